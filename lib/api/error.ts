@@ -1,0 +1,34 @@
+import type { ProblemDocument } from "./contract";
+
+const PROBLEMS = {
+  "invalid-request": [400, "The request is not valid"],
+  "invalid-manifest": [400, "The manifests could not be read"],
+  "confirmation-required": [400, "This decision needs the object's name"],
+  unauthenticated: [401, "Sign in first"],
+  "cross-origin": [403, "The request came from another site"],
+  "not-found": [404, "Not found"],
+  "stale-digest": [409, "The plan has changed"],
+  "wrong-state": [409, "The reconciliation cannot take this decision now"],
+  "too-large": [413, "The request is too large"],
+  internal: [500, "Something went wrong"],
+  unavailable: [503, "Not available now"],
+} as const;
+
+export type ErrorCode = keyof typeof PROBLEMS;
+
+/** A failure that the caller may read. `detail` must hold no Secret value. */
+export class ApiError extends Error {
+  override readonly name = "ApiError";
+  readonly problem: ProblemDocument;
+
+  constructor(code: ErrorCode, detail: string, extensions: Record<string, unknown> = {}) {
+    super(detail);
+    const [status, title] = PROBLEMS[code];
+    this.problem = { ...extensions, type: `urn:driftgate:problem:${code}`, title, status, code, detail };
+  }
+}
+
+/** Use this, not `instanceof`: each of Next's bundles has its own copy of the class. */
+export function isApiError(error: unknown): error is ApiError {
+  return error instanceof Error && error.name === "ApiError";
+}

@@ -1,0 +1,67 @@
+import type { KubeObject, ObjectRef } from "../manifest/identity";
+import type { JsonObject } from "../manifest/json";
+import type { PatchOperation } from "../plan/plan";
+import type { Answer } from "../plan/question";
+
+export type Resolution =
+  /**
+   * `openApi` is the group version's OpenAPI v3 document, the same object for as long as it is unchanged.
+   * It is null while the server has published no schema for the kind.
+   */
+  | { kind: "served"; namespaced: boolean; openApi: JsonObject | null }
+  /** `alternatives` are the apiVersions under which the cluster does serve this kind. */
+  | { kind: "unserved"; alternatives: string[] }
+  | { kind: "failed"; message: string };
+
+/** Only a 404 is `missing`. */
+export type Read = { kind: "found"; object: KubeObject } | { kind: "missing" } | { kind: "failed"; message: string };
+
+export interface WriteOptions {
+  dryRun: boolean;
+}
+
+export interface Preconditions {
+  uid: string;
+  resourceVersion?: string;
+}
+
+export interface Tracking {
+  /** The object as last seen. Waits for the first read, and is `failed` for as long as it cannot be kept current. */
+  current(): Promise<Read>;
+  stop(): void;
+}
+
+/** One API server. No call rejects because of what the server or the network did: that is in the result. */
+export interface Cluster {
+  readonly name: string;
+  /** The namespace of the kubeconfig's context, if it has one. */
+  readonly defaultNamespace: string | undefined;
+  /** Why the server cannot be reached, or null. */
+  problem(): string | null;
+
+  /** From cached discovery, which is reloaded before a kind is called unserved. */
+  resolve(kind: Pick<ObjectRef, "apiVersion" | "kind">): Promise<Resolution>;
+  /** Reads discovery and the schemas again. */
+  reloadCatalog(): Promise<void>;
+  /** Fires with `catalog` when kinds or schemas have changed, and with `health` when `problem()` has. */
+  onChange(listener: (what: "catalog" | "health") => void): void;
+
+  /** Keeps one object current by list and watch. Calls made close together share one list. */
+  track(ref: ObjectRef, onChange: () => void): Tracking;
+  /** Reads tracked objects afresh, by as few requests as it can. Afterwards `current()` is no older than this call. */
+  reread(refs: readonly ObjectRef[]): Promise<void>;
+  /** One uncached GET. What it finds also updates the object's tracking, as does the answer to a real write. */
+  read(ref: ObjectRef): Promise<Read>;
+
+  /**
+   * Writes go out as the field manager `driftgate`, with strict field validation, and are never retried once they
+   * may have arrived. Missing rights, a missing namespace or kind, and outages are `unavailable`; a denial by
+   * admission, a conflict and a missing object are `refused`.
+   */
+  create(object: KubeObject, options: WriteOptions): Promise<Answer>;
+  patch(ref: ObjectRef, patch: readonly PatchOperation[], options: WriteOptions): Promise<Answer>;
+  /** Deletes in the background. */
+  delete(ref: ObjectRef, preconditions: Preconditions, options: WriteOptions): Promise<Answer>;
+
+  close(): void;
+}

@@ -1,0 +1,36 @@
+import { isObject, type Json } from "./json";
+
+// Node 20's JSON cannot read or write a 64-bit integer, so each one crosses it as a marked string.
+const MARK = `int64:${crypto.randomUUID()}:`;
+const MARKED = new RegExp(`"${MARK}(-?\\d+)"`, "g");
+const LONG_NUMBER = /(?:^|[:,[])\s*-?\d{16}/;
+const STRING_OR_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.eE+-]*/g;
+
+/** An integer as Kubernetes reads it: exact within 64 bits, a double beyond. */
+export function integerOf(exact: bigint): number | bigint {
+  const rounded = Number(exact);
+  return Number.isSafeInteger(rounded) || BigInt.asIntN(64, exact) !== exact ? rounded : exact;
+}
+
+/** `JSON.parse`, exact to 64 bits. */
+export function parseJson(text: string): Json {
+  if (!LONG_NUMBER.test(text)) return JSON.parse(text) as Json;
+  const marked = text.replace(STRING_OR_NUMBER, (token) => (/^-?\d{16,19}$/.test(token) ? `"${MARK}${token}"` : token));
+  return JSON.parse(marked, (_, value: unknown) =>
+    typeof value === "string" && value.startsWith(MARK) ? integerOf(BigInt(value.slice(MARK.length))) : value,
+  ) as Json;
+}
+
+/** `JSON.stringify`, exact to 64 bits. */
+export function printJson(value: unknown, indent?: number): string {
+  const marked = (_: string, item: unknown): unknown => (typeof item === "bigint" ? MARK + item.toString() : item);
+  return JSON.stringify(value, marked, indent).replace(MARKED, "$1");
+}
+
+/** The same text for equal values, whatever their key order. For hashing and for keys of maps. */
+export function canonicalJson(value: Json): string {
+  if (Array.isArray(value)) return `[${value.map(canonicalJson).join(",")}]`;
+  if (!isObject(value)) return typeof value === "bigint" ? value.toString() : JSON.stringify(value);
+  const entries = Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1));
+  return `{${entries.map(([key, item]) => `${JSON.stringify(key)}:${canonicalJson(item)}`).join(",")}}`;
+}

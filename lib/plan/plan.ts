@@ -1,0 +1,101 @@
+import type { KubeObject } from "../manifest/identity";
+import type { Json, JsonObject } from "../manifest/json";
+
+export const VERDICTS = [
+  "in-sync",
+  "create",
+  "update",
+  "recreate",
+  "delete",
+  "invalid",
+  "unknown",
+  "orphaned",
+  "skipped",
+] as const;
+export type Verdict = (typeof VERDICTS)[number];
+
+export const TRIGGERING_CLASSES = ["immutable", "drifted", "removed", "added", "changed"] as const;
+export const QUIET_CLASSES = ["ignored", "ride-along", "equivalent", "allocated", "defaulted", "foreign"] as const;
+export type FieldClass = (typeof TRIGGERING_CLASSES)[number] | (typeof QUIET_CLASSES)[number];
+
+/** One difference between desired and observed. A side that lacks the field has no key here. */
+export interface Field {
+  path: string;
+  /** Where observed holds the field, if a list item above it has another index there. */
+  observedPath?: string;
+  class: FieldClass;
+  triggers: boolean;
+  reason: string;
+  observed?: Json;
+  desired?: Json;
+  predicted?: Json;
+  manager?: string;
+  /** When `manager` last wrote to the object. Kubernetes keeps no time for a single field. */
+  changedAt?: string;
+}
+
+export interface Impact {
+  kind: string;
+  message: string;
+  paths: string[];
+}
+
+export interface Problem {
+  severity: "error" | "warning";
+  message: string;
+  path?: string;
+}
+
+export type PatchOperation =
+  { op: "add" | "replace" | "test"; path: string; value: Json } | { op: "remove"; path: string };
+
+/** Safe to store and show: Secret values are masked throughout. */
+export interface Plan {
+  verdict: Verdict;
+  /** False where a dry run was needed and could not be had. `problems` then says why. */
+  verified: boolean;
+  fields: Field[];
+  impacts: Impact[];
+  problems: Problem[];
+  patch: PatchOperation[];
+  /** The three objects leave out `status`, `managedFields` and `resourceVersion`. */
+  desired: JsonObject | null;
+  observed: JsonObject | null;
+  predicted: JsonObject | null;
+}
+
+/** What an approval would send to the cluster, unguarded. Holds Secret values. */
+export type Write =
+  | { verb: "create"; object: KubeObject }
+  | { verb: "update"; patch: PatchOperation[] }
+  /** `previous` is the old object in a form that can be created again, should `object` be refused. */
+  | { verb: "recreate"; object: KubeObject; previous: KubeObject };
+
+/** Why a plan is unverified. */
+export interface Doubt {
+  /**
+   * `forbidden`: these credentials may not write. `prerequisite`: the namespace or CRD does not exist yet.
+   * `outage`: the API server or a webhook did not answer. `quota`: the old object fills the quota that its
+   * replacement needs; only this doubt cannot be cleared before writing.
+   */
+  cause: "forbidden" | "prerequisite" | "outage" | "quota";
+  message: string;
+}
+
+/** What a reviewer agrees to, as canonical texts. Holds Secret values; `digestOf` hashes it. */
+export interface Terms {
+  /** The object's identity and uid, and the verdict. */
+  subject: string;
+  /** One for each field written on desired's behalf. */
+  writes: string[];
+  /** The paths that the API server changes besides. */
+  sideEffects: string[];
+}
+
+/** The planner's whole answer. Only `plan` may be stored or shown. */
+export interface Planned {
+  plan: Plan;
+  /** Null unless the verdict is create, update or recreate. */
+  proposal: { write: Write; terms: Terms } | null;
+  doubt: Doubt | null;
+}
