@@ -1,0 +1,5 @@
+import type { ReactNode } from "react";
+
+export default function InboxPage(): ReactNode {
+  return <h1>Inbox</h1>;
+}
