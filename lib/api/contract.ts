@@ -180,3 +180,6 @@ export const changeSchema = z.object({
   topics: z.array(z.enum(["sources", "objects", "reconciliations", "clusters"])),
 });
 export type Change = z.infer<typeof changeSchema>;
+
+export const signInSchema = z.strictObject({ token: z.string() });
+export const sessionSchema = z.object({ expiresAt: timestamp });

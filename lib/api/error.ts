@@ -1,5 +1,7 @@
 import type { ProblemDocument } from "./contract";
 
+export const PROBLEM_TYPE = "application/problem+json";
+
 const PROBLEMS = {
   "invalid-request": [400, "The request is not valid"],
   "invalid-manifest": [400, "The manifests could not be read"],
@@ -7,6 +9,7 @@ const PROBLEMS = {
   unauthenticated: [401, "Sign in first"],
   "cross-origin": [403, "The request came from another site"],
   "not-found": [404, "Not found"],
+  "method-not-allowed": [405, "This path does not take that method"],
   "stale-digest": [409, "The plan has changed"],
   "wrong-state": [409, "The reconciliation cannot take this decision now"],
   "too-large": [413, "The request is too large"],
@@ -25,6 +28,11 @@ export class ApiError extends Error {
     super(detail);
     const [status, title] = PROBLEMS[code];
     this.problem = { ...extensions, type: `urn:driftgate:problem:${code}`, title, status, code, detail };
+  }
+
+  /** The error that a server's document stands for. A newer server may use codes that are not listed here. */
+  static from(problem: ProblemDocument): ApiError {
+    return Object.assign(new ApiError("internal", problem.detail), { problem });
   }
 }
 

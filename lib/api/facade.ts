@@ -27,8 +27,19 @@ export interface Credentials {
   session?: string;
 }
 
+/** Where this server stands, for links, cookies and Origin checks. */
+export interface Site {
+  /** The origin that people use, where a proxy hides it from the server. */
+  publicUrl: string | undefined;
+  cookieName: string;
+}
+
 /** All that `app` may ask of `lib`. Calls return masked data, and fail with an `ApiError`. */
 export interface Facade {
+  readonly site: Site;
+  /** Logs a failure that the caller is not shown, under the reference that they are given. */
+  logFailure(error: unknown, context: { reference: string; route: string }): void;
+
   identify(credentials: Credentials): Promise<Identity | null>;
   /** Trades a token for a session. */
   signIn(token: string): Promise<{ session: string; expiresAt: Date }>;
