@@ -175,9 +175,11 @@ export const overviewSchema = z.object({
 });
 export type Overview = z.infer<typeof overviewSchema>;
 
+export const TOPICS = ["sources", "objects", "reconciliations", "clusters"] as const;
+
 /** The data of a `change` event. It says what to fetch again, and holds none of it. */
 export const changeSchema = z.object({
-  topics: z.array(z.enum(["sources", "objects", "reconciliations", "clusters"])),
+  topics: z.array(z.enum(TOPICS)),
 });
 export type Change = z.infer<typeof changeSchema>;
 

@@ -1,38 +1,48 @@
 import { parse, serialize } from "cookie";
 import { ApiError } from "./error";
-import type { Credentials, Site } from "./facade";
+import type { Credentials } from "./facade";
 
 type HeaderReader = Pick<Headers, "get">;
 
-export function credentialsOf(headers: HeaderReader, site: Site): Credentials {
-  return {
-    token: /^Bearer +(.+)$/i.exec(headers.get("authorization") ?? "")?.[1],
-    session: parse(headers.get("cookie") ?? "")[site.cookieName],
-  };
+/** The origin at which the caller reached this server. `request.url` will not do: Next puts its own host there. */
+export function originOf(headers: HeaderReader, publicUrl: string | undefined): string {
+  const scheme = headers.get("x-forwarded-proto") === "https" ? "https" : "http";
+  return publicUrl ?? `${scheme}://${headers.get("host") ?? "localhost"}`;
 }
 
-/** The origin at which the caller reached this server. `request.url` will not do: Next puts its own host there. */
-export function originOf(headers: HeaderReader, site: Site): string {
-  const scheme = headers.get("x-forwarded-proto") === "https" ? "https" : "http";
-  return site.publicUrl ?? `${scheme}://${headers.get("host") ?? "localhost"}`;
+export function credentialsOf(headers: HeaderReader, origin: string): Credentials {
+  return {
+    token: /^Bearer +(.+)$/i.exec(headers.get("authorization") ?? "")?.[1],
+    session: parse(headers.get("cookie") ?? "")[cookieNameAt(origin)],
+  };
 }
 
 /**
  * Refuses a request that another origin's page made. SameSite is not enough, as it trusts sibling subdomains and other
- * ports. Browsers name the origin of every request that is not a GET or HEAD, so such a one is refused if it names none.
+ * ports. Browsers name the origin of all but GET and HEAD requests, so any other with a cookie has to name one.
  */
-export function checkOrigin({ method, headers }: Pick<Request, "method" | "headers">, site: Site): void {
-  const origin = headers.get("origin");
-  const own = originOf(headers, site);
-  if (origin === null ? ["GET", "HEAD"].includes(method) : origin === own) return;
+export function checkOrigin({ method, headers }: Pick<Request, "method" | "headers">, origin: string): void {
+  const named = headers.get("origin");
+  const mayNameNone = ["GET", "HEAD"].includes(method) || credentialsOf(headers, origin).session === undefined;
+  if (named === null ? mayNameNone : named === origin) return;
   throw new ApiError(
     "cross-origin",
-    `Sessions work only from ${own}. If Driftgate is behind a proxy, set its public URL. Scripts use a bearer token.`,
+    `Only pages at ${origin} may make this request. If Driftgate is behind a proxy, start it with --public-url.`,
   );
 }
 
 /** A `Set-Cookie` value. It is Lax, not Strict, so that a review link in a chat message opens signed in. */
-export function sessionCookie(value: string, expires: Date, headers: HeaderReader, site: Site): string {
-  const secure = originOf(headers, site).startsWith("https:");
-  return serialize(site.cookieName, value, { path: "/", httpOnly: true, sameSite: "lax", secure, expires });
+export function sessionCookie(origin: string, session: string, expires: Date): string {
+  const secure = isSecure(origin);
+  return serialize(cookieNameAt(origin), session, { path: "/", httpOnly: true, sameSite: "lax", secure, expires });
+}
+
+/** Ports share a host's cookies, so the name tells them apart. `__Host-` keeps sibling subdomains from setting it. */
+function cookieNameAt(origin: string): string {
+  const port = /:(\d+)$/.exec(origin)?.[1];
+  return `${isSecure(origin) ? "__Host-" : ""}driftgate-session${port ? `-${port}` : ""}`;
+}
+
+function isSecure(origin: string): boolean {
+  return origin.startsWith("https:");
 }

@@ -27,18 +27,12 @@ export interface Credentials {
   session?: string;
 }
 
-/** Where this server stands, for links, cookies and Origin checks. */
-export interface Site {
-  /** The origin that people use, where a proxy hides it from the server. */
-  publicUrl: string | undefined;
-  cookieName: string;
-}
-
 /** All that `app` may ask of `lib`. Calls return masked data, and fail with an `ApiError`. */
 export interface Facade {
-  readonly site: Site;
+  /** The origin that people use, where a proxy hides it from the server. */
+  readonly publicUrl: string | undefined;
   /** Logs a failure that the caller is not shown, under the reference that they are given. */
-  logFailure(error: unknown, context: { reference: string; route: string }): void;
+  logFailure(error: unknown, context: { reference: string; route: string; callerLeft: boolean }): void;
 
   identify(credentials: Credentials): Promise<Identity | null>;
   /** Trades a token for a session. */
@@ -47,8 +41,11 @@ export interface Facade {
   isReady(): Promise<boolean>;
 
   overview(caller: Identity): Promise<Overview>;
-  /** Ends when `signal` aborts or the server stops. */
-  changes(caller: Identity, signal: AbortSignal): AsyncIterable<Change>;
+  /**
+   * Starts with every topic, and names none when it is only a heartbeat.
+   * Ends when `signal` aborts, the credentials stop being good, or the server stops.
+   */
+  changes(credentials: Credentials, signal: AbortSignal): AsyncIterable<Change>;
 
   listSources(caller: Identity, query: PageQuery): Promise<Page<Source>>;
   getSource(caller: Identity, name: string): Promise<Source>;

@@ -1,0 +1,75 @@
+import { printJson } from "../manifest/json-text";
+import type { Change } from "./contract";
+import { checkOrigin, credentialsOf, originOf } from "./credentials";
+import { ApiError, isApiError, PROBLEM_TYPE } from "./error";
+import { eventStream } from "./event-stream";
+import { facade, type Credentials, type Identity } from "./facade";
+import { readInput } from "./input";
+import { OPERATIONS, type Operation, type Parsed, type Route } from "./operations";
+
+interface Call<R extends Route> {
+  caller: (typeof OPERATIONS)[R] extends { open: true } ? null : Identity;
+  credentials: Credentials;
+  params: Parsed<R, "params">;
+  query: Parsed<R, "query">;
+  body: Parsed<R, "body">;
+  /** Where the caller reached this server, for links. */
+  origin: string;
+  signal: AbortSignal;
+  /** Sent with a successful answer. */
+  responseHeaders: Headers;
+}
+
+type Result<R extends Route> = (typeof OPERATIONS)[R] extends { response: infer Schema }
+  ? Schema extends "events"
+    ? AsyncIterable<Change>
+    : Parsed<R, "response">
+  : unknown;
+
+type RouteHandler = (request: Request, context: { params: Promise<unknown> }) => Promise<Response>;
+
+/** A Next route handler that checks origin, credentials and input, in that order, and only then calls `answer`. */
+export function handle<R extends Route>(
+  route: R,
+  answer: (call: Call<R>) => Result<R> | Promise<Result<R>>,
+): RouteHandler {
+  const operation: Operation = OPERATIONS[route];
+  return async (request, context) => {
+    const { headers, signal } = request;
+    try {
+      const origin = originOf(headers, facade().publicUrl);
+      checkOrigin(request, origin);
+      const credentials = credentialsOf(headers, origin);
+      const caller = operation.open ? null : await authenticate(credentials);
+      const input = await readInput(operation, request, await context.params);
+
+      const responseHeaders = new Headers({ "cache-control": "no-store" });
+      const result = await answer({ ...input, caller, credentials, origin, signal, responseHeaders } as Call<R>);
+      if (operation.response === undefined) return new Response(null, { status: 204, headers: responseHeaders });
+      if (operation.response === "events") return eventStream(result as AsyncIterable<Change>);
+      responseHeaders.set("content-type", "application/json");
+      return new Response(printJson(result), { headers: responseHeaders });
+    } catch (error) {
+      return problemResponse(isApiError(error) ? error : conceal(error, route, signal));
+    }
+  };
+}
+
+async function authenticate(credentials: Credentials): Promise<Identity> {
+  const caller = await facade().identify(credentials);
+  if (!caller) throw new ApiError("unauthenticated", "Sign in, or send a valid token as `Authorization: Bearer`.");
+  return caller;
+}
+
+/** The cause may quote anything, so only the log gets it. */
+function conceal(error: unknown, route: Route, signal: AbortSignal): ApiError {
+  const reference = crypto.randomUUID();
+  facade().logFailure(error, { reference, route, callerLeft: signal.aborted });
+  return new ApiError("internal", `The server's log has the cause, under ${reference}.`, { reference });
+}
+
+function problemResponse({ problem }: ApiError): Response {
+  const headers = new Headers({ "content-type": PROBLEM_TYPE, "cache-control": "no-store" });
+  if (problem.code === "unauthenticated") headers.set("www-authenticate", "Bearer");
+  return new Response(printJson(problem), { status: problem.status, headers });
+}

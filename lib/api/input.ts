@@ -1,0 +1,94 @@
+import { z } from "zod";
+import { parseJson } from "../manifest/json-text";
+import { ApiError } from "./error";
+import { MIB, type Operation } from "./operations";
+
+const MAX_DEPTH = 64;
+const MAX_ISSUES_SHOWN = 5;
+
+/** The parts of a request that `operation` takes, checked. Whatever else is in the query is refused. */
+export async function readInput(
+  operation: Operation,
+  request: Request,
+  params: unknown,
+): Promise<{ params: unknown; query: unknown; body: unknown }> {
+  return {
+    params: operation.params && check(operation.params, params, "path"),
+    query: readQuery(operation.query ?? z.object({}), new URL(request.url).searchParams),
+    body: await readBody(operation, request),
+  };
+}
+
+function readQuery(schema: z.ZodObject, search: URLSearchParams): unknown {
+  const known = Object.keys(schema.shape);
+  const entries = [...new Set(search.keys())].map((key) => {
+    // Ignoring a misspelt filter would widen a list that a script may go on to approve.
+    if (!known.includes(key)) {
+      const hint = known.length > 0 ? `Use ${known.join(", ")}.` : "This operation takes none.";
+      throw invalid(`There is no query parameter ${JSON.stringify(key)}. ${hint}`);
+    }
+    const values = search.getAll(key);
+    if (isList(schema.shape[key])) return [key, values];
+    if (values.length > 1) throw invalid(`The query parameter "${key}" may be given only once.`);
+    return [key, values[0]];
+  });
+  return check(schema, Object.fromEntries(entries), "query");
+}
+
+function isList(schema: unknown): boolean {
+  return (schema instanceof z.ZodOptional ? schema.unwrap() : schema) instanceof z.ZodArray;
+}
+
+async function readBody({ body, maxBodyBytes = MIB }: Operation, request: Request): Promise<unknown> {
+  if (body === undefined) return undefined;
+  const bytes = await readBytes(request, maxBodyBytes);
+  return body === "manifests" ? bytes : check(body, jsonOf(bytes), "body");
+}
+
+async function readBytes({ headers, body }: Request, limit: number): Promise<Uint8Array> {
+  const size = limit < MIB ? `${limit / 1024} KiB` : `${limit / MIB} MiB`;
+  const tooLarge = new ApiError("too-large", `This operation takes a body of up to ${size}.`);
+  if (Number(headers.get("content-length")) > limit) throw tooLarge;
+
+  const chunks: Uint8Array[] = [];
+  let length = 0;
+  // Cancelling the stream would close the connection before the refusal is sent.
+  for await (const chunk of body?.values({ preventCancel: true }) ?? []) {
+    length += chunk.length;
+    if (length > limit) throw tooLarge;
+    chunks.push(chunk);
+  }
+  return Buffer.concat(chunks);
+}
+
+function jsonOf(bytes: Uint8Array): unknown {
+  let value: unknown;
+  try {
+    value = parseJson(new TextDecoder("utf-8", { fatal: true }).decode(bytes));
+  } catch {
+    // The parser's own message quotes the body, which may hold a token.
+    throw invalid("The body must be JSON, in UTF-8.");
+  }
+  if (isDeeperThan(MAX_DEPTH, value)) throw invalid(`The body is nested more than ${MAX_DEPTH} levels deep.`);
+  return value;
+}
+
+function isDeeperThan(levels: number, value: unknown): boolean {
+  if (typeof value !== "object" || value === null) return false;
+  return levels === 0 || Object.values(value).some((item) => isDeeperThan(levels - 1, item));
+}
+
+function check(schema: z.ZodType, value: unknown, part: string): unknown {
+  const result = schema.safeParse(value);
+  if (result.success) return result.data;
+  const { issues } = result.error;
+  const lines = issues
+    .slice(0, MAX_ISSUES_SHOWN)
+    .map((issue) => `${z.core.toDotPath([part, ...issue.path])}: ${issue.message}`);
+  if (issues.length > lines.length) lines.push(`and ${issues.length - lines.length} more`);
+  throw invalid(lines.join("; "));
+}
+
+function invalid(detail: string): ApiError {
+  return new ApiError("invalid-request", detail);
+}
