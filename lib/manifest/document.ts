@@ -1,0 +1,52 @@
+import type { Json } from "./json";
+import { MAX_DOCUMENTS, MAX_OBJECTS, TOO_MANY } from "./limits";
+import { ManifestError } from "./origin";
+
+/** One parsed YAML or JSON document. Lines count from the top of the file. */
+export interface Document {
+  value: Json;
+  line: number;
+  /** Where the items of a list begin. */
+  lines: Map<Json, number>;
+}
+
+/** A stretch of a file, and the line on which it begins. */
+export interface Passage {
+  text: string;
+  line: number;
+}
+
+/** What lies between two `---`. `number` counts the empty ones too, as a reader of the file would. */
+export interface Section extends Passage {
+  number: number;
+}
+
+const SEPARATOR = /(?<![^\n\r])\uFEFF?---(?![^ \t\r\n])/g;
+const CONTENT = /(?<![^\n\r])(?:---|(?!---|%))[ \t\uFEFF]*[^\s#]/;
+const BYTE_ORDER_MARK = /^\uFEFF?(---[^\n]*\n)?\uFEFF?/;
+
+export function countLines(text: string): number {
+  return text.match(/\r\n?|\n/g)?.length ?? 0;
+}
+
+/** Cuts a stream at each `---` without parsing it, and leaves out sections that hold only comments. */
+export function sectionsOf(text: string, file: string | undefined): Section[] {
+  const sections: Section[] = [];
+  let [start, line, number] = [0, 1, 0];
+
+  function cutAt(end: number): void {
+    // Files that were joined with `cat` each bring their own byte-order mark.
+    const section = text.slice(start, end).replace(BYTE_ORDER_MARK, "$1");
+    const hasContent = CONTENT.test(section);
+    if (hasContent || section.startsWith("---")) number += 1;
+    if (hasContent) sections.push({ text: section, line, number });
+    if (sections.length > MAX_OBJECTS) throw new ManifestError(TOO_MANY, file);
+    if (number > MAX_DOCUMENTS)
+      throw new ManifestError("The input holds more than the limit of 1,000,000 documents.", file);
+    [start, line] = [end, line + countLines(section)];
+  }
+
+  for (const separator of text.matchAll(SEPARATOR)) cutAt(separator.index);
+  cutAt(text.length);
+  return sections;
+}

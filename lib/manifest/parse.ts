@@ -1,0 +1,137 @@
+import { sectionsOf, type Document, type Passage } from "./document";
+import { describeRef, identityOf, refOf, type KubeObject } from "./identity";
+import { get, isObject, textAt, type Json, type JsonObject } from "./json";
+import { readJsonDocument } from "./json-document";
+import { expansionCheck, MAX_BYTES, MAX_OBJECTS, TOO_LARGE, TOO_MANY } from "./limits";
+import { describeOrigin, ManifestError, type Origin } from "./origin";
+import { readYamlDocuments, TEMPLATE } from "./yaml-document";
+
+export { ManifestError, type Origin };
+
+export interface Manifest {
+  object: KubeObject;
+  origin: Origin;
+}
+
+export function decodeText(bytes: Uint8Array, file?: string): string {
+  if (bytes.length > MAX_BYTES) throw new ManifestError(TOO_LARGE, file);
+  try {
+    return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
+  } catch {
+    throw new ManifestError(
+      "The input is not UTF-8 text. If it is UTF-16 or a Windows code page, save it as UTF-8.",
+      file,
+    );
+  }
+}
+
+/** The objects in YAML or JSON text, as kubectl reads them. Throws a `ManifestError`. */
+export function parseManifests(text: string, file?: string): Manifest[] {
+  return [...readManifests(text, file)];
+}
+
+/** `parseManifests`, one object at a time. A document is parsed only when it is reached, so a server can pause between. */
+export function* readManifests(text: string, file?: string): Generator<Manifest, void> {
+  let count = 0;
+  for (const { value, lines, origin } of readDocuments(text, file)) {
+    for (const manifest of manifestsIn(value, origin, lines)) {
+      if (++count > MAX_OBJECTS) throw new ManifestError(TOO_MANY, file);
+      yield manifest;
+    }
+  }
+}
+
+/** The documents that are not empty, whatever they hold. */
+export function* readDocuments(text: string, file?: string): Generator<Document & { origin: Origin }, void> {
+  if (text.length > MAX_BYTES) throw new ManifestError(TOO_LARGE, file);
+  const checkExpansion = expansionCheck(text.length);
+  // JSON documents follow each other with no `---`, so a section may hold several.
+  let extra = 0;
+
+  for (const section of sectionsOf(text, file)) {
+    const originAt = (line: number): Origin => ({
+      ...(file !== undefined && { file }),
+      document: section.number + extra,
+      line,
+    });
+    for (const document of documentsIn(section, originAt)) {
+      const origin = originAt(document.line);
+      checkExpansion(document.value, origin);
+      if (document.value !== null) yield { ...document, origin };
+      extra += 1;
+    }
+    extra -= 1;
+  }
+}
+
+function* documentsIn(section: Passage, originAt: (line: number) => Origin): Generator<Document, void> {
+  let rest = section;
+  for (let json = readJsonDocument(rest); json !== null; json = readJsonDocument(rest)) {
+    yield json.document;
+    rest = json.rest;
+  }
+  if (/\S/.test(rest.text))
+    yield* readYamlDocuments(rest, originAt).filter(({ value }) => rest === section || value !== null);
+}
+
+function* manifestsIn(value: Json, origin: Origin, lines: Document["lines"]): Generator<Manifest, void> {
+  const items = itemsOf(value);
+  if (items === null) {
+    yield { object: addressable(value, origin), origin };
+    return;
+  }
+  if (items.length > MAX_OBJECTS) throw new ManifestError(TOO_MANY, origin);
+  for (const item of items) {
+    yield* manifestsIn(typedBy(value, item), { ...origin, line: lines.get(item) ?? origin.line }, lines);
+  }
+}
+
+function itemsOf(value: Json): Json[] | null {
+  if (Array.isArray(value)) return value;
+  const kind = textAt(value, "kind");
+  const items = get(value, "items");
+  if (!kind?.endsWith("List")) return null;
+  if (items === null || (items === undefined && kind === "List")) return [];
+  return Array.isArray(items) ? items : null;
+}
+
+/** The API server leaves the type out of a list's items. */
+function typedBy(list: Json, item: Json): Json {
+  const kind = textAt(list, "kind")?.slice(0, -"List".length);
+  const apiVersion = textAt(list, "apiVersion");
+  return isObject(item) && kind && apiVersion && !item.kind && !item.apiVersion ? { ...item, apiVersion, kind } : item;
+}
+
+function addressable(value: Json, origin: Origin): KubeObject {
+  const problem = isObject(value)
+    ? whyUnaddressable(value)
+    : "Expected an object with apiVersion, kind and metadata.name.";
+  if (problem !== null) throw new ManifestError(problem, origin);
+  return value as KubeObject;
+}
+
+function whyUnaddressable(object: JsonObject): string | null {
+  for (const field of ["apiVersion", "kind", "metadata.name", "metadata.namespace"]) {
+    const value = get(object, ...field.split(".")) ?? "";
+    if (typeof value !== "string") return `${field} must be text. Quote it if it looks like a number or a boolean.`;
+    if (value.includes("{{")) return TEMPLATE;
+    if (value !== "" || field === "metadata.namespace") continue;
+    return field === "metadata.name" && textAt(object, "metadata", "generateName")
+      ? "The object has generateName but no metadata.name, so it cannot be matched with a live object."
+      : `The object has no ${field}.`;
+  }
+  return null;
+}
+
+/** Throws if two manifests are the same object. Call it once their namespaces are resolved. */
+export function refuseDuplicates(manifests: Iterable<Manifest>): void {
+  const seen = new Map<string, Origin>();
+  for (const { object, origin } of manifests) {
+    const ref = refOf(object);
+    const identity = identityOf(ref);
+    const first = seen.get(identity);
+    if (first)
+      throw new ManifestError(`${describeRef(ref)} is a duplicate of the one at ${describeOrigin(first)}.`, origin);
+    seen.set(identity, origin);
+  }
+}

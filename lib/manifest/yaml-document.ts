@@ -1,0 +1,63 @@
+import yaml from "js-yaml";
+import { countLines, type Document, type Passage } from "./document";
+import { isObject, type Json } from "./json";
+import { MAX_DEPTH, TOO_DEEP } from "./limits";
+import { mergeInOrder } from "./merge-order";
+import { ManifestError, type Origin } from "./origin";
+import { KUBECTL_SCHEMA } from "./yaml";
+
+export const TEMPLATE = "This is an unrendered {{ }} template. Render it first, for example with `helm template`.";
+
+/** No value can begin so: it would be a mapping whose first key is a mapping. Text that does is quoted or a block. */
+const TEMPLATE_AHEAD = /\s*\{\{/y;
+
+/** js-yaml's reasons are fixed phrases, except those about tags and aliases, which quote the input. */
+const REWORDED: [RegExp, string][] = [
+  [/^unidentified alias/, "An alias names no anchor in its document. Quote a value that begins with *."],
+  [/\btag\b/i, "A YAML tag is unknown or does not fit its value. Quote a value that begins with !."],
+  [/maxDepth/, TOO_DEEP],
+  [/maxTotalMergeKeys/, "Merge keys copy more than the limit of 1,000,000 entries."],
+  [/^null byte/, "The input holds a null byte, so it is binary or UTF-16. Save it as UTF-8."],
+];
+
+/** Reads one section of a stream: one document, unless `...` ends it early. */
+export function readYamlDocuments({ text, line }: Passage, originAt: (line: number) => Origin): Document[] {
+  const lines = new Map<Json, number>();
+  const openLines: number[] = [];
+  const rootLines: number[] = [];
+  const mayBeTemplate = text.includes("{{");
+  const reorderMerges = text.includes("<<") ? mergeInOrder() : undefined;
+
+  function refuseTemplateAt(position: number): void {
+    TEMPLATE_AHEAD.lastIndex = position;
+    if (!TEMPLATE_AHEAD.test(text)) return;
+    throw new ManifestError(TEMPLATE, originAt(line + countLines(text.slice(0, TEMPLATE_AHEAD.lastIndex))));
+  }
+
+  function listener(event: "open" | "close", state: yaml.State): void {
+    reorderMerges?.(event, state);
+    if (event === "open") {
+      if (mayBeTemplate) refuseTemplateAt(state.position);
+      openLines.push(line + state.line);
+      return;
+    }
+    const opened = openLines.pop() ?? line;
+    if (openLines.length === 0) rootLines.push(opened);
+    if (isObject(state.result)) lines.set(state.result, opened);
+  }
+
+  // `json` lets the last of two equal keys win, as it does in kubectl.
+  const options = { schema: KUBECTL_SCHEMA, json: true, listener, maxDepth: MAX_DEPTH, maxTotalMergeKeys: 1_000_000 };
+  try {
+    const values = yaml.loadAll(text, null, options) as Json[];
+    return values.map((value, index) => ({ value, line: rootLines[index] ?? line, lines }));
+  } catch (error) {
+    if (!(error instanceof yaml.YAMLException)) throw error;
+    const { reason, mark } = error;
+    refuseTemplateAt(mark.position);
+    const problem = REWORDED.find(([pattern]) => pattern.test(reason))?.[1] ?? `Not valid YAML or JSON: ${reason}.`;
+    // A bracket or quote that is left open is noticed only past the last line.
+    const offset = Math.min(countLines(text.slice(0, mark.position)), countLines(text.trimEnd()));
+    throw new ManifestError(problem, originAt(line + offset));
+  }
+}
