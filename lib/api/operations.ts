@@ -1,8 +1,8 @@
 import { z } from "zod";
+import { MAX_BYTES } from "../manifest/limits";
 import * as contract from "./contract";
 
 export const MIB = 1024 * 1024;
-export const MAX_MANIFEST_BYTES = 128 * MIB;
 
 export interface Operation {
   /** The OpenAPI `operationId`. */
@@ -72,7 +72,7 @@ export const OPERATIONS = {
     summary: "Replace a source's whole desired state, and wait until every object is planned",
     params: byName,
     body: "manifests",
-    maxBodyBytes: MAX_MANIFEST_BYTES,
+    maxBodyBytes: MAX_BYTES,
     response: contract.pushResultSchema,
   },
   "POST /sources/{name}/refresh": {

@@ -1,0 +1,61 @@
+import { expect, test } from "vitest";
+import { readInput } from "./input";
+import { MIB, OPERATIONS } from "./operations";
+
+const read = (route, { search = "", body, headers, params = { name: "shop", id: "1" } } = {}) =>
+  readInput(
+    OPERATIONS[route],
+    new Request(`http://localhost/?${search}`, { method: route.split(" ")[0], body, headers, duplex: "half" }),
+    params,
+  );
+
+test("a query takes repeated lists, numbers and defaults", async () => {
+  const { query } = await read("GET /reconciliations", {
+    search: "state=pending&verdict=create&verdict=update&group=",
+  });
+  expect(query).toEqual({ limit: 100, state: ["pending"], verdict: ["create", "update"], group: "" });
+});
+
+test.each([
+  ["GET /objects", "namepsace=shop", /no query parameter "namepsace"\. Use .*namespace/],
+  ["GET /objects", "state=pending", /no query parameter "state"/],
+  ["GET /objects", "__proto__=1", /no query parameter "__proto__"/],
+  ["GET /objects", "source=a&source=b", /"source" may be given only once/],
+  ["GET /objects", "limit=1001", /^query\.limit: /],
+  ["GET /objects", "verdict=updat", /^query\.verdict\[0\]: /],
+  ["DELETE /sources/{name}", "dryRun=true", /"dryRun"\. This operation takes none/],
+])("%s refuses ?%s", async (route, search, message) => {
+  await expect(read(route, { search })).rejects.toThrow(message);
+});
+
+test.each([
+  ["", /must be JSON/],
+  ['{"type": "push"', /must be JSON/],
+  [Buffer.from('{"type": "push", "cluster": "\xff"}', "latin1"), /UTF-8/],
+  ['{"type": "push", "prun": true}', /^body: .*"prun"/],
+  ['{"type": "push", "rules": [{"compare": "exact", "paths": [1]}]}', /^body\.rules\[0\]\.paths\[0\]: /],
+  [`{"type": "push", "adopt": [${Array(50).fill(1)}]}`, /; and 45 more$/],
+  ["[".repeat(50_000) + "]".repeat(50_000), /nested more than 64/],
+])("refuses bad settings (%#)", async (body, message) => {
+  await expect(read("PUT /sources/{name}", { body })).rejects.toThrow(message);
+});
+
+test("checks the path's parameters", async () => {
+  await expect(read("GET /sources/{name}", { params: { name: "Shop!" } })).rejects.toThrow(/^path\.name: Use up to 63/);
+});
+
+test("keeps a 64-bit integer exact", async () => {
+  const rules = '[{"compare": "default", "paths": ["spec.max"], "value": 9223372036854775807}]';
+  const { body } = await read("PUT /sources/{name}", { body: `{"type": "push", "rules": ${rules}}` });
+  expect(body.rules[0].value).toBe(9223372036854775807n);
+});
+
+test("stops reading an endless body at the limit", async () => {
+  const body = new ReadableStream({ pull: (controller) => controller.enqueue(new Uint8Array(MIB / 4)) });
+  await expect(read("PUT /sources/{name}", { body })).rejects.toMatchObject({ problem: { status: 413 } });
+});
+
+test("refuses by Content-Length, without waiting for the body", async () => {
+  const request = { body: new ReadableStream(), headers: { "content-length": String(128 * MIB + 1) } };
+  await expect(read("PUT /sources/{name}/manifests", request)).rejects.toThrow(/up to 128 MiB/);
+});

@@ -1,0 +1,66 @@
+import { once } from "node:events";
+import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
+import type { Logger } from "pino";
+import { ApiError, PROBLEM_TYPE } from "../api/error";
+import { methodsAt } from "../api/methods";
+import { listen } from "./listen";
+import { setSecurityHeaders } from "./security-headers";
+
+/** Longer than load balancers and scripts keep an idle connection, so that they never reuse one as it closes. */
+const KEEP_ALIVE_MS = 10 * 60_000;
+const DRAIN_MS = 5000;
+
+type Handler = (request: IncomingMessage, response: ServerResponse) => Promise<void>;
+
+export interface HttpServer {
+  url: URL;
+  /** Until this is called, every request gets a 503. */
+  serve(handler: Handler): void;
+  /** Takes no more connections, and gives requests in flight a few seconds. */
+  close(): Promise<void>;
+}
+
+export async function openHttpServer(address: { host: string; port: number }, log: Logger): Promise<HttpServer> {
+  let handler: Handler | undefined;
+
+  const server = createServer({ keepAliveTimeout: KEEP_ALIVE_MS }, (request, response) => {
+    setSecurityHeaders(request, response);
+    // `close` ends only the connections that are idle at that moment.
+    response.once("finish", () => server.listening || request.socket.end());
+
+    const path = request.url?.split("?")[0] ?? "";
+    if (/^\/api(\/|$)/.test(path)) {
+      // Next would answer these with a page, or with nothing.
+      const methods = methodsAt(path);
+      if (methods.length === 0) {
+        return refuse(response, new ApiError("not-found", "There is no such path. /api/v1/openapi.json lists them."));
+      }
+      if (!methods.includes(request.method ?? "")) {
+        response.setHeader("allow", methods.join(", "));
+        return refuse(response, new ApiError("method-not-allowed", `This path takes ${methods.join(", ")}.`));
+      }
+    }
+    if (!handler) return refuse(response, new ApiError("unavailable", "Driftgate is starting."));
+    handler(request, response).catch((error: unknown) => {
+      log.error({ err: error, path }, "A request failed");
+      response.destroy();
+    });
+  });
+
+  return {
+    url: await listen(server, address),
+    serve(given) {
+      handler = given;
+    },
+    async close() {
+      const deadline = setTimeout(() => server.closeAllConnections(), DRAIN_MS);
+      await once(server.close(), "close");
+      clearTimeout(deadline);
+    },
+  };
+}
+
+function refuse(response: ServerResponse, { problem }: ApiError): void {
+  response.writeHead(problem.status, { "content-type": PROBLEM_TYPE, "cache-control": "no-store" });
+  response.end(JSON.stringify(problem));
+}

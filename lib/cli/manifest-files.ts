@@ -1,0 +1,49 @@
+import { createReadStream } from "node:fs";
+import { readdir, stat } from "node:fs/promises";
+import { join } from "node:path";
+import { MIB } from "../api/operations";
+import { MAX_BYTES } from "../manifest/limits";
+import { decodeText, parseManifests } from "../manifest/parse";
+
+type Manifests = ReturnType<typeof parseManifests>;
+
+/** The objects in files, folders and `-` (stdin). A file that is reached twice is read once. */
+export async function readManifestFiles(paths: readonly string[]): Promise<Manifests> {
+  const seen = new Set<string>();
+  const parsed: Manifests[] = [];
+  let room = MAX_BYTES;
+
+  for (const path of new Set(paths)) {
+    for await (const file of path === "-" ? [path] : filesAt(path, seen)) {
+      const chunks: Buffer[] = [];
+      for await (const chunk of (file === "-" ? process.stdin : createReadStream(file)) as AsyncIterable<Buffer>) {
+        room -= chunk.length;
+        if (room < 0) throw new Error(`The manifests are larger than the limit of ${MAX_BYTES / MIB} MiB.`);
+        chunks.push(chunk);
+      }
+      const name = file === "-" ? "stdin" : file;
+      parsed.push(parseManifests(decodeText(Buffer.concat(chunks), name), name));
+    }
+  }
+  const manifests = parsed.flat();
+  // Most likely a wrong path or a failed `helm template |`, and it would orphan everything that was loaded before.
+  if (manifests.length === 0) throw new Error(`There are no manifests in ${paths.join(", ")}.`);
+  return manifests;
+}
+
+async function* filesAt(path: string, seen: Set<string>): AsyncGenerator<string> {
+  const stats = await stat(path, { bigint: true }).catch((cause: unknown) => {
+    const { code, message } = cause as NodeJS.ErrnoException;
+    throw new Error(code === "ENOENT" ? `There is no file or folder at ${path}.` : message, { cause });
+  });
+  const identity = `${stats.dev}:${stats.ino}`;
+  if (seen.has(identity)) return;
+  seen.add(identity);
+  if (!stats.isDirectory()) return yield path;
+
+  // Hidden entries are such things as .github, and the second copy of each file in a mounted ConfigMap.
+  for (const name of (await readdir(path)).filter((name) => !name.startsWith(".")).sort()) {
+    const entry = join(path, name);
+    if (/\.(ya?ml|json)$/i.test(name) || (await stat(entry)).isDirectory()) yield* filesAt(entry, seen);
+  }
+}
