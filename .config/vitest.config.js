@@ -11,7 +11,13 @@ export default defineConfig({
       { extends: true, test: { name: "unit", include: ["{app,components,lib,scripts}/**/*.test.{js,ts}"] } },
       {
         extends: true,
-        test: { name: "cluster", include: ["e2e/cluster/**/*.test.ts"], testTimeout: 60_000, hookTimeout: 180_000 },
+        test: {
+          name: "cluster",
+          include: ["e2e/cluster/**/*.test.ts"],
+          globalSetup: "e2e/support/global-setup.ts",
+          testTimeout: 60_000,
+          hookTimeout: 180_000,
+        },
       },
     ],
   },

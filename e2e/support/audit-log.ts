@@ -1,0 +1,77 @@
+import { randomUUID } from "node:crypto";
+import { open } from "node:fs/promises";
+import { text } from "node:stream/consumers";
+import type { Admin } from "./admin";
+import { until } from "./until";
+
+export interface AuditedRequest {
+  user: string;
+  verb: string;
+  uri: string;
+  dryRun: boolean;
+  /** The HTTP status of the answer. */
+  code: number;
+  resource?: string;
+  subresource?: string;
+  namespace?: string;
+  name?: string;
+}
+
+/** Matches on every property given. Without `user`, it matches all but the admin, whom tests and controllers act as. */
+export type AuditFilter = Partial<AuditedRequest>;
+
+const WRITE_VERBS = ["create", "update", "patch", "delete", "deletecollection"];
+
+export function auditLog(file: string, admin: Admin) {
+  const seen: AuditedRequest[] = [];
+  let offset = 0;
+  let reading = Promise.resolve();
+
+  async function readOn() {
+    const fresh = await text((await open(file)).createReadStream({ start: offset }));
+    const whole = fresh.slice(0, fresh.lastIndexOf("\n") + 1);
+    offset += Buffer.byteLength(whole);
+    for (const line of whole.split("\n").filter(Boolean)) {
+      const { stage, user, verb, requestURI: uri, objectRef = {}, requestObject, responseStatus } = JSON.parse(line);
+      // A watch counts when it opens, anything else when it is answered.
+      if (stage !== (verb === "watch" ? "ResponseStarted" : "ResponseComplete")) continue;
+      const { resource, subresource, namespace, name } = objectRef;
+      const dryRun = /[?&]dryRun=/.test(uri) || requestObject?.dryRun !== undefined;
+      seen.push({
+        user: user.username,
+        verb,
+        uri,
+        dryRun,
+        code: responseStatus?.code,
+        resource,
+        subresource,
+        namespace,
+        name,
+      });
+    }
+  }
+
+  /** The matching requests so far, oldest first. */
+  async function requests(filter: AuditFilter = {}): Promise<AuditedRequest[]> {
+    // The log trails the answers, so a request of our own marks how far it must be read.
+    const marker = `/version?marker=${randomUUID()}`;
+    await admin.send("GET", marker);
+    await until("the audit log", async () => {
+      await (reading = reading.then(readOn));
+      return seen.findLast(({ uri }) => uri === marker);
+    });
+    return seen.filter(
+      (request) =>
+        (filter.user !== undefined || request.user !== "admin") &&
+        Object.entries(filter).every(([key, value]) => request[key] === value),
+    );
+  }
+
+  /** The real writes so far, refused ones included: no dry runs, and no access reviews. */
+  async function writes(filter: AuditFilter = {}): Promise<AuditedRequest[]> {
+    const real = await requests({ ...filter, dryRun: false });
+    return real.filter(({ verb, resource }) => WRITE_VERBS.includes(verb) && !resource?.endsWith("reviews"));
+  }
+
+  return { requests, writes };
+}

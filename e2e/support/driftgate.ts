@@ -1,0 +1,84 @@
+import { spawn } from "node:child_process";
+import { randomUUID } from "node:crypto";
+import { once } from "node:events";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { kubeconfigOf } from "../../lib/sandbox/credentials";
+import { freePort } from "../../lib/sandbox/ports";
+import { adminClient } from "./admin";
+import { apiClient } from "./api-client";
+import { removeFolder, temporaryFolder } from "./temporary-folder";
+import { until } from "./until";
+
+const BIN = fileURLToPath(new URL("../../lib/cli/bin.js", import.meta.url));
+
+interface LaunchOptions {
+  args?: string[];
+  env?: Record<string, string>;
+  /** Kept after `stop`. Without it, a temporary one is made and removed. */
+  dataDir?: string;
+}
+
+/** The built command, as a process. `exited` gives its exit code, or the signal that ended it. */
+export function spawnDriftgate(args: string[], env: Record<string, string> = {}) {
+  const child = spawn(process.execPath, [BIN, ...args], { env: { ...process.env, ...env } });
+  const kill = () => child.kill("SIGKILL");
+  process.once("exit", kill);
+  let output = "";
+  for (const stream of [child.stdout, child.stderr]) stream.setEncoding("utf8").on("data", (text) => (output += text));
+  const exited = once(child, "close").then(([code, signal]) => {
+    process.off("exit", kill);
+    return code ?? signal;
+  });
+  return { child, exited, output: () => output };
+}
+
+async function launch(
+  command: string[],
+  { args = [], env, dataDir: kept }: LaunchOptions,
+  isUp: (output: string) => boolean,
+) {
+  const dataDir = kept ?? temporaryFolder();
+  const [port, token] = [await freePort(), randomUUID()];
+  const url = `http://127.0.0.1:${port}`;
+  const flags = ["--port", String(port), "--data-dir", dataDir, ...args];
+  const running = spawnDriftgate([...command, ...flags], { DRIFTGATE_ADMIN_TOKEN: token, ...env });
+
+  async function stop(signal: NodeJS.Signals = "SIGTERM") {
+    running.child.kill(signal);
+    const status = await running.exited;
+    if (!kept) removeFolder(dataDir);
+    return status;
+  }
+
+  try {
+    await until("Driftgate to be ready", async () => {
+      if ((running.child.exitCode ?? running.child.signalCode) !== null) throw new Error("Driftgate ended");
+      return isUp(running.output()) && (await fetch(`${url}/readyz`).catch(() => null))?.ok;
+    });
+  } catch (cause) {
+    await stop("SIGKILL");
+    throw new Error(`${cause.message}. It printed:\n${running.output()}`, { cause });
+  }
+  return {
+    ...running,
+    url,
+    token,
+    signInUrl: `${url}/sign-in#token=${token}`,
+    dataDir,
+    api: apiClient(url, token),
+    stop,
+  };
+}
+
+/** `driftgate serve` from the last `npm run build`, once it is ready. */
+export function startServe({ kubeconfig, ...options }: LaunchOptions & { kubeconfig: string }) {
+  return launch(["serve", "--kubeconfig", kubeconfig], options, () => true);
+}
+
+/** `driftgate demo` from the last `npm run build`, once its examples are planned, with an admin client for its cluster. */
+export async function startDemo(options: LaunchOptions = {}) {
+  const demo = await launch(["demo"], options, (output) => output.includes("/sign-in"));
+  const kubeconfig = kubeconfigOf(join(demo.dataDir, "control-plane"), "admin");
+  return { ...demo, kubeconfig, admin: adminClient(kubeconfig) };
+}

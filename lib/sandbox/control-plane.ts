@@ -1,0 +1,137 @@
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { findBinaries } from "./binaries";
+import { ADMIN, certificateOf, kubeconfigOf, writeCredentials, type User } from "./credentials";
+import { startDaemon, type Daemon } from "./daemon";
+import { lockFolder } from "./folder-lock";
+import { kubectlOn, type Kubectl } from "./kubectl";
+import { freePort } from "./ports";
+import { untilReady } from "./readiness";
+
+export interface ControlPlaneOptions {
+  /** Holds all state. Starting on it again brings back the same cluster, on the same port if that is free. */
+  dir: string;
+  /** Users beside the admin. `kubeconfigOf` names the kubeconfig of each. */
+  users?: User[];
+  /** A file that gets a line for each request by anyone but the API server itself. */
+  auditLog?: string;
+  /** Told when the binaries must be installed first. */
+  say?: (line: string) => void;
+  /** Gives up a start that is under way. */
+  signal?: AbortSignal;
+}
+
+export interface ControlPlane {
+  url: string;
+  /** The admin's kubeconfig file. */
+  kubeconfig: string;
+  kubectl: Kubectl;
+  /** The folder of programs in use. */
+  bin: string;
+  /** Settles if one of the programs ends before `stop` is called. */
+  crashed: Promise<Error>;
+  stop: () => Promise<void>;
+}
+
+// There is no kubelet, so Pods stay Pending, and the controllers for nodes and volumes would have nothing to do.
+const CONTROLLERS = [
+  ...["garbagecollector", "namespace", "serviceaccount", "clusterrole-aggregation", "pvc-protection", "pv-protection"],
+  ...["deployment", "replicaset", "statefulset", "daemonset", "job"],
+];
+
+/** Real etcd and kube-apiserver on loopback, with kube-controller-manager if the binaries include it. */
+export async function startControlPlane(options: ControlPlaneOptions): Promise<ControlPlane> {
+  const { users = [], auditLog, say = () => undefined, signal } = options;
+  const dir = resolve(options.dir);
+  const unlock = lockFolder(dir);
+  const daemons: Daemon[] = [];
+  const crash = new AbortController();
+  const crashed = new Promise<Error>((settle) => (crash.signal.onabort = () => settle(crash.signal.reason as Error)));
+  let stopping: Promise<void> | undefined;
+  const stop = (): Promise<void> => (stopping ??= Promise.all(daemons.map((daemon) => daemon.stop())).then(unlock));
+
+  try {
+    const bin = await findBinaries({ env: process.env, say, signal });
+    const start = (name: string, flags: string[]): void => {
+      const daemon = startDaemon(join(bin, name), flags, dir);
+      daemons.push(daemon);
+      void daemon.ended.then((error) => stopping ?? crash.abort(error));
+    };
+
+    const port = await rememberedPort(dir);
+    const url = `https://127.0.0.1:${port}`;
+    const etcdUrl = `http://127.0.0.1:${await freePort()}`;
+    const { adminToken, flags } = writeCredentials(dir, url, users);
+    start("etcd", etcdFlags(dir, etcdUrl));
+    start("kube-apiserver", [
+      ...apiServerFlags(port, etcdUrl),
+      ...flags,
+      ...(auditLog ? auditFlags(dir, auditLog) : []),
+    ]);
+    const givenUp = AbortSignal.any(signal ? [signal, crash.signal] : [crash.signal]);
+    await untilReady({ url, certificate: certificateOf(dir), token: adminToken }, givenUp);
+
+    const kubeconfig = kubeconfigOf(dir, ADMIN.name);
+    if (existsSync(join(bin, "kube-controller-manager"))) {
+      start("kube-controller-manager", [
+        `--kubeconfig=${kubeconfig}`,
+        `--controllers=${CONTROLLERS.join(",")}`,
+        "--leader-elect=false",
+        "--secure-port=0",
+      ]);
+    }
+    return { url, kubeconfig, kubectl: kubectlOn(join(bin, "kubectl"), kubeconfig), bin, crashed, stop };
+  } catch (error) {
+    await stop();
+    throw error;
+  }
+}
+
+async function rememberedPort(dir: string): Promise<number> {
+  const file = join(dir, "port");
+  const port = await freePort(existsSync(file) ? Number(readFileSync(file, "utf8")) : 0);
+  writeFileSync(file, String(port));
+  return port;
+}
+
+function etcdFlags(dir: string, url: string): string[] {
+  return [
+    `--data-dir=${join(dir, "etcd")}`,
+    `--listen-client-urls=${url}`,
+    `--advertise-client-urls=${url}`,
+    "--listen-peer-urls=http://127.0.0.1:0",
+    // The gateway takes plain HTTP posts, which any page open in the user's browser can send to loopback.
+    "--enable-grpc-gateway=false",
+  ];
+}
+
+function apiServerFlags(port: number, etcdUrl: string): string[] {
+  return [
+    `--etcd-servers=${etcdUrl}`,
+    `--secure-port=${port}`,
+    "--bind-address=127.0.0.1",
+    "--advertise-address=127.0.0.1",
+    // Endpoints may not hold a loopback address, so the server cannot publish its own.
+    "--endpoint-reconciler-type=none",
+    // Without this, a webhook that names a Service makes the server dial a cluster IP, on the user's real network.
+    "--enable-aggregator-routing",
+    "--service-cluster-ip-range=10.96.0.0/16",
+    "--allow-privileged",
+  ];
+}
+
+function auditFlags(dir: string, log: string): string[] {
+  const policyFile = join(dir, "audit-policy.json");
+  const rules = [
+    { level: "None", users: ["system:apiserver"] },
+    // A delete may ask for a dry run in its body.
+    { level: "Request", verbs: ["delete"] },
+    { level: "Metadata" },
+  ];
+  writeFileSync(
+    policyFile,
+    JSON.stringify({ apiVersion: "audit.k8s.io/v1", kind: "Policy", omitStages: ["RequestReceived"], rules }),
+  );
+  // A rotated log would lose its readers the earlier lines.
+  return [`--audit-policy-file=${policyFile}`, `--audit-log-path=${log}`, "--audit-log-maxsize=10000"];
+}
