@@ -1,0 +1,8 @@
+spec:
+  template:
+    spec:
+      containers:
+        - name: checkout
+          resources:
+            limits:
+              memory: 1Gi
