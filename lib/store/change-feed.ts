@@ -1,0 +1,56 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Change } from "../api/contract";
+
+export type Topic = Change["topics"][number];
+
+const SHORTEST_GAP_MS = 50;
+
+/** Says what kinds of thing have changed. A slow or busy follower gets one merged change, never a backlog. */
+export class ChangeFeed {
+  readonly #listeners = new Set<(topics: Iterable<Topic>) => void>();
+  #closed = false;
+
+  publish(topics: Iterable<Topic>): void {
+    for (const listener of this.#listeners) listener(topics);
+  }
+
+  /** Yields the changes made after this call, until `signal` aborts or the feed closes. */
+  follow(signal: AbortSignal): AsyncIterable<Change> {
+    const unseen = new Set<Topic>();
+    let wake = (): void => undefined;
+    const listener = (topics: Iterable<Topic>): void => {
+      for (const topic of topics) unseen.add(topic);
+      wake();
+    };
+    const leave = (): void => {
+      this.#listeners.delete(listener);
+      signal.removeEventListener("abort", leave);
+      wake();
+    };
+    const isOver = (): boolean => this.#closed || signal.aborted;
+    if (!isOver()) this.#listeners.add(listener);
+    signal.addEventListener("abort", leave);
+
+    return (async function* () {
+      try {
+        while (!isOver()) {
+          if (unseen.size === 0) {
+            await new Promise<void>((resolve) => (wake = resolve));
+            continue;
+          }
+          const topics = [...unseen];
+          unseen.clear();
+          yield { topics };
+          await sleep(SHORTEST_GAP_MS);
+        }
+      } finally {
+        leave();
+      }
+    })();
+  }
+
+  close(): void {
+    this.#closed = true;
+    this.publish([]);
+  }
+}

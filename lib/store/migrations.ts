@@ -1,0 +1,65 @@
+import { Migrator, type CreateTableBuilder, type Kysely, type Migration } from "kysely";
+import type { Tables } from "./tables";
+
+const ADDRESS = "source revision_id cluster api_group api_version kind namespace name search";
+
+/** Adds text columns, named as in TypeScript: one that ends in `?` may be null. */
+function texts(names: string): (table: CreateTableBuilder<string>) => CreateTableBuilder<string> {
+  return (table) =>
+    names
+      .split(" ")
+      .reduce(
+        (built, name) =>
+          name.endsWith("?")
+            ? built.addColumn(name.slice(0, -1), "text")
+            : built.addColumn(name, "text", (column) => column.notNull()),
+        table,
+      );
+}
+
+async function createTables({ schema }: Kysely<unknown>): Promise<void> {
+  const table = (name: string, key: string): CreateTableBuilder<string> =>
+    schema.createTable(name).addColumn(key, "text", (column) => column.primaryKey().notNull());
+
+  // Large columns come last, where SQLite need not read them to serve a list.
+  const statements = [
+    table("key_checks", "fingerprint"),
+    table("sources", "name").$call(texts("cluster settings revision_id? last_error?")),
+    table("revisions", "id").$call(texts("source content_hash created_at")),
+    table("objects", "id")
+      .$call(texts(`${ADDRESS} sort_key claim? verdict summary note? planned_at`))
+      .$call(texts("result_hash? manifest_hash previous_hash? finished_hash? plan sealed_manifest sealed_previous?")),
+    table("reconciliations", "id")
+      .addColumn("verified", "integer", (column) => column.notNull())
+      .addColumn("open_for", "text", (column) => column.unique())
+      .$call(texts(`${ADDRESS} object_id state digest basis verdict summary successor_id? message?`))
+      .$call(texts("created_at updated_at impacts digest_parts plan sealed_intent?")),
+    table("decisions", "id")
+      .addColumn("reconciliation_id", "text", (column) => column.notNull().references("reconciliations.id"))
+      .$call(texts("decided_by decision comment? decided_at")),
+    table("sessions", "id_hash").$call(texts("name created_at expires_at")),
+    schema.createIndex("objects_in_order").on("objects").column("sort_key"),
+    schema.createIndex("objects_by_verdict").on("objects").columns(["source", "verdict"]),
+    schema.createIndex("objects_by_name").on("objects").columns(["name", "source"]),
+    schema.createIndex("reconciliations_by_state").on("reconciliations").columns(["state", "id"]),
+    schema.createIndex("decisions_by_reconciliation").on("decisions").column("reconciliation_id"),
+  ];
+  for (const statement of statements) await statement.execute();
+}
+
+/** Append only: a database remembers these names. */
+const MIGRATIONS: Record<string, Migration> = {
+  "0001-tables": { up: createTables },
+};
+
+export async function migrate(db: Kysely<Tables>): Promise<void> {
+  const provider = { getMigrations: () => Promise.resolve(MIGRATIONS) };
+  // Kysely opens no transaction for SQLite, where a crash would then leave half of a migration behind.
+  await db.transaction().execute(async (transaction) => {
+    const { error } = await new Migrator({ db: transaction, provider, disableTransactions: true }).migrateToLatest();
+    if (error instanceof Error) {
+      const advice = "If a newer Driftgate wrote it, run that version.";
+      throw new Error(`The database could not be migrated (${error.message}). ${advice}`, { cause: error });
+    }
+  });
+}

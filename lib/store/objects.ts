@@ -1,0 +1,65 @@
+import type { ObjectQuery, ObjectRow, Page, TrackedObject } from "../api/contract";
+import { ApiError } from "../api/error";
+import { parseJson } from "../manifest/json-text";
+import type { Plan } from "../plan/plan";
+import { matching, refFrom } from "./address";
+import { keyAfter, pageOf } from "./paging";
+import type { Reader } from "./store";
+import type { Tables } from "./tables";
+
+const OWN = [
+  "id",
+  "source",
+  "revision_id",
+  "cluster",
+  "api_version",
+  "kind",
+  "namespace",
+  "name",
+  "verdict",
+  "summary",
+  "note",
+] as const;
+const COLUMNS = [...OWN.map((column) => `objects.${column}` as const), "reconciliations.id as open_id"] as const;
+
+export type ObjectColumns = Pick<Tables["objects"], (typeof OWN)[number]> & { open_id: string | null };
+
+export function objectRowOf(row: ObjectColumns): ObjectRow {
+  const { id, source, cluster, verdict, summary, note } = row;
+  return {
+    id,
+    source,
+    revisionId: row.revision_id,
+    cluster,
+    ...refFrom(row),
+    verdict,
+    reconciliationId: row.open_id,
+    summary,
+    note,
+  };
+}
+
+/** In order of namespace, kind and name. */
+export async function listObjects({ db }: Reader, query: ObjectQuery): Promise<Page<ObjectRow>> {
+  const rows = await db
+    .selectFrom("objects")
+    .leftJoin("reconciliations", "open_for", "objects.id")
+    .select([...COLUMNS, "sort_key"])
+    .where(matching("objects", query))
+    .where("sort_key", ">", keyAfter(query))
+    .orderBy("sort_key")
+    .limit(query.limit + 1)
+    .execute();
+  return pageOf(rows, query, (row) => row.sort_key, objectRowOf);
+}
+
+export async function getObject({ db }: Reader, id: string): Promise<TrackedObject> {
+  const row = await db
+    .selectFrom("objects")
+    .leftJoin("reconciliations", "open_for", "objects.id")
+    .select([...COLUMNS, "objects.plan", "planned_at"])
+    .where("objects.id", "=", id)
+    .executeTakeFirst();
+  if (!row) throw new ApiError("not-found", "There is no such object.");
+  return { ...objectRowOf(row), plan: parseJson(row.plan) as unknown as Plan, plannedAt: row.planned_at };
+}

@@ -1,0 +1,104 @@
+import { expressionBuilder, type Expression, type SqlBool } from "kysely";
+import type { Page, Reconciliation, ReconciliationQuery, ReconciliationRow } from "../api/contract";
+import { ApiError } from "../api/error";
+import { parseJson } from "../manifest/json-text";
+import type { Impact, Plan } from "../plan/plan";
+import { matching } from "./address";
+import { chunksOf } from "./chunks";
+import { objectRowOf } from "./objects";
+import { keyAfter, pageOf } from "./paging";
+import type { Reader } from "./store";
+import type { Tables } from "./tables";
+
+const where = expressionBuilder<Tables, "reconciliations">();
+
+const OWN = [
+  ...(["id", "object_id", "source", "revision_id", "cluster", "api_version", "kind", "namespace", "name"] as const),
+  ...([
+    "state",
+    "digest",
+    "verdict",
+    "summary",
+    "impacts",
+    "successor_id",
+    "message",
+    "created_at",
+    "updated_at",
+  ] as const),
+];
+
+async function selectRows({ db }: Reader, condition: Expression<SqlBool>, limit: number): Promise<ReconciliationRow[]> {
+  const rows = await db
+    .selectFrom("reconciliations")
+    .leftJoin("objects", "objects.id", "reconciliations.object_id")
+    .leftJoin("reconciliations as latest", "latest.open_for", "reconciliations.object_id")
+    .select(OWN.map((column) => `reconciliations.${column}` as const))
+    .select(["objects.verdict as verdict_now", "objects.summary as summary_now", "objects.revision_id as revision_now"])
+    .select(["objects.note", "latest.id as open_id"])
+    .where(condition)
+    .orderBy("reconciliations.id")
+    .limit(limit)
+    .execute();
+  return rows.map((row) => ({
+    id: row.id,
+    state: row.state,
+    digest: row.digest,
+    object: objectRowOf({
+      ...row,
+      id: row.object_id,
+      revision_id: row.revision_now ?? row.revision_id,
+      verdict: row.verdict_now ?? "orphaned",
+      summary: row.summary_now ?? "No longer tracked",
+    }),
+    verdict: row.verdict,
+    summary: row.summary,
+    impacts: parseJson(row.impacts) as unknown as Impact[],
+    successorId: row.successor_id,
+    message: row.message,
+    createdAt: row.created_at,
+    updatedAt: row.updated_at,
+  }));
+}
+
+/** Oldest first. `verdict` filters by the frozen plan's. */
+export async function listReconciliations(
+  reader: Reader,
+  query: ReconciliationQuery,
+): Promise<Page<ReconciliationRow>> {
+  const conditions = [matching("reconciliations", query), where("reconciliations.id", ">", keyAfter(query))];
+  if (query.state?.length) conditions.push(where("reconciliations.state", "in", [...new Set(query.state)]));
+  const rows = await selectRows(reader, where.and(conditions), query.limit + 1);
+  return pageOf(
+    rows,
+    query,
+    (row) => row.id,
+    (row) => row,
+  );
+}
+
+export async function findReconciliations(reader: Reader, ids: readonly string[]): Promise<ReconciliationRow[]> {
+  const rows = [];
+  for (const chunk of chunksOf(ids))
+    rows.push(...(await selectRows(reader, where("reconciliations.id", "in", chunk), chunk.length)));
+  return rows;
+}
+
+export async function getReconciliation(reader: Reader, id: string): Promise<Reconciliation> {
+  const [row] = await findReconciliations(reader, [id]);
+  if (!row) throw new ApiError("not-found", "There is no such reconciliation.");
+  const { db } = reader;
+  const { plan } = await db.selectFrom("reconciliations").select("plan").where("id", "=", id).executeTakeFirstOrThrow();
+  const decisions = await db
+    .selectFrom("decisions")
+    .selectAll()
+    .where("reconciliation_id", "=", id)
+    .orderBy("id")
+    .execute();
+  return {
+    ...row,
+    plan: parseJson(plan) as unknown as Plan,
+    decisions: decisions.map(({ decided_by: by, decision, decided_at: at, comment }) =>
+      comment === null ? { by, decision, at } : { by, decision, at, comment },
+    ),
+  };
+}

@@ -1,0 +1,77 @@
+import type { Page, PageQuery, Source, SourceSettings } from "../api/contract";
+import { ApiError } from "../api/error";
+import { parseJson, printJson } from "../manifest/json-text";
+import { countVerdicts } from "./counts";
+import { nextId } from "./ids";
+import { keyAfter, pageOf } from "./paging";
+import type { Reader, Transaction } from "./store";
+import type { Tables } from "./tables";
+
+export type StoredSource = Omit<Source, "counts">;
+
+function sourceOf(row: Tables["sources"]): StoredSource {
+  const settings = parseJson(row.settings) as unknown as SourceSettings;
+  return { ...settings, name: row.name, cluster: row.cluster, revisionId: row.revision_id, lastError: row.last_error };
+}
+
+export async function allSources({ db }: Reader): Promise<StoredSource[]> {
+  return (await db.selectFrom("sources").selectAll().execute()).map(sourceOf);
+}
+
+export async function findSource({ db }: Reader, name: string): Promise<StoredSource | undefined> {
+  const row = await db.selectFrom("sources").selectAll().where("name", "=", name).executeTakeFirst();
+  return row && sourceOf(row);
+}
+
+export async function getSource(reader: Reader, name: string): Promise<Source> {
+  const source = await findSource(reader, name);
+  if (!source) throw new ApiError("not-found", `There is no source named ${JSON.stringify(name)}.`);
+  return { ...source, counts: await countVerdicts(reader, name) };
+}
+
+export async function listSources(reader: Reader, query: PageQuery): Promise<Page<Source>> {
+  const rows = await reader.db
+    .selectFrom("sources")
+    .selectAll()
+    .where("name", ">", keyAfter(query))
+    .orderBy("name")
+    .limit(query.limit + 1)
+    .execute();
+  const { items, nextCursor } = pageOf(rows, query, (row) => row.name, sourceOf);
+  const counted = items.map(async (source) => ({ ...source, counts: await countVerdicts(reader, source.name) }));
+  return { items: await Promise.all(counted), nextCursor };
+}
+
+export async function saveSource({ db, changed }: Transaction, source: StoredSource): Promise<void> {
+  const { name, cluster, revisionId, lastError, type, namespace, rules, adopt, prune } = source;
+  const settings = printJson({ type, namespace, rules, adopt, prune });
+  const values = { cluster, settings, revision_id: revisionId, last_error: lastError };
+  await db
+    .insertInto("sources")
+    .values({ name, ...values })
+    .onConflict((conflict) => conflict.column("name").doUpdateSet(values))
+    .execute();
+  changed.add("sources");
+}
+
+/** Its reconciliations stay, as history. */
+export async function removeSource({ db, changed }: Transaction, name: string): Promise<void> {
+  await db.deleteFrom("objects").where("source", "=", name).execute();
+  await db.deleteFrom("revisions").where("source", "=", name).execute();
+  await db.deleteFrom("sources").where("name", "=", name).execute();
+  changed.add("sources").add("objects");
+}
+
+export async function revisionHash({ db }: Reader, id: string): Promise<string> {
+  const row = await db.selectFrom("revisions").select("content_hash").where("id", "=", id).executeTakeFirstOrThrow();
+  return row.content_hash;
+}
+
+export async function addRevision({ db }: Transaction, source: string, contentHash: string): Promise<string> {
+  const id = nextId();
+  await db
+    .insertInto("revisions")
+    .values({ id, source, content_hash: contentHash, created_at: new Date().toISOString() })
+    .execute();
+  return id;
+}

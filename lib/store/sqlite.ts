@@ -1,0 +1,56 @@
+import { closeSync, openSync } from "node:fs";
+import { join } from "node:path";
+import { SqliteDialect, type Dialect, type SqliteDatabase } from "kysely";
+import Database from "libsql";
+
+/** Opens the data folder's database, for this process alone until the dialect's driver is destroyed. */
+export function openSqlite(dataDir: string): Dialect {
+  const lock = lockFolder(dataDir);
+  try {
+    const file = join(dataDir, "driftgate.db");
+    // SQLite gives its journal files the mode of this one.
+    closeSync(openSync(file, "a", 0o600));
+    const database = new Database(file);
+    database.exec("pragma journal_mode = wal; pragma synchronous = full; pragma foreign_keys = on");
+    database.exec("pragma busy_timeout = 5000");
+    return new SqliteDialect({
+      database: {
+        prepare: (sql) => guarded(database.prepare(sql)),
+        close() {
+          database.close();
+          lock.close();
+        },
+      },
+    });
+  } catch (error) {
+    lock.close();
+    throw error;
+  }
+}
+
+/** Two engines on one database would take each other's writes for crashes. The system frees this lock on any exit. */
+function lockFolder(dataDir: string): Database.Database {
+  const lock = new Database(join(dataDir, "driftgate.lock"), { timeout: 0 });
+  try {
+    lock.exec("begin exclusive");
+    return lock;
+  } catch (cause) {
+    lock.close();
+    if ((cause as { code?: string }).code !== "SQLITE_BUSY") throw cause;
+    throw new Error(`Another Driftgate is using ${dataDir}. Stop it, or choose another data folder.`, { cause });
+  }
+}
+
+/** libsql aborts the whole process on a parameter of a type that it does not expect, so those are refused here. */
+function guarded(statement: Database.Statement): ReturnType<SqliteDatabase["prepare"]> {
+  const checked = (parameters: readonly unknown[]): readonly unknown[] => {
+    if (parameters.every((value) => value === null || ["string", "number"].includes(typeof value))) return parameters;
+    throw new TypeError("A query parameter must be a string, a number or null");
+  };
+  return {
+    reader: statement.reader,
+    all: (parameters) => statement.all(checked(parameters)),
+    run: (parameters) => statement.run(checked(parameters)),
+    iterate: (parameters) => statement.iterate(checked(parameters)),
+  };
+}

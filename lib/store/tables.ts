@@ -1,0 +1,74 @@
+import type { DecisionKind, ReconciliationState } from "../api/contract";
+import type { Verdict } from "../plan/plan";
+
+/** Which object a row is about. A reconciliation has its own copy, because it outlives the object's row. */
+export interface AddressColumns {
+  source: string;
+  revision_id: string;
+  cluster: string;
+  api_group: string;
+  api_version: string;
+  kind: string;
+  /** Empty for a cluster-scoped object. */
+  namespace: string;
+  name: string;
+  /** What `q` searches, in lower case. */
+  search: string;
+}
+
+/** Columns hold only text and integers, which SQLite and PostgreSQL treat alike. Times are ISO 8601, in UTC. */
+export interface Tables {
+  key_checks: { fingerprint: string };
+  sources: { name: string; cluster: string; settings: string; revision_id: string | null; last_error: string | null };
+  revisions: { id: string; source: string; content_hash: string; created_at: string };
+  objects: AddressColumns & {
+    id: string;
+    sort_key: string;
+    /** Orders the sources that want one object. Null once this source has dropped it. */
+    claim: string | null;
+    verdict: Verdict;
+    summary: string;
+    note: string | null;
+    planned_at: string;
+    /** Covers all that planning stores, so that an unchanged result is not stored again. */
+    result_hash: string | null;
+    manifest_hash: string;
+    previous_hash: string | null;
+    /** The manifest whose Job was seen to finish. */
+    finished_hash: string | null;
+    plan: string;
+    sealed_manifest: string;
+    sealed_previous: string | null;
+  };
+  reconciliations: AddressColumns & {
+    id: string;
+    object_id: string;
+    /** `object_id` while the state is open, else null. It is unique, so an object has one open reconciliation at most. */
+    open_for: string | null;
+    state: ReconciliationState;
+    digest: string;
+    verified: 0 | 1;
+    /** A hash of the inputs from which this digest was last reached. */
+    basis: string;
+    verdict: Verdict;
+    summary: string;
+    successor_id: string | null;
+    message: string | null;
+    created_at: string;
+    updated_at: string;
+    impacts: string;
+    digest_parts: string;
+    plan: string;
+    /** What is being written, while the state is `applying`. */
+    sealed_intent: string | null;
+  };
+  decisions: {
+    id: string;
+    reconciliation_id: string;
+    decided_by: string;
+    decision: DecisionKind;
+    comment: string | null;
+    decided_at: string;
+  };
+  sessions: { id_hash: string; name: string; created_at: string; expires_at: string };
+}

@@ -1,0 +1,41 @@
+import { createCipheriv, createDecipheriv, createHmac, hkdfSync, randomBytes } from "node:crypto";
+import { parseJson, printJson } from "../manifest/json-text";
+
+const CIPHER = "aes-256-gcm";
+const NONCE_BYTES = 12;
+const TAG_BYTES = 16;
+
+/** Encrypts and hashes whatever may hold a Secret value, so that the database alone reveals none and confirms no guess. */
+export class Vault {
+  /** For `digestOf`. */
+  readonly digestKey: Buffer;
+  readonly #sealingKey: Buffer;
+  readonly #hashingKey: Buffer;
+
+  constructor(secretKey: string) {
+    const derive = (purpose: string): Buffer => Buffer.from(hkdfSync("sha256", secretKey, "driftgate", purpose, 32));
+    this.digestKey = derive("digest");
+    this.#sealingKey = derive("seal");
+    this.#hashingKey = derive("hash");
+  }
+
+  hash(text: string): string {
+    return createHmac("sha256", this.#hashingKey).update(text).digest("base64url");
+  }
+
+  seal(value: object): string {
+    const nonce = randomBytes(NONCE_BYTES);
+    const cipher = createCipheriv(CIPHER, this.#sealingKey, nonce);
+    const body = [cipher.update(printJson(value), "utf8"), cipher.final()];
+    return Buffer.concat([nonce, cipher.getAuthTag(), ...body]).toString("base64");
+  }
+
+  /** Throws if the text was altered, or sealed under another key. */
+  unseal(sealed: string): unknown {
+    const bytes = Buffer.from(sealed, "base64");
+    const decipher = createDecipheriv(CIPHER, this.#sealingKey, bytes.subarray(0, NONCE_BYTES));
+    decipher.setAuthTag(bytes.subarray(NONCE_BYTES, NONCE_BYTES + TAG_BYTES));
+    const body = [decipher.update(bytes.subarray(NONCE_BYTES + TAG_BYTES)), decipher.final()];
+    return parseJson(Buffer.concat(body).toString());
+  }
+}
