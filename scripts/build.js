@@ -1,9 +1,10 @@
-import { spawnSync } from "node:child_process";
 import { existsSync, rmSync } from "node:fs";
-import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
+import { hashSources, recordBuild } from "./freshness.js";
+import { fail, ROOT, run } from "./run.js";
 
-process.chdir(fileURLToPath(new URL("..", import.meta.url)));
+process.chdir(ROOT);
+const sources = hashSources(ROOT);
 
 rmSync("dist", { recursive: true, force: true });
 await build({
@@ -18,14 +19,11 @@ await build({
   logLevel: "warning",
 });
 
-const next = spawnSync(process.execPath, ["node_modules/next/dist/bin/next", "build"], {
-  stdio: "inherit",
-  env: { ...process.env, NODE_ENV: "production", NEXT_TELEMETRY_DISABLED: "1" },
-});
-if (next.status !== 0) process.exit(next.status ?? 1);
+const env = { NODE_ENV: "production", NEXT_TELEMETRY_DISABLED: "1" };
+if (!(await run(["node_modules/.bin/next", "build"], env))) process.exit(1);
 
 // Next links there to the packages that it cannot bundle. `npm pack` drops links, so those pages would fail once installed.
 if (existsSync(".next/node_modules")) {
-  console.error("A page or route imports a server-only package (see .next/node_modules). Reach it through the facade.");
-  process.exit(1);
+  fail("A page or route imports a server-only package (see .next/node_modules). Reach it through the facade.");
 }
+recordBuild(ROOT, sources);

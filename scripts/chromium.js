@@ -1,5 +1,6 @@
-import { existsSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { delimiter, join } from "node:path";
+import { fail, run } from "./run.js";
 
 /**
  * The browser that DRIFTGATE_CHROMIUM names, or else one on PATH. Without either, Playwright uses its own.
@@ -9,11 +10,30 @@ export function findChromium() {
   return process.env.DRIFTGATE_CHROMIUM || findOnPath("chromium") || findOnPath("google-chrome");
 }
 
+/** Makes sure that there is a browser: Debian's where we may install packages, else Playwright's own. */
+export async function installChromium() {
+  if (findChromium()) return;
+  console.log("Installing Chromium for the browser tests, unless Playwright has it already");
+  const installed = isRootOnDebian()
+    ? (await run(["apt-get", "update", "-qq"])) &&
+      (await run(["apt-get", "install", "-qq", "--no-install-recommends", "chromium", "fonts-liberation"], {
+        DEBIAN_FRONTEND: "noninteractive",
+      }))
+    : await run(["node_modules/.bin/playwright", "install", "--only-shell", "chromium"]);
+  if (!installed) fail("Chromium could not be installed. Put one on PATH, or name its file in DRIFTGATE_CHROMIUM.");
+}
+
+// Not its derivatives: Ubuntu's package only points to a snap, which cannot run in a container.
+function isRootOnDebian() {
+  const release = "/etc/os-release";
+  return process.getuid?.() === 0 && existsSync(release) && /^ID=debian$/m.test(readFileSync(release, "utf8"));
+}
+
 /**
  * @param {string} name
  * @returns {string | undefined}
  */
-export function findOnPath(name) {
+function findOnPath(name) {
   const folders = (process.env.PATH ?? "").split(delimiter).filter(Boolean);
   return folders.map((folder) => join(folder, name)).find(existsSync);
 }

@@ -1,0 +1,50 @@
+import { existsSync, readFileSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import { installChromium } from "./chromium.js";
+import { ROOT, run } from "./run.js";
+import { setUp } from "./set-up.js";
+import { countsOf, tally } from "./tally.js";
+
+/** @param {string} name */
+const vitest = (name) => ({
+  name: `${name} tests`,
+  command: `vitest run -c .config/vitest.config.js --project ${name} --reporter default --reporter json --outputFile test-results/${name}.json`,
+  report: `test-results/${name}.json`,
+});
+
+/** @type {{ name: string, command: string, report?: string }[]} */
+const STEPS = [
+  { name: "Prettier", command: "prettier --check ." },
+  { name: "ESLint", command: "eslint --max-warnings 0 ." },
+  { name: "tsc", command: "tsc" },
+  { name: "dependency-cruiser", command: "depcruise -c .config/dependency-cruiser.js app components lib" },
+  vitest("unit"),
+  vitest("cluster"),
+  {
+    name: "browser tests",
+    command: "playwright test -c .config/playwright.config.js",
+    report: "test-results/browser.json",
+  },
+];
+
+await setUp();
+await installChromium();
+
+// Every step runs even after one fails, so that one run shows all that is wrong.
+const outcomes = [];
+for (const { name, command, report } of STEPS) {
+  console.log(`\n== ${name}`);
+  const reportFile = report && join(ROOT, report);
+  if (reportFile) rmSync(reportFile, { force: true });
+  const began = Date.now();
+  const ok = await run(`node_modules/.bin/${command}`.split(" "));
+  const counts =
+    reportFile && existsSync(reportFile) ? countsOf(JSON.parse(readFileSync(reportFile, "utf8"))) : undefined;
+  outcomes.push({ name, ok, counts, seconds: Math.round((Date.now() - began) / 1000) });
+}
+
+console.log();
+for (const { name, ok, seconds } of outcomes) console.log(`${ok ? "ok    " : "FAILED"}  ${name} (${seconds} s)`);
+const { passed, failed, skipped } = tally(outcomes);
+console.log(`${passed} passed, ${failed} failed${skipped ? `, ${skipped} skipped` : ""}`);
+process.exitCode = failed ? 1 : 0;
