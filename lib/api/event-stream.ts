@@ -1,17 +1,27 @@
-import type { Change } from "./contract";
+import { TOPICS, type Change } from "./contract";
+
+/** Well inside the minute after which proxies drop a quiet connection. */
+const HEARTBEAT_MS = 15_000;
 
 /** Server-sent events. A change is taken only when the client has room for it, so a slow one costs no memory. */
 export function eventStream(changes: AsyncIterable<Change>): Response {
   const iterator = changes[Symbol.asyncIterator]();
+  let heartbeat: NodeJS.Timeout;
   const frames = new ReadableStream<string>({
+    start(controller) {
+      // A client cannot know what it missed while it was not connected.
+      controller.enqueue(frameOf({ topics: [...TOPICS] }));
+      heartbeat = setInterval(() => {
+        if (controller.desiredSize === 1) controller.enqueue(": heartbeat\n\n");
+      }, HEARTBEAT_MS).unref();
+    },
     async pull(controller) {
       const next = await iterator.next();
-      if (next.done) controller.close();
-      else controller.enqueue(frameOf(next.value));
+      if (!next.done) return controller.enqueue(frameOf(next.value));
+      clearInterval(heartbeat);
+      controller.close();
     },
-    async cancel() {
-      await iterator.return?.();
-    },
+    cancel: () => clearInterval(heartbeat),
   });
   return new Response(frames.pipeThrough(new TextEncoderStream()), {
     // Compression and nginx's buffer would both hold events back.
@@ -24,5 +34,5 @@ export function eventStream(changes: AsyncIterable<Change>): Response {
 }
 
 function frameOf(change: Change): string {
-  return change.topics.length === 0 ? ": heartbeat\n\n" : `event: change\ndata: ${JSON.stringify(change)}\n\n`;
+  return `event: change\ndata: ${JSON.stringify(change)}\n\n`;
 }

@@ -41,10 +41,7 @@ export interface Facade {
   isReady(): Promise<boolean>;
 
   overview(caller: Identity): Promise<Overview>;
-  /**
-   * Starts with every topic, and names none when it is only a heartbeat.
-   * Ends when `signal` aborts, the credentials stop being good, or the server stops.
-   */
+  /** Ends when `signal` aborts, the credentials stop being good, or the server stops. */
   changes(credentials: Credentials, signal: AbortSignal): AsyncIterable<Change>;
 
   listSources(caller: Identity, query: PageQuery): Promise<Page<Source>>;

@@ -8,8 +8,7 @@ export function methodsAt(pathname: string): string[] {
   const matching = ROUTES.filter(({ path }) => matches(path, pathname));
   // As in Next's router, `/reconciliations/approve` wins over `/reconciliations/{id}`.
   const literal = matching.filter(({ path }) => !path.includes("{"));
-  const methods = (literal.length > 0 ? literal : matching).map(({ method }) => method);
-  return methods.includes("GET") ? [...methods, "HEAD"] : methods;
+  return (literal.length > 0 ? literal : matching).map(({ method }) => method);
 }
 
 function matches(template: string, pathname: string): boolean {

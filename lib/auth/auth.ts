@@ -1,16 +1,20 @@
 import { createHash, createHmac, randomBytes, timingSafeEqual } from "node:crypto";
 import { ApiError } from "../api/error";
 import type { Credentials, Identity } from "../api/facade";
-import type { Sessions } from "../store/sessions";
+import { addSession, findSession, removeSession } from "../store/sessions";
+import type { Reader } from "../store/store";
 
 export const ADMIN: Identity = { name: "admin" };
 
 const SESSION_LIFETIME_MS = 7 * 24 * 60 * 60 * 1000;
+const RECHECK_MS = 15_000;
 
 /** Tells who is calling, from the admin token or from a session that was traded for it. */
 export class Auth {
+  private readonly rechecks = new Set<() => Promise<void>>();
+
   constructor(
-    private readonly sessions: Sessions,
+    private readonly store: Reader,
     private readonly adminToken: string,
   ) {}
 
@@ -18,8 +22,7 @@ export class Auth {
   async identify({ token, session }: Credentials): Promise<Identity | null> {
     if (token !== undefined) return this.isAdminToken(token) ? ADMIN : null;
     if (session === undefined) return null;
-    const name = await this.sessions.nameOf(this.hashOf(session), new Date());
-    return name === undefined ? null : { name };
+    return (await findSession(this.store, this.hashOf(session), new Date())) ?? null;
   }
 
   async signIn(token: string): Promise<{ session: string; expiresAt: Date }> {
@@ -28,12 +31,31 @@ export class Auth {
     const session = randomBytes(32).toString("base64url");
     const createdAt = new Date();
     const expiresAt = new Date(createdAt.getTime() + SESSION_LIFETIME_MS);
-    await this.sessions.add({ idHash: this.hashOf(session), name: identity.name, createdAt, expiresAt });
+    await addSession(this.store, { idHash: this.hashOf(session), name: identity.name, createdAt, expiresAt });
     return { session, expiresAt };
   }
 
   async signOut(session: string): Promise<void> {
-    await this.sessions.remove(this.hashOf(session));
+    await removeSession(this.store, this.hashOf(session));
+    await Promise.all([...this.rechecks].map((recheck) => recheck()));
+  }
+
+  /** For a long connection: aborts with `connection`, or as soon as the credentials cannot be shown to be good. */
+  whileValid(credentials: Credentials, connection: AbortSignal): AbortSignal {
+    const valid = new AbortController();
+    const recheck = async (): Promise<void> => {
+      if (!(await this.identify(credentials).catch(() => null))) end();
+    };
+    const timer = setInterval(() => void recheck(), RECHECK_MS).unref();
+    const end = (): void => {
+      clearInterval(timer);
+      this.rechecks.delete(recheck);
+      valid.abort();
+    };
+    this.rechecks.add(recheck);
+    if (connection.aborted) end();
+    else connection.addEventListener("abort", end);
+    return valid.signal;
   }
 
   /** Digests are compared, so that the time taken tells nothing of the token, its length included. */

@@ -1,5 +1,7 @@
 import { InvalidArgumentError, Option } from "commander";
-import { levels } from "pino";
+import { sourceNameSchema } from "../api/contract";
+
+const LOG_LEVELS = ["debug", "info", "warn", "error", "silent"];
 
 /** What `serve` and `demo` share. */
 export interface ServerSettings {
@@ -10,6 +12,8 @@ export interface ServerSettings {
   publicUrl?: string;
   /** Without it, the data folder's token is used. */
   adminToken?: string;
+  /** Encrypts Secret values at rest. Without it, the data folder's key is used. */
+  secretKey?: string;
   logLevel: string;
 }
 
@@ -19,12 +23,13 @@ export function setting(flags: string, description: string): Option {
   return option.env(`DRIFTGATE_${option.name().toUpperCase().replaceAll("-", "_")}`);
 }
 
-export function serverOptions(): Option[] {
+export function serverOptions(defaultDataDir: string): Option[] {
   return [
     setting("--host <address>", "address to listen on").default("127.0.0.1").argParser(parseText),
     setting("--port <number>", "port to listen on; 0 takes a free one").default(3000).argParser(parsePort),
+    setting("--data-dir <folder>", "where state is kept").default(defaultDataDir).argParser(parseText),
     setting("--public-url <url>", "where people reach Driftgate, if behind a proxy").argParser(parseOrigin),
-    setting("--log-level <level>", "least severe level to log").choices(Object.keys(levels.values)).default("info"),
+    setting("--log-level <level>", "least severe level to log").choices(LOG_LEVELS).default("info"),
   ];
 }
 
@@ -37,6 +42,12 @@ export function parseText(text: string): string {
 export function parseNamespace(text: string): string {
   if (/^[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?$/.test(text)) return text;
   throw new InvalidArgumentError("Use up to 63 lower-case letters, digits and hyphens.");
+}
+
+export function parseSourceName(text: string): string {
+  const problem = sourceNameSchema.safeParse(text).error?.issues[0];
+  if (problem) throw new InvalidArgumentError(`${problem.message}.`);
+  return text;
 }
 
 function parsePort(text: string): number {

@@ -1,0 +1,79 @@
+import { join } from "node:path";
+import { Command, Option } from "commander";
+import manifest from "../../package.json";
+import { parseToken } from "../auth/admin-token";
+import { dataFolder } from "../sandbox/user-folders";
+import { checkCanListen } from "./listen";
+import type { ServeOptions } from "./serve";
+import { parseNamespace, parseSourceName, parseText, serverOptions, setting, type ServerSettings } from "./settings";
+
+const EXIT_ERROR = 2;
+
+const program = new Command("driftgate")
+  .description(manifest.description)
+  .version(manifest.version)
+  .configureOutput({ outputError: (text) => console.error(oneLine(text)) })
+  .exitOverride(({ exitCode }) => process.exit(exitCode === 0 ? 0 : EXIT_ERROR));
+
+// Commands are imported when they run: Next and the Kubernetes client take seconds to load.
+
+serverCommand("demo", "Start a local control plane with examples, and the dashboard on it").action(
+  async (options: ServerSettings) => {
+    const settings = await prepare(options);
+    await (await import("./demo")).runDemo(settings);
+  },
+);
+
+serverCommand("serve", "Start the dashboard on your own cluster")
+  .optionsGroup("Cluster (one is required):")
+  .addOption(setting("--kubeconfig <file>", "kubeconfig to use, at its current context").argParser(parseText))
+  .addOption(setting("--context <name>", "context to use, of --kubeconfig or else your own").argParser(parseText))
+  .addOption(new Option("--in-cluster", "use the pod's service account").conflicts(["kubeconfig", "context"]))
+  .optionsGroup("Manifests:")
+  .option(
+    "-f, --filename <path>",
+    "file, folder or - (stdin) to load once; may be repeated",
+    (path, earlier: string[] | undefined) => [...(earlier ?? []), parseText(path)],
+  )
+  .addOption(
+    setting("-n, --namespace <name>", 'for objects that name none (default: the context\'s, else "default")').argParser(
+      parseNamespace,
+    ),
+  )
+  .addOption(setting("--source <name>", "push source to load them into").default("files").argParser(parseSourceName))
+  .action(async (options: ServeOptions) => {
+    if (options.kubeconfig === undefined && options.context === undefined && !options.inCluster) {
+      throw new Error("Choose a cluster with --kubeconfig, --context or --in-cluster. `driftgate demo` needs none.");
+    }
+    const settings = await prepare(options);
+    await (await import("./serve")).runServe(settings);
+  });
+
+function serverCommand(name: string, description: string): Command {
+  const command = program.command(name).description(description);
+  for (const option of serverOptions(join(dataFolder(process.env), name))) command.addOption(option);
+  return command.addHelpText(
+    "after",
+    "\nSet DRIFTGATE_ADMIN_TOKEN to choose the token. Otherwise one is made, and kept in the data folder.",
+  );
+}
+
+/** The token and the key have no flags, since anyone on the machine can read a command line. */
+async function prepare<Options extends ServerSettings>(options: Options): Promise<Options> {
+  const given = process.env.DRIFTGATE_ADMIN_TOKEN;
+  const adminToken = given ? parseToken(given, "DRIFTGATE_ADMIN_TOKEN") : undefined;
+  await checkCanListen(options);
+  return { ...options, adminToken, secretKey: process.env.DRIFTGATE_SECRET_KEY || undefined };
+}
+
+function oneLine(text: string): string {
+  return text.trim().replaceAll("\n", " ");
+}
+
+try {
+  await program.parseAsync();
+  process.exit(0);
+} catch (error) {
+  console.error(`error: ${error instanceof Error ? error.message : String(error)}`);
+  process.exit(EXIT_ERROR);
+}

@@ -1,0 +1,45 @@
+import { connectCluster } from "../cluster/connect";
+import { refuseDuplicates } from "../manifest/parse";
+import { findSource } from "../store/sources";
+import { announce } from "./announce";
+import { readManifestFiles } from "./manifest-files";
+import { startServer } from "./server";
+import type { ServerSettings } from "./settings";
+import { stopRequested } from "./signals";
+
+export interface ServeOptions extends ServerSettings {
+  kubeconfig?: string;
+  context?: string;
+  inCluster?: true;
+  filename?: string[];
+  namespace?: string;
+  source: string;
+}
+
+/** `driftgate serve`. Resolves once it has been told to stop, and has. */
+export async function runServe(options: ServeOptions): Promise<void> {
+  const { kubeconfig, context, inCluster, filename, namespace, source, ...settings } = options;
+  const manifests = filename && (await readManifestFiles(filename));
+  if (manifests) refuseDuplicates(manifests);
+  const cluster = connectCluster(inCluster ? { inCluster } : { kubeconfig, context });
+  console.log(`Using the cluster ${cluster.name}, and keeping state in ${settings.dataDir}`);
+
+  const server = await startServer({
+    ...settings,
+    cluster,
+    async load(sources, store) {
+      if (!manifests) return;
+      console.log(
+        `Planning ${manifests.length} ${manifests.length === 1 ? "object" : "objects"} in the source ${source}`,
+      );
+      // These have no flags, so what was set through the API stays.
+      const { rules = [], adopt = [], prune = false } = (await findSource(store, source)) ?? {};
+      const target = { cluster: cluster.name, namespace: namespace ?? cluster.defaultNamespace ?? "default" };
+      await sources.put(source, { type: "push", ...target, rules, adopt, prune });
+      await sources.push(source, manifests);
+    },
+  });
+  announce(server);
+  await stopRequested();
+  await server.stop();
+}

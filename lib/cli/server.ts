@@ -1,0 +1,84 @@
+import { createServer } from "node:http";
+import { fileURLToPath } from "node:url";
+import next from "next";
+import pino from "pino";
+import { installFacade, type Facade } from "../api/facade";
+import { storedAdminToken } from "../auth/admin-token";
+import { Auth } from "../auth/auth";
+import type { Cluster } from "../cluster/cluster";
+import { startEngine, type Engine } from "../engine/engine";
+import { openStore, type Store } from "../store/store";
+import { createFacade } from "./facade";
+import { openHttpServer } from "./http-server";
+import type { ServerSettings } from "./settings";
+
+/** This file runs from its bundle in dist. */
+const PROJECT_DIR = fileURLToPath(new URL("..", import.meta.url));
+
+export interface ServerOptions extends ServerSettings {
+  /** Closed when the server stops, or fails to start. */
+  cluster: Cluster;
+  /** Fills the first sources. Pages are served meanwhile, but the server is not ready until it is done. */
+  load?: (sources: Engine["sources"], store: Store) => Promise<void>;
+}
+
+export interface RunningServer {
+  url: string;
+  /** Holds the token only if Driftgate made it: one that the user gave is never shown. */
+  signInUrl: string;
+  facade: Facade;
+  stop(): Promise<void>;
+}
+
+/** The composition root: store, engine and Next, in one process. */
+export async function startServer(options: ServerOptions): Promise<RunningServer> {
+  const { cluster, dataDir, publicUrl, secretKey } = options;
+  const log = pino({ level: options.logLevel, base: null }, pino.destination({ fd: process.stderr.fd, sync: true }));
+
+  let ready = false;
+  const closers: (() => unknown)[] = [() => cluster.close()];
+  async function stop(): Promise<void> {
+    ready = false;
+    for (const close of closers.splice(0).reverse()) await close();
+  }
+
+  try {
+    const store = await openStore({ dataDir, secretKey });
+    closers.push(() => store.close());
+    const token = options.adminToken ?? storedAdminToken(dataDir);
+
+    const http = await openHttpServer(options, log);
+    const app = next({
+      dir: PROJECT_DIR,
+      hostname: http.url.hostname,
+      port: Number(http.url.port),
+      // Next listens here for upgrades. On the real server that would swallow each request that offers HTTP/2 (h2c).
+      httpServer: createServer(),
+    });
+    const engine = await startEngine({ store, cluster, log }).catch(async (error: unknown) => {
+      await http.close();
+      throw error;
+    });
+    closers.push(async () => {
+      // Event streams and pushes that wait for plans are ended first, or they would hold their connections open.
+      store.changes.close();
+      await Promise.all([engine.stop(), http.close()]);
+      await app.close();
+    });
+
+    const auth = new Auth(store, token);
+    const facade = createFacade({ store, engine, cluster, auth, log, publicUrl, isReady: () => ready });
+    installFacade(facade);
+    await app.prepare();
+    http.serve(app.getRequestHandler());
+    await options.load?.(engine.sources, store);
+    ready = true;
+
+    const url = publicUrl ?? http.url.origin;
+    const fragment = options.adminToken === undefined ? `#token=${encodeURIComponent(token)}` : "";
+    return { url, signInUrl: `${url}/sign-in${fragment}`, facade, stop };
+  } catch (error) {
+    await stop();
+    throw error;
+  }
+}
