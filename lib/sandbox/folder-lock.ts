@@ -8,15 +8,18 @@ import Database from "libsql";
  */
 export function lockFolder(dir: string): () => void {
   mkdirSync(dir, { recursive: true, mode: 0o700 });
-  const lock = new Database(join(dir, "sandbox.lock"), { timeout: 0 });
+  const lock = new Database(join(dir, "lock"), { timeout: 0 });
   try {
     lock.exec("PRAGMA journal_mode = OFF; BEGIN EXCLUSIVE");
   } catch (cause) {
     lock.close();
     if ((cause as { code?: string }).code !== "SQLITE_BUSY") throw cause;
-    throw new Error(`${dir} is in use by another Driftgate sandbox. Stop that one, or choose another folder.`, {
-      cause,
-    });
+    throw new Error(
+      `${dir} is in use by another Driftgate process. Stop that one, or choose another folder with --data-dir.`,
+      {
+        cause,
+      },
+    );
   }
   return () => void lock.close();
 }
