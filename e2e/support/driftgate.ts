@@ -33,11 +33,7 @@ export function spawnDriftgate(args: string[], env: Record<string, string> = {})
   return { child, exited, output: () => output };
 }
 
-async function launch(
-  command: string[],
-  { args = [], env, dataDir: kept }: LaunchOptions,
-  isUp: (output: string) => boolean,
-) {
+async function launch(command: string[], { args = [], env, dataDir: kept }: LaunchOptions) {
   const dataDir = kept ?? temporaryFolder();
   const [port, token] = [await freePort(), randomUUID()];
   const url = `http://127.0.0.1:${port}`;
@@ -54,7 +50,7 @@ async function launch(
   try {
     await until("Driftgate to be ready", async () => {
       if ((running.child.exitCode ?? running.child.signalCode) !== null) throw new Error("Driftgate ended");
-      return isUp(running.output()) && (await fetch(`${url}/readyz`).catch(() => null))?.ok;
+      return running.output().includes("/sign-in") && (await fetch(`${url}/readyz`).catch(() => null))?.ok;
     });
   } catch (cause) {
     await stop("SIGKILL");
@@ -73,12 +69,12 @@ async function launch(
 
 /** `driftgate serve` from the last `npm run build`, once it is ready. */
 export function startServe({ kubeconfig, ...options }: LaunchOptions & { kubeconfig: string }) {
-  return launch(["serve", "--kubeconfig", kubeconfig], options, () => true);
+  return launch(["serve", "--kubeconfig", kubeconfig], options);
 }
 
 /** `driftgate demo` from the last `npm run build`, once its examples are planned, with an admin client for its cluster. */
 export async function startDemo(options: LaunchOptions = {}) {
-  const demo = await launch(["demo"], options, (output) => output.includes("/sign-in"));
+  const demo = await launch(["demo"], options);
   const kubeconfig = kubeconfigOf(join(demo.dataDir, "control-plane"), "admin");
   return { ...demo, kubeconfig, admin: adminClient(kubeconfig) };
 }

@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { load } from "js-yaml";
+import { parseManifests, type Manifest } from "../manifest/parse";
 import { ruleSchema, type Rule } from "../plan/rule";
 import type { Kubectl } from "./kubectl";
 
@@ -54,12 +55,13 @@ export async function installExamples(folder: string, kubectl: Kubectl): Promise
   }
 }
 
-export function readExamples(folder: string): Promise<{ name: string; rules: Rule[]; manifests: Uint8Array }[]> {
+export function readExamples(folder: string): Promise<{ name: string; rules: Rule[]; manifests: Manifest[] }[]> {
   return Promise.all(
     EXAMPLES.map(async ({ name }) => {
       const rulesFile = join(folder, name, "rules.yaml");
       const rules = existsSync(rulesFile) ? ruleSchema.array().parse(load(await readFile(rulesFile, "utf8"))) : [];
-      return { name, rules, manifests: await readFile(join(folder, name, "desired.yaml")) };
+      const file = join(folder, name, "desired.yaml");
+      return { name, rules, manifests: parseManifests(await readFile(file, "utf8"), file) };
     }),
   );
 }

@@ -1,0 +1,77 @@
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { sourceSettingsSchema } from "../api/contract";
+import { connectCluster } from "../cluster/connect";
+import { startControlPlane, type ControlPlane } from "../sandbox/control-plane";
+import { openDemoFolder, type DemoFolder } from "../sandbox/demo-folder";
+import { installExamples, readExamples } from "../sandbox/examples";
+import { announce } from "./announce";
+import { startServer, type RunningServer } from "./server";
+import type { ServerSettings } from "./settings";
+import { stopRequested } from "./signals";
+
+/** This file runs from its bundle in dist. */
+const EXAMPLES = fileURLToPath(new URL("../lib/sandbox/examples", import.meta.url));
+
+export interface DemoOptions extends ServerSettings {
+  reset?: boolean;
+}
+
+/** `driftgate demo`. Resolves once it has been told to stop, and has. */
+export async function runDemo({ reset = false, ...settings }: DemoOptions): Promise<void> {
+  const stopping = new AbortController();
+  const { signal } = stopping;
+  const stopped = stopRequested().then(() => {
+    console.log("\nStopping");
+    stopping.abort();
+  });
+
+  const folder = openDemoFolder(settings.dataDir, reset);
+  let plane: ControlPlane | undefined;
+  let server: RunningServer | undefined;
+  try {
+    console.log(`Starting a local Kubernetes control plane, with its state in ${settings.dataDir}`);
+    plane = await startControlPlane({ dir: folder.controlPlane, say: console.log, signal });
+    const { kubectl } = plane;
+    await folder.once("install-examples", () => {
+      console.log("Installing the examples");
+      return installExamples(EXAMPLES, kubectl);
+    });
+    signal.throwIfAborted();
+
+    server = await startDashboard(settings, folder, plane);
+    signal.throwIfAborted();
+    console.log(
+      `\nTo change the cluster by hand, use ${join(plane.bin, "kubectl")} with the kubeconfig ${plane.kubeconfig}`,
+    );
+    console.log("Ctrl-C stops everything. Starting with --reset brings back the examples as they were.\n");
+    announce(server);
+
+    const crash = await Promise.race([stopped, plane.crashed]);
+    if (crash) throw crash;
+  } catch (error) {
+    // A step that was interrupted has not failed.
+    if (!signal.aborted) throw error;
+  } finally {
+    await server?.stop();
+    await plane?.stop();
+    folder.release();
+  }
+}
+
+function startDashboard(settings: ServerSettings, folder: DemoFolder, plane: ControlPlane): Promise<RunningServer> {
+  console.log("Starting the dashboard");
+  return startServer({
+    ...settings,
+    dataDir: folder.server,
+    cluster: connectCluster({ kubeconfig: plane.kubeconfig }),
+    load: (sources) =>
+      folder.once("push-examples", async () => {
+        console.log("Planning the examples");
+        for (const { name, rules, manifests } of await readExamples(EXAMPLES)) {
+          await sources.put(name, sourceSettingsSchema.parse({ type: "push", rules }));
+          await sources.push(name, manifests);
+        }
+      }),
+  });
+}
