@@ -4,7 +4,7 @@ const PURE = ["manifest", "plan", "kinds"];
 const LAYERS = {
   api: [],
   cluster: [],
-  sandbox: [],
+  sandbox: ["store"],
   store: ["api"],
   auth: ["api", "store"],
   review: ["api", "store"],

@@ -3,7 +3,7 @@ import { join, resolve } from "node:path";
 import { findBinaries } from "./binaries";
 import { ADMIN, certificateOf, kubeconfigOf, writeCredentials, type User } from "./credentials";
 import { startDaemon, type Daemon } from "./daemon";
-import { lockFolder } from "./folder-lock";
+import { lockFolder } from "../store/folder-lock";
 import { kubectlOn, type Kubectl } from "./kubectl";
 import { freePort } from "./ports";
 import { untilReady } from "./readiness";
