@@ -1,0 +1,51 @@
+import { listAt, textAt } from "../manifest/json";
+import type { Doubt } from "../plan/plan";
+import type { Answer, Refusal } from "../plan/question";
+import type { Failure } from "./reply";
+import type { Rights } from "./rights";
+
+export type Verb = "create" | "patch" | "delete";
+
+// The API server gives none of these a code or reason of its own, so its words are all there is to go by.
+const DENIED_BY_WEBHOOK = /^admission webhook "[^"]*" denied the request/;
+const NO_DRY_RUN = /^admission webhook "[^"]*" does not support dry run/;
+const ESCALATION = /is attempting to grant RBAC permissions not currently held/;
+const BAD_INPUT = /cannot unmarshal|cannot be handled as a|request is too large|trying to send message larger than max/;
+const WEBHOOK_DOWN = /failed calling webhook|conversion webhook for/;
+
+export function unavailable(cause: Doubt["cause"], message: string): Answer {
+  return { kind: "unavailable", doubt: { cause, message } };
+}
+
+/** Tells a verdict on the request, which is `refused`, from the lack of one. `rights` is asked only about a 403. */
+export async function answerOf(failure: Failure, verb: Verb, rights: () => Promise<Rights>): Promise<Answer> {
+  const { code, message, status } = failure;
+  if (code === null) return unavailable("outage", message);
+  if (DENIED_BY_WEBHOOK.test(message)) return refusalOf(failure, code);
+  if (NO_DRY_RUN.test(message)) return unavailable("outage", message);
+
+  // A missing object is named in the details. A missing kind is not, and a create can only miss what it depends on.
+  if (code === 404 && (verb === "create" || !textAt(status, "details", "name"))) {
+    return unavailable("prerequisite", status ? message : "The cluster does not serve this kind.");
+  }
+  if (code === 413 || (code === 500 && BAD_INPUT.test(message) && !WEBHOOK_DOWN.test(message))) {
+    return refusalOf(failure, code);
+  }
+  if (status === null || code >= 500 || code === 408 || code === 429) return unavailable("outage", message);
+
+  if (code === 403) {
+    const held = ESCALATION.test(message) ? "denied" : await rights();
+    if (held === "denied") return unavailable("forbidden", message);
+    if (held === "unknown")
+      return unavailable("outage", `${message} (Whether rights are missing could not be checked.)`);
+  }
+  return refusalOf(failure, code);
+}
+
+function refusalOf({ status, message }: Failure, code: number): Refusal {
+  const causes = listAt(status, "details", "causes").map((cause) => {
+    const field = textAt(cause, "field");
+    return { ...(field && { field }), message: textAt(cause, "message") ?? "" };
+  });
+  return { kind: "refused", code, reason: textAt(status, "reason") ?? "", message, causes };
+}

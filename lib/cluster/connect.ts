@@ -1,0 +1,94 @@
+import { refOf, type KubeObject, type ObjectRef } from "../manifest/identity";
+import type { Answer } from "../plan/question";
+import { Catalog } from "./catalog";
+import { CRDS, keepCatalogCurrent } from "./catalog-upkeep";
+import type { Cluster, Read, WriteOptions } from "./cluster";
+import { KindTracker, readUnserved } from "./kind-tracker";
+import { accessTo, type Target } from "./kubeconfig";
+import { getObject, versionOf } from "./reader";
+import { keyOfKind, type Kind } from "./resource";
+import { tick } from "./tracked-object";
+import { Transport } from "./transport";
+import { Writer } from "./writer";
+
+export type { Target };
+
+/**
+ * Throws if the kubeconfig cannot be used. A server that is down is no error: `problem()` says so until it is back.
+ * Each watch is renewed after `watchSeconds`, which bounds how long a frozen connection goes unnoticed.
+ */
+export function connectCluster(target: Target, watchSeconds: number = 48): Cluster {
+  const access = accessTo(target);
+  const listeners: ((what: "catalog" | "health") => void)[] = [];
+  const trackers = new Map<string, KindTracker>();
+  const transport = new Transport(access, () => announce("health"));
+  const catalog = new Catalog(transport, () => announce("catalog"));
+  const writer = new Writer(transport, catalog);
+  const crdWatch = keepCatalogCurrent(catalog, transport, watchSeconds);
+
+  function announce(what: "catalog" | "health"): void {
+    if (transport.closed.aborted) return;
+    if (transport.problem === null) {
+      void crdWatch.settle();
+      for (const tracker of trackers.values()) tracker.wake();
+    }
+    for (const listener of listeners) listener(what);
+  }
+
+  function trackerOf({ apiVersion, kind }: Kind): KindTracker {
+    const key = keyOfKind({ apiVersion, kind });
+    const tracker = trackers.get(key) ?? new KindTracker({ transport, catalog, watchSeconds }, { apiVersion, kind });
+    trackers.set(key, tracker);
+    return tracker;
+  }
+
+  async function share(ref: ObjectRef, object: KubeObject | null, askedAt: number): Promise<void> {
+    await trackers.get(keyOfKind(ref))?.see(ref, { object, version: versionOf(object), askedAt });
+  }
+
+  async function read(ref: ObjectRef): Promise<Read> {
+    const located = await catalog.locate(ref);
+    if (located.kind !== "served") return readUnserved(ref, located);
+    const askedAt = tick();
+    const found = await getObject(transport, located.resource, ref);
+    if (found.kind !== "failed") await share(ref, found.kind === "found" ? found.object : null, askedAt);
+    return found;
+  }
+
+  async function write(ref: ObjectRef, { dryRun }: WriteOptions, send: () => Promise<Answer>): Promise<Answer> {
+    const askedAt = tick();
+    const answer = await send();
+    if (dryRun || answer.kind !== "accepted") return answer;
+    if (keyOfKind(ref) === keyOfKind(CRDS)) catalog.expire();
+    // The answer to a delete does not say whether a finalizer holds the object.
+    await (answer.object ? share(ref, answer.object, askedAt) : trackers.get(keyOfKind(ref))?.reread([ref]));
+    return answer;
+  }
+
+  return {
+    name: access.name,
+    defaultNamespace: access.namespace,
+    problem: () => transport.problem,
+    resolve: (kind) => catalog.resolve(kind),
+    reloadCatalog: catalog.reload,
+    onChange: (listener) => void listeners.push(listener),
+    track: (ref, onChange) => trackerOf(ref).track(ref, onChange),
+    async reread(refs) {
+      const byKind = new Map<KindTracker, ObjectRef[]>();
+      for (const ref of refs) {
+        const tracker = trackerOf(ref);
+        if (!byKind.get(tracker)?.push(ref)) byKind.set(tracker, [ref]);
+      }
+      await Promise.all([...byKind].map(([tracker, its]) => tracker.reread(its)));
+    },
+    read,
+    create: (object, options) => write(refOf(object), options, () => writer.create(object, options)),
+    patch: (ref, patch, options) => write(ref, options, () => writer.patch(ref, patch, options)),
+    delete: (ref, preconditions, options) => write(ref, options, () => writer.delete(ref, preconditions, options)),
+    close() {
+      transport.close();
+      crdWatch.stop();
+      for (const tracker of trackers.values()) tracker.close();
+    },
+  };
+}

@@ -1,0 +1,94 @@
+import { readFile } from "node:fs/promises";
+import type { OutgoingHttpHeaders } from "node:http";
+import type { RequestOptions } from "node:https";
+import { KubeConfig, type User } from "@kubernetes/client-node";
+import type { Access } from "./kubeconfig";
+
+export type Credential = Omit<RequestOptions, "headers"> & { headers: OutgoingHttpHeaders };
+
+/** Token and certificate files rotate, so they are read again this often. */
+const REUSE_MS = 60_000;
+/** A credential that fails is not fetched again sooner, or every waiting request would run the plugin. */
+const RETRY_MS = 1_000;
+const PLUGIN_TIMEOUT_MS = 60_000;
+
+/** TLS settings and headers for requests. Concurrent callers share one read of the files and one run of a plugin. */
+export class Credentials {
+  private config: KubeConfig;
+  private latest: { credential: Promise<Credential>; fetchedAt: number; expiresAt: number } | undefined;
+
+  constructor(private readonly access: Access) {
+    this.config = configOf(access);
+  }
+
+  get(): Promise<Credential> {
+    if (this.latest && Date.now() < this.latest.expiresAt) return this.latest.credential;
+    const latest = { credential: this.fetch(), fetchedAt: Infinity, expiresAt: Infinity };
+    const keepFor = (ms: number) => (): void => {
+      latest.fetchedAt = Date.now();
+      latest.expiresAt = latest.fetchedAt + ms;
+    };
+    latest.credential.then(keepFor(REUSE_MS), keepFor(RETRY_MS));
+    this.latest = latest;
+    return latest.credential;
+  }
+
+  /** After a 401. The library's cache of a plugin's answer goes with the KubeConfig that holds it. */
+  discard(): void {
+    if (!this.latest || Date.now() - this.latest.fetchedAt < RETRY_MS) return;
+    this.latest = undefined;
+    this.config = configOf(this.access);
+  }
+
+  private async fetch(): Promise<Credential> {
+    const { tokenFile, impersonation, user } = this.access;
+    const credential: Credential = { headers: { ...impersonation } };
+    try {
+      await new Promise((resolve, reject) => {
+        AbortSignal.timeout(PLUGIN_TIMEOUT_MS).addEventListener("abort", reject);
+        this.config.applyToHTTPSOptions(credential).then(resolve, reject);
+      });
+      if (tokenFile && maySendCredentials(this.access)) {
+        credential.headers.Authorization = `Bearer ${await readFile(tokenFile, "utf8")}`;
+      }
+    } catch (error) {
+      // Only the system's own messages are safe to repeat: a plugin's output may hold the token.
+      const reason =
+        error instanceof Error && "syscall" in error
+          ? error.message
+          : "its credential plugin gave no answer that can be used. Run kubectl with the same context to see why.";
+      throw new Error(`no credentials for the user "${user.name}": ${reason}`);
+    }
+    const { Authorization } = credential.headers;
+    if (typeof Authorization === "string") credential.headers.Authorization = Authorization.trim();
+    return credential;
+  }
+}
+
+/** Plain HTTP, as `kubectl proxy` serves, gets no credentials unless the cluster is marked insecure. */
+function maySendCredentials({ server }: Access): boolean {
+  return server.server.startsWith("https:") || server.skipTLSVerify;
+}
+
+function configOf(access: Access): KubeConfig {
+  const { server, user } = access;
+  const config = new KubeConfig();
+  if (maySendCredentials(access)) config.loadFromClusterAndUser(server, withExecInfo(user, access));
+  else config.loadFromClusterAndUser({ ...server, skipTLSVerify: true }, { name: user.name });
+  return config;
+}
+
+/** Plugins choose the version of their answer by KUBERNETES_EXEC_INFO, which the library does not set. */
+function withExecInfo(user: User, { server }: Access): User {
+  const exec = user.exec as { apiVersion?: string; env?: unknown[] | null; provideClusterInfo?: boolean } | undefined;
+  if (!exec) return user;
+  const cluster = exec.provideClusterInfo
+    ? { server: server.server, "certificate-authority-data": server.caData }
+    : undefined;
+  const value = JSON.stringify({
+    apiVersion: exec.apiVersion,
+    kind: "ExecCredential",
+    spec: { interactive: false, cluster },
+  });
+  return { ...user, exec: { ...exec, env: [...(exec.env ?? []), { name: "KUBERNETES_EXEC_INFO", value }] } };
+}

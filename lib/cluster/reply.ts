@@ -1,0 +1,55 @@
+import type { IncomingMessage } from "node:http";
+import { buffer } from "node:stream/consumers";
+import { get, isObject, textAt, type JsonObject } from "../manifest/json";
+import { parseJson } from "../manifest/json-text";
+
+export interface Failure {
+  kind: "failure";
+  /** The HTTP status, or null where no usable response came. */
+  code: number | null;
+  message: string;
+  /** The API server's own account. Null where something else answered, such as a proxy. */
+  status: JsonObject | null;
+}
+
+export type Reply = { kind: "success"; body: JsonObject; warnings: string[] } | Failure;
+
+export function failure(message: string, code: number | null = null): Failure {
+  return { kind: "failure", code, message, status: null };
+}
+
+export function failureOfStatus(status: JsonObject): Failure {
+  const code = typeof status.code === "number" ? status.code : null;
+  return { kind: "failure", code, message: textAt(status, "message") ?? "The API server gave no reason.", status };
+}
+
+/** Null for anything else. The parser's error is dropped, since it would quote what may be a Secret. */
+export function parseObject(text: string): JsonObject | null {
+  try {
+    const value = parseJson(text);
+    return isObject(value) ? value : null;
+  } catch {
+    return null;
+  }
+}
+
+/** Reads a whole response. `token` is struck from failures, in case a proxy or webhook repeats the request's headers. */
+export async function replyOf(response: IncomingMessage, token: string | undefined): Promise<Reply> {
+  const code = response.statusCode ?? 0;
+  const text = (await buffer(response)).toString();
+  if (code >= 200 && code < 300) {
+    const body = parseObject(text);
+    return body
+      ? { kind: "success", body, warnings: warningsOf(response) }
+      : failure("The API server's answer is not JSON.");
+  }
+  const status = parseObject(token ? text.replaceAll(token, "[token]") : text);
+  if (status && get(status, "kind") === "Status") return { ...failureOfStatus(status), code };
+  return failure(`The API server, or a proxy before it, answered HTTP ${code}.`, code);
+}
+
+function warningsOf(response: IncomingMessage): string[] {
+  // Node reads headers as Latin-1, and Kubernetes writes UTF-8.
+  const header = Buffer.from(response.headers.warning ?? "", "latin1").toString();
+  return [...header.matchAll(/299 \S+ "((?:[^"\\]|\\.)*)"/g)].map(([, text = ""]) => text.replace(/\\(.)/g, "$1"));
+}

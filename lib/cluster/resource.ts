@@ -1,0 +1,62 @@
+import { describeRef, type ObjectRef } from "../manifest/identity";
+
+export type Kind = Pick<ObjectRef, "apiVersion" | "kind">;
+
+/** A kind as the cluster serves it. */
+export interface Resource extends Kind {
+  plural: string;
+  namespaced: boolean;
+}
+
+/** Part of a resource's objects. Null stands for any. */
+export interface Scope {
+  namespace: string | null;
+  name: string | null;
+}
+
+export const EVERYWHERE: Scope = { namespace: null, name: null };
+
+export function keyOfKind({ apiVersion, kind }: Kind): string {
+  return JSON.stringify([apiVersion, kind]);
+}
+
+export function keyOfScope({ namespace, name }: Scope): string {
+  return JSON.stringify([namespace, name]);
+}
+
+export function covers(scope: Scope, { namespace, name }: Scope): boolean {
+  return (scope.namespace ?? namespace) === namespace && (scope.name ?? name) === name;
+}
+
+/** `api/v1` or `apis/apps/v1`. */
+export function rootOf(apiVersion: string): string {
+  return `${apiVersion.includes("/") ? "apis" : "api"}/${apiVersion}`;
+}
+
+/**
+ * Kubernetes lets no object have such a name. Escaping would not make one safe in a URL: the server and proxies
+ * decode a path before they route it.
+ */
+export function hasImpossibleName({ namespace, name }: Scope): boolean {
+  return [namespace, name].some((segment) => segment !== null && /^\.{0,2}$|[/%]|\p{Surrogate}/u.test(segment));
+}
+
+export function whyOutOfScope({ namespaced }: Resource, ref: ObjectRef): string | null {
+  if (namespaced === (ref.namespace !== null)) return null;
+  return `${describeRef(ref)} ${namespaced ? "needs a namespace" : "is cluster-scoped, and cannot have a namespace"}.`;
+}
+
+/** The path of an object, or of its collection where `name` is null. */
+export function pathOf({ apiVersion, plural }: Resource, scope: Scope, query: Record<string, string> = {}): string {
+  if (hasImpossibleName(scope)) throw new Error("A name that no object can have must not reach a URL.");
+  const { namespace, name } = scope;
+  const segments = [...(namespace === null ? [] : ["namespaces", namespace]), plural, ...(name === null ? [] : [name])];
+  const search = new URLSearchParams(query).toString();
+  return `/${rootOf(apiVersion)}/${segments.map(encodeURIComponent).join("/")}${search && `?${search}`}`;
+}
+
+/** The path that lists or watches a scope. RBAC counts a name in the field selector as a `resourceNames` match. */
+export function selectionPathOf(resource: Resource, { namespace, name }: Scope, query: Record<string, string>): string {
+  const selector = name === null ? undefined : { fieldSelector: `metadata.name=${name.replace(/[\\,=]/g, "\\$&")}` };
+  return pathOf(resource, { namespace, name: null }, { ...query, ...selector });
+}

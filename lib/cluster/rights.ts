@@ -1,0 +1,36 @@
+import { get } from "../manifest/json";
+import { Recent } from "./recent";
+import type { Transport } from "./transport";
+
+export type Rights = "allowed" | "denied" | "unknown";
+
+export interface Action {
+  verb: string;
+  group: string;
+  resource: string;
+  namespace: string | null;
+  name: string | null;
+}
+
+const DENIED_MS = 5_000;
+
+/**
+ * Asks by SelfSubjectAccessReview whether these credentials may do something. Only denials are remembered: an
+ * outdated "allowed" would pass off rights that were just withdrawn as a fault in the manifest.
+ */
+export function rightsChecker(transport: Transport): (action: Action) => Promise<Rights> {
+  const recent = new Recent<Rights>((rights) => (rights === "denied" ? DENIED_MS : 0));
+  return (resourceAttributes) => {
+    const text = JSON.stringify({
+      apiVersion: "authorization.k8s.io/v1",
+      kind: "SelfSubjectAccessReview",
+      spec: { resourceAttributes },
+    });
+    return recent.get(text, async () => {
+      const path = "/apis/authorization.k8s.io/v1/selfsubjectaccessreviews";
+      const reply = await transport.send({ method: "POST", path, body: { type: "application/json", text } });
+      if (reply.kind === "failure") return reply.code === 403 ? "denied" : "unknown";
+      return get(reply.body, "status", "allowed") === true ? "allowed" : "denied";
+    });
+  };
+}

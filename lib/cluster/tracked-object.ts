@@ -1,0 +1,102 @@
+import type { KubeObject, ObjectRef } from "../manifest/identity";
+import { equal } from "../manifest/json";
+import type { Read } from "./cluster";
+
+/** What the server said of an object at one moment. */
+export interface Sighting {
+  object: KubeObject | null;
+  /** The resourceVersion at which this held. A 404 has none. */
+  version: string | undefined;
+  /** The `tick()` at which the request left. A watch event has none, as it may lag by any amount. */
+  askedAt?: number;
+}
+
+let clock = 0;
+
+/** Orders requests and answers within this process. */
+export function tick(): number {
+  return ++clock;
+}
+
+/** The newest that is known of one object, from lists, watches, reads and writes that may arrive in any order. */
+export class TrackedObject {
+  readonly listeners = new Set<() => void>();
+  private known: (Sighting & { receivedAt: number }) | undefined;
+  /** Why the last attempt to read it failed. */
+  private unreadable: string | null = null;
+  /** Why its watch is down. A read that succeeds does not mend that. */
+  private unwatched: string | null = null;
+  /** When the latest request that was answered left, or 0. */
+  private readAt = 0;
+  private shown: Read | undefined;
+  private readonly waiting: ((read: Read) => void)[] = [];
+
+  constructor(readonly ref: ObjectRef) {}
+
+  get needsRead(): boolean {
+    return this.unwatched === null && (this.readAt === 0 || this.unreadable !== null);
+  }
+
+  get isUnwatched(): boolean {
+    return this.unwatched !== null;
+  }
+
+  wasReadAfter(moment: number): boolean {
+    return this.readAt > moment;
+  }
+
+  current(): Promise<Read> {
+    return this.shown ? Promise.resolve(this.shown) : new Promise((resolve) => this.waiting.push(resolve));
+  }
+
+  /** Keeps the newer of the sighting and what is known. False if that cannot be told, and a new read must decide. */
+  see(sighting: Sighting): boolean {
+    const order = this.orderOf(sighting);
+    if (order === "unknown") return false;
+    if (order === "newer") this.known = { ...sighting, receivedAt: tick() };
+    if (sighting.askedAt !== undefined) {
+      this.readAt = Math.max(this.readAt, sighting.askedAt);
+      this.unreadable = null;
+    }
+    this.show();
+    return true;
+  }
+
+  failRead(message: string): void {
+    this.unreadable = message;
+    this.show();
+  }
+
+  setUnwatched(message: string | null): void {
+    this.unwatched = message;
+    this.show();
+  }
+
+  private orderOf({ object, version, askedAt = 0 }: Sighting): "newer" | "older" | "unknown" {
+    // What was asked for after the last answer came is newer whatever its version, as after a restore of etcd.
+    if (!this.known || askedAt > this.known.receivedAt) return "newer";
+    const [mine, theirs] = [numberOf(this.known.version), numberOf(version)];
+    if (mine !== null && theirs !== null) return theirs > mine ? "newer" : "older";
+    return equal(object, this.known.object) ? "older" : "unknown";
+  }
+
+  private show(): void {
+    const read = this.latest();
+    if (!read || equal(read, this.shown)) return;
+    this.shown = read;
+    for (const resolve of this.waiting.splice(0)) resolve(read);
+    for (const listener of [...this.listeners]) listener();
+  }
+
+  private latest(): Read | undefined {
+    const message = this.unwatched ?? this.unreadable;
+    if (message !== null) return { kind: "failed", message };
+    if (this.readAt === 0) return undefined;
+    return this.known?.object ? { kind: "found", object: this.known.object } : { kind: "missing" };
+  }
+}
+
+/** Versions from etcd are numbers that only grow. An aggregated API's may be anything. */
+function numberOf(version: string | undefined): bigint | null {
+  return version !== undefined && /^\d+$/.test(version) ? BigInt(version) : null;
+}

@@ -1,0 +1,146 @@
+import { setMaxListeners } from "node:events";
+import http, { type IncomingMessage } from "node:http";
+import https from "node:https";
+import PQueue from "p-queue";
+import { Credentials, type Credential } from "./credentials";
+import type { Access } from "./kubeconfig";
+import { pause } from "./pause";
+import { failure, replyOf, type Failure, type Reply } from "./reply";
+
+export interface Request {
+  method?: "POST" | "PATCH" | "DELETE";
+  /** Already escaped, with its query. */
+  path: string;
+  accept?: string | undefined;
+  body?: { type: string; text: string };
+  /** Changes the cluster, and so is never sent again once it may have arrived. */
+  writes?: boolean;
+  signal?: AbortSignal | undefined;
+  /** How long a silent connection is trusted. */
+  idleMs?: number;
+}
+
+export type Stream = { kind: "stream"; body: IncomingMessage } | Failure;
+
+const IN_FLIGHT = 16;
+/** Longer than the 30 seconds that an admission webhook may take. */
+const IDLE_MS = 40_000;
+const THROTTLED_TRIES = 6;
+
+/** HTTP to one API server. Nothing here rejects: what went wrong is a `Failure`. */
+export class Transport {
+  /** Why the last request did not get through, or null if it did. */
+  problem: string | null = null;
+
+  private readonly url: URL;
+  private readonly protocol: typeof http | typeof https;
+  private readonly agent: http.Agent;
+  private readonly credentials: Credentials;
+  private readonly queue = new PQueue({ concurrency: IN_FLIGHT });
+  private readonly closing = new AbortController();
+  readonly closed = this.closing.signal;
+
+  constructor(
+    private readonly access: Access,
+    private readonly onProblemChange: () => void,
+  ) {
+    this.url = new URL(access.server.server);
+    this.protocol = this.url.protocol === "https:" ? https : http;
+    // Spare connections are closed before a load balancer would drop them unannounced.
+    this.agent = new this.protocol.Agent({ keepAlive: true, timeout: 30_000 });
+    this.credentials = new Credentials(access);
+    setMaxListeners(0, this.closed);
+  }
+
+  send(request: Request): Promise<Reply> {
+    return this.queue.add(() => this.exchange(request, replyOf));
+  }
+
+  /** For watches, which stay open and so take no place among the requests in flight. */
+  stream(request: Request): Promise<Stream> {
+    return this.exchange(request, async (body, token): Promise<Stream> => {
+      if (body.statusCode === 200) return { kind: "stream", body };
+      const reply = await replyOf(body, token);
+      return reply.kind === "failure" ? reply : failure("The API server did not start the watch.");
+    });
+  }
+
+  close(): void {
+    this.closing.abort();
+    this.agent.destroy();
+  }
+
+  private async exchange<Result>(
+    request: Request,
+    read: (response: IncomingMessage, token: string | undefined) => Promise<Result>,
+  ): Promise<Result | Failure> {
+    const signal = request.signal ?? this.closed;
+    for (let attempt = 1; ; attempt++) {
+      try {
+        this.closed.throwIfAborted();
+        const credential = await this.credentials.get();
+        const response = await this.open(request, credential, signal);
+        // A 401 or 429 is given before the request is acted on, so even a write may go again.
+        if (response.statusCode === 401 && attempt === 1) {
+          response.resume();
+          this.credentials.discard();
+        } else if (response.statusCode === 429 && attempt < THROTTLED_TRIES) {
+          response.resume();
+          await pause(Math.min(Number(response.headers["retry-after"]) || 1, 10) * 1000, signal);
+        } else if (response.statusCode === 401) {
+          response.resume();
+          return this.unreachable(`it does not accept the credentials of the user "${this.access.user.name}"`);
+        } else {
+          const result = await read(response, credential.headers.Authorization?.toString().replace(/^Bearer /, ""));
+          this.report(null);
+          return result;
+        }
+      } catch (error) {
+        if (signal.aborted || this.closed.aborted) return failure("The connection to the cluster was closed.");
+        const { code, message } = error as NodeJS.ErrnoException;
+        // The other end may close a kept-alive connection just as it is used again.
+        if (code === "ECONNRESET" && !request.writes && attempt < 3) continue;
+        return this.unreachable(message || (code ?? "the connection failed"));
+      }
+    }
+  }
+
+  private open(request: Request, credential: Credential, signal: AbortSignal): Promise<IncomingMessage> {
+    const { method = "GET", accept = "application/json", body, idleMs = IDLE_MS } = request;
+    const content = body && { "Content-Type": body.type, "Content-Length": Buffer.byteLength(body.text) };
+    return new Promise((resolve, reject) => {
+      signal.throwIfAborted();
+      let response: IncomingMessage | undefined;
+      const outgoing = this.protocol.request(this.url.origin, {
+        ...credential,
+        method,
+        path: this.url.pathname.replace(/\/$/, "") + request.path,
+        headers: { ...credential.headers, ...content, Accept: accept, "User-Agent": "driftgate" },
+        agent: this.access.server.proxyUrl ? credential.agent : this.agent,
+        timeout: idleMs,
+        // The API server sends up to 256 KiB of warnings.
+        maxHeaderSize: 512 * 1024,
+      });
+      const end = (reason: string): void => void (response ?? outgoing).destroy(new Error(reason));
+      const abort = (): void => end("cancelled");
+      signal.addEventListener("abort", abort);
+      outgoing.on("close", () => signal.removeEventListener("abort", abort));
+      outgoing.on("timeout", () => end(`no answer for ${Math.round(idleMs / 1000)} seconds`));
+      // Whoever reads the body sees its errors. This listener covers the time before they begin.
+      outgoing.on("response", (incoming) => resolve((response = incoming.on("error", reject))));
+      outgoing.on("error", reject).end(body?.text);
+    });
+  }
+
+  private unreachable(reason: string): Failure {
+    const problem = `Cannot use the API server at ${this.url.origin}: ${reason}`;
+    this.report(problem);
+    return failure(problem);
+  }
+
+  private report(problem: string | null): void {
+    if (problem === this.problem) return;
+    this.problem = problem;
+    this.onProblemChange();
+  }
+}
