@@ -1,0 +1,93 @@
+import type { Logger } from "pino";
+import type { Cluster } from "../cluster/cluster";
+import { describeRef, type KubeObject } from "../manifest/identity";
+import { canonicalJson } from "../manifest/json-text";
+import { scrub } from "../manifest/secret";
+import { barePlan } from "../plan/bare-plan";
+import { substanceOf } from "../plan/bookkeeping";
+import { digestOf } from "../plan/digest";
+import type { Write } from "../plan/plan";
+import type { Answer } from "../plan/question";
+import type { CurrentPlan } from "../review/follow-plan";
+import { placedAt } from "../sources/placement";
+import type { Store } from "../store/store";
+import { compare, type Target } from "./compare";
+import type { Entry, Registry, Wanted } from "./registry";
+import { judged, situate, uidOf, type Situation } from "./situation";
+
+/** What the parts of the engine share. */
+export interface Context {
+  store: Store;
+  cluster: Cluster;
+  registry: Registry;
+  log: Logger;
+}
+
+/** A plan, with what it was made from. `write` holds Secret values. */
+export interface Assessment extends CurrentPlan {
+  wanted: Wanted;
+  situation: Situation;
+  write: Write | null;
+  answers: ReadonlySet<Answer["kind"]>;
+}
+
+const TRIES = 5;
+
+/** Always reaches a plan: whatever goes wrong makes this one object `unknown`. */
+export async function assess(context: Context, entry: Entry, wanted: Wanted, first: Situation): Promise<Assessment> {
+  const { store, cluster, registry, log } = context;
+  const target = targetOf(entry, wanted);
+  let situation = first;
+  try {
+    for (let tries = 0; tries < TRIES; tries++) {
+      if (situation.kind !== "comparable") return bare(wanted, situation, target.desired);
+      const comparison = await compare(cluster, target, situation);
+      if (comparison) {
+        const { plan, proposal, doubt } = comparison.planned;
+        const reviewed = proposal && {
+          digest: digestOf(proposal.terms, store.vault.digestKey),
+          basis: store.vault.hash([wanted.hash, wanted.settingsHash, substanceHash(store, situation.observed)].join()),
+        };
+        return {
+          wanted,
+          situation,
+          plan,
+          doubt,
+          proposal: reviewed,
+          write: proposal?.write ?? null,
+          answers: comparison.answers,
+        };
+      }
+      situation = await situate(cluster, registry, entry, true);
+    }
+    return bare(wanted, judged("unknown", "The object changes too often for a dry run to be had."), target.desired);
+  } catch (error) {
+    const secrets = situation.observed ? [target.desired, situation.observed] : [target.desired];
+    const message = scrub(`Planning failed: ${String(error)}`, secrets);
+    log.error({ object: describeRef(wanted.ref), stack: scrub((error as Error).stack ?? "", secrets) }, message);
+    // Neither object is shown, since showing one may be what failed.
+    return bare(wanted, judged("unknown", message), null);
+  }
+}
+
+export function targetOf({ previous }: Entry, { manifest, ref, source }: Wanted): Target {
+  const { rules, adopt } = source;
+  return { desired: placedAt(manifest, ref), previous: previous && placedAt(previous.manifest, ref), rules, adopt };
+}
+
+export function substanceHash({ vault }: Store, observed: KubeObject | null): string {
+  return vault.hash(canonicalJson(observed && [uidOf(observed), substanceOf(observed)]));
+}
+
+function bare(wanted: Wanted, situation: Situation, desired: KubeObject | null): Assessment {
+  const { verdict, message } =
+    situation.kind === "judged"
+      ? situation
+      : ({ verdict: "unknown", message: "Its kind has another scope than was assumed." } as const);
+  const plan = barePlan(verdict, {
+    desired: wanted.claim === null ? null : desired,
+    observed: situation.observed,
+    problems: [{ severity: verdict === "invalid" || verdict === "unknown" ? "error" : "warning", message }],
+  });
+  return { wanted, situation, plan, doubt: null, proposal: null, write: null, answers: new Set() };
+}

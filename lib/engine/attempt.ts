@@ -1,0 +1,94 @@
+import { describeRef, type KubeObject } from "../manifest/identity";
+import { scrub } from "../manifest/secret";
+import type { Answer } from "../plan/question";
+import { withdrawAbandoned } from "../review/follow-plan";
+import type { Desired } from "../store/desired";
+import { moveState } from "../store/transitions";
+import type { DueWrite } from "../store/writes";
+import type { Context } from "./assess";
+import type { Target } from "./compare";
+import type { Planner } from "./planner";
+
+/** Stored before a write, encrypted. It is enough to settle the write after a crash, even if its source is gone. */
+export interface Intent {
+  target: Target;
+  desired: Desired;
+  /** A hash of the object as it was before the write. */
+  before: string;
+  recreate?: Recreate;
+}
+
+export interface Recreate {
+  uid: string;
+  object: KubeObject;
+  previous: KubeObject;
+  /** Set, with the reason, once `object` was refused and `previous` is to be put back. */
+  refusal?: string;
+  /** When the create was first refused for a quota. */
+  overQuotaSince?: number;
+}
+
+export type Outcome =
+  | { kind: "over" }
+  /** Nothing was written, and the approval stands. */
+  | { kind: "again" }
+  | { kind: "waiting"; message: string };
+
+/** One try at one reconciliation, and the ways in which it can end. */
+export class Attempt {
+  constructor(
+    readonly context: Context,
+    readonly planner: Planner,
+    readonly due: DueWrite,
+  ) {}
+
+  /** False if the reconciliation was rejected or withdrawn first. */
+  async intend(intent: Intent, from: "approved" | "applying"): Promise<boolean> {
+    const transition = { from: [from], to: "applying", message: null, intent } as const;
+    return (await this.context.store.batched((transaction) => moveState(transaction, [this.due.id], transition))) > 0;
+  }
+
+  async applied({ desired }: Intent): Promise<Outcome> {
+    await this.#conclude("applied", null, desired);
+    this.context.log.info(this.#about(), "Applied");
+    return { kind: "over" };
+  }
+
+  async failed(message: string): Promise<Outcome> {
+    await this.#conclude("failed", message);
+    this.context.log.warn({ ...this.#about(), reason: message }, "The write failed");
+    return { kind: "over" };
+  }
+
+  async unwritten(): Promise<Outcome> {
+    await this.#conclude("approved", null);
+    return { kind: "again" };
+  }
+
+  #conclude(to: "applied" | "failed" | "approved", message: string | null, applied?: Desired): Promise<void> {
+    const { id, objectId } = this.due;
+    return this.planner.conclude(objectId, {
+      applied,
+      async commit(transaction) {
+        await moveState(transaction, [id], { from: ["approved", "applying"], to, message });
+        await withdrawAbandoned(transaction, [objectId]);
+      },
+    });
+  }
+
+  #about(): object {
+    return { object: describeRef(this.due.ref), reconciliation: this.due.id };
+  }
+}
+
+export function waiting(message: string): Outcome {
+  return { kind: "waiting", message };
+}
+
+/** The server's words, less any Secret value that they quote. */
+export function reasonOf(answer: Exclude<Answer, { kind: "accepted" }>, ...objects: (KubeObject | null)[]): string {
+  return scrub(
+    answer.kind === "refused" ? answer.message : answer.doubt.message,
+    objects.filter((object) => object !== null),
+  );
+}

@@ -1,0 +1,77 @@
+import type { Cluster } from "../cluster/cluster";
+import { refOf, type KubeObject } from "../manifest/identity";
+import type { Doubt, Planned } from "../plan/plan";
+import { planObject } from "../plan/plan-object";
+import type { Answer, Question } from "../plan/question";
+import type { Rule } from "../plan/rule";
+import { shapeOfKind } from "../plan/shape";
+import { patchGuarded, type GuardedAnswer } from "./guarded";
+import { uidOf, type Comparable } from "./situation";
+
+/** The source's side of a plan, with namespaces resolved. */
+export interface Target {
+  desired: KubeObject;
+  previous: KubeObject | null;
+  rules: Rule[];
+  adopt: string[];
+}
+
+export interface Comparison {
+  planned: Planned;
+  /** The kinds of answer that the plan rests on. */
+  answers: Set<Answer["kind"]>;
+}
+
+/** Plans one object, with the cluster answering by dry runs. Null if the object changed meanwhile. */
+export async function compare(cluster: Cluster, target: Target, situation: Comparable): Promise<Comparison | null> {
+  const { observed, openApi } = situation;
+  const asking = planObject({ ...target, observed, shape: shapeOfKind(openApi, refOf(target.desired)) });
+  const answers = new Set<Answer["kind"]>();
+  let step = asking.next();
+  while (!step.done) {
+    const answer = await answerOnce(cluster, step.value, situation);
+    if (answer.kind === "moved") return null;
+    answers.add(answer.kind);
+    step = asking.next(answer);
+  }
+  return { planned: step.value, answers };
+}
+
+async function answerOnce(
+  cluster: Cluster,
+  question: Question,
+  { observed, awaits }: Comparable,
+): Promise<GuardedAnswer> {
+  if (!awaits) return dryRun(cluster, question, observed);
+  if (awaits.verb === "updated") {
+    const answer = await dryRun(cluster, question, observed);
+    // The schema that refuses the object is about to be replaced.
+    if (answer.kind !== "refused" || ![400, 422].includes(answer.code)) return answer;
+  }
+  return unavailable({ cause: "prerequisite", message: `The CRD ${awaits.name} has to be ${awaits.verb} first.` });
+}
+
+async function dryRun(cluster: Cluster, question: Question, observed: KubeObject | null): Promise<GuardedAnswer> {
+  const options = { dryRun: true };
+  switch (question.verb) {
+    case "create": {
+      const answer = await cluster.create(question.object, options);
+      const appeared = !observed && answer.kind === "refused" && answer.reason === "AlreadyExists";
+      return appeared && (await cluster.read(refOf(question.object))).kind === "found" ? { kind: "moved" } : answer;
+    }
+    case "patch":
+      return observed ? patchGuarded(cluster, observed, question.patch, options) : { kind: "moved" };
+    case "delete":
+      return observed ? cluster.delete(question.ref, { uid: uidOf(observed) }, options) : { kind: "moved" };
+    case "get": {
+      const read = await cluster.read(question.ref);
+      if (read.kind === "found") return { kind: "accepted", object: read.object, warnings: [] };
+      if (read.kind === "failed") return unavailable({ cause: "outage", message: read.message });
+      return { kind: "refused", code: 404, reason: "NotFound", message: "Not found", causes: [] };
+    }
+  }
+}
+
+function unavailable(doubt: Doubt): Answer {
+  return { kind: "unavailable", doubt };
+}

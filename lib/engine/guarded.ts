@@ -1,0 +1,65 @@
+import type { Cluster, WriteOptions } from "../cluster/cluster";
+import { refOf, type KubeObject } from "../manifest/identity";
+import { textAt } from "../manifest/json";
+import { guardByMetadata, guardByVersion } from "../plan/guard";
+import type { PatchOperation } from "../plan/plan";
+import type { Answer } from "../plan/question";
+import { sameSubstance, uidOf } from "./situation";
+
+/** `moved`: nothing was written, because the object is no longer the one that was planned from. */
+export type GuardedAnswer = Answer | { kind: "moved" };
+
+const TRIES = 5;
+
+/** A patch addresses list items by index, so it means what was planned only on the object that was planned from. */
+export function patchGuarded(
+  cluster: Cluster,
+  observed: KubeObject,
+  patch: readonly PatchOperation[],
+  options: WriteOptions,
+): Promise<GuardedAnswer> {
+  return sendGuarded(cluster, observed, (latest, churning) => {
+    const guard = (churning ? guardByMetadata(latest) : null) ?? guardByVersion(latest);
+    return cluster.patch(refOf(observed), [...guard, ...patch], options);
+  });
+}
+
+/** A delete has no finer guard than the resourceVersion, so the last try under status churn holds only to the uid. */
+export function deleteGuarded(cluster: Cluster, observed: KubeObject): Promise<GuardedAnswer> {
+  let tries = 0;
+  return sendGuarded(cluster, observed, (latest) => {
+    const resourceVersion = ++tries < TRIES ? versionOf(latest) : undefined;
+    return cluster.delete(refOf(observed), { uid: uidOf(observed), resourceVersion }, { dryRun: false });
+  });
+}
+
+async function sendGuarded(
+  cluster: Cluster,
+  observed: KubeObject,
+  send: (latest: KubeObject, churning: boolean) => Promise<Answer>,
+): Promise<GuardedAnswer> {
+  let latest = observed;
+  for (let tries = 1; tries <= TRIES; tries++) {
+    const answer = await send(latest, tries > 1);
+    if (!mayBeGuard(answer)) return answer;
+
+    const read = await cluster.read(refOf(observed));
+    if (read.kind !== "found" || !sameSubstance(read.object, observed)) break;
+    // Status cannot fail a `test` of metadata, so a second refusal that is no conflict is the server's own.
+    if (versionOf(read.object) === versionOf(latest) || (tries > 1 && answer.code !== 409)) return answer;
+    latest = read.object;
+  }
+  return { kind: "moved" };
+}
+
+/** A failed `test`, like a path that is no longer there, is a 422 with no causes. */
+function mayBeGuard(answer: Answer): answer is Extract<Answer, { kind: "refused" }> {
+  return (
+    answer.kind === "refused" &&
+    ([404, 409].includes(answer.code) || (answer.code === 422 && answer.causes.length === 0))
+  );
+}
+
+function versionOf(object: KubeObject): string | undefined {
+  return textAt(object.metadata, "resourceVersion");
+}

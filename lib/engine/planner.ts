@@ -1,0 +1,194 @@
+import PQueue from "p-queue";
+import { describeRef, groupKindOf } from "../manifest/identity";
+import { CRD } from "../sources/definitions";
+import { giveWay } from "../sources/give-way";
+import { Turns } from "../sources/turns";
+import { removeDropped } from "../store/desired";
+import { assess, type Assessment, type Context } from "./assess";
+import { record, type Conclusion } from "./record";
+import type { Entry, Wanted } from "./registry";
+import { Retries } from "./retries";
+import { sameSituation, situate, type Situation } from "./situation";
+
+const CONCURRENT_PLANS = 16;
+const RETRY_SOON_MS = 1000;
+const RETRY_LATER_MS = 30_000;
+
+interface Listeners {
+  /** The object's stored plan has changed. */
+  replanned(id: string): void;
+  misplaced(source: string): void;
+}
+
+/** What an entry's stored plan was made from. `local` means that it is in sync with no question asked. */
+interface Inputs {
+  wanted: Wanted;
+  situation: Situation;
+  local: boolean;
+}
+
+/** Keeps plans current. It queues keys, not events, and plans again only if something that a plan depends on has moved. */
+export class Planner {
+  readonly #turns = new Turns();
+  readonly #slots = new PQueue({ concurrency: CONCURRENT_PLANS });
+  readonly #queued = new Map<string, Promise<void>>();
+  readonly #inputs = new WeakMap<Entry, Inputs>();
+  readonly #retries = new Retries((id) => this.#expire(id));
+  #stopped = false;
+
+  constructor(
+    private readonly context: Context,
+    private readonly listeners: Listeners,
+  ) {}
+
+  /** Resolves after a pass that starts after this call. Never rejects. */
+  queue(id: string): Promise<void> {
+    const queued =
+      this.#queued.get(id) ??
+      this.#turns.take(id, () => {
+        this.#queued.delete(id);
+        return this.#pass(id).catch((error: unknown) => this.#failed(id, error));
+      });
+    this.#queued.set(id, queued);
+    return queued;
+  }
+
+  /** Resolves once these objects' plans are current, and stored. */
+  async settle(ids: Iterable<string>): Promise<void> {
+    // Twice, since a CRD's plan bears on those of its resources. A pass over a settled object costs next to nothing.
+    const all = [...ids];
+    await Promise.all(all.map((id) => this.queue(id)));
+    await Promise.all(all.filter((id) => this.#hasDefinition(id)).map((id) => this.queue(id)));
+    if (!this.#stopped) await this.context.store.batched(() => Promise.resolve());
+  }
+
+  /** Forgets the server's answers about these objects. */
+  distrust(entries: Entry[]): void {
+    for (const entry of entries) if (!this.#inputs.get(entry)?.local) this.#inputs.delete(entry);
+  }
+
+  /** Asks again now, wherever a refusal or a doubt would otherwise wait out its back-off. */
+  retryNow(): void {
+    for (const id of this.#retries.keys()) this.#retries.hasten(id);
+  }
+
+  /** Runs `job` while nothing else plans the object. `planAfresh` and `conclude` may be called only from one. */
+  exclusively<Result>(id: string, job: () => Promise<Result>): Promise<Result> {
+    return this.#turns.take(id, job);
+  }
+
+  /** Reads the object, plans it with nothing cached, and stores the plan. */
+  async planAfresh(entry: Entry): Promise<Assessment> {
+    const assessment = await this.#assess(entry, true);
+    await this.#adopt(entry, assessment);
+    // An earlier pass may have left this same plan on its way to the store.
+    await this.context.store.batched(() => Promise.resolve());
+    return assessment;
+  }
+
+  /** Stores the end of a write, with the plan that follows from it. */
+  async conclude(id: string, conclusion: Conclusion): Promise<void> {
+    const entry = this.context.registry.get(id);
+    if (!entry) return this.context.store.batched((transaction) => conclusion.commit(transaction));
+    entry.previous = conclusion.applied ?? entry.previous;
+    const assessment = await this.#assess(entry, false);
+    await this.#adopt(entry, assessment, conclusion);
+    if (assessment.wanted === entry.wanted) return;
+    // The plan for the newer manifest may have been stored while the write held its reconciliation back.
+    entry.wanted.resultHash = null;
+    this.#expire(id);
+  }
+
+  stop(): void {
+    this.#stopped = true;
+    for (const id of this.#retries.keys()) this.#retries.forget(id);
+  }
+
+  async #pass(id: string): Promise<void> {
+    const { cluster, registry, store } = this.context;
+    const entry = registry.get(id);
+    if (!entry || this.#stopped) return this.#retries.forget(id);
+    const { wanted } = entry;
+    // Outside a slot: objects of one kind then share one list, and a slow list holds up no other kind.
+    const situation = await situate(cluster, registry, entry, false);
+    const isWanted = (): boolean => !this.#stopped && registry.get(id)?.wanted === wanted;
+
+    const inputs = this.#inputs.get(entry);
+    if (inputs?.wanted === wanted && sameSituation(inputs.situation, situation)) {
+      inputs.situation = situation;
+      return;
+    }
+    if (situation.kind === "gone") {
+      if (!isWanted()) return;
+      registry.remove(entry);
+      this.#retries.forget(id);
+      return store.batched((transaction) => removeDropped(transaction, id));
+    }
+    await this.#slots.add(async () => {
+      await giveWay();
+      if (!isWanted()) return;
+      const assessment = await assess(this.context, entry, wanted, situation);
+      // Not awaited, so that many plans share a commit. The store keeps their order.
+      if (isWanted()) this.#adopt(entry, assessment)?.catch((error: unknown) => this.#failed(id, error));
+    });
+  }
+
+  async #assess(entry: Entry, afresh: boolean): Promise<Assessment> {
+    const { cluster, registry } = this.context;
+    const { wanted } = entry;
+    return assess(this.context, entry, wanted, await situate(cluster, registry, entry, afresh));
+  }
+
+  #adopt(entry: Entry, assessment: Assessment, conclusion?: Conclusion): Promise<void> | undefined {
+    const { wanted, situation, plan, doubt, answers } = assessment;
+    const before = entry.verdict;
+    entry.verdict = plan.verdict;
+    this.#inputs.set(entry, { wanted, situation, local: plan.verdict === "in-sync" && answers.size === 0 });
+
+    const refused = answers.has("refused");
+    if (doubt || plan.verdict === "unknown" || (refused && plan.verdict === "invalid"))
+      this.#retries.schedule(entry.id, RETRY_SOON_MS);
+    else if (refused || answers.has("unavailable")) this.#retries.schedule(entry.id, RETRY_LATER_MS);
+    else this.#retries.forget(entry.id);
+
+    if (situation.kind === "misplaced") this.listeners.misplaced(wanted.source.name);
+    if (situation.kind === "gone") this.#expire(entry.id);
+    if (before !== plan.verdict) this.#queueDependants(entry, before === "create");
+    return record(this.context, entry, assessment, conclusion)?.then(() => this.listeners.replanned(entry.id));
+  }
+
+  #queueDependants(entry: Entry, created: boolean): void {
+    const { registry } = this.context;
+    const { ref, source } = entry.wanted;
+    if (groupKindOf(ref) === CRD) {
+      for (const other of registry.inSource(source.name)) {
+        if (registry.definitionOf(other)?.entry === entry) void this.queue(other.id);
+      }
+    }
+    if (groupKindOf(ref) === "Namespace" && created) {
+      for (const id of this.#retries.keys())
+        if (registry.get(id)?.wanted.ref.namespace === ref.name) this.#retries.hasten(id);
+    }
+  }
+
+  #hasDefinition(id: string): boolean {
+    const entry = this.context.registry.get(id);
+    return entry !== undefined && this.context.registry.definitionOf(entry) !== undefined;
+  }
+
+  #expire(id: string): void {
+    const entry = this.context.registry.get(id);
+    if (entry) this.#inputs.delete(entry);
+    void this.queue(id);
+  }
+
+  #failed(id: string, error: unknown): void {
+    if (this.#stopped) return;
+    const entry = this.context.registry.get(id);
+    this.context.log.error(
+      { object: entry && describeRef(entry.wanted.ref), err: error },
+      "A plan could not be stored",
+    );
+    this.#retries.schedule(id, RETRY_SOON_MS);
+  }
+}

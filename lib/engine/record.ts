@@ -1,0 +1,54 @@
+import { printJson } from "../manifest/json-text";
+import { summarise } from "../plan/summary";
+import { followPlan } from "../review/follow-plan";
+import type { Desired } from "../store/desired";
+import { savePlan } from "../store/plans";
+import type { Transaction } from "../store/store";
+import type { Assessment, Context } from "./assess";
+import { logTriggers } from "./log-triggers";
+import type { Entry } from "./registry";
+import { hasExpiry } from "./situation";
+
+/** The end of a write. It commits together with the plan that follows it, so no reader sees one without the other. */
+export interface Conclusion {
+  commit(transaction: Transaction): Promise<void>;
+  /** The manifest that was written. */
+  applied?: Desired;
+}
+
+/** Stores a plan and moves the object's reconciliation with it. Null, at no cost, if the store already says this. */
+export function record(
+  { store, log }: Context,
+  entry: Entry,
+  assessment: Assessment,
+  conclusion?: Conclusion,
+): Promise<void> | null {
+  const { wanted, situation, plan, proposal } = assessment;
+  const settled = plan.verdict === "in-sync" && entry.previous?.hash !== wanted.hash;
+  const previous = settled ? { manifest: wanted.manifest, hash: wanted.hash } : conclusion?.applied;
+  entry.previous = previous ?? entry.previous;
+  if (situation.observed) entry.finishedHash = hasExpiry(situation.observed) ? (entry.previous?.hash ?? null) : null;
+
+  const { finishedHash } = entry;
+  const text = printJson(plan);
+  const resultHash = store.vault.hash(
+    [proposal?.digest.digest, proposal?.basis, entry.previous?.hash, finishedHash, text].join(),
+  );
+  if (resultHash === wanted.resultHash && !conclusion) return null;
+  wanted.resultHash = resultHash;
+
+  const row = { plan, text, summary: summarise(plan), resultHash, previous, finishedHash };
+  const stored = store.batched(async (transaction) => {
+    await conclusion?.commit(transaction);
+    return (await savePlan(transaction, wanted, row)) ? followPlan(transaction, entry.id, assessment) : null;
+  });
+  return stored.then(
+    (opened) => {
+      if (opened !== null) logTriggers(log, wanted, plan, opened);
+    },
+    (error: unknown) => {
+      wanted.resultHash = null;
+      throw error;
+    },
+  );
+}

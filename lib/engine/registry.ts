@@ -1,0 +1,151 @@
+import type { Cluster, Tracking } from "../cluster/cluster";
+import { groupKindOf, identityOf, type ObjectRef } from "../manifest/identity";
+import { printJson } from "../manifest/json-text";
+import type { Verdict } from "../plan/plan";
+import { definitionIn, type Definition } from "../sources/definitions";
+import { giveWay } from "../sources/give-way";
+import { loadObjects, objectHeads, type Desired, type StoredObject } from "../store/desired";
+import { findSource, type StoredSource } from "../store/sources";
+import type { Store } from "../store/store";
+
+/** What a source asks of one object. It is replaced whole, so work in progress can tell that it is out of date. */
+export interface Wanted extends Omit<StoredObject, "previous" | "finishedHash"> {
+  source: StoredSource;
+  /** Covers the settings that plans depend on. */
+  settingsHash: string;
+}
+
+/** An object's row, in memory. */
+export interface Entry {
+  readonly id: string;
+  wanted: Wanted;
+  previous: Desired | null;
+  finishedHash: string | null;
+  /** Undefined until it is first planned. */
+  verdict?: Verdict;
+  watch?: { apiVersion: string; tracking: Tracking };
+}
+
+interface Held {
+  entries: Map<string, Entry>;
+  /** The source's CRDs, by the group and kind that they provide. */
+  definitions: Map<string, Definition & { entry: Entry }>;
+}
+
+/** The objects of every source, how they bear on each other, and their watches. */
+export class Registry {
+  readonly #entries = new Map<string, Entry>();
+  readonly #sources = new Map<string, Held>();
+  readonly #claimants = new Map<string, Set<Entry>>();
+
+  constructor(
+    private readonly store: Store,
+    private readonly cluster: Cluster,
+    private readonly onEvent: (id: string) => void,
+  ) {}
+
+  get(id: string): Entry | undefined {
+    return this.#entries.get(id);
+  }
+
+  all(): Entry[] {
+    return [...this.#entries.values()];
+  }
+
+  inSource(name: string): Entry[] {
+    return [...(this.#sources.get(name)?.entries.values() ?? [])];
+  }
+
+  /** The entry that claimed this object first, if that is another. */
+  rivalOf(entry: Entry): Entry | undefined {
+    const claims = [...this.#claimantsOf(entry)].filter(({ wanted }) => wanted.claim !== null);
+    const [first] = claims.sort((a, b) => ((a.wanted.claim ?? "") < (b.wanted.claim ?? "") ? -1 : 1));
+    return first === entry ? undefined : first;
+  }
+
+  /** The CRD in the same source that provides this object's kind. */
+  definitionOf({ wanted }: Entry): (Definition & { entry: Entry }) | undefined {
+    return this.#sources.get(wanted.source.name)?.definitions.get(groupKindOf(wanted.ref));
+  }
+
+  /** Reads a source from the store. Gives the ids whose plans may have changed, in any source. */
+  async load(name: string): Promise<Set<string>> {
+    const source = await findSource(this.store, name);
+    const heads = await objectHeads(this.store, name);
+    const staleIds = heads
+      .filter(({ id, hash, claim }) => this.get(id)?.wanted.hash !== hash || this.get(id)?.wanted.claim !== claim)
+      .map(({ id }) => id);
+    const loaded = [];
+    for await (const object of loadObjects(this.store, staleIds)) {
+      await giveWay();
+      loaded.push(object);
+    }
+
+    // Nothing is awaited from here on, so no plan sees half of a revision.
+    const touched = new Set(this.inSource(name));
+    if (source) for (const entry of this.#hold(source, loaded)) touched.add(entry);
+    const affected = new Set([...touched].flatMap((entry) => [...this.#claimantsOf(entry)].map(({ id }) => id)));
+    if (!source) {
+      for (const entry of touched) this.remove(entry);
+      this.#sources.delete(name);
+    }
+    return affected;
+  }
+
+  #hold(source: StoredSource, loaded: StoredObject[]): Iterable<Entry> {
+    const { namespace, rules, adopt } = source;
+    const settings = { source, settingsHash: this.store.vault.hash(printJson([namespace, rules, adopt])) };
+    const entries = this.#sources.get(source.name)?.entries ?? new Map<string, Entry>();
+
+    for (const { previous, finishedHash, ...object } of loaded) {
+      const wanted = { ...object, ...settings };
+      const entry = entries.get(object.id) ?? { id: object.id, wanted, previous, finishedHash };
+      entry.wanted = wanted;
+      entries.set(entry.id, entry);
+      this.#entries.set(entry.id, entry);
+      this.#claimants.set(claimKey(entry), this.#claimantsOf(entry).add(entry));
+    }
+
+    const definitions: Held["definitions"] = new Map();
+    for (const entry of entries.values()) {
+      if (entry.wanted.settingsHash !== settings.settingsHash) entry.wanted = { ...entry.wanted, ...settings };
+      const definition = entry.wanted.claim !== null && definitionIn(entry.wanted.manifest);
+      if (definition) definitions.set(definition.groupKind, { ...definition, entry });
+    }
+    this.#sources.set(source.name, { entries, definitions });
+    return entries.values();
+  }
+
+  remove(entry: Entry): void {
+    this.unwatch(entry);
+    this.#entries.delete(entry.id);
+    this.#sources.get(entry.wanted.source.name)?.entries.delete(entry.id);
+    const claimants = this.#claimantsOf(entry);
+    claimants.delete(entry);
+    if (claimants.size === 0) this.#claimants.delete(claimKey(entry));
+  }
+
+  watch(entry: Entry, ref: ObjectRef): Tracking {
+    if (entry.watch?.apiVersion !== ref.apiVersion) {
+      this.unwatch(entry);
+      entry.watch = { apiVersion: ref.apiVersion, tracking: this.cluster.track(ref, () => this.onEvent(entry.id)) };
+    }
+    const { tracking } = entry.watch;
+    // The entry may have been removed while its kind was being resolved.
+    if (this.get(entry.id) !== entry) this.unwatch(entry);
+    return tracking;
+  }
+
+  unwatch(entry: Entry): void {
+    entry.watch?.tracking.stop();
+    entry.watch = undefined;
+  }
+
+  #claimantsOf(entry: Entry): Set<Entry> {
+    return this.#claimants.get(claimKey(entry)) ?? new Set();
+  }
+}
+
+function claimKey({ wanted }: Entry): string {
+  return identityOf(wanted.ref) + wanted.cluster;
+}

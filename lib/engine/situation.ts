@@ -1,0 +1,165 @@
+import type { Cluster } from "../cluster/cluster";
+import { describeRef, groupKindOf, type KubeObject, type ObjectRef } from "../manifest/identity";
+import { equal, get, listAt, textAt, type JsonObject } from "../manifest/json";
+import { substanceOf } from "../plan/bookkeeping";
+import { placeOf, sameGroupVersion } from "../sources/placement";
+import type { Entry, Registry } from "./registry";
+
+/** The object can be compared with its manifest. */
+export interface Comparable {
+  kind: "comparable";
+  observed: KubeObject | null;
+  openApi: JsonObject | null;
+  /** A CRD in the same source that has yet to be written, and so leaves the server unable to judge the object. */
+  awaits: { name: string; verb: "created" | "updated" } | null;
+}
+
+/** All that a plan is made from, besides what the source wants. */
+export type Situation =
+  | Comparable
+  | {
+      kind: "judged";
+      verdict: "unknown" | "invalid" | "orphaned" | "skipped";
+      message: string;
+      observed: KubeObject | null;
+    }
+  /** The object was given its identity while its kind's scope could only be guessed, and the guess was wrong. */
+  | { kind: "misplaced"; observed: null }
+  /** Neither the source nor the cluster holds it. */
+  | { kind: "gone"; observed: null };
+
+export function judged(
+  verdict: "unknown" | "invalid" | "orphaned" | "skipped",
+  message: string,
+  observed: KubeObject | null = null,
+): Situation {
+  return { kind: "judged", verdict, message, observed };
+}
+
+const GONE = { kind: "gone", observed: null } as const;
+
+/** Starts or stops the entry's watch as needed. With `afresh`, the object is read by a request of its own. */
+export async function situate(cluster: Cluster, registry: Registry, entry: Entry, afresh: boolean): Promise<Situation> {
+  const { wanted } = entry;
+  const located = await (wanted.claim === null ? locateDropped(cluster, entry) : locate(cluster, registry, entry));
+  if (located.kind !== "located") {
+    // A watch outlasts an outage, since it is what tells of the end of one.
+    if (located.kind !== "judged" || located.verdict !== "unknown") registry.unwatch(entry);
+    return located;
+  }
+
+  const watched = await registry.watch(entry, located.ref).current();
+  const read = afresh ? await cluster.read(located.ref) : watched;
+  if (read.kind === "failed") return judged("unknown", read.message);
+  const observed = read.kind === "found" ? read.object : null;
+
+  if (wanted.claim === null) {
+    return observed
+      ? judged("orphaned", "Its source no longer holds it. It stays in the cluster until someone deletes it.", observed)
+      : GONE;
+  }
+  if (observed && isBeingDeleted(observed)) return judged("unknown", describeDeletion(observed), observed);
+  if (!observed && entry.finishedHash === wanted.hash) {
+    return judged(
+      "skipped",
+      "The Job finished, and its ttlSecondsAfterFinished removed it. It runs again once its manifest changes.",
+    );
+  }
+  const definition = registry.definitionOf(entry);
+  const awaits = definition?.entry.verdict === "update" ? ({ name: definition.name, verb: "updated" } as const) : null;
+  return { kind: "comparable", observed, openApi: located.openApi, awaits };
+}
+
+type Located = Situation | { kind: "located"; ref: ObjectRef; openApi: JsonObject | null };
+
+async function locate(cluster: Cluster, registry: Registry, entry: Entry): Promise<Located> {
+  const { ref, manifest, source, cluster: bound } = entry.wanted;
+  if (bound !== cluster.name) {
+    return judged(
+      "unknown",
+      `Its source is bound to the cluster "${bound}", and this server is connected to "${cluster.name}".`,
+    );
+  }
+  const resolution = await cluster.resolve(ref);
+  if (resolution.kind === "failed") return judged("unknown", resolution.message);
+
+  const definition = registry.definitionOf(entry);
+  const provided = definition?.served.some(({ apiVersion }) => apiVersion === ref.apiVersion) ? definition : undefined;
+  const unserved = `The cluster does not serve ${ref.kind} as ${ref.apiVersion}`;
+  if (resolution.kind === "unserved") {
+    const { alternatives } = resolution;
+    // The object may exist under the version that is served, so this is not yet known to be a create.
+    if (provided && sameGroupVersion(ref, alternatives))
+      return judged("unknown", `${unserved} until its CRD ${provided.name} is updated.`);
+    if (!provided && alternatives.length > 0)
+      return judged("invalid", `${unserved}. It serves it as ${alternatives.join(" and ")}.`);
+  }
+  const namespaced = resolution.kind === "served" ? resolution.namespaced : provided?.namespaced;
+  if (namespaced === undefined) return judged("unknown", `${unserved}. Install its CRD, or add that to this source.`);
+
+  if (placeOf(manifest, source.namespace, namespaced).namespace !== ref.namespace)
+    return { kind: "misplaced", observed: null };
+  if (namespaced && ref.namespace === null) {
+    return judged(
+      "invalid",
+      `${describeRef(ref)} needs a namespace. Set metadata.namespace, or the source's namespace.`,
+    );
+  }
+  const rival = registry.rivalOf(entry);
+  if (rival)
+    return judged(
+      "invalid",
+      `The source "${rival.wanted.source.name}" already holds ${describeRef(ref)}. Remove it from one of the two.`,
+    );
+
+  if (resolution.kind === "served") return { kind: "located", ref, openApi: resolution.openApi };
+  return { kind: "comparable", observed: null, openApi: null, awaits: { name: provided?.name ?? "", verb: "created" } };
+}
+
+async function locateDropped(cluster: Cluster, { wanted }: Entry): Promise<Located> {
+  if (wanted.cluster !== cluster.name) return GONE;
+  let { ref } = wanted;
+  let resolution = await cluster.resolve(ref);
+  const apiVersion = resolution.kind === "unserved" && sameGroupVersion(ref, resolution.alternatives);
+  if (apiVersion) resolution = await cluster.resolve((ref = { ...ref, apiVersion }));
+  if (resolution.kind === "failed") return judged("unknown", resolution.message);
+  if (resolution.kind === "unserved" || resolution.namespaced !== (ref.namespace !== null)) return GONE;
+  return { kind: "located", ref, openApi: null };
+}
+
+/** Whether a plan made in one situation holds in the other. */
+export function sameSituation(a: Situation, b: Situation): boolean {
+  if (!sameSubstance(a.observed, b.observed) || hasExpiry(a.observed) !== hasExpiry(b.observed)) return false;
+  if (a.kind === "comparable") return b.kind === a.kind && a.openApi === b.openApi && equal(a.awaits, b.awaits);
+  if (a.kind === "judged") return b.kind === a.kind && a.verdict === b.verdict && a.message === b.message;
+  return a.kind === b.kind;
+}
+
+export function sameSubstance(a: KubeObject | null, b: KubeObject | null): boolean {
+  if (a === b || !a || !b) return a === b;
+  return uidOf(a) === uidOf(b) && isBeingDeleted(a) === isBeingDeleted(b) && equal(substanceOf(a), substanceOf(b));
+}
+
+export function uidOf(object: KubeObject): string {
+  return textAt(object.metadata, "uid") ?? "";
+}
+
+export function isBeingDeleted(object: KubeObject): boolean {
+  return textAt(object.metadata, "deletionTimestamp") !== undefined;
+}
+
+export function describeDeletion(object: KubeObject): string {
+  const finalizers = listAt(object.metadata, "finalizers").filter((name) => typeof name === "string");
+  const holder = finalizers.length > 0 ? `, and is held by the finalizer ${finalizers.join(" and ")}` : "";
+  return `The ${object.kind} is being deleted${holder}.`;
+}
+
+/** Whether this is a finished Job that the cluster will delete by itself. */
+export function hasExpiry(object: KubeObject | null): boolean {
+  if (!object || groupKindOf(object) !== "Job.batch" || get(object, "spec", "ttlSecondsAfterFinished") === undefined)
+    return false;
+  return listAt(object, "status", "conditions").some(
+    (condition) =>
+      ["Complete", "Failed"].includes(textAt(condition, "type") ?? "") && textAt(condition, "status") === "True",
+  );
+}

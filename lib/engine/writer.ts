@@ -1,0 +1,130 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import PQueue from "p-queue";
+import { describeRef } from "../manifest/identity";
+import { definitionIn } from "../sources/definitions";
+import { dueWrites, sayWaiting, type DueWrite } from "../store/writes";
+import type { Context } from "./assess";
+import { Attempt, waiting, type Outcome } from "./attempt";
+import { inTiers } from "./order";
+import type { Planner } from "./planner";
+import { Retries } from "./retries";
+import { advance } from "./write";
+
+const CONCURRENT_WRITES = 16;
+const TRIES_AT_ONCE = 3;
+const FIRST_RETRY_MS = 250;
+const ESTABLISH_PATIENCE_MS = 30_000;
+const ESTABLISH_POLL_MS = 200;
+const STOP_PATIENCE_MS = 10_000;
+
+/** Decides when approved reconciliations are written. One that has to wait steps aside, and holds up no other. */
+export class Writer {
+  readonly #slots = new PQueue({ concurrency: CONCURRENT_WRITES });
+  /** By object id, the reconciliations that are in a batch or waiting. */
+  readonly #taken = new Map<string, string>();
+  readonly #retries = new Retries((objectId) => {
+    this.#taken.delete(objectId);
+    this.#wake();
+  });
+  readonly #stopping = new AbortController();
+  #waking = false;
+
+  constructor(
+    private readonly context: Context,
+    private readonly planner: Planner,
+  ) {}
+
+  /** Takes up what an earlier run left approved or applying, and then follows the store. */
+  async run(): Promise<void> {
+    const changes = this.context.store.changes.follow(this.#stopping.signal);
+    this.#wake();
+    for await (const { topics } of changes) if (topics.includes("reconciliations")) this.#wake();
+  }
+
+  /** Ends the wait of this object's write, if it is waiting. */
+  nudge(objectId: string): void {
+    this.#retries.hasten(objectId);
+  }
+
+  /** Lets writes in flight finish. One that hangs has its intent stored, and is settled at the next start. */
+  async stop(): Promise<void> {
+    this.#stopping.abort();
+    await Promise.race([this.#slots.onIdle(), sleep(STOP_PATIENCE_MS, undefined, { ref: false })]);
+    for (const objectId of this.#retries.keys()) this.#retries.forget(objectId);
+  }
+
+  #isStopping(): boolean {
+    return this.#stopping.signal.aborted;
+  }
+
+  #wake(): void {
+    if (this.#waking) return;
+    this.#waking = true;
+    setImmediate(() => {
+      this.#waking = false;
+      this.#writeBatch().catch((error: unknown) => {
+        if (this.#isStopping()) return;
+        this.context.log.error({ err: error }, "Approved reconciliations could not be read");
+        this.#retries.schedule("", FIRST_RETRY_MS);
+      });
+    });
+  }
+
+  async #writeBatch(): Promise<void> {
+    if (this.#isStopping()) return;
+    const { store, cluster } = this.context;
+    const batch = (await dueWrites(store, cluster.name)).filter(({ id, objectId }) => this.#taken.get(objectId) !== id);
+    if (batch.length === 0) return;
+    for (const { id, objectId } of batch) this.#taken.set(objectId, id);
+
+    for (const tier of inTiers(batch)) {
+      await Promise.all(
+        tier.map((due) => this.#slots.add(() => this.planner.exclusively(due.objectId, () => this.#write(due)))),
+      );
+      await this.#awaitKinds(tier);
+    }
+    // One that failed may have been approved again while it was still taken.
+    this.#wake();
+  }
+
+  async #write(due: DueWrite): Promise<void> {
+    const { store, log } = this.context;
+    let outcome: Outcome = { kind: "again" };
+    try {
+      for (let tries = 0; tries < TRIES_AT_ONCE && outcome.kind === "again"; tries++) {
+        if (this.#isStopping()) return;
+        outcome = await advance(new Attempt(this.context, this.planner, due));
+      }
+      if (outcome.kind === "again") outcome = waiting("The object keeps changing, so the write is being tried again.");
+      if (outcome.kind === "waiting") {
+        const { message } = outcome;
+        await store.batched((transaction) => sayWaiting(transaction, due.id, message));
+      }
+    } catch (error) {
+      log.error(
+        { object: describeRef(due.ref), reconciliation: due.id, err: error },
+        "A write could not be carried on",
+      );
+    }
+    if (outcome.kind !== "over") return this.#retries.schedule(due.objectId, FIRST_RETRY_MS);
+    this.#retries.forget(due.objectId);
+    if (this.#taken.get(due.objectId) === due.id) this.#taken.delete(due.objectId);
+  }
+
+  /** Discovery lists a CRD's kind once it is established. If that takes too long, its resources wait by themselves. */
+  async #awaitKinds(tier: DueWrite[]): Promise<void> {
+    const { cluster, registry } = this.context;
+    const kinds = tier.flatMap(({ objectId }) => {
+      const entry = registry.get(objectId);
+      return (entry?.verdict === "in-sync" && definitionIn(entry.wanted.manifest)?.served) || [];
+    });
+    if (kinds.length === 0) return;
+    const deadline = Date.now() + ESTABLISH_PATIENCE_MS;
+    while (Date.now() < deadline && !this.#isStopping()) {
+      await cluster.reloadCatalog();
+      const resolutions = await Promise.all(kinds.map((kind) => cluster.resolve(kind)));
+      if (resolutions.every((resolution) => resolution.kind !== "unserved")) return this.planner.retryNow();
+      await sleep(ESTABLISH_POLL_MS);
+    }
+  }
+}

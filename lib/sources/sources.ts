@@ -1,0 +1,209 @@
+import type { PushResult, Source, SourceSettings } from "../api/contract";
+import { ApiError } from "../api/error";
+import type { Cluster } from "../cluster/cluster";
+import { describeRef, type KubeObject, type ObjectRef } from "../manifest/identity";
+import { canonicalJson } from "../manifest/json-text";
+import { ManifestError, refuseDuplicates, type Manifest } from "../manifest/parse";
+import { withdrawAbandoned } from "../review/follow-plan";
+import { countVerdicts } from "../store/counts";
+import { loadObjects, newObject, objectHeads, objectIdOf, saveObjects } from "../store/desired";
+import type { Desired, NewObject, ObjectHead } from "../store/desired";
+import { nextId } from "../store/ids";
+import { addRevision, findSource, getSource, removeSource, revisionHash, saveSource } from "../store/sources";
+import type { StoredSource } from "../store/sources";
+import type { Store, Transaction } from "../store/store";
+import { giveWay } from "./give-way";
+import { placedAt, placer } from "./placement";
+import { Turns } from "./turns";
+
+/** Both calls resolve once the stored plans of the source's objects are current. */
+export interface Follower {
+  /** Takes up what the store now holds for a source. */
+  follow(source: string): Promise<void>;
+  /** Trusts nothing that it remembers of the cluster. */
+  reread(source: string): Promise<void>;
+}
+
+const NAMESPACE_NAME = /^[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?$/;
+
+/** Changes to sources. Those to one source take turns, and one that fails changes nothing. */
+export class Sources {
+  readonly #turns = new Turns();
+
+  constructor(
+    private readonly store: Store,
+    private readonly cluster: Cluster,
+    private readonly follower: Follower,
+  ) {}
+
+  put(name: string, settings: SourceSettings): Promise<Source> {
+    return this.#turns.take(name, async () => {
+      this.#check(settings);
+      const revisionId = (await findSource(this.store, name))?.revisionId ?? null;
+      await this.#placeHeld({ ...settings, name, cluster: this.cluster.name, revisionId, lastError: null });
+      await this.follower.follow(name);
+      return getSource(this.store, name);
+    });
+  }
+
+  /** Leaves the cluster alone. */
+  delete(name: string): Promise<void> {
+    return this.#turns.take(name, async () => {
+      await this.store.transaction(async (transaction) => {
+        await getSource(transaction, name);
+        const heads = await objectHeads(transaction, name);
+        await removeSource(transaction, name);
+        await withdrawAbandoned(
+          transaction,
+          heads.map(({ id }) => id),
+        );
+      });
+      await this.follower.follow(name);
+    });
+  }
+
+  /** Replaces the source's whole desired state, and answers once every object is planned. */
+  push(name: string, manifests: readonly Manifest[]): Promise<Omit<PushResult, "url">> {
+    return this.#turns.take(name, async () => {
+      const source = await getSource(this.store, name);
+      const desired: Desired[] = [];
+      for (const { object } of manifests) {
+        await giveWay();
+        desired.push({ manifest: object, hash: this.store.vault.hash(canonicalJson(object)) });
+      }
+      const content = this.store.vault.hash(
+        desired
+          .map(({ hash }) => hash)
+          .sort()
+          .join(),
+      );
+
+      let { revisionId } = source;
+      if (revisionId === null || content !== (await revisionHash(this.store, revisionId))) {
+        const heads = await objectHeads(this.store, name);
+        const place = await this.#placer(source, desired, heads);
+        refuseRepeats(manifests.map(({ object, origin }) => ({ object: placedAt(object, place(object)), origin })));
+        const save = await this.#prepare(source, desired, heads, place);
+        revisionId = await this.store.transaction(async (transaction) => {
+          const id = await addRevision(transaction, name, content);
+          await save(transaction, id);
+          return id;
+        });
+      }
+      await this.follower.follow(name);
+      return { revisionId, counts: await countVerdicts(this.store, name) };
+    });
+  }
+
+  refresh(name: string): Promise<Source> {
+    return this.#turns
+      .take(name, async () => {
+        await getSource(this.store, name);
+        await this.follower.reread(name);
+      })
+      .then(() =>
+        // A second turn, so that the answer follows any `placeAgain` that the rereading asked for.
+        this.#turns.take(name, () => getSource(this.store, name)),
+      );
+  }
+
+  /** For when a kind turns out to have another scope than the one that its objects were placed by. */
+  placeAgain(name: string): Promise<void> {
+    return this.#turns.take(name, async () => {
+      const source = await findSource(this.store, name);
+      if (!source) return;
+      try {
+        await this.#placeHeld(source);
+      } catch (error) {
+        if (!(error instanceof ApiError)) throw error;
+        await this.store.transaction((transaction) => saveSource(transaction, { ...source, lastError: error.message }));
+      }
+      await this.follower.follow(name);
+    });
+  }
+
+  #check({ cluster = this.cluster.name, namespace, prune }: SourceSettings): void {
+    if (prune) {
+      throw new ApiError(
+        "invalid-request",
+        "Pruning is not supported. Leave out `prune`: an object dropped from a source is then shown as orphaned, and stays in the cluster.",
+      );
+    }
+    if (cluster !== this.cluster.name) {
+      throw new ApiError(
+        "invalid-request",
+        `There is no cluster named ${JSON.stringify(cluster)}. This server has ${JSON.stringify(this.cluster.name)}.`,
+      );
+    }
+    if (namespace && !NAMESPACE_NAME.test(namespace)) {
+      throw new ApiError("invalid-request", "A namespace has up to 63 lower-case letters, digits and hyphens.");
+    }
+  }
+
+  /** Saves the source, with the manifests that it already holds placed by its settings. */
+  async #placeHeld(source: StoredSource): Promise<void> {
+    const { name, revisionId } = source;
+    if (revisionId === null) return this.store.transaction((transaction) => saveSource(transaction, source));
+    const heads = await objectHeads(this.store, name);
+    const desired: Desired[] = [];
+    for await (const object of loadObjects(
+      this.store,
+      heads.filter(({ claim }) => claim !== null).map(({ id }) => id),
+    )) {
+      await giveWay();
+      desired.push(object);
+    }
+    const save = await this.#prepare(source, desired, heads, await this.#placer(source, desired, heads));
+    await this.store.transaction((transaction) => save(transaction, revisionId));
+  }
+
+  #placer(source: StoredSource, desired: Desired[], heads: ObjectHead[]): ReturnType<typeof placer> {
+    const held = heads.filter(({ claim }) => claim !== null).map(({ ref }) => ref);
+    return placer(
+      this.cluster,
+      desired.map(({ manifest }) => manifest),
+      source.namespace,
+      held,
+    );
+  }
+
+  /** Does the slow part first, and gives the part that needs a transaction, during which pages wait. */
+  async #prepare(
+    source: StoredSource,
+    desired: Desired[],
+    heads: ObjectHead[],
+    place: (manifest: KubeObject) => ObjectRef,
+  ): Promise<(transaction: Transaction, revisionId: string) => Promise<void>> {
+    const held = new Map(heads.filter(({ claim }) => claim !== null).map((head) => [head.id, head]));
+    const newClaim = nextId();
+    const kept = new Set<string>();
+    const saved: NewObject[] = [];
+    for (const { manifest, hash } of desired) {
+      await giveWay();
+      const ref = place(manifest);
+      const id = objectIdOf(source, ref);
+      if (kept.has(id))
+        throw new ApiError("invalid-request", `Two of the source's manifests would both be ${describeRef(ref)}.`);
+      kept.add(id);
+      const head = held.get(id);
+      if (head?.hash === hash) continue;
+      const claim = head?.claim ?? newClaim;
+      saved.push(newObject(this.store.vault, source, { id, cluster: source.cluster, ref, claim, manifest, hash }));
+    }
+    const droppedIds = [...held.keys()].filter((id) => !kept.has(id));
+
+    return async (transaction, revisionId) => {
+      await saveSource(transaction, { ...source, revisionId, lastError: null });
+      await saveObjects(transaction, source.name, revisionId, { saved, droppedIds });
+      await withdrawAbandoned(transaction, droppedIds);
+    };
+  }
+}
+
+function refuseRepeats(placed: Manifest[]): void {
+  try {
+    refuseDuplicates(placed);
+  } catch (error) {
+    throw error instanceof ManifestError ? new ApiError("invalid-manifest", error.message, { ...error.origin }) : error;
+  }
+}

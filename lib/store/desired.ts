@@ -1,0 +1,164 @@
+import { createHash } from "node:crypto";
+import { groupOf, identityOf, type KubeObject, type ObjectRef } from "../manifest/identity";
+import { textAt } from "../manifest/json";
+import { printJson } from "../manifest/json-text";
+import type { Plan } from "../plan/plan";
+import { REF_COLUMNS, refFrom } from "./address";
+import { chunksOf } from "./chunks";
+import type { StoredSource } from "./sources";
+import type { Reader, Transaction } from "./store";
+import type { Tables } from "./tables";
+import type { Vault } from "./vault";
+
+/** A manifest as it was parsed, and its keyed hash. */
+export interface Desired {
+  manifest: KubeObject;
+  hash: string;
+}
+
+/** Enough of an object's row to tell whether it has changed. */
+export interface ObjectHead {
+  id: string;
+  cluster: string;
+  ref: ObjectRef;
+  hash: string;
+  /** Null once the source has dropped the object. */
+  claim: string | null;
+}
+
+export interface StoredObject extends ObjectHead, Desired {
+  previous: Desired | null;
+  finishedHash: string | null;
+  resultHash: string | null;
+}
+
+const HEAD_COLUMNS = ["id", "cluster", "claim", "manifest_hash", ...REF_COLUMNS] as const;
+const NOTE_ANNOTATION = "driftgate.io/note";
+const LONGEST_NOTE = 1000;
+const NOT_PLANNED = "Not planned yet";
+const EMPTY_PLAN = printJson({
+  verdict: "unknown",
+  verified: false,
+  fields: [],
+  impacts: [],
+  problems: [{ severity: "warning", message: NOT_PLANNED }],
+  patch: [],
+  desired: null,
+  observed: null,
+  predicted: null,
+} satisfies Plan);
+
+/** The same whenever this source holds this object, so that its links and its history last. */
+export function objectIdOf({ name, cluster }: StoredSource, ref: ObjectRef): string {
+  return createHash("sha256")
+    .update(printJson([name, cluster, identityOf(ref)]))
+    .digest("hex")
+    .slice(0, 24);
+}
+
+function headOf(row: Pick<Tables["objects"], (typeof HEAD_COLUMNS)[number]>): ObjectHead {
+  return { id: row.id, cluster: row.cluster, ref: refFrom(row), hash: row.manifest_hash, claim: row.claim };
+}
+
+export async function objectHeads({ db }: Reader, source: string): Promise<ObjectHead[]> {
+  return (await db.selectFrom("objects").select(HEAD_COLUMNS).where("source", "=", source).execute()).map(headOf);
+}
+
+/** Reads a few hundred rows at a time, so that the caller can pause between them. */
+export async function* loadObjects({ db, vault }: Reader, ids: readonly string[]): AsyncGenerator<StoredObject> {
+  for (const chunk of chunksOf(ids)) {
+    const rows = await db
+      .selectFrom("objects")
+      .select([...HEAD_COLUMNS, "sealed_manifest", "sealed_previous", "previous_hash", "finished_hash", "result_hash"])
+      .where("id", "in", chunk)
+      .execute();
+    for (const row of rows) {
+      const { sealed_previous: sealed, previous_hash: hash } = row;
+      const manifest = vault.unseal(row.sealed_manifest) as KubeObject;
+      const previous =
+        sealed === null || hash === null
+          ? null
+          : { hash, manifest: hash === row.manifest_hash ? manifest : (vault.unseal(sealed) as KubeObject) };
+      yield { ...headOf(row), manifest, previous, finishedHash: row.finished_hash, resultHash: row.result_hash };
+    }
+  }
+}
+
+export type NewObject = Omit<Tables["objects"], "revision_id">;
+
+/** Every manifest is encrypted, since Secrets are not the only objects that hold credentials. */
+export function newObject(
+  vault: Vault,
+  source: StoredSource,
+  { id, ref, claim, manifest, hash }: ObjectHead & Desired,
+): NewObject {
+  const { apiVersion, kind, name } = ref;
+  const namespace = ref.namespace ?? "";
+  return {
+    id,
+    source: source.name,
+    cluster: source.cluster,
+    api_group: groupOf(apiVersion),
+    api_version: apiVersion,
+    kind,
+    namespace,
+    name,
+    search: `${kind} ${namespace && `${namespace}/`}${name}`.toLowerCase(),
+    // A name may be of any length until the API server has judged it, and a cursor has to fit in a URL.
+    sort_key: `${`${namespace} ${kind} ${name}`.slice(0, 400)} ${id}`,
+    claim,
+    verdict: "unknown",
+    summary: NOT_PLANNED,
+    note: textAt(manifest.metadata, "annotations", NOTE_ANNOTATION)?.slice(0, LONGEST_NOTE) ?? null,
+    planned_at: new Date().toISOString(),
+    result_hash: null,
+    manifest_hash: hash,
+    previous_hash: null,
+    finished_hash: null,
+    plan: EMPTY_PLAN,
+    sealed_manifest: vault.seal(manifest),
+    sealed_previous: null,
+  };
+}
+
+/** An object that already has a row keeps its plan and its previous state until it is planned again. */
+export async function saveObjects(
+  { db, changed }: Transaction,
+  source: string,
+  revisionId: string,
+  { saved, droppedIds }: { saved: readonly NewObject[]; droppedIds: readonly string[] },
+): Promise<void> {
+  for (const chunk of chunksOf(droppedIds)) {
+    await db.updateTable("objects").set({ claim: null, result_hash: null }).where("id", "in", chunk).execute();
+  }
+  for (const chunk of chunksOf(saved)) {
+    await db
+      .insertInto("objects")
+      .values(chunk.map((row) => ({ ...row, revision_id: revisionId })))
+      .onConflict((conflict) =>
+        conflict.column("id").doUpdateSet((row) => ({
+          api_version: row.ref("excluded.api_version"),
+          claim: row.ref("excluded.claim"),
+          note: row.ref("excluded.note"),
+          manifest_hash: row.ref("excluded.manifest_hash"),
+          sealed_manifest: row.ref("excluded.sealed_manifest"),
+          result_hash: null,
+        })),
+      )
+      .execute();
+  }
+  await db
+    .updateTable("objects")
+    .set({ revision_id: revisionId })
+    .where("source", "=", source)
+    .where("claim", "is not", null)
+    .where("revision_id", "<>", revisionId)
+    .execute();
+  changed.add("objects");
+}
+
+/** Does nothing if the source has taken the object back. */
+export async function removeDropped({ db, changed }: Transaction, id: string): Promise<void> {
+  await db.deleteFrom("objects").where("id", "=", id).where("claim", "is", null).execute();
+  changed.add("objects").add("sources");
+}

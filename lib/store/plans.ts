@@ -1,0 +1,115 @@
+import type { ReconciliationState } from "../api/contract";
+import { parseJson, printJson } from "../manifest/json-text";
+import type { Digest } from "../plan/digest";
+import type { Plan } from "../plan/plan";
+import { REF_COLUMNS } from "./address";
+import type { Desired, ObjectHead } from "./desired";
+import { nextId } from "./ids";
+import type { Reader, Transaction } from "./store";
+
+export interface PlanRecord {
+  plan: Plan;
+  /** `plan` as JSON. */
+  text: string;
+  summary: string;
+  resultHash: string;
+  /** Undefined leaves the stored one. */
+  previous: Desired | undefined;
+  finishedHash: string | null;
+}
+
+/** False, with the plan left out, if the source has changed the object since `head`: that change is planned next. */
+export async function savePlan(
+  { db, vault, changed }: Transaction,
+  head: ObjectHead,
+  record: PlanRecord,
+): Promise<boolean> {
+  const { plan, text, summary, resultHash, previous, finishedHash } = record;
+  const row = db.updateTable("objects").where("id", "=", head.id);
+  const memory = {
+    finished_hash: finishedHash,
+    ...(previous && { previous_hash: previous.hash, sealed_previous: vault.seal(previous.manifest) }),
+  };
+  const { numUpdatedRows } = await row
+    .set({
+      verdict: plan.verdict,
+      plan: text,
+      summary,
+      result_hash: resultHash,
+      planned_at: new Date().toISOString(),
+      ...memory,
+    })
+    .where("manifest_hash", "=", head.hash)
+    .where("claim", head.claim === null ? "is" : "=", head.claim)
+    .executeTakeFirstOrThrow();
+  if (numUpdatedRows === 0n) await row.set(memory).execute();
+  changed.add("objects").add("sources");
+  return numUpdatedRows > 0n;
+}
+
+export interface OpenReconciliation {
+  id: string;
+  state: ReconciliationState;
+  digest: Digest;
+  verified: boolean;
+  basis: string;
+  message: string | null;
+  intent: unknown;
+}
+
+export async function findOpen({ db, vault }: Reader, objectId: string): Promise<OpenReconciliation | undefined> {
+  const row = await db
+    .selectFrom("reconciliations")
+    .select(["id", "state", "digest_parts", "verified", "basis", "message", "sealed_intent"])
+    .where("open_for", "=", objectId)
+    .executeTakeFirst();
+  if (!row) return undefined;
+  const { id, state, basis, message, sealed_intent: sealed } = row;
+  const digest = parseJson(row.digest_parts) as unknown as Digest;
+  return { id, state, digest, verified: row.verified === 1, basis, message, intent: sealed && vault.unseal(sealed) };
+}
+
+/** Freezes the object's stored plan as a pending reconciliation, and gives its id. */
+export async function freezePlan(
+  { db, changed }: Transaction,
+  objectId: string,
+  { plan, digest, basis, message }: { plan: Plan; digest: Digest; basis: string; message: string | null },
+): Promise<string> {
+  const copied = await db
+    .selectFrom("objects")
+    .select(["source", "revision_id", "cluster", "api_group", ...REF_COLUMNS, "search", "verdict", "summary", "plan"])
+    .where("id", "=", objectId)
+    .executeTakeFirstOrThrow();
+  const id = nextId();
+  const now = new Date().toISOString();
+  await db
+    .insertInto("reconciliations")
+    .values({
+      ...copied,
+      id,
+      object_id: objectId,
+      open_for: objectId,
+      state: "pending",
+      digest: digest.digest,
+      digest_parts: printJson(digest),
+      verified: plan.verified ? 1 : 0,
+      basis,
+      message,
+      impacts: printJson(plan.impacts),
+      created_at: now,
+      updated_at: now,
+    })
+    .execute();
+  changed.add("reconciliations");
+  return id;
+}
+
+/** Sets what is outside both the frozen plan and the state. */
+export async function annotate(
+  { db, changed }: Transaction,
+  id: string,
+  values: { basis: string } | { successor_id: string },
+): Promise<void> {
+  await db.updateTable("reconciliations").set(values).where("id", "=", id).execute();
+  changed.add("reconciliations");
+}

@@ -1,0 +1,50 @@
+import type { ObjectRef } from "../manifest/identity";
+import { REF_COLUMNS, refFrom } from "./address";
+import { chunksOf } from "./chunks";
+import type { Reader, Transaction } from "./store";
+
+const DUE_STATES = ["approved", "applying"] as const;
+
+/** A reconciliation that is approved or applying. */
+export interface DueWrite {
+  id: string;
+  objectId: string;
+  ref: ObjectRef;
+}
+
+export async function dueWrites({ db }: Reader, cluster: string): Promise<DueWrite[]> {
+  const rows = await db
+    .selectFrom("reconciliations")
+    .select(["id", "object_id", ...REF_COLUMNS])
+    .where("state", "in", DUE_STATES)
+    .where("cluster", "=", cluster)
+    .execute();
+  return rows.map((row) => ({ id: row.id, objectId: row.object_id, ref: refFrom(row) }));
+}
+
+export async function sayWaiting({ db, changed }: Transaction, id: string, message: string): Promise<void> {
+  const { numUpdatedRows } = await db
+    .updateTable("reconciliations")
+    .set({ message, updated_at: new Date().toISOString() })
+    .where("id", "=", id)
+    .where("state", "in", DUE_STATES)
+    .where((row) => row.or([row("message", "is", null), row("message", "<>", message)]))
+    .executeTakeFirstOrThrow();
+  if (numUpdatedRows > 0n) changed.add("reconciliations");
+}
+
+/** Of these objects' open reconciliations, those whose source no longer holds the object. */
+export async function abandonedAmong({ db }: Reader, objectIds: readonly string[]): Promise<string[]> {
+  const ids = [];
+  for (const chunk of chunksOf(objectIds)) {
+    const rows = await db
+      .selectFrom("reconciliations")
+      .leftJoin("objects", "objects.id", "open_for")
+      .select("reconciliations.id")
+      .where("open_for", "in", chunk)
+      .where("claim", "is", null)
+      .execute();
+    ids.push(...rows.map(({ id }) => id));
+  }
+  return ids;
+}
