@@ -10,7 +10,7 @@ import { setSecurityHeaders } from "./security-headers";
 const KEEP_ALIVE_MS = 10 * 60_000;
 const DRAIN_MS = 5000;
 
-type Handler = (request: IncomingMessage, response: ServerResponse) => Promise<void>;
+export type Handler = (request: IncomingMessage, response: ServerResponse) => Promise<void>;
 
 export interface HttpServer {
   url: URL;

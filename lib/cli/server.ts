@@ -9,7 +9,7 @@ import type { Cluster } from "../cluster/cluster";
 import { startEngine, type Engine } from "../engine/engine";
 import { openStore, type Store } from "../store/store";
 import { createFacade } from "./facade";
-import { openHttpServer } from "./http-server";
+import { openHttpServer, type Handler } from "./http-server";
 import type { ServerSettings } from "./settings";
 
 /** This file runs from its bundle in dist. */
@@ -48,29 +48,18 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
     const token = options.adminToken ?? storedAdminToken(dataDir);
 
     const http = await openHttpServer(options, log);
-    const app = next({
-      dir: PROJECT_DIR,
-      hostname: http.url.hostname,
-      port: Number(http.url.port),
-      // Next listens here for upgrades. On the real server that would swallow each request that offers HTTP/2 (h2c).
-      httpServer: createServer(),
-    });
-    const engine = await startEngine({ store, cluster, log }).catch(async (error: unknown) => {
-      await http.close();
-      throw error;
-    });
-    closers.push(async () => {
-      // Event streams and pushes that wait for plans are ended first, or they would hold their connections open.
-      store.changes.close();
-      await Promise.all([engine.stop(), http.close()]);
-      await app.close();
-    });
+    closers.push(() => http.close());
+    // These two go before the HTTP server: event streams, and pushes that wait for plans, would keep it from draining.
+    const engine = await startEngine({ store, cluster, log });
+    closers.push(
+      () => engine.stop(),
+      () => store.changes.close(),
+    );
 
     const auth = new Auth(store, token);
     const facade = createFacade({ store, engine, cluster, auth, log, publicUrl, isReady: () => ready });
     installFacade(facade);
-    await app.prepare();
-    http.serve(app.getRequestHandler());
+    http.serve(await startNext(http.url));
     await options.load?.(engine.sources, store);
     ready = true;
 
@@ -81,4 +70,11 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
     await stop();
     throw error;
   }
+}
+
+async function startNext({ hostname, port }: URL): Promise<Handler> {
+  // Next listens for upgrades on `httpServer`. On the real one it would swallow each request that offers HTTP/2 (h2c).
+  const app = next({ dir: PROJECT_DIR, hostname, port: Number(port), httpServer: createServer() });
+  await app.prepare();
+  return app.getRequestHandler();
 }
