@@ -3,6 +3,7 @@ import { Command, Option } from "commander";
 import manifest from "../../package.json";
 import { parseToken } from "../auth/admin-token";
 import { dataFolder } from "../sandbox/user-folders";
+import type { DemoOptions } from "./demo";
 import { checkCanListen } from "./listen";
 import type { ServeOptions } from "./serve";
 import { parseNamespace, parseSourceName, parseText, serverOptions, setting, type ServerSettings } from "./settings";
@@ -17,12 +18,12 @@ const program = new Command("driftgate")
 
 // Commands are imported when they run: Next and the Kubernetes client take seconds to load.
 
-serverCommand("demo", "Start a local control plane with examples, and the dashboard on it").action(
-  async (options: ServerSettings) => {
+serverCommand("demo", "Start a local control plane with examples, and the dashboard on it")
+  .option("--reset", "delete the demo's cluster and decisions, and start with fresh examples")
+  .action(async (options: DemoOptions) => {
     const settings = await prepare(options);
     await (await import("./demo")).runDemo(settings);
-  },
-);
+  });
 
 serverCommand("serve", "Start the dashboard on your own cluster")
   .optionsGroup("Cluster (one is required):")
