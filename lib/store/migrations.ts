@@ -54,12 +54,9 @@ const MIGRATIONS: Record<string, Migration> = {
 
 export async function migrate(db: Kysely<Tables>): Promise<void> {
   const provider = { getMigrations: () => Promise.resolve(MIGRATIONS) };
-  // Kysely opens no transaction for SQLite, where a crash would then leave half of a migration behind.
-  await db.transaction().execute(async (transaction) => {
-    const { error } = await new Migrator({ db: transaction, provider, disableTransactions: true }).migrateToLatest();
-    if (error instanceof Error) {
-      const advice = "If a newer Driftgate wrote it, run that version.";
-      throw new Error(`The database could not be migrated (${error.message}). ${advice}`, { cause: error });
-    }
-  });
+  const { error } = await new Migrator({ db, provider }).migrateToLatest();
+  if (error instanceof Error) {
+    const advice = "If a newer Driftgate wrote it, run that version.";
+    throw new Error(`The database could not be migrated (${error.message}). ${advice}`, { cause: error });
+  }
 }

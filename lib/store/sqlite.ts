@@ -1,11 +1,13 @@
 import { closeSync, openSync } from "node:fs";
 import { join } from "node:path";
-import { SqliteDialect, type Dialect, type SqliteDatabase } from "kysely";
+import { SqliteAdapter, SqliteDialect, type Dialect, type SqliteDatabase } from "kysely";
 import Database from "libsql";
+import { lockFolder } from "./folder-lock";
 
 /** Opens the data folder's database, for this process alone until the dialect's driver is destroyed. */
 export function openSqlite(dataDir: string): Dialect {
-  const lock = lockFolder(dataDir);
+  // Two engines on one database would take each other's writes for crashes.
+  const unlock = lockFolder(dataDir);
   try {
     const file = join(dataDir, "driftgate.db");
     // SQLite gives its journal files the mode of this one.
@@ -13,31 +15,31 @@ export function openSqlite(dataDir: string): Dialect {
     const database = new Database(file);
     database.exec("pragma journal_mode = wal; pragma synchronous = full; pragma foreign_keys = on");
     database.exec("pragma busy_timeout = 5000");
-    return new SqliteDialect({
+    return new TransactionalDialect({
       database: {
         prepare: (sql) => guarded(database.prepare(sql)),
         close() {
           database.close();
-          lock.close();
+          unlock();
         },
       },
     });
   } catch (error) {
-    lock.close();
+    unlock();
     throw error;
   }
 }
 
-/** Two engines on one database would take each other's writes for crashes. The system frees this lock on any exit. */
-function lockFolder(dataDir: string): Database.Database {
-  const lock = new Database(join(dataDir, "driftgate.lock"), { timeout: 0 });
-  try {
-    lock.exec("begin exclusive");
-    return lock;
-  } catch (cause) {
-    lock.close();
-    if ((cause as { code?: string }).code !== "SQLITE_BUSY") throw cause;
-    throw new Error(`Another Driftgate is using ${dataDir}. Stop it, or choose another data folder.`, { cause });
+/** SQLite can roll a schema change back, though Kysely assumes not. Saying so keeps a crash from leaving half a migration. */
+class TransactionalAdapter extends SqliteAdapter {
+  override get supportsTransactionalDdl(): boolean {
+    return true;
+  }
+}
+
+class TransactionalDialect extends SqliteDialect {
+  override createAdapter(): SqliteAdapter {
+    return new TransactionalAdapter();
   }
 }
 

@@ -1,0 +1,88 @@
+import { mkdtempSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { afterEach, beforeEach, expect, test } from "vitest";
+import { openStore } from "./store";
+
+let dataDir;
+beforeEach(() => void (dataDir = mkdtempSync(join(tmpdir(), "driftgate-store-"))));
+afterEach(() => rmSync(dataDir, { recursive: true }));
+
+const addSession = (id) => (transaction) => {
+  transaction.changed.add("sources");
+  return transaction.db
+    .insertInto("sessions")
+    .values({ id_hash: id, name: "", created_at: "", expires_at: "" })
+    .execute();
+};
+const sessions = async (store) =>
+  (await store.db.selectFrom("sessions").selectAll().execute()).map((row) => row.id_hash);
+
+test("keeps its key in a private file, and opens what it sealed after a restart", async () => {
+  const first = await openStore({ dataDir });
+  const sealed = first.vault.seal({ password: "hunter2", big: 2n ** 62n + 1n });
+  await first.close();
+
+  const second = await openStore({ dataDir });
+  expect(second.vault.unseal(sealed)).toEqual({ password: "hunter2", big: 2n ** 62n + 1n });
+  expect(() => second.vault.unseal(`${sealed.slice(0, 40)}AAAA${sealed.slice(44)}`)).toThrow();
+  for (const file of ["secret.key", "driftgate.db"]) expect(statSync(join(dataDir, file)).mode & 0o777).toBe(0o600);
+  await second.close();
+});
+
+test("refuses a wrong, lost or short key, and still opens with the right one", async () => {
+  const secretKey = "k".repeat(32);
+  await expect(openStore({ dataDir, secretKey: "short" })).rejects.toThrow("at least 32 characters");
+  await (await openStore({ dataDir, secretKey })).close();
+
+  await expect(openStore({ dataDir, secretKey: "x".repeat(32) })).rejects.toThrow("is not this database's key");
+  await expect(openStore({ dataDir })).rejects.toThrow("secret.key is missing");
+  await (await openStore({ dataDir, secretKey })).close();
+  for (const file of readdirSync(dataDir)) expect(readFileSync(join(dataDir, file), "latin1")).not.toContain(secretKey);
+});
+
+test("refuses a folder that is in use", async () => {
+  const store = await openStore({ dataDir });
+  await expect(openStore({ dataDir })).rejects.toThrow("in use");
+  await store.close();
+});
+
+test("refuses a parameter on which libsql would abort the process", async () => {
+  const store = await openStore({ dataDir });
+  await expect(store.transaction(addSession(true))).rejects.toThrow("must be a string");
+  await store.close();
+});
+
+test("tells of changes after their commit, merged, and never of one that was rolled back", async () => {
+  const store = await openStore({ dataDir });
+  const changes = store.changes.follow(new AbortController().signal)[Symbol.asyncIterator]();
+  const failing = store.transaction(async (transaction) => {
+    transaction.changed.add("objects");
+    await addSession("lost")(transaction);
+    throw new Error("stop");
+  });
+  await expect(failing).rejects.toThrow("stop");
+  await store.transaction(addSession("a"));
+  await store.transaction(addSession("b"));
+
+  expect((await changes.next()).value).toEqual({ topics: ["sources"] });
+  expect(await sessions(store)).toEqual(["a", "b"]);
+  const next = changes.next();
+  await store.close();
+  expect((await next).done).toBe(true);
+});
+
+test("batched jobs keep their order, share commits, and are finished by close", async () => {
+  const store = await openStore({ dataDir });
+  const order = [];
+  const transactions = new Set();
+  const jobs = Array.from({ length: 1200 }, (_, n) =>
+    store.batched(async (transaction) => {
+      transactions.add(transaction);
+      return order.push(n);
+    }),
+  );
+  await store.close();
+  expect(await Promise.all(jobs)).toEqual(jobs.map((_, n) => n + 1));
+  expect(transactions.size).toBe(3);
+});
