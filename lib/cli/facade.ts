@@ -1,4 +1,3 @@
-import { setImmediate as yieldToRequests } from "node:timers/promises";
 import type { Logger } from "pino";
 import { ApiError } from "../api/error";
 import type { Facade } from "../api/facade";
@@ -7,13 +6,12 @@ import type { Cluster } from "../cluster/cluster";
 import type { Engine } from "../engine/engine";
 import { decodeText, ManifestError, readManifests, type Manifest } from "../manifest/parse";
 import { decide, decideBatch } from "../review/decide";
+import { giveWay } from "../sources/give-way";
 import { countOpenStates, countVerdicts } from "../store/counts";
 import { getObject, listObjects } from "../store/objects";
 import { getReconciliation, listReconciliations } from "../store/reconciliations";
 import { getSource, listSources } from "../store/sources";
 import type { Store } from "../store/store";
-
-const LONGEST_STALL_MS = 20;
 
 interface Parts {
   store: Store;
@@ -62,16 +60,13 @@ export function createFacade({ store, engine, cluster, auth, log, publicUrl, isR
 
 async function manifestsIn(body: Uint8Array): Promise<Manifest[]> {
   const manifests: Manifest[] = [];
-  let resumedAt = performance.now();
   try {
     for (const manifest of readManifests(decodeText(body))) {
       manifests.push(manifest);
-      if (performance.now() - resumedAt < LONGEST_STALL_MS) continue;
-      await yieldToRequests();
-      resumedAt = performance.now();
+      await giveWay();
     }
   } catch (error) {
-    throw error instanceof ManifestError ? new ApiError("invalid-manifest", error.message) : error;
+    throw error instanceof ManifestError ? new ApiError("invalid-manifest", error.message, { ...error.origin }) : error;
   }
   return manifests;
 }

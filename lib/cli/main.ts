@@ -7,13 +7,14 @@ import type { DemoOptions } from "./demo";
 import { checkCanListen } from "./listen";
 import type { ServeOptions } from "./serve";
 import { parseNamespace, parseSourceName, parseText, serverOptions, setting, type ServerSettings } from "./settings";
+import { targetOf, type ClusterChoice } from "./target";
 
 const EXIT_ERROR = 2;
 
 const program = new Command("driftgate")
   .description(manifest.description)
   .version(manifest.version)
-  .configureOutput({ outputError: (text) => console.error(oneLine(text)) })
+  .configureOutput({ outputError: (text) => console.error(text.trim().replaceAll("\n", " ")) })
   .exitOverride(({ exitCode }) => process.exit(exitCode === 0 ? 0 : EXIT_ERROR));
 
 // Commands are imported when they run: Next and the Kubernetes client take seconds to load.
@@ -29,12 +30,17 @@ serverCommand("serve", "Start the dashboard on your own cluster")
   .optionsGroup("Cluster (one is required):")
   .addOption(setting("--kubeconfig <file>", "kubeconfig to use, at its current context").argParser(parseText))
   .addOption(setting("--context <name>", "context to use, of --kubeconfig or else your own").argParser(parseText))
-  .addOption(new Option("--in-cluster", "use the pod's service account").conflicts(["kubeconfig", "context"]))
+  .addOption(
+    new Option("--in-cluster", "use the pod's service account (env: DRIFTGATE_IN_CLUSTER=true)").conflicts([
+      "kubeconfig",
+      "context",
+    ]),
+  )
   .optionsGroup("Manifests:")
-  .option(
-    "-f, --filename <path>",
-    "file, folder or - (stdin) to load once; may be repeated",
-    (path, earlier: string[] | undefined) => [...(earlier ?? []), parseText(path)],
+  .addOption(
+    setting("-f, --filename <path>", "file, folder or - (stdin) to load once; may be repeated").argParser(
+      (path, earlier: string[] | undefined) => [...(earlier ?? []), parseText(path)],
+    ),
   )
   .addOption(
     setting("-n, --namespace <name>", 'for objects that name none (default: the context\'s, else "default")').argParser(
@@ -42,11 +48,8 @@ serverCommand("serve", "Start the dashboard on your own cluster")
     ),
   )
   .addOption(setting("--source <name>", "push source to load them into").default("files").argParser(parseSourceName))
-  .action(async (options: ServeOptions) => {
-    if (options.kubeconfig === undefined && options.context === undefined && !options.inCluster) {
-      throw new Error("Choose a cluster with --kubeconfig, --context or --in-cluster. `driftgate demo` needs none.");
-    }
-    const settings = await prepare(options);
+  .action(async (options: Omit<ServeOptions, "target"> & ClusterChoice) => {
+    const settings = await prepare({ ...options, target: targetOf(options, process.env) });
     await (await import("./serve")).runServe(settings);
   });
 
@@ -65,10 +68,6 @@ async function prepare<Options extends ServerSettings>(options: Options): Promis
   const adminToken = given ? parseToken(given, "DRIFTGATE_ADMIN_TOKEN") : undefined;
   await checkCanListen(options);
   return { ...options, adminToken, secretKey: process.env.DRIFTGATE_SECRET_KEY || undefined };
-}
-
-function oneLine(text: string): string {
-  return text.trim().replaceAll("\n", " ");
 }
 
 try {

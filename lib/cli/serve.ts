@@ -1,4 +1,4 @@
-import { connectCluster } from "../cluster/connect";
+import { connectCluster, type Target } from "../cluster/connect";
 import { refuseDuplicates } from "../manifest/parse";
 import { findSource } from "../store/sources";
 import { announce } from "./announce";
@@ -8,9 +8,7 @@ import type { ServerSettings } from "./settings";
 import { stopRequested } from "./signals";
 
 export interface ServeOptions extends ServerSettings {
-  kubeconfig?: string;
-  context?: string;
-  inCluster?: true;
+  target: Target;
   filename?: string[];
   namespace?: string;
   source: string;
@@ -18,10 +16,10 @@ export interface ServeOptions extends ServerSettings {
 
 /** `driftgate serve`. Resolves once it has been told to stop, and has. */
 export async function runServe(options: ServeOptions): Promise<void> {
-  const { kubeconfig, context, inCluster, filename, namespace, source, ...settings } = options;
+  const { target, filename, namespace, source, ...settings } = options;
   const manifests = filename && (await readManifestFiles(filename));
   if (manifests) refuseDuplicates(manifests);
-  const cluster = connectCluster(inCluster ? { inCluster } : { kubeconfig, context });
+  const cluster = connectCluster(target);
   console.log(`Using the cluster ${cluster.name}, and keeping state in ${settings.dataDir}`);
 
   const server = await startServer({
@@ -34,8 +32,8 @@ export async function runServe(options: ServeOptions): Promise<void> {
       );
       // These have no flags, so what was set through the API stays.
       const { rules = [], adopt = [], prune = false } = (await findSource(store, source)) ?? {};
-      const target = { cluster: cluster.name, namespace: namespace ?? cluster.defaultNamespace ?? "default" };
-      await sources.put(source, { type: "push", ...target, rules, adopt, prune });
+      const fallback = namespace ?? cluster.defaultNamespace ?? "default";
+      await sources.put(source, { type: "push", namespace: fallback, rules, adopt, prune });
       await sources.push(source, manifests);
     },
   });
