@@ -1,0 +1,59 @@
+import { entriesAt, get, listAt, objectOf, textAt, type Json, type JsonObject } from "../manifest/json";
+import { rows, type Derive } from "./defaults";
+
+/**
+ * Defaults that follow from other fields, by `group.Type.field`. The server derives them only while they are unset,
+ * so a stale one has to be taken out of a patch.
+ */
+export const DERIVED: Readonly<Record<string, Derive>> = {
+  ...rows<Derive>(["core.Container", "core.EphemeralContainer"], {
+    imagePullPolicy: ({ parent }) => pullPolicyFor(textAt(parent, "image")),
+  }),
+  "core.Volume.emptyDir": ({ parent }) =>
+    Object.keys(parent).every((key) => key === "name" || key === "emptyDir") ? {} : undefined,
+
+  // Each is the other's alias. One of them has to follow the manifest, or a dropped pair would excuse itself.
+  "core.PodSpec.serviceAccount": ({ parent, root }) =>
+    textAt(parent, "serviceAccountName") || (root.kind === "Pod" ? "default" : undefined),
+  "core.PodSpec.serviceAccountName": ({ desiredParent, root }) =>
+    textAt(desiredParent, "serviceAccount") || (root.kind === "Pod" ? "default" : undefined),
+
+  "apps.DeploymentStrategy.rollingUpdate": whileRolling({ maxSurge: "25%", maxUnavailable: "25%" }),
+  "apps.DaemonSetUpdateStrategy.rollingUpdate": whileRolling({ maxSurge: 0, maxUnavailable: 1 }),
+  "apps.StatefulSetUpdateStrategy.rollingUpdate": whileRolling({ partition: 0 }),
+
+  "core.ServicePort.targetPort": ({ parent }) => parent.port,
+  "core.ServiceSpec.internalTrafficPolicy": ({ parent }) => (parent.type === "ExternalName" ? undefined : "Cluster"),
+  "core.ServiceSpec.externalTrafficPolicy": ({ parent }) => (isExternal(parent) ? "Cluster" : undefined),
+  "core.ServiceSpec.allocateLoadBalancerNodePorts": ({ parent }) => (parent.type === "LoadBalancer" ? true : undefined),
+  "core.ServiceSpec.sessionAffinityConfig": ({ parent }) =>
+    parent.sessionAffinity === "ClientIP" ? { clientIP: { timeoutSeconds: 10800 } } : undefined,
+
+  "networking.NetworkPolicySpec.policyTypes": ({ parent }) =>
+    listAt(parent, "egress").length > 0 ? ["Ingress", "Egress"] : ["Ingress"],
+
+  "core.LimitRangeItem.default": containerLimits("max"),
+  "core.LimitRangeItem.defaultRequest": containerLimits("min", "max", "default"),
+};
+
+function pullPolicyFor(image = ""): string {
+  const [reference = "", digest] = image.split("@");
+  const tag = /:([^:/]+)$/.exec(reference)?.[1] ?? (digest === undefined && image !== "" ? "latest" : "");
+  return tag === "latest" ? "Always" : "IfNotPresent";
+}
+
+function whileRolling(settings: JsonObject): Derive {
+  return ({ parent }) => ((textAt(parent, "type") || "RollingUpdate") === "RollingUpdate" ? settings : undefined);
+}
+
+function isExternal(spec: JsonObject): boolean {
+  return spec.type === "NodePort" || spec.type === "LoadBalancer" || listAt(spec, "externalIPs").length > 0;
+}
+
+/** Later fields win. */
+function containerLimits(...fields: string[]): Derive {
+  return ({ parent }): Json | undefined => {
+    const entries = get(parent, "type") === "Container" ? fields.flatMap((field) => entriesAt(parent, field)) : [];
+    return entries.length > 0 ? objectOf(entries) : undefined;
+  };
+}

@@ -1,0 +1,54 @@
+import type { Json } from "../manifest/json";
+
+export const OWN_MANAGER = "driftgate";
+
+/** `ours` wrote a manifest, `hand` is a person at a terminal, and `controller` is anyone else. */
+export type Role = "ours" | "hand" | "controller";
+
+const DEPLOYERS = new Set([
+  ...[OWN_MANAGER, "kubectl-client-side-apply", "kubectl-create", "kubectl-last-applied", "helm", "kapp"],
+  ...["argocd-controller", "argocd-application-controller", "kustomize-controller", "helm-controller", "flux"],
+  ...["Terraform", "HashiCorp"],
+]);
+const HAND_TOOLS = new Set(["kubectl-edit", "kubectl-patch", "kubectl-set", "kubectl-replace"]);
+const PLACEHOLDERS = new Set(["before-first-apply", "ancient-changes"]);
+
+export interface ManagerEntry {
+  manager: string;
+  operation: string;
+  subresource: string;
+}
+
+/** Null for the entries that the server makes up, which stand for nobody. */
+export function roleOf({ manager, operation, subresource }: ManagerEntry, adopt: readonly string[]): Role | null {
+  if (subresource !== "") return "controller";
+  if (adopt.includes(manager) || DEPLOYERS.has(manager) || manager.startsWith("pulumi-")) return "ours";
+  if (manager === "kubectl") return operation === "Apply" ? "ours" : "hand";
+  if (PLACEHOLDERS.has(manager)) return null;
+  return HAND_TOOLS.has(manager) ? "hand" : "controller";
+}
+
+/** `kubectl scale` and `kubectl label` own fields as controllers do, but a person ran them. */
+export function isPerson(manager: string, role: Role): boolean {
+  return role !== "ours" && /^kubectl(-|$)/.test(manager);
+}
+
+const TRACKING_PREFIXES = [
+  ...["meta.helm.sh/", "argocd.argoproj.io/tracking-id", "argocd.argoproj.io/instance"],
+  ...["argocd.argoproj.io/installation-id", "applyset.kubernetes.io/", "pulumi.com/autonamed"],
+  ...["kustomize", "helm"].flatMap((tool) => ["name", "namespace"].map((key) => `${tool}.toolkit.fluxcd.io/${key}`)),
+];
+
+/** Whether a deployer keeps this label or annotation of an object to recognise it by. */
+export function isTrackingMetadata(key: string, value: Json | undefined): boolean {
+  if (key === "app.kubernetes.io/managed-by") return value === "Helm" || value === "pulumi";
+  return isKappMetadata(key) || TRACKING_PREFIXES.some((prefix) => key.startsWith(prefix));
+}
+
+/** kapp also puts its labels into pod templates and selectors. */
+export function isKappMetadata(key: string): boolean {
+  return /^kapp\.k14s\.io\/(app|association|identity|original|original-diff-md5)$/.test(key);
+}
+
+/** Argo CD can track by this label, but manifests set it too. */
+export const INSTANCE_LABEL = "app.kubernetes.io/instance";

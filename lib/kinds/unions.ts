@@ -1,0 +1,29 @@
+export type Union =
+  /** Setting one member removes the others. `shared` fields are no members. */
+  | { shared: readonly string[] }
+  /** A member is allowed only while the field `by` has its value. */
+  | { by: string; members: Readonly<Record<string, string>> };
+
+const ROLLING: Union = { by: "type", members: { RollingUpdate: "rollingUpdate" } };
+const LOCAL_PROFILE: Union = { by: "type", members: { Localhost: "localhostProfile" } };
+
+/** Types whose fields exclude each other, by `group.Type`. */
+export const UNIONS: Readonly<Record<string, Union>> = {
+  "core.Volume": { shared: ["name"] },
+  "core.EnvVar": { shared: ["name"] },
+  "core.EnvVarSource": { shared: [] },
+  "core.LifecycleHandler": { shared: [] },
+  "core.Probe": {
+    shared: [
+      ...["initialDelaySeconds", "timeoutSeconds", "periodSeconds", "terminationGracePeriodSeconds"],
+      ...["successThreshold", "failureThreshold"],
+    ],
+  },
+  "core.SeccompProfile": LOCAL_PROFILE,
+  "core.AppArmorProfile": LOCAL_PROFILE,
+  "apps.DeploymentStrategy": ROLLING,
+  "apps.StatefulSetUpdateStrategy": ROLLING,
+  "networking.IngressBackend": { shared: [] },
+  "policy.PodDisruptionBudgetSpec": { shared: ["selector", "unhealthyPodEvictionPolicy"] },
+  "admissionregistration.WebhookClientConfig": { shared: ["caBundle"] },
+};

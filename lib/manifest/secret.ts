@@ -1,0 +1,93 @@
+import { groupOf } from "./identity";
+import { entriesAt, equal, get, isObject, objectOf, textAt, type Json, type JsonObject } from "./json";
+
+export const MASKED = "<masked>";
+export const MASKED_CHANGED = "<masked, changed>";
+
+// An allow-list, so that values under a misspelt or misplaced `data` stay hidden too.
+const PUBLIC_FIELDS = new Set(["apiVersion", "kind", "type", "immutable"]);
+const PUBLIC_METADATA = new Set([
+  ...["name", "generateName", "namespace", "labels", "finalizers", "ownerReferences", "managedFields"],
+  ...["uid", "resourceVersion", "generation", "creationTimestamp", "deletionTimestamp"],
+]);
+const OBJECT_COPY = /last-applied|\/original$|\/applied$/;
+
+/** Shorter values occur in other text by chance, so they are only recognised as whole words. */
+const DISTINCTIVE_LENGTH = 6;
+
+/** Also true of a Secret whose kind or version is misspelt, which the server refuses but a page would show. */
+export function isSecret(object: JsonObject): boolean {
+  const group = groupOf(textAt(object, "apiVersion") ?? "");
+  return textAt(object, "kind")?.toLowerCase() === "secret" && ["", "core"].includes(group);
+}
+
+/** Takes the value at `keys`, and the same place's value in the object that it is compared with, if any. */
+export type Mask = (keys: readonly string[], value: Json, compared?: { with: Json | undefined }) => Json;
+
+/** The mask for the given versions of one object. It changes nothing unless they are Secrets. */
+export function maskFor(versions: readonly (JsonObject | null)[]): Mask {
+  if (!versions.some((version) => version && isSecret(version))) return (_, value) => value;
+  const values = valuesOf(versions).filter((value) => value.length >= DISTINCTIVE_LENGTH);
+  const mask: Mask = (keys, value, compared) => {
+    const [top = "", second = "", third = ""] = keys;
+    if (value === null || (top === "metadata" ? PUBLIC_METADATA.has(second) : PUBLIC_FIELDS.has(top))) return value;
+    if (isObject(value) && keys.length < (top === "metadata" ? 3 : 2)) {
+      const children = Object.entries(value).map(
+        ([key, child]) => [key, mask([...keys, key], child, compared && { with: get(compared.with, key) })] as const,
+      );
+      return objectOf(children);
+    }
+    const isAnnotation = top === "metadata" && second === "annotations" && typeof value === "string";
+    if (isAnnotation && !OBJECT_COPY.test(third) && !values.some((secret) => value.includes(secret))) return value;
+    return compared && !sameBytes(value, compared.with) ? MASKED_CHANGED : MASKED;
+  };
+  return mask;
+}
+
+export function maskObject(object: JsonObject): JsonObject {
+  return maskFor([object])([], object) as JsonObject;
+}
+
+/** Takes the Secret values of `objects`, plain, escaped or in base64, out of a message. */
+export function scrub(text: string, objects: readonly (JsonObject | null)[]): string {
+  let pieces = [text];
+  for (const value of valuesOf(objects)) {
+    const separator = value.length < DISTINCTIVE_LENGTH ? wholeWord(value) : value;
+    pieces = pieces.flatMap((piece) => piece.split(separator));
+  }
+  return pieces.join(MASKED);
+}
+
+/** Equality that skips line breaks, as the server's base64 decoder does. */
+export function sameBytes(a: Json | undefined, b: Json | undefined): boolean {
+  return typeof a === "string" && typeof b === "string" ? unwrap(a) === unwrap(b) : equal(a, b);
+}
+
+function unwrap(base64: string): string {
+  return base64.replace(/[\r\n]/g, "");
+}
+
+/** Every spelling of every value, longest first. */
+function valuesOf(objects: readonly (JsonObject | null)[]): string[] {
+  const values = objects
+    .flatMap((object) => (object && isSecret(object) ? Object.entries(object) : []))
+    .filter(([key]) => key !== "metadata" && !PUBLIC_FIELDS.has(key))
+    .flatMap(([key, value]) => leavesOf(value).flatMap((leaf) => spellingsOf(leaf, key === "data")));
+  return [...new Set(values)].filter((value) => value.trim() !== "").sort((a, b) => b.length - a.length);
+}
+
+function leavesOf(value: Json): string[] {
+  if (Array.isArray(value)) return value.flatMap(leavesOf);
+  if (isObject(value)) return entriesAt(value).flatMap(([, child]) => leavesOf(child));
+  return value === null ? [] : [value.toString()];
+}
+
+function spellingsOf(leaf: string, encoded: boolean): string[] {
+  const recoded = encoded ? Buffer.from(leaf, "base64").toString() : Buffer.from(leaf).toString("base64");
+  const escape = (text: string): string => JSON.stringify(text).slice(1, -1);
+  return [leaf, unwrap(leaf), recoded, recoded.trim()].flatMap((text) => [text, escape(text), escape(escape(text))]);
+}
+
+function wholeWord(value: string): RegExp {
+  return new RegExp(`(?<![\\w-])${value.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&")}(?![\\w-])`);
+}

@@ -1,0 +1,67 @@
+import type { KubeObject } from "../manifest/identity";
+import { entriesAt, get, isObject, objectOf, omit, type Json } from "../manifest/json";
+import { isSecret } from "../manifest/secret";
+import { contentOf, withoutBookkeepingAnnotations } from "./bookkeeping";
+import { at, type Difference } from "./difference";
+import type { FieldPath, Step } from "./field-path";
+import { itemStep } from "./item-step";
+import type { Rule } from "./rule";
+import { rootScope, scopeBelow, type RuleScope } from "./rule-scope";
+import type { Shape } from "./shape";
+import { unselectedByRules } from "./unselected";
+
+export interface Cleaned {
+  /** The manifest as it would be created. */
+  object: KubeObject;
+  /** The sections that a one-of rule took out. */
+  unselected: Difference[];
+}
+
+/** Takes out of a manifest what the server would not store, or must not be sent. */
+export function clean(manifest: KubeObject, shape: Shape, rules: readonly Rule[]): Cleaned {
+  const unselected: Difference[] = [];
+
+  const visit = (value: Json, here: Shape, path: FieldPath, scope: RuleScope): Json => {
+    const below = (child: Json, childShape: Shape, step: Step, position?: number): Json =>
+      typeof child === "object"
+        ? visit(child, childShape, [...path, step], scopeBelow(scope, { step, position, item: child }, 0, child))
+        : child;
+    if (Array.isArray(value)) {
+      return value.map((item, index) => below(item, here.item(), itemStep(here, item) ?? { index }, index));
+    }
+    if (!isObject(value)) return value;
+    const excluded = new Map(unselectedByRules(value, scope));
+    const entries = Object.entries(value).map(([field, child]): [string, Json | undefined] => {
+      const why = excluded.get(field);
+      if (why !== undefined) unselected.push(notWritten([...path, { field }], child, why));
+      const dropped = why !== undefined || (child === null && !here.field(field).keepsNull);
+      return [field, dropped ? undefined : below(child, here.field(field), { field })];
+    });
+    return objectOf(entries);
+  };
+
+  const content = withoutBookkeepingAnnotations(contentOf(manifest));
+  const object = visit(isSecret(content) ? foldStringData(content) : content, shape, [], rootScope(rules));
+  return { object: object as KubeObject, unselected };
+}
+
+function notWritten(path: FieldPath, desired: Json, why: string): Difference {
+  const reason = `A one-of rule leaves this section out, because ${why}.`;
+  return { ...at(path), desired, observed: undefined, class: "ignored", reason, written: false };
+}
+
+/** Values that are not text stay where they are, for the server to refuse. */
+function foldStringData(secret: KubeObject): KubeObject {
+  const { data = null, stringData = null } = secret;
+  if ((data !== null && !isObject(data)) || (stringData !== null && !isObject(stringData))) return secret;
+  const plain = entriesAt(stringData).filter(([, value]) => value !== null);
+  const encoded = plain.flatMap(([key, value]) =>
+    typeof value === "string" ? [[key, Buffer.from(value).toString("base64")] as const] : [],
+  );
+  const others = plain.filter(([key]) => typeof get(stringData, key) !== "string");
+  return {
+    ...omit(secret, ["stringData"]),
+    ...(encoded.length > 0 && { data: objectOf([...entriesAt(data), ...encoded]) }),
+    ...(others.length > 0 && { stringData: objectOf(others) }),
+  } as KubeObject;
+}

@@ -1,0 +1,38 @@
+import type { KeptValue } from "../kinds/kept";
+import type { Json } from "../manifest/json";
+import type { FieldPath } from "./field-path";
+import type { Writer } from "./ownership";
+import { TRIGGERING_CLASSES, type FieldClass } from "./plan";
+
+/** A field of a plan, before it is masked and printed. */
+export interface Difference {
+  /** Indexes count in desired, or in observed if desired lacks the field. */
+  path: FieldPath;
+  observedPath: FieldPath;
+  desiredPath: FieldPath;
+  desired: Json | undefined;
+  observed: Json | undefined;
+  class: FieldClass;
+  reason: string;
+  /** Whether the candidate takes desired's side. */
+  written: boolean;
+  writer?: Writer;
+  /** Where a new item goes in a list whose order matters. */
+  position?: number;
+  /** The manifest is known to have changed here since the object was last in sync. */
+  moved?: boolean;
+  /** The schema forbids any change here. */
+  frozen?: boolean;
+  /** How deep the rule or table row lies that classed it. The field is not folded into a parent above that. */
+  decidedAt?: number;
+  onRecreate?: KeptValue["onRecreate"];
+}
+
+export function triggers(difference: Pick<Difference, "class">): boolean {
+  return (TRIGGERING_CLASSES as readonly FieldClass[]).includes(difference.class);
+}
+
+/** The paths of a difference that lies at the same place on both sides. */
+export function at(path: FieldPath): Pick<Difference, "path" | "observedPath" | "desiredPath"> {
+  return { path, observedPath: path, desiredPath: path };
+}

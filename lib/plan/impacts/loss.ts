@@ -1,0 +1,88 @@
+import { DATA_HOLDERS } from "../../kinds/recreation";
+import { get, listAt, textAt, type Json } from "../../manifest/json";
+import { triggers } from "../difference";
+import { printPath } from "../field-path";
+import { keyText } from "../item-step";
+import { lossesOf } from "../judge/replacement";
+import type { Impact } from "../plan";
+import { listOf } from "../wording";
+import type { Change } from "./change";
+
+const CLAIM_RETENTION = ["spec", "persistentVolumeClaimRetentionPolicy"];
+
+export function lossImpacts(change: Change): Impact[] {
+  if (change.verdict === "create") return [];
+  return change.verdict === "recreate" ? recreateLosses(change) : [...retentionLosses(change), ...schemaLosses(change)];
+}
+
+function dataLoss(message: string, paths: string[] = []): Impact {
+  return { kind: "data-loss", message: `Data may be lost. ${message}`, paths };
+}
+
+function recreateLosses({ kind, before, differences }: Change): Impact[] {
+  const lost = lossesOf(differences).map(({ path }) => printPath(path));
+  const finalizers = listAt(before, "metadata", "finalizers").map(keyText);
+  const deletesClaims = get(before, ...CLAIM_RETENTION, "whenDeleted") === "Delete";
+  const data = deletesClaims ? "Its claims are deleted with it, as its retention policy says." : DATA_HOLDERS[kind];
+  const impacts: Impact[] = [
+    {
+      kind: "recreate",
+      message: "The object is deleted, with its status and any objects that it owns, and created again.",
+      paths: [],
+    },
+  ];
+  if (data) impacts.unshift(dataLoss(data));
+  if (lost.length > 0) {
+    impacts.push({
+      kind: "recreate-loses",
+      message: `The new object loses the live value of ${listOf(lost, 6)}.`,
+      paths: lost,
+    });
+  }
+  if (finalizers.length > 0) {
+    const message = `The new object is created only once the old one is released by ${listOf(finalizers)}.`;
+    impacts.push({ kind: "finalizer", message, paths: ["metadata.finalizers"] });
+  }
+  return impacts;
+}
+
+function retentionLosses({ kind, before, after }: Change): Impact[] {
+  const turnsToDelete = (...keys: string[]): boolean =>
+    get(after, ...keys) === "Delete" && get(before, ...keys) !== "Delete";
+  if (kind === "PersistentVolume" && turnsToDelete("spec", "persistentVolumeReclaimPolicy")) {
+    return [dataLoss("The volume's data will be deleted once its claim is.", ["spec.persistentVolumeReclaimPolicy"])];
+  }
+  if (kind !== "StatefulSet.apps") return [];
+  const shrinks = Number(get(after, "spec", "replicas")) < Number(get(before, "spec", "replicas"));
+  if (shrinks && get(after, ...CLAIM_RETENTION, "whenScaled") === "Delete") {
+    return [dataLoss("The claims of the pods that stop are deleted, as the retention policy says.", ["spec.replicas"])];
+  }
+  const turns = ["whenDeleted", "whenScaled"].some((event) => turnsToDelete(...CLAIM_RETENTION, event));
+  return turns ? [dataLoss("Claims will be deleted with their pods from now on.", [CLAIM_RETENTION.join(".")])] : [];
+}
+
+/** The server prunes what a CRD's schema no longer declares from every object of the kind. */
+function schemaLosses({ kind, before, after, differences }: Change): Impact[] {
+  if (kind !== "CustomResourceDefinition.apiextensions.k8s.io") return [];
+  const served = (crd: Json): string[] =>
+    listAt(crd, "spec", "versions").flatMap((version) =>
+      get(version, "served") ? (textAt(version, "name") ?? []) : [],
+    );
+  const retired = served(before).filter((version) => !served(after).includes(version));
+  const dropped = differences.filter(
+    (field) => triggers(field) && field.desired === undefined && printPath(field.path.slice(-2, -1)) === "properties",
+  );
+  const names = [...new Set(dropped.map(({ path }) => printPath(path.slice(-1))))];
+  const paths = dropped.map(({ path }) => printPath(path));
+  const stops = {
+    kind: "version-retired",
+    message: `The API stops serving ${listOf(retired)}.`,
+    paths: ["spec.versions"],
+  };
+  return [
+    ...(names.length > 0
+      ? [dataLoss(`The schema drops ${listOf(names)}, so objects of this kind lose any value there.`, paths)]
+      : []),
+    ...(retired.length > 0 ? [stops] : []),
+  ];
+}

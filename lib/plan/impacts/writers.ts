@@ -1,0 +1,43 @@
+import { isPerson } from "../../kinds/managers";
+import { triggers, type Difference } from "../difference";
+import { printPath } from "../field-path";
+import type { Writer } from "../ownership";
+import type { Impact } from "../plan";
+import { listOf } from "../wording";
+import type { Change } from "./change";
+
+/** What the write does to the work of others. */
+export function writerImpacts(change: Change): Impact[] {
+  const changes = change.differences.filter(triggers);
+  const writers = new Set(changes.flatMap(({ writer }) => (writer && writer.role !== "ours" ? [writer] : [])));
+  const overwritten = [...writers].map((writer) => {
+    const paths = pathsOf(changes.filter((difference) => difference.writer === writer));
+    return isPerson(writer.manager, writer.role) ? handEdit(writer, paths) : fight(change, writer, paths);
+  });
+  return [...overwritten, ...deletions(change, changes)];
+}
+
+function handEdit({ manager, subresource, time }: Writer, paths: string[]): Impact {
+  const tool = subresource === "scale" ? `${manager} scale` : manager;
+  const when = time ? ` at ${time.slice(0, 10)} ${time.slice(11, 16)} UTC` : "";
+  return { kind: "reverts-hand-edit", message: `Reverts a hand edit made with ${tool}${when}.`, paths };
+}
+
+function fight({ after }: Change, { manager, subresource }: Writer, paths: string[]): Impact {
+  const who = subresource === "scale" ? `An autoscaler (${manager})` : manager;
+  const rule = `{match: {kind: ${after.kind}, name: ${JSON.stringify(after.metadata.name)}}, paths: ${JSON.stringify(paths)}, compare: ignore}`;
+  const message = `${who} set ${listOf(paths)} and will probably write it back. This rule would end that: ${rule}`;
+  return { kind: "written-back", message, paths };
+}
+
+/** Kubernetes keeps no record of who deleted a field. */
+function deletions({ before }: Change, changes: readonly Difference[]): Impact[] {
+  const deleted = changes.filter((field) => field.class === "drifted" && field.observed === undefined && !field.writer);
+  const paths = pathsOf(deleted);
+  const message = `Puts back ${before ? listOf(paths) : "the object"}, which someone deleted from the cluster.`;
+  return paths.length > 0 ? [{ kind: "reverts-deletion", message, paths }] : [];
+}
+
+function pathsOf(differences: readonly Difference[]): string[] {
+  return differences.map(({ path }) => printPath(path));
+}

@@ -1,0 +1,78 @@
+import { refOf, type KubeObject } from "../../manifest/identity";
+import { equal, get, listAt, type Json } from "../../manifest/json";
+import { parseJson, printJson } from "../../manifest/json-text";
+import { triggers, type Difference } from "../difference";
+import { fieldsPath, type FieldPath } from "../field-path";
+import { valueAt, withValue } from "../locate";
+import type { MergeInput } from "../merge/merge";
+import type { Answer, Asking } from "../question";
+import type { Shape } from "../shape";
+
+/** Short enough to leave room under the tightest limit on names, a CronJob's 52 characters. */
+const STEM_LENGTH = 36;
+const SUFFIX = "-driftgate-probe";
+
+/**
+ * Asks what the server would make of `object` if `live` were not in the way: a dry-run create under another name,
+ * without the node ports that `live` holds. The answer reads as if neither had been changed.
+ */
+export function* probe(object: KubeObject, live: KubeObject, shape: Shape): Asking<Answer> {
+  const { name } = refOf(object);
+  const alias = name.slice(0, STEM_LENGTH).replace(/\W+$/, "") + SUFFIX;
+  const taken = nodePortPaths(live).map((path) => valueAt(live, path, shape));
+  const held = nodePortPaths(object).filter((path) => taken.includes(valueAt(object, path, shape)));
+  const released = held.reduce((sent, path) => withValue(sent, path, undefined, shape), object);
+
+  const answer = yield { verb: "create", object: withValue(released, fieldsPath("metadata", "name"), alias, shape) };
+  if (answer.kind === "unavailable") return answer;
+  const renamed = parseJson(
+    printJson(answer).replaceAll(printJson(alias).slice(1, -1), () => printJson(name).slice(1, -1)),
+  ) as Answer;
+  if (renamed.kind === "accepted" && renamed.object) {
+    const restore = (made: KubeObject, path: FieldPath): KubeObject =>
+      withValue(made, path, valueAt(object, path, shape), shape);
+    return { ...renamed, object: held.reduce(restore, renamed.object) };
+  }
+  if (answer.kind !== "refused" || !answer.causes.some(({ field }) => field === "metadata.name")) return renamed;
+
+  // Some kinds must be named after their content. The server looks for a namesake last, so that refusal is a pass.
+  const underOwnName = yield { verb: "create", object: released };
+  const passed = underOwnName.kind === "refused" && underOwnName.reason === "AlreadyExists";
+  return passed ? { kind: "accepted", object: null, warnings: [] } : underOwnName;
+}
+
+function nodePortPaths(service: KubeObject): FieldPath[] {
+  if (service.apiVersion !== "v1" || service.kind !== "Service") return [];
+  const ports = listAt(service, "spec", "ports").flatMap((port, index) =>
+    get(port, "nodePort") ? [[...fieldsPath("spec", "ports"), { index }, { field: "nodePort" }]] : [],
+  );
+  return get(service, "spec", "healthCheckNodePort") ? [...ports, fieldsPath("spec", "healthCheckNodePort")] : ports;
+}
+
+/** Adds to a merge what a fresh create would look like, so that defaults and admission on create excuse a field. */
+export function* withProbe(input: MergeInput, differences: readonly Difference[]): Asking<MergeInput> {
+  const { desired, observed, shape } = input;
+  const unexplained = differences.filter((difference) => triggers(difference) && !difference.moved);
+  if (unexplained.length === 0) return input;
+  const first = yield* probe(desired, observed, shape);
+  if (first.kind !== "accepted" || !first.object) return input;
+
+  const made = (object: Json, { desiredPath }: Difference): Json | undefined => valueAt(object, desiredPath, shape);
+  const witness = first.object;
+  const suspects = unexplained.filter(
+    (difference) => isScalarField(difference) && isThirdValue(made(witness, difference), difference),
+  );
+  const second = suspects.length > 0 ? yield* probe(desired, observed, shape) : first;
+  const unstable = suspects.filter(
+    (suspect) => second.kind === "accepted" && !equal(made(second.object, suspect), made(witness, suspect)),
+  );
+  return { ...input, witnesses: [witness], unstable: unstable.map(({ path }) => path) };
+}
+
+export function isScalarField({ path, observed }: Difference): boolean {
+  return observed !== undefined && typeof observed !== "object" && path.slice(-1).every((step) => "field" in step);
+}
+
+function isThirdValue(value: Json | undefined, { desired, observed }: Difference): boolean {
+  return value !== undefined && !equal(value, desired) && !equal(value, observed);
+}

@@ -1,0 +1,120 @@
+import { MUTABLE_PARTS, NEVER_RECREATED } from "../../kinds/recreation";
+import { groupKindOf, refOf } from "../../manifest/identity";
+import { amountOf } from "../../manifest/quantity";
+import { triggers, type Difference } from "../difference";
+import { printPath } from "../field-path";
+import type { MergeInput, MergeResult } from "../merge/merge";
+import { covers } from "../pattern";
+import type { Doubt, Problem } from "../plan";
+import type { Answer, Asking, Refusal } from "../question";
+import { takenAddresses } from "./addresses";
+import { warningsOf, type Judgement } from "./judgement";
+import { probe } from "./probe";
+import { namesField, problemsOf, refusedFields } from "./refusal";
+import { lossesOf, replacementOf, restorableOf, without } from "./replacement";
+
+/**
+ * A recreate destroys something, so it is proposed only on evidence that the change is sound and merely cannot be
+ * made in place. `refusal` is the answer to the patch, or null where the merge itself found an immutable field.
+ */
+export function* judgeRecreate(input: MergeInput, local: MergeResult, refusal: Refusal | null): Asking<Judgement> {
+  const { desired, observed, shape } = input;
+  const refused = refusal ? problemsOf(refusal, local.differences) : [];
+  const invalid = (...problems: Problem[]): Judgement => ({
+    verdict: "invalid",
+    differences: local.differences,
+    problems,
+  });
+
+  const culprits = refusal ? culpritsOf(input, local, refusal) : local.differences.filter(isImmutable);
+  const [first] = culprits;
+  if (!first) return invalid(...refused);
+  const where = printPath(first.path);
+  const takesAlong = NEVER_RECREATED[groupKindOf(desired)];
+  if (takesAlong) {
+    const message = `${where} cannot change in place, and a ${desired.kind} is never recreated: that would delete ${takesAlong}.`;
+    return invalid(...refused, { severity: "error", message, path: where });
+  }
+
+  const replacement = replacementOf(input, local);
+  const created = yield* probe(replacement, observed, shape);
+  const quota = created.kind === "refused" ? quotaDoubt(created) : null;
+  if (created.kind === "refused" && !quota) return invalid(...problemsOf(created, local.differences));
+
+  if (refusal) {
+    if (shape.type === null && !culprits.some(({ frozen }) => frozen)) {
+      const message = `If recreating the object is safe, an immutable rule on ${where} would allow that.`;
+      return invalid(...refused, { severity: "warning", message, path: where });
+    }
+    const allocated = local.differences.filter((difference) => difference.class === "allocated");
+    const merged = yield* probe(without(local.candidate, allocated, shape), observed, shape);
+    const refusedAfresh = merged.kind === "refused" ? refusedFields(merged) : [];
+    if (refusedFields(refusal).every((field) => refusedAfresh.includes(field))) return invalid(...refused);
+    // Without both probes, nothing shows that the refusal is about changing the value and not about the value.
+    const unproven = [created, merged].find((answer) => answer.kind === "unavailable");
+    if (unproven) {
+      const message = `A recreate might help, but could not be checked: ${unproven.doubt.message}`;
+      return invalid(...refused, { severity: "warning", message });
+    }
+  }
+
+  const deleted = yield { verb: "delete", ref: refOf(observed) };
+  if (deleted.kind === "refused") {
+    const message = `${where} cannot change in place, and the object may not be deleted: ${deleted.message}`;
+    return invalid({ severity: "error", message, path: where });
+  }
+  const taken = yield* takenAddresses(replacement);
+  if (taken.length > 0) return invalid(...taken);
+
+  const differences = local.differences.map((field) =>
+    refusal && culprits.includes(field) ? asImmutable(field) : field,
+  );
+  return {
+    verdict: "recreate",
+    write: { verb: "recreate", object: replacement, previous: restorableOf(input, local) },
+    candidate: replacement,
+    differences,
+    problems: warningsOf(created.kind === "accepted" ? created.warnings : []),
+    predicted: created.kind === "accepted" ? created.object : null,
+    sideEffects: lossesOf(differences).map(({ path }) => path),
+    doubt: doubtOf(created) ?? doubtOf(deleted) ?? quota,
+  };
+}
+
+/** The changes that the server's refusal names. */
+function culpritsOf({ desired }: MergeInput, { differences }: MergeResult, refusal: Refusal): Difference[] {
+  const fields = refusedFields(refusal);
+  const named = differences.filter(
+    (change) => triggers(change) && fields.some((field) => namesField(field, change.path)),
+  );
+  const mutable = MUTABLE_PARTS[groupKindOf(desired)] ?? [];
+  const likeliest = named.some(({ frozen }) => frozen)
+    ? named.filter(({ frozen }) => frozen)
+    : named.filter(({ path }) => !mutable.some((part) => covers(part, path)));
+  return likeliest.length > 0 ? likeliest : named;
+}
+
+function isImmutable(difference: Difference): boolean {
+  return difference.class === "immutable";
+}
+
+function asImmutable(difference: Difference): Difference {
+  return { ...difference, class: "immutable", reason: "The API server refuses to change it in place." };
+}
+
+function doubtOf(answer: Answer): Doubt | null {
+  return answer.kind === "unavailable" ? answer.doubt : null;
+}
+
+/**
+ * A probe counts against a quota beside the old object. Quota refusals have no code of their own, so this reads the
+ * message. One that an empty namespace would get too is a real refusal.
+ */
+function quotaDoubt({ code, message }: Refusal): Doubt | null {
+  const [, requested, limited] = /exceeded quota: .*requested: (\S+), used: \S+, limited: (\S+)/.exec(message) ?? [];
+  if (code !== 403 || !requested || !limited) return null;
+  const amounts = (list: string): bigint[] => list.split(",").map((pair) => amountOf(pair.split("=")[1]) ?? 0n);
+  const limits = amounts(limited);
+  if (amounts(requested).some((amount, index) => amount > (limits[index] ?? 0n))) return null;
+  return { cause: "quota", message: `The new object fits its quota only once the old one is gone: ${message}` };
+}

@@ -1,0 +1,109 @@
+import { KEPT_VALUES } from "../../kinds/kept";
+import { groupKindOf, type KubeObject } from "../../manifest/identity";
+import { equal, isObject } from "../../manifest/json";
+import { contentOf } from "../bookkeeping";
+import { triggers, type Difference } from "../difference";
+import type { FieldPath } from "../field-path";
+import type { Claim } from "../ownership";
+import { awaiting } from "../pattern";
+import type { Rule } from "../rule";
+import { hasRulesBelow, rootScope } from "../rule-scope";
+import type { Shape } from "../shape";
+import { excuse } from "./excuses";
+import { mergeFields } from "./fields";
+import { mergeItems } from "./items";
+import { mergeLeftover } from "./leftover";
+import { propose } from "./outcome";
+import { isLabelsOrAnnotations, isListItem, type Merged, type Site } from "./site";
+
+export interface MergeInput {
+  /** Cleaned. */
+  desired: KubeObject;
+  observed: KubeObject;
+  shape: Shape;
+  rules?: readonly Rule[];
+  claims?: readonly Claim[];
+  /** An earlier manifest, cleaned. `isRecord` if it is the one that was last in sync. */
+  earlier?: { object: KubeObject; isRecord: boolean };
+  /** What the API server made of desired in dry runs. Where one holds the observed value, nothing needs writing. */
+  witnesses?: readonly KubeObject[];
+  unstable?: readonly FieldPath[];
+  /** Keep derived defaults that have gone stale, for kinds in which they cannot change. */
+  keepDerived?: boolean;
+  /** Take the fields that nobody owns to be ours. */
+  removeUnowned?: boolean;
+  /** Compare the whole object as one atomic value, whoever owns its fields. */
+  whole?: boolean;
+}
+
+export interface MergeResult {
+  /** The content of observed, with every written difference applied. */
+  candidate: KubeObject;
+  differences: Difference[];
+}
+
+const KEPT_BY_KIND = new Map(
+  KEPT_VALUES.flatMap(({ kinds }) => kinds).map((kind) => [
+    kind,
+    KEPT_VALUES.filter((row) => row.kinds.includes(kind)).flatMap((row) => awaiting(row, row.paths)),
+  ]),
+);
+
+/** Merges desired into observed, and classes every difference between them. */
+export function merge(input: MergeInput): MergeResult {
+  const { desired, shape, earlier, witnesses = [] } = input;
+  const observed = contentOf(input.observed);
+  const { value, differences } = mergeFields({
+    context: {
+      desired,
+      observed,
+      hasRecord: earlier?.isRecord ?? false,
+      removesUnowned: input.removeUnowned ?? false,
+      rederives: !input.keepDerived,
+      unstable: input.unstable ?? [],
+      merge: mergeSite,
+    },
+    parent: null,
+    path: [],
+    observedPath: [],
+    shape,
+    desired,
+    observed,
+    earlier: earlier?.object,
+    witnesses,
+    excused: false,
+    whole: input.whole ?? false,
+    frozen: false,
+    claims: input.claims ?? [],
+    rules: rootScope(input.rules ?? []),
+    kept: KEPT_BY_KIND.get(groupKindOf(desired)) ?? [],
+  });
+  return { candidate: value as KubeObject, differences };
+}
+
+function mergeSite(site: Site): Merged {
+  const { desired, observed } = site;
+  if (equal(desired, observed)) return { value: observed, differences: [], held: false };
+  const excused = excuse(site);
+  if (excused) return excused;
+  if (desired === undefined) return mergeLeftover(site, mergeChildren);
+  if (observed === undefined) return mergeAddition(site);
+  const sameForm = isObject(desired) ? isObject(observed) : Array.isArray(desired) && Array.isArray(observed);
+  return sameForm ? mergeChildren(site) : propose(site);
+}
+
+function mergeChildren(site: Site): Merged {
+  return Array.isArray(site.desired ?? site.observed) ? mergeItems(site) : mergeFields(site);
+}
+
+/** A value that only the manifest has is one field, unless a rule splits it. A new list item is written whole. */
+function mergeAddition(site: Site): Merged {
+  const { desired } = site;
+  const hasParts = typeof desired === "object" && desired !== null && Object.keys(desired).length > 0;
+  const byKey = isLabelsOrAnnotations(site) && isObject(desired);
+  if (!hasParts || isListItem(site) || !(byKey || hasRulesBelow(site.rules))) return propose(site);
+  const inner = mergeChildren(site);
+  const splits = inner.differences.some((part) => !triggers(part) || part.class === "immutable");
+  if (!byKey && !splits) return propose(site);
+  return inner.differences.some(({ written }) => written) ? inner : { ...inner, value: undefined };
+}

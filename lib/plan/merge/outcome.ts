@@ -1,0 +1,120 @@
+import { equal, get, isObject } from "../../manifest/json";
+import type { Difference } from "../difference";
+import { likeliestWriter, type Writer } from "../ownership";
+import type { FieldClass } from "../plan";
+import { governingRule, isUnder, type ActiveRule } from "../rule-scope";
+import { fieldName, isUnstable, type Merged, type Site } from "./site";
+
+type Details = Pick<Difference, "decidedAt" | "onRecreate">;
+
+/** The candidate keeps the observed value. */
+export function keep(site: Site, fieldClass: FieldClass, reason: string, details: Details = {}): Merged {
+  const governing = governingAt(site);
+  const difference =
+    governing?.rule.compare === "ignore"
+      ? describe(site, "ignored", "An ignore rule keeps the live value.", false)
+      : describe(site, fieldClass, reason, false);
+  const held =
+    ["ignored", "allocated"].includes(difference.class) ||
+    site.claims.some(({ writer }) => writer.role === "controller");
+  return { value: site.observed, differences: [{ ...difference, ...details }], held };
+}
+
+/** The candidate takes desired's side, without that being a reason to write. */
+export function rideAlong(site: Site, reason: string, details: Details = {}): Merged {
+  return unlessOverruled(site) ?? written(site, { ...describe(site, "ride-along", reason, true), ...details });
+}
+
+/** Desired asks for a change here. It triggers, unless a rule or the server says otherwise. */
+export function propose(site: Site, reason?: string): Merged {
+  const governing = governingAt(site);
+  if (governing?.clears) {
+    return rideAlong(site, "The manifest leaves it unset, so an if-set rule clears it only along with another change.");
+  }
+  if (governing?.rule.compare === "ride-along") {
+    return rideAlong(site, "A ride-along rule writes it only along with another change.");
+  }
+  return unlessOverruled(site) ?? written(site, trigger(site, reason));
+}
+
+function unlessOverruled(site: Site): Merged | null {
+  if (governingAt(site)?.rule.compare === "ignore") return keep(site, "ignored", "");
+  if (isUnstable(site)) return keep(site, "ride-along", "Admission gives it a new value on every write.");
+  if (!site.excused) return null;
+  const kept =
+    site.observed === undefined
+      ? keep(site, "equivalent", "The API server does not store this value.")
+      : keep(site, "defaulted", "The API server, or its admission, turns the manifest into this very value.");
+  return { ...kept, held: true };
+}
+
+function trigger(site: Site, given: string | undefined): Difference {
+  const { desired, observed, earlier, context } = site;
+  const moved = context.hasRecord && !equal(earlier, desired);
+  const difference = (fieldClass: FieldClass, reason: string): Difference => ({
+    ...describe(site, fieldClass, given ?? reason, true),
+    moved,
+    frozen: site.frozen,
+  });
+  const fixed = whyImmutable(site);
+  if (fixed) return { ...difference("immutable", fixed), reason: fixed };
+  if (context.hasRecord ? !moved : isWrittenByOthers(site)) {
+    return difference("drifted", driftReason(site, likeliestWriter(site.claims)));
+  }
+  if (desired === undefined) return difference("removed", "It is no longer in the manifest.");
+  if (observed === undefined) return difference("added", "The manifest has it, and the live object does not.");
+  return difference("changed", "The manifest has another value than the live object.");
+}
+
+/** Changes that need a recreate although the server would not refuse them. */
+function whyImmutable(site: Site): string | null {
+  if (isUnder(site.rules, "immutable")) return "An immutable rule says that it cannot change in place.";
+  const stopsBeingHeadless =
+    site.shape.row === "core.ServiceSpec.clusterIP" &&
+    site.observed === "None" &&
+    get(site.parent?.desired, "type") !== "ExternalName";
+  return stopsBeingHeadless ? "A headless Service cannot be given an address in place." : null;
+}
+
+function isWrittenByOthers({ claims, observed }: Site): boolean {
+  const others = claims.filter(({ writer }) => writer.role !== "ours").length;
+  const isSubtree = typeof observed === "object" && observed !== null;
+  return observed !== undefined && others > 0 && (!isSubtree || others === claims.length);
+}
+
+function driftReason({ desired, observed }: Site, writer: Writer | undefined): string {
+  if (observed === undefined) return "It was deleted from the cluster, and the manifest still has it.";
+  const by = writer ? ` by ${writer.manager}` : "";
+  return desired === undefined
+    ? `It was added in the cluster${by}, and the manifest does not have it.`
+    : `It was changed in the cluster${by}, away from the manifest's value.`;
+}
+
+function written(site: Site, difference: Difference): Merged {
+  return { value: site.desired, differences: [difference], held: false };
+}
+
+function governingAt(site: Site): ActiveRule | undefined {
+  if (site.rules.active.length === 0) return undefined;
+  // A subtree is one manager's only if nobody else has a share in it.
+  const managers = site.claims.map(({ writer }) => writer.manager);
+  const isShared = isObject(site.observed) && fieldName(site) === undefined && new Set(managers).size > 1;
+  return governingRule(site.rules, isShared ? [] : managers);
+}
+
+function describe(site: Site, fieldClass: FieldClass, reason: string, isWritten: boolean): Difference {
+  const { desired, observed, observedPath } = site;
+  return {
+    path: desired === undefined ? observedPath : site.path,
+    observedPath,
+    desiredPath: site.path,
+    desired,
+    observed,
+    class: fieldClass,
+    reason,
+    written: isWritten,
+    // Whoever owns the list that an item was deleted from is the one who wrote that list last.
+    writer: likeliestWriter(site.claims.filter(({ fields }) => observed !== undefined || fields === "all")),
+    decidedAt: governingAt(site)?.depth,
+  };
+}

@@ -1,0 +1,138 @@
+import type { KeptValue } from "../../kinds/kept";
+import type { KubeObject } from "../../manifest/identity";
+import { equal, type Json } from "../../manifest/json";
+import type { Difference } from "../difference";
+import { isEmpty, isUnstoredZero } from "../emptiness";
+import { isWithin, type FieldPath, type Step } from "../field-path";
+import { claimsBelow, type Claim } from "../ownership";
+import { advance, type Awaited, type Move } from "../pattern";
+import { isUnder, scopeBelow, type RuleScope } from "../rule-scope";
+import type { Shape } from "../shape";
+
+/** What holds for a whole merge. */
+export interface Context {
+  desired: KubeObject;
+  observed: KubeObject;
+  /** Whether `earlier` is the desired state that was last in sync, and not only the last-applied annotation. */
+  hasRecord: boolean;
+  /** Whether a field that nobody owns is taken to be ours. */
+  removesUnowned: boolean;
+  /** Whether stale derived defaults are left for the server to derive again. */
+  rederives: boolean;
+  /** Places whose value the server invents on every write. */
+  unstable: readonly FieldPath[];
+  merge: (site: Site) => Merged;
+}
+
+/** What the server would put here if the field were left out. */
+export interface Implied {
+  /** Given the manifest's other fields. */
+  fresh: Json | undefined;
+  /** Given the live object's other fields. */
+  was: Json | undefined;
+  derived: boolean;
+  /** Whether the keys of a map are filled in even when the manifest has others. */
+  fillsKeys: boolean;
+}
+
+/** One place in the objects that are being merged, with all that is known about it. */
+export interface Site {
+  context: Context;
+  parent: Site | null;
+  path: FieldPath;
+  observedPath: FieldPath;
+  shape: Shape;
+  desired: Json | undefined;
+  observed: Json | undefined;
+  earlier: Json | undefined;
+  /** What the server made of desired here, in each of its answers. */
+  witnesses: readonly (Json | undefined)[];
+  /** The server turns desired into observed, here or above. */
+  excused: boolean;
+  /** Inside a value that must equal desired, whoever wrote it. */
+  whole: boolean;
+  frozen: boolean;
+  claims: readonly Claim[];
+  rules: RuleScope;
+  kept: readonly Awaited<KeptValue>[];
+  implied?: Implied;
+  /** Why the manifest's choice of another member of a union excludes this one. */
+  unselected?: string;
+}
+
+export interface Merged {
+  /** The candidate's value. */
+  value: Json | undefined;
+  differences: Difference[];
+  /** Something here is someone else's, so a parent that the manifest dropped cannot go whole. */
+  held: boolean;
+}
+
+export type Child = Pick<
+  Site,
+  "shape" | "desired" | "observed" | "earlier" | "witnesses" | "implied" | "unselected"
+> & {
+  move: Move;
+  /** The step on the observed side, if it is another. */
+  observedStep?: Step;
+  /** Whether the parent's owners own it, and whether it must equal desired for that reason. */
+  ownedWithParent: boolean;
+  whole: boolean;
+};
+
+export function siteBelow(parent: Site, child: Child): Site {
+  const { move, observedStep = move.step, shape, desired, observed, witnesses } = child;
+  const path = [...parent.path, move.step];
+  const rules = scopeBelow(parent.rules, move, path.length, desired);
+  return {
+    context: parent.context,
+    parent,
+    path,
+    observedPath: [...parent.observedPath, observedStep],
+    shape,
+    desired,
+    observed,
+    earlier: child.earlier,
+    witnesses,
+    excused: parent.excused || witnesses.some((witness) => equal(witness, observed)),
+    whole: parent.whole || child.whole || isUnder(rules, "exact", "if-set"),
+    frozen:
+      parent.frozen || shape.forbidsChange() || ("field" in move.step && parent.shape.forbidsChange(move.step.field)),
+    claims: claimsBelow(parent.claims, observedStep, child.ownedWithParent),
+    rules,
+    kept: advance(parent.kept, move),
+    implied: child.implied,
+    unselected: child.unselected,
+  };
+}
+
+/** The field that a site is, or undefined for a list item and the root. */
+export function fieldName(site: Site | null | undefined): string | undefined {
+  const step = site?.path.at(-1);
+  return step && "field" in step ? step.field : undefined;
+}
+
+export function isListItem(site: Site): boolean {
+  return site.parent !== null && fieldName(site) === undefined;
+}
+
+export function isLabelsOrAnnotations(site: Site | null): boolean {
+  return ["labels", "annotations"].includes(fieldName(site) ?? "") && fieldName(site?.parent) === "metadata";
+}
+
+export function emptyIsAbsent(site: Site): boolean {
+  return isUnder(site.rules, "exact", "if-set");
+}
+
+/** Whether the manifest says nothing here, or something that comes to the same. */
+export function isUnset(site: Site): boolean {
+  const { desired, shape } = site;
+  if (desired === undefined) return true;
+  return !isListItem(site) && (isUnstoredZero(desired, shape) || (emptyIsAbsent(site) && isEmpty(desired)));
+}
+
+export function isUnstable(site: Site): boolean {
+  return site.context.unstable.some((path) =>
+    isWithin(site.desired === undefined ? site.observedPath : site.path, path),
+  );
+}

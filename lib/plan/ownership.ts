@@ -1,0 +1,84 @@
+import { roleOf, type Role } from "../kinds/managers";
+import type { KubeObject } from "../manifest/identity";
+import { entriesAt, get, isObject, listAt, objectOf, textAt, type Json, type JsonObject } from "../manifest/json";
+import { parseJson } from "../manifest/json-text";
+import { isSecret } from "../manifest/secret";
+import type { Step } from "./field-path";
+import { keyText } from "./item-step";
+
+export interface Writer {
+  manager: string;
+  role: Role;
+  /** A server-side apply owns just what its manifest said; any other write also owns the defaults that it caused. */
+  applies: boolean;
+  subresource: string;
+  time: string | undefined;
+}
+
+/** One `managedFields` entry, followed down to one place. */
+export interface Claim {
+  writer: Writer;
+  /** The entry's `fieldsV1` from here down, or `all` inside a value that is owned whole. */
+  fields: JsonObject | "all";
+}
+
+export function claimsOf(observed: KubeObject, adopt: readonly string[]): Claim[] {
+  return listAt(observed.metadata, "managedFields").flatMap((entry) => {
+    const [manager = "", operation = "", subresource = "", time] = ["manager", "operation", "subresource", "time"].map(
+      (key) => textAt(entry, key),
+    );
+    const role = roleOf({ manager, operation, subresource }, adopt);
+    const fields = get(entry, "fieldsV1");
+    if (!role || !isObject(fields)) return [];
+    const writer = { manager, role, applies: operation === "Apply", subresource, time };
+    return [{ writer, fields: isSecret(observed) ? withStringDataAsData(fields) : fields }];
+  });
+}
+
+function withStringDataAsData(fields: JsonObject): JsonObject {
+  const keys = [...entriesAt(fields, "f:data"), ...entriesAt(fields, "f:stringData")];
+  return keys.length > 0 ? { ...fields, "f:data": objectOf(keys) } : fields;
+}
+
+/** The claims on a child. Whoever has a claim on an atomic value has one on everything in it. */
+export function claimsBelow(claims: readonly Claim[], step: Step, atomic: boolean): Claim[] {
+  return claims.flatMap(({ writer, fields }): Claim[] => {
+    if (atomic || fields === "all") return [{ writer, fields: "all" }];
+    const child = "field" in step ? get(fields, `f:${step.field}`) : itemsOf(fields).get(nameOf(step));
+    return isObject(child) ? [{ writer, fields: child }] : [];
+  });
+}
+
+/** Those who own this very place, and not only something below it. */
+export function ownersOf(claims: readonly Claim[]): Writer[] {
+  return claims
+    .filter(({ fields }) => fields === "all" || Object.hasOwn(fields, ".") || Object.keys(fields).length === 0)
+    .map(({ writer }) => writer);
+}
+
+/** The writer that best explains a value: someone other than a deployer if there is one, and the latest. */
+export function likeliestWriter(claims: readonly Claim[]): Writer | undefined {
+  const writers = claims.map(({ writer }) => writer).sort((a, b) => (b.time ?? "").localeCompare(a.time ?? ""));
+  return writers.find(({ role }) => role !== "ours") ?? writers[0];
+}
+
+const itemsByNode = new WeakMap<JsonObject, Map<string, Json>>();
+
+// Keys are parsed, because Go and JavaScript escape the same JSON differently.
+function itemsOf(fields: JsonObject): Map<string, Json> {
+  const known = itemsByNode.get(fields);
+  if (known) return known;
+  const items = new Map<string, Json>();
+  for (const [element, child] of Object.entries(fields)) {
+    if (!/^[kv]:/.test(element)) continue;
+    const value = parseJson(element.slice(2));
+    const key = Object.fromEntries(entriesAt(value).map(([name, part]) => [name, keyText(part)]));
+    items.set(nameOf(element.startsWith("k") ? { key } : { value: keyText(value) }), child);
+  }
+  itemsByNode.set(fields, items);
+  return items;
+}
+
+function nameOf(step: Step): string {
+  return JSON.stringify("key" in step ? Object.entries(step.key).sort() : step);
+}

@@ -1,0 +1,97 @@
+import type { KubeObject } from "../manifest/identity";
+import { isObject, textAt, type Json } from "../manifest/json";
+import { parseJson } from "../manifest/json-text";
+import { scrub } from "../manifest/secret";
+import { LAST_APPLIED } from "./bookkeeping";
+import { clean } from "./clean";
+import { overlaps } from "./field-path";
+import { impactsOf } from "./impacts/impacts";
+import { judgeCreate } from "./judge/create";
+import { judgeExisting } from "./judge/update";
+import { claimsOf } from "./ownership";
+import type { Doubt, Planned, Problem } from "./plan";
+import type { Asking } from "./question";
+import { ruleApplies, type Rule } from "./rule";
+import { ruleWarnings } from "./rule-warning";
+import { selectorWarnings } from "./selector-warning";
+import { ANY_KIND, type Shape } from "./shape";
+import { shownPlan } from "./shown-plan";
+import { termsOf } from "./terms";
+
+export interface PlanInput {
+  /** The manifest, with its namespace resolved. */
+  desired: KubeObject;
+  /** Null if the object does not exist. */
+  observed: KubeObject | null;
+  shape: Shape;
+  /** The manifest that was last in sync or applied. */
+  previous?: KubeObject | null;
+  rules?: readonly Rule[];
+  /** Field managers whose fields count as ours. */
+  adopt?: readonly string[];
+  /** Take the fields that nobody owns to be ours, as for a pasted object that has lost its `managedFields`. */
+  removeUnowned?: boolean;
+}
+
+/** Plans one object. It asks nothing of the API server if the local merge finds the object in sync. */
+export function* planObject(input: PlanInput): Asking<Planned> {
+  const { observed, shape, previous = null, adopt = [], removeUnowned } = input;
+  const rules = (input.rules ?? []).filter((rule) => ruleApplies(rule, input.desired));
+  const { object: desired, unselected } = clean(input.desired, shape, rules);
+  const recalled = previous ?? lastAppliedOf(observed);
+  const earlier = recalled ? { object: clean(recalled, shape, rules).object, isRecord: previous !== null } : undefined;
+
+  const judgement = observed
+    ? yield* judgeExisting({
+        desired,
+        observed,
+        shape,
+        rules,
+        claims: claimsOf(observed, adopt),
+        earlier,
+        removeUnowned,
+      })
+    : yield* judgeCreate({ desired, shape, earlier });
+
+  const proposal = "write" in judgement ? judgement : null;
+  const doubt = proposal?.doubt
+    ? { ...proposal.doubt, message: scrub(proposal.doubt.message, [desired, observed]) }
+    : null;
+  const unwritten = unselected.filter(({ path }) => !judgement.differences.some((other) => overlaps(other.path, path)));
+  const plan = shownPlan({
+    verdict: judgement.verdict,
+    verified: doubt === null,
+    differences: [...judgement.differences, ...unwritten],
+    impacts: proposal ? impactsOf(proposal, observed) : [],
+    problems: [
+      ...judgement.problems,
+      ...problemsOf(doubt),
+      ...selectorWarnings(desired),
+      ...ruleWarnings(rules, shape, desired.kind),
+    ],
+    patch: proposal?.write.verb === "update" ? proposal.write.patch : [],
+    // A section that a one-of rule leaves out is still shown as part of the manifest.
+    desired: unselected.length > 0 ? clean(input.desired, shape, []).object : desired,
+    observed,
+    predicted: proposal?.predicted ?? null,
+    shape,
+  });
+  const stated = (): KubeObject => clean(input.desired, ANY_KIND, rules).object;
+  return { plan, doubt, proposal: proposal && { write: proposal.write, terms: termsOf(proposal, stated(), observed) } };
+}
+
+function problemsOf(doubt: Doubt | null): Problem[] {
+  return doubt ? [{ severity: "warning", message: `Not checked by the API server. ${doubt.message}` }] : [];
+}
+
+/** Anyone can write this annotation, so one that is not an object is no evidence of anything. */
+function lastAppliedOf(observed: KubeObject | null): KubeObject | null {
+  const text = textAt(observed, "metadata", "annotations", LAST_APPLIED);
+  let applied: Json;
+  try {
+    applied = text === undefined ? null : parseJson(text);
+  } catch {
+    return null;
+  }
+  return isObject(applied) && isObject(applied.metadata) ? (applied as KubeObject) : null;
+}

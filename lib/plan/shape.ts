@@ -1,0 +1,139 @@
+import { groupOf, type ObjectRef } from "../manifest/identity";
+import { entriesAt, get, isObject, listAt, textAt, type Json, type JsonObject } from "../manifest/json";
+
+const BUILT_IN_TYPE =
+  /^io\.k8s\.(?:api|apimachinery|apiextensions-apiserver|kube-aggregator)\.(?:.*\.)?(\w+)\.v\w+\.(\w+)$/;
+
+/** What the cluster's OpenAPI v3 schema says about one place in an object. Children are resolved on demand. */
+export class Shape {
+  /** `struct` has declared fields, `map` has values of one shape, and `open` takes the form of its value. */
+  readonly form: "struct" | "map" | "list" | "scalar" | "open";
+  /** A built-in type as `group.Type`, which is how lib/kinds names it. */
+  readonly type: string | null;
+  /** One value to its owners: a list that is neither keyed nor a set, or a map so marked. */
+  readonly atomic: boolean;
+  readonly listKeys: readonly string[];
+  readonly default: Json | undefined;
+  readonly keepsNull: boolean;
+  readonly isQuantity: boolean;
+  readonly isBytes: boolean;
+
+  private readonly schema: JsonObject;
+  private readonly children = new Map<string | null, Shape>();
+
+  /** `row` is `group.Type.field` for a field of a built-in type. */
+  constructor(
+    node: Json | undefined,
+    private readonly definitions: Json | undefined,
+    readonly row: string | null = null,
+  ) {
+    const name = (textAt(node, "$ref") ?? textAt(listAt(node, "allOf")[0], "$ref"))?.split("/").pop() ?? "";
+    const schema = (this.schema = Object.fromEntries([...entriesAt(definitions, name), ...entriesAt(node)]));
+    const [, group, type] = BUILT_IN_TYPE.exec(name) ?? [];
+    this.type = group && type ? `${group}.${type}` : null;
+    this.form = formOf(schema);
+    const listType = schema["x-kubernetes-list-type"] ?? listTypeByStrategy(schema);
+    const keys = schema["x-kubernetes-list-map-keys"] ?? [schema["x-kubernetes-patch-merge-key"] ?? null];
+    this.listKeys = listType === "map" ? listAt(keys).filter((key) => typeof key === "string") : [];
+    this.atomic =
+      this.form === "list"
+        ? listType === "atomic"
+        : schema["x-kubernetes-map-type"] === "atomic" || name.endsWith(".RawExtension");
+    this.default = schema.default;
+    this.keepsNull = schema.nullable === true || (this.form === "open" && name === "" && schema.type === undefined);
+    this.isQuantity =
+      name.endsWith(".resource.Quantity") || (textAt(schema, "pattern")?.includes("[KMGTPE]i") ?? false);
+    this.isBytes = schema.format === "byte";
+  }
+
+  get fieldNames(): string[] {
+    return entriesAt(this.schema, "properties").map(([name]) => name);
+  }
+
+  /** Whether the server stores fields here that the schema does not declare. */
+  get takesAnyField(): boolean {
+    return this.form === "map" || this.form === "open" || this.schema["x-kubernetes-preserve-unknown-fields"] === true;
+  }
+
+  declares(name: string): boolean {
+    return get(this.schema, "properties", name) !== undefined;
+  }
+
+  field(name: string): Shape {
+    if (!this.declares(name)) return this.child(null, this.schema.additionalProperties, null);
+    return this.child(name, get(this.schema, "properties", name), this.type && `${this.type}.${name}`);
+  }
+
+  item(): Shape {
+    return this.child(null, this.schema.items, null);
+  }
+
+  /** Whether a CEL rule here forbids any change to this value, or to its field `name`. */
+  forbidsChange(name?: string): boolean {
+    const [now, before] = ["self", "oldSelf"].map((side) => (name === undefined ? side : `${side}.${name}`));
+    return listAt(this.schema, "x-kubernetes-validations")
+      .map((validation) => textAt(validation, "rule")?.replace(/\s/g, ""))
+      .some((rule) => rule === `${now ?? ""}==${before ?? ""}` || rule === `${before ?? ""}==${now ?? ""}`);
+  }
+
+  private child(key: string | null, node: Json | undefined, row: string | null): Shape {
+    const shape = this.children.get(key) ?? new Shape(node, this.definitions, row);
+    this.children.set(key, shape);
+    return shape;
+  }
+}
+
+function formOf(schema: JsonObject): Shape["form"] {
+  if (schema.type === "array") return "list";
+  if (isObject(schema.properties)) return "struct";
+  if (isObject(schema.additionalProperties)) return "map";
+  const isScalar = schema.oneOf ?? schema["x-kubernetes-int-or-string"] ?? (schema.type && schema.type !== "object");
+  return isScalar ? "scalar" : "open";
+}
+
+function listTypeByStrategy(schema: JsonObject): string {
+  if (!textAt(schema, "x-kubernetes-patch-strategy")?.includes("merge")) return "atomic";
+  return schema["x-kubernetes-patch-merge-key"] === undefined ? "set" : "map";
+}
+
+const STRINGS = { type: "object", additionalProperties: { type: "string" } };
+
+/** What holds for every object, for a kind whose schema is not to be had. */
+export const ANY_KIND = new Shape(
+  {
+    "x-kubernetes-preserve-unknown-fields": true,
+    properties: {
+      metadata: {
+        "x-kubernetes-preserve-unknown-fields": true,
+        properties: {
+          labels: STRINGS,
+          annotations: STRINGS,
+          finalizers: { type: "array", "x-kubernetes-list-type": "set" },
+          ownerReferences: { type: "array", "x-kubernetes-list-type": "map", "x-kubernetes-list-map-keys": ["uid"] },
+        },
+      },
+    },
+  },
+  undefined,
+);
+
+const kindsByDocument = new WeakMap<JsonObject, Map<string, Shape>>();
+
+/** The shape of a kind in an OpenAPI v3 document. Without one, maps merge by key and lists are atomic. */
+export function shapeOfKind(openApi: JsonObject | null, ref: Pick<ObjectRef, "apiVersion" | "kind">): Shape {
+  if (!openApi) return ANY_KIND;
+  const kinds = kindsByDocument.get(openApi) ?? indexKinds(openApi);
+  kindsByDocument.set(openApi, kinds);
+  return kinds.get([groupOf(ref.apiVersion), ref.apiVersion.split("/").pop(), ref.kind].join("/")) ?? ANY_KIND;
+}
+
+function indexKinds(openApi: JsonObject): Map<string, Shape> {
+  const definitions = get(openApi, "components", "schemas");
+  const entries = entriesAt(definitions).flatMap(([name, schema]) =>
+    listAt(schema, "x-kubernetes-group-version-kind").map((served) => {
+      const key = ["group", "version", "kind"].map((part) => textAt(served, part)).join("/");
+      return [key, new Shape({ $ref: name }, definitions)] as const;
+    }),
+  );
+  return new Map(entries);
+}

@@ -1,0 +1,85 @@
+import type { KubeObject } from "../manifest/identity";
+import { get, type Json, type JsonObject } from "../manifest/json";
+import { maskFor, scrub, type Mask } from "../manifest/secret";
+import { shownPartOf } from "./bookkeeping";
+import { triggers, type Difference } from "./difference";
+import { printPath, type FieldPath } from "./field-path";
+import { valueAt } from "./locate";
+import { keysOfPointer } from "./patch";
+import type { Field, PatchOperation, Plan, Problem } from "./plan";
+import type { Shape } from "./shape";
+import { shorten } from "./wording";
+
+const MAX_MESSAGE_LENGTH = 1000;
+
+/** A plan that still holds Secret values. */
+export type RawPlan = Omit<Plan, "fields" | "desired" | "observed" | "predicted"> & {
+  differences: readonly Difference[];
+  desired: KubeObject | null;
+  observed: KubeObject | null;
+  predicted: KubeObject | null;
+  shape: Shape;
+};
+
+/** The one way out of the planner: every value and message in a plan is masked here. */
+export function shownPlan(raw: RawPlan): Plan {
+  const { verdict, verified, impacts, desired, observed, predicted } = raw;
+  const versions = [desired, observed, predicted];
+  const mask = maskFor(versions);
+  const shown = (object: KubeObject | null, compared: KubeObject | null): JsonObject | null =>
+    object && (mask([], shownPartOf(object), compared ? { with: compared } : undefined) as JsonObject);
+  const fields = raw.differences.map((difference) => fieldOf(difference, raw, mask));
+  return {
+    verdict,
+    verified,
+    fields: [...fields.filter((field) => field.triggers), ...fields.filter((field) => !field.triggers)],
+    impacts,
+    problems: raw.problems.map((problem): Problem => ({
+      ...problem,
+      message: shorten(scrub(problem.message, versions), MAX_MESSAGE_LENGTH),
+    })),
+    patch: raw.patch.map((operation) => maskedOperation(operation, observed, mask)),
+    desired: shown(desired, observed),
+    observed: shown(observed, null),
+    predicted: shown(predicted, observed),
+  };
+}
+
+function fieldOf(difference: Difference, raw: RawPlan, mask: Mask): Field {
+  const { desired, observed, writer } = difference;
+  const keys = keysOf(difference.path);
+  const compared = raw.observed ? { with: observed } : undefined;
+  const predicted = predictedAt(difference, raw);
+  const [path, observedPath] = [printPath(difference.path), printPath(difference.observedPath)];
+  return {
+    path,
+    ...(observedPath !== path && observed !== undefined && { observedPath }),
+    class: difference.class,
+    triggers: triggers(difference),
+    reason: difference.reason,
+    ...(observed !== undefined && { observed: mask(keys, observed) }),
+    ...(desired !== undefined && { desired: mask(keys, desired, compared) }),
+    ...(predicted !== undefined && { predicted: mask(keys, predicted, compared) }),
+    ...(writer && { manager: writer.manager }),
+    ...(writer?.time !== undefined && { changedAt: writer.time }),
+  };
+}
+
+function predictedAt({ desiredPath, desired, observed, written }: Difference, raw: RawPlan): Json | undefined {
+  if (!raw.predicted) return undefined;
+  // An item that only the live list has cannot be found again by its index.
+  const isLiveItem =
+    desired === undefined && observed !== undefined && desiredPath.slice(-1).some((step) => "index" in step);
+  if (isLiveItem) return written || raw.verdict !== "update" ? undefined : observed;
+  return valueAt(raw.predicted, desiredPath, raw.shape);
+}
+
+function keysOf(path: FieldPath): string[] {
+  return path.map((step) => ("field" in step ? step.field : printPath([step])));
+}
+
+function maskedOperation(operation: PatchOperation, observed: KubeObject | null, mask: Mask): PatchOperation {
+  if (operation.op === "remove") return operation;
+  const keys = keysOfPointer(operation.path);
+  return { ...operation, value: mask(keys, operation.value, { with: get(observed, ...keys) }) };
+}

@@ -1,0 +1,50 @@
+import type { Json } from "../manifest/json";
+import { MASKED } from "../manifest/secret";
+import { parsePath, printPath } from "./field-path";
+import type { Field, Plan } from "./plan";
+import { countOf, listOf, shorten } from "./wording";
+
+const MAX_LENGTH = 240;
+const MAX_VALUE_LENGTH = 48;
+
+/** One line that says why a plan has its verdict. */
+export function summarise(plan: Plan): string {
+  return shorten(reasonOf(plan), MAX_LENGTH);
+}
+
+function reasonOf({ verdict, fields, problems }: Plan): string {
+  const triggering = fields.filter((field) => field.triggers);
+  const [problem] = [...problems.filter(({ severity }) => severity === "error"), ...problems];
+  switch (verdict) {
+    case "in-sync":
+      return fields.length === 0 ? "No difference" : `${countOf(fields.length, "difference")}, none of which triggers`;
+    case "create":
+      return triggering.some((field) => field.class === "drifted")
+        ? "Deleted from the cluster"
+        : "Not in the cluster yet";
+    case "update":
+      return listOf(triggering.map(describeField), 3);
+    case "recreate": {
+      const forcing = triggering.filter((field) => field.class === "immutable").map(({ path }) => path);
+      return `${listOf(forcing, 2)} cannot change in place`;
+    }
+    case "delete":
+    case "orphaned":
+      return "No longer in its source";
+    case "invalid":
+    case "unknown":
+    case "skipped":
+      return problem?.message ?? verdict;
+  }
+}
+
+function describeField({ path, class: fieldClass, observed, desired }: Field): string {
+  const name = printPath(parsePath(path).slice(-2));
+  if (fieldClass !== "changed" || !isBrief(observed) || !isBrief(desired)) return `${name} ${fieldClass}`;
+  return `${name} ${String(observed)} → ${String(desired)}`;
+}
+
+function isBrief(value: Json | undefined): value is string | number | boolean {
+  if (typeof value !== "string") return typeof value === "number" || typeof value === "boolean";
+  return value !== "" && value !== MASKED && value.length <= MAX_VALUE_LENGTH && !value.includes("\n");
+}
