@@ -17,9 +17,12 @@ export function eventStream(changes: AsyncIterable<Change>): Response {
     },
     async pull(controller) {
       const next = await iterator.next();
-      if (!next.done) return controller.enqueue(frameOf(next.value));
-      clearInterval(heartbeat);
-      controller.close();
+      if (next.done) {
+        clearInterval(heartbeat);
+        controller.close();
+      } else {
+        controller.enqueue(frameOf(next.value));
+      }
     },
     cancel: () => clearInterval(heartbeat),
   });

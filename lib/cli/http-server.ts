@@ -29,18 +29,11 @@ export async function openHttpServer(address: { host: string; port: number }, lo
     response.once("finish", () => server.listening || request.socket.end());
 
     const path = request.url?.split("?")[0] ?? "";
-    if (/^\/api(\/|$)/.test(path)) {
-      // Next would answer these with a page, or with nothing.
-      const methods = methodsAt(path);
-      if (methods.length === 0) {
-        return refuse(response, new ApiError("not-found", "There is no such path. /api/v1/openapi.json lists them."));
-      }
-      if (!methods.includes(request.method ?? "")) {
-        response.setHeader("allow", methods.join(", "));
-        return refuse(response, new ApiError("method-not-allowed", `This path takes ${methods.join(", ")}.`));
-      }
+    const refusal = /^\/api(\/|$)/.test(path) ? whyNotRouted(request.method ?? "", path, response) : undefined;
+    if (refusal || !handler) {
+      refuse(response, refusal ?? new ApiError("unavailable", "Driftgate is starting."));
+      return;
     }
-    if (!handler) return refuse(response, new ApiError("unavailable", "Driftgate is starting."));
     handler(request, response).catch((error: unknown) => {
       log.error({ err: error, path }, "A request failed");
       response.destroy();
@@ -58,6 +51,15 @@ export async function openHttpServer(address: { host: string; port: number }, lo
       clearTimeout(deadline);
     },
   };
+}
+
+/** Next would answer an unknown path with a page, and a wrong method with nothing. */
+function whyNotRouted(method: string, path: string, response: ServerResponse): ApiError | undefined {
+  const methods = methodsAt(path);
+  if (methods.includes(method)) return undefined;
+  if (methods.length === 0) return new ApiError("not-found", "There is no such path. /api/v1/openapi.json lists them.");
+  response.setHeader("allow", methods.join(", "));
+  return new ApiError("method-not-allowed", `This path takes ${methods.join(", ")}.`);
 }
 
 function refuse(response: ServerResponse, { problem }: ApiError): void {

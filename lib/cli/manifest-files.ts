@@ -1,16 +1,14 @@
-import { createReadStream } from "node:fs";
+import { createReadStream, statSync } from "node:fs";
 import { readdir, stat } from "node:fs/promises";
 import { join } from "node:path";
 import { MIB } from "../api/operations";
 import { MAX_BYTES } from "../manifest/limits";
-import { decodeText, parseManifests } from "../manifest/parse";
-
-type Manifests = ReturnType<typeof parseManifests>;
+import { decodeText, parseManifests, type Manifest } from "../manifest/parse";
 
 /** The objects in files, folders and `-` (stdin). A file that is reached twice is read once. */
-export async function readManifestFiles(paths: readonly string[]): Promise<Manifests> {
+export async function readManifestFiles(paths: readonly string[]): Promise<Manifest[]> {
   const seen = new Set<string>();
-  const parsed: Manifests[] = [];
+  const parsed: Manifest[][] = [];
   let room = MAX_BYTES;
 
   for (const path of new Set(paths)) {
@@ -39,11 +37,15 @@ async function* filesAt(path: string, seen: Set<string>): AsyncGenerator<string>
   const identity = `${stats.dev}:${stats.ino}`;
   if (seen.has(identity)) return;
   seen.add(identity);
-  if (!stats.isDirectory()) return yield path;
+  if (!stats.isDirectory()) {
+    yield path;
+    return;
+  }
 
   // Hidden entries are such things as .github, and the second copy of each file in a mounted ConfigMap.
   for (const name of (await readdir(path)).filter((name) => !name.startsWith(".")).sort()) {
     const entry = join(path, name);
-    if (/\.(ya?ml|json)$/i.test(name) || (await stat(entry)).isDirectory()) yield* filesAt(entry, seen);
+    if (/\.(ya?ml|json)$/i.test(name) || statSync(entry, { throwIfNoEntry: false })?.isDirectory())
+      yield* filesAt(entry, seen);
   }
 }
