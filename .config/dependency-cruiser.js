@@ -8,7 +8,7 @@ const LAYERS = {
   store: ["api"],
   auth: ["api", "store"],
   review: ["api", "store"],
-  sources: ["api", "store", "cluster"],
+  sources: ["api", "store", "cluster", "review"],
   engine: ["api", "store", "cluster", "review", "sources"],
   cli: ["api", "store", "cluster", "review", "sources", "engine", "auth", "sandbox"],
 };
