@@ -1,0 +1,23 @@
+title: Making a Service headless needs a recreate.
+history:
+  - by: tool
+    object:
+      apiVersion: v1
+      kind: Service
+      metadata: { name: web }
+      spec:
+        selector: { app: web }
+        ports: [{ name: http, port: 80 }]
+desired:
+  apiVersion: v1
+  kind: Service
+  metadata: { name: web }
+  spec:
+    selector: { app: web }
+    clusterIP: None
+    ports: [{ name: http, port: 80 }]
+expect:
+  verdict: recreate
+  triggers: [spec.clusterIP]
+  classes: { spec.clusterIP: immutable }
+  after: { spec.clusterIP: None }

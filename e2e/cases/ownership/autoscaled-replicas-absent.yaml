@@ -1,0 +1,25 @@
+title: An autoscaler's replica count stays through an update when desired has none.
+history:
+  - by: tool
+    object:
+      apiVersion: apps/v1
+      kind: Deployment
+      metadata: { name: web }
+      spec:
+        selector: { matchLabels: { app: web } }
+        template:
+          { metadata: { labels: { app: web } }, spec: { containers: [{ name: app, image: "example.com/web:1" }] } }
+  - by: kube-controller-manager
+    merge: { spec: { replicas: 3 } }
+    subresource: scale
+desired:
+  apiVersion: apps/v1
+  kind: Deployment
+  metadata: { name: web }
+  spec:
+    selector: { matchLabels: { app: web } }
+    template: { metadata: { labels: { app: web } }, spec: { containers: [{ name: app, image: "example.com/web:2" }] } }
+expect:
+  verdict: update
+  triggers: ["spec.template.spec.containers[name=app].image"]
+  after: { "spec.template.spec.containers[name=app].image": "example.com/web:2", spec.replicas: 3 }

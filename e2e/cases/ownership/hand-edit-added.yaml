@@ -1,0 +1,33 @@
+title: An env var added by hand is removed, and an annotation added by hand stays.
+history:
+  - by: tool
+    object:
+      apiVersion: apps/v1
+      kind: Deployment
+      metadata: { name: web }
+      spec:
+        replicas: 1
+        selector: { matchLabels: { app: web } }
+        template:
+          metadata: { labels: { app: web } }
+          spec: { containers: [{ name: app, image: "example.com/web:1", env: [{ name: MODE, value: fast }] }] }
+  - by: kubectl-set
+    strategic: { spec: { template: { spec: { containers: [{ name: app, env: [{ name: DEBUG, value: "1" }] }] } } } }
+  - by: kubectl-edit
+    merge: { metadata: { annotations: { ticket: "1234" } } }
+desired:
+  apiVersion: apps/v1
+  kind: Deployment
+  metadata: { name: web }
+  spec:
+    replicas: 1
+    selector: { matchLabels: { app: web } }
+    template:
+      metadata: { labels: { app: web } }
+      spec: { containers: [{ name: app, image: "example.com/web:1", env: [{ name: MODE, value: fast }] }] }
+expect:
+  verdict: update
+  triggers: ["spec.template.spec.containers[name=app].env[name=DEBUG]"]
+  classes: { "spec.template.spec.containers[name=app].env[name=DEBUG]": drifted }
+  absent: ["spec.template.spec.containers[name=app].env[name=DEBUG]"]
+  kept: ["spec.template.spec.containers[name=app].env[name=MODE]", metadata.annotations.ticket]

@@ -1,0 +1,27 @@
+title: A key of an object that had no managedFields is removed after an approved change that kept it.
+history:
+  - by: kubectl-create
+    create:
+      apiVersion: v1
+      kind: ConfigMap
+      metadata: { name: settings }
+      data: { mode: slow, legacy: "on" }
+  - by: restore
+    merge: { metadata: { managedFields: [{}] } }
+  - by: tool
+    object:
+      apiVersion: v1
+      kind: ConfigMap
+      metadata: { name: settings }
+      data: { mode: fast, legacy: "on" }
+desired:
+  apiVersion: v1
+  kind: ConfigMap
+  metadata: { name: settings }
+  data: { mode: fast }
+expect:
+  verdict: update
+  triggers: [data.legacy]
+  classes: { data.legacy: removed }
+  absent: [data.legacy]
+  kept: [data.mode]
