@@ -1,8 +1,8 @@
+import { textAt } from "../manifest/json";
 import type { Catalog } from "./catalog";
 import { Feed } from "./feed";
 import { pause } from "./pause";
 import { EVERYWHERE, selectionPathOf, type Resource } from "./resource";
-import { textAt } from "../manifest/json";
 import type { Transport } from "./transport";
 
 export const CRDS: Resource = {

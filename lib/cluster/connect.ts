@@ -7,6 +7,7 @@ import { KindTracker, readUnserved } from "./kind-tracker";
 import { accessTo, type Target } from "./kubeconfig";
 import { getObject, versionOf } from "./reader";
 import { keyOfKind, type Kind } from "./resource";
+import { rightsChecker } from "./rights";
 import { tick } from "./tracked-object";
 import { Transport } from "./transport";
 import { Writer } from "./writer";
@@ -23,12 +24,13 @@ export function connectCluster(target: Target, watchSeconds: number = 48): Clust
   const trackers = new Map<string, KindTracker>();
   const transport = new Transport(access, () => announce("health"));
   const catalog = new Catalog(transport, () => announce("catalog"));
-  const writer = new Writer(transport, catalog);
+  const rightsTo = rightsChecker(transport);
+  const writer = new Writer(transport, catalog, rightsTo);
   const crdWatch = keepCatalogCurrent(catalog, transport, watchSeconds);
 
   function announce(what: "catalog" | "health"): void {
     if (transport.closed.aborted) return;
-    if (transport.problem === null) {
+    if (what === "catalog") {
       void crdWatch.settle();
       for (const tracker of trackers.values()) tracker.wake();
     }
@@ -37,7 +39,8 @@ export function connectCluster(target: Target, watchSeconds: number = 48): Clust
 
   function trackerOf({ apiVersion, kind }: Kind): KindTracker {
     const key = keyOfKind({ apiVersion, kind });
-    const tracker = trackers.get(key) ?? new KindTracker({ transport, catalog, watchSeconds }, { apiVersion, kind });
+    const tracker =
+      trackers.get(key) ?? new KindTracker({ transport, catalog, rightsTo, watchSeconds }, { apiVersion, kind });
     trackers.set(key, tracker);
     return tracker;
   }

@@ -34,7 +34,7 @@ export class Feed {
     private readonly transport: Transport,
     readonly options: FeedOptions,
   ) {
-    void this.run(this.stopping.signal);
+    void this.run(this.stopping.signal).then(() => this.stop());
   }
 
   /** Cuts short any back-off, and resolves once a watch is open or the attempt has failed. */
@@ -51,7 +51,7 @@ export class Feed {
   }
 
   private async run(signal: AbortSignal): Promise<void> {
-    const stopped = (): boolean => signal.aborted;
+    const stopped = (): boolean => signal.aborted || this.transport.closed.aborted;
     while (!stopped()) {
       const listed = await this.options.list(signal);
       const ended = listed.kind === "listed" ? await this.watchFrom(listed.version, signal) : listed;

@@ -1,19 +1,22 @@
-import { refOf, type ObjectRef } from "../manifest/identity";
+import { groupOf, refOf, type ObjectRef } from "../manifest/identity";
 import { equal } from "../manifest/json";
 import { whyUnserved, type Catalog, type Located } from "./catalog";
 import type { Read, Tracking } from "./cluster";
 import { Feed } from "./feed";
+import { pause } from "./pause";
 import { Reader, readUnaddressable, versionOf } from "./reader";
 import type { Failure } from "./reply";
 import { keyOfScope, type Kind, type Scope } from "./resource";
+import type { RightsChecker } from "./rights";
 import { scopeChooser } from "./scopes";
 import { sharedRun } from "./shared-run";
 import { tick, TrackedObject, type Sighting } from "./tracked-object";
 import type { Transport } from "./transport";
 
-export interface Connection {
+interface Connection {
   transport: Transport;
   catalog: Catalog;
+  rightsTo: RightsChecker;
   watchSeconds: number;
 }
 
@@ -22,7 +25,7 @@ const GATHER_MS = 10;
 /** Objects that cannot be watched are read this often, or as often as 20 requests a second allow. */
 const POLL_MS = 2_000;
 const POLL_MS_PER_OBJECT = 50;
-/** How long a scope that RBAC denied is left alone. */
+/** How often to ask whether a scope that RBAC denied may be watched after all. */
 const DENIED_MS = 60_000;
 
 /** The objects that one scope keeps current. Those with no scope are polled. */
@@ -45,10 +48,11 @@ export class KindTracker {
   private readonly catchUp = sharedRun(async () => {
     const polling = this.pollIsDue;
     this.pollIsDue = false;
-    const shares = await this.refresh((tracked, scope) => tracked.needsRead || (polling && scope === null));
-    const unwatched = shares.flatMap(({ scope, objects }) =>
-      objects.filter((each) => scope === null || each.needsRead),
+    const isPolled = (tracked: TrackedObject, scope: Scope | null): boolean => scope === null || tracked.isUnreadable;
+    const shares = await this.refresh(
+      (tracked, scope) => tracked.awaitsFirstRead || (polling && isPolled(tracked, scope)),
     );
+    const unwatched = shares.flatMap(({ scope, objects }) => objects.filter((tracked) => isPolled(tracked, scope)));
     if (unwatched.length > 0) this.pollAfter(Math.max(POLL_MS, unwatched.length * POLL_MS_PER_OBJECT));
   });
 
@@ -84,11 +88,13 @@ export class KindTracker {
 
   async see(ref: ObjectRef, sighting: Sighting): Promise<void> {
     await this.reader?.see(ref, sighting);
+    if (this.objects.get(keyOfScope(ref))?.isUnreadable) this.pollAfter(POLL_MS);
   }
 
   /** Something has changed that may end a failure, or move the kind. */
   wake(): void {
     for (const feed of this.feeds.values()) void feed.settle();
+    this.pollIsDue = true;
     this.catchUpSoon();
   }
 
@@ -187,32 +193,43 @@ export class KindTracker {
       longestPauseMs: 5_000,
       list: (signal) => reader.list(scope, signal),
       onEvent: ({ type, object }) => {
-        void reader.see(refOf(object), { object: type === "DELETED" ? null : object, version: versionOf(object) });
+        void this.see(refOf(object), { object: type === "DELETED" ? null : object, version: versionOf(object) });
       },
       onState: (failure) => this.feedChanged(reader, scope, failure),
     });
   }
 
   private feedChanged(reader: Reader, scope: Scope, failure: Failure | null): void {
-    if (failure?.code === 403 || failure?.code === 405) return this.deny(keyOfScope(scope));
+    if (failure?.code === 403 || failure?.code === 405) return this.deny(reader, scope);
     for (const tracked of reader.within(scope)) {
       // A collection is not found once its CRD is deleted, which takes every object with it.
       if (failure?.code === 404) settleAs(tracked, { kind: "missing" });
       else tracked.setUnwatched(failure && failure.message);
-      if (tracked.needsRead) this.catchUpSoon();
+      if (tracked.awaitsFirstRead || (!failure && tracked.isUnreadable)) this.catchUpSoon();
     }
   }
 
-  private deny(key: string): void {
+  private deny(reader: Reader, scope: Scope): void {
+    const key = keyOfScope(scope);
     this.feeds.get(key)?.stop();
     this.feeds.delete(key);
     this.denied.add(key);
     this.pollIsDue = true;
     this.catchUpSoon();
-    setTimeout(() => {
-      this.denied.delete(key);
-      this.catchUpSoon();
-    }, DENIED_MS).unref();
+    void this.allowWhenGranted(reader, scope);
+  }
+
+  /** Asks about rights first, since trying the scope again would end the narrower watches that stand in for it. */
+  private async allowWhenGranted(reader: Reader, scope: Scope): Promise<void> {
+    const action = { ...scope, group: groupOf(this.kind.apiVersion), resource: reader.resource.plural };
+    let granted = false;
+    while (!granted && reader.within(scope).length > 0) {
+      await pause(DENIED_MS, this.connection.transport.closed);
+      const rights = await Promise.all(["list", "watch"].map((verb) => this.connection.rightsTo({ ...action, verb })));
+      granted = rights.every((each) => each === "allowed");
+    }
+    this.denied.delete(keyOfScope(scope));
+    this.catchUpSoon();
   }
 
   private stopFeedsExcept(kept: ReadonlyMap<string, Share>): void {

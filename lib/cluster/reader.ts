@@ -89,7 +89,7 @@ export class Reader {
       for (const tracked of objects) tracked.failRead(listed.message);
     } else {
       await getEach();
-      if (objects.some((tracked) => tracked.needsRead)) await this.list(scope);
+      if (objects.some((tracked) => tracked.isUnreadable)) await this.list(scope);
     }
   }
 

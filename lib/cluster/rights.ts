@@ -4,7 +4,7 @@ import type { Transport } from "./transport";
 
 export type Rights = "allowed" | "denied" | "unknown";
 
-export interface Action {
+interface Action {
   verb: string;
   group: string;
   resource: string;
@@ -12,13 +12,15 @@ export interface Action {
   name: string | null;
 }
 
+export type RightsChecker = (action: Action) => Promise<Rights>;
+
 const DENIED_MS = 5_000;
 
 /**
  * Asks by SelfSubjectAccessReview whether these credentials may do something. Only denials are remembered: an
  * outdated "allowed" would pass off rights that were just withdrawn as a fault in the manifest.
  */
-export function rightsChecker(transport: Transport): (action: Action) => Promise<Rights> {
+export function rightsChecker(transport: Transport): RightsChecker {
   const recent = new Recent<Rights>((rights) => (rights === "denied" ? DENIED_MS : 0));
   return (resourceAttributes) => {
     const text = JSON.stringify({

@@ -14,16 +14,15 @@ export function scopeChooser(
   running: ReadonlyMap<string, unknown>,
   denied: ReadonlySet<string>,
 ): (object: Scope) => Scope | null {
-  const inNamespace = new Map<string | null, number>();
-  for (const { namespace } of objects) inNamespace.set(namespace, (inNamespace.get(namespace) ?? 0) + 1);
+  const namespaces = new Set(objects.map(({ namespace }) => namespace));
 
   const allowed = (scope: Scope): boolean => !denied.has(keyOfScope(scope));
   const suits = (scope: Scope, worthwhile: boolean): boolean =>
     allowed(scope) && (worthwhile || running.has(keyOfScope(scope)));
-  if (suits(EVERYWHERE, inNamespace.size > FEW)) return () => EVERYWHERE;
+  if (suits(EVERYWHERE, namespaces.size > FEW)) return () => EVERYWHERE;
 
   return ({ namespace, name }) => {
     if (suits({ namespace, name: null }, objects.length > FEW)) return { namespace, name: null };
-    return suits({ namespace, name }, (inNamespace.get(namespace) ?? 0) <= MOST_BY_NAME) ? { namespace, name } : null;
+    return suits({ namespace, name }, objects.length <= MOST_BY_NAME) ? { namespace, name } : null;
   };
 }

@@ -33,8 +33,12 @@ export class TrackedObject {
 
   constructor(readonly ref: ObjectRef) {}
 
-  get needsRead(): boolean {
-    return this.unwatched === null && (this.readAt === 0 || this.unreadable !== null);
+  get awaitsFirstRead(): boolean {
+    return this.latest() === undefined;
+  }
+
+  get isUnreadable(): boolean {
+    return this.unreadable !== null;
   }
 
   get isUnwatched(): boolean {
@@ -53,7 +57,11 @@ export class TrackedObject {
   see(sighting: Sighting): boolean {
     const order = this.orderOf(sighting);
     if (order === "unknown") return false;
-    if (order === "newer") this.known = { ...sighting, receivedAt: tick() };
+    if (order === "newer") {
+      // An unchanged object stays the same value, so that callers who hold it do not hold a second copy.
+      const { object } = this.known && equal(sighting.object, this.known.object) ? this.known : sighting;
+      this.known = { ...sighting, object, receivedAt: tick() };
+    }
     if (sighting.askedAt !== undefined) {
       this.readAt = Math.max(this.readAt, sighting.askedAt);
       this.unreadable = null;

@@ -6,7 +6,7 @@ import { answerOf, unavailable, type Verb } from "./answer";
 import { whyUnserved, type Catalog } from "./catalog";
 import type { Preconditions, WriteOptions } from "./cluster";
 import { hasImpossibleName, pathOf, whyOutOfScope } from "./resource";
-import { rightsChecker } from "./rights";
+import type { RightsChecker } from "./rights";
 import type { Transport } from "./transport";
 
 const METHODS = { create: "POST", patch: "PATCH", delete: "DELETE" } as const;
@@ -14,14 +14,11 @@ const WRITE_QUERY = { fieldManager: "driftgate", fieldValidation: "Strict" };
 
 /** Turns writes and their dry runs into requests, and the responses into answers. */
 export class Writer {
-  private readonly rightsTo: ReturnType<typeof rightsChecker>;
-
   constructor(
     private readonly transport: Transport,
     private readonly catalog: Catalog,
-  ) {
-    this.rightsTo = rightsChecker(transport);
-  }
+    private readonly rightsTo: RightsChecker,
+  ) {}
 
   create(object: KubeObject, options: WriteOptions): Promise<Answer> {
     return this.send("create", refOf(object), { type: "application/json", text: printJson(object) }, options);

@@ -20,6 +20,13 @@ const REWORDED: [RegExp, string][] = [
   [/^null byte/, "The input holds a null byte, so it is binary or UTF-16. Save it as UTF-8."],
 ];
 
+/** Marks of text that was pasted from a page or a chat. They are looked for only in text that does not parse. */
+const HINTS: [RegExp, string][] = [
+  [/^```/m, " Remove the Markdown code fence."],
+  [/^ *\/[/*]/m, " Comments begin with #, not with a slash."],
+  [/(?:^ *|:)\u00A0/m, " Replace the non-breaking spaces with ordinary ones."],
+];
+
 /** Reads one section of a stream: one document, unless `...` ends it early. */
 export function readYamlDocuments({ text, line }: Passage, originAt: (line: number) => Origin): Document[] {
   const lines = new Map<Json, number>();
@@ -55,7 +62,9 @@ export function readYamlDocuments({ text, line }: Passage, originAt: (line: numb
     if (!(error instanceof yaml.YAMLException)) throw error;
     const { reason, mark } = error;
     refuseTemplateAt(mark.position);
-    const problem = REWORDED.find(([pattern]) => pattern.test(reason))?.[1] ?? `Not valid YAML or JSON: ${reason}.`;
+    const hint = HINTS.find(([pattern]) => pattern.test(text))?.[1] ?? "";
+    const problem =
+      REWORDED.find(([pattern]) => pattern.test(reason))?.[1] ?? `Not valid YAML or JSON: ${reason}.${hint}`;
     // A bracket or quote that is left open is noticed only past the last line.
     const offset = Math.min(countLines(text.slice(0, mark.position)), countLines(text.trimEnd()));
     throw new ManifestError(problem, originAt(line + offset));

@@ -1,0 +1,79 @@
+import { once } from "node:events";
+import { readFileSync, writeFileSync } from "node:fs";
+import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
+import { Agent, request } from "node:https";
+import { join } from "node:path";
+import { onTestFinished } from "vitest";
+import { removeFolder, temporaryFolder } from "./temporary-folder";
+
+/** Returns true if it has dealt with the request, which then never reaches the API server. */
+type Fault = (incoming: IncomingMessage, response: ServerResponse) => unknown;
+
+export function answerStatus(response: ServerResponse, code: number, message: string, headers = {}) {
+  response.writeHead(code, headers).end(JSON.stringify({ kind: "Status", code, message }));
+  return true;
+}
+
+/** A loopback proxy before a test's API server, for the length of one test. It signs requests in as `kubeconfig` does. */
+export async function faultyProxy(kubeconfig: string) {
+  const { clusters, users } = JSON.parse(readFileSync(kubeconfig, "utf8"));
+  const agent = new Agent({ keepAlive: true, ca: readFileSync(clusters[0].cluster["certificate-authority"]) });
+  const watches = new Map<ServerResponse, { url: string; upstream: IncomingMessage }>();
+  const requests: { method: string; url: string }[] = [];
+  let fault: Fault | null = null;
+  let connections = 0;
+
+  const server = createServer(async (incoming, response) => {
+    const { method, url } = incoming;
+    requests.push({ method, url });
+    if (await fault?.(incoming, response)) return;
+    const headers = { ...incoming.headers, authorization: `Bearer ${users[0].user.token}` };
+    delete headers.host;
+    const outgoing = request(clusters[0].cluster.server + url, { method, headers, agent }, (upstream) => {
+      response.writeHead(upstream.statusCode, upstream.headers).flushHeaders();
+      upstream.on("error", () => response.destroy()).pipe(response);
+      if (url.includes("watch=true")) watches.set(response, { url, upstream });
+    });
+    response.on("close", () => watches.delete(response) && outgoing.destroy());
+    incoming.pipe(outgoing.on("error", () => response.destroy()));
+  });
+  server.on("connection", () => connections++);
+  await once(server.listen(0, "127.0.0.1"), "listening");
+
+  const dir = temporaryFolder();
+  onTestFinished(() => {
+    server.close().closeAllConnections();
+    agent.destroy();
+    removeFolder(dir);
+  });
+
+  /** Writes a kubeconfig that leads through the proxy. */
+  function kubeconfigFor(user: object = {}, cluster: object = { "insecure-skip-tls-verify": true }) {
+    const file = join(dir, "kubeconfig");
+    const config = {
+      clusters: [{ name: "proxy", cluster: { server: `http://127.0.0.1:${server.address().port}`, ...cluster } }],
+      users: [{ name: "tester", user }],
+      contexts: [{ name: "proxy", context: { cluster: "proxy", user: "tester" } }],
+      "current-context": "proxy",
+    };
+    writeFileSync(file, JSON.stringify(config));
+    return file;
+  }
+
+  const watchesOf = (part: string) => [...watches].filter(([, { url }]) => url.includes(part));
+
+  return {
+    dir,
+    kubeconfigFor,
+    requests,
+    connections: () => connections,
+    watching: (part: string) => watchesOf(part).length,
+    setFault: (next: Fault | null) => void (fault = next),
+    /** Stops passing on the events of the open watches whose URL holds `part`, and gives their responses to misuse. */
+    holdWatches: (part: string) =>
+      watchesOf(part).map(([response, { upstream }]) => {
+        upstream.unpipe(response);
+        return { response, release: () => upstream.pipe(response) };
+      }),
+  };
+}
