@@ -131,9 +131,25 @@ describe("a body past its limit is refused while it is still being sent", () => 
     expect(answer).toMatchObject({ status: 413, detail: expect.stringContaining("128 MiB") });
   });
 
+  test("and a client that reads only after sending everything hears so too", async () => {
+    const headers = { authorization: `Bearer ${server.token}`, "transfer-encoding": "chunked" };
+    const upload = request(`${server.url}/api/v1/sources/big`, { method: "PUT", headers });
+    const [[response]] = await Promise.all([
+      once(upload, "response"),
+      once(upload.end(Buffer.alloc(32 * MIB)), "finish"),
+    ]);
+    expect(await json(response)).toMatchObject({ status: 413 });
+  });
+
   test("by counting", async () => {
     expect(await answerTo("/sources/big", {}, Buffer.alloc(MIB + 1, " "))).toMatchObject({ status: 413 });
   });
+});
+
+test("a request that offers an upgrade to HTTP/2 is answered like any other", async () => {
+  const asked = request(`${server.url}/healthz`, { headers: { connection: "Upgrade", upgrade: "h2c" } });
+  const [response] = await once(asked.end(), "response");
+  expect(await json(response)).toEqual({ status: "ok" });
 });
 
 test("a large body arrives whole", async () => {

@@ -125,5 +125,5 @@ test("with its cluster unreachable and behind a proxy, it serves pages, and keep
   expect(server.output()).not.toContain(server.token);
 
   const second = await run(["serve", "--kubeconfig", kubeconfig, "--data-dir", server.dataDir]);
-  expect(second).toEqual({ status: 2, output: expect.stringMatching(/^error: Another Driftgate is using/m) });
+  expect(second).toEqual({ status: 2, output: expect.stringMatching(/^error: .* is in use by another Driftgate/m) });
 });

@@ -32,7 +32,7 @@ export interface Facade {
   /** The origin that people use, where a proxy hides it from the server. */
   readonly publicUrl: string | undefined;
   /** Logs a failure that the caller is not shown, under the reference that they are given. */
-  logFailure(error: unknown, context: { reference: string; route: string; callerLeft: boolean }): void;
+  logFailure(error: unknown, context: { reference: string; route: string }): void;
 
   identify(credentials: Credentials): Promise<Identity | null>;
   /** Trades a token for a session. */

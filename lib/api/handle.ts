@@ -50,7 +50,7 @@ export function handle<R extends Route>(
       responseHeaders.set("content-type", "application/json");
       return new Response(printJson(result), { headers: responseHeaders });
     } catch (error) {
-      return problemResponse(isApiError(error) ? error : conceal(error, route, signal));
+      return problemResponse(isApiError(error) ? error : conceal(error, route));
     }
   };
 }
@@ -62,9 +62,9 @@ async function authenticate(credentials: Credentials): Promise<Identity> {
 }
 
 /** The cause may quote anything, so only the log gets it. */
-function conceal(error: unknown, route: Route, signal: AbortSignal): ApiError {
+function conceal(error: unknown, route: Route): ApiError {
   const reference = crypto.randomUUID();
-  facade().logFailure(error, { reference, route, callerLeft: signal.aborted });
+  facade().logFailure(error, { reference, route });
   return new ApiError("internal", `The server's log has the cause, under ${reference}.`, { reference });
 }
 

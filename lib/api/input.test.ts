@@ -50,9 +50,17 @@ test("keeps a 64-bit integer exact", async () => {
   expect(body.rules[0].value).toBe(9223372036854775807n);
 });
 
-test("stops reading an endless body at the limit", async () => {
-  const body = new ReadableStream({ pull: (controller) => controller.enqueue(new Uint8Array(MIB / 4)) });
+test("refuses a body as soon as it has counted past the limit", async () => {
+  const body = new ReadableStream({ start: (controller) => controller.enqueue(new Uint8Array(MIB + 1)) });
   await expect(read("PUT /sources/{name}", { body })).rejects.toMatchObject({ problem: { status: 413 } });
+});
+
+test("never takes an upload that was cut off for a whole one", async () => {
+  const body = new ReadableStream({
+    start: (controller) => controller.enqueue(Buffer.from("kind: ConfigMap\n")),
+    pull: (controller) => controller.error(new Error("aborted")),
+  });
+  await expect(read("PUT /sources/{name}/manifests", { body })).rejects.toThrow(/cut off/);
 });
 
 test("refuses by Content-Length, without waiting for the body", async () => {

@@ -50,15 +50,25 @@ async function readBytes({ headers, body }: Request, limit: number): Promise<Uin
   const tooLarge = new ApiError("too-large", `This operation takes a body of up to ${size}.`);
   if (Number(headers.get("content-length")) > limit) throw tooLarge;
 
-  const chunks: Uint8Array[] = [];
-  let length = 0;
-  // Cancelling the stream would close the connection before the refusal is sent.
-  for await (const chunk of body?.values({ preventCancel: true }) ?? []) {
-    length += chunk.length;
-    if (length > limit) throw tooLarge;
-    chunks.push(chunk);
-  }
-  return Buffer.concat(chunks);
+  return new Promise((resolve, reject) => {
+    const chunks: Uint8Array[] = [];
+    let length = 0;
+    // Past the limit, the rest is read and dropped. Many clients look at the answer only once they have sent everything.
+    const sink = new WritableStream<Uint8Array>({
+      write(chunk) {
+        length += chunk.length;
+        if (length <= limit) chunks.push(chunk);
+        else {
+          chunks.length = 0;
+          reject(tooLarge);
+        }
+      },
+    });
+    (body?.pipeTo(sink) ?? Promise.resolve()).then(
+      () => resolve(Buffer.concat(chunks)),
+      () => reject(invalid("The body was cut off.")),
+    );
+  });
 }
 
 function jsonOf(bytes: Uint8Array): unknown {

@@ -5,9 +5,12 @@ import { parseToken } from "../auth/admin-token";
 import { dataFolder } from "../sandbox/user-folders";
 import type { DemoOptions } from "./demo";
 import { checkCanListen } from "./listen";
+import { readManifestFiles } from "./manifest-files";
 import type { ServeOptions } from "./serve";
 import { parseNamespace, parseSourceName, parseText, serverOptions, setting, type ServerSettings } from "./settings";
 import { targetOf, type ClusterChoice } from "./target";
+
+type ServeFlags = Omit<ServeOptions, "target" | "manifests"> & ClusterChoice & { filename?: string[] };
 
 const EXIT_ERROR = 2;
 
@@ -48,9 +51,10 @@ serverCommand("serve", "Start the dashboard on your own cluster")
     ),
   )
   .addOption(setting("--source <name>", "push source to load them into").default("files").argParser(parseSourceName))
-  .action(async (options: Omit<ServeOptions, "target"> & ClusterChoice) => {
+  .action(async (options: ServeFlags) => {
     const settings = await prepare({ ...options, target: targetOf(options, process.env) });
-    await (await import("./serve")).runServe(settings);
+    const manifests = options.filename && (await readManifestFiles(options.filename));
+    await (await import("./serve")).runServe({ ...settings, manifests });
   });
 
 function serverCommand(name: string, description: string): Command {

@@ -3,7 +3,7 @@ import { readdir, stat } from "node:fs/promises";
 import { join } from "node:path";
 import { MIB } from "../api/operations";
 import { MAX_BYTES } from "../manifest/limits";
-import { decodeText, parseManifests, type Manifest } from "../manifest/parse";
+import { decodeText, parseManifests, refuseDuplicates, type Manifest } from "../manifest/parse";
 
 /** The objects in files, folders and `-` (stdin). A file that is reached twice is read once. */
 export async function readManifestFiles(paths: readonly string[]): Promise<Manifest[]> {
@@ -26,6 +26,7 @@ export async function readManifestFiles(paths: readonly string[]): Promise<Manif
   const manifests = parsed.flat();
   // Most likely a wrong path or a failed `helm template |`, and it would orphan everything that was loaded before.
   if (manifests.length === 0) throw new Error(`There are no manifests in ${paths.join(", ")}.`);
+  refuseDuplicates(manifests);
   return manifests;
 }
 

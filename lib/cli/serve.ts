@@ -1,24 +1,21 @@
 import { connectCluster, type Target } from "../cluster/connect";
-import { refuseDuplicates } from "../manifest/parse";
+import type { Manifest } from "../manifest/parse";
 import { findSource } from "../store/sources";
 import { announce } from "./announce";
-import { readManifestFiles } from "./manifest-files";
 import { startServer } from "./server";
 import type { ServerSettings } from "./settings";
 import { stopRequested } from "./signals";
 
 export interface ServeOptions extends ServerSettings {
   target: Target;
-  filename?: string[];
+  manifests?: Manifest[];
   namespace?: string;
   source: string;
 }
 
 /** `driftgate serve`. Resolves once it has been told to stop, and has. */
 export async function runServe(options: ServeOptions): Promise<void> {
-  const { target, filename, namespace, source, ...settings } = options;
-  const manifests = filename && (await readManifestFiles(filename));
-  if (manifests) refuseDuplicates(manifests);
+  const { target, manifests, namespace, source, ...settings } = options;
   const cluster = connectCluster(target);
   console.log(`Using the cluster ${cluster.name}, and keeping state in ${settings.dataDir}`);
 

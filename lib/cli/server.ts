@@ -1,6 +1,5 @@
 import { createServer } from "node:http";
 import { fileURLToPath } from "node:url";
-import next from "next";
 import pino from "pino";
 import { installFacade, type Facade } from "../api/facade";
 import { storedAdminToken } from "../auth/admin-token";
@@ -46,6 +45,7 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
     const store = await openStore({ dataDir, secretKey });
     closers.push(() => store.close());
     const token = options.adminToken ?? storedAdminToken(dataDir);
+    if (token.length < 16) log.warn("The admin token is short enough to guess. Use 16 or more random characters.");
 
     const http = await openHttpServer(options, log);
     closers.push(() => http.close());
@@ -73,6 +73,8 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
 }
 
 async function startNext({ hostname, port }: URL): Promise<Handler> {
+  // Loaded last, since it is slow and everything else can fail first.
+  const { default: next } = await import("next");
   // Next listens for upgrades on `httpServer`. On the real one it would swallow each request that offers HTTP/2 (h2c).
   const app = next({ dir: PROJECT_DIR, hostname, port: Number(port), httpServer: createServer() });
   await app.prepare();
