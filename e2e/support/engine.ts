@@ -1,0 +1,121 @@
+import { cpSync } from "node:fs";
+import { pino } from "pino";
+import { onTestFinished } from "vitest";
+import { objectQuerySchema, reconciliationQuerySchema, sourceSettingsSchema } from "../../lib/api/contract";
+import type { Cluster } from "../../lib/cluster/cluster";
+import { connectCluster } from "../../lib/cluster/connect";
+import { startEngine } from "../../lib/engine/engine";
+import { printJson } from "../../lib/manifest/json-text";
+import { parseManifests } from "../../lib/manifest/parse";
+import { decide, decideBatch } from "../../lib/review/decide";
+import { getObject, listObjects } from "../../lib/store/objects";
+import { getReconciliation, listReconciliations } from "../../lib/store/reconciliations";
+import { openStore } from "../../lib/store/store";
+import { removeFolder, temporaryFolder } from "./temporary-folder";
+import { until } from "./until";
+
+interface Options {
+  kubeconfig: string;
+  /** The namespace of the source `app`. */
+  namespace?: string;
+  dataDir?: string;
+  /** Replaces some of the client's calls, to act at an exact moment or to lose an answer. */
+  intercept?: (real: Cluster) => Partial<Cluster>;
+}
+
+function folderForTest() {
+  const dir = temporaryFolder();
+  onTestFinished(() => removeFolder(dir));
+  return dir;
+}
+
+/** The engine, its store and its reviews in this process, until the test ends. */
+export async function startTestEngine({ kubeconfig, namespace, dataDir = folderForTest(), intercept }: Options) {
+  const logged = [];
+  const log = pino({}, { write: (line) => logged.push(JSON.parse(line)) });
+  const store = await openStore({ dataDir });
+  const real = connectCluster({ kubeconfig });
+  const engine = await startEngine({ store, cluster: { ...real, ...intercept?.(real) }, log });
+
+  let stopped;
+  const stop = () => (stopped ??= engine.stop().then(() => (real.close(), store.close())));
+  onTestFinished(stop);
+
+  const put = (name, settings) => engine.sources.put(name, sourceSettingsSchema.parse({ type: "push", ...settings }));
+  const rows = async (query = {}) =>
+    (await listObjects(store, objectQuerySchema.parse({ limit: 1000, ...query }))).items;
+  const reconciliation = (id) => getReconciliation(store, id);
+  const object = async (name, source = "app") => {
+    const [row] = await rows({ name, source });
+    return row && getObject(store, row.id);
+  };
+  if (namespace) await put("app", { namespace });
+
+  return {
+    ...{ dataDir, store, logged, sources: engine.sources, stop, put, rows, object, reconciliation },
+    push: (objects, source = "app") => engine.sources.push(source, parseManifests(printJson(objects))),
+    history: async (query = {}) => (await listReconciliations(store, reconciliationQuerySchema.parse(query))).items,
+    /** The object's open reconciliation. */
+    open: async (name) => reconciliation((await object(name)).reconciliationId),
+    decide: (decision, { id, digest, object }) =>
+      decide(store, "tester", id, decision, { digest, confirm: object.name }),
+    approveAll: (all) =>
+      decideBatch(store, "tester", "approve", {
+        items: all.map(({ id, digest, object }) => ({ id, digest, confirm: object.name })),
+      }),
+
+    untilObject: (name, check, source = "app") =>
+      until(`${name} to satisfy ${check}`, async () => {
+        const found = await object(name, source);
+        return found && check(found) && found;
+      }),
+    untilReconciliation: ({ id }, check) =>
+      until(`the reconciliation to satisfy ${check}`, async () => {
+        const found = await reconciliation(id);
+        return check(found) && found;
+      }),
+    /** The reconciliation once it is neither approved nor applying. */
+    outcome({ id }) {
+      return this.untilReconciliation({ id }, ({ state }) => !["approved", "applying"].includes(state));
+    },
+    async apply(name) {
+      return this.outcome(await this.decide("approve", await this.open(name)));
+    },
+
+    /** Gives a function that copies the data folder as a crash at that instant would leave it. */
+    crashImage() {
+      const dir = folderForTest();
+      return { dir, take: () => cpSync(dataDir, dir, { recursive: true }) };
+    },
+  };
+}
+
+export const configMap = (name, data, more = {}) => ({
+  apiVersion: "v1",
+  kind: "ConfigMap",
+  metadata: { name },
+  data,
+  ...more,
+});
+export const inNamespace = (namespace, object) => ({ ...object, metadata: { ...object.metadata, namespace } });
+
+export function widgetCrd(
+  group,
+  scope = "Namespaced",
+  spec = { type: "object", "x-kubernetes-preserve-unknown-fields": true },
+) {
+  const status = { type: "object", "x-kubernetes-preserve-unknown-fields": true };
+  const schema = { openAPIV3Schema: { type: "object", properties: { spec, status } } };
+  return {
+    apiVersion: "apiextensions.k8s.io/v1",
+    kind: "CustomResourceDefinition",
+    metadata: { name: `widgets.${group}` },
+    spec: {
+      group,
+      scope,
+      names: { kind: "Widget", plural: "widgets" },
+      versions: [{ name: "v1", served: true, storage: true, schema, subresources: { status: {} } }],
+    },
+  };
+}
+export const widget = (group, name, spec) => ({ apiVersion: `${group}/v1`, kind: "Widget", metadata: { name }, spec });
