@@ -131,29 +131,37 @@ test("a claim held by its finalizer waits, holds up no other write, and is finis
   expect((await admin.get(old)).spec.storageClassName).toBe("fast");
 });
 
-test.skipIf(!cluster.hasControllers)(
-  "a quota that the old object fills delays its replacement, and no more",
-  async () => {
-    const namespace = await cluster.namespace();
-    const secret = (token) => ({
-      apiVersion: "v1",
-      kind: "Secret",
-      metadata: { name: "key" },
-      immutable: true,
-      stringData: { token },
-    });
-    const old = await admin.apply(inNamespace(namespace, secret("first")), { manager: "kubectl" });
-    const quota = await admin.create({
-      apiVersion: "v1",
-      kind: "ResourceQuota",
-      metadata: { name: "one", namespace },
-      spec: { hard: { secrets: "1" } },
-    });
-    await until("the quota to be counted", async () => (await admin.get(quota)).status?.used?.secrets === "1");
-    const gate = await startTestEngine({ kubeconfig, namespace });
-    await gate.push([secret("second")]);
+test("a quota that the old object fills delays its replacement until usage is counted again", async () => {
+  const namespace = await cluster.namespace();
+  const secret = (token) => ({
+    apiVersion: "v1",
+    kind: "Secret",
+    metadata: { name: "key" },
+    immutable: true,
+    stringData: { token },
+  });
+  const old = await admin.apply(inNamespace(namespace, secret("first")), { manager: "kubectl" });
+  const hard = { secrets: "1" };
+  const quota = await admin.create({
+    apiVersion: "v1",
+    kind: "ResourceQuota",
+    metadata: { name: "one", namespace },
+    spec: { hard },
+  });
+  // The sandbox runs no quota controller.
+  const count = (secrets) =>
+    admin.patch(quota, "merge", { status: { hard, used: { secrets } } }, { subresource: "status" });
+  await count("1");
+  const gate = await startTestEngine({ kubeconfig, namespace });
+  await gate.push([secret("second")]);
+  await until("the quota to take effect", async () => {
+    await gate.sources.refresh("app");
+    return !(await gate.object("key")).plan.verified;
+  });
 
-    expect(await gate.apply("key")).toMatchObject({ state: "applied", plan: { verdict: "recreate", verified: false } });
-    expect((await admin.get(old)).data.token).toBe(btoa("second"));
-  },
-);
+  const approved = await gate.decide("approve", await gate.open("key"));
+  await gate.untilReconciliation(approved, ({ message }) => message?.includes("exceeded quota"));
+  await count("0");
+  expect(await gate.outcome(approved)).toMatchObject({ state: "applied", verdict: "recreate" });
+  expect((await admin.get(old)).data.token).toBe(btoa("second"));
+});

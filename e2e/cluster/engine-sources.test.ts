@@ -34,6 +34,13 @@ test("a duplicate is refused with both origins, and changes nothing", async () =
   expect(await gate.rows()).toEqual(before);
 });
 
+test.each(["a\0b", "a\ud800"])("refuses the name %j, which would be stored as another", async (name) => {
+  const { gate } = await start();
+  await expect(gate.push([configMap(name, {})])).rejects.toMatchObject({
+    problem: { code: "invalid-manifest", line: 1 },
+  });
+});
+
 test("concurrent pushes take turns, and each answers for its own revision", async () => {
   const { gate } = await start();
   const pushes = [3, 1, 2].map((count) =>

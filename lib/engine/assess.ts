@@ -43,20 +43,11 @@ export async function assess(context: Context, entry: Entry, wanted: Wanted, fir
       if (situation.kind !== "comparable") return bare(wanted, situation, target.desired);
       const comparison = await compare(cluster, target, situation);
       if (comparison) {
-        const { plan, proposal, doubt } = comparison.planned;
-        const reviewed = proposal && {
-          digest: digestOf(proposal.terms, store.vault.digestKey),
-          basis: store.vault.hash([wanted.hash, wanted.settingsHash, substanceHash(store, situation.observed)].join()),
-        };
-        return {
-          wanted,
-          situation,
-          plan,
-          doubt,
-          proposal: reviewed,
-          write: proposal?.write ?? null,
-          answers: comparison.answers,
-        };
+        const { planned, answers } = comparison;
+        const { plan, proposal, doubt } = planned;
+        const digest = proposal && digestOf(proposal.terms, store.vault.digestKey);
+        const basis = plan.verdict === "in-sync" ? "" : basisOf(store, wanted, situation.observed);
+        return { wanted, situation, plan, doubt, digest, basis, write: proposal?.write ?? null, answers };
       }
       situation = await situate(cluster, registry, entry, true);
     }
@@ -79,6 +70,10 @@ export function substanceHash({ vault }: Store, observed: KubeObject | null): st
   return vault.hash(canonicalJson(observed && [uidOf(observed), substanceOf(observed)]));
 }
 
+function basisOf(store: Store, { hash, settingsHash }: Wanted, observed: KubeObject | null): string {
+  return store.vault.hash([hash, settingsHash, substanceHash(store, observed)].join());
+}
+
 function bare(wanted: Wanted, situation: Situation, desired: KubeObject | null): Assessment {
   const { verdict, message } =
     situation.kind === "judged"
@@ -89,5 +84,5 @@ function bare(wanted: Wanted, situation: Situation, desired: KubeObject | null):
     observed: situation.observed,
     problems: [{ severity: verdict === "invalid" || verdict === "unknown" ? "error" : "warning", message }],
   });
-  return { wanted, situation, plan, doubt: null, proposal: null, write: null, answers: new Set() };
+  return { wanted, situation, plan, doubt: null, digest: null, basis: "", write: null, answers: new Set() };
 }

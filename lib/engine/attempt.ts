@@ -3,6 +3,7 @@ import { scrub } from "../manifest/secret";
 import type { Answer } from "../plan/question";
 import { withdrawAbandoned } from "../review/follow-plan";
 import type { Desired } from "../store/desired";
+import { annotate } from "../store/plans";
 import { moveState } from "../store/transitions";
 import type { DueWrite } from "../store/writes";
 import type { Context } from "./assess";
@@ -69,8 +70,9 @@ export class Attempt {
     const { id, objectId } = this.due;
     return this.planner.conclude(objectId, {
       applied,
-      async commit(transaction) {
+      async commit(transaction, basis) {
         await moveState(transaction, [id], { from: ["approved", "applying"], to, message });
+        if (to === "failed") await annotate(transaction, id, { basis });
         await withdrawAbandoned(transaction, [objectId]);
       },
     });

@@ -43,12 +43,12 @@ async function answerOnce(
   { observed, awaits }: Comparable,
 ): Promise<GuardedAnswer> {
   if (!awaits) return dryRun(cluster, question, observed);
-  if (awaits.verb === "updated") {
-    const answer = await dryRun(cluster, question, observed);
-    // The schema that refuses the object is about to be replaced.
-    if (answer.kind !== "refused" || ![400, 422].includes(answer.code)) return answer;
-  }
-  return unavailable({ cause: "prerequisite", message: `The CRD ${awaits.name} has to be ${awaits.verb} first.` });
+  const message = `The CRD ${awaits.name} has to be ${awaits.verb} first.`;
+  if (awaits.verb === "created") return unavailable({ cause: "prerequisite", message });
+
+  const answer = await dryRun(cluster, question, observed);
+  if (answer.kind !== "refused" || ![400, 422].includes(answer.code)) return answer;
+  return unavailable({ cause: "prerequisite", message: `${message} Its present schema says: ${answer.message}` });
 }
 
 async function dryRun(cluster: Cluster, question: Question, observed: KubeObject | null): Promise<GuardedAnswer> {

@@ -89,7 +89,7 @@ export class Planner {
   /** Stores the end of a write, with the plan that follows from it. */
   async conclude(id: string, conclusion: Conclusion): Promise<void> {
     const entry = this.context.registry.get(id);
-    if (!entry) return this.context.store.batched((transaction) => conclusion.commit(transaction));
+    if (!entry) return this.context.store.batched((transaction) => conclusion.commit(transaction, ""));
     entry.previous = conclusion.applied ?? entry.previous;
     const assessment = await this.#assess(entry, false);
     await this.#adopt(entry, assessment, conclusion);
@@ -143,6 +143,7 @@ export class Planner {
     const { wanted, situation, plan, doubt, answers } = assessment;
     const before = entry.verdict;
     entry.verdict = plan.verdict;
+    if (before === "update" && plan.verdict === "in-sync") entry.updatedAt = Date.now();
     this.#inputs.set(entry, { wanted, situation, local: plan.verdict === "in-sync" && answers.size === 0 });
 
     const refused = answers.has("refused");

@@ -11,7 +11,8 @@ import { hasExpiry } from "./situation";
 
 /** The end of a write. It commits together with the plan that follows it, so no reader sees one without the other. */
 export interface Conclusion {
-  commit(transaction: Transaction): Promise<void>;
+  /** `basis` is that plan's. */
+  commit(transaction: Transaction, basis: string): Promise<void>;
   /** The manifest that was written. */
   applied?: Desired;
 }
@@ -23,7 +24,7 @@ export function record(
   assessment: Assessment,
   conclusion?: Conclusion,
 ): Promise<void> | null {
-  const { wanted, situation, plan, proposal } = assessment;
+  const { wanted, situation, plan, digest, basis } = assessment;
   const settled = plan.verdict === "in-sync" && entry.previous?.hash !== wanted.hash;
   const previous = settled ? { manifest: wanted.manifest, hash: wanted.hash } : conclusion?.applied;
   entry.previous = previous ?? entry.previous;
@@ -31,15 +32,13 @@ export function record(
 
   const { finishedHash } = entry;
   const text = printJson(plan);
-  const resultHash = store.vault.hash(
-    [proposal?.digest.digest, proposal?.basis, entry.previous?.hash, finishedHash, text].join(),
-  );
+  const resultHash = store.vault.hash([digest?.digest, basis, entry.previous?.hash, finishedHash, text].join());
   if (resultHash === wanted.resultHash && !conclusion) return null;
   wanted.resultHash = resultHash;
 
   const row = { plan, text, summary: summarise(plan), resultHash, previous, finishedHash };
   const stored = store.batched(async (transaction) => {
-    await conclusion?.commit(transaction);
+    await conclusion?.commit(transaction, basis);
     return (await savePlan(transaction, wanted, row)) ? followPlan(transaction, entry.id, assessment) : null;
   });
   return stored.then(

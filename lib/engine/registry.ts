@@ -23,6 +23,8 @@ export interface Entry {
   finishedHash: string | null;
   /** Undefined until it is first planned. */
   verdict?: Verdict;
+  /** When an update last brought it into sync. */
+  updatedAt?: number;
   watch?: { apiVersion: string; tracking: Tracking };
 }
 

@@ -14,12 +14,14 @@ export interface Comparable {
   awaits: { name: string; verb: "created" | "updated" } | null;
 }
 
+type BareVerdict = "unknown" | "invalid" | "orphaned" | "skipped";
+
 /** All that a plan is made from, besides what the source wants. */
 export type Situation =
   | Comparable
   | {
       kind: "judged";
-      verdict: "unknown" | "invalid" | "orphaned" | "skipped";
+      verdict: BareVerdict;
       message: string;
       observed: KubeObject | null;
     }
@@ -28,14 +30,12 @@ export type Situation =
   /** Neither the source nor the cluster holds it. */
   | { kind: "gone"; observed: null };
 
-export function judged(
-  verdict: "unknown" | "invalid" | "orphaned" | "skipped",
-  message: string,
-  observed: KubeObject | null = null,
-): Situation {
+export function judged(verdict: BareVerdict, message: string, observed: KubeObject | null = null): Situation {
   return { kind: "judged", verdict, message, observed };
 }
 
+/** The server goes on validating by the old schema for a moment after a CRD is updated. */
+const SCHEMA_LAG_MS = 3000;
 const GONE = { kind: "gone", observed: null } as const;
 
 /** Starts or stops the entry's watch as needed. With `afresh`, the object is read by a request of its own. */
@@ -66,8 +66,13 @@ export async function situate(cluster: Cluster, registry: Registry, entry: Entry
     );
   }
   const definition = registry.definitionOf(entry);
-  const awaits = definition?.entry.verdict === "update" ? ({ name: definition.name, verb: "updated" } as const) : null;
+  const awaits =
+    definition && isChanging(definition.entry) ? ({ name: definition.name, verb: "updated" } as const) : null;
   return { kind: "comparable", observed, openApi: located.openApi, awaits };
+}
+
+function isChanging({ verdict, updatedAt = 0 }: Entry): boolean {
+  return verdict === "update" || Date.now() - updatedAt < SCHEMA_LAG_MS;
 }
 
 type Located = Situation | { kind: "located"; ref: ObjectRef; openApi: JsonObject | null };

@@ -23,7 +23,7 @@ async function writeApproved(attempt: Attempt): Promise<Outcome> {
   if (!entry) return { kind: "again" };
 
   // Storing the fresh plan supersedes or resolves the reconciliation if the approval no longer holds.
-  const { wanted, situation, plan, doubt, proposal, write } = await planner.planAfresh(entry);
+  const { wanted, situation, plan, doubt, digest, write } = await planner.planAfresh(entry);
   const open = await findOpen(context.store, due.objectId);
   if (open?.id !== due.id || open.state !== "approved") return { kind: "over" };
 
@@ -34,7 +34,7 @@ async function writeApproved(attempt: Attempt): Promise<Outcome> {
     const reason = reasonOf({ kind: "unavailable", doubt }, target.desired, observed);
     return doubt.cause === "forbidden" ? attempt.failed(reason) : waiting(reason);
   }
-  if (!proposal || !write || !covers(open, proposal.digest) || entry.wanted !== wanted) return { kind: "again" };
+  if (!digest || !write || !covers(open, digest) || entry.wanted !== wanted) return { kind: "again" };
 
   const intent: Intent = {
     target,

@@ -1,3 +1,4 @@
+import type { ReconciliationState } from "../api/contract";
 import { writesNothingMore, type Digest } from "../plan/digest";
 import type { Doubt, Plan } from "../plan/plan";
 import { annotate, findOpen, freezePlan, type OpenReconciliation } from "../store/plans";
@@ -11,8 +12,10 @@ const AT_REST = ["pending", "approved", "failed", "rejected"] as const;
 export interface CurrentPlan {
   plan: Plan;
   doubt: Doubt | null;
-  /** Null unless the plan needs a write. `basis` is a hash of all that was planned from, the server's answers aside. */
-  proposal: { digest: Digest; basis: string } | null;
+  /** Null unless the plan needs a write. */
+  digest: Digest | null;
+  /** A hash of all that was planned from, the server's answers aside. Empty where there is nothing to review. */
+  basis: string;
 }
 
 /** Brings an object's reconciliation into line with its stored plan. Gives the id of the one it opened, if any. */
@@ -21,43 +24,45 @@ export async function followPlan(
   objectId: string,
   current: CurrentPlan,
 ): Promise<string | null> {
-  const { plan, proposal } = current;
+  const { plan, digest, basis } = current;
   if (plan.verdict === "unknown") return null;
   const open = await findOpen(transaction, objectId);
-  if (open?.state === "applying") return null;
-
-  if (open && proposal) {
-    const same = open.digest.digest === proposal.digest.digest;
-    if (same && open.basis !== proposal.basis) await annotate(transaction, open.id, { basis: proposal.basis });
-    if (same || (open.state === "approved" && covers(open, proposal.digest)) || lacksOnlyDryRun(open, current))
-      return null;
+  if (open && stands(open, current)) {
+    if (open.digest.digest === digest?.digest && open.basis !== basis) await annotate(transaction, open.id, { basis });
+    return null;
   }
 
-  // A failure must stay readable, though the plan often moves straight after one.
   const failure = open?.state === "failed" ? open.message : null;
-  if (open) {
-    const to =
-      proposal || plan.verdict === "invalid" ? "superseded" : plan.verdict === "orphaned" ? "withdrawn" : "resolved";
-    await moveState(transaction, [open.id], { from: AT_REST, to, message: failure });
-  }
-  if (!proposal) return null;
+  if (open) await moveState(transaction, [open.id], { from: AT_REST, to: closingState(current), message: failure });
+  if (!digest) return null;
 
   const message = failure === null ? null : `The last attempt failed: ${failure}`;
-  const id = await freezePlan(transaction, objectId, { plan, ...proposal, message });
+  const id = await freezePlan(transaction, objectId, { plan, digest, basis, message });
   if (open) await annotate(transaction, open.id, { successor_id: id });
   return id;
+}
+
+function closingState({ plan, digest }: CurrentPlan): ReconciliationState {
+  if (digest || plan.verdict === "invalid") return "superseded";
+  return plan.verdict === "orphaned" ? "withdrawn" : "resolved";
+}
+
+function stands(open: OpenReconciliation, { digest, doubt, basis }: CurrentPlan): boolean {
+  if (open.state === "applying") return true;
+  const unmoved = basis !== "" && basis === open.basis;
+  // A failure often changes the plan by itself, as when the old object is put back, and would then never be seen.
+  if (open.state === "failed" && unmoved) return true;
+  if (!digest) return false;
+  if (open.digest.digest === digest.digest || (open.state === "approved" && covers(open, digest))) return true;
+
+  // Otherwise the plans may differ only because the server cannot be asked just now.
+  if (!open.verified || !doubt || doubt.cause === "quota") return false;
+  return unmoved || (writesNothingMore(open.digest, digest) && writesNothingMore(digest, open.digest));
 }
 
 /** Whether approving `open` pays for a write with this digest. */
 export function covers(open: OpenReconciliation, fresh: Digest): boolean {
   return open.digest.digest === fresh.digest || (!open.verified && writesNothingMore(open.digest, fresh));
-}
-
-/** Whether the plan differs from the frozen one only because the server cannot be asked just now. */
-function lacksOnlyDryRun(open: OpenReconciliation, { doubt, proposal }: CurrentPlan): boolean {
-  if (!open.verified || !proposal || !doubt || doubt.cause === "quota") return false;
-  const { digest, basis } = proposal;
-  return basis === open.basis || (writesNothingMore(open.digest, digest) && writesNothingMore(digest, open.digest));
 }
 
 /** Withdraws the reconciliations of those objects that their source has let go. */

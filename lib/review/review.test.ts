@@ -37,7 +37,7 @@ function plan(name, verdict, { writes = ["a"], sideEffects = [], doubt = null, b
   const row = newObject(store.vault, { name: "app", cluster: "c" }, { ...head, manifest: { metadata: { name } } });
   const body = { verdict, verified: !doubt, impacts: [], desired };
   const digest = digestOf({ subject: verdict, writes, sideEffects }, "key");
-  const proposal = ["create", "update", "recreate"].includes(verdict) ? { digest, basis } : null;
+  const reviewed = { digest: ["create", "update", "recreate"].includes(verdict) ? digest : null, basis };
   return store.transaction(async (transaction) => {
     await saveObjects(transaction, "app", "r1", { saved: [row], droppedIds: [] });
     await savePlan(transaction, head, {
@@ -47,7 +47,7 @@ function plan(name, verdict, { writes = ["a"], sideEffects = [], doubt = null, b
       resultHash: "",
       finishedHash: null,
     });
-    return followPlan(transaction, name, { plan: body, proposal, doubt: doubt && { cause: doubt, message: "" } });
+    return followPlan(transaction, name, { plan: body, ...reviewed, doubt: doubt && { cause: doubt, message: "" } });
   });
 }
 const get = (id) => getReconciliation(store, id);
@@ -118,10 +118,12 @@ describe("following the plan", () => {
     expect((await get(id)).state).toBe("applying");
   });
 
-  test("a successor repeats why the last attempt failed", async () => {
+  test("a failure stays until the object or its manifest moves, and its successor repeats it", async () => {
     const id = await plan("web", "update");
     await force(id, "failed", "denied");
-    const successorId = await plan("web", "update", { writes: ["b"] });
+    await plan("web", "invalid");
+    expect((await get(id)).state).toBe("failed");
+    const successorId = await plan("web", "update", { writes: ["b"], basis: "moved" });
     expect(await get(id)).toMatchObject({ state: "superseded", successorId, message: "denied" });
     expect((await get(successorId)).message).toContain("denied");
   });

@@ -3,7 +3,7 @@ import { ApiError } from "../api/error";
 import type { Cluster } from "../cluster/cluster";
 import { describeRef, type KubeObject, type ObjectRef } from "../manifest/identity";
 import { canonicalJson } from "../manifest/json-text";
-import { ManifestError, refuseDuplicates, type Manifest } from "../manifest/parse";
+import type { Manifest } from "../manifest/parse";
 import { withdrawAbandoned } from "../review/follow-plan";
 import { countVerdicts } from "../store/counts";
 import { loadObjects, newObject, objectHeads, objectIdOf, saveObjects } from "../store/desired";
@@ -12,6 +12,7 @@ import { nextId } from "../store/ids";
 import { addRevision, findSource, getSource, removeSource, revisionHash, saveSource } from "../store/sources";
 import type { StoredSource } from "../store/sources";
 import type { Store, Transaction } from "../store/store";
+import { checkManifests, checkSettings } from "./checks";
 import { giveWay } from "./give-way";
 import { placedAt, placer } from "./placement";
 import { Turns } from "./turns";
@@ -23,8 +24,6 @@ export interface Follower {
   /** Trusts nothing that it remembers of the cluster. */
   reread(source: string): Promise<void>;
 }
-
-const NAMESPACE_NAME = /^[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?$/;
 
 /** Changes to sources. Those to one source take turns, and one that fails changes nothing. */
 export class Sources {
@@ -38,7 +37,7 @@ export class Sources {
 
   put(name: string, settings: SourceSettings): Promise<Source> {
     return this.#turns.take(name, async () => {
-      this.#check(settings);
+      checkSettings(settings, this.cluster.name);
       const revisionId = (await findSource(this.store, name))?.revisionId ?? null;
       await this.#placeHeld({ ...settings, name, cluster: this.cluster.name, revisionId, lastError: null });
       await this.follower.follow(name);
@@ -82,7 +81,7 @@ export class Sources {
       if (revisionId === null || content !== (await revisionHash(this.store, revisionId))) {
         const heads = await objectHeads(this.store, name);
         const place = await this.#placer(source, desired, heads);
-        refuseRepeats(manifests.map(({ object, origin }) => ({ object: placedAt(object, place(object)), origin })));
+        checkManifests(manifests.map(({ object, origin }) => ({ object: placedAt(object, place(object)), origin })));
         const save = await this.#prepare(source, desired, heads, place);
         revisionId = await this.store.transaction(async (transaction) => {
           const id = await addRevision(transaction, name, content);
@@ -120,24 +119,6 @@ export class Sources {
       }
       await this.follower.follow(name);
     });
-  }
-
-  #check({ cluster = this.cluster.name, namespace, prune }: SourceSettings): void {
-    if (prune) {
-      throw new ApiError(
-        "invalid-request",
-        "Pruning is not supported. Leave out `prune`: an object dropped from a source is then shown as orphaned, and stays in the cluster.",
-      );
-    }
-    if (cluster !== this.cluster.name) {
-      throw new ApiError(
-        "invalid-request",
-        `There is no cluster named ${JSON.stringify(cluster)}. This server has ${JSON.stringify(this.cluster.name)}.`,
-      );
-    }
-    if (namespace && !NAMESPACE_NAME.test(namespace)) {
-      throw new ApiError("invalid-request", "A namespace has up to 63 lower-case letters, digits and hyphens.");
-    }
   }
 
   /** Saves the source, with the manifests that it already holds placed by its settings. */
@@ -197,13 +178,5 @@ export class Sources {
       await saveObjects(transaction, source.name, revisionId, { saved, droppedIds });
       await withdrawAbandoned(transaction, droppedIds);
     };
-  }
-}
-
-function refuseRepeats(placed: Manifest[]): void {
-  try {
-    refuseDuplicates(placed);
-  } catch (error) {
-    throw error instanceof ManifestError ? new ApiError("invalid-manifest", error.message, { ...error.origin }) : error;
   }
 }

@@ -43,16 +43,18 @@ class TransactionalDialect extends SqliteDialect {
   }
 }
 
-/** libsql aborts the whole process on a parameter of a type that it does not expect, so those are refused here. */
 function guarded(statement: Database.Statement): ReturnType<SqliteDatabase["prepare"]> {
-  const checked = (parameters: readonly unknown[]): readonly unknown[] => {
-    if (parameters.every((value) => value === null || ["string", "number"].includes(typeof value))) return parameters;
-    throw new TypeError("A query parameter must be a string, a number or null");
-  };
   return {
     reader: statement.reader,
-    all: (parameters) => statement.all(checked(parameters)),
-    run: (parameters) => statement.run(checked(parameters)),
-    iterate: (parameters) => statement.iterate(checked(parameters)),
+    all: (parameters) => statement.all(parameters.map(storable)),
+    run: (parameters) => statement.run(parameters.map(storable)),
+    iterate: (parameters) => statement.iterate(parameters.map(storable)),
   };
+}
+
+/** libsql cuts text off at a NUL, and aborts the whole process on a parameter of a type that it does not expect. */
+function storable(value: unknown): string | number | null {
+  if (typeof value === "string") return value.replaceAll("\0", "\uFFFD");
+  if (typeof value === "number" || value === null) return value;
+  throw new TypeError("A query parameter must be a string, a number or null");
 }

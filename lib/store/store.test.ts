@@ -53,6 +53,13 @@ test("refuses a parameter on which libsql would abort the process", async () => 
   await store.close();
 });
 
+test("does not cut text off at a NUL", async () => {
+  const store = await openStore({ dataDir });
+  await store.transaction(addSession("a\0b"));
+  expect(await sessions(store)).toEqual(["a\uFFFDb"]);
+  await store.close();
+});
+
 test("tells of changes after their commit, merged, and never of one that was rolled back", async () => {
   const store = await openStore({ dataDir });
   const changes = store.changes.follow(new AbortController().signal)[Symbol.asyncIterator]();

@@ -48,7 +48,7 @@ export interface Tables {
     state: ReconciliationState;
     digest: string;
     verified: 0 | 1;
-    /** A hash of the inputs from which this digest was last reached. */
+    /** A hash of the inputs from which this digest was last reached, or of those that a failure left behind. */
     basis: string;
     verdict: Verdict;
     summary: string;
