@@ -1,5 +1,5 @@
 import type { Json } from "./json";
-import { MAX_DOCUMENTS, MAX_OBJECTS, TOO_MANY } from "./limits";
+import { MAX_DOCUMENTS, MAX_OBJECTS, TOO_MANY, TOO_MANY_DOCUMENTS } from "./limits";
 import { ManifestError } from "./origin";
 
 /** One parsed YAML or JSON document. Lines count from the top of the file. */
@@ -26,7 +26,11 @@ const CONTENT = /(?<![^\n\r])(?:---|(?!---|%))[ \t\uFEFF]*[^\s#]/;
 const BYTE_ORDER_MARK = /^\uFEFF?(---[^\n]*\n)?\uFEFF?/;
 
 export function countLines(text: string): number {
-  return text.match(/\r\n?|\n/g)?.length ?? 0;
+  let count = 0;
+  for (let at = 0; at < text.length; at++) {
+    if (text[at] === "\n" || (text[at] === "\r" && text[at + 1] !== "\n")) count++;
+  }
+  return count;
 }
 
 /** Cuts a stream at each `---` without parsing it, and leaves out sections that hold only comments. */
@@ -41,8 +45,7 @@ export function sectionsOf(text: string, file: string | undefined): Section[] {
     if (hasContent || section.startsWith("---")) number += 1;
     if (hasContent) sections.push({ text: section, line, number });
     if (sections.length > MAX_OBJECTS) throw new ManifestError(TOO_MANY, file);
-    if (number > MAX_DOCUMENTS)
-      throw new ManifestError("The input holds more than the limit of 1,000,000 documents.", file);
+    if (number > MAX_DOCUMENTS) throw new ManifestError(TOO_MANY_DOCUMENTS, file);
     [start, line] = [end, line + countLines(section)];
   }
 

@@ -1,7 +1,8 @@
 import { countLines, type Document, type Passage } from "./document";
 import { listAt, type Json } from "./json";
 import { parseJson } from "./json-text";
-import { MAX_DEPTH } from "./limits";
+import { MAX_DEPTH, MAX_OBJECTS, TOO_MANY } from "./limits";
+import { ManifestError, type Origin } from "./origin";
 
 const OPENING = /^(?:---)?\s*(?=[{[])/;
 
@@ -9,10 +10,14 @@ const OPENING = /^(?:---)?\s*(?=[{[])/;
  * Reads the JSON object or array with which a passage begins. Null if it does not begin with one: JSON with a fault
  * may yet be YAML in flow style, and if not, the YAML parser says where the fault is without quoting it.
  */
-export function readJsonDocument({ text, line }: Passage): { document: Document; rest: Passage } | null {
+export function readJsonDocument(
+  { text, line }: Passage,
+  originAt: (line: number) => Origin,
+): { document: Document; rest: Passage } | null {
   const start = OPENING.exec(text)?.[0].length;
   const outline = start === undefined ? null : outlineOf(text, start);
   if (start === undefined || outline === null) return null;
+  if (outline.items.length > MAX_OBJECTS) throw new ManifestError(TOO_MANY, originAt(line));
 
   let value: Json;
   try {
@@ -54,7 +59,7 @@ function outlineOf(text: string, start: number): { end: number; items: number[] 
     } else if (character === "{" || character === "[") {
       if (inItems && depth === (isArray ? 1 : 2)) items.push(at);
       depth++;
-    } else if ((character === "}" || character === "]") && --depth === 0) {
+    } else if ((character === "}" || character === "]") && (--depth === 0 || items.length > MAX_OBJECTS)) {
       return { end: at + 1, items };
     }
   }

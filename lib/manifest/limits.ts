@@ -5,12 +5,12 @@ const MIB = 1024 * 1024;
 
 export const MAX_BYTES = 128 * MIB;
 export const MAX_OBJECTS = 100_000;
-/** Empty ones included. */
 export const MAX_DOCUMENTS = 1_000_000;
 export const MAX_DEPTH = 100;
 
 export const TOO_LARGE = "The input is larger than the limit of 128 MiB.";
 export const TOO_MANY = "The input holds more than the limit of 100,000 objects.";
+export const TOO_MANY_DOCUMENTS = "The input holds more than the limit of 1,000,000 documents, empty ones included.";
 export const TOO_DEEP = `Values are nested deeper than the limit of ${MAX_DEPTH} levels.`;
 
 /**

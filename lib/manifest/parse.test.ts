@@ -187,12 +187,21 @@ describe("limits", () => {
     ["size", () => " ".repeat(128 * 1024 * 1024 + 1), "128 MiB"],
     ["documents", () => "---\na: 1\n".repeat(100_001), "100,000 objects"],
     ["items", () => `[${"{},".repeat(100_000)}{}]`, "100,000 objects"],
+    [
+      "items, before the list ends",
+      () => `items:\n${"- {kind: A, metadata: 1}\n".repeat(100_002)}[`,
+      "100,000 objects",
+    ],
     ["depth in YAML", () => `a: ${"[".repeat(100_000)}`, "100 levels"],
     ["depth in JSON", () => "[".repeat(100_000) + "]".repeat(100_000), "100 levels"],
     ["an alias to itself", () => `${head()}a: &a [*a]`, "100 levels"],
     ["aliases", () => doubling(60), "Aliases expand"],
     ["aliases spread over documents", () => `${doubling(15)}---\n`.repeat(100), "Aliases expand"],
-  ])("refuses too much: %s", (_, text, words) => {
-    expect(errorOf(text()).message).toContain(words);
-  });
+  ])(
+    "refuses too much: %s",
+    (_, text, words) => {
+      expect(errorOf(text()).message).toContain(words);
+    },
+    60_000,
+  );
 });

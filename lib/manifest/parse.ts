@@ -2,7 +2,15 @@ import { sectionsOf, type Document, type Passage } from "./document";
 import { describeRef, identityOf, refOf, type KubeObject } from "./identity";
 import { get, isObject, textAt, type Json, type JsonObject } from "./json";
 import { readJsonDocument } from "./json-document";
-import { expansionCheck, MAX_BYTES, MAX_OBJECTS, TOO_LARGE, TOO_MANY } from "./limits";
+import {
+  expansionCheck,
+  MAX_BYTES,
+  MAX_DOCUMENTS,
+  MAX_OBJECTS,
+  TOO_LARGE,
+  TOO_MANY,
+  TOO_MANY_DOCUMENTS,
+} from "./limits";
 import { describeOrigin, ManifestError, type Origin } from "./origin";
 import { readYamlDocuments, TEMPLATE } from "./yaml-document";
 
@@ -56,6 +64,7 @@ export function* readDocuments(text: string, file?: string): Generator<Document 
     });
     for (const document of documentsIn(section, originAt)) {
       const origin = originAt(document.line);
+      if (origin.document > MAX_DOCUMENTS) throw new ManifestError(TOO_MANY_DOCUMENTS, file);
       checkExpansion(document.value, origin);
       if (document.value !== null) yield { ...document, origin };
       extra += 1;
@@ -66,7 +75,7 @@ export function* readDocuments(text: string, file?: string): Generator<Document 
 
 function* documentsIn(section: Passage, originAt: (line: number) => Origin): Generator<Document, void> {
   let rest = section;
-  for (let json = readJsonDocument(rest); json !== null; json = readJsonDocument(rest)) {
+  for (let json = readJsonDocument(rest, originAt); json !== null; json = readJsonDocument(rest, originAt)) {
     yield json.document;
     rest = json.rest;
   }

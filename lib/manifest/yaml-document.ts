@@ -1,7 +1,7 @@
 import yaml from "js-yaml";
 import { countLines, type Document, type Passage } from "./document";
 import { isObject, type Json } from "./json";
-import { MAX_DEPTH, TOO_DEEP } from "./limits";
+import { MAX_DEPTH, MAX_OBJECTS, TOO_DEEP, TOO_MANY } from "./limits";
 import { mergeInOrder } from "./merge-order";
 import { ManifestError, type Origin } from "./origin";
 import { KUBECTL_SCHEMA } from "./yaml";
@@ -10,6 +10,9 @@ export const TEMPLATE = "This is an unrendered {{ }} template. Render it first, 
 
 /** No value can begin so: it would be a mapping whose first key is a mapping. Text that does is quoted or a block. */
 const TEMPLATE_AHEAD = /\s*\{\{/y;
+
+/** How deep js-yaml is when it reads an item of a list within a list. */
+const ITEM_DEPTH = 4;
 
 /** js-yaml's reasons are fixed phrases, except those about tags and aliases, which quote the input. */
 const REWORDED: [RegExp, string][] = [
@@ -32,6 +35,7 @@ export function readYamlDocuments({ text, line }: Passage, originAt: (line: numb
   const lines = new Map<Json, number>();
   const openLines: number[] = [];
   const rootLines: number[] = [];
+  let objects = 0;
   const mayBeTemplate = text.includes("{{");
   const reorderMerges = text.includes("<<") ? mergeInOrder() : undefined;
 
@@ -50,7 +54,12 @@ export function readYamlDocuments({ text, line }: Passage, originAt: (line: numb
     }
     const opened = openLines.pop() ?? line;
     if (openLines.length === 0) rootLines.push(opened);
-    if (isObject(state.result)) lines.set(state.result, opened);
+    // Deeper mappings cannot be items, and those that are must be counted before the whole list is in memory.
+    if (openLines.length > ITEM_DEPTH || !isObject(state.result) || lines.has(state.result)) return;
+    lines.set(state.result, opened);
+    if ("kind" in state.result && "metadata" in state.result && ++objects > MAX_OBJECTS + 1) {
+      throw new ManifestError(TOO_MANY, originAt(opened));
+    }
   }
 
   // `json` lets the last of two equal keys win, as it does in kubectl.

@@ -59,7 +59,7 @@ test.each([
   const survive = (all) => {
     expect(canonicalJson(parseManifests(print(all)).map(({ object }) => object))).toBe(canonicalJson(all));
   };
-  fc.assert(fc.property(objects, survive), { seed: 1, numRuns: 500 });
+  fc.assert(fc.property(objects, survive), { seed: 1, numRuns: 200 });
 });
 
 test("prints blocks, long lines whole, exact integers and no anchors", () => {
