@@ -34,6 +34,7 @@ test("a write goes again after a 429, but never after it may have arrived", asyn
   proxy.setFault(({ method }, response) => method === "POST" && response.destroy());
   expect((await connection.create(configMap(namespace, "b"), { dryRun: false })).doubt.cause).toBe("outage");
   expect(posts()).toBe(3);
+  expect(connection.problem()).toBeNull();
 });
 
 describe("credentials", () => {

@@ -13,7 +13,7 @@ export type Resolution =
   | { kind: "unserved"; alternatives: string[] }
   | { kind: "failed"; message: string };
 
-/** Only a 404 is `missing`. */
+/** `missing` is a 404, or an object that cannot exist: its kind is served in no version, or no object may have its name. */
 export type Read = { kind: "found"; object: KubeObject } | { kind: "missing" } | { kind: "failed"; message: string };
 
 export interface WriteOptions {
@@ -46,7 +46,10 @@ export interface Cluster {
   /** Fires with `catalog` when kinds or schemas have changed, and with `health` when `problem()` has. */
   onChange(listener: (what: "catalog" | "health") => void): void;
 
-  /** Keeps one object current by list and watch. Calls made close together share one list. */
+  /**
+   * Keeps one object current by list and watch. Calls made close together share one list. `onChange` fires whenever
+   * `current()` would give something new, the first read included.
+   */
   track(ref: ObjectRef, onChange: () => void): Tracking;
   /** Reads tracked objects afresh, by as few requests as it can. Afterwards `current()` is no older than this call. */
   reread(refs: readonly ObjectRef[]): Promise<void>;

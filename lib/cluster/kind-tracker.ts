@@ -200,7 +200,10 @@ export class KindTracker {
   }
 
   private feedChanged(reader: Reader, scope: Scope, failure: Failure | null): void {
-    if (failure?.code === 403 || failure?.code === 405) return this.deny(reader, scope);
+    if (failure?.code === 403 || failure?.code === 405) {
+      this.deny(reader, scope);
+      return;
+    }
     for (const tracked of reader.within(scope)) {
       // A collection is not found once its CRD is deleted, which takes every object with it.
       if (failure?.code === 404) settleAs(tracked, { kind: "missing" });

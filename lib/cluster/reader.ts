@@ -48,7 +48,10 @@ export class Reader {
   async get(tracked: TrackedObject): Promise<void> {
     const askedAt = tick();
     const read = await getObject(this.transport, this.resource, tracked.ref);
-    if (read.kind === "failed") return tracked.failRead(read.message);
+    if (read.kind === "failed") {
+      tracked.failRead(read.message);
+      return;
+    }
     const object = read.kind === "found" ? read.object : null;
     await this.see(tracked.ref, { object, version: versionOf(object), askedAt });
   }
@@ -81,12 +84,13 @@ export class Reader {
   /** Reads objects afresh, by a list of their scope or by GETs, whichever is cheaper. Each stands in if the other fails. */
   async refresh(objects: readonly TrackedObject[], scope: Scope | null): Promise<void> {
     const getEach = (): Promise<unknown> => Promise.all(objects.map((tracked) => this.get(tracked)));
-    if (scope === null) return void (await getEach());
-    if (objects.length > Math.max(ALWAYS_BY_GET, (this.sizes.get(keyOfScope(scope)) ?? 0) / LISTED_PER_GET)) {
+    if (scope === null) {
+      await getEach();
+    } else if (objects.length > Math.max(ALWAYS_BY_GET, (this.sizes.get(keyOfScope(scope)) ?? 0) / LISTED_PER_GET)) {
       const listed = await this.list(scope);
       if (listed.kind === "listed") return;
-      if (listed.code !== null) return void (await getEach());
-      for (const tracked of objects) tracked.failRead(listed.message);
+      if (listed.code === null) for (const tracked of objects) tracked.failRead(listed.message);
+      else await getEach();
     } else {
       await getEach();
       if (objects.some((tracked) => tracked.isUnreadable)) await this.list(scope);

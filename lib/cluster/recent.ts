@@ -9,7 +9,9 @@ export class Recent<Value> {
     if (known) return known;
     const made = make();
     this.promises.set(key, made);
-    const forget = (): void => void (this.promises.get(key) === made && this.promises.delete(key));
+    const forget = (): void => {
+      if (this.promises.get(key) === made) this.promises.delete(key);
+    };
     made.then((value) => setTimeout(forget, this.ms(value)).unref(), forget);
     return made;
   }

@@ -6,6 +6,7 @@ import { Credentials, type Credential } from "./credentials";
 import type { Access } from "./kubeconfig";
 import { pause } from "./pause";
 import { failure, replyOf, type Failure, type Reply } from "./reply";
+import { sharedRun } from "./shared-run";
 
 export interface Request {
   method?: "POST" | "PATCH" | "DELETE";
@@ -26,10 +27,11 @@ const IN_FLIGHT = 16;
 /** Longer than the 30 seconds that an admission webhook may take. */
 const IDLE_MS = 40_000;
 const THROTTLED_TRIES = 6;
+const PROBE: Request = { path: "/version", idleMs: 10_000 };
 
 /** HTTP to one API server. Nothing here rejects: what went wrong is a `Failure`. */
 export class Transport {
-  /** Why the last request did not get through, or null if it did. */
+  /** Why the server cannot be used, or null once a request gets through. */
   problem: string | null = null;
 
   private readonly url: URL;
@@ -39,6 +41,9 @@ export class Transport {
   private readonly queue = new PQueue({ concurrency: IN_FLIGHT });
   private readonly closing = new AbortController();
   readonly closed = this.closing.signal;
+  private readonly probe = sharedRun(async () => {
+    if (this.problem === null) await this.exchange(PROBE, replyOf);
+  });
 
   constructor(
     private readonly access: Access,
@@ -89,7 +94,7 @@ export class Transport {
           await pause(Math.min(Number(response.headers["retry-after"]) || 1, 10) * 1000, signal);
         } else if (response.statusCode === 401) {
           response.resume();
-          return this.unreachable(`it does not accept the credentials of the user "${this.access.user.name}"`);
+          return await this.fail(request, `it does not accept the credentials of the user "${this.access.user.name}"`);
         } else {
           const result = await read(response, credential.headers.Authorization?.toString().replace(/^Bearer /, ""));
           this.report(null);
@@ -100,7 +105,7 @@ export class Transport {
         const { code, message } = error as NodeJS.ErrnoException;
         // The other end may close a kept-alive connection just as it is used again.
         if (code === "ECONNRESET" && !request.writes && attempt < 3) continue;
-        return this.unreachable(message || (code ?? "the connection failed"));
+        return this.fail(request, message || (code ?? "the connection failed"));
       }
     }
   }
@@ -132,9 +137,11 @@ export class Transport {
     });
   }
 
-  private unreachable(reason: string): Failure {
+  /** One request can fail alone, as when it makes the server panic. Only a probe that fails too makes it a problem. */
+  private async fail(request: Request, reason: string): Promise<Failure> {
     const problem = `Cannot use the API server at ${this.url.origin}: ${reason}`;
-    this.report(problem);
+    if (request === PROBE || this.problem !== null) this.report(problem);
+    else await this.probe();
     return failure(problem);
   }
 
