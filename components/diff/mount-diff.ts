@@ -1,0 +1,134 @@
+import type { Plan } from "@/lib/plan/plan";
+import { decorate, decorateChosen } from "./decorations";
+import { editor, token } from "./monaco";
+import { renderDiff, type Pane } from "./render-diff";
+
+export interface MountedDiff {
+  /** Marks a field's lines and brings them into view. */
+  choose(path: string | null): void;
+  dispose(): void;
+}
+
+const OPTIONS: editor.IDiffEditorConstructionOptions = {
+  readOnly: true,
+  domReadOnly: true,
+  automaticLayout: true,
+  fontSize: 12.5,
+  lineHeight: 20,
+  padding: { top: 8, bottom: 8 },
+  wordWrap: "on",
+  wrappingIndent: "indent",
+  lineNumbers: "off",
+  lineDecorationsWidth: 22,
+  glyphMargin: false,
+  folding: false,
+  guides: { indentation: false },
+  renderLineHighlight: "none",
+  scrollBeyondLastLine: false,
+  scrollbar: { alwaysConsumeMouseWheel: false, verticalScrollbarSize: 8, horizontalScrollbarSize: 8 },
+  overviewRulerLanes: 0,
+  overviewRulerBorder: false,
+  renderOverviewRuler: false,
+  renderIndicators: false,
+  renderGutterMenu: false,
+  renderMarginRevertIcon: false,
+  enableSplitViewResizing: false,
+  useInlineViewWhenSpaceIsLimited: false,
+  hideUnchangedRegions: { enabled: true, contextLineCount: 4, minimumLineCount: 6 },
+  originalAriaLabel: "Observed object",
+};
+
+/**
+ * Monaco's own inline view draws removed lines where decorations cannot reach, so a default would look like a deletion.
+ * Here both objects' lines are in the modified text, and the original holds only the shared ones, which lets Monaco fold
+ * them. The legacy algorithm finds a pure insertion in that; the default one widens hunks.
+ */
+const INLINE = { renderSideBySide: false, diffAlgorithm: "legacy", ignoreTrimWhitespace: true } as const;
+
+export function mountDiff(
+  host: HTMLElement,
+  plan: Plan,
+  inline: boolean,
+  onChoose: (path: string) => void,
+): MountedDiff {
+  const rendered = renderDiff(plan);
+  const shared = rendered.inline.lines.filter((line) => !line.differs).map((line) => line.text);
+  const inlineBase = shared.length > 0 ? shared.join("\n") : rendered.inline.text;
+  const models = {
+    original: editor.createModel(inline ? inlineBase : rendered.observed.text, "yaml"),
+    modified: editor.createModel(inline ? rendered.inline.text : rendered.desired.text, "yaml"),
+  };
+  const diff = editor.createDiffEditor(host, {
+    ...OPTIONS,
+    ...(inline ? INLINE : { ignoreTrimWhitespace: false }),
+    fontFamily: token("mono"),
+    modifiedAriaLabel: inline ? "Observed and desired object" : "Desired object",
+  });
+  diff.setModel(models);
+
+  const views = inline
+    ? [attach(diff.getModifiedEditor(), rendered.inline, onChoose)]
+    : [
+        attach(diff.getOriginalEditor(), rendered.observed, onChoose),
+        attach(diff.getModifiedEditor(), rendered.desired, onChoose),
+      ];
+
+  let chosen: string | null = null;
+  function reveal(): void {
+    const path = chosen ?? plan.fields.find((field) => field.triggers)?.path;
+    for (const view of views) view.show(path, chosen !== null);
+  }
+  // Folding moves every line, and happens only once the worker has answered.
+  diff.onDidUpdateDiff(() => {
+    reveal();
+    host.ariaBusy = "false";
+  });
+  host.ariaBusy = "true";
+
+  return {
+    choose(path) {
+      chosen = path;
+      reveal();
+    },
+    dispose() {
+      diff.dispose();
+      models.original.dispose();
+      models.modified.dispose();
+    },
+  };
+}
+
+interface View {
+  show(path: string | undefined, marked: boolean): void;
+}
+
+function attach(code: editor.ICodeEditor, pane: Pane, onChoose: (path: string) => void): View {
+  const fieldAt = ({ target }: editor.IEditorMouseEvent): Plan["fields"][number] | undefined =>
+    target.position && target.type !== editor.MouseTargetType.CONTENT_VIEW_ZONE
+      ? pane.lines[target.position.lineNumber - 1]?.field
+      : undefined;
+
+  code.createDecorationsCollection(decorate(pane));
+  const choice = code.createDecorationsCollection();
+  code.onMouseUp((event) => {
+    const field = fieldAt(event);
+    // Dragging selects text to copy.
+    if (field && code.getSelection()?.isEmpty()) onChoose(field.path);
+  });
+  code.onMouseMove((event) => {
+    code.getContainerDomNode().title = fieldAt(event)?.reason ?? "";
+  });
+
+  return {
+    show(path, marked) {
+      const range = path === undefined ? undefined : pane.ranges.get(path);
+      choice.set(range && marked ? [decorateChosen(range)] : []);
+      const cursor = code.getPosition()?.lineNumber ?? 0;
+      // A reader who clicked inside a long field stays where they are.
+      if (!range || (code.hasTextFocus() && cursor >= range.start && cursor <= range.end)) return;
+      // Moving the cursor is what unfolds a hidden line.
+      code.setPosition({ lineNumber: range.focus, column: 1 });
+      code.revealLineInCenterIfOutsideViewport(range.focus, editor.ScrollType.Immediate);
+    },
+  };
+}

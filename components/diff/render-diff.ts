@@ -1,0 +1,85 @@
+import { get, isObject, objectOf, omit, type JsonObject } from "@/lib/manifest/json";
+import type { Field, Plan } from "@/lib/plan/plan";
+import { SIDES, type Side } from "./marks";
+import { alignRows, type Row } from "./rows";
+
+export interface Line {
+  text: string;
+  side: Side;
+  /** The innermost field that holds this line. */
+  field: Field | undefined;
+  differs: boolean;
+  /** The other side's text, where the line was changed and not added or removed. */
+  counterpart: string | undefined;
+}
+
+/** Line numbers, from 1 and inclusive. `focus` is the first line that differs, or else `start`. */
+export interface LineRange {
+  start: number;
+  end: number;
+  focus: number;
+}
+
+export interface Pane {
+  text: string;
+  lines: Line[];
+  /** By field path. */
+  ranges: Map<string, LineRange>;
+}
+
+export interface RenderedDiff {
+  observed: Pane;
+  desired: Pane;
+  /** Both objects in one column. */
+  inline: Pane;
+}
+
+const BOOKKEEPING = ["uid", "creationTimestamp", "generation"];
+const LAST_APPLIED = "kubectl.kubernetes.io/last-applied-configuration";
+
+export function renderDiff({ observed, desired, fields }: Pick<Plan, "observed" | "desired" | "fields">): RenderedDiff {
+  const objects = {
+    observed: observed && withoutBookkeeping(observed),
+    desired: desired && withoutBookkeeping(desired),
+  };
+  const rows = alignRows(objects, fields);
+  return {
+    observed: paneOf(rows, () => ["observed"]),
+    desired: paneOf(rows, () => ["desired"]),
+    inline: paneOf(rows, (row) => (row.differs ? SIDES : ["desired"])),
+  };
+}
+
+function withoutBookkeeping(object: JsonObject): JsonObject {
+  const { metadata } = object;
+  if (!isObject(metadata)) return object;
+  let annotations = get(metadata, "annotations");
+  if (isObject(annotations) && LAST_APPLIED in annotations) {
+    annotations = Object.keys(annotations).length > 1 ? omit(annotations, [LAST_APPLIED]) : undefined;
+  }
+  return { ...object, metadata: objectOf(Object.entries({ ...omit(metadata, BOOKKEEPING), annotations })) };
+}
+
+function paneOf(rows: Row[], sidesOf: (row: Row) => readonly Side[]): Pane {
+  const lines: Line[] = [];
+  const ranges = new Map<string, LineRange>();
+  const focused = new Set<string>();
+  for (const row of rows) {
+    for (const side of sidesOf(row)) {
+      const cell = row[side];
+      if (!cell) continue;
+      const { differs } = row;
+      const counterpart = differs ? row[side === "observed" ? "desired" : "observed"]?.text : undefined;
+      const end = lines.push({ text: cell.text, side, field: cell.fields.at(-1), differs, counterpart });
+      for (const { path } of cell.fields) {
+        const range = { start: end, focus: end, ...ranges.get(path), end };
+        if (differs && !focused.has(path)) {
+          focused.add(path);
+          range.focus = end;
+        }
+        ranges.set(path, range);
+      }
+    }
+  }
+  return { text: lines.map((line) => line.text).join("\n"), lines, ranges };
+}

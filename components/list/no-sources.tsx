@@ -1,0 +1,19 @@
+import { FileUp } from "lucide-react";
+import type { ReactNode } from "react";
+import { Empty } from "@/components/ui/empty";
+
+const PUSH = `curl -X PUT "$URL/api/v1/sources/app" -H "Authorization: Bearer $TOKEN" \\
+  --json '{"type": "push"}'
+curl -X PUT "$URL/api/v1/sources/app/manifests" -H "Authorization: Bearer $TOKEN" \\
+  --data-binary @manifests.yaml`;
+
+export function NoSources(): ReactNode {
+  return (
+    <Empty icon={FileUp} title="No manifests are loaded yet">
+      <p>Start Driftgate with your files. It writes nothing until you approve.</p>
+      <pre>driftgate serve --kubeconfig FILE -f manifests/</pre>
+      <p>Or push them to this server, with its address and your token:</p>
+      <pre>{PUSH}</pre>
+    </Empty>
+  );
+}

@@ -1,0 +1,3 @@
+import { createClient } from "@/lib/api/client";
+
+export const api = createClient();

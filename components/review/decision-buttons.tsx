@@ -1,0 +1,78 @@
+import { useId, useState, type ReactNode } from "react";
+import { Button } from "@/components/ui/button";
+import { CommentInput } from "@/components/ui/input";
+import { plural } from "@/components/ui/plural";
+import type { DecisionKind, Reconciliation } from "@/lib/api/contract";
+import { needsConfirmation, whyNot } from "@/lib/api/why-not";
+import { ConfirmDialog } from "./confirm-dialog";
+import { NextWaiting } from "./next-waiting";
+import styles from "./review.module.css";
+import type { Decide } from "./use-reconciliation";
+
+export function DecisionButtons({
+  reconciliation,
+  decide,
+}: {
+  reconciliation: Reconciliation;
+  decide: Decide;
+}): ReactNode {
+  const [comment, setComment] = useState("");
+  const [confirming, setConfirming] = useState(false);
+  const obstacleId = useId();
+  const may = (decision: DecisionKind): boolean => whyNot(decision, reconciliation) === null;
+  const obstacle = whyNot("approve", reconciliation);
+  const dangerous = needsConfirmation(reconciliation);
+
+  function send(decision: DecisionKind, confirm?: string): void {
+    setConfirming(false);
+    decide.mutate({ decision, confirm, comment: comment.trim() || undefined }, { onSuccess: () => setComment("") });
+  }
+
+  return (
+    <>
+      <div className={styles.actions}>
+        {(may("reject") || may("reopen")) && <CommentInput value={comment} onChange={setComment} />}
+        {may("reopen") ? (
+          <Button disabled={decide.isPending} onClick={() => send("reopen")}>
+            Reopen
+          </Button>
+        ) : (
+          <Button
+            disabled={!may("reject") || decide.isPending}
+            aria-describedby={may("reject") ? undefined : obstacleId}
+            onClick={() => send("reject")}
+          >
+            Reject
+          </Button>
+        )}
+        <Button
+          variant={dangerous ? "danger" : "primary"}
+          disabled={obstacle !== null || decide.isPending}
+          aria-describedby={obstacle === null ? undefined : obstacleId}
+          onClick={() => (dangerous ? setConfirming(true) : send("approve"))}
+        >
+          {approveLabel(reconciliation)}
+        </Button>
+      </div>
+      {obstacle !== null && (
+        <p className={styles.obstacle}>
+          <span id={obstacleId}>{obstacle}</span>{" "}
+          {reconciliation.state !== "superseded" && <NextWaiting after={reconciliation.id} />}
+        </p>
+      )}
+      {confirming && (
+        <ConfirmDialog
+          reconciliation={reconciliation}
+          onConfirm={(name) => send("approve", name)}
+          onClose={() => setConfirming(false)}
+        />
+      )}
+    </>
+  );
+}
+
+function approveLabel({ state, verdict, plan }: Reconciliation): string {
+  const verb = state === "failed" ? "Retry" : "Approve";
+  if (verdict === "update") return `${verb} ${plural(plan.fields.filter((field) => field.triggers).length, "change")}`;
+  return `${verb} ${verdict}${needsConfirmation({ verdict }) ? "…" : ""}`;
+}

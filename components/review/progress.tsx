@@ -1,0 +1,69 @@
+import { CircleX, History, Hourglass } from "lucide-react";
+import Link from "next/link";
+import { useSearchParams } from "next/navigation";
+import type { ReactNode } from "react";
+import { hrefOf } from "@/components/ui/href";
+import { Notice } from "@/components/ui/notice";
+import type { Reconciliation } from "@/lib/api/contract";
+import { isApiError } from "@/lib/api/error";
+
+/** What has happened since the plan was made, and what became of the reader's last decision. */
+export function Progress({
+  reconciliation,
+  refusal,
+}: {
+  reconciliation: Reconciliation;
+  refusal: Error | null;
+}): ReactNode {
+  const { id, state, message, object } = reconciliation;
+  const field = useSearchParams().get("field");
+  const stale = isApiError(refusal) && refusal.problem.code === "stale-digest" ? refusal.problem : undefined;
+  // The successor may itself be superseded by now, so the object's open reconciliation comes first.
+  const latest = [object.reconciliationId, reconciliation.successorId, stale?.successorId].find(
+    (one) => one && one !== id,
+  );
+  const waiting = state === "approved" || state === "applying";
+
+  return (
+    <>
+      {(state === "superseded" || stale) && (
+        <Notice
+          tone="amber"
+          icon={History}
+          role="alert"
+          title={stale ? "Your decision was refused: the plan has changed." : "The plan has changed."}
+          action={
+            <Link
+              href={hrefOf(latest ? `/reconciliations/${latest}` : `/objects/${object.id}`, { field })}
+              prefetch={false}
+            >
+              {latest ? "Review the new plan" : "See the object now"}
+            </Link>
+          }
+        >
+          This page still shows the old one.
+        </Notice>
+      )}
+      {refusal && !stale && (
+        <Notice tone="red" role="alert" title="Your decision did not go through.">
+          {refusal.message}
+        </Notice>
+      )}
+      {waiting && (
+        <Notice tone="blue" icon={Hourglass} role="alert" title="Not applied yet.">
+          {message ?? "Waiting for the cluster to confirm the write."}
+        </Notice>
+      )}
+      {!waiting && message && (
+        <Notice
+          tone={state === "failed" ? "red" : "amber"}
+          icon={CircleX}
+          role="alert"
+          title={state === "failed" && "The write failed."}
+        >
+          {message}
+        </Notice>
+      )}
+    </>
+  );
+}

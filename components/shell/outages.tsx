@@ -1,0 +1,47 @@
+"use client";
+
+import { KeyRound, ServerOff, Unplug } from "lucide-react";
+import { usePathname, useSearchParams } from "next/navigation";
+import type { ReactNode } from "react";
+import { useConnection } from "@/components/live/live-provider";
+import { useOverview } from "@/components/live/use-overview";
+import { hrefOf } from "@/components/ui/href";
+import { Notice } from "@/components/ui/notice";
+
+/** Every reason why what the page shows may be out of date. */
+export function Outages(): ReactNode {
+  const connection = useConnection();
+  const clusters = useOverview()?.clusters ?? [];
+  const pathname = usePathname();
+  const search = useSearchParams().toString();
+
+  if (connection === "signed-out") {
+    const href = hrefOf("/sign-in", { next: search ? `${pathname}?${search}` : pathname });
+    return (
+      <Notice
+        tone="blue"
+        icon={KeyRound}
+        role="alert"
+        title="You are signed out."
+        action={<a href={href}>Sign in again</a>}
+      >
+        This page no longer updates.
+      </Notice>
+    );
+  }
+  if (connection === "down") {
+    return (
+      <Notice tone="amber" icon={Unplug} role="alert" title="Disconnected from Driftgate.">
+        What you see may be out of date. Reconnecting…
+      </Notice>
+    );
+  }
+  return clusters.map(
+    ({ name, problem }) =>
+      problem !== null && (
+        <Notice key={name} tone="red" icon={ServerOff} role="alert" title={`Cluster ${name} has a problem.`}>
+          {problem}
+        </Notice>
+      ),
+  );
+}
