@@ -7,8 +7,9 @@ import { fail, ROOT, run } from "./run.js";
 export async function setUp() {
   checkMachine();
   if (!isInstalled(ROOT)) {
-    console.log("Installing dependencies");
-    if (!(await run(["npm", "ci", "--include=dev"]))) fail("The install failed. npm's reason is above.");
+    console.log("Installing dependencies. This takes a minute or two, once.");
+    if (!(await run(["npm", "ci", "--include=dev", "--ignore-scripts"])))
+      fail("The install failed. npm's reason is above.");
   }
   if (!isBuilt(ROOT)) {
     console.log("Building Driftgate. This takes a minute or two, and is skipped while the sources stay the same.");
