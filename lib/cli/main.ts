@@ -22,14 +22,14 @@ const program = new Command("driftgate")
 
 // Commands are imported when they run: Next and the Kubernetes client take seconds to load.
 
-serverCommand("demo", "Start a local control plane with examples, and the dashboard on it")
+serverCommand("demo", "Start a local control plane with examples, and the dashboard on it", "warn")
   .option("--reset", "delete the demo's cluster and decisions, and start with fresh examples")
   .action(async (options: DemoOptions) => {
     const settings = await prepare(options);
     await (await import("./demo")).runDemo(settings);
   });
 
-serverCommand("serve", "Start the dashboard on your own cluster")
+serverCommand("serve", "Start the dashboard on your own cluster", "info")
   .optionsGroup("Cluster (one is required):")
   .addOption(setting("--kubeconfig <file>", "kubeconfig to use, at its current context").argParser(parseText))
   .addOption(setting("--context <name>", "context to use, of --kubeconfig or else your own").argParser(parseText))
@@ -57,9 +57,10 @@ serverCommand("serve", "Start the dashboard on your own cluster")
     await (await import("./serve")).runServe({ ...settings, manifests });
   });
 
-function serverCommand(name: string, description: string): Command {
+function serverCommand(name: string, description: string, logLevel: string): Command {
   const command = program.command(name).description(description);
-  for (const option of serverOptions(join(dataFolder(process.env), name))) command.addOption(option);
+  const dataDir = join(dataFolder(process.env), name);
+  for (const option of serverOptions({ dataDir, logLevel })) command.addOption(option);
   return command.addHelpText(
     "after",
     "\nSet DRIFTGATE_ADMIN_TOKEN to choose the token. Otherwise one is made, and kept in the data folder.",

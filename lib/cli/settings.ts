@@ -23,13 +23,13 @@ export function setting(flags: string, description: string): Option {
   return option.env(`DRIFTGATE_${option.name().toUpperCase().replaceAll("-", "_")}`);
 }
 
-export function serverOptions(defaultDataDir: string): Option[] {
+export function serverOptions(defaults: Pick<ServerSettings, "dataDir" | "logLevel">): Option[] {
   return [
     setting("--host <address>", "address to listen on").default("127.0.0.1").argParser(parseText),
     setting("--port <number>", "port to listen on; 0 takes a free one").default(3000).argParser(parsePort),
-    setting("--data-dir <folder>", "where state is kept").default(defaultDataDir).argParser(parseText),
+    setting("--data-dir <folder>", "where state is kept").default(defaults.dataDir).argParser(parseText),
     setting("--public-url <url>", "where people reach Driftgate, if behind a proxy").argParser(parseOrigin),
-    setting("--log-level <level>", "least severe level to log").choices(LOG_LEVELS).default("info"),
+    setting("--log-level <level>", "least severe level to log").choices(LOG_LEVELS).default(defaults.logLevel),
   ];
 }
 
