@@ -27,7 +27,7 @@ export const DEFAULTS: Readonly<Record<string, Json | Derive>> = {
     schedulerName: "default-scheduler",
     securityContext: {},
     terminationGracePeriodSeconds: 30,
-    enableServiceLinks: true,
+    enableServiceLinks: inKind("Pod", () => true),
     priority: inKind("Pod", () => 0),
     preemptionPolicy: inKind("Pod", () => "PreemptLowerPriority"),
   }),
@@ -177,7 +177,8 @@ function implicitLabels({ parent, desiredParent, root }: Surroundings): Json | u
   return inherits ? objectOf(entriesAt(root, "spec", "template", "metadata", "labels")) : undefined;
 }
 
-function ipFamilyPolicy({ parent }: Surroundings): Json {
+function ipFamilyPolicy({ parent }: Surroundings): Json | undefined {
+  if (parent.type === "ExternalName") return undefined;
   const isBareHeadless = listAt(parent, "clusterIPs")[0] === "None" && entriesAt(parent, "selector").length === 0;
   return isBareHeadless ? "RequireDualStack" : "SingleStack";
 }

@@ -29,6 +29,11 @@ export const DERIVED: Readonly<Record<string, Derive>> = {
   "core.ServiceSpec.sessionAffinityConfig": ({ parent }) =>
     parent.sessionAffinity === "ClientIP" ? { clientIP: { timeoutSeconds: 10800 } } : undefined,
 
+  "core.NodeSpec.podCIDRs": ({ parent }) => (parent.podCIDR ? [parent.podCIDR] : undefined),
+  // The server copies whichever of the two the manifest has into the other.
+  "core.PersistentVolumeClaimSpec.dataSourceRef": claimSource("dataSource"),
+  "core.PersistentVolumeClaimSpec.dataSource": claimSource("dataSourceRef"),
+
   "networking.NetworkPolicySpec.policyTypes": ({ parent }) =>
     listAt(parent, "egress").length > 0 ? ["Ingress", "Egress"] : ["Ingress"],
 
@@ -48,6 +53,13 @@ function whileRolling(settings: JsonObject): Derive {
 
 function isExternal(spec: JsonObject): boolean {
   return spec.type === "NodePort" || spec.type === "LoadBalancer" || listAt(spec, "externalIPs").length > 0;
+}
+
+function claimSource(twin: string): Derive {
+  return ({ desiredParent, root }) =>
+    root.kind === "PersistentVolumeClaim" && desiredParent[twin] && !get(desiredParent, twin, "namespace")
+      ? { apiGroup: null, ...objectOf(entriesAt(desiredParent, twin)) }
+      : undefined;
 }
 
 /** Later fields win. */

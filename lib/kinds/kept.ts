@@ -30,6 +30,7 @@ export interface KeptValue {
 }
 
 const JOB_LABELS = ["controller-uid", "job-name"].flatMap((name) => [name, `batch.kubernetes.io/${name}`]);
+const NODE_CONDITIONS = ["node.kubernetes.io/not-ready", "node.kubernetes.io/unreachable"];
 
 export const KEPT_VALUES: readonly KeptValue[] = [
   {
@@ -84,12 +85,24 @@ export const KEPT_VALUES: readonly KeptValue[] = [
   },
   {
     kinds: ["Pod"],
-    paths: ["spec.tolerations[*]"],
+    paths: ["spec.tolerations", "spec.tolerations[*]"],
     class: "allocated",
     reason: "Admission gives this toleration to every pod.",
-    when: ({ observed }) =>
-      get(observed, "tolerationSeconds") === 300 &&
-      ["node.kubernetes.io/not-ready", "node.kubernetes.io/unreachable"].includes(textAt(observed, "key") ?? ""),
+    when: ({ observed }) => [observed].flat().every(isStandardToleration),
+  },
+  {
+    kinds: ["Node"],
+    paths: ["spec.taints[*]"],
+    class: "allocated",
+    reason: "The control plane taints a node by its condition.",
+    when: ({ observed }) => NODE_CONDITIONS.includes(textAt(observed, "key") ?? ""),
+  },
+  {
+    kinds: ["PersistentVolumeClaim", "PersistentVolume", "VolumeAttributesClass.storage.k8s.io"],
+    paths: ["metadata.finalizers[*]"],
+    class: "allocated",
+    reason: "Admission added it, to hold back a delete while this is in use.",
+    when: ({ observed }) => /^kubernetes\.io\/(pvc|pv|vac)-protection$/.test(textAt(observed) ?? ""),
   },
   {
     kinds: ["ClusterRole.rbac.authorization.k8s.io"],
@@ -119,6 +132,10 @@ export const KEPT_VALUES: readonly KeptValue[] = [
     onRecreate: "carried",
   },
 ];
+
+function isStandardToleration(toleration: Json | undefined): boolean {
+  return get(toleration, "tolerationSeconds") === 300 && NODE_CONDITIONS.includes(textAt(toleration, "key") ?? "");
+}
 
 /** A node port follows its port's name, and only failing that its number. */
 function portNameMoved({ parent, root }: Place): boolean {

@@ -4,6 +4,7 @@ export const UNORDERED_LISTS: ReadonlySet<string> = new Set([
   "core.Container.ports",
   "core.PodSpec.volumes",
   "core.ServiceAccount.imagePullSecrets",
+  "core.NodeSpec.taints",
   "meta.ObjectMeta.ownerReferences",
   "autoscaling.HorizontalPodAutoscalerSpec.metrics",
 ]);

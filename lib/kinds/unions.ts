@@ -19,6 +19,7 @@ export const UNIONS: Readonly<Record<string, Union>> = {
       ...["successThreshold", "failureThreshold"],
     ],
   },
+  "core.PodResourceClaim": { shared: ["name"] },
   "core.SeccompProfile": LOCAL_PROFILE,
   "core.AppArmorProfile": LOCAL_PROFILE,
   "apps.DeploymentStrategy": ROLLING,
@@ -26,4 +27,7 @@ export const UNIONS: Readonly<Record<string, Union>> = {
   "networking.IngressBackend": { shared: [] },
   "policy.PodDisruptionBudgetSpec": { shared: ["selector", "unhealthyPodEvictionPolicy"] },
   "admissionregistration.WebhookClientConfig": { shared: ["caBundle"] },
+  "apiextensions.WebhookClientConfig": { shared: ["caBundle"] },
+  "apiextensions.CustomResourceConversion": { by: "strategy", members: { Webhook: "webhook" } },
+  "flowcontrol.LimitResponse": { by: "type", members: { Queue: "queuing" } },
 };
