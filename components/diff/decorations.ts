@@ -1,11 +1,12 @@
 import { diffWordsWithSpace } from "diff";
 import type { editor, IRange } from "monaco-editor/editor";
+import { MASKED, MASKED_CHANGED } from "@/lib/manifest/secret";
 import styles from "./lines.module.css";
 import type { Line, LineRange, Pane } from "./render-diff";
 
 type Decoration = editor.IModelDeltaDecoration;
 
-const MASK = /['"]?<masked(, changed)?>['"]?$/;
+const MASK = new RegExp(`${MASKED}$|${MASKED_CHANGED}$`);
 
 /** Strong colour and a sign for what triggers; every other difference is dimmed. A field's class follows its line. */
 export function decorate({ lines, ranges }: Pane): Decoration[] {
@@ -49,13 +50,13 @@ export function decorateChosen({ start, end }: LineRange): Decoration {
 
 function changedWords({ text, counterpart, side }: Line, number: number): Decoration[] {
   if (counterpart === undefined) return [];
-  const className = side === "observed" ? styles.fromWord : styles.toWord;
+  const inlineClassName = side === "observed" ? styles.fromWord : styles.toWord;
   const parts = diffWordsWithSpace(counterpart, text, { maxEditLength: 200 }) ?? [];
   let offset = 0;
   return parts.flatMap(({ value, added, removed }) => {
     if (removed) return [];
     offset += value.length;
-    return added ? [{ range: span(number, offset - value.length, offset), options: { className } }] : [];
+    return added ? [{ range: span(number, offset - value.length, offset), options: { inlineClassName } }] : [];
   });
 }
 

@@ -3,6 +3,7 @@ import "monaco-editor/features/codicon/register";
 import "monaco-editor/features/diffEditor/register";
 import "monaco-editor/features/find/register";
 import "monaco-editor/languages/definitions/yaml/register";
+import { installPlannedDiff } from "./planned-diff";
 
 self.MonacoEnvironment = {
   getWorker: () => new Worker(new URL("./editor.worker.ts", import.meta.url), { type: "module" }),
@@ -51,6 +52,7 @@ function applyTheme(): void {
   editor.setTheme("driftgate");
 }
 
+installPlannedDiff();
 applyTheme();
 dark.addEventListener("change", applyTheme);
 

@@ -1,7 +1,9 @@
 import type { Plan } from "@/lib/plan/plan";
 import { decorate, decorateChosen } from "./decorations";
+import { hunksOf, type Hunk } from "./hunks";
 import { editor, token } from "./monaco";
-import { renderDiff, type Pane } from "./render-diff";
+import { plannedHunks } from "./planned-diff";
+import { renderDiff, type Pane, type RenderedDiff } from "./render-diff";
 
 export interface MountedDiff {
   /** Marks a field's lines and brings them into view. */
@@ -19,8 +21,7 @@ const OPTIONS: editor.IDiffEditorConstructionOptions = {
   wordWrap: "on",
   wrappingIndent: "indent",
   lineNumbers: "off",
-  lineDecorationsWidth: 22,
-  glyphMargin: false,
+  lineDecorationsWidth: 16,
   folding: false,
   guides: { indentation: false },
   renderLineHighlight: "none",
@@ -34,16 +35,19 @@ const OPTIONS: editor.IDiffEditorConstructionOptions = {
   renderMarginRevertIcon: false,
   enableSplitViewResizing: false,
   useInlineViewWhenSpaceIsLimited: false,
-  hideUnchangedRegions: { enabled: true, contextLineCount: 4, minimumLineCount: 6 },
-  originalAriaLabel: "Observed object",
+  hideUnchangedRegions: { enabled: true, contextLineCount: 3, minimumLineCount: 4 },
 };
 
-/**
- * Monaco's own inline view draws removed lines where decorations cannot reach, so a default would look like a deletion.
- * Here both objects' lines are in the modified text, and the original holds only the shared ones, which lets Monaco fold
- * them. The legacy algorithm finds a pure insertion in that; the default one widens hunks.
- */
-const INLINE = { renderSideBySide: false, diffAlgorithm: "legacy", ignoreTrimWhitespace: true } as const;
+function textsOf(rendered: RenderedDiff, inline: boolean): { original: string; modified: string; hunks: Hunk[] } {
+  if (!inline) return { original: rendered.observed.text, modified: rendered.desired.text, hunks: rendered.hunks };
+  // Monaco's inline view draws removed lines where decorations cannot reach. So both objects' lines are in the modified
+  // text, and the original holds only those they share, for Monaco to fold.
+  const { text, lines } = rendered.inline;
+  const shared = lines.filter((line) => !line.differs);
+  if (shared.length === 0) return { original: text, modified: text, hunks: [] };
+  const hunks = hunksOf(lines.map((line) => (line.differs ? "modified" : "same")));
+  return { original: shared.map((line) => line.text).join("\n"), modified: text, hunks };
+}
 
 export function mountDiff(
   host: HTMLElement,
@@ -52,16 +56,19 @@ export function mountDiff(
   onChoose: (path: string) => void,
 ): MountedDiff {
   const rendered = renderDiff(plan);
-  const shared = rendered.inline.lines.filter((line) => !line.differs).map((line) => line.text);
-  const inlineBase = shared.length > 0 ? shared.join("\n") : rendered.inline.text;
-  const models = {
-    original: editor.createModel(inline ? inlineBase : rendered.observed.text, "yaml"),
-    modified: editor.createModel(inline ? rendered.inline.text : rendered.desired.text, "yaml"),
-  };
+  const { original, modified, hunks } = textsOf(rendered, inline);
+  const models = { original: editor.createModel(original, "yaml"), modified: editor.createModel(modified, "yaml") };
+  plannedHunks.set(models.modified, hunks);
+  // The left side always has a glyph margin, and the right needs one too to wrap at the same column.
   const diff = editor.createDiffEditor(host, {
     ...OPTIONS,
-    ...(inline ? INLINE : { ignoreTrimWhitespace: false }),
+    renderSideBySide: !inline,
+    glyphMargin: !inline,
     fontFamily: token("mono"),
+  });
+  // Monaco forgets labels that it is given at creation.
+  diff.updateOptions({
+    originalAriaLabel: "Observed object",
     modifiedAriaLabel: inline ? "Observed and desired object" : "Desired object",
   });
   diff.setModel(models);
@@ -75,10 +82,12 @@ export function mountDiff(
 
   let chosen: string | null = null;
   function reveal(): void {
-    const path = chosen ?? plan.fields.find((field) => field.triggers)?.path;
+    const path =
+      chosen ??
+      (plan.fields.find((field) => field.class === "immutable") ?? plan.fields.find((field) => field.triggers))?.path;
     for (const view of views) view.show(path, chosen !== null);
   }
-  // Folding moves every line, and happens only once the worker has answered.
+  // Folding moves every line, and happens only once the diff is in.
   diff.onDidUpdateDiff(() => {
     reveal();
     host.ariaBusy = "false";

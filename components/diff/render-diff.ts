@@ -1,5 +1,8 @@
-import { get, isObject, objectOf, omit, type JsonObject } from "@/lib/manifest/json";
+import type { KubeObject } from "@/lib/manifest/identity";
+import type { JsonObject } from "@/lib/manifest/json";
+import { contentOf, withoutBookkeepingAnnotations } from "@/lib/plan/bookkeeping";
 import type { Field, Plan } from "@/lib/plan/plan";
+import { hunksOf, type Hunk, type Stride } from "./hunks";
 import { SIDES, type Side } from "./marks";
 import { alignRows, type Row } from "./rows";
 
@@ -30,12 +33,10 @@ export interface Pane {
 export interface RenderedDiff {
   observed: Pane;
   desired: Pane;
+  hunks: Hunk[];
   /** Both objects in one column. */
   inline: Pane;
 }
-
-const BOOKKEEPING = ["uid", "creationTimestamp", "generation"];
-const LAST_APPLIED = "kubectl.kubernetes.io/last-applied-configuration";
 
 export function renderDiff({ observed, desired, fields }: Pick<Plan, "observed" | "desired" | "fields">): RenderedDiff {
   const objects = {
@@ -46,18 +47,18 @@ export function renderDiff({ observed, desired, fields }: Pick<Plan, "observed" 
   return {
     observed: paneOf(rows, () => ["observed"]),
     desired: paneOf(rows, () => ["desired"]),
+    hunks: hunksOf(rows.map(strideOf)),
     inline: paneOf(rows, (row) => (row.differs ? SIDES : ["desired"])),
   };
 }
 
 function withoutBookkeeping(object: JsonObject): JsonObject {
-  const { metadata } = object;
-  if (!isObject(metadata)) return object;
-  let annotations = get(metadata, "annotations");
-  if (isObject(annotations) && LAST_APPLIED in annotations) {
-    annotations = Object.keys(annotations).length > 1 ? omit(annotations, [LAST_APPLIED]) : undefined;
-  }
-  return { ...object, metadata: objectOf(Object.entries({ ...omit(metadata, BOOKKEEPING), annotations })) };
+  return withoutBookkeepingAnnotations(contentOf(object as KubeObject));
+}
+
+function strideOf({ observed, desired, differs }: Row): Stride {
+  if (observed && desired) return differs ? "changed" : "same";
+  return observed ? "original" : "modified";
 }
 
 function paneOf(rows: Row[], sidesOf: (row: Row) => readonly Side[]): Pane {

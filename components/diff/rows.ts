@@ -23,12 +23,17 @@ interface Node {
   fields: Field[];
 }
 
+type Place = "map" | "item";
+
 const LEADING_KEYS = ["apiVersion", "kind", "metadata", "name", "namespace"];
 
 /** Both objects as YAML, line against line. */
 export function alignRows(objects: Sides<JsonObject | null>, fields: Field[]): Row[] {
   const marks = markFields(objects, fields);
-  return bodyRows(eachSide((side) => ({ value: objects[side], mark: marks[side], fields: [] })));
+  return bodyRows(
+    eachSide((side) => ({ value: objects[side], mark: marks[side], fields: [] })),
+    "map",
+  );
 }
 
 function eachSide<T>(make: (side: Side) => T | undefined): Pair<T> {
@@ -47,12 +52,12 @@ function hasBody(value: Json | undefined): boolean {
   return typeof value === "object" && value !== null && Object.keys(value).length > 0;
 }
 
-function bodyRows(nodes: Pair<Node>): Row[] {
+function bodyRows(nodes: Pair<Node>, place: Place): Row[] {
   const lists = { observed: itemsOf(nodes.observed), desired: itemsOf(nodes.desired) };
   const marks = eachSide((side) => nodes[side]?.mark);
   const orderCounts = SIDES.some((side) => nodes[side]?.fields.length || !lists[side].every(isObject));
   return [
-    ...keysOf(nodes).flatMap((key) =>
+    ...keysOf(nodes, place).flatMap((key) =>
       entryRows(
         key,
         eachSide((side) => childOf(nodes[side], key)),
@@ -69,25 +74,25 @@ function itemsOf(node: Node | undefined): Json[] {
   return Array.isArray(node?.value) ? node.value : [];
 }
 
-/** A key that both sides have goes first, so that a list item's dash is on the same row in both. */
-function keysOf(nodes: Pair<Node>): string[] {
+/** In a list item, a key that both sides have goes first, so that the dash is on the same row in both. */
+function keysOf(nodes: Pair<Node>, place: Place): string[] {
   const values = SIDES.map((side) => nodes[side]?.value);
   const present = new Set(values.flatMap((value) => (isObject(value) ? Object.keys(value) : [])));
   const keys = [...LEADING_KEYS.filter((key) => present.has(key)), ...[...present].sort()];
   const shared = keys.find((key) => values.every((value) => get(value, key) !== undefined));
-  return [...new Set(shared === undefined ? keys : [shared, ...keys])];
+  return [...new Set(place === "map" || shared === undefined ? keys : [shared, ...keys])];
 }
 
 function entryRows(key: string, nodes: Pair<Node>): Row[] {
   const head = textRows(nodes, (value) =>
     hasBody(value) ? yamlLines({ [key]: 0 }).map((line) => line.replace(/ 0$/, "")) : yamlLines({ [key]: value }),
   );
-  return [...head, ...indent(bodyRows(nodes), (side) => (itemsOf(nodes[side]).length > 0 ? "" : "  "))];
+  return [...head, ...indent(bodyRows(nodes, "map"), (side) => (itemsOf(nodes[side]).length > 0 ? "" : "  "))];
 }
 
 function itemRows(nodes: Pair<Node>): Row[] {
   const head = textRows(nodes, (value) => (hasBody(value) ? [] : yamlLines([value])));
-  const body = bodyRows(nodes);
+  const body = bodyRows(nodes, "item");
   const first = eachSide((side) => (hasBody(nodes[side]?.value) ? body.find((row) => row[side]) : undefined));
   return [...head, ...indent(body, (side, row) => (row === first[side] ? "- " : "  "))];
 }

@@ -29,28 +29,30 @@ export function Consequences({ plan }: { plan: Plan }): ReactNode {
 }
 
 export function Impacts({ plan }: { plan: Plan }): ReactNode {
-  const recreates = plan.verdict === "recreate";
+  const messages = plan.impacts.map(({ message }) => message).join(" ");
+  if (plan.verdict !== "recreate") {
+    return (
+      messages && (
+        <Notice tone="amber" title="Impact">
+          {messages}
+        </Notice>
+      )
+    );
+  }
   const forcing = plan.fields.filter((field) => field.class === "immutable");
   return (
-    <>
-      {recreates && (
-        <Notice tone="red" icon={RefreshCcw} title="This object will be deleted and created again,">
-          because{" "}
-          {forcing.map(({ path }, index) => (
-            <Fragment key={path}>
-              {index > 0 && ", "}
-              <code>{path}</code>
-            </Fragment>
-          ))}{" "}
-          cannot change in place.
-        </Notice>
-      )}
-      {plan.impacts.map(({ message }, index) => (
-        <Notice key={index} tone={recreates ? "red" : "amber"} title="Impact">
-          {message}
-        </Notice>
-      ))}
-    </>
+    <Notice tone="red" icon={RefreshCcw} title="This needs a recreate,">
+      because{" "}
+      {forcing.map(({ path }, index) => (
+        <Fragment key={path}>
+          {index > 0 && ", "}
+          <code>{path}</code>
+        </Fragment>
+      ))}{" "}
+      cannot change in place.
+      <br />
+      {messages}
+    </Notice>
   );
 }
 

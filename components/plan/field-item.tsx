@@ -60,13 +60,16 @@ function valuesOf({ triggers, observed, desired, predicted, class: kind }: Field
     [triggers ? "from" : "observed", observed],
     [triggers ? "to" : "desired", desired],
   ];
-  const surprising = predicted !== undefined && (triggers || kind === "ride-along") && !equal(predicted, desired);
+  const surprising =
+    predicted !== undefined &&
+    (kind === "ride-along" || (triggers && typeof predicted !== "object")) &&
+    !equal(predicted, desired);
   return surprising ? [...values, ["becomes", predicted]] : values;
 }
 
 /** Lets a long path wrap between its steps. */
 function breakable(path: string): ReactNode {
-  return path.split(/(?=[.[])/).map((part, index) => (
+  return path.split(/(?=\[)|(?=\.)(?<!\[[^\]]*)/).map((part, index) => (
     <Fragment key={index}>
       <wbr />
       {part}

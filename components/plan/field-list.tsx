@@ -24,7 +24,7 @@ const WITHOUT_TRIGGERS: Record<Verdict, string> = {
 
 const TRIGGERS: Partial<Record<Verdict, string>> = {
   create: "Will be created",
-  recreate: "Triggers a recreate",
+  recreate: "Also changes",
   invalid: "Would trigger an update",
 };
 
@@ -53,6 +53,7 @@ export function FieldList({ plan: { fields, verdict }, chosen, hrefFor }: Props)
       </>
     );
   const triggering = fields.filter((field) => field.triggers);
+  const forcing = verdict === "recreate" ? triggering.filter((field) => field.class === "immutable") : [];
   const quiet = fields.filter((field) => !field.triggers);
 
   return (
@@ -64,7 +65,11 @@ export function FieldList({ plan: { fields, verdict }, chosen, hrefFor }: Props)
           </Notice>
         )}
         {triggering.length === 0 && <p className={styles.none}>{WITHOUT_TRIGGERS[verdict]}</p>}
-        {group(TRIGGERS[verdict] ?? "Triggers an update", triggering)}
+        {group("Forces a recreate", forcing)}
+        {group(
+          TRIGGERS[verdict] ?? "Triggers an update",
+          triggering.filter((field) => !forcing.includes(field)),
+        )}
         {group("Does not trigger", quiet)}
       </div>
     </section>

@@ -2,11 +2,12 @@ import { Lock } from "lucide-react";
 import type { ReactNode } from "react";
 import type { Json } from "@/lib/manifest/json";
 import { printJson } from "@/lib/manifest/json-text";
+import { MASKED, MASKED_CHANGED } from "@/lib/manifest/secret";
 import styles from "./value.module.css";
 
 const MASKS = new Map<Json, string>([
-  ["<masked>", "masked"],
-  ["<masked, changed>", "masked, changed"],
+  [MASKED, "masked"],
+  [MASKED_CHANGED, "masked, changed"],
 ]);
 const EMPTIES = new Map([
   ['""', "empty string"],

@@ -4,7 +4,6 @@ import { VERDICT_LOOKS } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
 import { Dialog } from "@/components/ui/dialog";
 import { Input } from "@/components/ui/input";
-import { Notices } from "@/components/ui/notice";
 import type { Reconciliation } from "@/lib/api/contract";
 import { describeRef } from "@/lib/manifest/identity";
 
@@ -28,9 +27,8 @@ export function ConfirmDialog({ reconciliation: { object, plan }, onConfirm, onC
         </Button>
       }
     >
-      <Notices>
-        <Impacts plan={plan} />
-      </Notices>
+      <Impacts plan={plan} />
+
       <label>
         <span>
           Type <strong>{object.name}</strong> to confirm

@@ -31,13 +31,11 @@ export function ObjectHeader({ object, verdict, status, facts, actions, children
           </h1>
           <VerdictBadge verdict={verdict} />
           {status}
-        </div>
-        <div className={styles.facts}>
-          <p>
-            Cluster <b>{object.cluster}</b> · source <b>{object.source}</b> · {facts}
-          </p>
           <CopyLink />
         </div>
+        <p className={styles.facts}>
+          Cluster <b>{object.cluster}</b> · source <b>{object.source}</b> · {facts}
+        </p>
       </div>
       <div>{actions}</div>
       <div className={styles.notices}>

@@ -30,7 +30,7 @@ export function Review({ initialJson }: { initialJson: string }): ReactNode {
           <>
             planned <Age at={createdAt} /> · {plan.verified ? "checked by the API server" : "unverified"} ·{" "}
             <Link href={`/objects/${object.id}`} prefetch={false}>
-              the object now
+              current plan
             </Link>
           </>
         }
