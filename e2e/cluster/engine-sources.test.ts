@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { configMap, inNamespace, startTestEngine } from "../support/engine";
 import { sharedCluster } from "../support/shared-cluster";
+import { until } from "../support/until";
 
 const cluster = sharedCluster();
 const { admin, audit, kubeconfig } = cluster;
@@ -96,6 +97,19 @@ test("a second claim is invalid until the first source lets go", async () => {
   await next.sources.delete("app");
   expect(await next.rows()).toMatchObject([{ verdict: "create" }, { verdict: "create" }]);
   expect(await next.history({ source: "app" })).toMatchObject([{ state: "withdrawn" }, { state: "withdrawn" }]);
+});
+
+test("stopping answers a push that is still being planned, and the next start plans it", async () => {
+  let asked = false;
+  const intercept = () => ({ create: () => new Promise(() => (asked = true)) });
+  const gate = await startTestEngine({ kubeconfig, namespace: await cluster.namespace(), intercept });
+  const answer = gate.push([configMap("a", {})]).catch((error) => error);
+  await until("the dry run", () => asked);
+  await gate.stop();
+  expect(await answer).toMatchObject({ problem: { code: "unavailable" } });
+
+  const next = await startTestEngine({ kubeconfig, dataDir: gate.dataDir });
+  await next.untilObject("a", ({ verdict }) => verdict === "create");
 });
 
 test("refuses settings that it would not honour", async () => {

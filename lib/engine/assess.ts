@@ -8,6 +8,7 @@ import { substanceOf } from "../plan/bookkeeping";
 import { digestOf } from "../plan/digest";
 import type { Write } from "../plan/plan";
 import type { Answer } from "../plan/question";
+import { summarise } from "../plan/summary";
 import type { CurrentPlan } from "../review/follow-plan";
 import { placedAt } from "../sources/placement";
 import type { Store } from "../store/store";
@@ -27,6 +28,7 @@ export interface Context {
 export interface Assessment extends CurrentPlan {
   wanted: Wanted;
   situation: Situation;
+  summary: string;
   write: Write | null;
   answers: ReadonlySet<Answer["kind"]>;
 }
@@ -47,7 +49,17 @@ export async function assess(context: Context, entry: Entry, wanted: Wanted, fir
         const { plan, proposal, doubt } = planned;
         const digest = proposal && digestOf(proposal.terms, store.vault.digestKey);
         const basis = plan.verdict === "in-sync" ? "" : basisOf(store, wanted, situation.observed);
-        return { wanted, situation, plan, doubt, digest, basis, write: proposal?.write ?? null, answers };
+        return {
+          wanted,
+          situation,
+          plan,
+          summary: summarise(plan),
+          doubt,
+          digest,
+          basis,
+          write: proposal?.write ?? null,
+          answers,
+        };
       }
       situation = await situate(cluster, registry, entry, true);
     }
@@ -84,5 +96,15 @@ function bare(wanted: Wanted, situation: Situation, desired: KubeObject | null):
     observed: situation.observed,
     problems: [{ severity: verdict === "invalid" || verdict === "unknown" ? "error" : "warning", message }],
   });
-  return { wanted, situation, plan, doubt: null, digest: null, basis: "", write: null, answers: new Set() };
+  return {
+    wanted,
+    situation,
+    plan,
+    summary: summarise(plan),
+    doubt: null,
+    digest: null,
+    basis: "",
+    write: null,
+    answers: new Set(),
+  };
 }

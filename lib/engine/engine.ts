@@ -1,3 +1,4 @@
+import { once, setMaxListeners } from "node:events";
 import type { Logger } from "pino";
 import { ApiError } from "../api/error";
 import type { Cluster } from "../cluster/cluster";
@@ -24,7 +25,8 @@ export async function startEngine({
   cluster: Cluster;
   log: Logger;
 }): Promise<Engine> {
-  let stopped = false;
+  const stopping = new AbortController();
+  setMaxListeners(Infinity, stopping.signal);
   const misplaced = new Set<string>();
 
   const registry = new Registry(store, cluster, (id) => void planner.queue(id));
@@ -32,21 +34,26 @@ export async function startEngine({
   const planner: Planner = new Planner(context, { replanned: (id) => writer.nudge(id), misplaced: placeAgain });
   const writer = new Writer(context, planner);
   const sources = new Sources(store, cluster, {
-    follow: async (name) => settle(await registry.load(name)),
-    async reread(name) {
-      await cluster.reloadCatalog();
-      const entries = registry.inSource(name);
-      await cluster.reread(
-        entries.flatMap(({ wanted, watch }) => (watch ? [{ ...wanted.ref, apiVersion: watch.apiVersion }] : [])),
-      );
-      planner.distrust(entries);
-      await settle(entries.map(({ id }) => id));
-    },
+    follow: (name) => untilStopped(async () => planner.settle(await registry.load(name))),
+    reread: (name) =>
+      untilStopped(async () => {
+        await cluster.reloadCatalog();
+        const entries = registry.inSource(name);
+        await cluster.reread(
+          entries.flatMap(({ wanted, watch }) => (watch ? [{ ...wanted.ref, apiVersion: watch.apiVersion }] : [])),
+        );
+        planner.distrust(entries);
+        await planner.settle(entries.map(({ id }) => id));
+      }),
   });
 
-  async function settle(ids: Iterable<string>): Promise<void> {
-    await planner.settle(ids);
-    if (stopped) throw new ApiError("unavailable", "The server is stopping. Planning carries on when it starts again.");
+  /** A caller does not wait out a slow API server once the engine is stopping. */
+  async function untilStopped(work: () => Promise<void>): Promise<void> {
+    const { signal } = stopping;
+    signal.throwIfAborted();
+    const over = new AbortController();
+    await Promise.race([work(), once(signal, "abort", { signal: over.signal })]).finally(() => over.abort());
+    signal.throwIfAborted();
   }
 
   function placeAgain(source: string): void {
@@ -55,20 +62,20 @@ export async function startEngine({
     sources
       .placeAgain(source)
       .catch((error: unknown) => {
-        if (!stopped) log.error({ source, err: error }, "A source's objects could not be placed again");
+        if (!stopping.signal.aborted) log.error({ source, err: error }, "A source's objects could not be placed again");
       })
       .finally(() => misplaced.delete(source));
   }
 
   function queueAll(): void {
-    for (const { id } of registry.all()) void planner.queue(id);
+    void planner.queueAll(registry.all().map(({ id }) => id));
   }
 
   // Every source is loaded before any is planned, or a second claim could pass for the first.
   for (const { name } of await allSources(store)) await registry.load(name);
   queueAll();
   cluster.onChange((what) => {
-    if (stopped) return;
+    if (stopping.signal.aborted) return;
     if (what === "health") store.changes.publish(["clusters"]);
     if (what === "health" && cluster.problem() === null) planner.retryNow();
     queueAll();
@@ -78,7 +85,7 @@ export async function startEngine({
   return {
     sources,
     async stop() {
-      stopped = true;
+      stopping.abort(new ApiError("unavailable", "The server is stopping. Planning carries on when it starts again."));
       planner.stop();
       await Promise.all([writer.stop(), writing]);
       for (const entry of registry.all()) registry.remove(entry);

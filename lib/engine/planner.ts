@@ -53,12 +53,24 @@ export class Planner {
     return queued;
   }
 
+  /** Queues many objects without stalling pages, and resolves after their passes. Never rejects. */
+  async queueAll(ids: readonly string[]): Promise<void> {
+    const isWatched = (id: string): boolean => this.context.registry.get(id)?.watch !== undefined;
+    const watched = ids.filter(isWatched);
+    // Those with no watch yet go at once, so that they share their lists.
+    const passes = ids.filter((id) => !isWatched(id)).map((id) => this.queue(id));
+    for (const id of watched) {
+      await giveWay();
+      passes.push(this.queue(id));
+    }
+    await Promise.all(passes);
+  }
+
   /** Resolves once these objects' plans are current, and stored. */
-  async settle(ids: Iterable<string>): Promise<void> {
-    // Twice, since a CRD's plan bears on those of its resources. A pass over a settled object costs next to nothing.
-    const all = [...ids];
-    await Promise.all(all.map((id) => this.queue(id)));
-    await Promise.all(all.filter((id) => this.#hasDefinition(id)).map((id) => this.queue(id)));
+  async settle(ids: readonly string[]): Promise<void> {
+    await this.queueAll(ids);
+    // A CRD's plan bears on those of its resources, so they may have been queued again.
+    await this.queueAll(ids.filter((id) => this.#hasDefinition(id)));
     if (!this.#stopped) await this.context.store.batched(() => Promise.resolve());
   }
 
@@ -107,7 +119,10 @@ export class Planner {
   async #pass(id: string): Promise<void> {
     const { cluster, registry, store } = this.context;
     const entry = registry.get(id);
-    if (!entry || this.#stopped) return this.#retries.forget(id);
+    if (!entry || this.#stopped) {
+      this.#retries.forget(id);
+      return;
+    }
     const { wanted } = entry;
     // Outside a slot: objects of one kind then share one list, and a slow list holds up no other kind.
     const situation = await situate(cluster, registry, entry, false);

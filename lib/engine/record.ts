@@ -1,5 +1,5 @@
 import { printJson } from "../manifest/json-text";
-import { summarise } from "../plan/summary";
+
 import { followPlan } from "../review/follow-plan";
 import type { Desired } from "../store/desired";
 import { savePlan } from "../store/plans";
@@ -24,7 +24,7 @@ export function record(
   assessment: Assessment,
   conclusion?: Conclusion,
 ): Promise<void> | null {
-  const { wanted, situation, plan, digest, basis } = assessment;
+  const { wanted, situation, plan, summary, digest, basis } = assessment;
   const settled = plan.verdict === "in-sync" && entry.previous?.hash !== wanted.hash;
   const previous = settled ? { manifest: wanted.manifest, hash: wanted.hash } : conclusion?.applied;
   entry.previous = previous ?? entry.previous;
@@ -36,7 +36,7 @@ export function record(
   if (resultHash === wanted.resultHash && !conclusion) return null;
   wanted.resultHash = resultHash;
 
-  const row = { plan, text, summary: summarise(plan), resultHash, previous, finishedHash };
+  const row = { plan, text, summary, resultHash, previous, finishedHash };
   const stored = store.batched(async (transaction) => {
     await conclusion?.commit(transaction, basis);
     return (await savePlan(transaction, wanted, row)) ? followPlan(transaction, entry.id, assessment) : null;

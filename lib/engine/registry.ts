@@ -71,7 +71,7 @@ export class Registry {
   }
 
   /** Reads a source from the store. Gives the ids whose plans may have changed, in any source. */
-  async load(name: string): Promise<Set<string>> {
+  async load(name: string): Promise<string[]> {
     const source = await findSource(this.store, name);
     const heads = await objectHeads(this.store, name);
     const staleIds = heads
@@ -91,7 +91,7 @@ export class Registry {
       for (const entry of touched) this.remove(entry);
       this.#sources.delete(name);
     }
-    return affected;
+    return [...affected];
   }
 
   #hold(source: StoredSource, loaded: StoredObject[]): Iterable<Entry> {

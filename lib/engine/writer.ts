@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import PQueue from "p-queue";
 import { describeRef } from "../manifest/identity";
+import { scrub } from "../manifest/secret";
 import { definitionIn } from "../sources/definitions";
 import { dueWrites, sayWaiting, type DueWrite } from "../store/writes";
 import type { Context } from "./assess";
@@ -88,27 +89,37 @@ export class Writer {
   }
 
   async #write(due: DueWrite): Promise<void> {
-    const { store, log } = this.context;
-    let outcome: Outcome = { kind: "again" };
-    try {
-      for (let tries = 0; tries < TRIES_AT_ONCE && outcome.kind === "again"; tries++) {
-        if (this.#isStopping()) return;
-        outcome = await advance(new Attempt(this.context, this.planner, due));
-      }
-      if (outcome.kind === "again") outcome = waiting("The object keeps changing, so the write is being tried again.");
-      if (outcome.kind === "waiting") {
-        const { message } = outcome;
-        await store.batched((transaction) => sayWaiting(transaction, due.id, message));
-      }
-    } catch (error) {
-      log.error(
-        { object: describeRef(due.ref), reconciliation: due.id, err: error },
-        "A write could not be carried on",
-      );
+    if (this.#isStopping()) return;
+    const outcome = await this.#advance(due);
+    if (outcome.kind === "over") {
+      this.#retries.forget(due.objectId);
+      if (this.#taken.get(due.objectId) === due.id) this.#taken.delete(due.objectId);
+      return;
     }
-    if (outcome.kind !== "over") return this.#retries.schedule(due.objectId, FIRST_RETRY_MS);
-    this.#retries.forget(due.objectId);
-    if (this.#taken.get(due.objectId) === due.id) this.#taken.delete(due.objectId);
+    this.#retries.schedule(due.objectId, FIRST_RETRY_MS);
+    if (outcome.kind === "again") return;
+    await this.context.store
+      .batched((transaction) => sayWaiting(transaction, due.id, outcome.message))
+      .catch((error: unknown) => this.#report(due, error));
+  }
+
+  async #advance(due: DueWrite): Promise<Outcome> {
+    try {
+      for (let tries = 0; tries < TRIES_AT_ONCE; tries++) {
+        const outcome = await advance(new Attempt(this.context, this.planner, due));
+        if (outcome.kind !== "again" || this.#isStopping()) return outcome;
+      }
+      return waiting("The object keeps changing, so the write is being tried again.");
+    } catch (error) {
+      this.#report(due, error);
+      return waiting("Driftgate met a fault of its own, and is trying again. Its log has the details.");
+    }
+  }
+
+  #report({ id, objectId, ref }: DueWrite, error: unknown): void {
+    const { log, registry } = this.context;
+    const stack = scrub((error as Error).stack ?? String(error), [registry.get(objectId)?.wanted.manifest ?? null]);
+    log.error({ object: describeRef(ref), reconciliation: id, stack }, "A write could not be carried on");
   }
 
   /** Discovery lists a CRD's kind once it is established. If that takes too long, its resources wait by themselves. */
@@ -123,8 +134,9 @@ export class Writer {
     while (Date.now() < deadline && !this.#isStopping()) {
       await cluster.reloadCatalog();
       const resolutions = await Promise.all(kinds.map((kind) => cluster.resolve(kind)));
-      if (resolutions.every((resolution) => resolution.kind !== "unserved")) return this.planner.retryNow();
+      if (resolutions.every((resolution) => resolution.kind !== "unserved")) break;
       await sleep(ESTABLISH_POLL_MS);
     }
+    this.planner.retryNow();
   }
 }

@@ -173,20 +173,23 @@ describe("queries", () => {
     expect(await countOpenStates(store)).toMatchObject({ pending: 2, failed: 0 });
   });
 
-  test("pages neither skip nor repeat when rows leave between them", async () => {
-    const ids = [];
-    for (const name of "edcba") ids.push(await plan(name, "update"));
-    const seen = [];
-    let cursor;
-    do {
-      const page = await listReconciliations(store, { limit: 2, state: ["pending"], cursor });
-      for (const { id } of page.items) seen.push((await take("reject", id)).id);
-      cursor = page.nextCursor;
-    } while (cursor !== null);
-    expect(seen).toEqual(ids);
-    expect(await names({ cursor: (await listObjects(store, { limit: 3 })).nextCursor })).toEqual(["d", "e"]);
-    await expect(names({ cursor: "not a cursor" })).rejects.toMatchObject(problem("invalid-request"));
-  });
+  test.each(["oldest", "newest"])(
+    "pages, %s first, neither skip nor repeat when rows leave between them",
+    async (order) => {
+      const ids = [];
+      for (const name of "edcba") ids.push(await plan(name, "update"));
+      const seen = [];
+      let cursor;
+      do {
+        const page = await listReconciliations(store, { limit: 2, state: ["pending"], cursor, order });
+        for (const { id } of page.items) seen.push((await take("reject", id)).id);
+        cursor = page.nextCursor;
+      } while (cursor !== null);
+      expect(seen).toEqual(order === "oldest" ? ids : ids.toReversed());
+      expect(await names({ cursor: (await listObjects(store, { limit: 3 })).nextCursor })).toEqual(["d", "e"]);
+      await expect(names({ cursor: "not a cursor" })).rejects.toMatchObject(problem("invalid-request"));
+    },
+  );
 
   test("integers stay exact to 64 bits", async () => {
     const desired = { big: 2n ** 63n - 1n };

@@ -27,7 +27,12 @@ const OWN = [
   ] as const),
 ];
 
-async function selectRows({ db }: Reader, condition: Expression<SqlBool>, limit: number): Promise<ReconciliationRow[]> {
+async function selectRows(
+  { db }: Reader,
+  condition: Expression<SqlBool>,
+  limit: number,
+  direction: "asc" | "desc" = "asc",
+): Promise<ReconciliationRow[]> {
   const rows = await db
     .selectFrom("reconciliations")
     .leftJoin("objects", "objects.id", "reconciliations.object_id")
@@ -36,7 +41,7 @@ async function selectRows({ db }: Reader, condition: Expression<SqlBool>, limit:
     .select(["objects.verdict as verdict_now", "objects.summary as summary_now", "objects.revision_id as revision_now"])
     .select(["objects.note", "latest.id as open_id"])
     .where(condition)
-    .orderBy("reconciliations.id")
+    .orderBy("reconciliations.id", direction)
     .limit(limit)
     .execute();
   return rows.map((row) => ({
@@ -60,14 +65,16 @@ async function selectRows({ db }: Reader, condition: Expression<SqlBool>, limit:
   }));
 }
 
-/** Oldest first. `verdict` filters by the frozen plan's. */
+/** By when they were opened, oldest first unless asked otherwise. `verdict` filters by the frozen plan's. */
 export async function listReconciliations(
   reader: Reader,
-  query: ReconciliationQuery,
+  query: ReconciliationQuery & { order?: "oldest" | "newest" },
 ): Promise<Page<ReconciliationRow>> {
-  const conditions = [matching("reconciliations", query), where("reconciliations.id", ">", keyAfter(query))];
+  const newest = query.order === "newest";
+  const conditions = [matching("reconciliations", query)];
+  if (query.cursor) conditions.push(where("reconciliations.id", newest ? "<" : ">", keyAfter(query)));
   if (query.state?.length) conditions.push(where("reconciliations.state", "in", [...new Set(query.state)]));
-  const rows = await selectRows(reader, where.and(conditions), query.limit + 1);
+  const rows = await selectRows(reader, where.and(conditions), query.limit + 1, newest ? "desc" : "asc");
   return pageOf(
     rows,
     query,

@@ -4,6 +4,10 @@ import { SqliteAdapter, SqliteDialect, type Dialect, type SqliteDatabase } from 
 import Database from "libsql";
 import { lockFolder } from "./folder-lock";
 
+type Statement = ReturnType<SqliteDatabase["prepare"]>;
+
+const MOST_PREPARED = 100;
+
 /** Opens the data folder's database, for this process alone until the dialect's driver is destroyed. */
 export function openSqlite(dataDir: string): Dialect {
   // Two engines on one database would take each other's writes for crashes.
@@ -14,10 +18,10 @@ export function openSqlite(dataDir: string): Dialect {
     closeSync(openSync(file, "a", 0o600));
     const database = new Database(file);
     database.exec("pragma journal_mode = wal; pragma synchronous = full; pragma foreign_keys = on");
-    database.exec("pragma busy_timeout = 5000");
+    database.exec("pragma busy_timeout = 5000; pragma cache_size = -16000");
     return new TransactionalDialect({
       database: {
-        prepare: (sql) => guarded(database.prepare(sql)),
+        prepare: preparer(database),
         close() {
           database.close();
           unlock();
@@ -43,7 +47,18 @@ class TransactionalDialect extends SqliteDialect {
   }
 }
 
-function guarded(statement: Database.Statement): ReturnType<SqliteDatabase["prepare"]> {
+/** Preparing costs about as much as running, and a push runs the same few statements for every object. */
+function preparer(database: Database.Database): SqliteDatabase["prepare"] {
+  const prepared = new Map<string, Statement>();
+  return (sql) => {
+    if (prepared.size >= MOST_PREPARED) prepared.clear();
+    const statement = prepared.get(sql) ?? guarded(database.prepare(sql));
+    prepared.set(sql, statement);
+    return statement;
+  };
+}
+
+function guarded(statement: Database.Statement): Statement {
   return {
     reader: statement.reader,
     all: (parameters) => statement.all(parameters.map(storable)),

@@ -53,6 +53,15 @@ test("refuses a parameter on which libsql would abort the process", async () => 
   await store.close();
 });
 
+test("a statement that failed can be run again", async () => {
+  const store = await openStore({ dataDir });
+  await store.transaction(addSession("a"));
+  await expect(store.transaction(addSession("a"))).rejects.toThrow("UNIQUE");
+  await store.transaction(addSession("b"));
+  expect(await sessions(store)).toEqual(["a", "b"]);
+  await store.close();
+});
+
 test("does not cut text off at a NUL", async () => {
   const store = await openStore({ dataDir });
   await store.transaction(addSession("a\0b"));
