@@ -50,7 +50,7 @@ export function* readManifests(text: string, file?: string): Generator<Manifest,
 }
 
 /** The documents that are not empty, whatever they hold. */
-function* readDocuments(text: string, file?: string): Generator<Document & { origin: Origin }, void> {
+export function* readDocuments(text: string, file?: string): Generator<Document & { origin: Origin }, void> {
   if (text.length > MAX_BYTES) throw new ManifestError(TOO_LARGE, file);
   const checkExpansion = expansionCheck(text.length);
   // JSON documents follow each other with no `---`, so a section may hold several.

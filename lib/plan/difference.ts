@@ -19,8 +19,10 @@ export interface Difference {
   writer?: Writer;
   /** Where a new item goes in a list whose order matters. */
   position?: number;
-  /** The manifest is known to have changed here since the object was last in sync. */
+  /** The live value is what the manifest last in sync said, so the manifest has moved and nothing else has. */
   moved?: boolean;
+  /** It goes because the manifest chose another member of its union. */
+  unselected?: boolean;
   /** The schema forbids any change here. */
   frozen?: boolean;
   /** How deep the rule or table row lies that classed it. The field is not folded into a parent above that. */

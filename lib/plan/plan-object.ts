@@ -9,14 +9,15 @@ import { impactsOf } from "./impacts/impacts";
 import { judgeCreate } from "./judge/create";
 import { judgeExisting } from "./judge/update";
 import { claimsOf } from "./ownership";
-import type { Doubt, Planned, Problem } from "./plan";
+import type { Planned } from "./plan";
 import type { Asking } from "./question";
 import { ruleApplies, type Rule } from "./rule";
-import { ruleWarnings } from "./rule-warning";
-import { selectorWarnings } from "./selector-warning";
+import { ruleWarnings } from "./warnings/rules";
+import { selectorWarnings } from "./warnings/selector";
 import { ANY_KIND, type Shape } from "./shape";
 import { shownPlan } from "./shown-plan";
 import { termsOf } from "./terms";
+import { unverifiedWarnings } from "./warnings/unverified";
 
 export interface PlanInput {
   /** The manifest, with its namespace resolved. */
@@ -65,7 +66,7 @@ export function* planObject(input: PlanInput): Asking<Planned> {
     impacts: proposal ? impactsOf(proposal, observed) : [],
     problems: [
       ...judgement.problems,
-      ...problemsOf(doubt),
+      ...(proposal && doubt ? unverifiedWarnings(proposal, doubt, desired, shape) : []),
       ...selectorWarnings(desired),
       ...ruleWarnings(rules, shape, desired.kind),
     ],
@@ -78,10 +79,6 @@ export function* planObject(input: PlanInput): Asking<Planned> {
   });
   const stated = (): KubeObject => clean(input.desired, ANY_KIND, rules).object;
   return { plan, doubt, proposal: proposal && { write: proposal.write, terms: termsOf(proposal, stated(), observed) } };
-}
-
-function problemsOf(doubt: Doubt | null): Problem[] {
-  return doubt ? [{ severity: "warning", message: `Not checked by the API server. ${doubt.message}` }] : [];
 }
 
 /** Anyone can write this annotation, so one that is not an object is no evidence of anything. */

@@ -27,7 +27,9 @@ export class Shape {
     private readonly definitions: Json | undefined,
     readonly row: string | null = null,
   ) {
-    const name = (textAt(node, "$ref") ?? textAt(listAt(node, "allOf")[0], "$ref"))?.split("/").pop() ?? "";
+    const reference = textAt(node, "$ref") ?? textAt(listAt(node, "allOf")[0], "$ref") ?? "";
+    // A CRD's `items` and `additionalProperties` are published as "anything", but an object there is a schema.
+    const name = reference.replace(/^.*\//, "").replace(/(?<=\.JSONSchemaProps)Or\w+$/, "");
     const schema = (this.schema = Object.fromEntries([...entriesAt(definitions, name), ...entriesAt(node)]));
     const [, group, type] = BUILT_IN_TYPE.exec(name) ?? [];
     this.type = group && type ? `${group}.${type}` : null;

@@ -10,9 +10,14 @@ import type { Change } from "./change";
 export function writerImpacts(change: Change): Impact[] {
   const changes = change.differences.filter(triggers);
   const writers = new Set(changes.flatMap(({ writer }) => (writer && writer.role !== "ours" ? [writer] : [])));
-  const overwritten = [...writers].map((writer) => {
-    const paths = pathsOf(changes.filter((difference) => difference.writer === writer));
-    return isPerson(writer.manager, writer.role) ? handEdit(writer, paths) : fight(change, writer, paths);
+  const overwritten = [...writers].flatMap((writer) => {
+    const theirs = changes.filter((difference) => difference.writer === writer);
+    if (isPerson(writer.manager, writer.role)) return [handEdit(writer, pathsOf(theirs))];
+    // A controller that only filled in what the manifest left open has no reason to insist.
+    const contested = theirs.filter(
+      (field) => writer.subresource === "scale" || (field.class === "drifted" && !field.unselected),
+    );
+    return contested.length > 0 ? [fight(change, writer, pathsOf(contested))] : [];
   });
   return [...overwritten, ...deletions(change, changes)];
 }

@@ -2,7 +2,7 @@ import { refOf, type KubeObject } from "../../manifest/identity";
 import { equal, type Json } from "../../manifest/json";
 import { contentOf } from "../bookkeeping";
 import { triggers, type Difference } from "../difference";
-import { overlaps, type FieldPath } from "../field-path";
+import { isWithin, overlaps, type FieldPath } from "../field-path";
 import { valueAt } from "../locate";
 import { merge, type MergeInput, type MergeResult } from "../merge/merge";
 import { patchBetween } from "../patch";
@@ -51,12 +51,17 @@ function* judgePatch(input: MergeInput, local: MergeResult): Asking<Judgement | 
 
   const edits = serverEdits(candidate, predicted, shape);
   const riders = edits.map(({ path }) => path).filter((path) => !touchesWritten(path, differences));
+  // Admission's own stamp differs from the live one only once its clock has ticked, which must not void a review.
+  const isRestamped = (path: FieldPath): boolean =>
+    valueAt(predicted, path, shape) !== undefined &&
+    valueAt(observed, path, shape) !== undefined &&
+    differences.some((field) => isAdmissions(field) && isWithin(path, field.desiredPath));
   return {
     ...proposal,
     differences: withRideAlongs(differences, riders, { desired, observed, shape }),
     problems: warningsOf(answer.warnings),
     predicted,
-    sideEffects: repeatedEdits(edits, candidate, again, shape),
+    sideEffects: repeatedEdits(edits, candidate, again, shape).filter((path) => !isRestamped(path)),
     doubt: null,
   };
 }
@@ -88,6 +93,11 @@ function* settle(
   };
   const unstable = [...(input.unstable ?? []), ...suspects.filter(isInvented).map(({ path }) => path)];
   return { ...merge({ ...input, unstable }), again };
+}
+
+/** Ownership is recorded before admission runs, so what admission writes has no owner. */
+function isAdmissions(field: Difference): boolean {
+  return field.writer === undefined && (field.class === "foreign" || (field.class === "ride-along" && !field.written));
 }
 
 function* dryRun(observed: KubeObject, patch: PatchOperation[]): Asking<Answer> {

@@ -39,11 +39,12 @@ function isOursToRemove(site: Site): boolean {
   return site.earlier !== undefined || site.context.removesUnowned;
 }
 
-function hasParts({ observed, shape }: Site): boolean {
+function hasParts(site: Site): boolean {
+  const { observed, shape, witnesses } = site;
   if (sizeOf(observed) === 0) return false;
-  return isObject(observed)
-    ? !shape.atomic
-    : shape.form === "list" && (!shape.atomic || (shape.row ?? "") in SHARED_LISTS);
+  if (isObject(observed) ? !shape.atomic : shape.form === "list" && !shape.atomic) return true;
+  // An atomic value of ours may also hold what admission or a controller put into it.
+  return (shape.row ?? "") in SHARED_LISTS || (witnesses.some((made) => sizeOf(made) > 0) && isOursToRemove(site));
 }
 
 function sizeOf(value: Json | undefined): number {

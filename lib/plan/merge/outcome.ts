@@ -3,7 +3,7 @@ import type { Difference } from "../difference";
 import { likeliestWriter, type Writer } from "../ownership";
 import type { FieldClass } from "../plan";
 import { governingRule, isUnder, type ActiveRule } from "../rule-scope";
-import { fieldName, isUnstable, type Merged, type Site } from "./site";
+import { isListItem, isUnstable, type Merged, type Site } from "./site";
 
 type Details = Pick<Difference, "decidedAt" | "onRecreate">;
 
@@ -50,15 +50,15 @@ function unlessOverruled(site: Site): Merged | null {
 
 function trigger(site: Site, given: string | undefined): Difference {
   const { desired, observed, earlier, context } = site;
-  const moved = context.hasRecord && !equal(earlier, desired);
   const difference = (fieldClass: FieldClass, reason: string): Difference => ({
     ...describe(site, fieldClass, given ?? reason, true),
-    moved,
+    moved: context.hasRecord && equal(earlier, observed),
+    unselected: site.unselected !== undefined,
     frozen: site.frozen,
   });
   const fixed = whyImmutable(site);
   if (fixed) return { ...difference("immutable", fixed), reason: fixed };
-  if (context.hasRecord ? !moved : isWrittenByOthers(site)) {
+  if (context.hasRecord ? equal(earlier, desired) : isWrittenByOthers(site)) {
     return difference("drifted", driftReason(site, likeliestWriter(site.claims)));
   }
   if (desired === undefined) return difference("removed", "It is no longer in the manifest.");
@@ -96,9 +96,9 @@ function written(site: Site, difference: Difference): Merged {
 
 function governingAt(site: Site): ActiveRule | undefined {
   if (site.rules.active.length === 0) return undefined;
-  // A subtree is one manager's only if nobody else has a share in it.
+  // A list item is one manager's only if nobody else has a share in it.
   const managers = site.claims.map(({ writer }) => writer.manager);
-  const isShared = isObject(site.observed) && fieldName(site) === undefined && new Set(managers).size > 1;
+  const isShared = isObject(site.observed) && isListItem(site) && new Set(managers).size > 1;
   return governingRule(site.rules, isShared ? [] : managers);
 }
 

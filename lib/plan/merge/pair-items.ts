@@ -137,8 +137,7 @@ function earlierItem(
   d: number | undefined,
   live: Json | undefined,
 ): Json | undefined {
-  if (d === undefined)
-    return equal(earlier, desired) ? undefined : (earlier.find((item) => contains(live, item)) ?? live);
+  if (d === undefined) return equal(earlier, desired) ? undefined : earlier.find((item) => contains(live, item));
   return (
     earlier.find((item) => equal(item, desired[d])) ?? (earlier.length === desired.length ? earlier[d] : undefined)
   );

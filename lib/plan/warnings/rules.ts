@@ -1,8 +1,8 @@
 import { closest, distance } from "fastest-levenshtein";
-import { parsePattern, printPath, type PathPattern } from "./field-path";
-import type { Problem } from "./plan";
-import type { Rule } from "./rule";
-import type { Shape } from "./shape";
+import { parsePattern, printPath, type PathPattern } from "../field-path";
+import type { Problem } from "../plan";
+import type { Rule } from "../rule";
+import type { Shape } from "../shape";
 
 /** A name this close to a declared one is taken for a slip. */
 const TYPO_DISTANCE = 2;

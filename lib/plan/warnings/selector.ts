@@ -1,8 +1,8 @@
-import { WORKLOADS } from "../kinds/workloads";
-import { groupKindOf, type KubeObject } from "../manifest/identity";
-import { entriesAt, listAt, textAt, type Json } from "../manifest/json";
-import { fieldsPath, printPath } from "./field-path";
-import type { Problem } from "./plan";
+import { WORKLOADS } from "../../kinds/workloads";
+import { groupKindOf, type KubeObject } from "../../manifest/identity";
+import { entriesAt, listAt, textAt, type Json } from "../../manifest/json";
+import { fieldsPath, printPath } from "../field-path";
+import type { Problem } from "../plan";
 
 const VOLATILE_KEY = /(^|[/._-])(version|chart|commit|revision|sha|digest|checksum|tag|build|build-?id)$/i;
 const VOLATILE_VALUE = /(^|-)v?\d+\.\d+(\.\d+)?([-+_].*)?$|^(?=.*\d)(?=.*[a-f])[\da-f]{7,}$/;
