@@ -165,7 +165,10 @@ export const objectQuerySchema = pageQuerySchema.extend({
 });
 export type ObjectQuery = z.infer<typeof objectQuerySchema>;
 
-export const reconciliationQuerySchema = objectQuerySchema.extend({ state: z.array(state).optional() });
+export const reconciliationQuerySchema = objectQuerySchema.extend({
+  state: z.array(state).optional(),
+  order: z.enum(["oldest", "newest"]).optional().describe("By when they were opened: oldest first unless given"),
+});
 export type ReconciliationQuery = z.infer<typeof reconciliationQuerySchema>;
 
 export const overviewSchema = z.object({
