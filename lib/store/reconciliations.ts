@@ -68,7 +68,7 @@ async function selectRows(
 /** By when they were opened, oldest first unless asked otherwise. `verdict` filters by the frozen plan's. */
 export async function listReconciliations(
   reader: Reader,
-  query: ReconciliationQuery & { order?: "oldest" | "newest" },
+  query: ReconciliationQuery,
 ): Promise<Page<ReconciliationRow>> {
   const newest = query.order === "newest";
   const conditions = [matching("reconciliations", query)];
