@@ -24,10 +24,10 @@ export async function servedSchemas(admin: Admin) {
   for (const path of Object.keys(paths).filter((path) => /^(api|apis\/(\w+|[\w.]+\.k8s\.io))\/v\d+$/.test(path))) {
     Object.assign(definitions, (await admin.send("GET", `/openapi/v3/${path}`)).components?.schemas);
   }
-  // Lists and options are never planned, and options name every group that the server happens to have.
+  // These are never planned, and some name every group that the server happens to have.
   const isWanted = (name) =>
     /^io\.k8s\.(api|apimachinery|apiextensions-apiserver|kube-aggregator)\./.test(name) &&
-    !/\.meta\.v1\.(\w+Options|WatchEvent)$|(?<!Resource)List$/.test(name);
+    !/\.(\w*DeleteOptions|WatchEvent|Eviction)$|List$/.test(name);
   const names = Object.keys(definitions).filter(isWanted).sort();
   return Object.fromEntries(names.map((name) => [name, trimmed(definitions[name])]));
 }

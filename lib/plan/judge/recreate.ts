@@ -1,8 +1,10 @@
 import { MUTABLE_PARTS, NEVER_RECREATED } from "../../kinds/recreation";
 import { groupKindOf, refOf } from "../../manifest/identity";
+import { equal } from "../../manifest/json";
 import { amountOf } from "../../manifest/quantity";
 import { triggers, type Difference } from "../difference";
 import { printPath } from "../field-path";
+import { valueAt } from "../locate";
 import type { MergeInput, MergeResult } from "../merge/merge";
 import { covers } from "../pattern";
 import type { Doubt, Problem } from "../plan";
@@ -66,16 +68,20 @@ export function* judgeRecreate(input: MergeInput, local: MergeResult, refusal: R
   const taken = yield* takenAddresses(replacement);
   if (taken.length > 0) return invalid(...taken);
 
-  const differences = local.differences.map((field) =>
-    refusal && culprits.includes(field) ? asImmutable(field) : field,
-  );
+  const predicted = created.kind === "accepted" ? created.object : null;
+  const differences = local.differences.map((field): Difference => {
+    if (refusal && culprits.includes(field)) return asImmutable(field);
+    // What admission gives the new object too, such as a claim's finalizer, is not lost.
+    const returns = predicted && !field.written && equal(valueAt(predicted, field.path, shape), field.observed);
+    return returns ? { ...field, onRecreate: "carried" } : field;
+  });
   return {
     verdict: "recreate",
     write: { verb: "recreate", object: replacement, previous: restorableOf(input, local) },
     candidate: replacement,
     differences,
     problems: warningsOf(created.kind === "accepted" ? created.warnings : []),
-    predicted: created.kind === "accepted" ? created.object : null,
+    predicted,
     sideEffects: lossesOf(differences).map(({ path }) => path),
     doubt: doubtOf(created) ?? doubtOf(deleted) ?? quota,
   };

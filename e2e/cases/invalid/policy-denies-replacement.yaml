@@ -1,0 +1,34 @@
+title: A change that needs a recreate is invalid where a policy would deny the new object.
+setup:
+  - apiVersion: admissionregistration.k8s.io/v1
+    kind: ValidatingAdmissionPolicy
+    metadata: { name: $NS }
+    spec:
+      matchConstraints:
+        namespaceSelector: { matchLabels: { kubernetes.io/metadata.name: $NS } }
+        resourceRules:
+          - apiGroups: [""]
+            apiVersions: [v1]
+            operations: [CREATE]
+            resources: [configmaps]
+      validations: [{ expression: object.data.mode != 'fast', message: fast is not allowed }]
+  - apiVersion: admissionregistration.k8s.io/v1
+    kind: ValidatingAdmissionPolicyBinding
+    metadata: { name: $NS }
+    spec: { policyName: $NS, validationActions: [Deny] }
+settleSeconds: 3
+history:
+  - by: tool
+    object:
+      apiVersion: v1
+      kind: ConfigMap
+      metadata: { name: settings }
+      immutable: true
+      data: { mode: slow }
+desired:
+  apiVersion: v1
+  kind: ConfigMap
+  metadata: { name: settings }
+  immutable: true
+  data: { mode: fast }
+expect: { verdict: invalid, problems: [fast is not allowed] }
