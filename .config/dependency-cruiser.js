@@ -1,4 +1,4 @@
-const PURE = ["manifest", "plan", "kinds"];
+const PURE = ["manifest", "plan", "kinds", "report"];
 
 /** What each other folder of lib may import, beside itself and the pure ones. */
 const LAYERS = {
@@ -26,6 +26,12 @@ const config = {
       "Planning uses no network, disk or framework, so it runs anywhere and is tested with plain data.",
       { path: inLib(PURE) },
       { pathNot: [inLib(PURE), "node_modules/(zod|js-yaml|diff|fastest-levenshtein)/", "^(node:)?crypto$"] },
+    ),
+    forbid(
+      "reports-follow-plans",
+      "lib/report presents plans, and has no say in them.",
+      { path: inLib(["manifest", "plan", "kinds"]) },
+      { path: inLib(["report"]) },
     ),
     forbid(
       "crypto-for-the-digest-only",
