@@ -127,8 +127,23 @@ test.each(Object.entries(MUTABLE_PARTS))(
   },
 );
 
-test("a change to a field with an alias is refused under that alias", async () => {
-  const service = await admin.create(example("Service", "minimal"));
-  const [named] = await tryChange(service, "spec.clusterIP", "None");
-  expect(REFUSAL_ALIASES).toEqual({ [named.replace("[0]", "")]: "spec.clusterIP" });
+const inZone = (zone) => ({
+  required: { nodeSelectorTerms: [{ matchExpressions: [{ key: "zone", operator: "In", values: [zone] }] }] },
+});
+const ALIASED_CHANGES = {
+  "spec.clusterIPs": ["Service", "spec.clusterIP", "None"],
+  "spec.attachedRequired": ["CSIDriver", "spec.attachRequired", false],
+  nodeAffinity: ["PersistentVolume", "spec.nodeAffinity", inZone("west"), { nodeAffinity: inZone("east") }],
+  volumeMode: ["PersistentVolume", "spec.volumeMode", "Block"],
+  "spec.persistentvolumesource": ["PersistentVolume", "spec.hostPath", { path: "/other" }],
+};
+
+test.each(Object.entries(REFUSAL_ALIASES))("the server refuses a change under the name %s", async (alias, fields) => {
+  const [kind, path, value, before] = ALIASED_CHANGES[alias];
+  const minimal = examples.find((object) => object.kind === kind && object.metadata.name.startsWith("minimal"));
+  const metadata = { ...minimal.metadata, name: `${namespace}-${alias.toLowerCase().slice(-8)}` };
+  const object = await admin.create({ ...minimal, metadata, spec: { ...minimal.spec, ...before } });
+  const named = await tryChange(object, path, value);
+  expect(named.map((field) => field.replace("[0]", ""))).toEqual([alias]);
+  expect(fields).toContain(path);
 });

@@ -20,5 +20,11 @@ export const MUTABLE_PARTS: Readonly<Record<string, readonly string[]>> = {
   Pod: ["spec.containers[*].image", "spec.initContainers[*].image", "spec.activeDeadlineSeconds"],
 };
 
-/** Fields that the server names in a refusal, and the field of the manifest that each stands for as well. */
-export const REFUSAL_ALIASES: Readonly<Record<string, string>> = { "spec.clusterIPs": "spec.clusterIP" };
+/** Names that the server uses in a refusal, some of them misspelt, and the fields of a manifest that each stands for. */
+export const REFUSAL_ALIASES: Readonly<Record<string, readonly string[]>> = {
+  "spec.clusterIPs": ["spec.clusterIP"],
+  "spec.attachedRequired": ["spec.attachRequired"],
+  nodeAffinity: ["spec.nodeAffinity"],
+  volumeMode: ["spec.volumeMode"],
+  "spec.persistentvolumesource": ["csi", "nfs", "local", "hostPath", "iscsi", "fc"].map((source) => `spec.${source}`),
+};

@@ -4,6 +4,8 @@ import { printPath, type FieldPath } from "../field-path";
 import type { Problem } from "../plan";
 import type { Refusal } from "../question";
 
+const ALIASES = new Map(Object.entries(REFUSAL_ALIASES));
+
 /** A patch that does not decode is refused with the whole patched object quoted. */
 const QUOTED_OBJECT = /^Invalid value: "(?:[^"\\]|\\.)*": /;
 
@@ -27,7 +29,7 @@ export function refusedFields(refusal: Refusal): string[] {
 export function namesField(field: string, path: FieldPath): boolean {
   const ours = `${path.flatMap((step) => ("field" in step ? [step.field] : [])).join(".")}.`;
   const named = withoutSubscripts(field);
-  return [named, REFUSAL_ALIASES[named] ?? named].some(
+  return [named, ...(ALIASES.get(named) ?? [])].some(
     (theirs) => ours.startsWith(`${theirs}.`) || theirs.startsWith(ours),
   );
 }
