@@ -10,7 +10,7 @@ type Query = Record<string, string | number | string[] | undefined>;
 type Options<R extends Route> = Input<R> & { signal?: AbortSignal };
 
 /** Calls one operation. It fails with an `ApiError` that holds the server's problem document. */
-export type Client = <R extends Exclude<Route, "GET /events">>(
+export type Client = <R extends Exclude<Route, "GET /events" | `${string}/export`>>(
   route: R,
   ...options: object extends Options<R> ? [Options<R>?] : [Options<R>]
 ) => Promise<Parsed<R, "response">>;

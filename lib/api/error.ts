@@ -12,6 +12,8 @@ const PROBLEMS = {
   "method-not-allowed": [405, "This path does not take that method"],
   "stale-digest": [409, "The plan has changed"],
   "wrong-state": [409, "The reconciliation cannot take this decision now"],
+  "stale-rules": [409, "The rules have changed"],
+  "not-exportable": [409, "This plan cannot be exported in that format"],
   "too-large": [413, "The request is too large"],
   internal: [500, "Something went wrong"],
   unavailable: [503, "Not available now"],

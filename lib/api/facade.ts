@@ -2,8 +2,17 @@ import type {
   BatchRequest,
   BatchResult,
   Change,
+  CompareRequest,
+  CompareResult,
   DecisionKind,
   DecisionRequest,
+  HistoryEntry,
+  HistoryQuery,
+  KeepRequest,
+  NewRule,
+  NewShare,
+  ObjectFacets,
+  ObjectFilter,
   ObjectQuery,
   ObjectRow,
   Overview,
@@ -11,9 +20,23 @@ import type {
   PageQuery,
   PushResult,
   Reconciliation,
+  ReconciliationFacets,
+  ReconciliationFilter,
+  ReconciliationFormat,
   ReconciliationQuery,
   ReconciliationRow,
+  Revision,
+  RevisionFormat,
+  RevisionQuery,
+  RevisionRow,
+  RulePreview,
+  RulesEdit,
+  Share,
+  Shared,
+  SharedReconciliation,
+  ShareQuery,
   Source,
+  SourceRules,
   SourceSettings,
   TrackedObject,
 } from "./contract";
@@ -25,6 +48,13 @@ export interface Identity {
 export interface Credentials {
   token?: string;
   session?: string;
+}
+
+export interface Download {
+  name: string;
+  /** The media type. */
+  type: string;
+  text: string;
 }
 
 /** All that `app` may ask of `lib`. Calls return masked data, and fail with an `ApiError`. */
@@ -51,13 +81,37 @@ export interface Facade {
   pushManifests(caller: Identity, name: string, body: Uint8Array): Promise<Omit<PushResult, "url">>;
   refreshSource(caller: Identity, name: string): Promise<Source>;
 
+  getRules(caller: Identity, source: string): Promise<SourceRules>;
+  editRules(caller: Identity, source: string, edit: RulesEdit): Promise<SourceRules>;
+  addRule(caller: Identity, source: string, request: NewRule): Promise<SourceRules>;
+  previewRule(caller: Identity, source: string, request: KeepRequest): Promise<RulePreview>;
+
+  listRevisions(caller: Identity, query: RevisionQuery): Promise<Page<RevisionRow>>;
+  getRevision(caller: Identity, id: string): Promise<Revision>;
+  /** `origin` is for the link back to the page. */
+  exportRevision(caller: Identity, id: string, format: RevisionFormat, origin: string): Promise<Download>;
+
+  countObjects(caller: Identity, filter: ObjectFilter): Promise<ObjectFacets>;
   listObjects(caller: Identity, query: ObjectQuery): Promise<Page<ObjectRow>>;
   getObject(caller: Identity, id: string): Promise<TrackedObject>;
 
+  countReconciliations(caller: Identity, filter: ReconciliationFilter): Promise<ReconciliationFacets>;
   listReconciliations(caller: Identity, query: ReconciliationQuery): Promise<Page<ReconciliationRow>>;
   getReconciliation(caller: Identity, id: string): Promise<Reconciliation>;
   decide(caller: Identity, id: string, decision: DecisionKind, request: DecisionRequest): Promise<Reconciliation>;
   decideBatch(caller: Identity, decision: "approve" | "reject", request: BatchRequest): Promise<BatchResult>;
+  comment(caller: Identity, id: string, comment: string): Promise<Reconciliation>;
+  exportReconciliation(caller: Identity, id: string, format: ReconciliationFormat, origin: string): Promise<Download>;
+
+  listHistory(caller: Identity, query: HistoryQuery): Promise<Page<HistoryEntry>>;
+  compare(caller: Identity, request: CompareRequest): Promise<CompareResult>;
+
+  createShare(caller: Identity, request: NewShare): Promise<Share & { token: string }>;
+  listShares(caller: Identity, query: ShareQuery): Promise<Page<Share>>;
+  revokeShare(caller: Identity, id: string): Promise<void>;
+  /** The token is the whole authority. Unknown, expired and revoked ones fail alike, with `not-found`. */
+  getShared(token: string): Promise<Shared>;
+  getSharedMember(token: string, reconciliationId: string): Promise<SharedReconciliation>;
 }
 
 // Next evaluates a module once per bundle, so the one facade lives on globalThis.

@@ -3,7 +3,7 @@ import type { Change } from "./contract";
 import { checkOrigin, credentialsOf, originOf } from "./credentials";
 import { ApiError, isApiError, PROBLEM_TYPE } from "./error";
 import { eventStream } from "./event-stream";
-import { facade, type Credentials, type Identity } from "./facade";
+import { facade, type Credentials, type Download, type Identity } from "./facade";
 import { readInput } from "./input";
 import { OPERATIONS, type Operation, type Parsed, type Route } from "./operations";
 
@@ -23,7 +23,9 @@ interface Call<R extends Route> {
 type Result<R extends Route> = (typeof OPERATIONS)[R] extends { response: infer Schema }
   ? Schema extends "events"
     ? AsyncIterable<Change>
-    : Parsed<R, "response">
+    : Schema extends "file"
+      ? Download
+      : Parsed<R, "response">
   : unknown;
 
 type RouteHandler = (request: Request, context: { params: Promise<unknown> }) => Promise<Response>;
@@ -47,6 +49,7 @@ export function handle<R extends Route>(
       const result = await answer({ ...input, caller, credentials, origin, signal, responseHeaders } as Call<R>);
       if (operation.response === undefined) return new Response(null, { status: 204, headers: responseHeaders });
       if (operation.response === "events") return eventStream(result as AsyncIterable<Change>);
+      if (operation.response === "file") return fileResponse(result as Download, responseHeaders);
       responseHeaders.set("content-type", "application/json");
       return new Response(printJson(result), { headers: responseHeaders });
     } catch (error) {
@@ -66,6 +69,13 @@ function conceal(error: unknown, route: Route): ApiError {
   const reference = crypto.randomUUID();
   facade().logFailure(error, { reference, route });
   return new ApiError("internal", `The server's log has the cause, under ${reference}.`, { reference });
+}
+
+function fileResponse({ name, type, text }: Download, headers: Headers): Response {
+  headers.set("content-type", `${type}; charset=utf-8`);
+  // The name comes from a manifest.
+  headers.set("content-disposition", `attachment; filename="${name.replace(/[^\w.-]/g, "_")}"`);
+  return new Response(text, { headers });
 }
 
 function problemResponse({ problem }: ApiError): Response {

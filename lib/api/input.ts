@@ -5,6 +5,7 @@ import { MIB, type Operation } from "./operations";
 
 const MAX_DEPTH = 64;
 const MAX_ISSUES_SHOWN = 5;
+const MAX_ERRORS_LISTED = 100;
 
 /** The parts of a request that `operation` takes, checked. Whatever else is in the query is refused. */
 export async function readInput(
@@ -88,7 +89,8 @@ function isDeeperThan(levels: number, value: unknown): boolean {
   return levels === 0 || Object.values(value).some((item) => isDeeperThan(levels - 1, item));
 }
 
-function check(schema: z.ZodType, value: unknown, part: string): unknown {
+/** Throws an `ApiError` that names each bad key, starting from `part`. */
+export function check<Schema extends z.ZodType>(schema: Schema, value: unknown, part: string): z.output<Schema> {
   const result = schema.safeParse(value);
   if (result.success) return result.data;
   const { issues } = result.error;
@@ -96,7 +98,14 @@ function check(schema: z.ZodType, value: unknown, part: string): unknown {
     .slice(0, MAX_ISSUES_SHOWN)
     .map((issue) => `${z.core.toDotPath([part, ...issue.path])}: ${issue.message}`);
   if (issues.length > lines.length) lines.push(`and ${issues.length - lines.length} more`);
-  throw invalid(lines.join("; "));
+  const errors = issues.flatMap(errorsOf).slice(0, MAX_ERRORS_LISTED);
+  throw new ApiError("invalid-request", lines.join("; "), { errors });
+}
+
+/** Zod blames unknown keys on the object that holds them, but an editor has to point at each. */
+function errorsOf(issue: z.core.$ZodIssue): { path: PropertyKey[]; message: string }[] {
+  if (issue.code !== "unrecognized_keys") return [{ path: issue.path, message: issue.message }];
+  return issue.keys.map((key) => ({ path: [...issue.path, key], message: `Unrecognized key: ${JSON.stringify(key)}` }));
 }
 
 function invalid(detail: string): ApiError {

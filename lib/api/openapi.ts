@@ -16,8 +16,9 @@ const DESCRIPTION =
 export function openApiDocument(): Node {
   const [requests, responses] = [new Components("input"), new Components("output")];
   // Parts of other schemas, named here so that they are spelt out once.
-  const { planSchema, objectRowSchema, reconciliationRowSchema, changeSchema, problemSchema } = contract;
-  for (const part of [planSchema, objectRowSchema, reconciliationRowSchema, changeSchema]) responses.refer(part);
+  const { planSchema, healthSchema, objectRowSchema, reconciliationRowSchema, changeSchema, problemSchema } = contract;
+  for (const part of [planSchema, healthSchema, objectRowSchema, reconciliationRowSchema, changeSchema])
+    responses.refer(part);
   const failure = { description: "A problem", content: { [PROBLEM_TYPE]: { schema: responses.refer(problemSchema) } } };
 
   const paths: Record<string, Node> = {};
@@ -69,6 +70,9 @@ function successOf({ id, response }: Operation, components: Components): Node {
     const description =
       "Server-sent events named `change`, each with a Change as its data. The first names every topic.";
     return { 200: { description, content: { "text/event-stream": { schema: { type: "string" } } } } };
+  }
+  if (response === "file") {
+    return { 200: { description: "A download", content: { "*/*": { schema: { type: "string" } } } } };
   }
   const schema = components.refer(response, `${id}Result`);
   return { 200: { description: "Done", content: { "application/json": { schema } } } };

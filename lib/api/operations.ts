@@ -16,8 +16,8 @@ export interface Operation {
   body?: z.ZodType | "manifests";
   /** 1 MiB unless given. */
   maxBodyBytes?: number;
-  /** `events` is a stream of `change` events. Without a response, the answer is a 204. */
-  response?: z.ZodType | "events";
+  /** `events` is a stream of `change` events, and `file` a download. Without a response, the answer is a 204. */
+  response?: z.ZodType | "events" | "file";
 }
 
 function pageOf<Item extends z.ZodType>(item: Item): z.ZodType<contract.Page<z.output<Item>>> {
@@ -26,6 +26,7 @@ function pageOf<Item extends z.ZodType>(item: Item): z.ZodType<contract.Page<z.o
 
 const byName = z.object({ name: contract.sourceNameSchema });
 const byId = z.object({ id: z.string() });
+const byToken = z.object({ token: z.string() });
 const decision = { params: byId, body: contract.decisionSchema, response: contract.reconciliationSchema };
 const batch = { body: contract.batchSchema, maxBodyBytes: 32 * MIB, response: contract.batchResultSchema };
 
@@ -82,6 +83,60 @@ export const OPERATIONS = {
     response: contract.sourceSchema,
   },
 
+  "GET /sources/{name}/rules": {
+    id: "getRules",
+    summary: "Get all of a source's rules, to edit them",
+    params: byName,
+    response: contract.sourceRulesSchema,
+  },
+  "PUT /sources/{name}/rules": {
+    id: "editRules",
+    summary: "Replace a source's rules, unless they have changed since `version`, and plan again",
+    params: byName,
+    body: contract.rulesEditSchema,
+    response: contract.sourceRulesSchema,
+  },
+  "POST /sources/{name}/rules": {
+    id: "addRule",
+    summary: "Add a rule in the caller's name, and plan again",
+    params: byName,
+    body: contract.newRuleSchema,
+    response: contract.sourceRulesSchema,
+  },
+  "POST /sources/{name}/rules/preview": {
+    id: "previewRule",
+    summary: "Make the rule that would keep a field as it is, and list all that it would silence",
+    params: byName,
+    body: contract.keepSchema,
+    response: contract.rulePreviewSchema,
+  },
+
+  "GET /revisions": {
+    id: "listRevisions",
+    summary: "List revisions, newest first",
+    query: contract.revisionQuerySchema,
+    response: pageOf(contract.revisionRowSchema),
+  },
+  "GET /revisions/{id}": {
+    id: "getRevision",
+    summary: "Get a revision, with its identical changes grouped",
+    params: byId,
+    response: contract.revisionSchema,
+  },
+  "GET /revisions/{id}/export": {
+    id: "exportRevision",
+    summary: "Download a revision's summary",
+    params: byId,
+    query: contract.revisionExportSchema,
+    response: "file",
+  },
+
+  "GET /objects/facets": {
+    id: "countObjects",
+    summary: "Count objects by the values of each filter",
+    query: contract.objectFilterSchema,
+    response: contract.objectFacetsSchema,
+  },
   "GET /objects": {
     id: "listObjects",
     summary: "List objects",
@@ -95,6 +150,12 @@ export const OPERATIONS = {
     response: contract.objectSchema,
   },
 
+  "GET /reconciliations/facets": {
+    id: "countReconciliations",
+    summary: "Count reconciliations by the values of each filter",
+    query: contract.reconciliationFilterSchema,
+    response: contract.reconciliationFacetsSchema,
+  },
   "GET /reconciliations": {
     id: "listReconciliations",
     summary: "List reconciliations",
@@ -105,6 +166,20 @@ export const OPERATIONS = {
     id: "getReconciliation",
     summary: "Get a reconciliation with its frozen plan and its decisions",
     params: byId,
+    response: contract.reconciliationSchema,
+  },
+  "GET /reconciliations/{id}/export": {
+    id: "exportReconciliation",
+    summary: "Download a frozen plan",
+    params: byId,
+    query: contract.reconciliationExportSchema,
+    response: "file",
+  },
+  "POST /reconciliations/{id}/comments": {
+    id: "comment",
+    summary: "Comment on a reconciliation, whatever its state",
+    params: byId,
+    body: contract.commentSchema,
     response: contract.reconciliationSchema,
   },
   "POST /reconciliations/{id}/approve": {
@@ -123,6 +198,49 @@ export const OPERATIONS = {
     id: "rejectBatch",
     summary: "Reject several plans, with an outcome for each",
     ...batch,
+  },
+
+  "GET /history": {
+    id: "listHistory",
+    summary: "List what has happened, newest first",
+    query: contract.historyQuerySchema,
+    response: pageOf(contract.historyEntrySchema),
+  },
+
+  "POST /compare": {
+    id: "compare",
+    summary: "Plan pasted objects without a cluster. Nothing is stored or logged",
+    body: contract.compareSchema,
+    maxBodyBytes: contract.MAX_COMPARED_BYTES,
+    response: contract.compareResultSchema,
+  },
+
+  "POST /shares": {
+    id: "createShare",
+    summary: "Make a read-only link that needs no sign-in",
+    body: contract.newShareSchema,
+    response: contract.shareLinkSchema,
+  },
+  "GET /shares": {
+    id: "listShares",
+    summary: "List the links that still work, newest first",
+    query: contract.shareQuerySchema,
+    response: pageOf(contract.shareSchema),
+  },
+  "DELETE /shares/{id}": { id: "revokeShare", summary: "Revoke a link", params: byId },
+  "GET /shared/{token}": {
+    id: "getShared",
+    summary: "Get what a link shows",
+    open: true,
+    params: byToken,
+    response: contract.sharedSchema,
+  },
+  "GET /shared/{token}/reconciliations/{id}": {
+    id: "getSharedMember",
+    summary: "Get one frozen plan of a shared revision",
+    open: true,
+    params: byToken.extend(byId.shape),
+    response: contract.sharedReconciliationSchema,
   },
 } as const satisfies Record<`${"GET" | "POST" | "PUT" | "DELETE"} /${string}`, Operation>;
 

@@ -26,6 +26,11 @@ const common = {
     .partial()
     .optional(),
   paths: z.array(path).min(1),
+  reason: z.string().max(4000).optional(),
+  // Not `by`, which is a one-of rule's discriminator.
+  createdBy: z.string().optional(),
+  createdAt: z.iso.datetime().optional(),
+  expiresAt: z.iso.datetime({ offset: true }).optional(),
 };
 
 export const ruleSchema = z.discriminatedUnion("compare", [
@@ -52,6 +57,11 @@ export const ruleSchema = z.discriminatedUnion("compare", [
 ]);
 
 export type Rule = z.infer<typeof ruleSchema>;
+
+/** When a rule stops applying, in milliseconds since the epoch. */
+export function expiryOf({ expiresAt }: Rule): number {
+  return expiresAt === undefined ? Infinity : Date.parse(expiresAt);
+}
 
 export function ruleApplies({ match = {} }: Rule, object: KubeObject): boolean {
   const { kind, namespace, name } = refOf(object);

@@ -1,0 +1,37 @@
+import { z } from "zod";
+import { address, timestamp, verdict } from "./common";
+import { pageQuerySchema } from "./paging";
+
+export const ENTRY_TYPES = [
+  ...(["opened", "approved", "rejected", "reopened", "commented"] as const),
+  ...(["applied", "failed", "superseded", "resolved", "withdrawn"] as const),
+  ...(["pushed", "rules-changed", "shared", "share-revoked"] as const),
+];
+const type = z.enum(ENTRY_TYPES);
+export type EntryType = z.infer<typeof type>;
+
+export const historyEntrySchema = z.object({
+  id: z.string(),
+  type,
+  at: timestamp,
+  by: z.string().nullable().describe("For a write, who approved it. Null for what nobody decided"),
+  comment: z.string().nullable().describe("Their words"),
+  summary: z.string().describe("The frozen plan, or what else happened, in one line"),
+  message: z.string().nullable().describe("Why a write failed, which rules changed, or until when a link works"),
+  source: z.string(),
+  revisionId: z.string().nullable(),
+  reconciliationId: z.string().nullable().describe("The one that holds the diff as it was"),
+  verdict: verdict.nullable().describe("The frozen plan's"),
+  object: address.extend({ id: z.string() }).nullable(),
+});
+export type HistoryEntry = z.infer<typeof historyEntrySchema>;
+
+/** In a query string, `type` may be repeated. */
+export const historyQuerySchema = pageQuerySchema.extend({
+  source: z.string().optional(),
+  object: z.string().optional().describe("An object's id"),
+  reconciliation: z.string().optional().describe("A reconciliation's id"),
+  type: z.array(type).optional(),
+  q: z.string().max(253).optional().describe("Searches objects' kinds and names, people, comments and summaries"),
+});
+export type HistoryQuery = z.infer<typeof historyQuerySchema>;

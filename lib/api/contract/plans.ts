@@ -1,0 +1,39 @@
+import { z } from "zod";
+import type { Json, JsonObject } from "../../manifest/json";
+import { QUIET_CLASSES, TRIGGERING_CLASSES, type Plan } from "../../plan/plan";
+import { timestamp, verdict } from "./common";
+
+const json = z.unknown() as z.ZodType<Json>;
+const wholeObject = (z.record(z.string(), json) as z.ZodType<JsonObject>).nullable();
+
+export const planSchema = z.object({
+  verdict,
+  verified: z.boolean(),
+  fields: z.array(
+    z.object({
+      path: z.string(),
+      observedPath: z.string().optional(),
+      class: z.enum([...TRIGGERING_CLASSES, ...QUIET_CLASSES]),
+      triggers: z.boolean(),
+      reason: z.string(),
+      observed: json.optional(),
+      desired: json.optional(),
+      predicted: json.optional(),
+      manager: z.string().optional(),
+      changedAt: timestamp.optional(),
+    }),
+  ),
+  impacts: z.array(z.object({ kind: z.string(), message: z.string(), paths: z.array(z.string()) })),
+  problems: z.array(
+    z.object({ severity: z.enum(["error", "warning"]), message: z.string(), path: z.string().optional() }),
+  ),
+  patch: z.array(
+    z.union([
+      z.object({ op: z.enum(["add", "replace", "test"]), path: z.string(), value: json }),
+      z.object({ op: z.literal("remove"), path: z.string() }),
+    ]),
+  ),
+  desired: wholeObject,
+  observed: wholeObject,
+  predicted: wholeObject,
+}) satisfies z.ZodType<Plan>;

@@ -1,0 +1,35 @@
+import { z } from "zod";
+import { counts, timestamp } from "./common";
+import { objectRowSchema } from "./objects";
+import { pageQuerySchema } from "./paging";
+import { reconciliationRowSchema } from "./reconciliations";
+
+export const MAX_UNPLANNED_LISTED = 200;
+
+export const revisionRowSchema = z.object({
+  id: z.string(),
+  source: z.string(),
+  cluster: z.string(),
+  namespaces: z.array(z.string()),
+  origin: z.object({ type: z.literal("push") }),
+  createdBy: z.string(),
+  createdAt: timestamp,
+  current: z.boolean(),
+  currentId: z.string().nullable().describe("The source's current revision. Null once the source is deleted"),
+  counts: counts.describe("Its objects by verdict: now, or as they were when it stopped being current"),
+});
+export type RevisionRow = z.infer<typeof revisionRowSchema>;
+
+export const revisionSchema = revisionRowSchema.extend({
+  impacts: z.array(z.object({ kind: z.string(), message: z.string(), reconciliationIds: z.array(z.string()) })),
+  groups: z.array(z.object({ title: z.string(), reconciliationIds: z.array(z.string()) })),
+  reconciliations: z.array(reconciliationRowSchema),
+  unplanned: z.array(objectRowSchema).describe(`The first ${MAX_UNPLANNED_LISTED} invalid and unknown objects`),
+});
+export type Revision = z.infer<typeof revisionSchema>;
+
+export const revisionQuerySchema = pageQuerySchema.extend({ source: z.string().optional() });
+export type RevisionQuery = z.infer<typeof revisionQuerySchema>;
+
+export const revisionExportSchema = z.object({ format: z.enum(["markdown", "json"]) });
+export type RevisionFormat = z.infer<typeof revisionExportSchema>["format"];
