@@ -14,7 +14,7 @@ export default async function InboxPage({ searchParams }: Pick<PageRequest, "sea
   const caller = await requireIdentity(hrefOf("/", search));
   const view = viewNamed(firstOf(search.view));
   const [page, overview] = await Promise.all([
-    facade().listReconciliations(caller, { ...FIRST_PAGE, state: view.states }),
+    facade().listReconciliations(caller, { ...FIRST_PAGE, state: view.states, order: view.order }),
     facade().overview(caller),
   ]);
   return <Inbox initial={{ view: view.name, page, overview }} />;

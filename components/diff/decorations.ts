@@ -44,7 +44,7 @@ export function decorate({ lines, ranges }: Pane): Decoration[] {
 export function decorateChosen({ start, end }: LineRange): Decoration {
   return {
     range: { startLineNumber: start, startColumn: 1, endLineNumber: end, endColumn: 1 },
-    options: { isWholeLine: true, className: styles.chosen },
+    options: { isWholeLine: true, className: styles.chosen, zIndex: 1 },
   };
 }
 

@@ -15,7 +15,7 @@ const OPTIONS: editor.IDiffEditorConstructionOptions = {
   readOnly: true,
   domReadOnly: true,
   automaticLayout: true,
-  fontSize: 12.5,
+  fontSize: 12,
   lineHeight: 20,
   padding: { top: 8, bottom: 8 },
   wordWrap: "on",

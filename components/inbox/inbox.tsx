@@ -30,7 +30,7 @@ export function Inbox({ initial }: Props): ReactNode {
   const query = useInfiniteQuery({
     queryKey: ["reconciliations", view.name],
     queryFn: ({ pageParam: cursor, signal }) =>
-      api("GET /reconciliations", { query: { state: view.states, cursor }, signal }),
+      api("GET /reconciliations", { query: { state: view.states, order: view.order, cursor }, signal }),
     meta: { topics: ["reconciliations", "objects"] },
     ...paging(view.name === initial.view ? initial.page : undefined),
   });

@@ -4,6 +4,7 @@ export interface View {
   name: string;
   label: string;
   states: ReconciliationState[];
+  order: "oldest" | "newest";
   empty: string;
 }
 
@@ -11,16 +12,18 @@ export const WAITING: View = {
   name: "waiting",
   label: "Waiting",
   states: ["pending", "approved", "applying", "failed"],
+  order: "oldest",
   empty: "Nothing awaits a decision",
 };
 
 export const VIEWS: View[] = [
   WAITING,
-  { name: "rejected", label: "Rejected", states: ["rejected"], empty: "Nothing is rejected" },
+  { name: "rejected", label: "Rejected", states: ["rejected"], order: "newest", empty: "Nothing is rejected" },
   {
     name: "done",
     label: "Done",
     states: ["applied", "resolved", "superseded", "withdrawn"],
+    order: "newest",
     empty: "Nothing is done yet",
   },
 ];

@@ -10,9 +10,9 @@ const MASKS = new Map<Json, string>([
   [MASKED_CHANGED, "masked, changed"],
 ]);
 const EMPTIES = new Map([
-  ['""', "empty string"],
-  ["[]", "empty list"],
-  ["{}", "empty map"],
+  ['""', " empty string"],
+  ["[]", " empty list"],
+  ["{}", " empty map"],
 ]);
 const MAX_LENGTH = 160;
 
@@ -34,7 +34,8 @@ export function Value({ value }: { value: Json | undefined }): ReactNode {
   const text = printJson(value, 1).replace(/\n */g, " ");
   return (
     <span className={styles.value}>
-      <code>{text.length > MAX_LENGTH ? `${text.slice(0, MAX_LENGTH)}…` : text}</code> {EMPTIES.get(text)}
+      <code>{text.length > MAX_LENGTH ? `${text.slice(0, MAX_LENGTH)}…` : text}</code>
+      {EMPTIES.get(text)}
     </span>
   );
 }

@@ -1,0 +1,79 @@
+import { expect } from "playwright/test";
+import { test } from "./fixtures";
+import { alert, button, expectAccessible, fields, line, open, rows } from "./reviewer";
+
+test("an empty inbox says how to load manifests, fills by itself, and loads more on demand", async ({ page, app }) => {
+  await open(page, "/");
+  await expect(page.getByText("driftgate serve --kubeconfig")).toBeVisible();
+  await expectAccessible(page);
+
+  await app.push(Array.from({ length: 101 }, (_, n) => app.configMap(`map-${n}`, {})));
+  await expect(page.getByRole("link", { name: "Waiting 101" })).toBeVisible();
+  await expect(rows(page)).toHaveCount(100);
+  await button(page, "Load more").click();
+  await expect(rows(page)).toHaveCount(101);
+  await expect(button(page, "Load more")).toHaveCount(0);
+});
+
+test("a page says when it is disconnected, and catches up afterwards", async ({ page, app, tolerated }) => {
+  tolerated.push(/ERR_FAILED/);
+  await page.route("**/api/v1/**", (route) => route.abort());
+  await page.goto("/");
+  await expect(alert(page, "Disconnected")).toBeVisible();
+  await app.push([app.configMap("web", {})]);
+
+  await page.unrouteAll();
+  await expect(rows(page)).toHaveCount(1);
+  await expect(alert(page, "Disconnected")).toHaveCount(0);
+});
+
+test("markup in a value, a note or a comment stays text", async ({ page, app }) => {
+  const markup = "<img src=x><b>bold</b>";
+  const noted = app.configMap("web", { page: markup });
+  noted.metadata.annotations = { "driftgate.io/note": markup };
+  await app.change([app.configMap("web", { page: "plain" })], [noted]);
+  const injected = page.locator('img[src="x"], b:text-is("bold")');
+
+  await open(page, "/");
+  await expect(rows(page)).toContainText(markup);
+  await expect(injected).toHaveCount(0);
+
+  await open(page, await app.reviewOf("web"));
+  await page.getByLabel("Comment").fill(markup);
+  await button(page, "Reject").click();
+  await expect(page.getByRole("list", { name: "Decisions" })).toContainText(markup);
+  await expect(fields(page).filter({ hasText: "data.page" })).toContainText(markup);
+  await expect(line(page, "desired", "page:")).toContainText(markup);
+  await expect(injected).toHaveCount(0);
+});
+
+test("values are exact: an empty string, a key named __proto__ and a 64-bit integer", async ({ page, app }) => {
+  const pod = { apiVersion: "v1", kind: "Pod", metadata: { name: "patient", namespace: app.namespace } };
+  const spec = { terminationGracePeriodSeconds: 9007199254740993n, containers: [{ name: "a", image: "a" }] };
+  await app.change(
+    [app.configMap("web", { a: "1" })],
+    [app.configMap("web", { a: "", ["__proto__"]: "kept" }), { ...pod, spec }],
+  );
+
+  await open(page, await app.reviewOf("web"));
+  await expect(fields(page).filter({ hasText: "data.a" })).toContainText('from "1" to "" empty string');
+  await expect(line(page, "desired", "__proto__: kept")).toContainText("added");
+  await open(page, await app.reviewOf("patient"));
+  await expect(line(page, "desired", "terminationGracePeriodSeconds")).toContainText("9007199254740993");
+});
+
+test("an address that leads nowhere says so", async ({ page, tolerated }) => {
+  tolerated.push(/status of 404/);
+  for (const path of ["/objects/none", "/nowhere", "/reconciliations/none"]) {
+    expect((await page.goto(path)).status()).toBe(404);
+    await expect(page.getByRole("heading", { name: "Not found" })).toBeVisible();
+  }
+  await expectAccessible(page);
+});
+
+test("a cluster that stops answering is named, until it is back", async ({ page, app, cluster }) => {
+  await app.push([app.configMap("web", {})]);
+  await open(page, "/");
+  await cluster.restart(() => expect(alert(page, "has a problem")).toBeVisible());
+  await expect(alert(page, "has a problem")).toHaveCount(0, { timeout: 60_000 });
+});
