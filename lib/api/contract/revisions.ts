@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { groupedChangesSchema } from "../../report/group-schemas";
 import { counts, timestamp } from "./common";
 import { objectRowSchema } from "./objects";
 import { pageQuerySchema } from "./paging";
@@ -21,8 +22,7 @@ export const revisionRowSchema = z.object({
 export type RevisionRow = z.infer<typeof revisionRowSchema>;
 
 export const revisionSchema = revisionRowSchema.extend({
-  impacts: z.array(z.object({ kind: z.string(), message: z.string(), reconciliationIds: z.array(z.string()) })),
-  groups: z.array(z.object({ title: z.string(), reconciliationIds: z.array(z.string()) })),
+  ...groupedChangesSchema.shape,
   reconciliations: z.array(reconciliationRowSchema),
   unplanned: z.array(objectRowSchema).describe(`The first ${MAX_UNPLANNED_LISTED} invalid and unknown objects`),
 });

@@ -1,0 +1,75 @@
+import { parsePath, printPath } from "../plan/field-path";
+import { countOf, listOf } from "../plan/wording";
+import type { Group, Line } from "./group-schemas";
+import type { ChangeSummary, Edit } from "./group-summary";
+
+const MAX_LINES = 8;
+const MAX_PATHS = 3;
+
+/** A distinct change, and how many objects make it. */
+export interface Variant {
+  change: ChangeSummary;
+  objects: number;
+}
+
+interface Tally {
+  edit: Edit;
+  paths: Set<string>;
+  variants: Set<Variant>;
+  edits: number;
+}
+
+/** What a group's row shows of its edits, and a sentence that owns up to the rest. */
+export function linesOf(variants: readonly Variant[]): Pick<Group, "lines" | "caveat"> {
+  const tallies = tally(variants).sort((a, b) => rankOf(a) - rankOf(b) || objectsOf(b) - objectsOf(a));
+  // A few members' own edits would pass for the whole group's, so they are shown all together or not at all.
+  const isCrowded = variants.length > 1 && tallies.length > MAX_LINES;
+  const shown = tallies.filter((line) => !isCrowded || line.variants.size > 1).slice(0, MAX_LINES);
+  const total = variants.reduce((sum, { change, objects }) => sum + change.editCount * objects, 0);
+  const unshown = total - shown.reduce((sum, { edits }) => sum + edits, 0);
+  return { lines: shown.map(lineOf), caveat: caveatOf(variants, unshown) };
+}
+
+/** One tally for each value that moves under one name, wherever it does: a label in metadata and in a selector. */
+function tally(variants: readonly Variant[]): Tally[] {
+  const tallies = new Map<string, Tally>();
+  for (const variant of variants) {
+    for (const edit of variant.change.edits) {
+      const key = `${edit.class} ${edit.hash} ${printPath(parsePath(edit.path).slice(-1))}`;
+      const found = tallies.get(key) ?? { edit, paths: new Set(), variants: new Set(), edits: 0 };
+      found.paths.add(edit.path);
+      found.variants.add(variant);
+      found.edits += variant.objects;
+      tallies.set(key, found);
+    }
+  }
+  return [...tallies.values()];
+}
+
+/** What forces a recreate or undoes someone's work leads; labels and annotations, which do least, trail. */
+function rankOf({ edit, paths }: Tally): number {
+  if (edit.class === "immutable") return 0;
+  if (edit.class === "drifted") return 1;
+  if ([...paths].every((path) => /(^|\.)metadata\.(labels|annotations)\b/.test(path))) return 4;
+  return [edit.from, edit.to].some((side) => side && "excerpt" in side) ? 3 : 2;
+}
+
+function objectsOf({ variants }: Tally): number {
+  return [...variants].reduce((sum, { objects }) => sum + objects, 0);
+}
+
+function lineOf(line: Tally): Line {
+  const { class: fieldClass, from, to } = line.edit;
+  const paths = [...line.paths].slice(0, MAX_PATHS);
+  return { paths, morePaths: line.paths.size - paths.length, class: fieldClass, from, to, objects: objectsOf(line) };
+}
+
+function caveatOf(variants: readonly Variant[], unshown: number): string | null {
+  const [first] = variants;
+  const rest = `${countOf(unshown, "more field change")} ${unshown === 1 ? "is" : "are"} not shown on this row.`;
+  if (!first || variants.length === 1) return unshown > 0 ? rest : null;
+  const { areas, reach } = first.change;
+  const where = reach === "body" && areas.length > 0 ? ` to ${listOf(areas)}` : "";
+  const masked = variants.some(({ change }) => change.hash === null) ? " Masked values may all differ." : "";
+  return `Not identical: ${variants.length} different changes${where}.${masked}${unshown > 0 ? ` ${rest}` : ""}`;
+}

@@ -1,0 +1,105 @@
+import type { Json } from "../manifest/json";
+import { canonicalJson } from "../manifest/json-text";
+import { MASKED, MASKED_CHANGED } from "../manifest/secret";
+import { parsePath, printPath, type FieldPath } from "../plan/field-path";
+import type { Field, Plan, Verdict } from "../plan/plan";
+import type { Line, Preview } from "./group-schemas";
+
+const MAX_EDITS = 50;
+const MAX_AREAS = 10;
+const MAX_PREVIEW_LENGTH = 120;
+const EXCERPT_LEAD = 24;
+
+/** Must resist collisions, or a crafted value could pass for a harmless one in a group. */
+export type Hash = (text: string) => string;
+
+export interface Edit extends Pick<Line, "class" | "from" | "to"> {
+  path: string;
+  /** Of both values, whole. */
+  hash: string;
+}
+
+/** What grouping needs to know of a plan. Its size does not depend on the object's. */
+export interface ChangeSummary extends Pick<Plan, "verdict" | "verified"> {
+  impacts: { kind: string; message: string }[];
+  warnings: string[];
+  /** The first of the `editCount` fields that an approval changes, ride-alongs included. */
+  edits: Edit[];
+  editCount: number;
+  /** Of every edit. Null if a value is masked, since nothing then says that another change is the same. */
+  hash: string | null;
+  /** The furthest that the edits reach: the object's own labels, its annotations too, or anything else. */
+  reach: "labels" | "metadata" | "body";
+  /** The first few parts of the object that change, such as `data`, and a hash of them all. */
+  areas: string[];
+  areasHash: string;
+}
+
+export function changeOf(plan: Plan, hash: Hash): ChangeSummary {
+  const fields = plan.fields.filter((field) => field.triggers || field.class === "ride-along");
+  const moves = fields.map((field) => moveOf(field, plan));
+  const whole = moves.map(({ field, text }) => canonicalJson([field.path, field.class]) + text).sort();
+  const isMasked = moves.some(({ text }) => text.includes(MASKED) || text.includes(MASKED_CHANGED));
+  const paths = fields.map(({ path }) => parsePath(path));
+  const reach = reachOf(plan.verdict, paths);
+  const areas = [...new Set(areasOf(plan, paths, reach))].sort();
+  return {
+    verdict: plan.verdict,
+    verified: plan.verified,
+    impacts: plan.impacts.map(({ kind, message }) => ({ kind, message })),
+    warnings: plan.problems.map(({ message }) => message),
+    edits: moves.slice(0, MAX_EDITS).map(({ field, from, to, text }) => ({
+      path: field.path,
+      class: field.class as Edit["class"],
+      from: previewOf(from, to),
+      to: previewOf(to, from),
+      hash: hash(text),
+    })),
+    editCount: moves.length,
+    hash: isMasked ? null : hash(whole.join("\n")),
+    reach,
+    areas: areas.slice(0, MAX_AREAS),
+    areasHash: hash(canonicalJson(areas)),
+  };
+}
+
+/** What a field holds once the plan is written. Only the dry run knows that of one that rides along. */
+export function valueAfter(field: Field, plan: Plan): Json | undefined {
+  return field.class === "ride-along" && plan.predicted ? field.predicted : field.desired;
+}
+
+function moveOf(field: Field, plan: Plan): { field: Field; from?: Json; to?: Json; text: string } {
+  const [from, to] = [field.observed, valueAfter(field, plan)];
+  return { field, from, to, text: canonicalJson([from, to].map((side) => (side === undefined ? [] : [side]))) };
+}
+
+function previewOf(value: Json | undefined, other: Json | undefined): Preview {
+  if (value === undefined) return null;
+  const textOf = (side: Json): string => (typeof side === "string" ? side : canonicalJson(side));
+  const [text, otherText] = [textOf(value), other === undefined ? "" : textOf(other)];
+  if (text.length <= MAX_PREVIEW_LENGTH) return { value };
+  let shared = 0;
+  while (shared < text.length && text[shared] === otherText[shared]) shared++;
+  const start = Math.max(shared - EXCERPT_LEAD, 0);
+  const end = start + MAX_PREVIEW_LENGTH;
+  return { excerpt: `${start > 0 ? "…" : ""}${text.slice(start, end)}${end < text.length ? "…" : ""}` };
+}
+
+function isUnder(path: FieldPath, ...maps: string[]): boolean {
+  return maps.some((map) => printPath(path.slice(0, 2)) === `metadata.${map}`);
+}
+
+function reachOf(verdict: Verdict, paths: FieldPath[]): ChangeSummary["reach"] {
+  if (verdict !== "update" || !paths.every((path) => isUnder(path, "labels", "annotations"))) return "body";
+  return paths.every((path) => isUnder(path, "labels")) ? "labels" : "metadata";
+}
+
+/** A change with consequences is placed by its very fields; any other only by the section that it is in. */
+function areasOf(plan: Plan, paths: FieldPath[], reach: ChangeSummary["reach"]): string[] {
+  if (plan.verdict !== "update") return [];
+  if (reach !== "body") return paths.map(printPath);
+  const body = paths.filter((path) => !isUnder(path, "labels", "annotations"));
+  return plan.impacts.length > 0
+    ? body.map((path) => printPath(path.map((step) => ("field" in step ? step : { any: "item" }))))
+    : body.map((path) => printPath(path.slice(0, ["spec", "metadata"].includes(printPath(path.slice(0, 1))) ? 2 : 1)));
+}
