@@ -1,0 +1,75 @@
+"use client";
+
+import { useMutation, useQueryClient } from "@tanstack/react-query";
+import { Share2 } from "lucide-react";
+import { useState, type ReactNode } from "react";
+import { api } from "@/components/live/api";
+import { Button } from "@/components/ui/button";
+import { Dialog } from "@/components/ui/dialog";
+import { Notice } from "@/components/ui/notice";
+import { NewLink } from "./new-link";
+import { ShareList, type ShareSubject } from "./share-list";
+import styles from "./share.module.css";
+
+const HOUR = 60 * 60;
+const DAY = 24 * HOUR;
+const LIFETIMES = [
+  ["1 hour", HOUR],
+  ["1 day", DAY],
+  ["7 days", 7 * DAY],
+  ["30 days", 30 * DAY],
+] as const;
+
+/** Opens a dialog that makes, lists and revokes the read-only links to one reconciliation or revision. */
+export function ShareButton({ subject }: { subject: ShareSubject }): ReactNode {
+  const [open, setOpen] = useState(false);
+  return (
+    <>
+      <Button variant="quiet" onClick={() => setOpen(true)}>
+        <Share2 />
+        Share
+      </Button>
+      {open && <ShareDialog subject={subject} onClose={() => setOpen(false)} />}
+    </>
+  );
+}
+
+function ShareDialog({ subject, onClose }: { subject: ShareSubject; onClose: () => void }): ReactNode {
+  const [expiresInSeconds, setExpiry] = useState(7 * DAY);
+  const client = useQueryClient();
+  const create = useMutation({
+    mutationFn: () => api("POST /shares", { body: { ...subject, expiresInSeconds } }),
+    onSuccess: () => client.invalidateQueries({ queryKey: ["shares"] }),
+  });
+
+  return (
+    <Dialog title="Share a read-only link" closeLabel="Close" onClose={onClose} onSubmit={() => create.mutate()}>
+      <p>
+        Anyone with the link can read this diff and its present state, without signing in. They cannot decide, or reach
+        anything else. Secret values are masked; other values, such as a ConfigMap&apos;s, are not.
+      </p>
+      <div className={styles.create}>
+        <label>
+          Expires after
+          <select value={expiresInSeconds} onChange={(event) => setExpiry(Number(event.target.value))}>
+            {LIFETIMES.map(([label, seconds]) => (
+              <option key={seconds} value={seconds}>
+                {label}
+              </option>
+            ))}
+          </select>
+        </label>
+        <Button type="submit" variant="primary" disabled={create.isPending}>
+          Create link
+        </Button>
+      </div>
+      {create.error && (
+        <Notice tone="red" role="alert" title="No link was made.">
+          {create.error.message}
+        </Notice>
+      )}
+      {create.data && <NewLink key={create.data.id} url={create.data.url} />}
+      <ShareList subject={subject} onRevoked={(id) => id === create.data?.id && create.reset()} />
+    </Dialog>
+  );
+}

@@ -1,0 +1,73 @@
+"use client";
+
+import { useInfiniteQuery, useMutation, useQueryClient } from "@tanstack/react-query";
+import Link from "next/link";
+import type { ReactNode } from "react";
+import { api } from "@/components/live/api";
+import { Age } from "@/components/ui/age";
+import { Button } from "@/components/ui/button";
+import { Notice } from "@/components/ui/notice";
+import { Skeleton } from "@/components/ui/skeleton";
+import type { Share } from "@/lib/api/contract";
+import { Expiry } from "./expiry";
+import styles from "./share.module.css";
+
+export type ShareSubject = { reconciliationId: string } | { revisionId: string };
+
+interface Props {
+  /** Without one, every link that still works is listed. */
+  subject?: ShareSubject;
+  onRevoked?: (id: string) => void;
+}
+
+export function ShareList({ subject, onRevoked }: Props): ReactNode {
+  const client = useQueryClient();
+  const list = useInfiniteQuery({
+    queryKey: ["shares", subject],
+    queryFn: ({ pageParam: cursor, signal }) => api("GET /shares", { query: { ...subject, cursor }, signal }),
+    initialPageParam: undefined as string | undefined,
+    getNextPageParam: ({ nextCursor }) => nextCursor,
+    meta: { topics: ["shares"] },
+  });
+  const revoke = useMutation({
+    mutationFn: (id: string) => api("DELETE /shares/{id}", { params: { id } }),
+    onSuccess: (_, id) => onRevoked?.(id),
+    onSettled: () => client.invalidateQueries({ queryKey: ["shares"] }),
+  });
+  const shares = list.data?.pages.flatMap(({ items }) => items);
+  const error = revoke.error ?? list.error;
+
+  return (
+    <div className={styles.list}>
+      {error && (
+        <Notice tone="red" role="alert" title={revoke.error && "The link was not revoked."}>
+          {error.message}
+        </Notice>
+      )}
+      {list.isPending && <Skeleton label="Loading links" />}
+      {shares?.length === 0 && <p>No links are live.</p>}
+      <ul aria-label="Live links">
+        {shares?.map((share) => (
+          <li key={share.id}>
+            <p>
+              {!subject && (
+                <Link href={pageOf(share)} prefetch={false}>
+                  {share.title}
+                </Link>
+              )}{" "}
+              Made by <b>{share.createdBy}</b> <Age at={share.createdAt} /> · <Expiry at={share.expiresAt} />
+            </p>
+            <Button disabled={revoke.isPending} onClick={() => revoke.mutate(share.id)}>
+              Revoke
+            </Button>
+          </li>
+        ))}
+      </ul>
+      {list.hasNextPage && <Button onClick={() => void list.fetchNextPage()}>Show more links</Button>}
+    </div>
+  );
+}
+
+function pageOf({ revisionId, reconciliationId }: Share): string {
+  return reconciliationId === null ? `/revisions/${revisionId}` : `/reconciliations/${reconciliationId}`;
+}
