@@ -27,7 +27,9 @@ export function linesOf(variants: readonly Variant[]): Pick<Group, "lines" | "ca
   const shown = tallies.filter((line) => !isCrowded || line.variants.size > 1).slice(0, MAX_LINES);
   const total = variants.reduce((sum, { change, objects }) => sum + change.editCount * objects, 0);
   const unshown = total - shown.reduce((sum, { edits }) => sum + edits, 0);
-  return { lines: shown.map(lineOf), caveat: caveatOf(variants, unshown) };
+  const lines = shown.map(lineOf);
+  const caveats = [differencesOf(variants), omissionsOf(lines, unshown)].filter((sentence) => sentence !== null);
+  return { lines, caveat: caveats.join(" ") || null };
 }
 
 /** One tally for each value that moves under one name, wherever it does: a label in metadata and in a selector. */
@@ -50,7 +52,7 @@ function tally(variants: readonly Variant[]): Tally[] {
 function rankOf({ edit, paths }: Tally): number {
   if (edit.class === "immutable") return 0;
   if (edit.class === "drifted") return 1;
-  if ([...paths].every((path) => /(^|\.)metadata\.(labels|annotations)\b/.test(path))) return 4;
+  if ([...paths].every((path) => /metadata\.(labels|annotations)\b/i.test(path))) return 4;
   return [edit.from, edit.to].some((side) => side && "excerpt" in side) ? 3 : 2;
 }
 
@@ -64,12 +66,20 @@ function lineOf(line: Tally): Line {
   return { paths, morePaths: line.paths.size - paths.length, class: fieldClass, from, to, objects: objectsOf(line) };
 }
 
-function caveatOf(variants: readonly Variant[], unshown: number): string | null {
+function differencesOf(variants: readonly Variant[]): string | null {
   const [first] = variants;
-  const rest = `${countOf(unshown, "more field change")} ${unshown === 1 ? "is" : "are"} not shown on this row.`;
-  if (!first || variants.length === 1) return unshown > 0 ? rest : null;
+  if (!first || variants.length === 1) return null;
   const { areas, reach } = first.change;
   const where = reach === "body" && areas.length > 0 ? ` to ${listOf(areas)}` : "";
   const masked = variants.some(({ change }) => change.hash === null) ? " Masked values may all differ." : "";
-  return `Not identical: ${variants.length} different changes${where}.${masked}${unshown > 0 ? ` ${rest}` : ""}`;
+  return `Not identical: ${variants.length} different changes${where}.${masked}`;
+}
+
+function omissionsOf(lines: readonly Line[], unshown: number): string | null {
+  const isCut = lines.some(({ from, to }) => [from, to].some((side) => side && "excerpt" in side && !side.complete));
+  const omitted = [
+    ...(unshown > 0 ? [countOf(unshown, lines.length > 0 ? "more field change" : "field change")] : []),
+    ...(isCut ? ["the rest of long values"] : []),
+  ];
+  return omitted.length > 0 ? `Not shown here: ${listOf(omitted)}.` : null;
 }

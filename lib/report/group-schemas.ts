@@ -3,7 +3,10 @@ import type { Json } from "../manifest/json";
 import { TRIGGERING_CLASSES, VERDICTS } from "../plan/plan";
 
 const previewSchema = z
-  .union([z.object({ excerpt: z.string() }), z.object({ value: z.unknown() as z.ZodType<Json> })])
+  .union([
+    z.object({ excerpt: z.string(), complete: z.boolean().describe("Whether it holds all that differs") }),
+    z.object({ value: z.unknown() as z.ZodType<Json> }),
+  ])
   .nullable()
   .describe("A short value, or an excerpt of a long one from where it first differs. Null where the field is absent");
 export type Preview = z.infer<typeof previewSchema>;

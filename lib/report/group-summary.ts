@@ -3,12 +3,11 @@ import { canonicalJson } from "../manifest/json-text";
 import { MASKED, MASKED_CHANGED } from "../manifest/secret";
 import { parsePath, printPath, type FieldPath } from "../plan/field-path";
 import type { Field, Plan, Verdict } from "../plan/plan";
-import type { Line, Preview } from "./group-schemas";
+import { previewOf } from "./group-preview";
+import type { Line } from "./group-schemas";
 
 const MAX_EDITS = 50;
 const MAX_AREAS = 10;
-const MAX_PREVIEW_LENGTH = 120;
-const EXCERPT_LEAD = 24;
 
 /** Must resist collisions, or a crafted value could pass for a harmless one in a group. */
 export type Hash = (text: string) => string;
@@ -71,18 +70,6 @@ export function valueAfter(field: Field, plan: Plan): Json | undefined {
 function moveOf(field: Field, plan: Plan): { field: Field; from?: Json; to?: Json; text: string } {
   const [from, to] = [field.observed, valueAfter(field, plan)];
   return { field, from, to, text: canonicalJson([from, to].map((side) => (side === undefined ? [] : [side]))) };
-}
-
-function previewOf(value: Json | undefined, other: Json | undefined): Preview {
-  if (value === undefined) return null;
-  const textOf = (side: Json): string => (typeof side === "string" ? side : canonicalJson(side));
-  const [text, otherText] = [textOf(value), other === undefined ? "" : textOf(other)];
-  if (text.length <= MAX_PREVIEW_LENGTH) return { value };
-  let shared = 0;
-  while (shared < text.length && text[shared] === otherText[shared]) shared++;
-  const start = Math.max(shared - EXCERPT_LEAD, 0);
-  const end = start + MAX_PREVIEW_LENGTH;
-  return { excerpt: `${start > 0 ? "…" : ""}${text.slice(start, end)}${end < text.length ? "…" : ""}` };
 }
 
 function isUnder(path: FieldPath, ...maps: string[]): boolean {

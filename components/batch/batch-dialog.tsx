@@ -1,0 +1,78 @@
+import { useState, type ReactNode } from "react";
+import { Button } from "@/components/ui/button";
+import { Dialog } from "@/components/ui/dialog";
+import { CommentInput } from "@/components/ui/input";
+import { Notice } from "@/components/ui/notice";
+import { plural } from "@/components/ui/plural";
+import { ShowMore, useShown } from "@/components/ui/show-more";
+import type { DecisionKind, ReconciliationRow } from "@/lib/api/contract";
+import { BatchItem } from "./batch-item";
+import { BatchProgress } from "./batch-progress";
+import styles from "./batch.module.css";
+import { LeftOut, whyLeftOut } from "./left-out";
+import { useBatch } from "./use-batch";
+
+export type BatchDecision = DecisionKind;
+
+interface Props {
+  decision: BatchDecision;
+  /** As they were on screen. Their digests are what is decided. */
+  rows: ReconciliationRow[];
+  onDecided: () => void;
+  onClose: () => void;
+}
+
+const WORDS = {
+  approve: ["Approve", "approved"],
+  reject: ["Reject", "rejected"],
+  reopen: ["Reopen", "reopened"],
+} as const;
+
+/** Asks once, and then follows each object through its write and its rollout. */
+export function BatchDialog({ decision, rows, onDecided, onClose }: Props): ReactNode {
+  const [comment, setComment] = useState("");
+  const included = rows.filter((row) => whyLeftOut(decision, row) === null);
+  const { progress, isSending, error, ...batch } = useBatch(decision, included, onDecided);
+  const [shown, more] = useShown(included, 50);
+
+  const [verb, done] = WORDS[decision];
+  const label = `${verb} ${plural(included.length, "object")}`;
+  const failed = decision === "approve" ? progress?.rows.filter(({ state }) => state === "failed") : [];
+  const next = progress ? (failed ?? []) : included;
+
+  return (
+    <Dialog
+      title={progress ? `${included.length - progress.refusals.size} of ${included.length} ${done}` : label}
+      closeLabel={progress ? "Close" : "Cancel"}
+      onClose={onClose}
+      onSubmit={() => batch.send(next, comment.trim() || undefined)}
+      action={
+        (!progress || next.length > 0) && (
+          <Button type="submit" variant="primary" disabled={next.length === 0 || isSending}>
+            {progress ? `Retry ${next.length} failed` : label}
+          </Button>
+        )
+      }
+    >
+      {!progress && <CommentInput value={comment} onChange={setComment} />}
+      {error && (
+        <Notice tone="red" role="alert">
+          {error.message}
+        </Notice>
+      )}
+      <LeftOut decision={decision} rows={rows.filter((row) => whyLeftOut(decision, row) !== null)} />
+      {progress ? (
+        <BatchProgress {...progress} writes={decision === "approve"} />
+      ) : (
+        <>
+          <ul className={styles.items}>
+            {shown.map((row) => (
+              <BatchItem key={row.id} row={row} />
+            ))}
+          </ul>
+          <ShowMore {...more} what="objects" />
+        </>
+      )}
+    </Dialog>
+  );
+}

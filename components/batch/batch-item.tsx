@@ -1,0 +1,61 @@
+import Link from "next/link";
+import type { ReactNode } from "react";
+import { VerdictBadge } from "@/components/ui/badge";
+import type { ProblemDocument, ReconciliationRow } from "@/lib/api/contract";
+import { describeRef } from "@/lib/manifest/identity";
+import styles from "./batch.module.css";
+import { Standings } from "./standing";
+
+/** An object that is about to be decided. */
+export function BatchItem({ row }: { row: ReconciliationRow }): ReactNode {
+  return (
+    <li>
+      <div className={styles.title}>
+        <strong>{describeRef(row.object)}</strong> <VerdictBadge verdict={row.verdict} />
+      </div>
+      <p>{row.summary}</p>
+      {row.impacts.map(({ message }, index) => (
+        <p key={index} data-tone="amber">
+          {message}
+        </p>
+      ))}
+    </li>
+  );
+}
+
+/** What has become of an object since. */
+export function BatchOutcome({ row, refusal }: { row: ReconciliationRow; refusal?: ProblemDocument }): ReactNode {
+  return (
+    <li>
+      <div className={styles.title}>
+        <Link href={`/reconciliations/${row.id}`} prefetch={false}>
+          {describeRef(row.object)}
+        </Link>{" "}
+        <Standings rows={[row]} />
+      </div>
+      {refusal && (
+        <p data-tone="amber">
+          <strong>Refused.</strong> {refusal.detail}
+        </p>
+      )}
+      <Remark row={{ ...row, successorId: refusal?.successorId ?? row.successorId }} />
+    </li>
+  );
+}
+
+/** Why a reconciliation is stuck, failed or replaced. Nothing if all is well. */
+export function Remark({ row }: { row: ReconciliationRow }): ReactNode {
+  const { state, message, health, successorId } = row;
+  const text = message ?? (health?.status === "current" ? null : health?.message);
+  if (!text && !successorId) return null;
+  return (
+    <p className={styles.remark} data-tone={state === "failed" || health?.status === "failed" ? "red" : "grey"}>
+      {text}{" "}
+      {successorId && (
+        <Link href={`/reconciliations/${successorId}`} prefetch={false}>
+          Review the new plan
+        </Link>
+      )}
+    </p>
+  );
+}

@@ -1,0 +1,37 @@
+import Link from "next/link";
+import type { ReactNode } from "react";
+import { Notice } from "@/components/ui/notice";
+import { ShowMore, useShown } from "@/components/ui/show-more";
+import type { DecisionKind, ReconciliationRow } from "@/lib/api/contract";
+import { needsConfirmation, whyNot } from "@/lib/api/why-not";
+import { describeRef } from "@/lib/manifest/identity";
+
+/** Why a batch cannot take this row, or null if it can. */
+export function whyLeftOut(decision: DecisionKind, row: ReconciliationRow): string | null {
+  const isDestructive = decision === "approve" && needsConfirmation(row);
+  const alone = `A ${row.verdict} destroys the object, so it is approved on its own, by typing its name.`;
+  return whyNot(decision, row) ?? (isDestructive ? alone : null);
+}
+
+export function LeftOut({ decision, rows }: { decision: DecisionKind; rows: ReconciliationRow[] }): ReactNode {
+  const [shown, more] = useShown(rows, 3);
+  return (
+    <>
+      {shown.map((row) => (
+        <Notice
+          key={row.id}
+          tone={needsConfirmation(row) ? "red" : "amber"}
+          title={`${describeRef(row.object)} is left out.`}
+          action={
+            <Link href={`/reconciliations/${row.successorId ?? row.id}`} prefetch={false}>
+              {row.successorId ? "Review the new plan" : "Review it"}
+            </Link>
+          }
+        >
+          {whyLeftOut(decision, row)}
+        </Notice>
+      ))}
+      <ShowMore {...more} what="that are left out" />
+    </>
+  );
+}

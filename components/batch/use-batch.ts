@@ -1,0 +1,48 @@
+import { useMutation, useQueries, useQueryClient } from "@tanstack/react-query";
+import { useState } from "react";
+import type { DecisionKind, ProblemDocument, ReconciliationRow } from "@/lib/api/contract";
+import { followRows, revisionQuery } from "./follow-rows";
+import { sendBatch, type Outcome } from "./send-batch";
+
+interface Batch {
+  /** Null until the server has answered. After that, the rows follow their writes and rollouts. */
+  progress: { rows: ReconciliationRow[]; refusals: ReadonlyMap<string, ProblemDocument> } | null;
+  /** Sends the decision for some of the rows: all at first, the failed ones on a retry. */
+  send(some: ReconciliationRow[], comment: string | undefined): void;
+  isSending: boolean;
+  error: Error | null;
+}
+
+export function useBatch(decision: DecisionKind, rows: ReconciliationRow[], onDecided: () => void): Batch {
+  const client = useQueryClient();
+  const [outcomes, setOutcomes] = useState<ReadonlyMap<string, Outcome>>();
+  const batch = useMutation({
+    mutationFn: ({ some, comment }: { some: ReconciliationRow[]; comment?: string }) =>
+      sendBatch(decision, some, comment),
+    async onSuccess(answered) {
+      // States that were fetched before the decision must not pass for its outcome.
+      await client.invalidateQueries({ queryKey: ["revision"] });
+      setOutcomes((earlier) => new Map([...(earlier ?? []), ...answered.map((one) => [one.id, one] as const)]));
+      onDecided();
+    },
+  });
+
+  // One request to a revision gives the state of any number of its reconciliations.
+  const revisionIds = outcomes ? [...new Set(rows.map(({ object }) => object.revisionId))] : [];
+  const revisions = useQueries({ queries: revisionIds.map(revisionQuery) });
+  const live = revisions.flatMap(({ data }) => data?.reconciliations ?? []);
+  const answered = rows.map((row) => {
+    const outcome = outcomes?.get(row.id);
+    return outcome && "state" in outcome ? { ...row, state: outcome.state } : row;
+  });
+  const refusals = [...(outcomes?.values() ?? [])].flatMap((one) =>
+    "problem" in one ? [[one.id, one.problem] as const] : [],
+  );
+
+  return {
+    progress: outcomes ? { rows: followRows(answered, live), refusals: new Map(refusals) } : null,
+    send: (some, comment) => batch.mutate({ some, comment }),
+    isSending: batch.isPending,
+    error: batch.error,
+  };
+}
