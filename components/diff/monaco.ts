@@ -10,6 +10,7 @@ self.MonacoEnvironment = {
 };
 
 const CLEAR = "#00000000";
+const BRACKETS = ["foreground1", "foreground2", "foreground3", "unexpectedBracket.foreground"];
 const dark = matchMedia("(prefers-color-scheme: dark)");
 
 /** Reads a design token. The build shortens colours such as #ffffff, and Monaco's token rules need all six digits. */
@@ -34,6 +35,7 @@ function applyTheme(): void {
       "editorLineNumber.foreground": token("muted"),
       "editorLineNumber.activeForeground": token("muted"),
       "scrollbar.shadow": CLEAR,
+      ...Object.fromEntries(BRACKETS.map((name) => [`editorBracketHighlight.${name}`, token("text")])),
       // Monaco would paint every textual difference red or green. Only the plan knows which ones matter.
       "diffEditor.insertedLineBackground": CLEAR,
       "diffEditor.insertedTextBackground": CLEAR,

@@ -67,10 +67,11 @@ export function mountDiff(
     fontFamily: token("mono"),
   });
   // Monaco forgets labels that it is given at creation.
-  diff.updateOptions({
+  const labels: editor.IDiffEditorConstructionOptions = {
     originalAriaLabel: "Observed object",
     modifiedAriaLabel: inline ? "Observed and desired object" : "Desired object",
-  });
+  };
+  diff.updateOptions(labels);
   diff.setModel(models);
 
   const views = inline

@@ -54,7 +54,9 @@ export function FieldList({ plan: { fields, verdict }, chosen, hrefFor }: Props)
     );
   const triggering = fields.filter((field) => field.triggers);
   const forcing = verdict === "recreate" ? triggering.filter((field) => field.class === "immutable") : [];
-  const quiet = fields.filter((field) => !field.triggers);
+  // An approval writes these too, so they must not be lost among the differences that stay.
+  const rides = (field: Field): boolean => field.class === "ride-along" && triggering.length > 0;
+  const quiet = fields.filter((field) => !field.triggers && !rides(field));
 
   return (
     <section className={styles.fields} aria-label="Fields">
@@ -70,6 +72,7 @@ export function FieldList({ plan: { fields, verdict }, chosen, hrefFor }: Props)
           TRIGGERS[verdict] ?? "Triggers an update",
           triggering.filter((field) => !forcing.includes(field)),
         )}
+        {group("Rides along", fields.filter(rides))}
         {group("Does not trigger", quiet)}
       </div>
     </section>

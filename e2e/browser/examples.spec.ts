@@ -144,6 +144,7 @@ test("under an operator's rules, only the switch of storage triggers", async ({ 
   await pick(page, "/", "Ensemble streaming/quorum");
 
   await expect(fields(page)).toHaveText([/^spec\.ephemeral/, /^spec\.storageType/, /^spec\.persistence/]);
+  await expect(fields(page, "Rides along").filter({ hasText: "spec.image.tag" })).toBeVisible();
   await expect(line(page, "observed", "tag: 3.9.3")).toContainText("ride-along");
   await expect(line(page, "desired", "memory: 1024Mi")).toContainText("equivalent");
   await approve(page, "Approve 3 changes");
