@@ -1,4 +1,3 @@
-import { parsePath, printPath } from "../plan/field-path";
 import { countOf, listOf } from "../plan/wording";
 import type { Group, Line } from "./group-schemas";
 import type { ChangeSummary, Edit } from "./group-summary";
@@ -32,17 +31,15 @@ export function linesOf(variants: readonly Variant[]): Pick<Group, "lines" | "ca
   return { lines, caveat: caveats.join(" ") || null };
 }
 
-/** One tally for each value that moves under one name, wherever it does: a label in metadata and in a selector. */
 function tally(variants: readonly Variant[]): Tally[] {
   const tallies = new Map<string, Tally>();
   for (const variant of variants) {
     for (const edit of variant.change.edits) {
-      const key = `${edit.class} ${edit.hash} ${printPath(parsePath(edit.path).slice(-1))}`;
-      const found = tallies.get(key) ?? { edit, paths: new Set(), variants: new Set(), edits: 0 };
+      const found = tallies.get(edit.hash) ?? { edit, paths: new Set(), variants: new Set(), edits: 0 };
       found.paths.add(edit.path);
       found.variants.add(variant);
       found.edits += variant.objects;
-      tallies.set(key, found);
+      tallies.set(edit.hash, found);
     }
   }
   return [...tallies.values()];

@@ -14,7 +14,7 @@ export type Hash = (text: string) => string;
 
 export interface Edit extends Pick<Line, "class" | "from" | "to"> {
   path: string;
-  /** Of both values, whole. */
+  /** Of its move's `key`. */
   hash: string;
 }
 
@@ -35,11 +35,10 @@ export interface ChangeSummary extends Pick<Plan, "verdict" | "verified"> {
 }
 
 export function changeOf(plan: Plan, hash: Hash): ChangeSummary {
-  const fields = plan.fields.filter((field) => field.triggers || field.class === "ride-along");
-  const moves = fields.map((field) => moveOf(field, plan));
-  const whole = moves.map(({ field, text }) => canonicalJson([field.path, field.class]) + text).sort();
-  const isMasked = moves.some(({ text }) => text.includes(MASKED) || text.includes(MASKED_CHANGED));
-  const paths = fields.map(({ path }) => parsePath(path));
+  const moves = movesOf(plan);
+  const whole = moves.map(({ path, key }) => canonicalJson([path, key])).sort();
+  const isMasked = moves.some(({ key }) => key.includes(MASKED) || key.includes(MASKED_CHANGED));
+  const paths = moves.map(({ path }) => parsePath(path));
   const reach = reachOf(plan.verdict, paths);
   const areas = [...new Set(areasOf(plan, paths, reach))].sort();
   return {
@@ -47,12 +46,11 @@ export function changeOf(plan: Plan, hash: Hash): ChangeSummary {
     verified: plan.verified,
     impacts: plan.impacts.map(({ kind, message }) => ({ kind, message })),
     warnings: plan.problems.map(({ message }) => message),
-    edits: moves.slice(0, MAX_EDITS).map(({ field, from, to, text }) => ({
-      path: field.path,
-      class: field.class as Edit["class"],
+    edits: moves.slice(0, MAX_EDITS).map(({ key, from, to, ...field }) => ({
+      ...field,
       from: previewOf(from, to),
       to: previewOf(to, from),
-      hash: hash(text),
+      hash: hash(key),
     })),
     editCount: moves.length,
     hash: isMasked ? null : hash(whole.join("\n")),
@@ -67,9 +65,22 @@ export function valueAfter(field: Field, plan: Plan): Json | undefined {
   return field.class === "ride-along" && plan.predicted ? field.predicted : field.desired;
 }
 
-function moveOf(field: Field, plan: Plan): { field: Field; from?: Json; to?: Json; text: string } {
-  const [from, to] = [field.observed, valueAfter(field, plan)];
-  return { field, from, to, text: canonicalJson([from, to].map((side) => (side === undefined ? [] : [side]))) };
+export interface FieldMove extends Pick<Edit, "path" | "class"> {
+  from: Json | undefined;
+  to: Json | undefined;
+  /** The same wherever one value moves under one name, as a label does in metadata and in a selector. */
+  key: string;
+}
+
+/** Every field that an approval changes. */
+export function movesOf(plan: Plan): FieldMove[] {
+  const fields = plan.fields.filter((field) => field.triggers || field.class === "ride-along");
+  return fields.map((field) => {
+    const [path, from, to] = [field.path, field.observed, valueAfter(field, plan)];
+    const sides = [from, to].map((side) => (side === undefined ? [] : [side]));
+    const key = canonicalJson([field.class, printPath(parsePath(path).slice(-1)), ...sides]);
+    return { path, class: field.class as Edit["class"], from, to, key };
+  });
 }
 
 function isUnder(path: FieldPath, ...maps: string[]): boolean {
