@@ -43,14 +43,19 @@ export function BatchOutcome({ row, refusal }: { row: ReconciliationRow; refusal
   );
 }
 
-/** Why a reconciliation is stuck, failed or replaced. Nothing if all is well. */
-export function Remark({ row }: { row: ReconciliationRow }): ReactNode {
-  const { state, message, health, successorId } = row;
-  const text = message ?? (health?.status === "current" ? null : health?.message);
+/** Why a reconciliation is stuck or has failed. Null if all is well. */
+export function remarkOf({ message, health }: ReconciliationRow): string | null {
+  return message ?? (health && health.status !== "current" ? health.message : null);
+}
+
+export function Remark({ row, named }: { row: ReconciliationRow; named?: boolean }): ReactNode {
+  const { state, health, successorId, object } = row;
+  const text = remarkOf(row);
   if (!text && !successorId) return null;
   return (
     <p className={styles.remark} data-tone={state === "failed" || health?.status === "failed" ? "red" : "grey"}>
-      {text}{" "}
+      {named && <b>{describeRef(object)}: </b>}
+      {text ?? "The plan has changed."}{" "}
       {successorId && (
         <Link href={`/reconciliations/${successorId}`} prefetch={false}>
           Review the new plan

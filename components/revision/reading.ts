@@ -1,0 +1,34 @@
+import { createContext, use, type ReactNode } from "react";
+import type { DecisionKind, SharedRow } from "@/lib/api/contract";
+import type { Plan } from "@/lib/plan/plan";
+import type { Group } from "@/lib/report/group-schemas";
+
+/** All that differs between reading a revision signed in and through a share link. */
+export interface Reading {
+  rowsOf: (ids: readonly string[]) => SharedRow[];
+  linkTo: (id: string, field?: string) => string;
+  readPlan: (id: string, signal: AbortSignal) => Promise<Plan>;
+  /** Absent where the reader cannot decide. */
+  controls?: {
+    select: (ids: readonly string[]) => void;
+    decide: (decision: DecisionKind, ids: readonly string[]) => void;
+    checkbox: (ids: readonly string[], label: string) => ReactNode;
+    buttons: (group: Group) => ReactNode;
+    /** Under a group's lines. */
+    footer: (group: Group) => ReactNode;
+  };
+}
+
+export const ReadingContext = createContext<Reading | null>(null);
+
+export function useReading(): Reading {
+  const reading = use(ReadingContext);
+  if (!reading) throw new Error("A revision's rows need a ReadingContext");
+  return reading;
+}
+
+/** Looks rows up by id, in the order asked. */
+export function indexRows<Row extends SharedRow>(rows: readonly Row[]): (ids: readonly string[]) => Row[] {
+  const byId = new Map(rows.map((row) => [row.id, row]));
+  return (ids) => ids.flatMap((id) => byId.get(id) ?? []);
+}

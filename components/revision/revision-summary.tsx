@@ -1,0 +1,71 @@
+import { OctagonAlert, TriangleAlert } from "lucide-react";
+import type { ReactNode } from "react";
+import { Age } from "@/components/ui/age";
+import { VERDICT_LOOKS } from "@/components/ui/badge";
+import type { SharedRevision } from "@/lib/api/contract";
+import { VERDICTS, type Verdict } from "@/lib/plan/plan";
+import { listOf } from "@/lib/plan/wording";
+import styles from "./revision.module.css";
+
+const RISK_LOOKS = {
+  danger: { tone: "red", icon: <OctagonAlert /> },
+  caution: { tone: "amber", icon: <TriangleAlert /> },
+  routine: { tone: "grey", icon: null },
+};
+const UNWRITTEN: readonly Verdict[] = ["invalid", "unknown", "orphaned", "skipped"];
+
+export function RevisionTitle({ source }: { source: string }): ReactNode {
+  return (
+    <h1>
+      <span>Revision of</span> {source}
+    </h1>
+  );
+}
+
+/** Where a revision lands and what it does there. */
+export function RevisionSummary({ revision, by }: { revision: SharedRevision; by?: string }): ReactNode {
+  const { cluster, namespaces, createdAt, impacts } = revision;
+  return (
+    <div className={styles.summary}>
+      <p className={styles.facts}>
+        Cluster <b>{cluster}</b> ·{" "}
+        {namespaces.length > 0 && (
+          <>
+            {namespaces.length === 1 ? "namespace" : "namespaces"} <b>{listOf(namespaces, 6)}</b> ·{" "}
+          </>
+        )}
+        pushed {by && <>by {by} </>}
+        <Age at={createdAt} />
+      </p>
+      <ul className={styles.counts} aria-label="Verdicts">
+        {countsOf(revision).map(([verdict, count]) => {
+          const { label, tone, icon: Icon } = VERDICT_LOOKS[verdict];
+          return (
+            <li key={verdict} data-tone={verdict === "in-sync" ? "grey" : tone}>
+              <Icon />
+              {count} {verdict === "in-sync" ? "unchanged" : label.toLowerCase()}
+            </li>
+          );
+        })}
+      </ul>
+      <ul className={styles.impacts} aria-label="Consequences">
+        {impacts.map(({ kind, risk, message }) => (
+          <li key={kind} data-tone={RISK_LOOKS[risk].tone}>
+            {RISK_LOOKS[risk].icon}
+            {message}
+          </li>
+        ))}
+      </ul>
+    </div>
+  );
+}
+
+/** Writes are counted by their frozen plans, since an object's own verdict turns to in sync once it is applied. */
+function countsOf({ counts, reconciliations }: SharedRevision): [Verdict, number][] {
+  const countOf = (verdict: Verdict): number =>
+    UNWRITTEN.includes(verdict) ? counts[verdict] : reconciliations.filter((row) => row.verdict === verdict).length;
+  const others = VERDICTS.filter((one) => one !== "in-sync").map((one): [Verdict, number] => [one, countOf(one)]);
+  const total = Object.values(counts).reduce((sum, count) => sum + count, 0);
+  const unchanged: [Verdict, number] = ["in-sync", others.reduce((rest, [, count]) => rest - count, total)];
+  return [...others, unchanged].filter(([, count]) => count > 0);
+}

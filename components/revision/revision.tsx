@@ -1,0 +1,105 @@
+"use client";
+
+import { CircleCheck } from "lucide-react";
+import Link from "next/link";
+import { useMemo, useState, type ReactNode } from "react";
+import { BatchDialog } from "@/components/batch/batch-dialog";
+import { Standings } from "@/components/batch/standing";
+import { useKeys } from "@/components/keys/use-keys";
+import { api } from "@/components/live/api";
+import { ShareButton } from "@/components/share/share-button";
+import { Empty } from "@/components/ui/empty";
+import { hrefOf } from "@/components/ui/href";
+import { Notices } from "@/components/ui/notice";
+import { plural } from "@/components/ui/plural";
+import type { DecisionKind, ReconciliationRow } from "@/lib/api/contract";
+import { whyNot } from "@/lib/api/why-not";
+import { GroupButtons, RevisionButtons } from "./decide-buttons";
+import { GroupFooter } from "./group-footer";
+import { GroupList } from "./group-list";
+import { News } from "./news";
+import { indexRows, ReadingContext, type Reading } from "./reading";
+import { RevisionExports } from "./revision-exports";
+import { RevisionSummary, RevisionTitle } from "./revision-summary";
+import styles from "./revision.module.css";
+import { SelectBox } from "./select-box";
+import { Unplanned } from "./unplanned";
+import { useRevision } from "./use-revision";
+import { useSelection } from "./use-selection";
+
+/** `initialJson` is a Revision, as text: React's serialiser would drop `__proto__`, a legal ConfigMap key. */
+export function RevisionReview({ initialJson }: { initialJson: string }): ReactNode {
+  const { seen, live, rows, unseen, catchUp } = useRevision(initialJson);
+  const selection = useSelection();
+  const [batch, setBatch] = useState<{ decision: DecisionKind; rows: ReconciliationRow[] }>();
+  const rowsOf = useMemo(() => indexRows(rows), [rows]);
+  const all = seen.groups.flatMap(({ reconciliationIds }) => reconciliationIds);
+  const selected = all.filter((id) => selection.ids.has(id));
+  const scope = rowsOf(selected.length > 0 ? selected : all);
+
+  function begin(decision: DecisionKind, some: ReconciliationRow[]): void {
+    // What is settled needs no mention, but the dialog must say that a superseded plan is left out.
+    const relevant = some.filter((row) => whyNot(decision, row) === null || row.state === "superseded");
+    setBatch({ decision, rows: relevant.length > 0 ? relevant : some });
+  }
+
+  useKeys("Revision", [
+    { keys: ["A"], label: "Approve the selection, or everything", run: () => begin("approve", scope) },
+    { keys: ["R"], label: "Reject the selection, or everything", run: () => begin("reject", scope) },
+    selected.length > 0 && { keys: ["Escape"], label: "Clear the selection", run: selection.clear },
+  ]);
+
+  const reading: Reading = {
+    rowsOf,
+    linkTo: (id, field) => hrefOf(`/reconciliations/${id}`, { field }),
+    readPlan: async (id, signal) => (await api("GET /reconciliations/{id}", { params: { id }, signal })).plan,
+    controls: {
+      select: selection.toggle,
+      decide: (decision, ids) => begin(decision, rowsOf(ids)),
+      checkbox: (ids, label) => <SelectBox selection={selection} ids={ids} label={label} />,
+      buttons: (group) => <GroupButtons rows={rowsOf(group.reconciliationIds)} onDecide={begin} />,
+      footer: (group) => <GroupFooter rows={rowsOf(group.reconciliationIds)} />,
+    },
+  };
+
+  return (
+    <ReadingContext value={reading}>
+      <div className={styles.top}>
+        <div className={styles.title}>
+          <RevisionTitle source={seen.source} />
+          <ShareButton subject={{ revisionId: seen.id }} />
+          <RevisionExports id={seen.id} />
+        </div>
+        {rows.length > 0 && <RevisionButtons rows={scope} selected={selected.length > 0} onDecide={begin} />}
+      </div>
+      <RevisionSummary revision={{ ...seen, counts: live.counts }} by={seen.createdBy} />
+      <div className={styles.notices}>
+        <Notices>
+          <News live={live} unseen={unseen} onCatchUp={catchUp} />
+          <Unplanned revision={live} />
+        </Notices>
+      </div>
+      {rows.length > 0 ? (
+        <>
+          <div className={styles.bar}>
+            <label>
+              <SelectBox selection={selection} ids={all} label="Select all" />
+              {plural(rows.length, "object")} in {plural(seen.groups.length, "row")}, the riskiest first
+            </label>
+            <p role="status">
+              <Standings rows={rows} />
+            </p>
+          </div>
+          <GroupList groups={seen.groups} />
+        </>
+      ) : (
+        <Empty icon={CircleCheck} title="This revision has nothing to approve">
+          <Link href={hrefOf("/objects", { source: seen.source })} prefetch={false}>
+            See the objects of {seen.source}
+          </Link>
+        </Empty>
+      )}
+      {batch && <BatchDialog {...batch} onDecided={selection.clear} onClose={() => setBatch(undefined)} />}
+    </ReadingContext>
+  );
+}
