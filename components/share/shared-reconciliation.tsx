@@ -1,0 +1,53 @@
+import { History } from "lucide-react";
+import Link from "next/link";
+import { useState, type ReactNode } from "react";
+import { Standings } from "@/components/batch/standing";
+import { PlanView } from "@/components/plan/plan-view";
+import { Age } from "@/components/ui/age";
+import { VerdictBadge } from "@/components/ui/badge";
+import { Notice } from "@/components/ui/notice";
+import type { SharedReconciliation } from "@/lib/api/contract";
+import { describeRef } from "@/lib/manifest/identity";
+import styles from "./shared.module.css";
+
+interface Props {
+  reconciliation: SharedReconciliation;
+  /** The way back, where the link is to a whole revision. */
+  revisionHref: string | null;
+}
+
+export function SharedReconciliationView({ reconciliation, revisionHref }: Props): ReactNode {
+  const { object, verdict, state, createdAt } = reconciliation;
+  // The plan is frozen, so fetching the state again need not rebuild the diff.
+  const [plan] = useState(reconciliation.plan);
+  return (
+    <>
+      <div className={styles.header}>
+        <div>
+          <h1>{describeRef(object)}</h1>
+          <VerdictBadge verdict={verdict} />
+          <span role="status">
+            <Standings rows={[reconciliation]} />
+          </span>
+        </div>
+        <p>
+          Cluster <b>{object.cluster}</b> · planned <Age at={createdAt} />
+          {revisionHref && (
+            <>
+              {" · "}
+              <Link href={revisionHref} prefetch={false}>
+                Back to the revision
+              </Link>
+            </>
+          )}
+        </p>
+        {state === "superseded" && (
+          <Notice tone="amber" icon={History} title="The plan has changed.">
+            This link shows the old one, which can no longer be approved.
+          </Notice>
+        )}
+      </div>
+      <PlanView plan={plan} />
+    </>
+  );
+}
