@@ -45,7 +45,7 @@ test("the typed client takes a source through its life, and every answer is as t
 
   await call("PUT /sources/{name}", { params, body: { type: "push", namespace: name } });
   const pushed = await call("PUT /sources/{name}/manifests", { params, body: JSON.stringify(configMap("a")) });
-  expect(pushed).toMatchObject({ url: `${server.url}/`, counts: { create: 1 } });
+  expect(pushed).toMatchObject({ url: `${server.url}/revisions/${pushed.revisionId}`, counts: { create: 1 } });
   expect(await call("POST /sources/{name}/refresh", { params })).toMatchObject({ revisionId: pushed.revisionId });
   expect((await call("GET /sources")).items).toContainEqual(await call("GET /sources/{name}", { params }));
   expect((await call("GET /overview")).states.pending).toBeGreaterThan(0);

@@ -41,7 +41,8 @@ export async function startTestEngine({ kubeconfig, namespace, dataDir = folderF
   const stop = () => (stopped ??= engine.stop().then(() => (real.close(), store.close())));
   onTestFinished(stop);
 
-  const put = (name, settings) => engine.sources.put(name, sourceSettingsSchema.parse({ type: "push", ...settings }));
+  const put = (name, settings) =>
+    engine.sources.put(name, sourceSettingsSchema.parse({ type: "push", ...settings }), "tester");
   const rows = async (query = {}) =>
     (await listObjects(store, objectQuerySchema.parse({ limit: 1000, ...query }))).items;
   const reconciliation = (id) => getReconciliation(store, id);
@@ -53,7 +54,7 @@ export async function startTestEngine({ kubeconfig, namespace, dataDir = folderF
 
   return {
     ...{ dataDir, store, logged, sources: engine.sources, stop, put, rows, object, reconciliation },
-    push: (objects, source = "app") => engine.sources.push(source, parseManifests(printJson(objects))),
+    push: (objects, source = "app") => engine.sources.push(source, parseManifests(printJson(objects)), "tester"),
     history: async (query = {}) => (await listReconciliations(store, reconciliationQuerySchema.parse(query))).items,
     /** The object's open reconciliation. */
     open: async (name) => reconciliation((await object(name)).reconciliationId),

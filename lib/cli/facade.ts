@@ -4,14 +4,22 @@ import type { Facade } from "../api/facade";
 import type { Auth } from "../auth/auth";
 import type { Cluster } from "../cluster/cluster";
 import type { Engine } from "../engine/engine";
-import { decodeText, ManifestError, readManifests, type Manifest } from "../manifest/parse";
-import { decide, decideBatch } from "../review/decide";
-import { giveWay } from "../sources/give-way";
+import { addComment, decide, decideBatch } from "../review/decide";
+import { getRevision } from "../review/revision";
+import { createShare, getShared, getSharedMember, revokeShare } from "../review/shares";
+import { getLiveReconciliation, withHealth, type LiveReader } from "../review/with-health";
+import { editable, withEdit, withRule } from "../sources/rules";
 import { countOpenStates, countVerdicts } from "../store/counts";
+import { objectFacets, reconciliationFacets } from "../store/facets";
+import { listHistory } from "../store/history";
 import { getObject, listObjects } from "../store/objects";
-import { getReconciliation, listReconciliations } from "../store/reconciliations";
+import { listReconciliations } from "../store/reconciliations";
+import { listRevisions } from "../store/revisions";
+import { listShares } from "../store/shares";
 import { getSource, listSources } from "../store/sources";
 import type { Store } from "../store/store";
+import { compareTexts } from "./compare-texts";
+import { manifestsIn } from "./pushed-manifests";
 
 interface Parts {
   store: Store;
@@ -23,8 +31,10 @@ interface Parts {
   isReady: () => boolean;
 }
 
-/** Every identity is an admin, so the caller matters only where a decision records it. */
+/** Every identity is an admin, so the caller matters only where the history records it. */
 export function createFacade({ store, engine, cluster, auth, log, publicUrl, isReady }: Parts): Facade {
+  const { sources, healthOf } = engine;
+  const live: LiveReader = { db: store.db, vault: store.vault, healthOf };
   return {
     publicUrl,
     logFailure: (error, context) => log.error({ err: error, ...context }, "A request failed"),
@@ -43,30 +53,43 @@ export function createFacade({ store, engine, cluster, auth, log, publicUrl, isR
 
     listSources: (_, query) => listSources(store, query),
     getSource: (_, name) => getSource(store, name),
-    putSource: (_, name, settings) => engine.sources.put(name, settings),
-    deleteSource: (_, name) => engine.sources.delete(name),
-    pushManifests: async (_, name, body) => engine.sources.push(name, await manifestsIn(body)),
-    refreshSource: (_, name) => engine.sources.refresh(name),
+    putSource: (caller, name, settings) => sources.put(name, settings, caller.name),
+    deleteSource: (_, name) => sources.delete(name),
+    pushManifests: async (caller, name, body) => sources.push(name, await manifestsIn(body), caller.name),
+    refreshSource: (_, name) => sources.refresh(name),
 
+    getRules: async (_, source) => editable(await getSource(store, source)),
+    editRules: ({ name: by }, source, edit) => sources.changeRules(source, by, (lists) => withEdit(lists, edit, by)),
+    addRule: ({ name: by }, source, rule) => sources.changeRules(source, by, (lists) => withRule(lists, rule, by)),
+    previewRule: (_, source, request) => engine.previewRule(source, request),
+
+    listRevisions: (_, query) => listRevisions(store, query),
+    getRevision: (_, id) => getRevision(live, id),
+
+    countObjects: (_, filter) => objectFacets(store, filter),
     listObjects: (_, query) => listObjects(store, query),
-    getObject: (_, id) => getObject(store, id),
+    getObject: async (_, id) => ({ ...(await getObject(store, id)), health: healthOf(id) }),
 
-    listReconciliations: (_, query) => listReconciliations(store, query),
-    getReconciliation: (_, id) => getReconciliation(store, id),
+    countReconciliations: (_, filter) => reconciliationFacets(store, filter),
+    async listReconciliations(_, query) {
+      const page = await listReconciliations(store, query);
+      return { ...page, items: await withHealth(live, page.items) };
+    },
+    getReconciliation: (_, id) => getLiveReconciliation(live, id),
     decide: (caller, id, decision, request) => decide(store, caller.name, id, decision, request),
     decideBatch: (caller, decision, request) => decideBatch(store, caller.name, decision, request),
-  };
-}
+    async comment(caller, id, comment) {
+      await addComment(store, caller.name, id, comment);
+      return getLiveReconciliation(live, id);
+    },
 
-async function manifestsIn(body: Uint8Array): Promise<Manifest[]> {
-  const manifests: Manifest[] = [];
-  try {
-    for (const manifest of readManifests(decodeText(body))) {
-      manifests.push(manifest);
-      await giveWay();
-    }
-  } catch (error) {
-    throw error instanceof ManifestError ? new ApiError("invalid-manifest", error.message, { ...error.origin }) : error;
-  }
-  return manifests;
+    listHistory: (_, query) => listHistory(store, query),
+    compare: (_, request) => compareTexts(request),
+
+    createShare: (caller, request) => createShare(store, caller.name, request),
+    listShares: (_, query) => listShares(store, query),
+    revokeShare: (caller, id) => revokeShare(store, caller.name, id),
+    getShared: (token) => getShared(live, token),
+    getSharedMember: (token, id) => getSharedMember(live, token, id),
+  };
 }

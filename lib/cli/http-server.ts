@@ -5,6 +5,7 @@ import { ApiError, PROBLEM_TYPE } from "../api/error";
 import { methodsAt } from "../api/methods";
 import { listen } from "./listen";
 import { setSecurityHeaders } from "./security-headers";
+import { withoutToken } from "./share-paths";
 
 /** Longer than load balancers and scripts keep an idle connection, so that they never reuse one as it closes. */
 const KEEP_ALIVE_MS = 10 * 60_000;
@@ -35,7 +36,7 @@ export async function openHttpServer(address: { host: string; port: number }, lo
       return;
     }
     handler(request, response).catch((error: unknown) => {
-      log.error({ err: error, path }, "A request failed");
+      log.error({ err: error, path: withoutToken(path) }, "A request failed");
       response.destroy();
     });
   });

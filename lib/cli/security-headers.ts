@@ -1,5 +1,6 @@
 import { randomBytes } from "node:crypto";
 import type { IncomingMessage, ServerResponse } from "node:http";
+import { isSharePath } from "./share-paths";
 
 const FIXED = {
   "x-content-type-options": "nosniff",
@@ -9,6 +10,9 @@ const FIXED = {
   "cross-origin-opener-policy": "same-origin",
   "cross-origin-resource-policy": "same-origin",
 };
+
+/** A share link's address is its whole secret. Its page only reads, so it can do without an `Origin`. */
+const SHARED = { ...FIXED, "referrer-policy": "no-referrer", "x-robots-tag": "noindex, nofollow" };
 
 export function setSecurityHeaders(request: IncomingMessage, response: ServerResponse): void {
   const policy = [
@@ -29,5 +33,6 @@ export function setSecurityHeaders(request: IncomingMessage, response: ServerRes
   request.headers["content-security-policy"] = policy;
   delete request.headers["content-security-policy-report-only"];
   response.setHeader("content-security-policy", policy);
-  for (const [name, value] of Object.entries(FIXED)) response.setHeader(name, value);
+  const headers = isSharePath(request.url ?? "") ? SHARED : FIXED;
+  for (const [name, value] of Object.entries(headers)) response.setHeader(name, value);
 }

@@ -45,7 +45,9 @@ export class Attempt {
 
   /** False if the reconciliation was rejected or withdrawn first. */
   async intend(intent: Intent, from: "approved" | "applying"): Promise<boolean> {
-    const transition = { from: [from], to: "applying", message: null, intent } as const;
+    // A write that is under way goes on saying what it waits for.
+    const message = from === "approved" ? null : undefined;
+    const transition = { from: [from], to: "applying", message, intent } as const;
     return (await this.context.store.batched((transaction) => moveState(transaction, [this.due.id], transition))) > 0;
   }
 

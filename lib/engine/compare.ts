@@ -1,8 +1,8 @@
 import type { Cluster } from "../cluster/cluster";
 import { refOf, type KubeObject } from "../manifest/identity";
-import type { Doubt, Planned } from "../plan/plan";
+import type { Doubt, Plan, Planned } from "../plan/plan";
 import { planObject } from "../plan/plan-object";
-import type { Answer, Question } from "../plan/question";
+import type { Answer, Asking, Question } from "../plan/question";
 import type { Rule } from "../plan/rule";
 import { shapeOfKind } from "../plan/shape";
 import { patchGuarded, type GuardedAnswer } from "./guarded";
@@ -24,8 +24,7 @@ export interface Comparison {
 
 /** Plans one object, with the cluster answering by dry runs. Null if the object changed meanwhile. */
 export async function compare(cluster: Cluster, target: Target, situation: Comparable): Promise<Comparison | null> {
-  const { observed, openApi } = situation;
-  const asking = planObject({ ...target, observed, shape: shapeOfKind(openApi, refOf(target.desired)) });
+  const asking = planning(target, situation);
   const answers = new Set<Answer["kind"]>();
   let step = asking.next();
   while (!step.done) {
@@ -35,6 +34,18 @@ export async function compare(cluster: Cluster, target: Target, situation: Compa
     step = asking.next(answer);
   }
   return { planned: step.value, answers };
+}
+
+/** The plan by the local merge alone, which costs no request. */
+export function compareLocally(target: Target, situation: Comparable): Plan {
+  const asking = planning(target, situation);
+  let step = asking.next();
+  while (!step.done) step = asking.next(unavailable({ cause: "outage", message: "The API server was not asked." }));
+  return step.value.plan;
+}
+
+function planning(target: Target, { observed, openApi }: Comparable): Asking<Planned> {
+  return planObject({ ...target, observed, shape: shapeOfKind(openApi, refOf(target.desired)) });
 }
 
 async function answerOnce(

@@ -1,16 +1,21 @@
 import { once, setMaxListeners } from "node:events";
 import type { Logger } from "pino";
+import type { Health, KeepRequest, RulePreview } from "../api/contract";
 import { ApiError } from "../api/error";
 import type { Cluster } from "../cluster/cluster";
 import { Sources } from "../sources/sources";
 import { allSources } from "../store/sources";
 import type { Store } from "../store/store";
 import { Planner } from "./planner";
+import { previewRule } from "./preview-rule";
 import { Registry } from "./registry";
 import { Writer } from "./writer";
 
 export interface Engine {
-  readonly sources: Pick<Sources, "put" | "delete" | "push" | "refresh">;
+  readonly sources: Pick<Sources, "put" | "changeRules" | "delete" | "push" | "refresh">;
+  readonly previewRule: (source: string, request: KeepRequest) => Promise<RulePreview>;
+  /** From the watches, at no cost. */
+  readonly healthOf: (objectId: string) => Health | null;
   /** Waits for writes in flight. The cluster and the store stay open. */
   stop(): Promise<void>;
 }
@@ -29,7 +34,10 @@ export async function startEngine({
   setMaxListeners(Infinity, stopping.signal);
   const misplaced = new Set<string>();
 
-  const registry = new Registry(store, cluster, (id) => void planner.queue(id));
+  const registry = new Registry(store, cluster, {
+    watched: (id) => void planner.queue(id),
+    expired: (ids) => void planner.queueAll(ids),
+  });
   const context = { store, cluster, registry, log };
   const planner: Planner = new Planner(context, { replanned: (id) => writer.nudge(id), misplaced: placeAgain });
   const writer = new Writer(context, planner);
@@ -84,6 +92,8 @@ export async function startEngine({
 
   return {
     sources,
+    previewRule: (source, request) => previewRule(context, source, request),
+    healthOf: (objectId) => registry.get(objectId)?.health ?? null,
     async stop() {
       stopping.abort(new ApiError("unavailable", "The server is stopping. Planning carries on when it starts again."));
       planner.stop();

@@ -5,6 +5,7 @@ import { giveWay } from "../sources/give-way";
 import { Turns } from "../sources/turns";
 import { removeDropped } from "../store/desired";
 import { assess, type Assessment, type Context } from "./assess";
+import { followHealth } from "./follow-health";
 import { record, type Conclusion } from "./record";
 import type { Entry, Wanted } from "./registry";
 import { Retries } from "./retries";
@@ -126,6 +127,7 @@ export class Planner {
     const { wanted } = entry;
     // Outside a slot: objects of one kind then share one list, and a slow list holds up no other kind.
     const situation = await situate(cluster, registry, entry, false);
+    followHealth(store, entry, situation);
     const isWanted = (): boolean => !this.#stopped && registry.get(id)?.wanted === wanted;
 
     const inputs = this.#inputs.get(entry);
@@ -149,9 +151,12 @@ export class Planner {
   }
 
   async #assess(entry: Entry, afresh: boolean): Promise<Assessment> {
-    const { cluster, registry } = this.context;
+    const { cluster, registry, store } = this.context;
     const { wanted } = entry;
-    return assess(this.context, entry, wanted, await situate(cluster, registry, entry, afresh));
+    const situation = await situate(cluster, registry, entry, afresh);
+    // Here too, or a write would show as applied beside the health that the object had before it.
+    followHealth(store, entry, situation);
+    return assess(this.context, entry, wanted, situation);
   }
 
   #adopt(entry: Entry, assessment: Assessment, conclusion?: Conclusion): Promise<void> | undefined {

@@ -1,8 +1,7 @@
 import { printJson } from "../manifest/json-text";
-
 import { followPlan } from "../review/follow-plan";
 import type { Desired } from "../store/desired";
-import { savePlan } from "../store/plans";
+import { markChecked, savePlan } from "../store/plans";
 import type { Transaction } from "../store/store";
 import type { Assessment, Context } from "./assess";
 import { logTriggers } from "./log-triggers";
@@ -17,7 +16,7 @@ export interface Conclusion {
   applied?: Desired;
 }
 
-/** Stores a plan and moves the object's reconciliation with it. Null, at no cost, if the store already says this. */
+/** Stores a plan and moves the object's reconciliation with it. Null, at no cost, if the store has nothing to learn. */
 export function record(
   { store, log }: Context,
   entry: Entry,
@@ -33,7 +32,8 @@ export function record(
   const { finishedHash } = entry;
   const text = printJson(plan);
   const resultHash = store.vault.hash([digest?.digest, basis, entry.previous?.hash, finishedHash, text].join());
-  if (resultHash === wanted.resultHash && !conclusion) return null;
+  if (resultHash === wanted.resultHash && !conclusion)
+    return digest && plan.verified ? store.batched((transaction) => markChecked(transaction, entry.id, digest)) : null;
   wanted.resultHash = resultHash;
 
   const row = { plan, text, summary, resultHash, previous, finishedHash };

@@ -1,16 +1,22 @@
+import type { Health } from "../api/contract";
 import type { Cluster, Tracking } from "../cluster/cluster";
 import { groupKindOf, identityOf, type ObjectRef } from "../manifest/identity";
 import { printJson } from "../manifest/json-text";
 import type { Verdict } from "../plan/plan";
+import { expiryOf, type Rule } from "../plan/rule";
 import { definitionIn, type Definition } from "../sources/definitions";
 import { giveWay } from "../sources/give-way";
+import { allRules } from "../sources/rules";
 import { loadObjects, objectHeads, type Desired, type StoredObject } from "../store/desired";
 import { findSource, type StoredSource } from "../store/sources";
 import type { Store } from "../store/store";
+import { setAlarm } from "./alarm";
 
 /** What a source asks of one object. It is replaced whole, so work in progress can tell that it is out of date. */
 export interface Wanted extends Omit<StoredObject, "previous" | "finishedHash"> {
   source: StoredSource;
+  /** Those of the source's rules that have not expired. */
+  rules: Rule[];
   /** Covers the settings that plans depend on. */
   settingsHash: string;
 }
@@ -25,6 +31,7 @@ export interface Entry {
   verdict?: Verdict;
   /** When an update last brought it into sync. */
   updatedAt?: number;
+  health?: Health | null;
   watch?: { apiVersion: string; tracking: Tracking };
 }
 
@@ -32,6 +39,15 @@ interface Held {
   entries: Map<string, Entry>;
   /** The source's CRDs, by the group and kind that they provide. */
   definitions: Map<string, Definition & { entry: Entry }>;
+  /** Stops waiting for the next rule to expire. */
+  cancelAlarm(): void;
+}
+
+interface Listeners {
+  /** The live object has changed. */
+  watched(id: string): void;
+  /** A rule of these objects' source has expired. */
+  expired(ids: string[]): void;
 }
 
 /** The objects of every source, how they bear on each other, and their watches. */
@@ -43,7 +59,7 @@ export class Registry {
   constructor(
     private readonly store: Store,
     private readonly cluster: Cluster,
-    private readonly onEvent: (id: string) => void,
+    private readonly listeners: Listeners,
   ) {}
 
   get(id: string): Entry | undefined {
@@ -89,14 +105,16 @@ export class Registry {
     const affected = new Set([...touched].flatMap((entry) => [...this.#claimantsOf(entry)].map(({ id }) => id)));
     if (!source) {
       for (const entry of touched) this.remove(entry);
+      this.#sources.get(name)?.cancelAlarm();
       this.#sources.delete(name);
     }
     return [...affected];
   }
 
   #hold(source: StoredSource, loaded: StoredObject[]): Iterable<Entry> {
-    const { namespace, rules, adopt } = source;
-    const settings = { source, settingsHash: this.store.vault.hash(printJson([namespace, rules, adopt])) };
+    const { namespace, adopt } = source;
+    const rules = allRules(source).filter((rule) => expiryOf(rule) > Date.now());
+    const settings = { source, rules, settingsHash: this.store.vault.hash(printJson([namespace, rules, adopt])) };
     const entries = this.#sources.get(source.name)?.entries ?? new Map<string, Entry>();
 
     for (const { previous, finishedHash, ...object } of loaded) {
@@ -114,7 +132,11 @@ export class Registry {
       const definition = entry.wanted.claim !== null && definitionIn(entry.wanted.manifest);
       if (definition) definitions.set(definition.groupKind, { ...definition, entry });
     }
-    this.#sources.set(source.name, { entries, definitions });
+    this.#sources.get(source.name)?.cancelAlarm();
+    const cancelAlarm = setAlarm(Math.min(...rules.map(expiryOf)), () =>
+      this.listeners.expired([...this.#hold(source, [])].map(({ id }) => id)),
+    );
+    this.#sources.set(source.name, { entries, definitions, cancelAlarm });
     return entries.values();
   }
 
@@ -130,7 +152,10 @@ export class Registry {
   watch(entry: Entry, ref: ObjectRef): Tracking {
     if (entry.watch?.apiVersion !== ref.apiVersion) {
       this.unwatch(entry);
-      entry.watch = { apiVersion: ref.apiVersion, tracking: this.cluster.track(ref, () => this.onEvent(entry.id)) };
+      entry.watch = {
+        apiVersion: ref.apiVersion,
+        tracking: this.cluster.track(ref, () => this.listeners.watched(entry.id)),
+      };
     }
     const { tracking } = entry.watch;
     // The entry may have been removed while its kind was being resolved.

@@ -57,8 +57,11 @@ async function createAnew(attempt: Attempt, intent: Intent, recreate: Recreate):
   const stillToCome = waiting(`The old object is deleted, and the create is being tried again: ${reason}`);
   if (isPassing(answer)) return stillToCome;
   if (refusal !== undefined) {
-    return attempt.failed(
-      `The old object was deleted, and its replacement was refused: ${refusal} It could not be put back either: ${reason}`,
+    // The intent now holds the only copy of the old object, so this never ends in failure. The next try starts over.
+    await attempt.intend({ ...intent, recreate: { ...recreate, refusal: undefined } }, "applying");
+    return waiting(
+      `The old object is deleted, and its replacement was refused: ${refusal} It could not be put back either: ${reason} ` +
+        "Both are kept, and are tried again until one is accepted or someone else creates the object.",
     );
   }
   if (reason.includes("exceeded quota") && Date.now() - (overQuotaSince ?? Date.now()) < QUOTA_PATIENCE_MS) {

@@ -10,11 +10,13 @@ import { OPEN_STATES } from "../api/contract";
 import { ApiError } from "../api/error";
 import { needsConfirmation, whyNot } from "../api/why-not";
 import { describeRef } from "../manifest/identity";
-import { findReconciliations, getReconciliation } from "../store/reconciliations";
+import { appendHistory } from "../store/history";
+import { findReconciliations, getReconciliation, getReconciliationRow } from "../store/reconciliations";
 import type { Store, Transaction } from "../store/store";
-import { appendDecisions, moveState } from "../store/transitions";
+import { moveState } from "../store/transitions";
 
 const LEADS_TO = { approve: "approved", reject: "rejected", reopen: "pending" } as const;
+const RECORDED_AS = { approve: "approved", reject: "rejected", reopen: "reopened" } as const;
 
 /** Throws an `ApiError` if the decision cannot be taken. The engine hears of an approval through the store. */
 export function decide(
@@ -58,6 +60,15 @@ export function decideBatch(
   });
 }
 
+/** A comment decides nothing, so it needs no digest and is taken in any state. */
+export function addComment(store: Store, by: string, id: string, comment: string): Promise<void> {
+  return store.transaction(async (transaction) => {
+    await getReconciliationRow(transaction, id);
+    await appendHistory(transaction, [id], { type: "commented", by, comment });
+    transaction.changed.add("reconciliations");
+  });
+}
+
 function objectionTo(
   decision: DecisionKind,
   row: ReconciliationRow | undefined,
@@ -81,8 +92,8 @@ function objectionTo(
 async function take(
   transaction: Transaction,
   ids: string[],
-  decided: { by: string; decision: DecisionKind; comment?: string },
+  { decision, ...said }: { by: string; decision: DecisionKind; comment?: string },
 ): Promise<void> {
-  await moveState(transaction, ids, { from: OPEN_STATES, to: LEADS_TO[decided.decision], message: null });
-  await appendDecisions(transaction, ids, decided);
+  await moveState(transaction, ids, { from: OPEN_STATES, to: LEADS_TO[decision], message: null });
+  await appendHistory(transaction, ids, { type: RECORDED_AS[decision], ...said });
 }

@@ -1,7 +1,8 @@
 import type { ReconciliationState } from "../api/contract";
 import { writesNothingMore, type Digest } from "../plan/digest";
 import type { Doubt, Plan } from "../plan/plan";
-import { annotate, findOpen, freezePlan, type OpenReconciliation } from "../store/plans";
+import { annotate, findOpen, freezePlan, markChecked, type OpenReconciliation } from "../store/plans";
+import { joinRevision } from "../store/revision-members";
 import type { Transaction } from "../store/store";
 import { moveState } from "../store/transitions";
 import { abandonedAmong } from "../store/writes";
@@ -29,6 +30,10 @@ export async function followPlan(
   const open = await findOpen(transaction, objectId);
   if (open && stands(open, current)) {
     if (open.digest.digest === digest?.digest && open.basis !== basis) await annotate(transaction, open.id, { basis });
+    const covered = digest !== null && covers(open, digest);
+    if (covered && plan.verified) await markChecked(transaction, objectId, open.digest);
+    // A write in flight may be that of an earlier manifest.
+    if (covered || open.state !== "applying") await joinRevision(transaction, objectId);
     return null;
   }
 

@@ -35,7 +35,7 @@ function plan(name, verdict, { writes = ["a"], sideEffects = [], doubt = null, b
     claim: "1",
   };
   const row = newObject(store.vault, { name: "app", cluster: "c" }, { ...head, manifest: { metadata: { name } } });
-  const body = { verdict, verified: !doubt, impacts: [], desired };
+  const body = { verdict, verified: !doubt, fields: [], impacts: [], problems: [], desired };
   const digest = digestOf({ subject: verdict, writes, sideEffects }, "key");
   const reviewed = { digest: ["create", "update", "recreate"].includes(verdict) ? digest : null, basis };
   return store.transaction(async (transaction) => {

@@ -1,20 +1,25 @@
-import type { PushResult, Source, SourceSettings } from "../api/contract";
+import type { PushResult, Source, SourceRules, SourceSettings } from "../api/contract";
 import { ApiError } from "../api/error";
 import type { Cluster } from "../cluster/cluster";
 import { describeRef, type KubeObject, type ObjectRef } from "../manifest/identity";
 import { canonicalJson } from "../manifest/json-text";
 import type { Manifest } from "../manifest/parse";
+import { countOf } from "../plan/wording";
 import { withdrawAbandoned } from "../review/follow-plan";
 import { countVerdicts } from "../store/counts";
 import { loadObjects, newObject, objectHeads, objectIdOf, saveObjects } from "../store/desired";
 import type { Desired, NewObject, ObjectHead } from "../store/desired";
+import { appendSourceHistory } from "../store/history";
 import { nextId } from "../store/ids";
-import { addRevision, findSource, getSource, removeSource, revisionHash, saveSource } from "../store/sources";
+import { carryOver } from "../store/revision-members";
+import { addRevision, closeRevision, revisionHash } from "../store/revisions";
+import { findSource, getSource, removeSource, saveSource } from "../store/sources";
 import type { StoredSource } from "../store/sources";
 import type { Store, Transaction } from "../store/store";
 import { checkManifests, checkSettings } from "./checks";
 import { giveWay } from "./give-way";
 import { placedAt, placer } from "./placement";
+import { editable, recordRules, unsigned, type RuleLists } from "./rules";
 import { Turns } from "./turns";
 
 /** Both calls resolve once the stored plans of the source's objects are current. */
@@ -35,13 +40,34 @@ export class Sources {
     private readonly follower: Follower,
   ) {}
 
-  put(name: string, settings: SourceSettings): Promise<Source> {
+  put(name: string, settings: SourceSettings, by: string): Promise<Source> {
     return this.#turns.take(name, async () => {
       checkSettings(settings, this.cluster.name);
-      const revisionId = (await findSource(this.store, name))?.revisionId ?? null;
-      await this.#placeHeld({ ...settings, name, cluster: this.cluster.name, revisionId, lastError: null });
+      const before = await findSource(this.store, name);
+      const { revisionId = null, keptRules = [] } = before ?? {};
+      const rules = settings.rules.map(unsigned);
+      const source = { ...settings, name, cluster: this.cluster.name, rules, keptRules, revisionId, lastError: null };
+      const save = await this.#placeHeld(source);
+      await this.store.transaction(async (transaction) => {
+        await save(transaction);
+        await recordRules(transaction, before, source, by);
+      });
       await this.follower.follow(name);
       return getSource(this.store, name);
+    });
+  }
+
+  /** `change` is given the rules as they are in its turn, and may refuse by throwing. */
+  changeRules(name: string, by: string, change: (lists: RuleLists) => RuleLists): Promise<SourceRules> {
+    return this.#turns.take(name, async () => {
+      const before = await getSource(this.store, name);
+      const source = { ...before, ...change(before) };
+      await this.store.transaction(async (transaction) => {
+        await saveSource(transaction, source);
+        await recordRules(transaction, before, source, by);
+      });
+      await this.follower.follow(name);
+      return editable(source);
     });
   }
 
@@ -49,7 +75,7 @@ export class Sources {
   delete(name: string): Promise<void> {
     return this.#turns.take(name, async () => {
       await this.store.transaction(async (transaction) => {
-        await getSource(transaction, name);
+        await closeRevision(transaction, await getSource(transaction, name));
         const heads = await objectHeads(transaction, name);
         await removeSource(transaction, name);
         await withdrawAbandoned(
@@ -62,7 +88,7 @@ export class Sources {
   }
 
   /** Replaces the source's whole desired state, and answers once every object is planned. */
-  push(name: string, manifests: readonly Manifest[]): Promise<Omit<PushResult, "url">> {
+  push(name: string, manifests: readonly Manifest[], by: string): Promise<Omit<PushResult, "url">> {
     return this.#turns.take(name, async () => {
       const source = await getSource(this.store, name);
       const desired: Desired[] = [];
@@ -84,8 +110,16 @@ export class Sources {
         checkManifests(manifests.map(({ object, origin }) => ({ object: placedAt(object, place(object)), origin })));
         const save = await this.#prepare(source, desired, heads, place);
         revisionId = await this.store.transaction(async (transaction) => {
-          const id = await addRevision(transaction, name, content);
+          await closeRevision(transaction, source);
+          const id = await addRevision(transaction, source, { contentHash: content, by });
+          const subject = {
+            source: name,
+            revisionId: id,
+            summary: `A revision of ${countOf(desired.length, "object")}`,
+          };
+          await appendSourceHistory(transaction, subject, { type: "pushed", by });
           await save(transaction, id);
+          await carryOver(transaction, name);
           return id;
         });
       }
@@ -112,7 +146,7 @@ export class Sources {
       const source = await findSource(this.store, name);
       if (!source) return;
       try {
-        await this.#placeHeld(source);
+        await this.store.transaction(await this.#placeHeld(source));
       } catch (error) {
         if (!(error instanceof ApiError)) throw error;
         await this.store.transaction((transaction) => saveSource(transaction, { ...source, lastError: error.message }));
@@ -121,10 +155,10 @@ export class Sources {
     });
   }
 
-  /** Saves the source, with the manifests that it already holds placed by its settings. */
-  async #placeHeld(source: StoredSource): Promise<void> {
+  /** Gives the job that saves the source, with the manifests that it already holds placed by its settings. */
+  async #placeHeld(source: StoredSource): Promise<(transaction: Transaction) => Promise<void>> {
     const { name, revisionId } = source;
-    if (revisionId === null) return this.store.transaction((transaction) => saveSource(transaction, source));
+    if (revisionId === null) return (transaction) => saveSource(transaction, source);
     const heads = await objectHeads(this.store, name);
     const desired: Desired[] = [];
     for await (const object of loadObjects(
@@ -135,7 +169,7 @@ export class Sources {
       desired.push(object);
     }
     const save = await this.#prepare(source, desired, heads, await this.#placer(source, desired, heads));
-    await this.store.transaction((transaction) => save(transaction, revisionId));
+    return (transaction) => save(transaction, revisionId);
   }
 
   #placer(source: StoredSource, desired: Desired[], heads: ObjectHead[]): ReturnType<typeof placer> {

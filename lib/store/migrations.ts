@@ -2,6 +2,8 @@ import { Migrator, type CreateTableBuilder, type Kysely, type Migration } from "
 import type { Tables } from "./tables";
 
 const ADDRESS = "source revision_id cluster api_group api_version kind namespace name search";
+const FACETS = ["cluster", "source", "namespace", "kind", "verdict"];
+const SEARCHED = ["api_group", "name", "search"];
 
 /** Adds text columns, named as in TypeScript: one that ends in `?` may be null. */
 function texts(names: string): (table: CreateTableBuilder<string>) => CreateTableBuilder<string> {
@@ -25,7 +27,12 @@ async function createTables({ schema }: Kysely<unknown>): Promise<void> {
   const statements = [
     table("key_checks", "fingerprint"),
     table("sources", "name").$call(texts("cluster settings revision_id? last_error?")),
-    table("revisions", "id").$call(texts("source content_hash created_at")),
+    table("revisions", "id").$call(texts("source cluster content_hash created_by created_at standing?")),
+    schema
+      .createTable("revision_members")
+      .addColumn("revision_id", "text", (column) => column.notNull())
+      .addColumn("reconciliation_id", "text", (column) => column.notNull().references("reconciliations.id"))
+      .addPrimaryKeyConstraint("revision_members_key", ["revision_id", "reconciliation_id"]),
     table("objects", "id")
       .$call(texts(`${ADDRESS} sort_key claim? verdict summary note? planned_at`))
       .$call(texts("result_hash? manifest_hash previous_hash? finished_hash? plan sealed_manifest sealed_previous?")),
@@ -33,16 +40,32 @@ async function createTables({ schema }: Kysely<unknown>): Promise<void> {
       .addColumn("verified", "integer", (column) => column.notNull())
       .addColumn("open_for", "text", (column) => column.unique())
       .$call(texts(`${ADDRESS} object_id state digest basis verdict summary successor_id? message?`))
-      .$call(texts("created_at updated_at impacts digest_parts plan sealed_intent?")),
-    table("decisions", "id")
-      .addColumn("reconciliation_id", "text", (column) => column.notNull().references("reconciliations.id"))
-      .$call(texts("decided_by decision comment? decided_at")),
+      .$call(texts("created_at updated_at checked_at? impacts change digest_parts plan sealed_intent?")),
+    table("history", "id")
+      .addColumn("reconciliation_id", "text", (column) => column.references("reconciliations.id"))
+      .$call(texts("type source revision_id? object_id? actor? created_at search summary comment? message?")),
+    table("shares", "id")
+      .addColumn("token_hash", "text", (column) => column.notNull().unique())
+      .$call(texts("source reconciliation_id? revision_id? title created_by created_at expires_at")),
     table("sessions", "id_hash").$call(texts("name created_at expires_at")),
     schema.createIndex("objects_in_order").on("objects").column("sort_key"),
     schema.createIndex("objects_by_verdict").on("objects").columns(["source", "verdict"]),
     schema.createIndex("objects_by_name").on("objects").columns(["name", "source"]),
     schema.createIndex("reconciliations_by_state").on("reconciliations").columns(["state", "id"]),
-    schema.createIndex("decisions_by_reconciliation").on("decisions").column("reconciliation_id"),
+    schema.createIndex("reconciliations_by_object").on("reconciliations").columns(["object_id", "state", "id"]),
+    // These two hold every column that a filter reads, so that counting never touches a row.
+    schema
+      .createIndex("objects_by_facets")
+      .on("objects")
+      .columns([...FACETS, ...SEARCHED]),
+    schema
+      .createIndex("reconciliations_by_facets")
+      .on("reconciliations")
+      .columns([...FACETS, "state", ...SEARCHED]),
+    schema.createIndex("revisions_by_source").on("revisions").columns(["source", "id"]),
+    ...["reconciliation_id", "object_id", "source"].map((column) =>
+      schema.createIndex(`history_by_${column}`).on("history").columns([column, "id"]),
+    ),
   ];
   for (const statement of statements) await statement.execute();
 }

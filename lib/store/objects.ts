@@ -53,7 +53,7 @@ export async function listObjects({ db }: Reader, query: ObjectQuery): Promise<P
   return pageOf(rows, query, (row) => row.sort_key, objectRowOf);
 }
 
-export async function getObject({ db }: Reader, id: string): Promise<TrackedObject> {
+export async function getObject({ db }: Reader, id: string): Promise<Omit<TrackedObject, "health">> {
   const row = await db
     .selectFrom("objects")
     .leftJoin("reconciliations", "open_for", "objects.id")

@@ -1,10 +1,14 @@
+import { createHash } from "node:crypto";
 import type { ReconciliationState } from "../api/contract";
 import { parseJson, printJson } from "../manifest/json-text";
 import type { Digest } from "../plan/digest";
 import type { Plan } from "../plan/plan";
+import { changeOf } from "../report/group-changes";
 import { REF_COLUMNS } from "./address";
 import type { Desired, ObjectHead } from "./desired";
+import { appendHistory } from "./history";
 import { nextId } from "./ids";
+import { joinRevision } from "./revision-members";
 import type { Reader, Transaction } from "./store";
 
 export interface PlanRecord {
@@ -71,10 +75,11 @@ export async function findOpen({ db, vault }: Reader, objectId: string): Promise
 
 /** Freezes the object's stored plan as a pending reconciliation, and gives its id. */
 export async function freezePlan(
-  { db, changed }: Transaction,
+  transaction: Transaction,
   objectId: string,
   { plan, digest, basis, message }: { plan: Plan; digest: Digest; basis: string; message: string | null },
 ): Promise<string> {
+  const { db, changed } = transaction;
   const copied = await db
     .selectFrom("objects")
     .select(["source", "revision_id", "cluster", "api_group", ...REF_COLUMNS, "search", "verdict", "summary", "plan"])
@@ -96,10 +101,14 @@ export async function freezePlan(
       basis,
       message,
       impacts: printJson(plan.impacts),
+      change: printJson(changeOf(plan, (text) => createHash("sha256").update(text).digest("base64url"))),
       created_at: now,
       updated_at: now,
+      checked_at: plan.verified ? now : null,
     })
     .execute();
+  await joinRevision(transaction, objectId);
+  await appendHistory(transaction, [id], { type: "opened" });
   changed.add("reconciliations");
   return id;
 }
@@ -111,5 +120,16 @@ export async function annotate(
   values: { basis: string } | { successor_id: string },
 ): Promise<void> {
   await db.updateTable("reconciliations").set(values).where("id", "=", id).execute();
+  changed.add("reconciliations");
+}
+
+/** Notes that the API server has just accepted a dry run of the object's open reconciliation, if that has this digest. */
+export async function markChecked({ db, changed }: Transaction, objectId: string, { digest }: Digest): Promise<void> {
+  await db
+    .updateTable("reconciliations")
+    .set({ checked_at: new Date().toISOString() })
+    .where("open_for", "=", objectId)
+    .where("digest", "=", digest)
+    .execute();
   changed.add("reconciliations");
 }

@@ -12,6 +12,8 @@ import type { Tables } from "./tables";
 
 const where = expressionBuilder<Tables, "reconciliations">();
 
+const DECISIONS = { approved: "approve", rejected: "reject", reopened: "reopen" } as const;
+
 const OWN = [
   ...(["id", "object_id", "source", "revision_id", "cluster", "api_version", "kind", "namespace", "name"] as const),
   ...([
@@ -22,6 +24,7 @@ const OWN = [
     "impacts",
     "successor_id",
     "message",
+    "checked_at",
     "created_at",
     "updated_at",
   ] as const),
@@ -60,6 +63,9 @@ async function selectRows(
     impacts: parseJson(row.impacts) as unknown as Impact[],
     successorId: row.successor_id,
     message: row.message,
+    checkedAt: row.checked_at,
+    // Health is never stored. `withHealth` adds it.
+    health: null,
     createdAt: row.created_at,
     updatedAt: row.updated_at,
   }));
@@ -90,22 +96,48 @@ export async function findReconciliations(reader: Reader, ids: readonly string[]
   return rows;
 }
 
-export async function getReconciliation(reader: Reader, id: string): Promise<Reconciliation> {
+export async function getReconciliationRow(reader: Reader, id: string): Promise<ReconciliationRow> {
   const [row] = await findReconciliations(reader, [id]);
   if (!row) throw new ApiError("not-found", "There is no such reconciliation.");
+  return row;
+}
+
+export async function getReconciliation(reader: Reader, id: string): Promise<Reconciliation> {
+  const row = await getReconciliationRow(reader, id);
   const { db } = reader;
   const { plan } = await db.selectFrom("reconciliations").select("plan").where("id", "=", id).executeTakeFirstOrThrow();
-  const decisions = await db
-    .selectFrom("decisions")
-    .selectAll()
+  const said = await db
+    .selectFrom("history")
+    .select(["id", "type", "actor as by", "created_at as at", "comment"])
     .where("reconciliation_id", "=", id)
+    .where("type", "in", ["approved", "rejected", "reopened", "commented"])
+    .$narrowType<{ type: keyof typeof DECISIONS | "commented"; by: string }>()
     .orderBy("id")
     .execute();
   return {
     ...row,
     plan: parseJson(plan) as unknown as Plan,
-    decisions: decisions.map(({ decided_by: by, decision, decided_at: at, comment }) =>
-      comment === null ? { by, decision, at } : { by, decision, at, comment },
+    decisions: said.flatMap(({ type, by, at, comment }) =>
+      type === "commented" ? [] : [{ by, decision: DECISIONS[type], at, ...(comment !== null && { comment }) }],
+    ),
+    comments: said.flatMap(({ id, type, by, at, comment }) =>
+      type === "commented" && comment !== null ? [{ id, by, at, comment }] : [],
     ),
   };
+}
+
+/** The last reconciliation that was applied to each of these objects. */
+export async function lastApplied({ db }: Reader, objectIds: readonly string[]): Promise<Set<string>> {
+  const ids = new Set<string>();
+  for (const chunk of chunksOf(objectIds)) {
+    const rows = await db
+      .selectFrom("reconciliations")
+      .select(db.fn.max<string>("id").as("id"))
+      .where("object_id", "in", chunk)
+      .where("state", "=", "applied")
+      .groupBy("object_id")
+      .execute();
+    for (const { id } of rows) ids.add(id);
+  }
+  return ids;
 }

@@ -2,7 +2,6 @@ import type { Page, PageQuery, Source, SourceSettings } from "../api/contract";
 import { ApiError } from "../api/error";
 import { parseJson, printJson } from "../manifest/json-text";
 import { countVerdicts } from "./counts";
-import { nextId } from "./ids";
 import { keyAfter, pageOf } from "./paging";
 import type { Reader, Transaction } from "./store";
 import type { Tables } from "./tables";
@@ -10,7 +9,7 @@ import type { Tables } from "./tables";
 export type StoredSource = Omit<Source, "counts">;
 
 function sourceOf(row: Tables["sources"]): StoredSource {
-  const settings = parseJson(row.settings) as unknown as SourceSettings;
+  const settings = parseJson(row.settings) as unknown as SourceSettings & Pick<Source, "keptRules">;
   return { ...settings, name: row.name, cluster: row.cluster, revisionId: row.revision_id, lastError: row.last_error };
 }
 
@@ -43,8 +42,8 @@ export async function listSources(reader: Reader, query: PageQuery): Promise<Pag
 }
 
 export async function saveSource({ db, changed }: Transaction, source: StoredSource): Promise<void> {
-  const { name, cluster, revisionId, lastError, type, namespace, rules, adopt, prune } = source;
-  const settings = printJson({ type, namespace, rules, adopt, prune });
+  const { name, cluster, revisionId, lastError, type, namespace, rules, keptRules, adopt, prune } = source;
+  const settings = printJson({ type, namespace, rules, keptRules, adopt, prune });
   const values = { cluster, settings, revision_id: revisionId, last_error: lastError };
   await db
     .insertInto("sources")
@@ -54,24 +53,9 @@ export async function saveSource({ db, changed }: Transaction, source: StoredSou
   changed.add("sources");
 }
 
-/** Its reconciliations stay, as history. */
+/** Its revisions and reconciliations stay, as history. */
 export async function removeSource({ db, changed }: Transaction, name: string): Promise<void> {
   await db.deleteFrom("objects").where("source", "=", name).execute();
-  await db.deleteFrom("revisions").where("source", "=", name).execute();
   await db.deleteFrom("sources").where("name", "=", name).execute();
   changed.add("sources").add("objects");
-}
-
-export async function revisionHash({ db }: Reader, id: string): Promise<string> {
-  const row = await db.selectFrom("revisions").select("content_hash").where("id", "=", id).executeTakeFirstOrThrow();
-  return row.content_hash;
-}
-
-export async function addRevision({ db }: Transaction, source: string, contentHash: string): Promise<string> {
-  const id = nextId();
-  await db
-    .insertInto("revisions")
-    .values({ id, source, content_hash: contentHash, created_at: new Date().toISOString() })
-    .execute();
-  return id;
 }

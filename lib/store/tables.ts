@@ -1,4 +1,4 @@
-import type { DecisionKind, ReconciliationState } from "../api/contract";
+import type { EntryType, ReconciliationState } from "../api/contract";
 import type { Verdict } from "../plan/plan";
 
 /** Which object a row is about. A reconciliation has its own copy, because it outlives the object's row. */
@@ -20,7 +20,17 @@ export interface AddressColumns {
 export interface Tables {
   key_checks: { fingerprint: string };
   sources: { name: string; cluster: string; settings: string; revision_id: string | null; last_error: string | null };
-  revisions: { id: string; source: string; content_hash: string; created_at: string };
+  revisions: {
+    id: string;
+    source: string;
+    cluster: string;
+    content_hash: string;
+    created_by: string;
+    created_at: string;
+    /** How its objects stood when it stopped being current. Null until then. */
+    standing: string | null;
+  };
+  revision_members: { revision_id: string; reconciliation_id: string };
   objects: AddressColumns & {
     id: string;
     sort_key: string;
@@ -56,19 +66,41 @@ export interface Tables {
     message: string | null;
     created_at: string;
     updated_at: string;
+    checked_at: string | null;
     impacts: string;
+    /** What grouping needs of the plan, so that a revision is shown without reading its plans. */
+    change: string;
     digest_parts: string;
     plan: string;
     /** What is being written, while the state is `applying`. */
     sealed_intent: string | null;
   };
-  decisions: {
+  /** Only ever appended to. */
+  history: {
     id: string;
-    reconciliation_id: string;
-    decided_by: string;
-    decision: DecisionKind;
+    type: EntryType;
+    source: string;
+    revision_id: string | null;
+    reconciliation_id: string | null;
+    object_id: string | null;
+    actor: string | null;
+    created_at: string;
+    search: string;
+    summary: string;
     comment: string | null;
-    decided_at: string;
+    message: string | null;
+  };
+  shares: {
+    id: string;
+    token_hash: string;
+    source: string;
+    /** One of these two is null. */
+    reconciliation_id: string | null;
+    revision_id: string | null;
+    title: string;
+    created_by: string;
+    created_at: string;
+    expires_at: string;
   };
   sessions: { id_hash: string; name: string; created_at: string; expires_at: string };
 }

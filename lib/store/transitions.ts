@@ -1,6 +1,6 @@
-import { OPEN_STATES, type DecisionKind, type ReconciliationState } from "../api/contract";
+import { CLOSED_STATES, type ReconciliationState } from "../api/contract";
 import { chunksOf } from "./chunks";
-import { nextId } from "./ids";
+import { appendHistory } from "./history";
 import type { Transaction } from "./store";
 
 export interface Transition {
@@ -12,43 +12,36 @@ export interface Transition {
   intent?: object;
 }
 
-/** Moves those of the reconciliations that are still in a `from` state, and says how many they were. */
+/**
+ * Moves those of the reconciliations that are still in a `from` state, and says how many they were.
+ * Outcomes go into the history here. A decision is recorded by whoever knows who took it.
+ */
 export async function moveState(
-  { db, vault, changed }: Transaction,
+  transaction: Transaction,
   ids: readonly string[],
   { from, to, message, intent }: Transition,
 ): Promise<number> {
-  let moved = 0;
+  const { db, vault, changed } = transaction;
+  const closing = CLOSED_STATES.find((closed) => closed === to);
+  const moved: string[] = [];
   for (const chunk of chunksOf(ids)) {
-    const { numUpdatedRows } = await db
+    const rows = await db
       .updateTable("reconciliations")
       .set({
         state: to,
         message,
         sealed_intent: intent ? vault.seal(intent) : null,
         updated_at: new Date().toISOString(),
+        ...(closing && { open_for: null }),
       })
-      .$if(!OPEN_STATES.some((open) => open === to), (update) => update.set({ open_for: null }))
       .where("id", "in", chunk)
       .where("state", "in", from)
-      .executeTakeFirstOrThrow();
-    moved += Number(numUpdatedRows);
-  }
-  if (moved > 0) changed.add("reconciliations").add("objects");
-  return moved;
-}
-
-/** Nothing updates or deletes a decision. */
-export async function appendDecisions(
-  { db }: Transaction,
-  ids: readonly string[],
-  { by, decision, comment }: { by: string; decision: DecisionKind; comment?: string },
-): Promise<void> {
-  const shared = { decided_by: by, decision, comment: comment ?? null, decided_at: new Date().toISOString() };
-  for (const chunk of chunksOf(ids)) {
-    await db
-      .insertInto("decisions")
-      .values(chunk.map((id) => ({ id: nextId(), reconciliation_id: id, ...shared })))
+      .returning("id")
       .execute();
+    moved.push(...rows.map(({ id }) => id));
   }
+  if (closing) await appendHistory(transaction, moved, { type: closing });
+  if (to === "failed") await appendHistory(transaction, moved, { type: to, message });
+  if (moved.length > 0) changed.add("reconciliations").add("objects");
+  return moved.length;
 }

@@ -1,5 +1,5 @@
+export * from "../../report/health/schema";
 export * from "./compare";
-export * from "./health";
 export * from "./history";
 export * from "./objects";
 export * from "./overview";

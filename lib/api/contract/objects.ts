@@ -1,6 +1,6 @@
 import { z } from "zod";
+import { healthSchema } from "../../report/health/schema";
 import { address, timestamp, verdict } from "./common";
-import { healthSchema } from "./health";
 import { pageQuerySchema } from "./paging";
 import { planSchema } from "./plans";
 

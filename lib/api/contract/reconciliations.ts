@@ -1,6 +1,6 @@
 import { z } from "zod";
+import { healthSchema } from "../../report/health/schema";
 import { comment, remark, timestamp, verdict } from "./common";
-import { healthSchema } from "./health";
 import { objectFacetsSchema, objectFilterSchema, objectRowSchema } from "./objects";
 import { pageQuerySchema } from "./paging";
 import { planSchema } from "./plans";

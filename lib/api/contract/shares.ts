@@ -26,6 +26,7 @@ export type NewShare = z.infer<typeof newShareSchema>;
 
 export const shareSchema = z.object({
   id: z.string(),
+  source: z.string(),
   reconciliationId: z.string().nullable(),
   revisionId: z.string().nullable(),
   title: z.string().describe("What it shows, in a few words"),

@@ -1,0 +1,25 @@
+import type { Health } from "../api/contract";
+import { equal } from "../manifest/json";
+import { healthOf } from "../report/health/health";
+import type { Store } from "../store/store";
+import type { Entry } from "./registry";
+import type { Situation } from "./situation";
+
+/** Keeps the entry's health in memory alone, since status may change many times a second. Pages hear only of a change. */
+export function followHealth({ changes }: Store, entry: Entry, situation: Situation): void {
+  const health = healthIn(situation);
+  if (equal(health, entry.health ?? null)) return;
+  entry.health = health;
+  changes.publish(["health"]);
+}
+
+function healthIn(situation: Situation): Health | null {
+  if (situation.observed) return healthOf(situation.observed);
+  if (situation.kind === "comparable") return { status: "not-found", message: "Not in the cluster", conditions: [] };
+  if (situation.kind !== "judged" || situation.verdict === "invalid") return null;
+  return {
+    status: situation.verdict === "unknown" ? "unknown" : "not-found",
+    message: situation.message,
+    conditions: [],
+  };
+}

@@ -1,0 +1,87 @@
+import { createHash, randomBytes } from "node:crypto";
+import { sharedRevisionSchema, sharedRowSchema } from "../api/contract";
+import type { NewShare, Share, Shared, SharedReconciliation } from "../api/contract";
+import { ApiError } from "../api/error";
+import { describeRef } from "../manifest/identity";
+import { appendHistory, appendSourceHistory, type Happening } from "../store/history";
+import { nextId } from "../store/ids";
+import { getReconciliationRow } from "../store/reconciliations";
+import { isMember } from "../store/revision-members";
+import { getRevisionRow } from "../store/revisions";
+import { addShare, findShare, removeShare } from "../store/shares";
+import type { Reader, Store, Transaction } from "../store/store";
+import { getRevision } from "./revision";
+import { getLiveReconciliation, type LiveReader } from "./with-health";
+
+/** The token is given this once. Only its hash is stored. */
+export function createShare(store: Store, by: string, request: NewShare): Promise<Share & { token: string }> {
+  return store.transaction(async (transaction) => {
+    const token = randomBytes(32).toString("base64url");
+    const now = Date.now();
+    const share = {
+      id: nextId(),
+      ...(await subjectOf(transaction, request)),
+      createdBy: by,
+      createdAt: new Date(now).toISOString(),
+      expiresAt: new Date(now + request.expiresInSeconds * 1000).toISOString(),
+    };
+    await addShare(transaction, share, hashOf(token));
+    await record(transaction, share, { type: "shared", by, message: `The link works until ${share.expiresAt}.` });
+    return { ...share, token };
+  });
+}
+
+export function revokeShare(store: Store, by: string, id: string): Promise<void> {
+  return store.transaction(async (transaction) => {
+    const share = await removeShare(transaction, id);
+    if (!share) throw new ApiError("not-found", "There is no such link.");
+    const message = `${share.createdBy} made the link at ${share.createdAt}.`;
+    await record(transaction, share, { type: "share-revoked", by, message });
+  });
+}
+
+export async function getShared(reader: LiveReader, token: string): Promise<Shared> {
+  const { reconciliationId, revisionId, expiresAt } = (await findShare(reader, hashOf(token))) ?? noSuchLink();
+  if (reconciliationId !== null)
+    return { type: "reconciliation", expiresAt, reconciliation: await shown(reader, reconciliationId) };
+  const revision = sharedRevisionSchema.parse(await getRevision(reader, revisionId ?? noSuchLink()));
+  return { type: "revision", expiresAt, revision };
+}
+
+export async function getSharedMember(reader: LiveReader, token: string, id: string): Promise<SharedReconciliation> {
+  const revisionId = (await findShare(reader, hashOf(token)))?.revisionId ?? noSuchLink();
+  return (await isMember(reader, revisionId, id)) ? shown(reader, id) : noSuchLink();
+}
+
+async function shown(reader: LiveReader, id: string): Promise<SharedReconciliation> {
+  const { plan, ...row } = await getLiveReconciliation(reader, id);
+  // The plan goes round the schema, which would drop a key named `__proto__` from an object.
+  return { ...sharedRowSchema.parse(row), plan };
+}
+
+function noSuchLink(): never {
+  throw new ApiError("not-found", "This link is wrong, has expired or was revoked.");
+}
+
+/** A token is 256 random bits, so its hash needs no salt or key. */
+function hashOf(token: string): string {
+  return createHash("sha256").update(token).digest("hex");
+}
+
+async function subjectOf(
+  reader: Reader,
+  { reconciliationId, revisionId = "" }: NewShare,
+): Promise<Pick<Share, "source" | "title" | "reconciliationId" | "revisionId">> {
+  if (reconciliationId !== undefined) {
+    const { object } = await getReconciliationRow(reader, reconciliationId);
+    return { source: object.source, title: describeRef(object), reconciliationId, revisionId: null };
+  }
+  const { source } = await getRevisionRow(reader, revisionId);
+  return { source, title: `A revision of ${source}`, reconciliationId: null, revisionId };
+}
+
+function record(transaction: Transaction, share: Share, happening: Happening): Promise<void> {
+  return share.reconciliationId === null
+    ? appendSourceHistory(transaction, { ...share, summary: share.title }, happening)
+    : appendHistory(transaction, [share.reconciliationId], happening);
+}

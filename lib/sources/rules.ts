@@ -1,0 +1,100 @@
+import { createHash } from "node:crypto";
+import { MAX_RULES, type NewRule, type RulesEdit, type SourceRules } from "../api/contract";
+import { ApiError } from "../api/error";
+import type { Json } from "../manifest/json";
+import { canonicalJson, printJson } from "../manifest/json-text";
+import { expiryOf, type Rule } from "../plan/rule";
+import { countOf } from "../plan/wording";
+import { appendSourceHistory } from "../store/history";
+import type { StoredSource } from "../store/sources";
+import type { Transaction } from "../store/store";
+
+/** A PUT of the source replaces `rules` alone, so that a pipeline never undoes what a person decided to keep. */
+export type RuleLists = Pick<StoredSource, "rules" | "keptRules">;
+
+export function allRules({ rules, keptRules }: RuleLists): Rule[] {
+  return [...rules, ...keptRules];
+}
+
+export function editable(lists: RuleLists): SourceRules {
+  const version = createHash("sha256")
+    .update(textOf([lists.rules, lists.keptRules]))
+    .digest("base64url");
+  return { rules: allRules(lists), declared: lists.rules.length, version };
+}
+
+/** Only the server says who made a rule, and when. */
+export function unsigned(rule: Rule): Rule {
+  const copy = { ...rule };
+  delete copy.createdBy;
+  delete copy.createdAt;
+  return copy;
+}
+
+/** A rule that is as it was keeps its list and its author. Any other is now the editor's. */
+export function withEdit(lists: RuleLists, { rules, version }: RulesEdit, by: string): RuleLists {
+  if (version !== editable(lists).version)
+    throw new ApiError(
+      "stale-rules",
+      "The rules have changed since you loaded them. Load them again, and redo your edit.",
+    );
+  const [isDeclared, isKept] = [among(lists.rules), among(lists.keptRules)];
+  return {
+    rules: rules.filter(isDeclared),
+    keptRules: rules.filter((rule) => !isDeclared(rule)).map((rule) => (isKept(rule) ? rule : signed(rule, by))),
+  };
+}
+
+export function withRule(
+  lists: RuleLists,
+  { rule, reason, expiresAt = rule.expiresAt }: NewRule,
+  by: string,
+): RuleLists {
+  const added = signed({ ...rule, reason, ...(expiresAt !== undefined && { expiresAt }) }, by);
+  if (expiryOf(added) <= Date.now()) throw new ApiError("invalid-request", "expiresAt has already passed.");
+  if (allRules(lists).length >= MAX_RULES)
+    throw new ApiError("invalid-request", `A source takes up to ${MAX_RULES} rules. Remove one first.`);
+  return { rules: lists.rules, keptRules: [...lists.keptRules, added] };
+}
+
+/** Records nothing if the rules are the same, as they are at most runs of a pipeline. */
+export async function recordRules(
+  transaction: Transaction,
+  before: RuleLists | undefined,
+  after: StoredSource,
+  by: string,
+): Promise<void> {
+  const [old, now] = [before ? allRules(before) : [], allRules(after)];
+  if (textOf(old) === textOf(now)) return;
+  const [wasThere, isThere] = [among(old), among(now)];
+  const [added, removed] = [now.filter((rule) => !wasThere(rule)), old.filter((rule) => !isThere(rule))];
+  const parts = Object.entries({ added, removed }).filter(([, rules]) => rules.length > 0);
+  const summary = parts.map(([verb, rules]) => `${countOf(rules.length, "rule")} ${verb}`).join(", ");
+  const lines = [
+    ...added.map((rule) => `+ ${printJson(unsigned(rule))}`),
+    ...removed.map((rule) => `- ${printJson(rule)}`),
+  ];
+  await appendSourceHistory(
+    transaction,
+    { source: after.name, summary: summary || "Rules reordered" },
+    {
+      type: "rules-changed",
+      by,
+      comment: added.length === 1 ? added[0]?.reason : undefined,
+      message: lines.join("\n"),
+    },
+  );
+}
+
+function signed(rule: Rule, by: string): Rule {
+  return { ...rule, createdBy: by, createdAt: new Date().toISOString() };
+}
+
+function among(rules: Rule[]): (rule: Rule) => boolean {
+  const texts = new Set(rules.map(textOf));
+  return (rule) => texts.has(textOf(rule));
+}
+
+function textOf(rules: Rule | Rule[] | Rule[][]): string {
+  return canonicalJson(rules as Json);
+}

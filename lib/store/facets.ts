@@ -1,0 +1,64 @@
+import type { ObjectFacets, ObjectFilter, ReconciliationFacets, ReconciliationFilter } from "../api/contract";
+import { matching } from "./address";
+import type { Reader } from "./store";
+
+const SHARED = ["cluster", "source", "namespace", "kind", "verdict"] as const;
+const WITH_STATE = [...SHARED, "state"] as const;
+
+export async function objectFacets({ db }: Reader, filter: ObjectFilter): Promise<ObjectFacets> {
+  const combinations = await db
+    .selectFrom("objects")
+    .select([...SHARED, db.fn.countAll().as("count")])
+    .where(matching("objects", unfaceted(filter)))
+    .groupBy(SHARED)
+    .execute();
+  return facetsOf(SHARED, combinations, filter);
+}
+
+export async function reconciliationFacets(
+  { db }: Reader,
+  filter: ReconciliationFilter,
+): Promise<ReconciliationFacets> {
+  const combinations = await db
+    .selectFrom("reconciliations")
+    .select([...WITH_STATE, db.fn.countAll().as("count")])
+    .where(matching("reconciliations", unfaceted(filter)))
+    .groupBy(WITH_STATE)
+    .execute();
+  return facetsOf(WITH_STATE, combinations, filter);
+}
+
+function unfaceted({ group, name, q }: ObjectFilter): ObjectFilter {
+  return { group, name, q };
+}
+
+/** A facet leaves its own filter out, so that it tells what choosing another of its values would give. */
+function facetsOf<Name extends string>(
+  names: readonly Name[],
+  combinations: (Record<NoInfer<Name>, string> & { count: number | string | bigint })[],
+  filter: Partial<Record<NoInfer<Name>, string | string[]>>,
+): Record<Name, ObjectFacets["kind"]> & { total: number } {
+  const filters = names.map((name) => ({
+    name,
+    values: listed(filter[name]),
+    tally: new Map<string, number>(),
+  }));
+  let total = 0;
+  for (const combination of combinations) {
+    const count = Number(combination.count);
+    const failed = filters.filter(({ name, values }) => values.length > 0 && !values.includes(combination[name]));
+    if (failed.length > 1) continue;
+    if (failed.length === 0) total += count;
+    for (const { name, tally } of failed.length === 0 ? filters : failed)
+      tally.set(combination[name], (tally.get(combination[name]) ?? 0) + count);
+  }
+  const facets = filters.map(({ name, tally }) => [
+    name,
+    [...tally.keys()].sort().map((value) => ({ value, count: tally.get(value) })),
+  ]);
+  return { total, ...(Object.fromEntries(facets) as Record<Name, ObjectFacets["kind"]>) };
+}
+
+function listed(values: string | string[] = []): string[] {
+  return [values].flat();
+}

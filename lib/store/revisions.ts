@@ -1,0 +1,102 @@
+import { MAX_UNPLANNED_LISTED, revisionRowSchema } from "../api/contract";
+import type { Page, Revision, RevisionQuery, RevisionRow } from "../api/contract";
+import { ApiError } from "../api/error";
+import { parseJson, printJson } from "../manifest/json-text";
+import { countVerdicts } from "./counts";
+import { nextId } from "./ids";
+import { listObjects } from "./objects";
+import { keyAfter, pageOf } from "./paging";
+import { findSource, type StoredSource } from "./sources";
+import type { Reader, Transaction } from "./store";
+import type { Tables } from "./tables";
+
+/** What only the source's objects can tell, and they move on with the next revision. */
+type Standing = Pick<Revision, "counts" | "namespaces" | "unplanned">;
+
+async function standingOf(reader: Reader, source: string): Promise<Standing> {
+  const counts = await countVerdicts(reader, source);
+  const namespaces = await reader.db
+    .selectFrom("objects")
+    .select("namespace")
+    .distinct()
+    .where("source", "=", source)
+    .where("namespace", "<>", "")
+    .where("verdict", "<>", "orphaned")
+    .orderBy("namespace")
+    .execute();
+  const unplanned = await listObjects(reader, { source, verdict: ["invalid", "unknown"], limit: MAX_UNPLANNED_LISTED });
+  return { counts, namespaces: namespaces.map(({ namespace }) => namespace), unplanned: unplanned.items };
+}
+
+async function revisionOf(reader: Reader, row: Tables["revisions"]): Promise<RevisionRow & Standing> {
+  const currentId = (await findSource(reader, row.source))?.revisionId ?? null;
+  return {
+    id: row.id,
+    source: row.source,
+    cluster: row.cluster,
+    origin: { type: "push" },
+    createdBy: row.created_by,
+    createdAt: row.created_at,
+    current: currentId === row.id,
+    currentId,
+    ...(row.standing === null
+      ? await standingOf(reader, row.source)
+      : (parseJson(row.standing) as unknown as Standing)),
+  };
+}
+
+export async function getRevisionRow(reader: Reader, id: string): Promise<RevisionRow & Standing> {
+  const row = await reader.db.selectFrom("revisions").selectAll().where("id", "=", id).executeTakeFirst();
+  if (!row) throw new ApiError("not-found", "There is no such revision.");
+  return revisionOf(reader, row);
+}
+
+/** Newest first. */
+export async function listRevisions(reader: Reader, query: RevisionQuery): Promise<Page<RevisionRow>> {
+  let select = reader.db.selectFrom("revisions").selectAll();
+  if (query.source !== undefined) select = select.where("source", "=", query.source);
+  if (query.cursor) select = select.where("id", "<", keyAfter(query));
+  const rows = await select
+    .orderBy("id", "desc")
+    .limit(query.limit + 1)
+    .execute();
+  const { items, nextCursor } = pageOf(
+    rows,
+    query,
+    (row) => row.id,
+    (row) => revisionOf(reader, row),
+  );
+  return { items: (await Promise.all(items)).map((item) => revisionRowSchema.parse(item)), nextCursor };
+}
+
+export async function revisionHash({ db }: Reader, id: string): Promise<string> {
+  const row = await db.selectFrom("revisions").select("content_hash").where("id", "=", id).executeTakeFirstOrThrow();
+  return row.content_hash;
+}
+
+/** Keeps how the source's current revision stands, for its page. Call it before the objects change. */
+export async function closeRevision(transaction: Transaction, { name, revisionId }: StoredSource): Promise<void> {
+  if (revisionId === null) return;
+  const standing = printJson(await standingOf(transaction, name));
+  await transaction.db.updateTable("revisions").set({ standing }).where("id", "=", revisionId).execute();
+}
+
+export async function addRevision(
+  { db }: Transaction,
+  { name, cluster }: StoredSource,
+  { contentHash, by }: { contentHash: string; by: string },
+): Promise<string> {
+  const id = nextId();
+  await db
+    .insertInto("revisions")
+    .values({
+      id,
+      source: name,
+      cluster,
+      content_hash: contentHash,
+      created_by: by,
+      created_at: new Date().toISOString(),
+    })
+    .execute();
+  return id;
+}
