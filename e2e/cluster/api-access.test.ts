@@ -40,7 +40,7 @@ describe("without credentials", () => {
     );
     const known = [...routes.map(({ method, path }) => `${method} ${path}`), "GET /healthz", "GET /readyz"];
     expect(exported.sort()).toEqual(known.sort());
-    expect(routes.filter(({ open }) => open).map(({ id }) => id)).toEqual(["signIn"]);
+    expect(routes.filter(({ open }) => open).map(({ id }) => id)).toEqual(["signIn", "getShared", "getSharedMember"]);
   });
 
   test.each(routes.filter(({ open }) => !open))("$method $path is refused", async ({ method, path }) => {
@@ -51,11 +51,16 @@ describe("without credentials", () => {
   });
 
   const pages = appFiles("page.tsx").map(pathOf);
-  test.each(pages.filter((path) => path !== "/sign-in"))("the page %s leads to sign-in", async (path) => {
-    const response = await send(path);
-    expect(response.status).toBe(307);
-    expect(response.headers.get("location")).toBe(`/sign-in?next=${encodeURIComponent(path.replace(/\{\w+\}/g, "x"))}`);
-  });
+  test.each(pages.filter((path) => !/^\/(sign-in$|share\/)/.test(path)))(
+    "the page %s leads to sign-in",
+    async (path) => {
+      const response = await send(path);
+      expect(response.status).toBe(307);
+      expect(response.headers.get("location")).toBe(
+        `/sign-in?next=${encodeURIComponent(path.replace(/\{\w+\}/g, "x"))}`,
+      );
+    },
+  );
 
   test.each(["/healthz", "/readyz"])("%s answers", async (path) => {
     expect(await (await send(path)).json()).toEqual({ status: "ok" });

@@ -94,6 +94,31 @@ test("a create that is refused after the delete puts the old object back, and sa
   expect(await admin.get(old)).toMatchObject({ data: { level: "1" }, immutable: true });
 });
 
+test("when neither object can be created, both are kept until one can", async () => {
+  const { gate, namespace, old, pending } = await pendingRecreate((real) => ({
+    async delete(ref, guard, options) {
+      const probe = () =>
+        admin.send("POST", `/api/v1/namespaces/${namespace}/configmaps?dryRun=All`, configMap("probe", {}));
+      if (!options.dryRun) await deny(namespace, ["CREATE"], "false", probe);
+      return real.delete(ref, guard, options);
+    },
+  }));
+  await gate.decide("approve", pending);
+  const stuck = await gate.untilReconciliation(pending, ({ message }) => message?.includes("put back either"));
+  expect(stuck.state).toBe("applying");
+  expect(await admin.get(old)).toBeNull();
+
+  const policy = { apiVersion: "admissionregistration.k8s.io/v1", kind: "ValidatingAdmissionPolicy" };
+  await admin.patch({ ...policy, metadata: { name: namespace } }, "merge", {
+    spec: { validations: [{ expression: "object.data.level == '1'" }] },
+  });
+  expect(await gate.outcome(pending)).toMatchObject({
+    state: "failed",
+    message: expect.stringContaining("was put back"),
+  });
+  expect((await admin.get(old)).data).toEqual({ level: "1" });
+});
+
 test("a policy that denies the delete after the review leaves the object alone", async () => {
   const { gate, namespace, old, pending } = await pendingRecreate();
   await deny(namespace, ["DELETE"], "false", () =>

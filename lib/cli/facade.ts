@@ -5,6 +5,7 @@ import type { Auth } from "../auth/auth";
 import type { Cluster } from "../cluster/cluster";
 import type { Engine } from "../engine/engine";
 import { addComment, decide, decideBatch } from "../review/decide";
+import { reconciliationFile, revisionFile } from "../review/downloads";
 import { getRevision } from "../review/revision";
 import { createShare, getShared, getSharedMember, revokeShare } from "../review/shares";
 import { getLiveReconciliation, withHealth, type LiveReader } from "../review/with-health";
@@ -65,6 +66,7 @@ export function createFacade({ store, engine, cluster, auth, log, publicUrl, isR
 
     listRevisions: (_, query) => listRevisions(store, query),
     getRevision: (_, id) => getRevision(live, id),
+    exportRevision: async (_, id, format, origin) => revisionFile(await getRevision(live, id), format, origin),
 
     countObjects: (_, filter) => objectFacets(store, filter),
     listObjects: (_, query) => listObjects(store, query),
@@ -82,6 +84,8 @@ export function createFacade({ store, engine, cluster, auth, log, publicUrl, isR
       await addComment(store, caller.name, id, comment);
       return getLiveReconciliation(live, id);
     },
+    exportReconciliation: async (_, id, format, origin) =>
+      reconciliationFile(await getLiveReconciliation(live, id), format, origin),
 
     listHistory: (_, query) => listHistory(store, query),
     compare: (_, request) => compareTexts(request),
