@@ -1,6 +1,7 @@
 import { diffWordsWithSpace } from "diff";
 import type { editor, IRange } from "monaco-editor/editor";
 import { MASKED, MASKED_CHANGED } from "@/lib/manifest/secret";
+import { sharedEnds } from "@/lib/report/group-preview";
 import styles from "./lines.module.css";
 import type { Line, LineRange, Pane } from "./render-diff";
 
@@ -51,7 +52,11 @@ export function decorateChosen({ start, end }: LineRange): Decoration {
 function changedWords({ text, counterpart, side }: Line, number: number): Decoration[] {
   if (counterpart === undefined) return [];
   const inlineClassName = side === "observed" ? styles.fromWord : styles.toWord;
-  const parts = diffWordsWithSpace(counterpart, text, { maxEditLength: 200 }) ?? [];
+  const parts = diffWordsWithSpace(counterpart, text, { maxEditLength: 200 });
+  if (!parts) {
+    const { head, tail } = sharedEnds(text, counterpart);
+    return [{ range: span(number, head, text.length - tail), options: { inlineClassName } }];
+  }
   let offset = 0;
   return parts.flatMap(({ value, added, removed }) => {
     if (removed) return [];

@@ -1,69 +1,87 @@
-"use client";
-
-import { useEffect, useEffectEvent, useRef, useState, type ReactNode } from "react";
-import { Notice } from "@/components/ui/notice";
-import { Skeleton } from "@/components/ui/skeleton";
+import { useMemo, type ReactNode } from "react";
+import { useKeys } from "@/components/keys/use-keys";
+import { QueryLink, visit } from "@/components/ui/query-link";
 import { useMediaQuery } from "@/components/ui/use-media-query";
 import type { Plan } from "@/lib/plan/plan";
+import { afterOf } from "./after";
+import { DiffEditor } from "./diff-editor";
 import styles from "./diff-view.module.css";
-import type { MountedDiff } from "./mount-diff";
+import { PatchView } from "./patch-view";
+
+const TABS = [
+  { name: "Desired", view: null },
+  { name: "After", view: "after" },
+  { name: "Patch", view: "patch" },
+] as const;
 
 interface Props {
   plan: Plan;
+  view: string | null;
   chosen: string | null;
-  onChoose: (path: string) => void;
+  hrefWith: (change: { view?: string | null; field?: string }) => string;
 }
 
-export function DiffView({ plan, chosen, onChoose }: Props): ReactNode {
-  const host = useRef<HTMLDivElement>(null);
-  const [diff, setDiff] = useState<MountedDiff>();
-  const [failure, setFailure] = useState<string>();
+export function DiffView({ plan, view, chosen, hrefWith }: Props): ReactNode {
+  const { name } = TABS.find((tab) => tab.view === view) ?? TABS[0];
+  const { compared, hint } = useMemo(
+    () => (name === "After" ? afterOf(plan) : { compared: plan, hint: plan.desired ? "in the manifest" : "absent" }),
+    [plan, name],
+  );
   const narrow = useMediaQuery("(max-width: 960px)");
-  const inline = narrow || !plan.observed || !plan.desired;
-  const choose = useEffectEvent(onChoose);
+  const hasBoth = compared.observed !== null && compared.desired !== null;
+  const signed = narrow && hasBoth;
 
-  useEffect(() => {
-    let mounted: MountedDiff | undefined;
-    let wanted = true;
-    import("./mount-diff")
-      .then(({ mountDiff }) => {
-        if (!wanted || !host.current) return;
-        mounted = mountDiff(host.current, plan, inline, (path) => choose(path));
-        setDiff(mounted);
-      })
-      .catch((error: unknown) => setFailure(String(error)));
-    return () => {
-      wanted = false;
-      mounted?.dispose();
-      setDiff(undefined);
-    };
-  }, [plan, inline]);
-
-  useEffect(() => diff?.choose(chosen), [diff, chosen]);
+  useKeys(
+    "Plan",
+    TABS.map((tab, index) => ({
+      keys: [String(index + 1)],
+      label: `Show ${tab.name}`,
+      run: () => visit(hrefWith({ view: tab.view })),
+    })),
+  );
 
   return (
     <section className={styles.diff} aria-label="Diff">
       <div className={styles.headings}>
-        {plan.observed && <Heading name="Observed" sign={inline && plan.desired ? "−" : ""} hint="in the cluster" />}
-        {plan.desired && <Heading name="Desired" sign={inline && plan.observed ? "+" : ""} hint="in the manifest" />}
+        {name !== "Patch" && compared.observed && (
+          <Heading name={signed ? "− Observed" : "Observed"} hint="in the cluster" />
+        )}
+        <div className={styles.last}>
+          {name === "Patch" ? (
+            <Heading name={name} hint="what an update sends" />
+          ) : (
+            <Heading name={signed ? `+ ${name}` : name} hint={hint} />
+          )}
+          <nav className={styles.tabs} aria-label="Views">
+            {TABS.map((tab) => (
+              <QueryLink key={tab.name} href={hrefWith({ view: tab.view })} aria-current={tab.name === name}>
+                {tab.name}
+              </QueryLink>
+            ))}
+          </nav>
+        </div>
       </div>
-      {failure && (
-        <Notice tone="red" title="The diff could not be shown.">
-          Reload the page to try again. {failure}
-        </Notice>
-      )}
-      {!diff && !failure && <Skeleton label="Loading the diff" />}
       <div className={styles.frame}>
-        <div ref={host} className={styles.editor} />
+        {name === "Patch" ? (
+          <PatchView plan={plan} />
+        ) : (
+          <DiffEditor
+            compared={compared}
+            inline={narrow || !hasBoth}
+            rightName={name}
+            chosen={chosen}
+            onChoose={(field) => visit(hrefWith({ field }))}
+          />
+        )}
       </div>
     </section>
   );
 }
 
-function Heading({ name, sign, hint }: { name: string; sign: string; hint: string }): ReactNode {
+function Heading({ name, hint }: { name: string; hint: string }): ReactNode {
   return (
     <h2>
-      {sign} {name} <span>{hint}</span>
+      {name} <span>{hint}</span>
     </h2>
   );
 }

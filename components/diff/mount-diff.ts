@@ -1,9 +1,8 @@
-import type { Plan } from "@/lib/plan/plan";
-import { decorate, decorateChosen } from "./decorations";
+import { attachPane } from "./attach-pane";
 import { hunksOf, type Hunk } from "./hunks";
 import { editor, token } from "./monaco";
 import { plannedHunks } from "./planned-diff";
-import { renderDiff, type Pane, type RenderedDiff } from "./render-diff";
+import { renderDiff, type Compared, type RenderedDiff } from "./render-diff";
 
 export interface MountedDiff {
   /** Marks a field's lines and brings them into view. */
@@ -11,9 +10,17 @@ export interface MountedDiff {
   dispose(): void;
 }
 
+interface Layout {
+  inline: boolean;
+  /** What stands in the place of desired. */
+  rightName: string;
+}
+
 const OPTIONS: editor.IDiffEditorConstructionOptions = {
   readOnly: true,
   domReadOnly: true,
+  // A real read-only textarea, in which the page's shortcuts still work.
+  editContext: false,
   automaticLayout: true,
   fontSize: 12,
   lineHeight: 20,
@@ -51,11 +58,11 @@ function textsOf(rendered: RenderedDiff, inline: boolean): { original: string; m
 
 export function mountDiff(
   host: HTMLElement,
-  plan: Plan,
-  inline: boolean,
+  compared: Compared,
+  { inline, rightName }: Layout,
   onChoose: (path: string) => void,
 ): MountedDiff {
-  const rendered = renderDiff(plan);
+  const rendered = renderDiff(compared);
   const { original, modified, hunks } = textsOf(rendered, inline);
   const models = { original: editor.createModel(original, "yaml"), modified: editor.createModel(modified, "yaml") };
   plannedHunks.set(models.modified, hunks);
@@ -68,25 +75,27 @@ export function mountDiff(
   });
   // Monaco forgets labels that it is given at creation.
   const labels: editor.IDiffEditorConstructionOptions = {
-    originalAriaLabel: "Observed object",
-    modifiedAriaLabel: inline ? "Observed and desired object" : "Desired object",
+    originalAriaLabel: "Observed",
+    modifiedAriaLabel: inline ? `Observed and ${rightName}` : rightName,
   };
   diff.updateOptions(labels);
   diff.setModel(models);
 
   const views = inline
-    ? [attach(diff.getModifiedEditor(), rendered.inline, onChoose)]
+    ? [attachPane(diff.getModifiedEditor(), rendered.inline, onChoose)]
     : [
-        attach(diff.getOriginalEditor(), rendered.observed, onChoose),
-        attach(diff.getModifiedEditor(), rendered.desired, onChoose),
+        attachPane(diff.getOriginalEditor(), rendered.observed, onChoose),
+        attachPane(diff.getModifiedEditor(), rendered.desired, onChoose),
       ];
 
   let chosen: string | null = null;
   function reveal(): void {
-    const path =
-      chosen ??
-      (plan.fields.find((field) => field.class === "immutable") ?? plan.fields.find((field) => field.triggers))?.path;
-    for (const view of views) view.show(path, chosen !== null);
+    const { fields } = compared;
+    const first = fields.find((field) => field.class === "immutable") ?? fields.find((field) => field.triggers);
+    const path = chosen ?? first?.path;
+    // The sides scroll together, so a side that lacks the differing line must not have the last word.
+    for (const view of views.toSorted((a, b) => Number(a.differsAt(path)) - Number(b.differsAt(path))))
+      view.show(path, chosen !== null);
   }
   // Folding moves every line, and happens only once the diff is in.
   diff.onDidUpdateDiff(() => {
@@ -104,41 +113,6 @@ export function mountDiff(
       diff.dispose();
       models.original.dispose();
       models.modified.dispose();
-    },
-  };
-}
-
-interface View {
-  show(path: string | undefined, marked: boolean): void;
-}
-
-function attach(code: editor.ICodeEditor, pane: Pane, onChoose: (path: string) => void): View {
-  const fieldAt = ({ target }: editor.IEditorMouseEvent): Plan["fields"][number] | undefined =>
-    target.position && target.type !== editor.MouseTargetType.CONTENT_VIEW_ZONE
-      ? pane.lines[target.position.lineNumber - 1]?.field
-      : undefined;
-
-  code.createDecorationsCollection(decorate(pane));
-  const choice = code.createDecorationsCollection();
-  code.onMouseUp((event) => {
-    const field = fieldAt(event);
-    // Dragging selects text to copy.
-    if (field && code.getSelection()?.isEmpty()) onChoose(field.path);
-  });
-  code.onMouseMove((event) => {
-    code.getContainerDomNode().title = fieldAt(event)?.reason ?? "";
-  });
-
-  return {
-    show(path, marked) {
-      const range = path === undefined ? undefined : pane.ranges.get(path);
-      choice.set(range && marked ? [decorateChosen(range)] : []);
-      const cursor = code.getPosition()?.lineNumber ?? 0;
-      // A reader who clicked inside a long field stays where they are.
-      if (!range || (code.hasTextFocus() && cursor >= range.start && cursor <= range.end)) return;
-      // Moving the cursor is what unfolds a hidden line.
-      code.setPosition({ lineNumber: range.focus, column: 1 });
-      code.revealLineInCenterIfOutsideViewport(range.focus, editor.ScrollType.Immediate);
     },
   };
 }

@@ -1,5 +1,5 @@
 import { diffArrays } from "diff";
-import { isObject, textAt, type Json } from "@/lib/manifest/json";
+import { entriesAt, isObject, textAt, type Json } from "@/lib/manifest/json";
 import { canonicalJson } from "@/lib/manifest/json-text";
 import type { Mark, Side, Sides } from "./marks";
 
@@ -7,6 +7,7 @@ export type Pair<T> = Partial<Sides<T>>;
 
 // Past this many edits a minimal diff costs seconds, and is no easier to read than two blocks.
 const MAX_EDITS = 2000;
+const MAX_LIKENESSES = 10_000;
 
 /** Indexes into both lists, in reading order. Equal entries share a pair; every other one stands alone. */
 export function pairEqual<T>(observed: T[], desired: T[]): Pair<number>[] {
@@ -43,7 +44,7 @@ export function pairItems(items: Sides<Json[]>, marks: Pair<Mark>, orderCounts: 
   return [...loneFrom(0), ...rest];
 }
 
-/** From the surest evidence to the weakest: the plan's paths, equality, a name, and being maps in the same order. */
+/** From the surest evidence to the weakest: the plan's paths, equality, a name, likeness, and being maps in order. */
 function findPartners(items: Sides<Json[]>, marks: Pair<Mark>): Map<number, number> {
   const candidates = (side: Side): Map<number, Json> =>
     new Map([...items[side].entries()].filter(([index]) => !marks[side]?.children.get(index)?.field));
@@ -72,6 +73,25 @@ function findPartners(items: Sides<Json[]>, marks: Pair<Mark>): Map<number, numb
   for (const index of items.observed.keys()) join(index, marks.observed?.children.get(index)?.partner);
   joinBy(canonicalJson);
   joinBy((item) => textAt(item, "name"));
+  for (const { observed, desired } of alike(free)) if (free.observed.has(observed)) join(observed, desired);
   joinBy((item) => (isObject(item) ? "map" : undefined));
   return partners;
+}
+
+/** Pairs of maps that share entries, such as two versions of an RBAC rule: those that share the most text first. */
+function alike(items: Sides<Map<number, Json>>): Sides<number>[] {
+  const count = items.observed.size * items.desired.size;
+  if (count < 2 || count > MAX_LIKENESSES) return [];
+  const entriesOf = (side: Side): [number, Set<string>][] =>
+    [...items[side]].map(([index, item]) => [index, new Set(entriesAt(item).map(canonicalJson))]);
+  const candidates = entriesOf("desired");
+  return entriesOf("observed")
+    .flatMap(([observed, own]) =>
+      candidates.map(([desired, other]) => {
+        const shared = [...own].reduce((sum, entry) => sum + (other.has(entry) ? entry.length : 0), 0);
+        return { observed, desired, shared };
+      }),
+    )
+    .filter(({ shared }) => shared > 0)
+    .sort((a, b) => b.shared - a.shared);
 }

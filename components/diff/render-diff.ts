@@ -38,7 +38,9 @@ export interface RenderedDiff {
   inline: Pane;
 }
 
-export function renderDiff({ observed, desired, fields }: Pick<Plan, "observed" | "desired" | "fields">): RenderedDiff {
+export type Compared = Pick<Plan, "observed" | "desired" | "fields">;
+
+export function renderDiff({ observed, desired, fields }: Compared): RenderedDiff {
   const objects = {
     observed: observed && withoutBookkeeping(observed),
     desired: desired && withoutBookkeeping(desired),

@@ -1,10 +1,11 @@
 import { get, isObject, type Json, type JsonObject } from "@/lib/manifest/json";
 import { printJson } from "@/lib/manifest/json-text";
-import { printYaml } from "@/lib/manifest/yaml";
 import type { Field } from "@/lib/plan/plan";
 import { valueAt, type Slot } from "./locate";
+import { pairLines, spreadJson } from "./long-text";
 import { markFields, SIDES, type Mark, type Side, type Sides } from "./marks";
-import { pairEqual, pairItems, type Pair } from "./pair-items";
+import { pairItems, type Pair } from "./pair-items";
+import { breakQuoted, yamlLines } from "./yaml-lines";
 
 export interface Cell {
   text: string;
@@ -25,6 +26,7 @@ interface Node {
 
 type Place = "map" | "item";
 
+const SPREAD_NOTE = "JSON, laid out for reading";
 const LEADING_KEYS = ["apiVersion", "kind", "metadata", "name", "namespace"];
 
 /** Both objects as YAML, line against line. */
@@ -99,10 +101,23 @@ function itemRows(nodes: Pair<Node>): Row[] {
 
 /** A long string is compared line by line. */
 function textRows(nodes: Pair<Node>, linesOf: (value: Json) => string[]): Row[] {
-  const { observed = [], desired = [] } = eachSide((side) => nodes[side] && linesOf(nodes[side].value));
+  const spread = spreadJson(eachSide((side) => nodes[side]?.value));
+  function textOf(value: Json, side: Side): string[] {
+    if (spread?.[side]) {
+      const head = linesOf(0).map((line) => line.replace(/ 0$/, ` |- # ${SPREAD_NOTE}`));
+      return [...head, ...spread[side].map((line) => `  ${line}`)];
+    }
+    const lines = linesOf(value);
+    return typeof value === "string" && value.includes("\n") && lines.length === 1
+      ? breakQuoted(lines[0] ?? "")
+      : lines;
+  }
+  const observed = nodes.observed ? textOf(nodes.observed.value, "observed") : [];
+  const isSame = nodes.observed?.value === nodes.desired?.value;
+  const desired = isSame ? observed : nodes.desired ? textOf(nodes.desired.value, "desired") : [];
   const lines = { observed, desired };
   const single = observed.length === 1 && desired.length === 1;
-  return (single ? [{ observed: 0, desired: 0 }] : pairEqual(observed, desired)).map((pair) => {
+  return (single ? [{ observed: 0, desired: 0 }] : pairLines(observed, desired)).map((pair) => {
     const cells = eachSide((side) => {
       const text = lines[side][pair[side] ?? -1];
       return text === undefined ? undefined : { text, fields: nodes[side]?.fields ?? [] };
@@ -123,8 +138,4 @@ function indent(rows: Row[], prefixOf: (side: Side, row: Row) => string): Row[] 
     ...eachSide((side) => row[side] && { ...row[side], text: prefixOf(side, row) + row[side].text }),
     differs: row.differs,
   }));
-}
-
-function yamlLines(value: Json): string[] {
-  return printYaml(value).replace(/\n$/, "").split("\n");
 }

@@ -3,9 +3,14 @@ import { Fragment, type ReactNode } from "react";
 import { Notice } from "@/components/ui/notice";
 import type { Plan } from "@/lib/plan/plan";
 
+/** How the planner opens the warning that says why a plan is unverified. */
+const NOT_CHECKED = "Not checked by the API server. ";
+
 /** What a reviewer must know before reading the diff, worst first. */
-export function Consequences({ plan }: { plan: Plan }): ReactNode {
-  const problems = (severity: string): Plan["problems"] => plan.problems.filter((one) => one.severity === severity);
+export function Consequences({ plan, checked }: { plan: Plan; checked: boolean }): ReactNode {
+  const doubt = plan.problems.find(({ message }) => message.startsWith(NOT_CHECKED));
+  const problems = (severity: string): Plan["problems"] =>
+    plan.problems.filter((one) => one.severity === severity && one !== doubt);
   return (
     <>
       {problems("error").map(({ message, path }, index) => (
@@ -14,9 +19,10 @@ export function Consequences({ plan }: { plan: Plan }): ReactNode {
         </Notice>
       ))}
       <Impacts plan={plan} />
-      {!plan.verified && plan.verdict !== "unknown" && (
+      {!plan.verified && !checked && plan.verdict !== "unknown" && (
         <Notice tone="violet" icon={ShieldQuestion} title="Unverified">
-          The API server has not checked this plan, so it may refuse it or change more than is shown.
+          The API server has not checked this plan, so it may refuse it or change more than is shown.{" "}
+          {doubt?.message.slice(NOT_CHECKED.length)}
         </Notice>
       )}
       {problems("warning").map(({ message, path }, index) => (
@@ -29,11 +35,15 @@ export function Consequences({ plan }: { plan: Plan }): ReactNode {
 }
 
 export function Impacts({ plan }: { plan: Plan }): ReactNode {
-  const messages = plan.impacts.map(({ message }) => message).join(" ");
+  // Whether this undoes a hotfix is the first thing to know in an incident.
+  const reverts = plan.impacts.filter(({ kind }) => kind.startsWith("reverts-"));
+  const messages = [...new Set([...reverts, ...plan.impacts])].map((impact, index) => (
+    <Fragment key={index}>{reverts.includes(impact) ? <b>{impact.message}</b> : impact.message} </Fragment>
+  ));
   if (plan.verdict !== "recreate") {
     return (
-      messages && (
-        <Notice tone="amber" title="Impact">
+      messages.length > 0 && (
+        <Notice tone={plan.verdict === "delete" ? "red" : "amber"} title="Impact">
           {messages}
         </Notice>
       )

@@ -1,10 +1,13 @@
-import { Fragment, type ReactNode } from "react";
+import { Pin } from "lucide-react";
+import { Fragment, memo, type ReactNode } from "react";
 import { Age } from "@/components/ui/age";
+import { Button } from "@/components/ui/button";
 import { QueryLink } from "@/components/ui/query-link";
 import type { Tone } from "@/components/ui/tone";
 import { equal, type Json } from "@/lib/manifest/json";
 import type { Field, FieldClass } from "@/lib/plan/plan";
 import styles from "./field-list.module.css";
+import { InnerDiff, isComparedInside } from "./inner-diff";
 import { Value } from "./value";
 
 const TONES: Partial<Record<FieldClass, Tone>> = {
@@ -15,11 +18,20 @@ const TONES: Partial<Record<FieldClass, Tone>> = {
   immutable: "red",
 };
 
-export function FieldItem({ field, href, chosen }: { field: Field; href: string; chosen: boolean }): ReactNode {
+interface Props {
+  field: Field;
+  href: string;
+  chosen: boolean;
+  onKeep: ((field: Field) => void) | undefined;
+}
+
+export const FieldItem = memo(function FieldItem({ field, href, chosen, onKeep }: Props): ReactNode {
   const { path, triggers, manager, changedAt } = field;
   const open = triggers || chosen;
+  const keepable = onKeep && field.class === "drifted";
+  const inside = open && isComparedInside(field);
   return (
-    <li>
+    <li className={styles.item}>
       <QueryLink
         href={href}
         className={styles.field}
@@ -33,7 +45,8 @@ export function FieldItem({ field, href, chosen }: { field: Field; href: string;
             {field.class}
           </span>
         </span>{" "}
-        {open && (
+        {inside && <InnerDiff field={field} />}
+        {open && !inside && (
           <span className={styles.values}>
             {valuesOf(field).map(([label, value]) => (
               <Fragment key={label}>
@@ -42,17 +55,23 @@ export function FieldItem({ field, href, chosen }: { field: Field; href: string;
             ))}
           </span>
         )}
-        {open && manager && (
-          <span>
-            {manager} {changedAt && "· "}
+        {chosen && <span className={styles.reason}>{field.reason} </span>}
+        {open && (manager !== undefined || keepable) && (
+          <span className={styles.writer} data-keepable={keepable}>
+            <b>{manager}</b> {changedAt && "· "}
             {changedAt && <Age at={changedAt} />}
           </span>
-        )}{" "}
-        {chosen && <span className={styles.reason}>{field.reason}</span>}
+        )}
       </QueryLink>
+      {keepable && (
+        <Button aria-label={`Keep ${path}`} onClick={() => onKeep(field)}>
+          <Pin />
+          Keep
+        </Button>
+      )}
     </li>
   );
-}
+});
 
 /** "From" and "to" promise a write, so a field that does not trigger names its sides instead. */
 function valuesOf({ triggers, observed, desired, predicted, class: kind }: Field): [string, Json | undefined][] {

@@ -1,13 +1,17 @@
 import { useEffect, useRef, type ReactNode } from "react";
 import { Notice } from "@/components/ui/notice";
-import type { Field, Plan, Verdict } from "@/lib/plan/plan";
+import { ShowMore, useShown } from "@/components/ui/show-more";
+import type { Field, Verdict } from "@/lib/plan/plan";
+import type { FieldGroup } from "./field-groups";
 import { FieldItem } from "./field-item";
 import styles from "./field-list.module.css";
 
 interface Props {
-  plan: Plan;
+  verdict: Verdict;
+  groups: FieldGroup[];
   chosen: string | null;
   hrefFor: (path: string) => string;
+  onKeep: ((field: Field) => void) | undefined;
 }
 
 const WITHOUT_TRIGGERS: Record<Verdict, string> = {
@@ -22,41 +26,21 @@ const WITHOUT_TRIGGERS: Record<Verdict, string> = {
   skipped: "This object is left alone.",
 };
 
-const TRIGGERS: Partial<Record<Verdict, string>> = {
-  create: "Will be created",
-  recreate: "Also changes",
-  invalid: "Would trigger an update",
-};
+/** How many of a group are drawn before the reader asks for more. */
+const FIRST = 50;
 
-export function FieldList({ plan: { fields, verdict }, chosen, hrefFor }: Props): ReactNode {
+export function FieldList({ verdict, groups, ...rest }: Props): ReactNode {
+  const { chosen } = rest;
+  const fields = groups.flatMap(({ members }) => members);
   const scroller = useRef<HTMLDivElement>(null);
   useEffect(() => {
     const list = scroller.current;
-    const item = list?.querySelector<HTMLElement>('[aria-current="true"]');
+    const item = list?.querySelector('[aria-current="true"]')?.parentElement;
     if (!list || !item) return;
     // scrollIntoView would also move the page, away from the line that was clicked.
     const lowest = item.offsetTop + item.offsetHeight - list.clientHeight;
     list.scrollTop = Math.min(Math.max(list.scrollTop, lowest), item.offsetTop);
   }, [chosen]);
-
-  const group = (title: string, members: Field[]): ReactNode =>
-    members.length > 0 && (
-      <>
-        <h2>
-          {title} <span>{members.length}</span>
-        </h2>
-        <ul aria-label={title}>
-          {members.map((field) => (
-            <FieldItem key={field.path} field={field} href={hrefFor(field.path)} chosen={field.path === chosen} />
-          ))}
-        </ul>
-      </>
-    );
-  const triggering = fields.filter((field) => field.triggers);
-  const forcing = verdict === "recreate" ? triggering.filter((field) => field.class === "immutable") : [];
-  // An approval writes these too, so they must not be lost among the differences that stay.
-  const rides = (field: Field): boolean => field.class === "ride-along" && triggering.length > 0;
-  const quiet = fields.filter((field) => !field.triggers && !rides(field));
 
   return (
     <section className={styles.fields} aria-label="Fields">
@@ -66,15 +50,35 @@ export function FieldList({ plan: { fields, verdict }, chosen, hrefFor }: Props)
             This plan has no difference at <code>{chosen}</code>.
           </Notice>
         )}
-        {triggering.length === 0 && <p className={styles.none}>{WITHOUT_TRIGGERS[verdict]}</p>}
-        {group("Forces a recreate", forcing)}
-        {group(
-          TRIGGERS[verdict] ?? "Triggers an update",
-          triggering.filter((field) => !forcing.includes(field)),
-        )}
-        {group("Rides along", fields.filter(rides))}
-        {group("Does not trigger", quiet)}
+        {!fields.some((field) => field.triggers) && <p className={styles.none}>{WITHOUT_TRIGGERS[verdict]}</p>}
+        {groups.map((group) => (
+          <Group key={group.title} {...group} {...rest} />
+        ))}
       </div>
     </section>
+  );
+}
+
+function Group({ title, members, chosen, hrefFor, onKeep }: FieldGroup & Omit<Props, "verdict" | "groups">): ReactNode {
+  const [shown, more] = useShown(members, FIRST);
+  const chosenBeyond = members.slice(shown.length).filter(({ path }) => path === chosen);
+  return (
+    <>
+      <h2>
+        {title} <span>{members.length}</span>
+      </h2>
+      <ul aria-label={title}>
+        {[...shown, ...chosenBeyond].map((field) => (
+          <FieldItem
+            key={field.path}
+            field={field}
+            href={hrefFor(field.path)}
+            chosen={field.path === chosen}
+            onKeep={onKeep}
+          />
+        ))}
+      </ul>
+      <ShowMore {...more} hidden={more.hidden - chosenBeyond.length} what="fields" />
+    </>
   );
 }

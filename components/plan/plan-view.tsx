@@ -1,31 +1,59 @@
 "use client";
 
 import { usePathname, useSearchParams } from "next/navigation";
-import type { ReactNode } from "react";
+import { useMemo, type ReactNode } from "react";
 import { DiffView } from "@/components/diff/diff-view";
-import { hrefOf } from "@/components/ui/href";
-import { visit } from "@/components/ui/query-link";
-import type { Plan } from "@/lib/plan/plan";
+import { useKeys } from "@/components/keys/use-keys";
+import { hrefOf, type SearchParams } from "@/components/ui/href";
+import type { Field, Plan } from "@/lib/plan/plan";
 import { Consequences } from "./consequences";
+import { fieldGroupsOf } from "./field-groups";
 import { FieldList } from "./field-list";
 import styles from "./plan-view.module.css";
 
-/** Everything that a plan says. The chosen field lives in the address, as `?field=`. */
-export function PlanView({ plan }: { plan: Plan }): ReactNode {
+interface Props {
+  plan: Plan;
+  /** Whether the API server has checked the plan since it was made. */
+  checked?: boolean;
+  /** Gives each drifted field a Keep button. */
+  onKeep?: (field: Field) => void;
+}
+
+/** Everything that a plan says, with no need of a session. The address holds the choices, as `?field=` and `?view=`. */
+export function PlanView({ plan, checked = false, onKeep }: Props): ReactNode {
   const pathname = usePathname();
   const params = useSearchParams();
   const chosen = params.get("field");
-  const hrefFor = (field: string): string => hrefOf(pathname, { ...Object.fromEntries(params), field });
+  const groups = useMemo(() => fieldGroupsOf(plan), [plan]);
+  const hrefWith = (change: SearchParams): string => hrefOf(pathname, { ...Object.fromEntries(params), ...change });
+
+  function move(step: number): void {
+    // From the address itself, which a held key changes faster than the page is drawn.
+    const from = new URLSearchParams(location.search).get("field");
+    const fields = groups.flatMap(({ members }) => members);
+    const next = fields[fields.findIndex(({ path }) => path === from) + step];
+    if (next) history.replaceState(null, "", hrefWith({ field: next.path }));
+  }
+  useKeys("Plan", [
+    { keys: ["j"], label: "Next field", run: () => move(1), repeats: true },
+    { keys: ["k"], label: "Previous field", run: () => move(-1), repeats: true },
+  ]);
 
   return (
     <>
       <div className={styles.consequences}>
-        <Consequences plan={plan} />
+        <Consequences plan={plan} checked={checked} />
       </div>
       <div className={styles.panes}>
-        <FieldList plan={plan} chosen={chosen} hrefFor={hrefFor} />
+        <FieldList
+          verdict={plan.verdict}
+          groups={groups}
+          chosen={chosen}
+          hrefFor={(field) => hrefWith({ field })}
+          onKeep={plan.observed ? onKeep : undefined}
+        />
         {(plan.observed ?? plan.desired) && (
-          <DiffView plan={plan} chosen={chosen} onChoose={(path) => visit(hrefFor(path))} />
+          <DiffView plan={plan} view={params.get("view")} chosen={chosen} hrefWith={hrefWith} />
         )}
       </div>
     </>

@@ -5,41 +5,52 @@ import { Button } from "@/components/ui/button";
 import { Dialog } from "@/components/ui/dialog";
 import { Input } from "@/components/ui/input";
 import type { Reconciliation } from "@/lib/api/contract";
+import { needsConfirmation } from "@/lib/api/why-not";
 import { describeRef } from "@/lib/manifest/identity";
 
 interface Props {
   reconciliation: Reconciliation;
-  onConfirm: (name: string) => void;
+  decision: "approve" | "reject";
+  /** Is given the name that was typed, where one is needed. */
+  onConfirm: (name: string | undefined) => void;
   onClose: () => void;
+  /** The comment's input. */
+  children: ReactNode;
 }
 
-export function ConfirmDialog({ reconciliation: { object, plan }, onConfirm, onClose }: Props): ReactNode {
+/** Stands before what destroys something, and before a decision by key, so that no stray letter writes to a cluster. */
+export function ConfirmDialog({ reconciliation, decision, onConfirm, onClose, children }: Props): ReactNode {
+  const { object, plan, summary } = reconciliation;
   const [typed, setTyped] = useState("");
-  const { label } = VERDICT_LOOKS[plan.verdict];
+  const dangerous = decision === "approve" && needsConfirmation(plan);
+  const verb = decision === "approve" ? VERDICT_LOOKS[plan.verdict].label : "Reject";
   return (
     <Dialog
-      title={`${label} ${describeRef(object)}?`}
+      title={`${decision === "approve" ? verb : "Reject the plan for"} ${describeRef(object)}?`}
       onClose={onClose}
-      onSubmit={() => onConfirm(typed)}
+      onSubmit={() => onConfirm(dangerous ? typed : undefined)}
       action={
-        <Button type="submit" variant="danger" disabled={typed !== object.name}>
-          {label} {object.name}
+        <Button type="submit" variant={dangerous ? "danger" : "primary"} disabled={dangerous && typed !== object.name}>
+          {verb} {object.name}
         </Button>
       }
     >
-      <Impacts plan={plan} />
-
-      <label>
-        <span>
-          Type <strong>{object.name}</strong> to confirm
-        </span>
-        <Input
-          autoCapitalize="none"
-          spellCheck={false}
-          value={typed}
-          onChange={(event) => setTyped(event.target.value)}
-        />
-      </label>
+      {!dangerous && <p>{summary}</p>}
+      {decision === "approve" && <Impacts plan={plan} />}
+      {dangerous && (
+        <label>
+          <span>
+            Type <strong>{object.name}</strong> to confirm
+          </span>
+          <Input
+            autoCapitalize="none"
+            spellCheck={false}
+            value={typed}
+            onChange={(event) => setTyped(event.target.value)}
+          />
+        </label>
+      )}
+      {children}
     </Dialog>
   );
 }

@@ -1,4 +1,5 @@
 import { useId, useState, type ReactNode } from "react";
+import { useKeys } from "@/components/keys/use-keys";
 import { Button } from "@/components/ui/button";
 import { CommentInput } from "@/components/ui/input";
 import { plural } from "@/components/ui/plural";
@@ -17,16 +18,22 @@ export function DecisionButtons({
   decide: Decide;
 }): ReactNode {
   const [comment, setComment] = useState("");
-  const [confirming, setConfirming] = useState(false);
+  const [confirming, setConfirming] = useState<"approve" | "reject">();
   const obstacleId = useId();
   const may = (decision: DecisionKind): boolean => whyNot(decision, reconciliation) === null;
   const obstacle = whyNot("approve", reconciliation);
   const dangerous = needsConfirmation(reconciliation);
 
   function send(decision: DecisionKind, confirm?: string): void {
-    setConfirming(false);
+    setConfirming(undefined);
     decide.mutate({ decision, confirm, comment: comment.trim() || undefined }, { onSuccess: () => setComment("") });
   }
+
+  useKeys("Review", [
+    may("approve") && { keys: ["a"], label: "Approve", run: () => setConfirming("approve") },
+    may("reject") && { keys: ["r"], label: "Reject", run: () => setConfirming("reject") },
+    may("reopen") && { keys: ["o"], label: "Reopen", run: () => send("reopen") },
+  ]);
 
   return (
     <>
@@ -49,23 +56,24 @@ export function DecisionButtons({
           variant={dangerous ? "danger" : "primary"}
           disabled={obstacle !== null || decide.isPending}
           aria-describedby={obstacle === null ? undefined : obstacleId}
-          onClick={() => (dangerous ? setConfirming(true) : send("approve"))}
+          onClick={() => (dangerous ? setConfirming("approve") : send("approve"))}
         >
           {approveLabel(reconciliation)}
         </Button>
       </div>
-      {obstacle !== null && (
-        <p className={styles.obstacle}>
-          <span id={obstacleId}>{obstacle}</span>{" "}
-          {reconciliation.state !== "superseded" && <NextWaiting after={reconciliation.id} />}
-        </p>
-      )}
+      <p className={styles.obstacle}>
+        {obstacle !== null && <span id={obstacleId}>{obstacle} </span>}
+        <NextWaiting after={reconciliation} linked={obstacle !== null && reconciliation.state !== "superseded"} />
+      </p>
       {confirming && (
         <ConfirmDialog
           reconciliation={reconciliation}
-          onConfirm={(name) => send("approve", name)}
-          onClose={() => setConfirming(false)}
-        />
+          decision={confirming}
+          onConfirm={(name) => send(confirming, name)}
+          onClose={() => setConfirming(undefined)}
+        >
+          <CommentInput value={comment} onChange={setComment} />
+        </ConfirmDialog>
       )}
     </>
   );

@@ -1,10 +1,14 @@
 import { MessageSquareText } from "lucide-react";
+import Link from "next/link";
+import { useRouter } from "next/navigation";
 import type { ReactNode } from "react";
+import { useKeys } from "@/components/keys/use-keys";
 import { VerdictBadge } from "@/components/ui/badge";
 import { Notice, Notices } from "@/components/ui/notice";
 import type { ObjectRow } from "@/lib/api/contract";
 import type { Verdict } from "@/lib/plan/plan";
 import { CopyLink } from "./copy-link";
+import { lastList } from "./last-list";
 import styles from "./review.module.css";
 
 interface Props {
@@ -14,30 +18,41 @@ interface Props {
   /** When the plan was made, and how far it was checked. */
   facts: ReactNode;
   actions: ReactNode;
+  /** Quiet buttons. */
+  tools: ReactNode;
   /** Notices. */
   children?: ReactNode;
 }
 
-export function ObjectHeader({ object, verdict, status, facts, actions, children }: Props): ReactNode {
+export function ObjectHeader({ object, verdict, status, facts, actions, tools, children }: Props): ReactNode {
+  const router = useRouter();
+  useKeys("Review", [{ keys: ["u"], label: "Back to the list", run: () => router.push(lastList()) }]);
   return (
     <div className={styles.header}>
-      <div>
-        <div className={styles.title}>
-          <h1>
-            <span>
-              {object.kind} {object.namespace !== null && `${object.namespace}/`}
-            </span>
-            {object.name}
-          </h1>
-          <VerdictBadge verdict={verdict} />
-          {status}
-          <CopyLink />
-        </div>
-        <p className={styles.facts}>
-          Cluster <b>{object.cluster}</b> · source <b>{object.source}</b> · {facts}
-        </p>
+      <div className={styles.title}>
+        <h1>
+          <span>
+            {object.kind} {object.namespace !== null && `${object.namespace}/`}
+          </span>
+          {object.name}
+        </h1>
+        <VerdictBadge verdict={verdict} />
+        {status}
       </div>
-      <div>{actions}</div>
+      <div className={styles.decide}>{actions}</div>
+      <div className={styles.details}>
+        <p className={styles.facts}>
+          Cluster <b>{object.cluster}</b> · source <b>{object.source}</b> ·{" "}
+          <Link href={`/revisions/${object.revisionId}`} prefetch={false}>
+            revision
+          </Link>{" "}
+          · {facts}
+        </p>
+        <div className={styles.tools}>
+          <CopyLink />
+          {tools}
+        </div>
+      </div>
       <div className={styles.notices}>
         <Notices>
           {children}

@@ -1,13 +1,14 @@
 "use client";
 
 import { useQuery } from "@tanstack/react-query";
-import { ArrowRight } from "lucide-react";
+import { ArrowRight, History } from "lucide-react";
 import { useSearchParams } from "next/navigation";
-import { useMemo, type ReactNode } from "react";
+import { useMemo, useRef, type ReactNode } from "react";
+import { Timeline } from "@/components/history/timeline";
 import { api } from "@/components/live/api";
 import { PlanView } from "@/components/plan/plan-view";
 import { Age } from "@/components/ui/age";
-import { ButtonLink } from "@/components/ui/button";
+import { Button, ButtonLink } from "@/components/ui/button";
 import { hrefOf } from "@/components/ui/href";
 import { Notice } from "@/components/ui/notice";
 import type { TrackedObject } from "@/lib/api/contract";
@@ -15,6 +16,9 @@ import { isApiError } from "@/lib/api/error";
 import { parseJson, printJson } from "@/lib/manifest/json-text";
 import type { Plan } from "@/lib/plan/plan";
 import { ObjectHeader } from "./object-header";
+import styles from "./review.module.css";
+import { Rollout } from "./rollout";
+import { useKeep } from "./use-keep";
 
 /** An object's current plan, which follows the cluster. `initialJson` is a TrackedObject, as text like `Review`'s. */
 export function ObjectView({ id, initialJson }: { id: string; initialJson: string }): ReactNode {
@@ -22,43 +26,60 @@ export function ObjectView({ id, initialJson }: { id: string; initialJson: strin
   const { data: object, error } = useQuery({
     queryKey: ["object", id],
     queryFn: ({ signal }) => api("GET /objects/{id}", { params: { id }, signal }),
-    meta: { topics: ["objects"] },
+    meta: { topics: ["objects", "health"] },
     initialData: () => parseJson(initialJson) as unknown as TrackedObject,
     structuralSharing: false,
   });
   // One object for as long as the plan says the same, so that a refetch does not rebuild the diff.
   const planJson = useMemo(() => printJson(object.plan), [object]);
   const plan = useMemo(() => parseJson(planJson) as unknown as Plan, [planJson]);
+  const { onKeep, keeping } = useKeep(object, plan);
+  const timeline = useRef<HTMLElement>(null);
+  const { health } = object;
 
   return (
     <>
-      <ObjectHeader
-        object={object}
-        verdict={plan.verdict}
-        facts={
-          <>
-            planned <Age at={object.plannedAt} />
-          </>
-        }
-        actions={
-          object.reconciliationId && (
-            <ButtonLink
-              variant="primary"
-              href={hrefOf(`/reconciliations/${object.reconciliationId}`, { field })}
-              prefetch={false}
-            >
-              Open the review <ArrowRight />
-            </ButtonLink>
-          )
-        }
-      >
-        {isApiError(error) && error.problem.code === "not-found" && (
-          <Notice tone="amber" role="alert" title="Driftgate no longer tracks this object.">
-            This is its last plan.
-          </Notice>
-        )}
-      </ObjectHeader>
-      <PlanView plan={plan} />
+      <div className={styles.screen}>
+        <ObjectHeader
+          object={object}
+          verdict={plan.verdict}
+          facts={
+            <>
+              planned <Age at={object.plannedAt} />
+            </>
+          }
+          actions={
+            object.reconciliationId && (
+              <ButtonLink
+                variant="primary"
+                href={hrefOf(`/reconciliations/${object.reconciliationId}`, { field })}
+                prefetch={false}
+              >
+                Open the review <ArrowRight />
+              </ButtonLink>
+            )
+          }
+          tools={
+            <Button variant="quiet" onClick={() => timeline.current?.scrollIntoView()}>
+              <History />
+              Timeline
+            </Button>
+          }
+        >
+          {keeping}
+          {plan.observed && health && health.status !== "current" && <Rollout health={health} of="live" />}
+          {isApiError(error) && error.problem.code === "not-found" && (
+            <Notice tone="amber" role="alert" title="Driftgate no longer tracks this object.">
+              This is its last plan.
+            </Notice>
+          )}
+        </ObjectHeader>
+        <PlanView plan={plan} onKeep={onKeep} />
+      </div>
+      <section ref={timeline} className={styles.timeline}>
+        <h2>Timeline</h2>
+        <Timeline objectId={id} />
+      </section>
     </>
   );
 }

@@ -6,6 +6,7 @@ import { hrefOf } from "@/components/ui/href";
 import { Notice } from "@/components/ui/notice";
 import type { Reconciliation } from "@/lib/api/contract";
 import { isApiError } from "@/lib/api/error";
+import { SuccessorNews } from "./successor-news";
 
 /** What has happened since the plan was made, and what became of the reader's last decision. */
 export function Progress({
@@ -15,7 +16,7 @@ export function Progress({
   reconciliation: Reconciliation;
   refusal: Error | null;
 }): ReactNode {
-  const { id, state, message, object } = reconciliation;
+  const { id, state, message, object, plan } = reconciliation;
   const field = useSearchParams().get("field");
   const stale = isApiError(refusal) && refusal.problem.code === "stale-digest" ? refusal.problem : undefined;
   // The successor may itself be superseded by now, so the object's open reconciliation comes first.
@@ -32,16 +33,15 @@ export function Progress({
           icon={History}
           role="alert"
           title={stale ? "Your decision was refused: the plan has changed." : "The plan has changed."}
-          action={
-            <Link
-              href={hrefOf(latest ? `/reconciliations/${latest}` : `/objects/${object.id}`, { field })}
-              prefetch={false}
-            >
-              {latest ? "Review the new plan" : "See the object now"}
-            </Link>
-          }
         >
-          This page still shows the old one.
+          This page still shows the old one.{" "}
+          <Link
+            href={hrefOf(latest ? `/reconciliations/${latest}` : `/objects/${object.id}`, { field })}
+            prefetch={false}
+          >
+            <b>{latest ? "Review the new plan" : "See the object now"}</b>
+          </Link>
+          {latest && <SuccessorNews id={latest} plan={plan} />}
         </Notice>
       )}
       {refusal && !stale && (

@@ -3,19 +3,26 @@
 import Link from "next/link";
 import type { ReactNode } from "react";
 import { PlanView } from "@/components/plan/plan-view";
+import { ShareButton } from "@/components/share/share-button";
 import { Age } from "@/components/ui/age";
 import { StateBadge } from "@/components/ui/badge";
-import { Decisions } from "./decisions";
+import { Checked } from "./checked";
+import { Comments } from "./comments";
 import { DecisionButtons } from "./decision-buttons";
+import { Discussion } from "./discussion";
+import { ExportMenu } from "./export-menu";
 import { ObjectHeader } from "./object-header";
 import { Progress } from "./progress";
 import styles from "./review.module.css";
+import { Rollout } from "./rollout";
+import { useKeep } from "./use-keep";
 import { useReconciliation } from "./use-reconciliation";
 
 /** `initialJson` is a Reconciliation, as text: React's serialiser would drop `__proto__`, a legal ConfigMap key. */
 export function Review({ initialJson }: { initialJson: string }): ReactNode {
   const { reconciliation, decide } = useReconciliation(initialJson);
-  const { object, plan, state, createdAt, decisions } = reconciliation;
+  const { id, object, plan, state, createdAt, checkedAt, health } = reconciliation;
+  const { onKeep, keeping } = useKeep(object, plan);
   return (
     <>
       <ObjectHeader
@@ -28,18 +35,27 @@ export function Review({ initialJson }: { initialJson: string }): ReactNode {
         }
         facts={
           <>
-            planned <Age at={createdAt} /> · {plan.verified ? "checked by the API server" : "unverified"} ·{" "}
+            planned <Age at={createdAt} /> · {checkedAt === null ? "unverified" : <Checked at={checkedAt} />} ·{" "}
             <Link href={`/objects/${object.id}`} prefetch={false}>
-              current plan
+              object and timeline
             </Link>
           </>
         }
         actions={<DecisionButtons reconciliation={reconciliation} decide={decide} />}
+        tools={
+          <>
+            <ShareButton subject={{ reconciliationId: id }} />
+            <Comments reconciliation={reconciliation} />
+            <ExportMenu reconciliation={reconciliation} />
+          </>
+        }
       >
+        {keeping}
         <Progress reconciliation={reconciliation} refusal={decide.error} />
-        {decisions.length > 0 && <Decisions decisions={decisions} />}
+        {health && <Rollout health={health} of="written" />}
+        <Discussion reconciliation={reconciliation} latest={3} />
       </ObjectHeader>
-      <PlanView plan={plan} />
+      <PlanView plan={plan} checked={checkedAt !== null} onKeep={object.reconciliationId === id ? onKeep : undefined} />
     </>
   );
 }

@@ -21,7 +21,7 @@ export function useReconciliation(initialJson: string): { reconciliation: Reconc
   const { data } = useQuery({
     queryKey,
     queryFn: ({ signal }) => api("GET /reconciliations/{id}", { params: { id }, signal }),
-    meta: { topics: ["reconciliations", "objects"] },
+    meta: { topics: ["reconciliations", "objects", "health", "history"] },
     initialData: seen,
   });
 

@@ -1,0 +1,55 @@
+import { useState, type ReactNode } from "react";
+import { PlanView } from "@/components/plan/plan-view";
+import { VERDICT_LOOKS, VerdictBadge } from "@/components/ui/badge";
+import { plural } from "@/components/ui/plural";
+import { visit } from "@/components/ui/query-link";
+import { describeRef, refOf, type KubeObject } from "@/lib/manifest/identity";
+import type { Plan } from "@/lib/plan/plan";
+import styles from "./compare.module.css";
+
+function nameOf({ desired, observed }: Plan): string {
+  const object = desired ?? observed;
+  return object ? describeRef(refOf(object as KubeObject)) : "Unreadable object";
+}
+
+/** One plan of several, at first the first that is not in sync. */
+export function Comparison({ plans }: { plans: Plan[] }): ReactNode {
+  const [chosen, setChosen] = useState(-1);
+  const differing = plans.filter(({ verdict }) => verdict !== "in-sync");
+  const plan = plans[chosen] ?? differing[0] ?? plans[0];
+  if (!plan) return <p className={styles.waiting}>Desired holds no object.</p>;
+
+  return (
+    <section className={styles.result} aria-label="Comparison">
+      <div className={styles.resultHeading}>
+        {plans.length === 1 ? (
+          <h2>{nameOf(plan)}</h2>
+        ) : (
+          <select
+            aria-label="Object"
+            value={plans.indexOf(plan)}
+            onChange={({ target }) => {
+              setChosen(Number(target.value));
+              visit("/compare");
+            }}
+          >
+            {plans.map((one, index) => (
+              <option key={index} value={index}>
+                {nameOf(one)} · {VERDICT_LOOKS[one.verdict].label}
+              </option>
+            ))}
+          </select>
+        )}
+        <span role="status">
+          <VerdictBadge verdict={plan.verdict} />
+        </span>
+        {plans.length > 1 && (
+          <p>
+            {plans.length - differing.length} of {plural(plans.length, "object")} in sync
+          </p>
+        )}
+      </div>
+      <PlanView plan={plan} />
+    </section>
+  );
+}

@@ -1,0 +1,70 @@
+import { useMutation, useQueryClient } from "@tanstack/react-query";
+import { MessageSquare } from "lucide-react";
+import { useState, type ReactNode } from "react";
+import { useKeys } from "@/components/keys/use-keys";
+import { api } from "@/components/live/api";
+import { Button } from "@/components/ui/button";
+import { Dialog } from "@/components/ui/dialog";
+import { Notice } from "@/components/ui/notice";
+import type { Reconciliation } from "@/lib/api/contract";
+import { Discussion } from "./discussion";
+import styles from "./review.module.css";
+
+/** A button that opens the whole discussion. A draft outlasts closing it. */
+export function Comments({ reconciliation }: { reconciliation: Reconciliation }): ReactNode {
+  const { id, comments, decisions } = reconciliation;
+  const [open, setOpen] = useState(false);
+  const [draft, setDraft] = useState("");
+  const client = useQueryClient();
+  const post = useMutation({
+    mutationFn: () => api("POST /reconciliations/{id}/comments", { params: { id }, body: { comment: draft } }),
+    onSuccess: () => {
+      setDraft("");
+      return client.invalidateQueries({ queryKey: ["reconciliation", id] });
+    },
+  });
+  const isReady = draft.trim() !== "" && !post.isPending;
+  const count = comments.length + decisions.filter(({ comment }) => comment).length;
+  useKeys("Review", [{ keys: ["c"], label: "Comment", run: () => setOpen(true) }]);
+
+  return (
+    <>
+      <Button variant="quiet" onClick={() => setOpen(true)}>
+        <MessageSquare />
+        Comments {count > 0 && <b>{count}</b>}
+      </Button>
+      {open && (
+        <Dialog
+          title="Comments"
+          closeLabel="Close"
+          onClose={() => setOpen(false)}
+          onSubmit={() => isReady && post.mutate()}
+          action={
+            <Button type="submit" variant="primary" disabled={!isReady}>
+              Add comment
+            </Button>
+          }
+        >
+          <Discussion reconciliation={reconciliation} />
+          <textarea
+            className={styles.draft}
+            aria-label="New comment"
+            placeholder="What should the next reader know? A comment decides nothing."
+            rows={3}
+            maxLength={4000}
+            value={draft}
+            onChange={({ target }) => setDraft(target.value)}
+            onKeyDown={({ key, ctrlKey, metaKey, currentTarget }) =>
+              key === "Enter" && (ctrlKey || metaKey) && currentTarget.form?.requestSubmit()
+            }
+          />
+          {post.error && (
+            <Notice tone="red" role="alert" title="The comment was not saved.">
+              {post.error.message}
+            </Notice>
+          )}
+        </Dialog>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,39 @@
+import { Ban, Check, MessageSquare, Undo2 } from "lucide-react";
+import type { ReactNode } from "react";
+import { Age } from "@/components/ui/age";
+import type { Reconciliation } from "@/lib/api/contract";
+import styles from "./review.module.css";
+
+const LOOKS = {
+  approve: { verb: "approved", icon: <Check /> },
+  reject: { verb: "rejected", icon: <Ban /> },
+  reopen: { verb: "reopened", icon: <Undo2 /> },
+  comment: { verb: "commented", icon: <MessageSquare /> },
+};
+
+interface Props {
+  reconciliation: Pick<Reconciliation, "decisions" | "comments">;
+  /** Shows only this many of the latest, one line each. */
+  latest?: number;
+}
+
+/** Decisions and comments, oldest first. */
+export function Discussion({ reconciliation: { decisions, comments }, latest }: Props): ReactNode {
+  const entries = [...decisions, ...comments.map((one) => ({ ...one, decision: "comment" as const }))];
+  if (entries.length === 0) return null;
+  return (
+    <ol className={styles.discussion} aria-label="Decisions and discussion" data-brief={latest !== undefined}>
+      {entries
+        .sort((a, b) => Date.parse(a.at) - Date.parse(b.at))
+        .slice(latest === undefined ? 0 : -latest)
+        .map(({ by, decision, at, comment }, index) => (
+          <li key={index}>
+            {LOOKS[decision].icon}
+            <p>
+              <b>{by}</b> {LOOKS[decision].verb} <Age at={at} /> {comment && <q>{comment}</q>}
+            </p>
+          </li>
+        ))}
+    </ol>
+  );
+}

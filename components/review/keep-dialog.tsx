@@ -1,0 +1,134 @@
+import { useMutation, useQuery } from "@tanstack/react-query";
+import { useState, type ReactNode } from "react";
+import { api } from "@/components/live/api";
+import { Button } from "@/components/ui/button";
+import { CopyButton } from "@/components/ui/copy-button";
+import { Dialog } from "@/components/ui/dialog";
+import { Input } from "@/components/ui/input";
+import { Notice } from "@/components/ui/notice";
+import type { KeepRequest, ObjectRow } from "@/lib/api/contract";
+import type { JsonObject } from "@/lib/manifest/json";
+import type { Field } from "@/lib/plan/plan";
+import type { Rule } from "@/lib/plan/rule";
+import { KeepPreview } from "./keep-preview";
+import styles from "./keep.module.css";
+import { snippetOf } from "./snippet";
+
+const HOUR = 3_600_000;
+const LIFETIMES = [
+  ["Never", 0],
+  ["In 4 hours", 4 * HOUR],
+  ["In 1 day", 24 * HOUR],
+  ["In 7 days", 7 * 24 * HOUR],
+  ["In 30 days", 30 * 24 * HOUR],
+] as const;
+
+interface Props {
+  object: ObjectRow;
+  observed: JsonObject;
+  field: Field;
+  onKept: () => void;
+  onClose: () => void;
+}
+
+/** The two ways to keep what the cluster has: a rule that ignores the field, or the value in the manifest. */
+export function KeepDialog({ object, observed, field, onKept, onClose }: Props): ReactNode {
+  const [scope, setScope] = useState<KeepRequest["scope"]>("object");
+  const [reason, setReason] = useState("");
+  const [lifetime, setLifetime] = useState(0);
+  const params = { name: object.source };
+  const body = { objectId: object.id, path: field.path, scope };
+  const preview = useQuery({
+    queryKey: ["keep", body],
+    queryFn: ({ signal }) => api("POST /sources/{name}/rules/preview", { params, body, signal }),
+  });
+  const save = useMutation({
+    mutationFn(rule: Rule) {
+      const expiresAt = lifetime > 0 ? new Date(Date.now() + lifetime).toISOString() : undefined;
+      return api("POST /sources/{name}/rules", { params, body: { rule, reason, expiresAt } });
+    },
+    onSuccess: onKept,
+  });
+  const error = preview.error ?? save.error;
+  const scopes = [
+    ["object", `This field of this ${object.kind}`],
+    ["kind", `This field of every ${object.kind} in source ${object.source}`],
+    ...(field.manager ? [["manager", `Every field set by ${field.manager} in source ${object.source}`] as const] : []),
+  ] as const;
+
+  return (
+    <Dialog
+      title="Keep the cluster's value"
+      onClose={onClose}
+      onSubmit={() => preview.data && save.mutate(preview.data.rule)}
+      action={
+        <Button type="submit" variant="primary" disabled={!preview.data || save.isPending}>
+          Save rule
+        </Button>
+      }
+    >
+      <fieldset className={styles.scopes}>
+        <legend>
+          Stop reverting <code>{field.path}</code> with a rule that ignores:
+        </legend>
+        {scopes.map(([value, label]) => (
+          <label key={value}>
+            <input type="radio" name="scope" checked={value === scope} onChange={() => setScope(value)} />
+            {label}
+          </label>
+        ))}
+      </fieldset>
+      <div className={styles.preview} aria-live="polite">
+        {preview.isPending && "Finding what this would silence…"}
+        {preview.data && <KeepPreview key={scope} items={preview.data.items} />}
+        {error && (
+          <Notice tone="red" role="alert" title="No rule was saved.">
+            {error.message}
+          </Notice>
+        )}
+      </div>
+      <div className={styles.terms}>
+        <label>
+          Reason
+          <Input
+            required
+            pattern=".*\S.*"
+            maxLength={4000}
+            value={reason}
+            onChange={({ target }) => setReason(target.value)}
+          />
+        </label>
+        <label>
+          Expires
+          <select value={lifetime} onChange={({ target }) => setLifetime(Number(target.value))}>
+            {LIFETIMES.map(([label, length]) => (
+              <option key={length} value={length}>
+                {label}
+              </option>
+            ))}
+          </select>
+        </label>
+      </div>
+      <Snippet observed={observed} field={field} />
+    </Dialog>
+  );
+}
+
+function Snippet({ observed, field }: Pick<Props, "observed" | "field">): ReactNode {
+  const [snippet] = useState(() => snippetOf(observed, field));
+  return (
+    <div className={styles.snippet}>
+      <h3>Or carry it back to the manifest</h3>
+      {snippet.kind === "refused" ? (
+        <p>{snippet.reason}</p>
+      ) : (
+        <>
+          <CopyButton label="Copy snippet" textOf={() => snippet.text} />
+          <pre role="group" aria-label="Snippet" tabIndex={0}>
+            {snippet.text}
+          </pre>
+        </>
+      )}
+    </div>
+  );
+}
