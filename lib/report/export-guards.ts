@@ -31,7 +31,8 @@ export function guardedPatch({ patch, observed, fields }: Plan): PatchOperation[
       const item: Json | undefined = parent[Number(key)];
       const isLast = depth === keys.length - 1;
       covered ||= tested.has(parent);
-      const names = !covered && !isLast && isObject(item) && (listKeys.get(place) ?? namesOf(item, parent));
+      const names: string[] | false | undefined =
+        !covered && !isLast && isObject(item) && (listKeys.get(place) ?? namesOf(item, parent));
       if (names && isNew(item))
         tests.push(...names.flatMap((name) => testsOf(pointerTo(pointer, name), get(item, name))));
       if (!names && !covered && isNew(parent)) tests.push(...testsOf(parentPointer, structuredClone(parent)));
