@@ -16,9 +16,8 @@ export function mergeItems(site: Site): Merged {
   const ordered = !isSet && !UNORDERED_LISTS.has(shape.row ?? "");
   const reordered = ordered && common.some((pair, index) => pair !== inLiveOrder[index]);
   const order = reordered ? propose(site, "Its items are in another order, and their order matters.").differences : [];
-  const sequence = order.some(({ written }) => written)
-    ? wanted
-    : wanted.map((pair) => inLiveOrder[common.indexOf(pair)] ?? pair);
+  const standIns = new Map(common.map((pair, index) => [pair, inLiveOrder[index]]));
+  const sequence = order.some(({ written }) => written) ? wanted : wanted.map((pair) => standIns.get(pair) ?? pair);
 
   const differences = pairs.flatMap(({ merged, desiredIndex, observedIndex }) =>
     ordered && observedIndex === undefined

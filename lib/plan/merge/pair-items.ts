@@ -56,7 +56,8 @@ function pairByLikeness(site: Site): Pair[] {
 
   const partners = new Map<number, number>();
   const gaps = commonRuns(observed.length, desired.length, settled, partners);
-  const unpaired = new Set([...observed.keys()].filter((o) => ![...partners.values()].includes(o)));
+  const unpaired = new Set(observed.keys());
+  for (const o of partners.values()) unpaired.delete(o);
   const pairUp = (fits: (d: number, o: number) => boolean): void => {
     for (const d of desired.keys()) {
       const partner = partners.has(d) ? undefined : [...unpaired].find((o) => fits(d, o));
