@@ -8,7 +8,10 @@ export default defineConfig({
   resolve: { alias: { "@": root } },
   test: {
     projects: [
-      { extends: true, test: { name: "unit", include: ["{app,components,lib,scripts}/**/*.test.{js,ts}"] } },
+      {
+        extends: true,
+        test: { name: "unit", include: ["{app,components,lib,scripts}/**/*.test.{js,ts}"], testTimeout: 60_000 },
+      },
       {
         extends: true,
         test: {

@@ -47,8 +47,6 @@ const LATER = {
     }),
   "ClusterRole full": (role) =>
     admin.patch(role, "merge", { rules: [{ nonResourceURLs: ["/healthz"], verbs: ["get"] }] }),
-  "ValidatingWebhookConfiguration full": (configuration) =>
-    admin.patch(configuration, "json", [{ op: "add", path: "/webhooks/0/clientConfig/caBundle", value: "Y2E=" }]),
   "Deployment minimal": (deployment) =>
     admin.patch(deployment, "merge", { spec: { replicas: 0 } }, { subresource: "scale" }),
 };

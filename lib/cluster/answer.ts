@@ -11,7 +11,7 @@ const DENIED_BY_WEBHOOK = /^admission webhook "[^"]*" denied the request/;
 const NO_DRY_RUN = /^admission webhook "[^"]*" does not support dry run/;
 const ESCALATION = /is attempting to grant RBAC permissions not currently held/;
 const BAD_INPUT =
-  /cannot unmarshal|strconv\.Parse|resourceVersion should not be set|request is too large|send message larger than max/;
+  /cannot unmarshal|strconv\.Parse|resourceVersion should not be set|duplicate nodePort|request is too large|send message larger than max/;
 const WEBHOOK_DOWN = /failed calling webhook|conversion webhook for/;
 
 export function unavailable(cause: Doubt["cause"], message: string): Answer {

@@ -1,5 +1,5 @@
 import type { KubeObject } from "../manifest/identity";
-import { entriesAt, get, listAt, objectOf, textAt, type Json, type JsonObject } from "../manifest/json";
+import { entriesAt, get, listAt, textAt, type Json, type JsonObject } from "../manifest/json";
 
 export interface Surroundings {
   /** The object that holds the field. */
@@ -14,7 +14,7 @@ export type Derive = (surroundings: Surroundings) => Json | undefined;
 
 /**
  * What the server gives a field that is left out, by `group.Type.field`, where the schema does not say.
- * A function stands for a default that depends on where the field is. A map's keys are filled one by one.
+ * A function stands for a default that depends on what cannot change. A map's keys are filled one by one.
  */
 export const DEFAULTS: Readonly<Record<string, Json | Derive>> = {
   ...rows(["core.Container", "core.EphemeralContainer"], {
@@ -46,7 +46,6 @@ export const DEFAULTS: Readonly<Record<string, Json | Derive>> = {
   "core.ServiceAccountTokenProjection.expirationSeconds": 3600,
   "core.HostPathVolumeSource.type": "",
 
-  "meta.ObjectMeta.labels": implicitLabels,
   "core.NamespaceSpec.finalizers": ["kubernetes"],
   "core.Secret.type": "Opaque",
   ...rows(["core.ServiceSpec"], { type: "ClusterIP", sessionAffinity: "None", ipFamilyPolicy: ipFamilyPolicy }),
@@ -82,11 +81,9 @@ export const DEFAULTS: Readonly<Record<string, Json | Derive>> = {
   "apps.RollingUpdateStatefulSetStrategy.partition": 0,
   ...rows(["apps.StatefulSetSpec"], { podManagementPolicy: "OrderedReady", persistentVolumeClaimRetentionPolicy: {} }),
   ...rows(["apps.StatefulSetPersistentVolumeClaimRetentionPolicy"], { whenDeleted: "Retain", whenScaled: "Retain" }),
-  "core.ReplicationControllerSpec.selector": ({ parent }) => get(parent, "template", "metadata", "labels"),
 
   ...rows(["batch.JobSpec"], {
     parallelism: inKind("Job", () => 1),
-    completions: inKind("Job", ({ desiredParent }) => (desiredParent.parallelism === undefined ? 1 : undefined)),
     backoffLimit: inKind("Job", ({ parent }) => (parent.backoffLimitPerIndex === undefined ? 6 : 2 ** 31 - 1)),
     completionMode: inKind("Job", () => "NonIndexed"),
     manualSelector: inKind("Job", () => false),
@@ -120,7 +117,6 @@ export const DEFAULTS: Readonly<Record<string, Json | Derive>> = {
   },
 
   "rbac.RoleRef.apiGroup": "rbac.authorization.k8s.io",
-  "rbac.Subject.apiGroup": ({ parent }) => (parent.kind === "ServiceAccount" ? undefined : "rbac.authorization.k8s.io"),
   "scheduling.PriorityClass.preemptionPolicy": "PreemptLowerPriority",
 
   ...rows(["admissionregistration.MutatingWebhook", "admissionregistration.ValidatingWebhook"], {
@@ -165,16 +161,8 @@ export function rows<Value extends Json | Derive>(
 }
 
 /** For types that are defaulted as an object of their own, but not as part of a template. */
-function inKind(kind: string, derive: Derive): Derive {
+export function inKind(kind: string, derive: Derive): Derive {
   return (surroundings) => (surroundings.root.kind === kind ? derive(surroundings) : undefined);
-}
-
-function implicitLabels({ parent, desiredParent, root }: Surroundings): Json | undefined {
-  if (parent !== root.metadata) return undefined;
-  if (root.kind === "Namespace") return { "kubernetes.io/metadata.name": root.metadata.name };
-  const inherits =
-    ["Job", "ReplicationController"].includes(root.kind) && entriesAt(desiredParent, "labels").length === 0;
-  return inherits ? objectOf(entriesAt(root, "spec", "template", "metadata", "labels")) : undefined;
 }
 
 function ipFamilyPolicy({ parent }: Surroundings): Json | undefined {

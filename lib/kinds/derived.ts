@@ -1,5 +1,5 @@
 import { entriesAt, get, listAt, objectOf, textAt, type Json, type JsonObject } from "../manifest/json";
-import { rows, type Derive } from "./defaults";
+import { inKind, rows, type Derive, type Surroundings } from "./defaults";
 
 /**
  * Defaults that follow from other fields, by `group.Type.field`. The server derives them only while they are unset,
@@ -37,9 +37,26 @@ export const DERIVED: Readonly<Record<string, Derive>> = {
   "networking.NetworkPolicySpec.policyTypes": ({ parent }) =>
     listAt(parent, "egress").length > 0 ? ["Ingress", "Egress"] : ["Ingress"],
 
+  "meta.ObjectMeta.labels": implicitLabels,
+  "core.ReplicationControllerSpec.selector": ({ parent }) => get(parent, "template", "metadata", "labels"),
+  "batch.JobSpec.completions": inKind("Job", ({ parent }) =>
+    parent.parallelism === undefined || parent.completions === 1 ? 1 : undefined,
+  ),
+  "rbac.Subject.apiGroup": ({ parent }) => (parent.kind === "ServiceAccount" ? undefined : "rbac.authorization.k8s.io"),
+
   "core.LimitRangeItem.default": containerLimits("max"),
   "core.LimitRangeItem.defaultRequest": containerLimits("min", "max", "default"),
 };
+
+/** A Job or ReplicationController with no labels gets its template's, so having all of those is the sign of it. */
+function implicitLabels({ parent, root }: Surroundings): Json | undefined {
+  if (parent !== root.metadata) return undefined;
+  if (root.kind === "Namespace") return { "kubernetes.io/metadata.name": root.metadata.name };
+  const labels = entriesAt(root, "spec", "template", "metadata", "labels");
+  const inherits =
+    entriesAt(parent, "labels").length === 0 || labels.every(([key]) => get(parent, "labels", key) !== undefined);
+  return inherits && ["Job", "ReplicationController"].includes(root.kind) ? objectOf(labels) : undefined;
+}
 
 function pullPolicyFor(image = ""): string {
   const [reference = "", digest] = image.split("@");

@@ -29,7 +29,9 @@ export interface KeptValue {
   onRecreate?: "carried" | "generated";
 }
 
-const JOB_LABELS = ["controller-uid", "job-name"].flatMap((name) => [name, `batch.kubernetes.io/${name}`]);
+const JOB_LABELS = ["controller-uid", "job-name"]
+  .flatMap((name) => [name, `batch.kubernetes.io/${name}`])
+  .map((key) => `metadata.labels["${key}"]`);
 const NODE_CONDITIONS = ["node.kubernetes.io/not-ready", "node.kubernetes.io/unreachable"];
 
 export const KEPT_VALUES: readonly KeptValue[] = [
@@ -45,11 +47,11 @@ export const KEPT_VALUES: readonly KeptValue[] = [
     paths: ["spec.ports[*].nodePort"],
     class: "allocated",
     reason: "The API server assigned this node port, and it is kept in every patch.",
-    releasedWhen: portNameMoved,
+    releasedWhen: nodePortMoved,
   },
   {
     kinds: ["Job.batch"],
-    paths: ["spec.selector", ...JOB_LABELS.map((label) => `spec.template.metadata.labels["${label}"]`)],
+    paths: ["spec.selector", ...JOB_LABELS.flatMap((label) => [label, `spec.template.${label}`])],
     class: "allocated",
     reason: "The API server generated it to tie the Job to its pods.",
     when: ({ root }) => get(root.observed, "spec", "manualSelector") !== true,
@@ -113,22 +115,11 @@ export const KEPT_VALUES: readonly KeptValue[] = [
     when: ({ root }) => get(root.desired, "aggregationRule") !== undefined,
   },
   {
-    kinds: [
-      "MutatingWebhookConfiguration.admissionregistration.k8s.io",
-      "ValidatingWebhookConfiguration.admissionregistration.k8s.io",
-      "CustomResourceDefinition.apiextensions.k8s.io",
-      "APIService.apiregistration.k8s.io",
-    ],
-    paths: ["webhooks[*].clientConfig.caBundle", "spec.conversion.webhook.clientConfig.caBundle", "spec.caBundle"],
-    class: "foreign",
-    reason: "The manifest leaves the certificate empty, for a controller to inject.",
-    when: ({ desired, writtenByOthers }) => desired === "" && writtenByOthers,
-  },
-  {
     kinds: Object.keys(WORKLOADS).filter((kind) => WORKLOADS[kind]?.hasReplicas),
     paths: ["spec.replicas"],
     class: "foreign",
     reason: "The manifest sets no replica count, so the live one stays instead of falling to 1.",
+    when: ({ observed }) => observed !== 1,
     onRecreate: "carried",
   },
 ];
@@ -137,10 +128,14 @@ function isStandardToleration(toleration: Json | undefined): boolean {
   return get(toleration, "tolerationSeconds") === 300 && NODE_CONDITIONS.includes(textAt(toleration, "key") ?? "");
 }
 
-/** A node port follows its port's name, and only failing that its number. */
-function portNameMoved({ parent, root }: Place): boolean {
+/** A node port follows its port's name, and only failing that its number. It also yields to a port that asks for it. */
+function nodePortMoved({ observed, parent, root }: Place): boolean {
   const [was, now] = [get(parent.observed, "name"), get(parent.desired, "name")];
   const hasPort = (service: Json | undefined, name: Json | undefined): boolean =>
     listAt(service, "spec", "ports").some((port) => get(port, "name") === name);
-  return parent.desired !== undefined && was !== now && (hasPort(root.desired, was) || hasPort(root.observed, now));
+  const nameMoved = was !== now && (hasPort(root.desired, was) || hasPort(root.observed, now));
+  const isAskedFor = listAt(root.desired, "spec", "ports").some(
+    (port) => get(port, "nodePort") === observed && get(port, "port") !== get(parent.observed, "port"),
+  );
+  return parent.desired !== undefined && (nameMoved || isAskedFor);
 }

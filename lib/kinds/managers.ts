@@ -1,15 +1,18 @@
 import type { Json } from "../manifest/json";
 
 export const OWN_MANAGER = "driftgate";
+export const CLIENT_SIDE_APPLY = "kubectl-client-side-apply";
 
 /** `ours` wrote a manifest, `hand` is a person at a terminal, and `controller` is anyone else. */
 export type Role = "ours" | "hand" | "controller";
 
 const DEPLOYERS = new Set([
-  ...[OWN_MANAGER, "kubectl-client-side-apply", "kubectl-create", "kubectl-last-applied", "helm", "kapp"],
+  ...[OWN_MANAGER, CLIENT_SIDE_APPLY, "kubectl-create", "kubectl-last-applied", "helm", "kapp"],
   ...["argocd-controller", "argocd-application-controller", "kustomize-controller", "helm-controller", "flux"],
   ...["Terraform", "HashiCorp"],
 ]);
+/** A client that names no manager goes by the name of its program. */
+const DEPLOYER_PROGRAMS = /^(pulumi-|terraform-provider-(helm|kubernetes|kubectl)|(helm|kapp|flux)\.exe$)/;
 const HAND_TOOLS = new Set(["kubectl-edit", "kubectl-patch", "kubectl-set", "kubectl-replace"]);
 const PLACEHOLDERS = new Set(["before-first-apply", "ancient-changes"]);
 
@@ -22,7 +25,7 @@ export interface ManagerEntry {
 /** Null for the entries that the server makes up, which stand for nobody. */
 export function roleOf({ manager, operation, subresource }: ManagerEntry, adopt: readonly string[]): Role | null {
   if (subresource !== "") return "controller";
-  if (adopt.includes(manager) || DEPLOYERS.has(manager) || manager.startsWith("pulumi-")) return "ours";
+  if (adopt.includes(manager) || DEPLOYERS.has(manager) || DEPLOYER_PROGRAMS.test(manager)) return "ours";
   if (manager === "kubectl") return operation === "Apply" ? "ours" : "hand";
   if (PLACEHOLDERS.has(manager)) return null;
   return HAND_TOOLS.has(manager) ? "hand" : "controller";
@@ -36,6 +39,7 @@ export function isPerson(manager: string, role: Role): boolean {
 const TRACKING_PREFIXES = [
   ...["meta.helm.sh/", "argocd.argoproj.io/tracking-id", "argocd.argoproj.io/instance"],
   ...["argocd.argoproj.io/installation-id", "applyset.kubernetes.io/", "pulumi.com/autonamed"],
+  ...["fluxcd.io/sync-checksum", "fluxcd.io/sync-gc-mark", "kustomize.toolkit.fluxcd.io/checksum"],
   ...["kustomize", "helm"].flatMap((tool) => ["name", "namespace"].map((key) => `${tool}.toolkit.fluxcd.io/${key}`)),
 ];
 

@@ -10,7 +10,9 @@ const PUBLIC_METADATA = new Set([
   ...["name", "generateName", "namespace", "labels", "finalizers", "ownerReferences", "managedFields"],
   ...["uid", "resourceVersion", "generation", "creationTimestamp", "deletionTimestamp"],
 ]);
-const OBJECT_COPY = /last-applied|\/original$|\/applied$/;
+/** Annotations that hold a copy of the object or the command that made it, perhaps with values that it no longer has. */
+const COPY_KEY = /last-(applied|handled)|\/(original|applied|change-cause)$/;
+const COPY_TEXT = /\b(data|stringData)\\*"?\s*:|--from-literal/;
 
 /** Shorter values occur in other text by chance, so they are only recognised as whole words. */
 const DISTINCTIVE_LENGTH = 6;
@@ -38,14 +40,12 @@ export function maskFor(versions: readonly (JsonObject | null)[]): Mask {
       return objectOf(children);
     }
     const isAnnotation = top === "metadata" && second === "annotations" && typeof value === "string";
-    if (isAnnotation && !OBJECT_COPY.test(third) && !values.some((secret) => value.includes(secret))) return value;
+    const isCopy = (text: string): boolean =>
+      COPY_KEY.test(third) || COPY_TEXT.test(text) || values.some((secret) => text.includes(secret));
+    if (isAnnotation && !isCopy(value)) return value;
     return compared && !sameBytes(value, compared.with) ? MASKED_CHANGED : MASKED;
   };
   return mask;
-}
-
-export function maskObject(object: JsonObject): JsonObject {
-  return maskFor([object])([], object) as JsonObject;
 }
 
 /** Takes the Secret values of `objects`, plain, escaped or in base64, out of a message. */
@@ -85,7 +85,10 @@ function leavesOf(value: Json): string[] {
 function spellingsOf(leaf: string, encoded: boolean): string[] {
   const recoded = encoded ? Buffer.from(leaf, "base64").toString() : Buffer.from(leaf).toString("base64");
   const escape = (text: string): string => JSON.stringify(text).slice(1, -1);
-  return [leaf, unwrap(leaf), recoded, recoded.trim()].flatMap((text) => [text, escape(text), escape(escape(text))]);
+  const escapeAsGo = (text: string): string =>
+    escape(text).replace(/[<>&]/g, (mark) => `\\u00${mark.charCodeAt(0).toString(16)}`);
+  const once = [leaf, unwrap(leaf), recoded, recoded.trim()].flatMap((text) => [text, escape(text), escapeAsGo(text)]);
+  return [...once, ...once.map(escape)];
 }
 
 function wholeWord(value: string): RegExp {

@@ -5,6 +5,7 @@ import { contentOf, withoutBookkeepingAnnotations } from "./bookkeeping";
 import { at, type Difference } from "./difference";
 import type { FieldPath, Step } from "./field-path";
 import { itemStep } from "./item-step";
+import { valueAt } from "./locate";
 import type { Rule } from "./rule";
 import { rootScope, scopeBelow, type RuleScope } from "./rule-scope";
 import type { Shape } from "./shape";
@@ -18,7 +19,12 @@ export interface Cleaned {
 }
 
 /** Takes out of a manifest what the server would not store, or must not be sent. */
-export function clean(manifest: KubeObject, shape: Shape, rules: readonly Rule[]): Cleaned {
+export function clean(
+  manifest: KubeObject,
+  shape: Shape,
+  rules: readonly Rule[],
+  observed: KubeObject | null = null,
+): Cleaned {
   const unselected: Difference[] = [];
 
   const visit = (value: Json, here: Shape, path: FieldPath, scope: RuleScope): Json => {
@@ -34,8 +40,11 @@ export function clean(manifest: KubeObject, shape: Shape, rules: readonly Rule[]
     const entries = Object.entries(value).map(([field, child]): [string, Json | undefined] => {
       const why = excluded.get(field);
       if (why !== undefined) unselected.push(notWritten([...path, { field }], child, why));
-      const dropped = why !== undefined || (child === null && !here.field(field).keepsNull);
-      return [field, dropped ? undefined : below(child, here.field(field), { field })];
+      if (why !== undefined) return [field, undefined];
+      if (child !== null || here.field(field).keepsNull) return [field, below(child, here.field(field), { field })];
+      // Sent as it is, as Helm does, a null in a map is stored as a zero. Either reading of it is in sync.
+      const live = here.form === "map" ? valueAt(observed, [...path, { field }], shape) : undefined;
+      return [field, live === "" || (live === "0" && here.field(field).isQuantity) ? live : undefined];
     });
     return objectOf(entries);
   };

@@ -34,6 +34,10 @@ export function triggers(difference: Pick<Difference, "class">): boolean {
   return (TRIGGERING_CLASSES as readonly FieldClass[]).includes(difference.class);
 }
 
+export function isImmutable(difference: Difference): boolean {
+  return difference.class === "immutable";
+}
+
 /** The paths of a difference that lies at the same place on both sides. */
 export function at(path: FieldPath): Pick<Difference, "path" | "observedPath" | "desiredPath"> {
   return { path, observedPath: path, desiredPath: path };

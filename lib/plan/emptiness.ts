@@ -25,3 +25,8 @@ export function isUnstoredZero(value: Json | undefined, shape: Shape): boolean {
   const alwaysExists = form === "map" || (form === "struct" && isObject(shape.default));
   return alwaysExists && Object.entries(value).every(([name, child]) => isUnstoredZero(child, shape.field(name)));
 }
+
+/** An unstored `""`, `[]` or `{}`, as templates leave for others to fill. Unlike `false` or `0`, it asks for nothing. */
+export function isBlank(value: Json | undefined, shape: Shape): boolean {
+  return shape.default === undefined && isEmpty(value) && isUnstoredZero(value, shape);
+}

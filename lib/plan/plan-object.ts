@@ -1,7 +1,7 @@
 import type { KubeObject } from "../manifest/identity";
 import { isObject, textAt, type Json } from "../manifest/json";
 import { parseJson } from "../manifest/json-text";
-import { scrub } from "../manifest/secret";
+import { isSecret, scrub } from "../manifest/secret";
 import { LAST_APPLIED } from "./bookkeeping";
 import { clean } from "./clean";
 import { overlaps } from "./field-path";
@@ -36,23 +36,23 @@ export interface PlanInput {
 
 /** Plans one object. It asks nothing of the API server if the local merge finds the object in sync. */
 export function* planObject(input: PlanInput): Asking<Planned> {
-  const { observed, shape, previous = null, adopt = [], removeUnowned } = input;
-  const rules = (input.rules ?? []).filter((rule) => ruleApplies(rule, input.desired));
-  const { object: desired, unselected } = clean(input.desired, shape, rules);
-  const recalled = previous ?? lastAppliedOf(observed);
-  const earlier = recalled ? { object: clean(recalled, shape, rules).object, isRecord: previous !== null } : undefined;
+  const { observed, shape, adopt = [], removeUnowned } = input;
+  const rules = rulesFor(input.desired, input.rules ?? []);
+  const { object: desired, unselected } = clean(input.desired, shape, rules, observed);
+  const cleaned = (earlier?: KubeObject | null): KubeObject | null =>
+    earlier ? clean(earlier, shape, rules, observed).object : null;
+  const known = {
+    desired,
+    shape,
+    rules,
+    removeUnowned,
+    previous: cleaned(input.previous),
+    lastApplied: cleaned(lastAppliedOf(observed)),
+  };
 
   const judgement = observed
-    ? yield* judgeExisting({
-        desired,
-        observed,
-        shape,
-        rules,
-        claims: claimsOf(observed, adopt),
-        earlier,
-        removeUnowned,
-      })
-    : yield* judgeCreate({ desired, shape, earlier });
+    ? yield* judgeExisting({ ...known, observed, claims: claimsOf(observed, adopt) })
+    : yield* judgeCreate(known);
 
   const proposal = "write" in judgement ? judgement : null;
   const doubt = proposal?.doubt
@@ -79,6 +79,13 @@ export function* planObject(input: PlanInput): Asking<Planned> {
   });
   const stated = (): KubeObject => clean(input.desired, ANY_KIND, rules).object;
   return { plan, doubt, proposal: proposal && { write: proposal.write, terms: termsOf(proposal, stated(), observed) } };
+}
+
+/** `stringData` is compared as `data`, so a rule on one is a rule on the other. */
+function rulesFor(object: KubeObject, rules: readonly Rule[]): Rule[] {
+  const own = rules.filter((rule) => ruleApplies(rule, object));
+  const folded = (path: string): string => path.replace(/^stringData\b/, "data");
+  return isSecret(object) ? own.map((rule) => (rule.paths ? { ...rule, paths: rule.paths.map(folded) } : rule)) : own;
 }
 
 /** Anyone can write this annotation, so one that is not an object is no evidence of anything. */

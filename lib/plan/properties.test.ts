@@ -102,8 +102,8 @@ function fieldsOf(value, shape) {
 }
 
 /** `object` as the cluster would hold it, had Helm created it. */
-function installed(object, others = []) {
-  const entry = { manager: "helm", operation: "Update", fieldsV1: fieldsOf(contentOf(object), bundledShape(object)) };
+function installed(object, others = [], manager = "helm") {
+  const entry = { manager, operation: "Update", fieldsV1: fieldsOf(contentOf(object), bundledShape(object)) };
   return { ...object, metadata: { ...object.metadata, uid: "1", managedFields: [entry, ...others] } };
 }
 
@@ -180,11 +180,14 @@ describe("for any two versions of an object", () => {
   });
 });
 
-test("a custom resource that only we wrote ends up exactly as desired", () => {
+test("a custom resource that only we wrote ends up exactly as desired, and never shows drift", () => {
   fc.assert(
     fc.property(KINDS[0], KINDS[0], (old, desired) => {
-      expect(applied(old, plan({ desired, observed: installed(old) }).plan.patch).spec).toEqual(desired.spec);
+      const { patch, fields } = plan({ desired, observed: installed(old, [], "driftgate"), previous: old }).plan;
+      expect(applied(old, patch).spec).toEqual(desired.spec);
+      expect(fields.filter((field) => field.class === "drifted")).toEqual([]);
     }),
+    { numRuns: 2000 },
   );
 });
 

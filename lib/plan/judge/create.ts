@@ -8,7 +8,7 @@ import { warningsOf, type Judgement } from "./judgement";
 import { problemsOf } from "./refusal";
 import { repeatedEdits, serverEdits, withRideAlongs } from "./server-edits";
 
-type CreateInput = Pick<MergeInput, "desired" | "shape" | "earlier">;
+type CreateInput = Pick<MergeInput, "desired" | "shape" | "previous">;
 
 export function* judgeCreate(input: CreateInput): Asking<Judgement> {
   const { desired, shape } = input;
@@ -39,12 +39,12 @@ export function* judgeCreate(input: CreateInput): Asking<Judgement> {
 }
 
 /** Everything but the object's identity is new. Rules have no say in a create. */
-function sectionsOf({ desired, shape, earlier }: CreateInput): Difference[] {
+function sectionsOf({ desired, shape, previous }: CreateInput): Difference[] {
   const { apiVersion, kind, metadata } = desired;
   const identity = objectOf([
     ["name", metadata.name],
     ["namespace", metadata.namespace],
   ]);
   const observed = { apiVersion, kind, metadata: identity } as KubeObject;
-  return merge({ desired, observed, shape, earlier }).differences;
+  return merge({ desired, observed, shape, previous }).differences;
 }

@@ -1,7 +1,7 @@
 import { refOf, type KubeObject } from "../../manifest/identity";
 import { equal, get, listAt, type Json } from "../../manifest/json";
 import { parseJson, printJson } from "../../manifest/json-text";
-import { triggers, type Difference } from "../difference";
+import type { Difference } from "../difference";
 import { fieldsPath, type FieldPath } from "../field-path";
 import { valueAt, withValue } from "../locate";
 import type { MergeInput } from "../merge/merge";
@@ -33,9 +33,9 @@ export function* probe(object: KubeObject, live: KubeObject, shape: Shape): Aski
       withValue(made, path, valueAt(object, path, shape), shape);
     return { ...renamed, object: held.reduce(restore, renamed.object) };
   }
-  if (answer.kind !== "refused" || !answer.causes.some(({ field }) => field === "metadata.name")) return renamed;
+  if (answer.kind !== "refused") return renamed;
 
-  // Some kinds must be named after their content. The server looks for a namesake last, so that refusal is a pass.
+  // The other name may be all that was wrong. The server looks for a namesake last, so that refusal is a pass.
   const underOwnName = yield { verb: "create", object: released };
   const passed = underOwnName.kind === "refused" && underOwnName.reason === "AlreadyExists";
   return passed ? { kind: "accepted", object: null, warnings: [] } : underOwnName;
@@ -50,17 +50,16 @@ function nodePortPaths(service: KubeObject): FieldPath[] {
 }
 
 /** Adds to a merge what a fresh create would look like, so that defaults and admission on create excuse a field. */
-export function* withProbe(input: MergeInput, differences: readonly Difference[]): Asking<MergeInput> {
+export function* withProbe(input: MergeInput, changes: readonly Difference[]): Asking<MergeInput> {
   const { desired, observed, shape } = input;
-  const unexplained = differences.filter((difference) => triggers(difference) && !difference.moved);
-  if (unexplained.length === 0) return input;
   const first = yield* probe(desired, observed, shape);
   if (first.kind !== "accepted" || !first.object) return input;
 
   const made = (object: Json, { desiredPath }: Difference): Json | undefined => valueAt(object, desiredPath, shape);
   const witness = first.object;
-  const suspects = unexplained.filter(
-    (difference) => isScalarField(difference) && isThirdValue(made(witness, difference), difference),
+  const suspects = changes.filter(
+    (difference) =>
+      !difference.moved && isScalarField(difference) && isThirdValue(made(witness, difference), difference),
   );
   const second = suspects.length > 0 ? yield* probe(desired, observed, shape) : first;
   const unstable = suspects.filter(

@@ -2,7 +2,7 @@ import { MUTABLE_PARTS, NEVER_RECREATED } from "../../kinds/recreation";
 import { groupKindOf, refOf } from "../../manifest/identity";
 import { equal } from "../../manifest/json";
 import { amountOf } from "../../manifest/quantity";
-import { triggers, type Difference } from "../difference";
+import { isImmutable, triggers, type Difference } from "../difference";
 import { printPath } from "../field-path";
 import { valueAt } from "../locate";
 import type { MergeInput, MergeResult } from "../merge/merge";
@@ -98,10 +98,6 @@ function culpritsOf({ desired }: MergeInput, { differences }: MergeResult, refus
     ? named.filter(({ frozen }) => frozen)
     : named.filter(({ path }) => !mutable.some((part) => covers(part, path)));
   return likeliest.length > 0 ? likeliest : named;
-}
-
-function isImmutable(difference: Difference): boolean {
-  return difference.class === "immutable";
 }
 
 function asImmutable(difference: Difference): Difference {

@@ -1,7 +1,7 @@
 import { refOf, type KubeObject } from "../../manifest/identity";
 import { equal, type Json } from "../../manifest/json";
 import { contentOf } from "../bookkeeping";
-import { triggers, type Difference } from "../difference";
+import { isImmutable, triggers, type Difference } from "../difference";
 import { isWithin, overlaps, type FieldPath } from "../field-path";
 import { valueAt } from "../locate";
 import { merge, type MergeInput, type MergeResult } from "../merge/merge";
@@ -9,19 +9,23 @@ import { patchBetween } from "../patch";
 import type { PatchOperation } from "../plan";
 import type { Answer, Asking } from "../question";
 import { warningsOf, type Judgement } from "./judgement";
-import { isScalarField, withProbe } from "./probe";
+import { isScalarField, probe, withProbe } from "./probe";
 import { judgeRecreate } from "./recreate";
+import { problemsOf } from "./refusal";
 import { repeatedEdits, serverEdits, touchesWritten, withRideAlongs } from "./server-edits";
 
 /** Merges locally, and has the API server judge whatever difference remains. */
 export function* judgeExisting(given: MergeInput): Asking<Judgement> {
   const first = merge(given);
-  const input = yield* withProbe(given, first.differences);
+  const changes = first.differences.filter(triggers);
+  // A probe is spared where only the manifest has moved, unless that would lead to a recreate.
+  const direct = changes.every((change) => change.moved && !isImmutable(change)) && (yield* judgePatch(given, first));
+  if (direct && "verdict" in direct) return direct;
+
+  const input = yield* withProbe(given, changes);
   const local = input === given ? first : merge(input);
-  if (local.differences.some((difference) => difference.class === "immutable")) {
-    return yield* judgeRecreate(input, local, null);
-  }
-  const outcome = yield* judgePatch(input, local);
+  if (local.differences.some(isImmutable)) return yield* judgeRecreate(input, local, null);
+  const outcome = direct && equal(local.candidate, first.candidate) ? direct : yield* judgePatch(input, local);
   if ("verdict" in outcome) return outcome;
 
   // The refusal may only be about a derived default that this kind does not let change.
@@ -51,6 +55,13 @@ function* judgePatch(input: MergeInput, local: MergeResult): Asking<Judgement | 
 
   const edits = serverEdits(candidate, predicted, shape);
   const riders = edits.map(({ path }) => path).filter((path) => !touchesWritten(path, differences));
+  // A Service that changes type sheds fields once, and refuses them ever after.
+  const isShed = (path: FieldPath): boolean =>
+    valueAt(desired, path, shape) !== undefined && valueAt(predicted, path, shape) === undefined;
+  const afresh = riders.some(isShed) ? yield* probe(desired, observed, shape) : null;
+  if (afresh?.kind === "refused" && afresh.code === 422) {
+    return { verdict: "invalid", differences, problems: problemsOf(afresh, differences) };
+  }
   // Admission's own stamp differs from the live one only once its clock has ticked, which must not void a review.
   const isRestamped = (path: FieldPath): boolean =>
     valueAt(predicted, path, shape) !== undefined &&

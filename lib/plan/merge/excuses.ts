@@ -9,7 +9,16 @@ import { arrived } from "../pattern";
 import { isUnder, rulesHere } from "../rule-scope";
 import { explainByDefault } from "./implied";
 import { keep, propose, rideAlong } from "./outcome";
-import { emptyIsAbsent, fieldName, isLabelsOrAnnotations, isListItem, isUnset, type Merged, type Site } from "./site";
+import {
+  emptyIsAbsent,
+  fieldName,
+  isInAtomicList,
+  isLabelsOrAnnotations,
+  isListItem,
+  isUnset,
+  type Merged,
+  type Site,
+} from "./site";
 
 /** The outcome at a place where the two sides differ, if something other than ownership decides it. */
 export function excuse(site: Site): Merged | null {
@@ -17,8 +26,8 @@ export function excuse(site: Site): Merged | null {
   return (
     bySpelling(site, unset) ??
     byDefaultRule(site) ??
-    (unset ? explainByDefault(site) : null) ??
     byKeptValue(site, unset) ??
+    (unset ? explainByDefault(site) : null) ??
     (site.desired === undefined ? (asTrackingMetadata(site) ?? asPadding(site)) : null)
   );
 }
@@ -62,7 +71,8 @@ function byKeptValue(site: Site, unset: boolean): Merged | null {
     ({ subject }) => (unset || subject.evenIfSet) && (subject.when?.(place) ?? true),
   )?.subject;
   if (!row) return null;
-  if (row.releasedWhen?.(place)) return rideAlong(site, "It follows its port's name, which has moved.");
+  if (row.releasedWhen?.(place))
+    return rideAlong(site, "The manifest moves this node port, or its port's name, to another port.");
   return { ...keep(site, row.class, row.reason, { onRecreate: row.onRecreate }), held: true };
 }
 
@@ -77,9 +87,16 @@ function asTrackingMetadata(site: Site): Merged | null {
   return { ...keep(site, "foreign", reason, { onRecreate: "carried" }), held: true };
 }
 
+/**
+ * A controller's Go client pads a custom resource's list as it rewrites it. The padding is left out if the list is
+ * written, or it would be ours from then on. In a built-in kind, an empty value that the server stores means something.
+ */
 function asPadding(site: Site): Merged | null {
-  const inAtomicList = !isListItem(site) && site.path.some((step) => "index" in step);
-  if (!inAtomicList || !isPadding(site.observed)) return null;
-  const byController = site.claims.some(({ writer }) => writer.role === "controller") || wasOnlyCarried(site);
-  return byController ? keep(site, "equivalent", "A controller left this empty value when it rewrote the list.") : null;
+  if (site.context.isBuiltIn || !isInAtomicList(site) || isListItem(site) || !isPadding(site.observed)) return null;
+  const byController = site.earlier === undefined && site.claims.some(({ writer }) => writer.role === "controller");
+  if (!byController) return null;
+  return {
+    ...keep(site, "equivalent", "A controller left this empty value when it rewrote the list."),
+    value: undefined,
+  };
 }

@@ -1,5 +1,6 @@
 import { entriesAt, equal, get, objectOf, type Json } from "../../manifest/json";
 import { BOOKKEEPING_ANNOTATIONS } from "../bookkeeping";
+import { isBlank } from "../emptiness";
 import { unselectedByKind, unselectedByRules } from "../unselected";
 import { impliedBelow } from "./implied";
 import { fieldName, siteBelow, type Merged, type Site } from "./site";
@@ -17,12 +18,14 @@ export function mergeFields(site: Site): Merged {
     const live = stored === null && !childShape.keepsNull ? undefined : stored;
     if (equal(wanted, live)) return [field, untouched(stored, false)];
     if (isBookkeeping(site, field) || isKeyOfLeftover(site, field)) return [field, untouched(stored, true)];
+    const blank = (value: Json | undefined): Json | undefined =>
+      live !== undefined && isBlank(value, childShape) ? undefined : value;
     const child = siteBelow(site, {
       move: { step: { field } },
       shape: childShape,
-      desired: wanted,
+      desired: blank(wanted),
       observed: live,
-      earlier: get(site.earlier, field),
+      earlier: blank(get(site.earlier, field)),
       witnesses: site.witnesses.map(
         (witness) => get(witness, field) ?? (childShape.keepsNull ? get(witness, field) : undefined),
       ),

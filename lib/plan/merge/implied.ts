@@ -1,5 +1,6 @@
 import { DEFAULTS, type Derive } from "../../kinds/defaults";
 import { DERIVED } from "../../kinds/derived";
+import { CLIENT_SIDE_APPLY } from "../../kinds/managers";
 import { equal, get, isObject, type Json, type JsonObject } from "../../manifest/json";
 import { sameAmount } from "../../manifest/quantity";
 import { ownersOf } from "../ownership";
@@ -50,7 +51,9 @@ export function explainByDefault(site: Site): Merged | null {
   const owners = ownersOf(site.claims);
   const byController = !site.whole && owners.some(({ role }) => role === "controller");
   const isUnclaimed = site.claims.length === 0 && site.earlier === undefined && !context.removesUnowned;
-  if (holds(implied.was) || (isUnclaimed && !isObject(observed))) {
+  // kubectl owns the defaults that its first apply caused, and its annotation shows that it never asked for this one.
+  const isKubectls = owners.some(({ manager }) => manager === CLIENT_SIDE_APPLY) && context.kubectlOmitted(site.path);
+  if (holds(implied.was) || ((isUnclaimed || isKubectls) && !isObject(observed))) {
     if (byController || !context.rederives) return defaulted();
     const reason = "Its default follows from other fields, so the API server derives it again on an update.";
     return rideAlong(site, reason, { decidedAt: site.path.length });

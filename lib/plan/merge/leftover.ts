@@ -1,7 +1,9 @@
 import { SHARED_LISTS } from "../../kinds/lists";
-import { isObject, type Json } from "../../manifest/json";
+import { isObject, listAt, type Json } from "../../manifest/json";
 import { triggers, type Difference } from "../difference";
+import { indexItems } from "../item-step";
 import { likeliestWriter, ownersOf } from "../ownership";
+import { hasRulesBelow } from "../rule-scope";
 import { wasOnlyCarried } from "./excuses";
 import { isImpliedContainer } from "./implied";
 import { keep, propose } from "./outcome";
@@ -17,7 +19,9 @@ export function mergeLeftover(site: Site, mergeChildren: (site: Site) => Merged)
   const written = inner.differences.filter((difference) => difference.written);
   const apart =
     isLabelsOrAnnotations(site) || inner.differences.some(({ decidedAt = 0 }) => decidedAt > site.path.length);
-  const canGo = !isListItem(site) && !inner.held;
+  // The server makes an implied section anyway, so what someone put into it is theirs to answer for, field by field.
+  const isEdited = isImpliedContainer(site) && written.some(({ writer }) => writer && writer.role !== "ours");
+  const canGo = !isListItem(site) && !inner.held && !isEdited;
 
   if (canGo && (apart ? written.some(triggers) : written.length > 0 || isOwnShell(site, inner.differences))) {
     return apart ? { value: undefined, differences: written, held: false } : propose(site);
@@ -42,9 +46,9 @@ function isOursToRemove(site: Site): boolean {
 function hasParts(site: Site): boolean {
   const { observed, shape, witnesses } = site;
   if (sizeOf(observed) === 0) return false;
-  if (isObject(observed) ? !shape.atomic : shape.form === "list" && !shape.atomic) return true;
-  // An atomic value of ours may also hold what admission or a controller put into it.
-  return (shape.row ?? "") in SHARED_LISTS || (witnesses.some((made) => sizeOf(made) > 0) && isOursToRemove(site));
+  if (isObject(observed) ? !shape.atomic : indexItems(shape, listAt(observed)) !== null) return true;
+  // An atomic value of ours may also hold what admission put into it, or what a rule speaks of.
+  return (witnesses.some((made) => sizeOf(made) > 0) || hasRulesBelow(site.rules)) && isOursToRemove(site);
 }
 
 function sizeOf(value: Json | undefined): number {

@@ -1,9 +1,10 @@
 import { KEPT_VALUES } from "../../kinds/kept";
 import { groupKindOf, type KubeObject } from "../../manifest/identity";
-import { equal, isObject } from "../../manifest/json";
+import { equal, get, isObject } from "../../manifest/json";
 import { contentOf } from "../bookkeeping";
 import { triggers, type Difference } from "../difference";
-import type { FieldPath } from "../field-path";
+import { isWithin, type FieldPath } from "../field-path";
+import { valueAt } from "../locate";
 import type { Claim } from "../ownership";
 import { awaiting } from "../pattern";
 import type { Rule } from "../rule";
@@ -14,7 +15,7 @@ import { mergeFields } from "./fields";
 import { mergeItems } from "./items";
 import { mergeLeftover } from "./leftover";
 import { propose } from "./outcome";
-import { isLabelsOrAnnotations, isListItem, type Merged, type Site } from "./site";
+import { isInAtomicList, isLabelsOrAnnotations, isListItem, type Merged, type Site } from "./site";
 
 export interface MergeInput {
   /** Cleaned. */
@@ -23,8 +24,10 @@ export interface MergeInput {
   shape: Shape;
   rules?: readonly Rule[];
   claims?: readonly Claim[];
-  /** An earlier manifest, cleaned. `isRecord` if it is the one that was last in sync. */
-  earlier?: { object: KubeObject; isRecord: boolean };
+  /** The manifest that was last in sync, cleaned. */
+  previous?: KubeObject | null;
+  /** The manifest in kubectl's annotation, cleaned. */
+  lastApplied?: KubeObject | null;
   /** What the API server made of desired in dry runs. Where one holds the observed value, nothing needs writing. */
   witnesses?: readonly KubeObject[];
   unstable?: readonly FieldPath[];
@@ -51,13 +54,15 @@ const KEPT_BY_KIND = new Map(
 
 /** Merges desired into observed, and classes every difference between them. */
 export function merge(input: MergeInput): MergeResult {
-  const { desired, shape, earlier, witnesses = [] } = input;
+  const { desired, shape, previous = null, lastApplied = null, witnesses = [] } = input;
   const observed = contentOf(input.observed);
   const { value, differences } = mergeFields({
     context: {
       desired,
       observed,
-      hasRecord: earlier?.isRecord ?? false,
+      isBuiltIn: shape.type !== null,
+      kubectlOmitted: (path) => lastApplied !== null && valueAt(lastApplied, path, shape) === undefined,
+      hasRecord: previous !== null,
       removesUnowned: input.removeUnowned ?? false,
       rederives: !input.keepDerived,
       unstable: input.unstable ?? [],
@@ -69,7 +74,7 @@ export function merge(input: MergeInput): MergeResult {
     shape,
     desired,
     observed,
-    earlier: earlier?.object,
+    earlier: previous ?? lastApplied ?? undefined,
     witnesses,
     excused: false,
     whole: input.whole ?? false,
@@ -89,11 +94,24 @@ function mergeSite(site: Site): Merged {
   if (desired === undefined) return mergeLeftover(site, mergeChildren);
   if (observed === undefined) return mergeAddition(site);
   const sameForm = isObject(desired) ? isObject(observed) : Array.isArray(desired) && Array.isArray(observed);
-  return sameForm ? mergeChildren(site) : propose(site);
+  if (!sameForm) return propose(site);
+  const merged = mergeChildren(site);
+  return isAnotherItem(site, merged) ? propose(site) : merged;
+}
+
+/** An item that stands where one of another name did must not inherit that one's ignored values. */
+function isAnotherItem(site: Site, { differences }: Merged): boolean {
+  if (!isListItem(site) || equal(get(site.desired, "name"), get(site.observed, "name"))) return false;
+  const isRenamed = differences.some(
+    (part) => triggers(part) && isWithin(part.desiredPath, [...site.path, { field: "name" }]),
+  );
+  return isRenamed && isInAtomicList(site) && differences.some((part) => part.class === "ignored");
 }
 
 function mergeChildren(site: Site): Merged {
-  return Array.isArray(site.desired ?? site.observed) ? mergeItems(site) : mergeFields(site);
+  const merged = Array.isArray(site.desired ?? site.observed) ? mergeItems(site) : mergeFields(site);
+  const isUntouched = !isInAtomicList(site) && !merged.differences.some(({ written }) => written);
+  return isUntouched ? { ...merged, value: site.observed } : merged;
 }
 
 /** A value that only the manifest has is one field, unless a rule splits it. A new list item is written whole. */
@@ -103,7 +121,7 @@ function mergeAddition(site: Site): Merged {
   const byKey = isLabelsOrAnnotations(site) && isObject(desired);
   if (!hasParts || isListItem(site) || !(byKey || hasRulesBelow(site.rules))) return propose(site);
   const inner = mergeChildren(site);
-  const splits = inner.differences.some((part) => !triggers(part) || part.class === "immutable");
+  const splits = inner.differences.some((part) => !triggers(part) || (part.decidedAt ?? 0) > site.path.length);
   if (!byKey && !splits) return propose(site);
   return inner.differences.some(({ written }) => written) ? inner : { ...inner, value: undefined };
 }

@@ -1,9 +1,9 @@
-import { equal, get, isObject } from "../../manifest/json";
+import { equal, get } from "../../manifest/json";
 import type { Difference } from "../difference";
 import { likeliestWriter, type Writer } from "../ownership";
 import type { FieldClass } from "../plan";
-import { governingRule, isUnder, type ActiveRule } from "../rule-scope";
-import { isListItem, isUnstable, type Merged, type Site } from "./site";
+import { governingRule, type ActiveRule } from "../rule-scope";
+import { isUnstable, type Merged, type Site } from "./site";
 
 type Details = Pick<Difference, "decidedAt" | "onRecreate">;
 
@@ -68,7 +68,8 @@ function trigger(site: Site, given: string | undefined): Difference {
 
 /** Changes that need a recreate although the server would not refuse them. */
 function whyImmutable(site: Site): string | null {
-  if (isUnder(site.rules, "immutable")) return "An immutable rule says that it cannot change in place.";
+  const governing = site.rules.active.findLast(({ rule }) => !["one-of", "quantity", "ignore"].includes(rule.compare));
+  if (governing?.rule.compare === "immutable") return "An immutable rule says that it cannot change in place.";
   const stopsBeingHeadless =
     site.shape.row === "core.ServiceSpec.clusterIP" &&
     site.observed === "None" &&
@@ -96,9 +97,10 @@ function written(site: Site, difference: Difference): Merged {
 
 function governingAt(site: Site): ActiveRule | undefined {
   if (site.rules.active.length === 0) return undefined;
-  // A list item is one manager's only if nobody else has a share in it.
+  // A subtree is one manager's only if nobody else has parts of their own in it.
   const managers = site.claims.map(({ writer }) => writer.manager);
-  const isShared = isObject(site.observed) && isListItem(site) && new Set(managers).size > 1;
+  const hasParts = site.claims.some(({ fields }) => fields !== "all" && Object.keys(fields).length > 0);
+  const isShared = hasParts && new Set(managers).size > 1;
   return governingRule(site.rules, isShared ? [] : managers);
 }
 

@@ -66,16 +66,14 @@ function pairByLikeness(site: Site): Pair[] {
   };
   if (gaps) pairUp(settled);
   pairUp((d, o) => get(desired[d], "name") !== undefined && equal(get(desired[d], "name"), get(observed[o], "name")));
-  pairUp(
-    (d, o) => gaps?.desired[d] === gaps?.observed[o] && !(isObject(observed[o]) && isSpared(pairOf(undefined, o))),
-  );
+  pairUp((d, o) => gaps?.desired[d] === gaps?.observed[o] && !isSpared(pairOf(undefined, o)));
 
   return [...desired.map((_, d) => pairOf(d, partners.get(d))), ...[...unpaired].map((o) => pairOf(undefined, o))];
 }
 
-/** An item that stays on its own account, as one that admission injects does. */
+/** An item that stays on its own account, as one does that admission injects or a rule ignores. */
 function isSpared({ merged }: Pair): boolean {
-  return merged.differences.every((difference) => !difference.written && difference.class !== "ignored");
+  return merged.differences.every((difference) => !difference.written);
 }
 
 /** Fills `partners` with the longest common sequence, and numbers each item by the gap in it where it lies. */
@@ -103,7 +101,7 @@ function commonRuns(
 }
 
 function pairMaker(site: Site): (d: number | undefined, o: number | undefined) => Pair {
-  const [desired, observed, earlier] = [listAt(site.desired), listAt(site.observed), listAt(site.earlier)];
+  const [desired, observed] = [listAt(site.desired), listAt(site.observed)];
   const witnesses = site.witnesses.map((witness) => counterparts(desired, listAt(witness)));
   const pairs = new Map<string, Pair>();
 
@@ -115,7 +113,7 @@ function pairMaker(site: Site): (d: number | undefined, o: number | undefined) =
       shape: site.shape.item(),
       desired: wanted,
       observed: live,
-      earlier: earlierItem(earlier, desired, d, live),
+      earlier: earlierItem(site, d, o),
       witnesses: witnesses
         .map(({ ofDesired, extras }) => (d === undefined ? extras.find((extra) => equal(extra, live)) : ofDesired[d]))
         .filter((witness) => witness !== undefined),
@@ -132,15 +130,13 @@ function pairMaker(site: Site): (d: number | undefined, o: number | undefined) =
   };
 }
 
-function earlierItem(
-  earlier: Json[],
-  desired: Json[],
-  d: number | undefined,
-  live: Json | undefined,
-): Json | undefined {
-  if (d === undefined) return equal(earlier, desired) ? undefined : earlier.find((item) => contains(live, item));
+/** What the earlier manifest had for a pair: it follows desired if the manifest has not moved, else the live item. */
+function earlierItem(site: Site, d: number | undefined, o: number | undefined): Json | undefined {
+  const [desired, observed, earlier] = [listAt(site.desired), listAt(site.observed), listAt(site.earlier)];
+  if (equal(earlier, desired)) return desired[d ?? -1];
+  if (earlier.length === observed.length) return earlier[o ?? -1];
   return (
-    earlier.find((item) => equal(item, desired[d])) ?? (earlier.length === desired.length ? earlier[d] : undefined)
+    earlier.find((item) => contains(observed[o ?? -1], item)) ?? earlier.find((item) => equal(item, desired[d ?? -1]))
   );
 }
 

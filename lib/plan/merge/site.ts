@@ -13,6 +13,9 @@ import type { Shape } from "../shape";
 export interface Context {
   desired: KubeObject;
   observed: KubeObject;
+  isBuiltIn: boolean;
+  /** Whether kubectl's last-applied annotation is there and lacks the field at this path. */
+  kubectlOmitted: (path: FieldPath) => boolean;
   /** Whether `earlier` is the desired state that was last in sync, and not only the last-applied annotation. */
   hasRecord: boolean;
   /** Whether a field that nobody owns is taken to be ours. */
@@ -114,6 +117,10 @@ export function fieldName(site: Site | null | undefined): string | undefined {
 
 export function isListItem(site: Site): boolean {
   return site.parent !== null && fieldName(site) === undefined;
+}
+
+export function isInAtomicList(site: Site): boolean {
+  return site.path.some((step) => "index" in step);
 }
 
 export function isLabelsOrAnnotations(site: Site | null): boolean {
