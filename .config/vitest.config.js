@@ -18,7 +18,10 @@ export default defineConfig({
           name: "cluster",
           include: ["e2e/cluster/**/*.test.ts"],
           globalSetup: "e2e/support/global-setup.ts",
-          testTimeout: 60_000,
+          // These mostly wait for the API server, so more files than cores can run at once.
+          maxWorkers: 3,
+          sequence: { groupOrder: 1 },
+          testTimeout: 120_000,
           hookTimeout: 180_000,
         },
       },

@@ -197,3 +197,11 @@ describe.concurrent("a webhook that appears after the review voids it", () => {
     expect(MUTATIONS[name].isThere(successor.plan.predicted)).toBe(true);
   });
 });
+
+test.concurrent("dropping an immutable value that admission would fill in again recreates nothing", async () => {
+  const nodeSelector = { pool: "batch" };
+  const fill = () => [{ op: "add", path: `${POD}/nodeSelector`, value: nodeSelector }];
+  const { apply, push } = await scene("Job", fill, ["CREATE"]);
+  await apply({ nodeSelector }, "create");
+  expect((await push({})).verdict).toBe("in-sync");
+});

@@ -48,6 +48,9 @@ export const DERIVED: Readonly<Record<string, Derive>> = {
   "core.LimitRangeItem.defaultRequest": containerLimits("min", "max", "default"),
 };
 
+/** Old names of other fields. One that a manifest set is the original, and no default of its twin. */
+export const ALIASES: ReadonlySet<string> = new Set(["core.PodSpec.serviceAccount"]);
+
 /** A Job or ReplicationController with no labels gets its template's, so having all of those is the sign of it. */
 function implicitLabels({ parent, root }: Surroundings): Json | undefined {
   if (parent !== root.metadata) return undefined;

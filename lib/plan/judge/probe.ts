@@ -1,5 +1,5 @@
 import { refOf, type KubeObject } from "../../manifest/identity";
-import { equal, get, listAt, type Json } from "../../manifest/json";
+import { equal, get, listAt, textAt, type Json } from "../../manifest/json";
 import { parseJson, printJson } from "../../manifest/json-text";
 import type { Difference } from "../difference";
 import { fieldsPath, type FieldPath } from "../field-path";
@@ -43,6 +43,7 @@ export function* probe(object: KubeObject, live: KubeObject, shape: Shape): Aski
 
 function nodePortPaths(service: KubeObject): FieldPath[] {
   if (service.apiVersion !== "v1" || service.kind !== "Service") return [];
+  if (!["NodePort", "LoadBalancer"].includes(textAt(service, "spec", "type") ?? "")) return [];
   const ports = listAt(service, "spec", "ports").flatMap((port, index) =>
     get(port, "nodePort") ? [[...fieldsPath("spec", "ports"), { index }, { field: "nodePort" }]] : [],
   );

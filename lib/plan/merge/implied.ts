@@ -1,5 +1,5 @@
 import { DEFAULTS, type Derive } from "../../kinds/defaults";
-import { DERIVED } from "../../kinds/derived";
+import { ALIASES, DERIVED } from "../../kinds/derived";
 import { CLIENT_SIDE_APPLY } from "../../kinds/managers";
 import { equal, get, isObject, type Json, type JsonObject } from "../../manifest/json";
 import { sameAmount } from "../../manifest/quantity";
@@ -49,6 +49,8 @@ export function explainByDefault(site: Site): Merged | null {
   if (!implied.derived) return null;
 
   const owners = ownersOf(site.claims);
+  const wasAuthored = site.earlier !== undefined || owners.some(({ applies, role }) => applies || role === "hand");
+  if (wasAuthored && ALIASES.has(site.shape.row ?? "")) return null;
   const byController = !site.whole && owners.some(({ role }) => role === "controller");
   const isUnclaimed = site.claims.length === 0 && site.earlier === undefined && !context.removesUnowned;
   // kubectl owns the defaults that its first apply caused, and its annotation shows that it never asked for this one.
@@ -59,6 +61,5 @@ export function explainByDefault(site: Site): Merged | null {
     return rideAlong(site, reason, { decidedAt: site.path.length });
   }
   // Whoever creates an object owns its defaults too, and a default can outlive the value that it came from.
-  const wasAuthored = site.earlier !== undefined || owners.some(({ applies, role }) => applies || role === "hand");
   return context.rederives || wasAuthored || isObject(observed) ? null : defaulted();
 }
