@@ -1,7 +1,10 @@
 import { notFound } from "next/navigation";
-import type { SearchParams } from "@/components/ui/href";
+import { requireIdentity } from "@/app/session";
+import type { Params } from "@/components/list/filter";
+import { firstOf, hrefOf, type SearchParams } from "@/components/ui/href";
 import { pageQuerySchema } from "@/lib/api/contract";
 import { isApiError } from "@/lib/api/error";
+import type { Identity } from "@/lib/api/facade";
 
 export interface PageRequest {
   params: Promise<{ id: string }>;
@@ -10,6 +13,14 @@ export interface PageRequest {
 
 /** What the API answers when a browser names no limit. */
 export const FIRST_PAGE = pageQuerySchema.parse({});
+
+export type ListRequest = Pick<PageRequest, "searchParams">;
+
+/** Who asks for the list at `path`, and for which view of it. The view survives signing in. */
+export async function enterList(path: string, request: ListRequest): Promise<{ caller: Identity; params: Params }> {
+  const search = await request.searchParams;
+  return { caller: await requireIdentity(hrefOf(path, search)), params: { get: (name) => firstOf(search[name]) } };
+}
 
 /** For `.catch`: shows the not-found page for something that does not exist. */
 export function orNotFound(error: unknown): never {

@@ -1,21 +1,24 @@
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
-import { requireIdentity } from "@/app/session";
+import { findWaiting } from "@/components/inbox/find-waiting";
 import { Inbox } from "@/components/inbox/inbox";
-import { viewNamed } from "@/components/inbox/views";
-import { firstOf, hrefOf } from "@/components/ui/href";
+import { queryIn, viewIn } from "@/components/inbox/views";
 import { facade } from "@/lib/api/facade";
-import { FIRST_PAGE, type PageRequest } from "./page-request";
+import { enterList, FIRST_PAGE, type ListRequest } from "./page-request";
 
 export const metadata: Metadata = { title: "Inbox" };
 
-export default async function InboxPage({ searchParams }: Pick<PageRequest, "searchParams">): Promise<ReactNode> {
-  const search = await searchParams;
-  const caller = await requireIdentity(hrefOf("/", search));
-  const view = viewNamed(firstOf(search.view));
-  const [page, overview] = await Promise.all([
-    facade().listReconciliations(caller, { ...FIRST_PAGE, state: view.states, order: view.order }),
+export default async function InboxPage(request: ListRequest): Promise<ReactNode> {
+  const { caller, params } = await enterList("/", request);
+  const query = queryIn(params);
+  const [page, facets, waiting, overview] = await Promise.all([
+    facade().listReconciliations(caller, { ...FIRST_PAGE, ...query, order: viewIn(params).order }),
+    facade().countReconciliations(caller, query),
+    findWaiting({
+      count: (filter) => facade().countReconciliations(caller, filter),
+      list: (latest) => facade().listRevisions(caller, latest),
+    }),
     facade().overview(caller),
   ]);
-  return <Inbox initial={{ view: view.name, page, overview }} />;
+  return <Inbox initial={{ query, page, facets, waiting, overview }} />;
 }

@@ -1,53 +1,62 @@
-import { useState, type ReactNode } from "react";
+import type { ReactNode } from "react";
+import { useKeys } from "@/components/keys/use-keys";
+import type { Pages } from "@/components/list/use-pages";
 import { Button } from "@/components/ui/button";
 import type { ReconciliationRow } from "@/lib/api/contract";
 import { whyNot } from "@/lib/api/why-not";
-import { BatchDialog, type BatchDecision } from "./batch-dialog";
 import styles from "./inbox.module.css";
-
-/** Rows by id, as they were when they were ticked. A plan that changes afterwards is refused, never swapped in. */
-export type Selection = ReadonlyMap<string, ReconciliationRow>;
+import type { Selection } from "./use-selection";
 
 interface Props {
-  rows: ReconciliationRow[];
+  pages: Pages<ReconciliationRow>;
   selection: Selection;
-  onSelect: (selection: Selection) => void;
+  onDecide: (decision: "approve" | "reject") => void;
 }
 
-export function BatchBar({ rows, selection, onSelect }: Props): ReactNode {
-  const [batch, setBatch] = useState<{ decision: BatchDecision; rows: ReconciliationRow[] }>();
-  const decidable = rows.filter((row) => whyNot("approve", row) === null);
-  const some = selection.size > 0;
-  const all = some && decidable.every(({ id }) => selection.has(id));
-  const begin = (decision: BatchDecision): void => setBatch({ decision, rows: [...selection.values()] });
+const isApprovable = (row: ReconciliationRow): boolean => whyNot("approve", row) === null;
+
+export function BatchBar({ pages, selection, onDecide }: Props): ReactNode {
+  const { items = [], hasMore, isStandIn } = pages;
+  const some = selection.rows.size > 0;
+  const all = some && !hasMore && items.filter(isApprovable).every(({ id }) => selection.rows.has(id));
+  const clear = (): void => selection.replace([]);
+
+  function selectAll(): void {
+    const select = (rows: ReconciliationRow[] | undefined): void =>
+      rows && selection.replace(rows.filter(isApprovable));
+    if (hasMore) void pages.loadAll().then(select);
+    else if (!isStandIn) select(items);
+  }
+
+  useKeys("Decide", [
+    { keys: ["X"], label: "Select all", run: selectAll },
+    { keys: ["Escape"], label: "Select none", run: clear },
+  ]);
 
   return (
-    <>
-      {(rows.length > 0 || some) && (
-        <div className={styles.bar}>
-          <label>
-            <input
-              type="checkbox"
-              aria-label="Select all"
-              checked={all}
-              ref={(box) => {
-                if (box) box.indeterminate = some && !all;
-              }}
-              onChange={() => onSelect(new Map(all ? [] : decidable.map((row) => [row.id, row])))}
-            />
-            {some ? `${selection.size} selected` : "Select all"}
-          </label>
-          {some && (
-            <>
-              <Button onClick={() => begin("reject")}>Reject…</Button>
-              <Button variant="primary" onClick={() => begin("approve")}>
-                Approve…
-              </Button>
-            </>
-          )}
-        </div>
-      )}
-      {batch && <BatchDialog {...batch} onDecided={() => onSelect(new Map())} onClose={() => setBatch(undefined)} />}
-    </>
+    (items.length > 0 || some) && (
+      <div className={styles.bar}>
+        <label>
+          <input
+            type="checkbox"
+            aria-label="Select all"
+            checked={all}
+            ref={(box) => {
+              if (box) box.indeterminate = some && !all;
+            }}
+            onChange={all ? clear : selectAll}
+          />
+          <span aria-live="polite">{some ? `${selection.rows.size} selected` : "Select all"}</span>
+        </label>
+        {some && (
+          <>
+            <Button onClick={() => onDecide("reject")}>Reject…</Button>
+            <Button variant="primary" onClick={() => onDecide("approve")}>
+              Approve…
+            </Button>
+          </>
+        )}
+      </div>
+    )
   );
 }

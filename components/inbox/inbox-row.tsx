@@ -1,12 +1,12 @@
 import { CircleX, Hourglass, TriangleAlert } from "lucide-react";
 import type { ReactNode } from "react";
-import { Row } from "@/components/list/row";
+import { Remark, Row } from "@/components/list/row";
 import { Age } from "@/components/ui/age";
 import { StateBadge } from "@/components/ui/badge";
 import type { ReconciliationRow } from "@/lib/api/contract";
-import { needsConfirmation, whyNot } from "@/lib/api/why-not";
+import { needsConfirmation } from "@/lib/api/why-not";
 import { describeRef } from "@/lib/manifest/identity";
-import styles from "./inbox.module.css";
+import { isSelectable } from "./use-selection";
 
 interface Props {
   row: ReconciliationRow;
@@ -28,7 +28,7 @@ export function InboxRow({ row, selected, onToggle }: Props): ReactNode {
             type="checkbox"
             aria-label={`Select ${describeRef(object)}`}
             checked={selected}
-            disabled={!selected && whyNot("reject", row) !== null}
+            disabled={!selected && !isSelectable(row)}
             onChange={() => onToggle(row)}
           />
         )
@@ -40,22 +40,17 @@ export function InboxRow({ row, selected, onToggle }: Props): ReactNode {
         </>
       }
     >
-      <Impacts row={row} />
+      {row.impacts.length > 0 && (
+        <Remark tone={needsConfirmation(row) ? "red" : "amber"} icon={TriangleAlert}>
+          {row.impacts.length > 1 && <b>{row.impacts.length} impacts: </b>}
+          {row.impacts.map((impact) => impact.message).join(" · ")}
+        </Remark>
+      )}
       {message && (
-        <p className={styles.consequence} data-tone={state === "failed" ? "red" : "grey"}>
-          {state === "failed" ? <CircleX /> : <Hourglass />}
+        <Remark tone={state === "failed" ? "red" : "grey"} icon={state === "failed" ? CircleX : Hourglass}>
           {message}
-        </p>
+        </Remark>
       )}
     </Row>
   );
-}
-
-export function Impacts({ row }: { row: ReconciliationRow }): ReactNode {
-  return row.impacts.map(({ message }, index) => (
-    <p key={index} className={styles.consequence} data-tone={needsConfirmation(row) ? "red" : "amber"}>
-      <TriangleAlert />
-      {message}
-    </p>
-  ));
 }

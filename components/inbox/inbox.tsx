@@ -1,82 +1,87 @@
 "use client";
 
-import { useInfiniteQuery } from "@tanstack/react-query";
+import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { Inbox as InboxIcon } from "lucide-react";
 import Link from "next/link";
-import { useSearchParams } from "next/navigation";
-import { useState, type ReactNode } from "react";
-import { ListPage, Tabs } from "@/components/list/list-page";
+import type { ReactNode } from "react";
+import { filterIn, ifRenderedFor, isFiltered } from "@/components/list/filter";
+import { choicesOf, Filters, NoMatch } from "@/components/list/filters";
+import { ListPage, Tabs, Toolbar } from "@/components/list/list-page";
 import { NoSources } from "@/components/list/no-sources";
-import { itemsOf, PagedList, paging } from "@/components/list/paged-list";
+import { Search } from "@/components/list/search";
+import { usePages } from "@/components/list/use-pages";
+import { useView } from "@/components/list/use-view";
 import { api } from "@/components/live/api";
 import { useOverview } from "@/components/live/use-overview";
 import { Empty } from "@/components/ui/empty";
 import { hrefOf } from "@/components/ui/href";
 import { plural } from "@/components/ui/plural";
-import type { Overview, Page, ReconciliationRow, ReconciliationState } from "@/lib/api/contract";
-import { BatchBar, type Selection } from "./batch-bar";
-import { InboxRow } from "./inbox-row";
+import type { Overview, Page, ReconciliationFacets, ReconciliationFilter, ReconciliationRow } from "@/lib/api/contract";
+import type { Waiting } from "./find-waiting";
+import { Reconciliations } from "./reconciliations";
 import { Unplanned } from "./unplanned";
-import { viewNamed, VIEWS, WAITING, type View } from "./views";
+import { queryIn, viewIn, VIEWS, WAITING, type View } from "./views";
+import { WaitingRevisions } from "./waiting-revisions";
 
 interface Props {
-  initial: { view: string; page: Page<ReconciliationRow>; overview: Overview };
+  initial: {
+    query: ReconciliationFilter;
+    page: Page<ReconciliationRow>;
+    facets: ReconciliationFacets;
+    waiting: Waiting;
+    overview: Overview;
+  };
 }
 
 export function Inbox({ initial }: Props): ReactNode {
-  const view = viewNamed(useSearchParams().get("view"));
+  const { params, hrefWith } = useView();
+  const [view, query] = [viewIn(params), queryIn(params)];
+  const rendered = ifRenderedFor(query, initial);
   const overview = useOverview() ?? initial.overview;
-  const [selection, setSelection] = useState<Selection>(new Map());
-  const query = useInfiniteQuery({
-    queryKey: ["reconciliations", view.name],
-    queryFn: ({ pageParam: cursor, signal }) =>
-      api("GET /reconciliations", { query: { state: view.states, order: view.order, cursor }, signal }),
-    meta: { topics: ["reconciliations", "objects"] },
-    ...paging(view.name === initial.view ? initial.page : undefined),
+  const pages = usePages({
+    key: ["reconciliations", query],
+    topics: ["reconciliations", "objects"],
+    first: rendered?.page,
+    fetchPage: (page, signal) =>
+      api("GET /reconciliations", { query: { ...query, ...page, order: view.order }, signal }),
+  });
+  const { data: facets } = useQuery({
+    queryKey: ["reconciliation-facets", query],
+    queryFn: ({ signal }) => api("GET /reconciliations/facets", { query, signal }),
+    meta: { topics: ["reconciliations"] },
+    initialData: rendered?.facets,
+    placeholderData: keepPreviousData,
   });
 
-  function toggle(row: ReconciliationRow): void {
-    const next = new Map(selection);
-    if (!next.delete(row.id)) next.set(row.id, row);
-    setSelection(next);
-  }
-
+  const nameOf = (one: View): string | null => (one === WAITING ? null : one.name);
   const tabs = VIEWS.map((one) => ({
     label: one.label,
-    href: hrefOf("/", { view: one === WAITING ? null : one.name }),
-    count: countOf(one, overview),
+    href: hrefWith({ view: nameOf(one) }),
+    count: facets && countOf(one, facets),
     current: one === view,
   }));
-  const selectable = view === WAITING;
+  const empty = isFiltered(filterIn(params)) ? (
+    <NoMatch unfiltered={hrefOf("/", { view: nameOf(view) })} />
+  ) : (
+    <NothingHere view={view} overview={overview} />
+  );
 
   return (
-    <ListPage title="Inbox">
+    <ListPage title="Inbox" tools={<Search label="Search the inbox" />}>
       <Unplanned verdicts={overview.verdicts} />
-      <Tabs label="Views" tabs={tabs} />
-      <PagedList
-        label="Reconciliations"
-        query={query}
-        toolbar={selectable && <BatchBar rows={itemsOf(query)} selection={selection} onSelect={setSelection} />}
-        empty={<NothingHere view={view} overview={overview} />}
-      >
-        {(row) => (
-          <InboxRow
-            key={row.id}
-            row={row}
-            selected={selection.has(row.id)}
-            onToggle={selectable ? toggle : undefined}
-          />
-        )}
-      </PagedList>
+      <WaitingRevisions initial={initial.waiting} />
+      <Toolbar>
+        <Tabs label="Views" tabs={tabs} />
+        <Filters choices={choicesOf(facets, ["cluster", "source", "namespace", "kind", "verdict"])} />
+      </Toolbar>
+      <Reconciliations pages={pages} total={facets?.total} isOpen={view === WAITING} empty={empty} />
     </ListPage>
   );
 }
 
-/** Closed states are not counted. */
-function countOf({ states }: View, overview: Overview): number | undefined {
-  const open: Partial<Record<ReconciliationState, number>> = overview.states;
-  const counts = states.flatMap((state) => open[state] ?? []);
-  return counts.length > 0 ? counts.reduce((sum, count) => sum + count) : undefined;
+function countOf({ states }: View, facets: ReconciliationFacets): number {
+  const counted = facets.state.filter(({ value }) => states.some((state) => state === value));
+  return counted.reduce((sum, { count }) => sum + count, 0);
 }
 
 function NothingHere({ view, overview: { verdicts } }: { view: View; overview: Overview }): ReactNode {

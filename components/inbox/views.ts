@@ -1,4 +1,5 @@
-import type { ReconciliationState } from "@/lib/api/contract";
+import { filterIn, type Params } from "@/components/list/filter";
+import type { ReconciliationFilter, ReconciliationState } from "@/lib/api/contract";
 
 export interface View {
   name: string;
@@ -28,6 +29,10 @@ export const VIEWS: View[] = [
   },
 ];
 
-export function viewNamed(name: string | null): View {
-  return VIEWS.find((view) => view.name === name) ?? WAITING;
+export function viewIn(params: Params): View {
+  return VIEWS.find((view) => view.name === params.get("view")) ?? WAITING;
+}
+
+export function queryIn(params: Params): ReconciliationFilter {
+  return { ...filterIn(params), state: viewIn(params).states };
 }

@@ -12,7 +12,7 @@ export interface ShortcutGroup {
   shortcuts: Shortcut[];
 }
 
-const TYPING = "input:not([type=checkbox], [type=radio]), textarea, select, [contenteditable], [role=textbox]";
+const TYPING = ":is(input, textarea, select, [role=textbox]):not([type=checkbox], [type=radio], [readonly])";
 const SEQUENCE_MS = 1500;
 
 const readers = new Set<() => ShortcutGroup>();

@@ -15,14 +15,18 @@ export function ListPage({
     <div className={styles.page}>
       <div className={styles.heading}>
         <h1>{title}</h1>
-        {tools}
+        <div>{tools}</div>
       </div>
       {children}
     </div>
   );
 }
 
-export interface Tab {
+export function Toolbar({ children }: { children: ReactNode }): ReactNode {
+  return <div className={styles.toolbar}>{children}</div>;
+}
+
+interface Tab {
   label: string;
   href: string;
   count?: number;

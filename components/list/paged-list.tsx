@@ -1,60 +1,45 @@
-import type { InfiniteData, UseInfiniteQueryResult } from "@tanstack/react-query";
 import type { ReactNode } from "react";
+import { useConnection } from "@/components/live/live-provider";
 import { Button } from "@/components/ui/button";
 import { Notice } from "@/components/ui/notice";
 import { Skeleton } from "@/components/ui/skeleton";
-import type { Page } from "@/lib/api/contract";
 import styles from "./list.module.css";
+import { VirtualList, type ListProps } from "./virtual-list";
 
-type PagedQuery<Item> = UseInfiniteQueryResult<InfiniteData<Page<Item>>>;
+export const byId = ({ id }: { id: string }): string => id;
 
-/** The options that every cursor-paged query shares. `first` is the page that the server rendered, if it is this query's. */
-export function paging<Item>(first: Page<Item> | undefined): {
-  initialPageParam: string | undefined;
-  getNextPageParam: (last: Page<Item>) => string | undefined;
-  initialData: InfiniteData<Page<Item>, string | undefined> | undefined;
-} {
-  return {
-    initialPageParam: undefined,
-    getNextPageParam: (last) => last.nextCursor ?? undefined,
-    initialData: first && { pages: [first], pageParams: [undefined] },
-  };
-}
-
-export function itemsOf<Item>(query: PagedQuery<Item>): Item[] {
-  return query.data?.pages.flatMap((page) => page.items) ?? [];
-}
-
-interface Props<Item> {
-  label: string;
-  query: PagedQuery<Item>;
+interface Props<Item> extends ListProps<Item> {
   toolbar?: ReactNode;
   empty: ReactNode;
-  children: (item: Item) => ReactNode;
 }
 
-export function PagedList<Item>({ label, query, toolbar, empty, children }: Props<Item>): ReactNode {
-  const items = itemsOf(query);
+export function PagedList<Item>({ toolbar, empty, ...list }: Props<Item>): ReactNode {
+  const { key, items, isStandIn, hasMore, error, retry } = list.pages;
+  const isLoading = !error && (items === undefined || (isStandIn && items.length === 0));
+  // The shell already says why rows that are there no longer update.
+  const isExplained = useConnection() !== "live" && items !== undefined;
   return (
     <>
-      {query.error && (!query.data || query.isFetchNextPageError) && (
-        <Notice tone="red" role="alert" title="The list could not be loaded.">
-          {query.error.message}
+      {error && !isExplained && (
+        <Notice
+          tone="red"
+          role="alert"
+          title="The list could not be loaded."
+          action={
+            <Button variant="quiet" onClick={retry}>
+              Try again
+            </Button>
+          }
+        >
+          {error.message}
         </Notice>
       )}
       <div className={styles.box}>
         {toolbar}
-        {query.isPending && <Skeleton label="Loading the list" />}
-        {query.data && items.length === 0 && empty}
-        {items.length > 0 && <ul aria-label={label}>{items.map(children)}</ul>}
+        {items?.length === 0 && !isLoading && empty}
+        {items && items.length > 0 && <VirtualList key={isStandIn ? "stand-in" : key} {...list} />}
+        {(isLoading || (hasMore && !error)) && <Skeleton label="Loading the list" />}
       </div>
-      {query.hasNextPage && (
-        <div className={styles.more}>
-          <Button disabled={query.isFetchingNextPage} onClick={() => void query.fetchNextPage()}>
-            Load more
-          </Button>
-        </div>
-      )}
     </>
   );
 }

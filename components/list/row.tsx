@@ -1,6 +1,8 @@
+import { StickyNote, type LucideIcon } from "lucide-react";
 import Link from "next/link";
 import type { ReactNode } from "react";
 import { VerdictBadge } from "@/components/ui/badge";
+import type { Tone } from "@/components/ui/tone";
 import type { ObjectRow } from "@/lib/api/contract";
 import { describeRef } from "@/lib/manifest/identity";
 import type { Verdict } from "@/lib/plan/plan";
@@ -18,23 +20,45 @@ interface Props {
 
 export function Row({ href, object, verdict, summary, checkbox, aside, children }: Props): ReactNode {
   return (
-    <li className={styles.row}>
+    <div className={styles.row}>
       {checkbox && <label className={styles.check}>{checkbox}</label>}
       <span className={styles.verdict}>
         <VerdictBadge verdict={verdict} />
       </span>
       <div className={styles.body}>
-        <p>
-          <Link href={href} prefetch={false} title={describeRef(object)}>
+        <p className={styles.title}>
+          <Link href={href} prefetch={false} title={`${describeRef(object)}\n${summary}`}>
             {object.kind} {object.namespace !== null && `${object.namespace}/`}
             <strong>{object.name}</strong>
           </Link>{" "}
           <span className={styles.summary}>{summary}</span>
         </p>
-        {object.note && <p className={styles.note}>{object.note}</p>}
+        {object.note && (
+          <Remark tone="grey" icon={StickyNote}>
+            {object.note}
+          </Remark>
+        )}
         {children}
       </div>
       <div className={styles.aside}>{aside}</div>
-    </li>
+    </div>
+  );
+}
+
+/** One line under a row's title, cut where it does not fit. The row's own page has the rest. */
+export function Remark({
+  tone,
+  icon: Icon,
+  children,
+}: {
+  tone: Tone;
+  icon: LucideIcon;
+  children: ReactNode;
+}): ReactNode {
+  return (
+    <p className={styles.remark} data-tone={tone}>
+      <Icon />
+      <span>{children}</span>
+    </p>
   );
 }

@@ -1,61 +1,69 @@
 "use client";
 
-import { useInfiniteQuery } from "@tanstack/react-query";
-import { SearchX } from "lucide-react";
-import { useSearchParams } from "next/navigation";
+import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import type { ReactNode } from "react";
-import { ListPage, Tabs } from "@/components/list/list-page";
+import { filterIn, ifRenderedFor, isFiltered } from "@/components/list/filter";
+import { choicesOf, Filters, NoMatch } from "@/components/list/filters";
+import { ListPage, Tabs, Toolbar } from "@/components/list/list-page";
 import { NoSources } from "@/components/list/no-sources";
-import { PagedList, paging } from "@/components/list/paged-list";
+import { byId, PagedList } from "@/components/list/paged-list";
 import { Row } from "@/components/list/row";
+import { Search } from "@/components/list/search";
+import { usePages } from "@/components/list/use-pages";
+import { useView } from "@/components/list/use-view";
 import { api } from "@/components/live/api";
-import { useOverview } from "@/components/live/use-overview";
 import { VERDICT_LOOKS } from "@/components/ui/badge";
-import { Empty } from "@/components/ui/empty";
-import { hrefOf } from "@/components/ui/href";
-import { QueryLink } from "@/components/ui/query-link";
-import type { ObjectRow, Overview, Page } from "@/lib/api/contract";
+import type { ObjectFacets, ObjectFilter, ObjectRow, Page } from "@/lib/api/contract";
 import { VERDICTS } from "@/lib/plan/plan";
-import { queryOf, readFilter, type Filter } from "./filter";
-import { Search } from "./search";
 
 interface Props {
-  initial: { filter: Filter; page: Page<ObjectRow>; overview: Overview };
+  initial: { query: ObjectFilter; page: Page<ObjectRow>; facets: ObjectFacets };
 }
 
 export function Objects({ initial }: Props): ReactNode {
-  const params = useSearchParams();
-  const filter = readFilter(params.get("verdict"), params.get("q"));
-  const { verdicts } = useOverview() ?? initial.overview;
-  const isInitial = filter.verdict === initial.filter.verdict && filter.q === initial.filter.q;
-  const query = useInfiniteQuery({
-    queryKey: ["objects", filter],
-    queryFn: ({ pageParam: cursor, signal }) => api("GET /objects", { query: { ...queryOf(filter), cursor }, signal }),
+  const { params, hrefWith } = useView();
+  const query = filterIn(params);
+  const rendered = ifRenderedFor(query, initial);
+  const pages = usePages({
+    key: ["objects", query],
+    topics: ["objects"],
+    first: rendered?.page,
+    fetchPage: (page, signal) => api("GET /objects", { query: { ...query, ...page }, signal }),
+  });
+  const { data: facets } = useQuery({
+    queryKey: ["object-facets", query],
+    queryFn: ({ signal }) => api("GET /objects/facets", { query, signal }),
     meta: { topics: ["objects"] },
-    ...paging(isInitial ? initial.page : undefined),
+    initialData: rendered?.facets,
+    placeholderData: keepPreviousData,
   });
 
-  const total = Object.values(verdicts).reduce((sum, count) => sum + count, 0);
-  const shown = VERDICTS.filter((verdict) => verdicts[verdict] > 0 || verdict === filter.verdict);
+  const chosen = query.verdict?.[0];
+  const counts = new Map(facets?.verdict.map(({ value, count }) => [value, count]));
+  const total = [...counts.values()].reduce((sum, count) => sum + count, 0);
+  const shown = VERDICTS.filter((verdict) => counts.has(verdict) || verdict === chosen);
   const tabs = [undefined, ...shown].map((verdict) => ({
     label: verdict ? VERDICT_LOOKS[verdict].label : "All",
-    href: hrefOf("/objects", { ...filter, verdict }),
-    count: verdict ? verdicts[verdict] : total,
-    current: verdict === filter.verdict,
+    href: hrefWith({ verdict }),
+    count: facets && (verdict ? (counts.get(verdict) ?? 0) : total),
+    current: verdict === chosen,
   }));
-  const noMatch = (
-    <Empty icon={SearchX} title="No object matches">
-      <QueryLink href="/objects">Clear the filters</QueryLink>
-    </Empty>
-  );
 
   return (
-    <ListPage title="Objects" tools={<Search filter={filter} />}>
-      <Tabs label="Verdicts" tabs={tabs} />
-      <PagedList label="Objects" query={query} empty={total === 0 ? <NoSources /> : noMatch}>
+    <ListPage title="Objects" tools={<Search label="Search objects" />}>
+      <Toolbar>
+        <Tabs label="Verdicts" tabs={tabs} />
+        <Filters choices={choicesOf(facets, ["cluster", "source", "namespace", "kind"])} />
+      </Toolbar>
+      <PagedList
+        label="Objects"
+        pages={pages}
+        idOf={byId}
+        total={facets?.total}
+        empty={isFiltered(query) ? <NoMatch unfiltered="/objects" /> : <NoSources />}
+      >
         {(object) => (
           <Row
-            key={object.id}
             href={`/objects/${object.id}`}
             object={object}
             verdict={object.verdict}

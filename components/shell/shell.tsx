@@ -1,21 +1,16 @@
 "use client";
 
-import { Boxes, Inbox } from "lucide-react";
 import Link from "next/link";
-import { usePathname } from "next/navigation";
 import type { ReactNode } from "react";
+import { KeyHelp } from "@/components/keys/key-help";
 import type { Connection } from "@/components/live/follow-changes";
 import { useConnection } from "@/components/live/live-provider";
 import { Logo } from "@/components/ui/logo";
 import type { Tone } from "@/components/ui/tone";
+import { Navigation } from "./navigation";
 import { Outages } from "./outages";
 import styles from "./shell.module.css";
 import { SignOut } from "./sign-out";
-
-const SECTIONS = [
-  { href: "/", label: "Inbox", icon: Inbox, under: "/reconciliations" },
-  { href: "/objects", label: "Objects", icon: Boxes, under: "/objects" },
-];
 
 const CONNECTIONS: Record<Connection, { label: string; tone: Tone }> = {
   connecting: { label: "Connecting", tone: "grey" },
@@ -25,7 +20,6 @@ const CONNECTIONS: Record<Connection, { label: string; tone: Tone }> = {
 };
 
 export function Shell({ children }: { children: ReactNode }): ReactNode {
-  const pathname = usePathname();
   const connection = useConnection();
   return (
     <div className={styles.shell}>
@@ -34,22 +28,11 @@ export function Shell({ children }: { children: ReactNode }): ReactNode {
           <Logo size={22} />
           <span>Driftgate</span>
         </Link>
-        <nav aria-label="Main">
-          {SECTIONS.map(({ href, label, icon: Icon, under }) => (
-            <Link
-              key={href}
-              href={href}
-              prefetch={false}
-              aria-current={pathname === href ? "page" : pathname.startsWith(under)}
-            >
-              <Icon />
-              {label}
-            </Link>
-          ))}
-        </nav>
+        <Navigation />
         <span className={styles.connection} data-tone={CONNECTIONS[connection].tone}>
-          {CONNECTIONS[connection].label}
+          <span className={styles.wide}>{CONNECTIONS[connection].label}</span>
         </span>
+        <KeyHelp />
         {connection !== "signed-out" && <SignOut />}
       </header>
       <main className={styles.main}>

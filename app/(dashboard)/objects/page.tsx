@@ -1,21 +1,18 @@
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
-import { requireIdentity } from "@/app/session";
-import { queryOf, readFilter } from "@/components/objects/filter";
+import { filterIn } from "@/components/list/filter";
 import { Objects } from "@/components/objects/objects";
-import { firstOf, hrefOf } from "@/components/ui/href";
 import { facade } from "@/lib/api/facade";
-import { FIRST_PAGE, type PageRequest } from "../page-request";
+import { enterList, FIRST_PAGE, type ListRequest } from "../page-request";
 
 export const metadata: Metadata = { title: "Objects" };
 
-export default async function ObjectsPage({ searchParams }: Pick<PageRequest, "searchParams">): Promise<ReactNode> {
-  const search = await searchParams;
-  const caller = await requireIdentity(hrefOf("/objects", search));
-  const filter = readFilter(firstOf(search.verdict), firstOf(search.q));
-  const [page, overview] = await Promise.all([
-    facade().listObjects(caller, { ...FIRST_PAGE, ...queryOf(filter) }),
-    facade().overview(caller),
+export default async function ObjectsPage(request: ListRequest): Promise<ReactNode> {
+  const { caller, params } = await enterList("/objects", request);
+  const query = filterIn(params);
+  const [page, facets] = await Promise.all([
+    facade().listObjects(caller, { ...FIRST_PAGE, ...query }),
+    facade().countObjects(caller, query),
   ]);
-  return <Objects initial={{ filter, page, overview }} />;
+  return <Objects initial={{ query, page, facets }} />;
 }

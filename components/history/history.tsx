@@ -1,0 +1,73 @@
+"use client";
+
+import { useQuery } from "@tanstack/react-query";
+import { History as HistoryIcon } from "lucide-react";
+import type { ReactNode } from "react";
+import { ifRenderedFor, isFiltered } from "@/components/list/filter";
+import { Filters, NoMatch } from "@/components/list/filters";
+import { ListPage, Tabs, Toolbar } from "@/components/list/list-page";
+import { byId, PagedList } from "@/components/list/paged-list";
+import { Search } from "@/components/list/search";
+import { usePages } from "@/components/list/use-pages";
+import { useView } from "@/components/list/use-view";
+import { api } from "@/components/live/api";
+import { Empty } from "@/components/ui/empty";
+import { Notice } from "@/components/ui/notice";
+import { QueryLink } from "@/components/ui/query-link";
+import type { HistoryEntry, Page } from "@/lib/api/contract";
+import { Entry } from "./entry";
+import { historyFilterIn, SUBJECTS, type HistoryFilter } from "./query";
+
+export function History({ initial }: { initial: { query: HistoryFilter; page: Page<HistoryEntry> } }): ReactNode {
+  const { params, hrefWith } = useView();
+  const filter = historyFilterIn(params);
+  const pages = usePages({
+    key: ["history", filter],
+    topics: ["history"],
+    first: ifRenderedFor(filter, initial)?.page,
+    fetchPage: (page, signal) => api("GET /history", { query: { ...filter, ...page }, signal }),
+  });
+  const sources = useQuery({
+    queryKey: ["source-names"],
+    queryFn: ({ signal }) => api("GET /sources", { query: { limit: 1000 }, signal }),
+    meta: { topics: ["sources"] },
+  });
+
+  const options = sources.data?.items.map(({ name }) => ({ value: name, label: name })) ?? [];
+  const tabs = [undefined, ...SUBJECTS].map((subject) => ({
+    label: subject?.label ?? "All",
+    href: hrefWith({ view: subject?.name }),
+    current: subject?.types === filter.type,
+  }));
+  const nothingYet = (
+    <Empty icon={HistoryIcon} title="Nothing has happened yet">
+      Every decision and write will be listed here, with who made it and the diff as it was.
+    </Empty>
+  );
+
+  return (
+    <ListPage title="History" tools={<Search label="Search the history" />}>
+      <Toolbar>
+        <Tabs label="Views" tabs={tabs} />
+        <Filters choices={[{ name: "source", label: "Source", options }]} />
+      </Toolbar>
+      {filter.object !== undefined && (
+        <Notice
+          tone="blue"
+          icon={HistoryIcon}
+          action={<QueryLink href={hrefWith({ object: null })}>Show all objects</QueryLink>}
+        >
+          This is the history of one object.
+        </Notice>
+      )}
+      <PagedList
+        label="History"
+        pages={pages}
+        idOf={byId}
+        empty={isFiltered(filter) ? <NoMatch unfiltered="/history" /> : nothingYet}
+      >
+        {(entry) => <Entry entry={entry} />}
+      </PagedList>
+    </ListPage>
+  );
+}

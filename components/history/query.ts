@@ -1,0 +1,23 @@
+import { searchIn, type Params } from "@/components/list/filter";
+import type { EntryType, HistoryQuery } from "@/lib/api/contract";
+
+export const SUBJECTS: { name: string; label: string; types: EntryType[] }[] = [
+  { name: "decisions", label: "Decisions", types: ["approved", "rejected", "reopened"] },
+  { name: "writes", label: "Writes", types: ["applied", "failed"] },
+  { name: "comments", label: "Comments", types: ["commented"] },
+  { name: "plans", label: "Plans", types: ["opened", "superseded", "resolved", "withdrawn"] },
+  { name: "pushes", label: "Pushes", types: ["pushed"] },
+  { name: "rules", label: "Rules", types: ["rules-changed"] },
+  { name: "links", label: "Links", types: ["shared", "share-revoked"] },
+];
+
+export type HistoryFilter = Pick<HistoryQuery, "source" | "object" | "type" | "q">;
+
+export function historyFilterIn(params: Params): HistoryFilter {
+  return {
+    source: params.get("source") || undefined,
+    object: params.get("object") || undefined,
+    type: SUBJECTS.find(({ name }) => name === params.get("view"))?.types,
+    q: searchIn(params),
+  };
+}

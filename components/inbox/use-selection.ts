@@ -1,0 +1,30 @@
+import { useState } from "react";
+import type { ReconciliationRow } from "@/lib/api/contract";
+import { whyNot } from "@/lib/api/why-not";
+
+export interface Selection {
+  /** By id, as they were when they were ticked. A plan that changes afterwards is refused, never swapped in. */
+  rows: ReadonlyMap<string, ReconciliationRow>;
+  toggle: (row: ReconciliationRow) => void;
+  replace: (rows: ReconciliationRow[]) => void;
+}
+
+export function isSelectable(row: ReconciliationRow): boolean {
+  return whyNot("reject", row) === null;
+}
+
+/** It is emptied when `list` changes, so that nobody decides rows which a filter hides. */
+export function useSelection(list: string): Selection {
+  const [held, hold] = useState({ list, rows: new Map<string, ReconciliationRow>() });
+  if (held.list !== list) hold({ list, rows: new Map() });
+
+  return {
+    rows: held.rows,
+    toggle(row) {
+      const rows = new Map(held.rows);
+      if (!rows.delete(row.id) && isSelectable(row)) rows.set(row.id, row);
+      hold({ list, rows });
+    },
+    replace: (rows) => hold({ list, rows: new Map(rows.map((row) => [row.id, row])) }),
+  };
+}

@@ -1,0 +1,62 @@
+import { useQuery } from "@tanstack/react-query";
+import Link from "next/link";
+import { useRouter } from "next/navigation";
+import type { ReactNode } from "react";
+import { useKeys } from "@/components/keys/use-keys";
+import { VerdictCounts } from "@/components/list/verdict-counts";
+import { api } from "@/components/live/api";
+import { Age } from "@/components/ui/age";
+import { plural } from "@/components/ui/plural";
+import { findWaiting, type Waiting } from "./find-waiting";
+import styles from "./inbox.module.css";
+
+/** Leads to where many changes are read as a few, before anyone starts on them row by row. */
+export function WaitingRevisions({ initial }: { initial: Waiting }): ReactNode {
+  const router = useRouter();
+  const { revisions, others } = useQuery({
+    queryKey: ["waiting-revisions"],
+    queryFn: ({ signal }) =>
+      findWaiting({
+        count: (query) => api("GET /reconciliations/facets", { query, signal }),
+        list: (query) => api("GET /revisions", { query, signal }),
+      }),
+    meta: { topics: ["reconciliations", "sources", "objects"] },
+    initialData: initial,
+  }).data;
+  const first = revisions[0]?.revision;
+  useKeys("Decide", [
+    first !== undefined && {
+      keys: ["v"],
+      label: "Review the first revision",
+      run: () => router.push(`/revisions/${first.id}`),
+    },
+  ]);
+
+  return (
+    first && (
+      <ul className={styles.revisions} aria-label="Revisions to review">
+        {revisions.map(({ revision: { id, source, createdBy, createdAt, counts }, count }) => (
+          <li key={source}>
+            <Link href={`/revisions/${id}`} prefetch={false}>
+              <strong>
+                {source}: {count} changes waiting
+              </strong>{" "}
+              <VerdictCounts counts={counts} />
+              <span>
+                pushed by {createdBy} <Age at={createdAt} />
+              </span>{" "}
+              <span className={styles.review}>Review together →</span>
+            </Link>
+          </li>
+        ))}
+        {others > 0 && (
+          <li>
+            <Link href="/sources" prefetch={false}>
+              {plural(others, "more source")} with several changes waiting →
+            </Link>
+          </li>
+        )}
+      </ul>
+    )
+  );
+}

@@ -1,0 +1,55 @@
+import Link from "next/link";
+import type { ReactNode } from "react";
+import { usePages } from "@/components/list/use-pages";
+import { VerdictCounts } from "@/components/list/verdict-counts";
+import { api } from "@/components/live/api";
+import { Age } from "@/components/ui/age";
+import { Button } from "@/components/ui/button";
+import { Notice } from "@/components/ui/notice";
+import type { Page, RevisionRow } from "@/lib/api/contract";
+import { Section } from "./section";
+import styles from "./sources.module.css";
+
+export function Revisions({
+  source,
+  first,
+  pageSize: limit,
+}: {
+  source: string;
+  first: Page<RevisionRow>;
+  pageSize: number;
+}): ReactNode {
+  const { items, hasMore, error, loadMore } = usePages({
+    key: ["revisions", source],
+    topics: ["sources", "objects"],
+    first,
+    fetchPage: ({ cursor }, signal) => api("GET /revisions", { query: { source, cursor, limit }, signal }),
+  });
+
+  return (
+    <Section title="Revisions">
+      {items?.length === 0 && <p className={styles.muted}>No manifests have been pushed yet.</p>}
+      <ul className={styles.items} aria-label="Revisions">
+        {items?.map(({ id, createdAt, createdBy, current, counts }) => (
+          <li key={id} className={styles.revision}>
+            <Link href={`/revisions/${id}`} prefetch={false}>
+              Pushed by {createdBy} <Age at={createdAt} />
+            </Link>
+            {current && <span className={styles.tag}>Current</span>}
+            <VerdictCounts counts={counts} />
+          </li>
+        ))}
+      </ul>
+      {error && (
+        <Notice tone="red" role="alert" title="The revisions could not be loaded.">
+          {error.message}
+        </Notice>
+      )}
+      {hasMore && (
+        <div>
+          <Button onClick={loadMore}>Show older revisions</Button>
+        </div>
+      )}
+    </Section>
+  );
+}

@@ -1,0 +1,69 @@
+import { useState, type ReactNode } from "react";
+import { Age } from "@/components/ui/age";
+import { printJson } from "@/lib/manifest/json-text";
+import type { Rule } from "@/lib/plan/rule";
+import styles from "./sources.module.css";
+
+const VERBS: Record<Rule["compare"], string> = {
+  ignore: "Ignore",
+  "ride-along": "Ride along",
+  exact: "Compare exactly",
+  "if-set": "Compare if set",
+  quantity: "Compare as quantities",
+  immutable: "Treat as immutable",
+  default: "Assume a default for",
+  "one-of": "Allow one of",
+};
+
+/** `isDeclared` is for a rule that came with the source's settings. */
+export function RuleDescription({ rule, isDeclared }: { rule: Rule; isDeclared: boolean }): ReactNode {
+  const [now] = useState(Date.now);
+  const { reason, createdBy, createdAt } = rule;
+  const expiry = rule.expiresAt === undefined ? undefined : new Date(rule.expiresAt);
+  const isExpired = expiry !== undefined && expiry.getTime() <= now;
+  const until = expiry && `${expiry.toISOString().slice(0, 16).replace("T", " ")} UTC`;
+
+  return (
+    <div className={styles.rule} data-expired={isExpired}>
+      <p>
+        {isExpired && <span className={styles.tag}>Expired</span>} <strong>{VERBS[rule.compare]}</strong>{" "}
+        {rule.paths && <code>{rule.paths.join(", ")}</code>} {detailOf(rule)} <span>in {scopeOf(rule)}</span>
+      </p>
+      {reason && <q>{reason}</q>}
+      <p className={styles.muted}>
+        {isDeclared ? (
+          "From the source’s settings"
+        ) : (
+          <>
+            Added by <b>{createdBy}</b>
+          </>
+        )}{" "}
+        {!isDeclared && createdAt && <Age at={createdAt} />} ·{" "}
+        {until ? `${isExpired ? "expired" : "expires"} ${until}` : "never expires"}
+      </p>
+    </div>
+  );
+}
+
+function detailOf(rule: Rule): string | undefined {
+  switch (rule.compare) {
+    case "ignore":
+      return rule.managers && `${rule.paths ? "when set by" : "fields set by"} ${rule.managers.join(" or ")}`;
+    case "default":
+      return `of ${printJson(rule.value)}`;
+    case "one-of":
+      return `chosen by ${rule.by}`;
+    default:
+      return undefined;
+  }
+}
+
+function scopeOf({ match: { group, kind, namespace, name, labels = {} } = {} }: Rule): string {
+  const pairs = Object.entries(labels).map(([key, value]) => `${key}=${value}`);
+  const what = `${kind ?? "object"}${group ? ` (${group})` : ""}`;
+  const which =
+    name === undefined
+      ? `every ${what}${namespace ? ` of namespace ${namespace}` : ""}`
+      : `${what} ${namespace ? `${namespace}/` : ""}${name}`;
+  return pairs.length > 0 ? `${which} labelled ${pairs.join(", ")}` : which;
+}

@@ -1,0 +1,94 @@
+import { useMutation } from "@tanstack/react-query";
+import { useMemo, useState, type ReactNode } from "react";
+import { YamlEditor, type EditorError } from "@/components/editor/yaml-editor";
+import { Button } from "@/components/ui/button";
+import { Notice } from "@/components/ui/notice";
+import type { RulesEdit, SourceRules } from "@/lib/api/contract";
+import { isApiError } from "@/lib/api/error";
+import type { Json } from "@/lib/manifest/json";
+import { printYaml } from "@/lib/manifest/yaml";
+import { readRulesText, type RulesText } from "./rules-text";
+import styles from "./sources.module.css";
+
+const EXAMPLE = `- match: { kind: Deployment, name: web }
+  paths: [spec.replicas]
+  compare: ignore
+  reason: Scaled by hand during sales`;
+
+interface Props {
+  /** As they are on the server now, which may move on during the edit. */
+  current: SourceRules;
+  save: (edit: RulesEdit) => Promise<void>;
+  onClose: () => void;
+}
+
+function draftOf({ rules, version }: SourceRules): { text: string; version: string } {
+  return { text: rules.length > 0 ? printYaml(rules as Json) : "", version };
+}
+
+export function RulesEditor({ current, save, onClose }: Props): ReactNode {
+  const [{ text, version }, setDraft] = useState(() => draftOf(current));
+  const read = useMemo(() => readRulesText(text), [text]);
+  const saving = useMutation({ mutationFn: save, onSuccess: onClose });
+  const errors = useMemo(() => errorsOf(read, saving.error), [read, saving.error]);
+  const conflicts = version !== current.version && !saving.isPending;
+  const isStale = isApiError(saving.error) && saving.error.problem.code === "stale-rules";
+
+  function change(draft: ReturnType<typeof draftOf>): void {
+    setDraft(draft);
+    if (saving.isError) saving.reset();
+  }
+
+  function submit(replacing: string): void {
+    if (read.kind === "read") saving.mutate({ rules: read.rules as RulesEdit["rules"], version: replacing });
+  }
+
+  const disabled = read.kind === "unreadable" || saving.isPending;
+  return (
+    <div className={styles.editing}>
+      <div className={styles.editor}>
+        <YamlEditor
+          label="Rules as YAML"
+          value={text}
+          onChange={(next) => change({ text: next, version })}
+          errors={errors}
+          placeholder={EXAMPLE}
+        />
+      </div>
+      {conflicts && (
+        <Notice tone="amber" role="alert" title="Someone else changed these rules while you were editing.">
+          The list above shows them as they are now. Your text is not saved.
+        </Notice>
+      )}
+      {saving.error && errors.length === 0 && !(isStale && conflicts) && (
+        <Notice tone="red" role="alert" title="The rules were not saved.">
+          {saving.error.message}
+        </Notice>
+      )}
+      <div className={styles.buttons}>
+        <Button onClick={onClose}>Cancel</Button>
+        {conflicts ? (
+          <>
+            <Button onClick={() => change(draftOf(current))}>Start again from theirs</Button>
+            <Button variant="danger" disabled={disabled} onClick={() => submit(current.version)}>
+              Replace theirs with mine
+            </Button>
+          </>
+        ) : (
+          <Button variant="primary" disabled={disabled} onClick={() => submit(version)}>
+            Save rules
+          </Button>
+        )}
+      </div>
+    </div>
+  );
+}
+
+function errorsOf(read: RulesText, refusal: Error | null): EditorError[] {
+  if (read.kind === "unreadable") return [read.error];
+  const found = isApiError(refusal) ? (refusal.problem.errors ?? []) : [];
+  return found.map(({ path: [, ...keys], message }) => {
+    const name = keys.findLast((key) => typeof key === "string");
+    return { line: read.lineOf(keys), message: name === undefined ? message : `${name}: ${message}` };
+  });
+}

@@ -1,0 +1,61 @@
+import yaml from "js-yaml";
+import { countLines } from "@/lib/manifest/document";
+import type { Json } from "@/lib/manifest/json";
+import { expansionCheck } from "@/lib/manifest/limits";
+import { ManifestError } from "@/lib/manifest/origin";
+import { KUBECTL_SCHEMA } from "@/lib/manifest/yaml";
+
+type Keys = (string | number)[];
+
+export type RulesText =
+  | { kind: "read"; rules: Json; lineOf: (keys: Keys) => number }
+  | { kind: "unreadable"; error: { line?: number; message: string } };
+
+/** A mapping's children are its keys and values by turns. */
+interface Node {
+  line: number;
+  value?: unknown;
+  children: Node[];
+}
+
+/**
+ * Checks only the syntax: the server judges the rules. Unlike in a manifest, a repeated key is an error, because a
+ * forgotten dash would otherwise merge two rules into one.
+ */
+export function readRulesText(text: string): RulesText {
+  const root: Node = { line: 1, children: [] };
+  const open = [root];
+
+  function listener(event: "open" | "close", state: yaml.State): void {
+    if (event === "open") {
+      open.push({ line: state.line + 1, children: [] });
+      return;
+    }
+    const node = open.pop() ?? root;
+    const [first] = node.children;
+    // js-yaml reads a node as a possible key first, and so reports some twice.
+    open.at(-1)?.children.push(first && first.value === state.result ? first : { ...node, value: state.result });
+  }
+
+  try {
+    const rules = (yaml.load(text, { schema: KUBECTL_SCHEMA, listener }) ?? []) as Json;
+    expansionCheck(text.length)(rules, { document: 1, line: 1 });
+    return { kind: "read", rules, lineOf: (keys) => lineIn(root.children[0] ?? root, keys) };
+  } catch (error) {
+    if (error instanceof ManifestError) return { kind: "unreadable", error: { message: error.message } };
+    if (!(error instanceof yaml.YAMLException)) throw error;
+    const mark = error.mark as yaml.Mark | undefined;
+    // A bracket or quote that is left open is noticed only past the last line.
+    const line = mark && Math.min(mark.line, countLines(text.trimEnd())) + 1;
+    return { kind: "unreadable", error: { line, message: `Not valid YAML: ${error.reason}.` } };
+  }
+}
+
+/** The line of the deepest of `keys` that is written. */
+function lineIn({ line, value, children }: Node, [key, ...rest]: Keys, reached: number = line): number {
+  if (key === undefined) return reached;
+  const isList = Array.isArray(value);
+  const index = isList ? Number(key) : children.findIndex((child, at) => at % 2 === 0 && child.value === key);
+  const [named, child] = [children[index], children[isList ? index : index + 1]];
+  return named && child ? lineIn(child, rest, named.line) : reached;
+}

@@ -1,0 +1,79 @@
+"use client";
+
+import { useQuery } from "@tanstack/react-query";
+import type { ReactNode } from "react";
+import { ListPage } from "@/components/list/list-page";
+import { VerdictCounts } from "@/components/list/verdict-counts";
+import { api } from "@/components/live/api";
+import { ButtonLink } from "@/components/ui/button";
+import { hrefOf } from "@/components/ui/href";
+import { Notice, Notices } from "@/components/ui/notice";
+import type { Page, RevisionRow, Source, SourceRules } from "@/lib/api/contract";
+import { isApiError } from "@/lib/api/error";
+import { parseJson } from "@/lib/manifest/json-text";
+import { Revisions } from "./revisions";
+import { Rules } from "./rules";
+import styles from "./sources.module.css";
+
+interface Props {
+  name: string;
+  /** As text, since a rule may hold a 64-bit integer or a key named `__proto__`. */
+  initialJson: { source: string; rules: string };
+  revisions: { first: Page<RevisionRow>; pageSize: number };
+}
+
+export function SourceView({ name, initialJson, revisions }: Props): ReactNode {
+  const { data: source, error } = useQuery({
+    queryKey: ["source", name],
+    queryFn: ({ signal }) => api("GET /sources/{name}", { params: { name }, signal }),
+    meta: { topics: ["sources", "objects"] },
+    initialData: () => parseJson(initialJson.source) as unknown as Source,
+  });
+  const settings = {
+    Type: source.type,
+    Cluster: source.cluster,
+    "Default namespace": source.namespace ?? "Not set",
+    "Removed objects": source.prune ? "Proposed for deletion" : "Left in the cluster",
+    "Adopts fields of": source.adopt.join(", ") || "No other manager",
+  };
+
+  return (
+    <ListPage
+      title={`Source ${name}`}
+      tools={
+        <>
+          <ButtonLink href={hrefOf("/history", { source: name })} prefetch={false}>
+            Its history
+          </ButtonLink>
+          {source.revisionId !== null && (
+            <ButtonLink variant="primary" href={`/revisions/${source.revisionId}`} prefetch={false}>
+              Current revision
+            </ButtonLink>
+          )}
+        </>
+      }
+    >
+      <Notices>
+        {isApiError(error) && error.problem.code === "not-found" && (
+          <Notice tone="amber" role="alert" title="This source has been deleted." />
+        )}
+        {source.lastError !== null && (
+          <Notice tone="red" title="Last error:">
+            {source.lastError}
+          </Notice>
+        )}
+      </Notices>
+      <VerdictCounts counts={source.counts} source={name} />
+      <dl className={styles.settings}>
+        {Object.entries(settings).map(([term, value]) => (
+          <div key={term}>
+            <dt>{term}</dt>
+            <dd>{value}</dd>
+          </div>
+        ))}
+      </dl>
+      <Rules source={name} initial={() => parseJson(initialJson.rules) as unknown as SourceRules} />
+      <Revisions source={name} {...revisions} />
+    </ListPage>
+  );
+}

@@ -1,0 +1,69 @@
+"use client";
+
+import { CircleX, Link2 } from "lucide-react";
+import Link from "next/link";
+import { useState, type ReactNode } from "react";
+import { ListPage } from "@/components/list/list-page";
+import { NoSources } from "@/components/list/no-sources";
+import { PagedList } from "@/components/list/paged-list";
+import { Remark } from "@/components/list/row";
+import { usePages } from "@/components/list/use-pages";
+import { VerdictCounts } from "@/components/list/verdict-counts";
+import { api } from "@/components/live/api";
+import { ButtonLink } from "@/components/ui/button";
+import { plural } from "@/components/ui/plural";
+import type { Page, Source } from "@/lib/api/contract";
+import { parseJson } from "@/lib/manifest/json-text";
+import styles from "./sources.module.css";
+
+const byName = ({ name }: Source): string => name;
+
+/** `initialJson` is the first page, as text like `SourceView`'s. */
+export function Sources({ initialJson }: { initialJson: string }): ReactNode {
+  const [first] = useState(() => parseJson(initialJson) as unknown as Page<Source>);
+  const pages = usePages({
+    key: ["sources"],
+    topics: ["sources", "objects"],
+    first,
+    fetchPage: (query, signal) => api("GET /sources", { query, signal }),
+  });
+  const shares = (
+    <ButtonLink href="/shares" prefetch={false}>
+      <Link2 /> Share links
+    </ButtonLink>
+  );
+  return (
+    <ListPage title="Sources" tools={shares}>
+      <PagedList label="Sources" pages={pages} idOf={byName} empty={<NoSources />}>
+        {(source) => <SourceRow {...source} />}
+      </PagedList>
+    </ListPage>
+  );
+}
+
+function SourceRow({ name, cluster, rules, keptRules, counts, revisionId, lastError }: Source): ReactNode {
+  const ruleCount = rules.length + keptRules.length;
+  return (
+    <div className={styles.source}>
+      <Link href={`/sources/${name}`} prefetch={false}>
+        {name}
+      </Link>
+      <VerdictCounts counts={counts} source={name} />
+      <span className={styles.muted}>
+        {ruleCount > 0 && `${plural(ruleCount, "rule")} · `}cluster {cluster} ·{" "}
+        {revisionId === null ? (
+          "nothing pushed"
+        ) : (
+          <Link href={`/revisions/${revisionId}`} prefetch={false}>
+            Current revision
+          </Link>
+        )}
+      </span>
+      {lastError !== null && (
+        <Remark tone="red" icon={CircleX}>
+          {lastError}
+        </Remark>
+      )}
+    </div>
+  );
+}
