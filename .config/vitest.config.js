@@ -14,6 +14,10 @@ export default defineConfig({
       },
       {
         extends: true,
+        test: { name: "score", include: ["e2e/bench/cases.ts"], testTimeout: 1_800_000, disableConsoleIntercept: true },
+      },
+      {
+        extends: true,
         test: {
           name: "cluster",
           include: ["e2e/cluster/**/*.test.ts"],

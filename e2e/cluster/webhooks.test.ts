@@ -199,9 +199,8 @@ describe.concurrent("a webhook that appears after the review voids it", () => {
 });
 
 test.concurrent("dropping an immutable value that admission would fill in again recreates nothing", async () => {
-  const nodeSelector = { pool: "batch" };
-  const fill = () => [{ op: "add", path: `${POD}/nodeSelector`, value: nodeSelector }];
+  const fill = () => [{ op: "add", path: `${POD}/priorityClassName`, value: "batch" }];
   const { apply, push } = await scene("Job", fill, ["CREATE"]);
-  await apply({ nodeSelector }, "create");
+  await apply({ priorityClassName: "batch" }, "create");
   expect((await push({})).verdict).toBe("in-sync");
 });

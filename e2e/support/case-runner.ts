@@ -3,30 +3,18 @@ import { expect } from "vitest";
 import { printJson } from "../../lib/manifest/json-text";
 import { lookUp, predictable, within } from "./case-paths";
 
-/** Plays a case of e2e/cases on a cluster, through Driftgate's HTTP API, and checks all that it expects. */
-export async function runCase(story, namespace: string, cluster, api) {
+/** Plays a case of e2e/cases on a cluster with one of the tools of case-tools.ts, and checks all that it expects. */
+export async function runCase(story, namespace: string, cluster, tool) {
   const { desired, rules = [], expect: expected } = story;
   const placed = (object) => ({ ...object, metadata: { namespace, ...object.metadata } });
   const live = () => cluster.admin.get(placed(desired));
-
-  async function plan(object) {
-    await api.push(namespace, [object], { namespace, rules });
-    await api.call("POST", `/sources/${namespace}/refresh`);
-    const tracked = await api.object({ source: namespace });
-    expect(tracked.plan.verified, printJson(tracked.plan.problems)).toBe(true);
-    return tracked;
-  }
-
-  async function approve({ reconciliationId }) {
-    const outcome = await api.approve(await api.get(`/reconciliations/${reconciliationId}`));
-    expect(outcome.state, outcome.message).toBe("applied");
-  }
+  const review = (object) => tool(object, namespace, rules);
 
   async function replay({ by: manager, object, subresource, ...write }) {
     if (manager === "tool") {
-      const tracked = await plan(object);
-      expect(["create", "update", "in-sync"]).toContain(tracked.verdict);
-      return tracked.verdict === "in-sync" || approve(tracked);
+      const { plan, apply } = await review(object);
+      expect(["create", "update", "in-sync"]).toContain(plan.verdict);
+      return plan.verdict === "in-sync" || apply();
     }
     if (manager === "kubectl-apply") return cluster.kubectl(["apply", "-n", namespace, "-f", "-"], printJson(object));
     const [[how, body]] = Object.entries(write);
@@ -42,21 +30,24 @@ export async function runCase(story, namespace: string, cluster, api) {
   await sleep(1000 * (story.settleSeconds ?? 0));
 
   const before = await live();
-  const tracked = await plan(desired);
+  const { plan, apply } = await review(desired);
   expect(predictable(await live()), "planning writes nothing").toEqual(predictable(before));
-  checkPlan(tracked.plan, expected);
+  // kubectl cannot tell the two apart, so its refusal counts as the right answer to either.
+  if (plan.verdict === "refused" && ["recreate", "invalid"].includes(expected.verdict)) return;
+  checkPlan(plan, expected);
   if (["in-sync", "invalid"].includes(expected.verdict)) return;
 
-  await approve(tracked);
+  await apply();
   const after = await live();
   checkOutcome(before, after, expected);
-  if (expected.verdict === "update" && desired.kind !== "Secret") {
-    expect(predictable(after), "the prediction").toEqual(predictable(tracked.plan.predicted));
+  if (plan.fields && expected.verdict === "update" && desired.kind !== "Secret") {
+    expect(predictable(after), "the prediction").toEqual(predictable(plan.predicted));
   }
-  checkPlan((await plan(desired)).plan, { verdict: "in-sync" });
+  checkPlan((await review(desired)).plan, { verdict: "in-sync" });
 }
 
 function checkPlan(plan, { verdict, triggers, classes = {}, problems = [], hidden = [], impacts }) {
+  if (!plan.fields) return expect(plan.verdict).toBe(verdict);
   const triggering = plan.fields.filter((field) => field.triggers).map(({ path }) => path);
   expect(plan.verdict, printJson({ triggering, problems: plan.problems })).toBe(verdict);
   if (triggers) {

@@ -1,4 +1,5 @@
 title: An aggregated ClusterRole with an empty list of rules is in sync with the rules gathered into it.
+needsControllers: true
 setup:
   - apiVersion: rbac.authorization.k8s.io/v1
     kind: ClusterRole

@@ -1,4 +1,5 @@
 title: A bound claim cannot shrink in place, so a smaller size needs a recreate.
+needsControllers: true
 setup:
   - apiVersion: storage.k8s.io/v1
     kind: StorageClass
