@@ -228,6 +228,7 @@ test("a Secret's values are in no answer, page, event or log", async () => {
   );
   await api.push(source, [{ ...secret(values[1]), data: { other: values[2] } }], { namespace: source });
   answers.push(await api.object({ source }));
+  answers.push(await api.get(`/revisions/${review.object.revisionId}`), await api.get(`/history?source=${source}`));
 
   expect((await cluster.admin.get(within(source, secret()))).data.password).toBe(btoa(values[1]));
   expect(server.output()).toContain("data.password");

@@ -40,21 +40,23 @@ export async function appendHistory(
       .selectFrom("reconciliations as it")
       .leftJoin("objects", "objects.id", "it.object_id")
       .select(["it.id as reconciliation_id", "it.object_id", "it.source", "it.summary", "it.search"])
-      .select((row) => [
-        row.fn.coalesce("objects.revision_id", "it.revision_id").as("revision_id"),
-        row
-          .selectFrom("history")
-          .select("actor")
-          .whereRef("history.reconciliation_id", "=", "it.id")
-          .where("type", "=", "approved")
-          .orderBy("history.id", "desc")
-          .limit(1)
-          .as("approver"),
-      ])
+      .select((row) => row.fn.coalesce("objects.revision_id", "it.revision_id").as("revision_id"))
+      .$if(isWrite, (select) =>
+        select.select((row) =>
+          row
+            .selectFrom("history")
+            .select("actor")
+            .whereRef("history.reconciliation_id", "=", "it.id")
+            .where("type", "=", "approved")
+            .orderBy("history.id", "desc")
+            .limit(1)
+            .as("approver"),
+        ),
+      )
       .where("it.id", "in", chunk)
       .execute();
     const rows = found.map(({ search, approver, ...subject }) =>
-      rowOf(isWrite ? { ...happening, by: approver ?? undefined } : happening, subject, search),
+      rowOf({ ...happening, by: approver ?? happening.by }, subject, search),
     );
     await db.insertInto("history").values(rows).execute();
     changed.add("history");

@@ -48,7 +48,14 @@ async function createTables({ schema }: Kysely<unknown>): Promise<void> {
       .addColumn("token_hash", "text", (column) => column.notNull().unique())
       .$call(texts("source reconciliation_id? revision_id? title created_by created_at expires_at")),
     table("sessions", "id_hash").$call(texts("name created_at expires_at")),
-    schema.createIndex("objects_in_order").on("objects").column("sort_key"),
+    // With the filters' columns, so that a list reads only the rows that it shows.
+    schema
+      .createIndex("objects_in_order")
+      .on("objects")
+      .columns(["sort_key", ...FACETS, ...SEARCHED]),
+    ...["source", "cluster"].map((column) =>
+      schema.createIndex(`objects_in_order_by_${column}`).on("objects").columns([column, "sort_key"]),
+    ),
     schema.createIndex("objects_by_verdict").on("objects").columns(["source", "verdict"]),
     schema.createIndex("objects_by_name").on("objects").columns(["name", "source"]),
     schema.createIndex("reconciliations_by_state").on("reconciliations").columns(["state", "id"]),
