@@ -124,3 +124,13 @@ test("a rule that names no kind is not warned of where a kind merely lacks its f
   const rules = [{ paths: ["spec.replicas", "spec.selector.*"], compare: "ignore" }];
   expect(compare(service("", ""), service("", ""), { rules }).problems).toEqual([]);
 });
+
+test("a summary leads with the image, and names a label that moves in two places once", () => {
+  const deployment = (
+    version,
+  ) => `{apiVersion: apps/v1, kind: Deployment, metadata: {name: web, labels: {v: "${version}"}},
+    spec: {template: {metadata: {labels: {v: "${version}"}}, spec: {containers: [{name: app, image: "web:${version}"}]}}}}`;
+  expect(summarise(compare(deployment(2), deployment(1)))).toBe(
+    "containers[name=app].image web:1 → web:2 and labels.v 1 → 2",
+  );
+});

@@ -22,8 +22,11 @@ function reasonOf({ verdict, fields, problems }: Plan): string {
       return triggering.some((field) => field.class === "drifted")
         ? "Deleted from the cluster"
         : "Not in the cluster yet";
-    case "update":
-      return listOf(triggering.map(describeField), 3);
+    case "update": {
+      // A release moves labels everywhere, and they would crowd out the image.
+      const substanceFirst = triggering.toSorted((a, b) => Number(isLabel(a)) - Number(isLabel(b)));
+      return listOf([...new Set(substanceFirst.map(describeField))], 3);
+    }
     case "recreate": {
       const forcing = triggering.filter((field) => field.class === "immutable").map(({ path }) => path);
       return `${listOf(forcing, 2)} cannot change in place`;
@@ -36,6 +39,10 @@ function reasonOf({ verdict, fields, problems }: Plan): string {
     case "skipped":
       return problem?.message ?? verdict;
   }
+}
+
+function isLabel({ path }: Field): boolean {
+  return /(^|\.)metadata\.(labels|annotations)\b/.test(path);
 }
 
 function describeField({ path, class: fieldClass, observed, desired }: Field): string {
