@@ -46,7 +46,9 @@ function isLabel({ path }: Field): boolean {
 }
 
 function describeField({ path, class: fieldClass, observed, desired }: Field): string {
-  const name = printPath(parsePath(path).slice(-2));
+  const steps = parsePath(path);
+  const parent = steps.slice(0, -1).findLastIndex((step) => "field" in step);
+  const name = printPath(steps.slice(Math.max(parent, 0)));
   if (fieldClass !== "changed" || !isBrief(observed) || !isBrief(desired)) return `${name} ${fieldClass}`;
   return `${name} ${String(observed)} → ${String(desired)}`;
 }
