@@ -1,5 +1,4 @@
 import type { Logger } from "pino";
-import { ApiError } from "../api/error";
 import type { Facade } from "../api/facade";
 import type { Auth } from "../auth/auth";
 import type { Cluster } from "../cluster/cluster";

@@ -1,7 +1,6 @@
 import { createHash } from "node:crypto";
 import { MAX_RULES, type NewRule, type RulesEdit, type SourceRules } from "../api/contract";
 import { ApiError } from "../api/error";
-import type { Json } from "../manifest/json";
 import { canonicalJson, printJson } from "../manifest/json-text";
 import { expiryOf, type Rule } from "../plan/rule";
 import { countOf } from "../plan/wording";
@@ -96,5 +95,5 @@ function among(rules: Rule[]): (rule: Rule) => boolean {
 }
 
 function textOf(rules: Rule | Rule[] | Rule[][]): string {
-  return canonicalJson(rules as Json);
+  return canonicalJson(rules);
 }
