@@ -7,7 +7,7 @@ import styles from "./lines.module.css";
 import { Move } from "./move";
 import { useReading } from "./reading";
 
-const MAX_PATH_LENGTH = 62;
+export const MAX_PATH_LENGTH = 62;
 const FLAGS: Partial<Record<Line["class"], { label: string; tone: string }>> = {
   immutable: { label: "cannot change in place", tone: "red" },
   drifted: { label: "drifted", tone: "amber" },
@@ -16,39 +16,46 @@ const FLAGS: Partial<Record<Line["class"], { label: string; tone: string }>> = {
 
 /** A group's edits, one line for each value that moves. */
 export function EditLines({ group }: { group: Group }): ReactNode {
-  const { linkTo } = useReading();
-  const { lines, variants, reconciliationIds } = group;
-  const only = reconciliationIds.length === 1 ? reconciliationIds[0] : undefined;
   return (
     <ul className={styles.lines}>
-      {lines.map(({ paths, morePaths, from, to, objects, class: fieldClass }, index) => (
-        <li key={index}>
-          <span className={styles.paths}>
-            {(morePaths > 0 ? paths.slice(0, 1) : paths).map((path) => (
-              <code key={path} title={path}>
-                {only ? (
-                  <Link href={linkTo(only, path)} prefetch={false} tabIndex={-1}>
-                    {shortened(path)}
-                  </Link>
-                ) : (
-                  shortened(path)
-                )}{" "}
-              </code>
-            ))}
-          </span>
-          <span>
-            <Move from={from} to={to} /> <Flag fieldClass={fieldClass} />
-            {morePaths > 0 && <small> in {paths.length + morePaths} places</small>}
-            {variants.length > 1 && (
-              <small>
-                {" "}
-                {objects === reconciliationIds.length ? `in all ${objects}` : `in ${plural(objects, "object")}`}
-              </small>
-            )}
-          </span>
-        </li>
+      {group.lines.map((line, index) => (
+        <EditLine key={index} line={line} group={group} />
       ))}
     </ul>
+  );
+}
+
+function EditLine({ line, group: { variants, reconciliationIds } }: { line: Line; group: Group }): ReactNode {
+  const { linkTo } = useReading();
+  const { paths, morePaths, from, to, objects } = line;
+  const only = reconciliationIds.length === 1 ? reconciliationIds[0] : undefined;
+  // Paths that shorten to the same text would only repeat each other.
+  const listsAll = morePaths === 0 && new Set(paths.map(shortened)).size === paths.length;
+  const isFolded = variants.length > 1;
+  const counts = [
+    !listsAll && `in ${paths.length + morePaths}${isFolded ? " or more" : ""} places`,
+    isFolded && (objects === reconciliationIds.length ? `in all ${objects}` : `in ${plural(objects, "object")}`),
+  ];
+  return (
+    <li>
+      <span className={styles.paths}>
+        {(listsAll ? paths : paths.slice(0, 1)).map((path) => (
+          <code key={path} title={path}>
+            {only ? (
+              <Link href={linkTo(only, path)} prefetch={false} tabIndex={-1}>
+                {shortened(path)}
+              </Link>
+            ) : (
+              shortened(path)
+            )}{" "}
+          </code>
+        ))}
+      </span>
+      <span>
+        <Move path={paths[0]} from={from} to={to} /> <Flag fieldClass={line.class} />{" "}
+        <small>{counts.filter(Boolean).join(", ")}</small>
+      </span>
+    </li>
   );
 }
 

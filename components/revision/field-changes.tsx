@@ -1,66 +1,60 @@
-import { useQuery } from "@tanstack/react-query";
 import Link from "next/link";
-import type { ReactNode } from "react";
+import { useState, type ReactNode } from "react";
 import { Button } from "@/components/ui/button";
-import { Notice } from "@/components/ui/notice";
 import { ShowMore, useShown } from "@/components/ui/show-more";
 import type { Json } from "@/lib/manifest/json";
 import { printYaml } from "@/lib/manifest/yaml";
+import { parsePath, printPath } from "@/lib/plan/field-path";
+import { listOf } from "@/lib/plan/wording";
 import { previewOf } from "@/lib/report/group-preview";
-import { movesOf, type FieldMove } from "@/lib/report/group-summary";
-import { Flag } from "./edit-lines";
+import type { FieldMove } from "@/lib/report/group-summary";
+import { Flag, MAX_PATH_LENGTH } from "./edit-lines";
 import { InnerDiff } from "./inner-diff";
 import styles from "./lines.module.css";
 import { Move } from "./move";
 import { useReading } from "./reading";
 
-/** Every field that one reconciliation changes, read from its frozen plan. */
-export function FieldChanges({ id }: { id: string }): ReactNode {
-  const { readPlan } = useReading();
-  const { data, error, refetch } = useQuery({
-    queryKey: ["field-changes", id],
-    queryFn: async ({ signal }) => repeatsOf(movesOf(await readPlan(id, signal))),
-    staleTime: Infinity,
-  });
-  const [shown, more] = useShown(data ?? [], 20);
+interface Props {
+  id: string;
+  moves: FieldMove[];
+  /** Whether an object further up has shown this move. Those are named, and drawn again only on request. */
+  isRepeat: (move: FieldMove) => boolean;
+}
 
-  if (error) {
-    return (
-      <Notice tone="red" role="alert" action={<Button onClick={() => void refetch()}>Try again</Button>}>
-        {error.message}
-      </Notice>
-    );
-  }
-  if (!data) return <p className={styles.loading}>Loading the fields…</p>;
+/** Every field that one reconciliation changes. */
+export function FieldChanges({ id, moves, isRepeat }: Props): ReactNode {
+  const [repeating, setRepeating] = useState(false);
+  const repeats = repeating ? [] : moves.filter(isRepeat);
+  const [shown, more] = useShown(
+    moves.filter((move) => !repeats.includes(move)),
+    20,
+  );
+  const names = repeats.flatMap(({ paths }) => paths.slice(0, 1)).map((path) => printPath(parsePath(path).slice(-2)));
   return (
     <>
       <ul className={styles.lines} aria-label="Field changes">
-        {shown.map((repeats) => (
-          <FieldChange key={repeats[0].path} id={id} repeats={repeats} />
+        {shown.map((move) => (
+          <FieldChange key={move.paths[0]} id={id} move={move} />
         ))}
       </ul>
       <ShowMore {...more} what="fields" />
+      {repeats.length > 0 && (
+        <p className={styles.aside}>
+          The same values as above in {listOf(names)}{" "}
+          <Button variant="quiet" onClick={() => setRepeating(true)}>
+            Show again
+          </Button>
+        </p>
+      )}
     </>
   );
 }
 
-type Repeats = [FieldMove, ...FieldMove[]];
-
-/** A schema often makes one edit in dozens of places. */
-function repeatsOf(moves: FieldMove[]): Repeats[] {
-  const found = new Map<string, Repeats>();
-  for (const move of moves) {
-    const repeats = found.get(move.key);
-    if (repeats) repeats.push(move);
-    else found.set(move.key, [move]);
-  }
-  return [...found.values()];
-}
-
-function FieldChange({ id, repeats }: { id: string; repeats: Repeats }): ReactNode {
+function FieldChange({ id, move }: { id: string; move: FieldMove }): ReactNode {
   const { linkTo } = useReading();
-  const [shown, more] = useShown(repeats, 3);
-  const [{ from, to, class: fieldClass }] = repeats;
+  const { paths, from, to, class: fieldClass } = move;
+  const hasLongPath = paths.some((path) => path.length > MAX_PATH_LENGTH);
+  const [shown, more] = useShown(paths, 3);
   const [before, after] = [previewOf(from, to), previewOf(to, from)];
   const isLong = [before, after].some((side) => side && "excerpt" in side);
   // Text is compared as it reads. Against anything else it needs its quotes.
@@ -68,9 +62,9 @@ function FieldChange({ id, repeats }: { id: string; repeats: Repeats }): ReactNo
   const textOf = (side: Json | undefined): string =>
     side === undefined ? "" : areTexts && typeof side === "string" ? side : printYaml(side);
   return (
-    <li data-long={isLong}>
+    <li data-long={isLong || hasLongPath}>
       <div className={styles.paths}>
-        {shown.map(({ path }) => (
+        {shown.map((path) => (
           <code key={path}>
             <Link href={linkTo(id, path)} prefetch={false}>
               {path}
@@ -80,7 +74,7 @@ function FieldChange({ id, repeats }: { id: string; repeats: Repeats }): ReactNo
         <ShowMore {...more} what="places" />
       </div>
       <div>
-        {!isLong && <Move from={before} to={after} />} <Flag fieldClass={fieldClass} />
+        {!isLong && <Move path={paths[0]} from={before} to={after} />} <Flag fieldClass={fieldClass} />
         {isLong && <InnerDiff before={textOf(from)} after={textOf(to)} />}
       </div>
     </li>

@@ -35,28 +35,21 @@ export function GroupList({ groups }: { groups: Group[] }): ReactNode {
     row?.scrollIntoView({ block: row.clientHeight > innerHeight / 2 ? "start" : "nearest" });
   }
 
-  function approve(group: Group): void {
+  const ids = current?.reconciliationIds;
+  function decide(decision: "approve" | "reject"): void {
     const name = list.current?.children[cursor]?.querySelector<HTMLElement>("[name=confirm]");
-    if (name) name.focus();
-    else controls?.decide("approve", group.reconciliationIds);
+    if (name && decision === "approve") name.focus();
+    else if (ids) controls?.decide(decision, ids);
   }
 
-  const onCurrent = (act: (group: Group) => void) => () => current && act(current);
+  const decides = controls !== undefined;
   useKeys("Rows", [
     { keys: ["j"], label: "Next row", run: () => move(1), repeats: true },
     { keys: ["k"], label: "Previous row", run: () => move(-1), repeats: true },
-    { keys: ["o"], label: "Open or close the row", run: onCurrent(toggle) },
-    ...(controls
-      ? [
-          { keys: ["x"], label: "Select the row", run: onCurrent((group) => controls.select(group.reconciliationIds)) },
-          { keys: ["a"], label: "Approve the row", run: onCurrent(approve) },
-          {
-            keys: ["r"],
-            label: "Reject the row",
-            run: onCurrent((group) => controls.decide("reject", group.reconciliationIds)),
-          },
-        ]
-      : []),
+    { keys: ["o"], label: "Open or close the row", run: () => current && toggle(current) },
+    decides && { keys: ["x"], label: "Select the row", run: () => ids && controls.select(ids) },
+    decides && { keys: ["a"], label: "Approve the row", run: () => decide("approve") },
+    decides && { keys: ["r"], label: "Reject the row", run: () => decide("reject") },
   ]);
 
   return (

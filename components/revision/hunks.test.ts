@@ -17,6 +17,10 @@ test("lines that only go or only come are kept", () => {
   ]);
 });
 
+test("shared indentation is dropped, and a change of it is not", () => {
+  expect(read("      a: 1\n", "    a: 1\n")).toEqual([[1, 1, "[  ]a: 1\n", "a: 1\n"]]);
+});
+
 test("one very long line is cut down to what surrounds its change", () => {
   const text = (word) => `${"lead ".repeat(2000)}${word}${" tail".repeat(2000)}`;
   const [[, , , added]] = read(text("old"), text("new"));

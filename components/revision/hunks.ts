@@ -32,7 +32,7 @@ export function hunksOf(before: string, after: string): Hunk[] {
       const removed = change.removed ? change.value : previous?.removed ? previous.value : "";
       const added = change.added ? change.value : "";
       const key = JSON.stringify([removed, added]);
-      const hunk = hunks.get(key) ?? { line, times: 0, context, ...piecesOf(removed, added) };
+      const hunk = hunks.get(key) ?? { line, times: 0, context, ...piecesOf(...dedented(removed, added)) };
       hunks.set(key, { ...hunk, times: hunk.times + 1 });
     } else if (!change.removed) {
       context = elided(change.value.split("\n").at(-2) ?? "");
@@ -47,6 +47,13 @@ function replaced(before: string, after: string): ChangeObject<string>[] {
     { value: before, removed: true, added: false, count: 0 },
     { value: after, removed: false, added: true, count: 0 },
   ];
+}
+
+/** Without the indentation that all their lines share. */
+function dedented(before: string, after: string): [string, string] {
+  const indents = `${before}\n${after}`.match(/^ *(?=[^ \n])/gm) ?? [""];
+  const shared = new RegExp(`^ {${indents.reduce((least, { length }) => Math.min(least, length), Infinity)}}`, "gm");
+  return [before.replace(shared, ""), after.replace(shared, "")];
 }
 
 function piecesOf(before: string, after: string): Pick<Hunk, "removed" | "added"> {

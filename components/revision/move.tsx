@@ -1,8 +1,9 @@
 import type { ReactNode } from "react";
 import { Value } from "@/components/plan/value";
-import { isObject, type Json } from "@/lib/manifest/json";
+import { isObject, omit, type Json } from "@/lib/manifest/json";
 import { printJson } from "@/lib/manifest/json-text";
 import { MASKED, MASKED_CHANGED } from "@/lib/manifest/secret";
+import { parsePath } from "@/lib/plan/field-path";
 import { sharedEnds } from "@/lib/report/group-preview";
 import type { Preview } from "@/lib/report/group-schemas";
 import styles from "./lines.module.css";
@@ -12,24 +13,28 @@ const WORD = /[\w.\ud800-\udfff-]/;
 const SPECIAL = new Set([null, "", [], {}, MASKED, MASKED_CHANGED].map((value) => printJson(value)));
 
 /** From one value to another, on one line. What two texts share is written once. */
-export function Move({ from, to }: { from: Preview; to: Preview }): ReactNode {
+export function Move({ path, from, to }: { path: string | undefined; from: Preview; to: Preview }): ReactNode {
   const [before, after] = [textOf(from), textOf(to)];
   if (before === null || after === null) {
     return (
       <span className={styles.move}>
-        <Side preview={from} as="del" /> → <Side preview={to} as="ins" />
+        <Side path={path} preview={from} as="del" /> → <Side path={path} preview={to} as="ins" />
       </span>
     );
   }
   let { head, tail } = sharedEnds(before, after);
   // Half a version number reads as another version.
-  while (head > 0 && WORD.test(before.charAt(head - 1))) head--;
-  while (tail > 0 && WORD.test(before.charAt(before.length - tail))) tail--;
+  const inWord = (at: (text: string) => number): boolean =>
+    [before, after].some((text) => WORD.test(text.charAt(at(text))));
+  if (inWord(() => head)) while (head > 0 && WORD.test(before.charAt(head - 1))) head--;
+  if (inWord((text) => text.length - tail - 1)) {
+    while (tail > 0 && WORD.test(before.charAt(before.length - tail))) tail--;
+  }
   const [gone, come] = [before, after].map((text) => text.slice(head, text.length - tail));
   return (
     <code className={styles.move}>
       {before.slice(0, head)}
-      {gone && <del>{gone}</del>}
+      {gone && <del data-alone={!come}>{gone}</del>}
       {gone && come && " → "}
       {come && <ins>{come}</ins>}
       {before.slice(before.length - tail)}
@@ -42,7 +47,7 @@ function textOf(preview: Preview): string | null {
   if (preview === null) return null;
   if ("excerpt" in preview) return escaped(preview.excerpt);
   const { value } = preview;
-  return typeof value === "string" && !isSpecial(value) ? printJson(value) : null;
+  return typeof value === "string" && !isSpecial(value) ? escaped(value) : null;
 }
 
 function escaped(text: string): string {
@@ -53,14 +58,29 @@ function isSpecial(value: Json): boolean {
   return SPECIAL.has(printJson(value));
 }
 
-function Side({ preview, as: Mark }: { preview: Preview; as: "del" | "ins" }): ReactNode {
+function Side({
+  path,
+  preview,
+  as: Mark,
+}: {
+  path: string | undefined;
+  preview: Preview;
+  as: "del" | "ins";
+}): ReactNode {
   if (preview === null) return <Value value={undefined} />;
   if ("value" in preview && isSpecial(preview.value)) return <Value value={preview.value} />;
   return (
     <code>
-      <Mark>{"value" in preview ? flowOf(preview.value) : escaped(preview.excerpt)}</Mark>
+      <Mark>{"value" in preview ? flowOf(withoutKey(preview.value, path)) : escaped(preview.excerpt)}</Mark>
     </code>
   );
+}
+
+/** A list item's key is in its path already. */
+function withoutKey(value: Json, path: string | undefined): Json {
+  const step = path && parsePath(path).at(-1);
+  const rest = step && "key" in step && isObject(value) ? omit(value, Object.keys(step.key)) : {};
+  return Object.keys(rest).length > 0 ? rest : value;
 }
 
 /** JSON with fewer quotes. */

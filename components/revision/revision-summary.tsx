@@ -24,7 +24,10 @@ export function RevisionTitle({ source }: { source: string }): ReactNode {
 
 /** Where a revision lands and what it does there. */
 export function RevisionSummary({ revision, by }: { revision: SharedRevision; by?: string }): ReactNode {
-  const { cluster, namespaces, createdAt, impacts } = revision;
+  const { cluster, namespaces, createdAt, reconciliations } = revision;
+  // A plan that was frozen unchecked is checked once its namespace or CRD exists.
+  const allChecked = reconciliations.every(({ checkedAt }) => checkedAt !== null);
+  const impacts = revision.impacts.filter(({ kind }) => kind !== "unverified" || !allChecked);
   return (
     <div className={styles.summary}>
       <p className={styles.facts}>

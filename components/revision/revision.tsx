@@ -72,7 +72,7 @@ export function RevisionReview({ initialJson }: { initialJson: string }): ReactN
         </div>
         {rows.length > 0 && <RevisionButtons rows={scope} selected={selected.length > 0} onDecide={begin} />}
       </div>
-      <RevisionSummary revision={{ ...seen, counts: live.counts }} by={seen.createdBy} />
+      <RevisionSummary revision={{ ...seen, counts: live.counts, reconciliations: rows }} by={seen.createdBy} />
       <div className={styles.notices}>
         <Notices>
           <News live={live} unseen={unseen} onCatchUp={catchUp} />

@@ -17,7 +17,7 @@ interface Props {
 }
 
 export function SharedReconciliationView({ reconciliation, revisionHref }: Props): ReactNode {
-  const { object, verdict, state, createdAt } = reconciliation;
+  const { object, verdict, state, checkedAt, createdAt } = reconciliation;
   // The plan is frozen, so fetching the state again need not rebuild the diff.
   const [plan] = useState(reconciliation.plan);
   return (
@@ -47,7 +47,7 @@ export function SharedReconciliationView({ reconciliation, revisionHref }: Props
           </Notice>
         )}
       </div>
-      <PlanView plan={plan} />
+      <PlanView plan={plan} checked={checkedAt !== null} />
     </>
   );
 }

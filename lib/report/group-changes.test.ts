@@ -94,7 +94,7 @@ describe("identical changes", () => {
       created("NetworkPolicy", "b"),
       created("ServiceAccount", "a"),
     );
-    expect(groups.map(({ title }) => title)).toEqual(["2 NetworkPolicies are created", "ServiceAccount shop/a"]);
+    expect(groups.map(({ title }) => title)).toEqual(["ServiceAccount shop/a", "2 NetworkPolicies are created"]);
   });
 });
 
@@ -134,7 +134,7 @@ describe("similar changes", () => {
       );
     const images = ["a", "b", "c"].map((name) => workload(name, "image"));
     const groups = crowded(...images, workload("d", "image", "securityContext.privileged"));
-    expect(groups.map(({ title }) => title)).toEqual(["3 Deployments change image", "Deployment shop/d"]);
+    expect(groups.map(({ title }) => title)).toEqual(["Deployment shop/d", "3 Deployments change image"]);
   });
 });
 
@@ -182,7 +182,7 @@ test("the riskiest rows and consequences come first", () => {
     "1 object is deleted and created again",
     "1 role or binding gains access",
     "2 workloads restart",
-    "1 object changes with no known impact",
+    "1 object changes its content",
     "1 object changes only a label",
   ]);
 });

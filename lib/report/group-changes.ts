@@ -33,7 +33,7 @@ export function groupChanges(members: readonly Member[]): GroupedChanges {
   return {
     groups: rows
       .map((row) => ({ group: groupOf(row), rank: gravityOf(row[0][0].change).rank }))
-      .sort((a, b) => a.rank - b.rank)
+      .sort((a, b) => a.rank - b.rank || a.group.reconciliationIds.length - b.group.reconciliationIds.length)
       .map(({ group }) => group),
     impacts: countImpacts(members.map(({ change }) => change)),
   };

@@ -26,7 +26,7 @@ const CONSEQUENCES = new Map<string, Wording>([
   ["other", ["caution", "object has another impact", "objects have other impacts"]],
   ["warning", ["caution", "plan has a warning", "plans have warnings"]],
   ["unverified", ["caution", "plan is unverified", "plans are unverified"]],
-  ["body", ["routine", "object changes with no known impact", "objects change with no known impact"]],
+  ["body", ["routine", "object changes its content", "objects change their content"]],
   ["create", ["routine", "object is created", "objects are created"]],
   ["metadata", ["routine", "object changes only metadata", "objects change only metadata"]],
   ["labels", ["routine", "object changes only labels", "objects change only labels"]],

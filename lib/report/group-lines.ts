@@ -1,9 +1,8 @@
 import { countOf, listOf } from "../plan/wording";
 import type { Group, Line } from "./group-schemas";
-import type { ChangeSummary, Edit } from "./group-summary";
+import { MAX_PATHS, type ChangeSummary, type Edit } from "./group-summary";
 
 const MAX_LINES = 8;
-const MAX_PATHS = 3;
 
 /** A distinct change, and how many objects make it. */
 export interface Variant {
@@ -14,6 +13,8 @@ export interface Variant {
 interface Tally {
   edit: Edit;
   paths: Set<string>;
+  /** The most that any one object has. */
+  places: number;
   variants: Set<Variant>;
   edits: number;
 }
@@ -35,22 +36,25 @@ function tally(variants: readonly Variant[]): Tally[] {
   const tallies = new Map<string, Tally>();
   for (const variant of variants) {
     for (const edit of variant.change.edits) {
-      const found = tallies.get(edit.hash) ?? { edit, paths: new Set(), variants: new Set(), edits: 0 };
-      found.paths.add(edit.path);
+      const found = tallies.get(edit.hash) ?? { edit, paths: new Set(), places: 0, variants: new Set(), edits: 0 };
+      for (const path of edit.paths) found.paths.add(path);
+      found.places = Math.max(found.places, edit.places);
       found.variants.add(variant);
-      found.edits += variant.objects;
+      found.edits += edit.places * variant.objects;
       tallies.set(edit.hash, found);
     }
   }
   return [...tallies.values()];
 }
 
-/** What forces a recreate or undoes someone's work leads; labels and annotations, which do least, trail. */
+/** What forces a recreate or undoes someone's work leads, then what is quickest to read. Labels and annotations trail. */
 function rankOf({ edit, paths }: Tally): number {
   if (edit.class === "immutable") return 0;
   if (edit.class === "drifted") return 1;
-  if ([...paths].every((path) => /metadata\.(labels|annotations)\b/i.test(path))) return 4;
-  return [edit.from, edit.to].some((side) => side && "excerpt" in side) ? 3 : 2;
+  if ([...paths].every((path) => /metadata\.(labels|annotations)\b/i.test(path))) return 5;
+  const sides = [edit.from, edit.to].filter((side) => side !== null);
+  if (sides.some((side) => "excerpt" in side)) return 4;
+  return sides.some((side) => "value" in side && typeof side.value === "object") ? 3 : 2;
 }
 
 function objectsOf({ variants }: Tally): number {
@@ -60,7 +64,14 @@ function objectsOf({ variants }: Tally): number {
 function lineOf(line: Tally): Line {
   const { class: fieldClass, from, to } = line.edit;
   const paths = [...line.paths].slice(0, MAX_PATHS);
-  return { paths, morePaths: line.paths.size - paths.length, class: fieldClass, from, to, objects: objectsOf(line) };
+  return {
+    paths,
+    morePaths: Math.max(line.paths.size, line.places) - paths.length,
+    class: fieldClass,
+    from,
+    to,
+    objects: objectsOf(line),
+  };
 }
 
 function differencesOf(variants: readonly Variant[]): string | null {

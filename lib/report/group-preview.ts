@@ -6,6 +6,8 @@ const MAX_TEXT_LENGTH = 120;
 /** Quotes and braces make a map or a list longer than it reads. */
 const MAX_JSON_LENGTH = 240;
 const CONTEXT_LENGTH = 24;
+/** Of a difference that cannot be shown whole, more would only crowd the row. */
+const GLIMPSE_LENGTH = 72;
 
 /** One side of an edit, short enough for a row. Of a long value it keeps the part that differs from `other`. */
 export function previewOf(value: Json | undefined, other: Json | undefined): Preview {
@@ -16,7 +18,7 @@ export function previewOf(value: Json | undefined, other: Json | undefined): Pre
   const { head, tail } = sharedEnds(text, other === undefined ? "" : textOf(other));
   const start = Math.max(head - CONTEXT_LENGTH, 0);
   const complete = text.length - tail - start <= MAX_TEXT_LENGTH;
-  const end = complete ? text.length - tail + CONTEXT_LENGTH : start + MAX_TEXT_LENGTH;
+  const end = complete ? text.length - tail + CONTEXT_LENGTH : start + GLIMPSE_LENGTH;
   return { excerpt: `${start > 0 ? "…" : ""}${text.slice(start, end)}${end < text.length ? "…" : ""}`, complete };
 }
 

@@ -17,7 +17,7 @@ export type Risk = (typeof RISKS)[number];
 
 const lineSchema = z.object({
   paths: z.array(z.string()).describe("The first few fields that move from this value to that one"),
-  morePaths: z.int(),
+  morePaths: z.int().describe("How many more do. Where the members differ, at least so many"),
   class: z.enum([...TRIGGERING_CLASSES, "ride-along"]),
   from: previewSchema,
   to: previewSchema,

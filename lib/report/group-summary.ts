@@ -6,14 +6,17 @@ import type { Field, Plan, Verdict } from "../plan/plan";
 import { previewOf } from "./group-preview";
 import type { Line } from "./group-schemas";
 
-const MAX_EDITS = 50;
+const MAX_EDITS = 30;
 const MAX_AREAS = 10;
+export const MAX_PATHS = 3;
 
 /** Must resist collisions, or a crafted value could pass for a harmless one in a group. */
 export type Hash = (text: string) => string;
 
 export interface Edit extends Pick<Line, "class" | "from" | "to"> {
-  path: string;
+  /** The first few of its `places`. */
+  paths: string[];
+  places: number;
   /** Of its move's `key`. */
   hash: string;
 }
@@ -22,7 +25,7 @@ export interface Edit extends Pick<Line, "class" | "from" | "to"> {
 export interface ChangeSummary extends Pick<Plan, "verdict" | "verified"> {
   impacts: { kind: string; message: string }[];
   warnings: string[];
-  /** The first of the `editCount` fields that an approval changes, ride-alongs included. */
+  /** The first few moves. `editCount` counts every field that an approval changes, ride-alongs included. */
   edits: Edit[];
   editCount: number;
   /** Of every edit. Null if a value is masked, since nothing then says that another change is the same. */
@@ -36,9 +39,8 @@ export interface ChangeSummary extends Pick<Plan, "verdict" | "verified"> {
 
 export function changeOf(plan: Plan, hash: Hash): ChangeSummary {
   const moves = movesOf(plan);
-  const whole = moves.map(({ path, key }) => canonicalJson([path, key])).sort();
-  const isMasked = moves.some(({ key }) => key.includes(MASKED) || key.includes(MASKED_CHANGED));
-  const paths = moves.map(({ path }) => parsePath(path));
+  const whole = moves.map(({ paths, key }) => canonicalJson([paths.toSorted(), key])).sort();
+  const paths = moves.flatMap((move) => move.paths.map(parsePath));
   const reach = reachOf(plan.verdict, paths);
   const areas = [...new Set(areasOf(plan, paths, reach))].sort();
   return {
@@ -46,14 +48,16 @@ export function changeOf(plan: Plan, hash: Hash): ChangeSummary {
     verified: plan.verified,
     impacts: plan.impacts.map(({ kind, message }) => ({ kind, message })),
     warnings: plan.problems.map(({ message }) => message),
-    edits: moves.slice(0, MAX_EDITS).map(({ key, from, to, ...field }) => ({
-      ...field,
-      from: previewOf(from, to),
-      to: previewOf(to, from),
-      hash: hash(key),
+    edits: moves.slice(0, MAX_EDITS).map((move) => ({
+      paths: move.paths.slice(0, MAX_PATHS),
+      places: move.paths.length,
+      class: move.class,
+      from: previewOf(move.from, move.to),
+      to: previewOf(move.to, move.from),
+      hash: hash(move.key),
     })),
-    editCount: moves.length,
-    hash: isMasked ? null : hash(whole.join("\n")),
+    editCount: paths.length,
+    hash: moves.some(isMasked) ? null : hash(whole.join("\n")),
     reach,
     areas: areas.slice(0, MAX_AREAS),
     areasHash: hash(canonicalJson(areas)),
@@ -65,22 +69,31 @@ export function valueAfter(field: Field, plan: Plan): Json | undefined {
   return field.class === "ride-along" && plan.predicted ? field.predicted : field.desired;
 }
 
-export interface FieldMove extends Pick<Edit, "path" | "class"> {
+/** One value that moves under one name, in any number of places: a label in metadata and in a selector. */
+export interface FieldMove extends Pick<Edit, "paths" | "class"> {
   from: Json | undefined;
   to: Json | undefined;
-  /** The same wherever one value moves under one name, as a label does in metadata and in a selector. */
+  /** The class, the name and both values. */
   key: string;
 }
 
 /** Every field that an approval changes. */
 export function movesOf(plan: Plan): FieldMove[] {
-  const fields = plan.fields.filter((field) => field.triggers || field.class === "ride-along");
-  return fields.map((field) => {
-    const [path, from, to] = [field.path, field.observed, valueAfter(field, plan)];
+  const moves = new Map<string, FieldMove>();
+  for (const field of plan.fields.filter((one) => one.triggers || one.class === "ride-along")) {
+    const [from, to] = [field.observed, valueAfter(field, plan)];
     const sides = [from, to].map((side) => (side === undefined ? [] : [side]));
-    const key = canonicalJson([field.class, printPath(parsePath(path).slice(-1)), ...sides]);
-    return { path, class: field.class as Edit["class"], from, to, key };
-  });
+    const key = canonicalJson([field.class, printPath(parsePath(field.path).slice(-1)), ...sides]);
+    const move = moves.get(key) ?? { paths: [], class: field.class as Edit["class"], from, to, key };
+    move.paths.push(field.path);
+    moves.set(key, move);
+  }
+  return [...moves.values()];
+}
+
+/** Two masked moves with one key may still differ. */
+export function isMasked({ key }: FieldMove): boolean {
+  return key.includes(MASKED) || key.includes(MASKED_CHANGED);
 }
 
 function isUnder(path: FieldPath, ...maps: string[]): boolean {
