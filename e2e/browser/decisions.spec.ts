@@ -1,5 +1,6 @@
 import { expect } from "playwright/test";
 import { test } from "./fixtures";
+import { freezeWrites } from "./freeze-writes";
 import { alert, approve, button, expectAccessible, fields, line, open, rows, status } from "./reviewer";
 
 test("a rejection writes nothing, and can be reopened", async ({ page, app, cluster }) => {
@@ -123,30 +124,14 @@ test("a batch approves what was seen, and never a recreate", async ({ page, app 
 
 test("a failed write says why, and can be tried again", async ({ page, app, cluster: { admin } }) => {
   await app.change([app.configMap("web", { mode: "old" })], [app.configMap("web", { mode: "new" })]);
-  const common = { apiVersion: "admissionregistration.k8s.io/v1", metadata: { name: app.namespace } };
-  const resourceRules = [{ apiGroups: [""], apiVersions: ["v1"], resources: ["configmaps"], operations: ["UPDATE"] }];
-  const expression = `request.dryRun || request.namespace != "${app.namespace}"`;
-  const spec = { matchConstraints: { resourceRules }, validations: [{ expression, message: "Changes are frozen" }] };
-  await admin.create({ ...common, kind: "ValidatingAdmissionPolicy", spec });
-  const binding = await admin.create({
-    ...common,
-    kind: "ValidatingAdmissionPolicyBinding",
-    spec: { policyName: app.namespace, validationActions: ["Deny"] },
-  });
-  const isFrozen = () =>
-    admin.patch(app.configMap("web"), "merge", {}).then(
-      () => false,
-      () => true,
-    );
-  await expect.poll(isFrozen).toBe(true);
+  const thaw = await freezeWrites(admin, app.configMap("web"));
 
   await open(page, await app.reviewOf("web"));
   await button(page, "Approve 1 change").click();
   await expect(status(page)).toHaveText("Failed");
   await expect(alert(page, "The write failed")).toContainText("Changes are frozen");
 
-  await admin.delete(binding);
-  await expect.poll(isFrozen).toBe(false);
+  await thaw();
   await approve(page, "Retry 1 change");
   expect(await app.dataOf("web")).toEqual({ mode: "new" });
 });
