@@ -36,7 +36,7 @@ export function Move({ path, from, to }: { path: string | undefined; from: Previ
       {before.slice(0, head)}
       {gone && <del data-alone={!come}>{gone}</del>}
       {gone && come && " → "}
-      {come && <ins>{come}</ins>}
+      {come && <ins data-alone={!gone}>{come}</ins>}
       {before.slice(before.length - tail)}
     </code>
   );
