@@ -135,7 +135,7 @@ test("each text reads back as its object, and the lines outside hunks are the sa
   const { value } = fc.letrec((tie) => ({
     value: fc.oneof(
       { maxDepth: 4 },
-      fc.constantFrom(null, 0, true, "", "no", "a\nb", " a\n\nb\n\n", "# c", "- d"),
+      fc.constantFrom(null, 0, true, "", "no", "a\nb", " a\n\nb\n\n", "# c", "- d", '\ta\n \\n\n\n"b": \r\n'),
       fc.array(tie("value"), { maxLength: 3 }),
       fc.dictionary(key, tie("value"), { maxKeys: 3, noNullPrototype: true }),
     ),
@@ -167,4 +167,27 @@ test("each text reads back as its object, and the lines outside hunks are the sa
     }),
     { seed: 1, numRuns: 500 },
   );
+});
+
+test("lays out one-line JSON token for token, unless only its spacing differs", () => {
+  const json = (last) => `{"2":1.0,"1":[${'"a, b",'.repeat(40)}${last}],"id":9007199254740993,"e":{ }}`;
+  const diff = render({ board: json("1") }, { board: json("2") });
+  expect(differing(diff.inline)).toEqual(["1", "2"]);
+  expect(diff.desired.text).toMatch(/"2": 1\.0,\n +"1": \[\n +"a, b",\n[^]*"id": 9007199254740993,\n +"e": \{\}/);
+
+  expect(differing(render({ board: json("1") }, { board: json(" 1") }).inline)).toHaveLength(2);
+});
+
+test("compares a file with tabs line by line", () => {
+  const diff = render({ file: "a\n\tb\n c\n" }, { file: "a\n\tB\n c\n" });
+  expect(differing(diff.inline)).toEqual([String.raw`\tb\n\ `.trim(), String.raw`\tB\n\ `.trim()]);
+});
+
+test("pairs the rules that are most alike, though a new one comes first", () => {
+  const rule = (resource, ...verbs) => ({ apiGroups: [""], resources: [resource], verbs });
+  const diff = render(
+    { rules: [rule("pods", "get")] },
+    { rules: [rule("nodes", "watch"), rule("pods", "get", "list")] },
+  );
+  expect(differing(diff.observed)).toEqual([]);
 });

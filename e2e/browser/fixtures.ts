@@ -77,7 +77,8 @@ export const test = browserTest.extend({
         for (const object of before) await cluster.admin.create(object, { manager: "kubectl-create" });
         await push(after);
       },
-      reviewOf: async (name) => `/reconciliations/${(await api.reconciliation({ namespace, name })).id}`,
+      reviewOf: async (name, where = { namespace }) =>
+        `/reconciliations/${(await api.reconciliation({ ...where, name })).id}`,
       dataOf: async (name) => (await cluster.admin.get(configMap(name)))?.data,
     });
     await api.request("DELETE", `/sources/${namespace}`);
