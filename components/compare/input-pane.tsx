@@ -1,6 +1,7 @@
 import { FileUp } from "lucide-react";
 import { useMemo, useRef, useState, type DragEvent, type ReactNode } from "react";
 import { YamlEditor, type EditorError } from "@/components/editor/yaml-editor";
+import { readRulesText } from "@/components/sources/rules-text";
 import { Button } from "@/components/ui/button";
 import type { ProblemDocument } from "@/lib/api/contract";
 import styles from "./compare.module.css";
@@ -22,12 +23,8 @@ export function InputPane({ name, text, problem, maxBytes, onChange }: Props): R
   const [over, setOver] = useState(false);
   const [unread, setUnread] = useState<string>();
   const errors = useMemo(
-    (): EditorError[] => [
-      ...(unread ? [{ message: unread }] : []),
-      // The editor names the line itself.
-      ...(problem ? [{ line: problem.line, message: problem.detail.replace(/^[^:]*\bline \d+: /, "") }] : []),
-    ],
-    [unread, problem],
+    () => [...(unread ? [{ message: unread }] : []), ...(problem ? errorsOf(problem, text) : [])],
+    [unread, problem, text],
   );
 
   function change(next: string): void {
@@ -87,4 +84,14 @@ export function InputPane({ name, text, problem, maxBytes, onChange }: Props): R
       <YamlEditor label={`${label} YAML`} value={text} onChange={change} errors={errors} placeholder={placeholder} />
     </div>
   );
+}
+
+function errorsOf({ input, errors, line, detail }: ProblemDocument, text: string): EditorError[] {
+  const read = input === "rules" && errors ? readRulesText(text) : undefined;
+  // The editor names the line itself.
+  if (read?.kind !== "read" || !errors) return [{ line, message: detail.replace(/^[^:]*\bline \d+: /, "") }];
+  return errors.map(({ path: keys, message }) => {
+    const name = keys.findLast((key) => typeof key === "string");
+    return { line: read.lineOf(keys), message: name === undefined ? message : `${name}: ${message}` };
+  });
 }

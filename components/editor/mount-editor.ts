@@ -45,6 +45,9 @@ const OPTIONS: Monaco.IStandaloneEditorConstructionOptions = {
   scrollBeyondLastLine: false,
   scrollbar: { alwaysConsumeMouseWheel: false, verticalScrollbarSize: 8, horizontalScrollbarSize: 8 },
   overviewRulerBorder: false,
+  hideCursorInOverviewRuler: true,
+  // Otherwise the last number is dimmed past reading.
+  renderFinalNewline: "on",
   fixedOverflowWidgets: true,
 };
 

@@ -21,7 +21,8 @@ export function Consequences({ plan, checked }: { plan: Plan; checked: boolean }
       <Impacts plan={plan} />
       {!plan.verified && !checked && plan.verdict !== "unknown" && (
         <Notice tone="violet" icon={ShieldQuestion} title="Unverified">
-          The API server has not checked this plan, so it may refuse it or change more than is shown.{" "}
+          The API server has not checked this plan
+          {plan.verdict === "in-sync" ? "." : ", so it may refuse it or change more than is shown."}{" "}
           {doubt?.message.slice(NOT_CHECKED.length)}
         </Notice>
       )}

@@ -64,7 +64,7 @@ test("an error is marked on its line, and goes once it is mended", async ({ page
 
   await button(page, "Add rules").click();
   await paste(page, "Rules", "- paths: [data.a]\n  compare: sometimes");
-  await expect(pane(page, "Rules").getByRole("alert")).toContainText("compare");
+  await expect(pane(page, "Rules").getByRole("alert")).toContainText("Line 2 compare:");
   await expect(page.getByRole("region", { name: "Comparison" })).toHaveCount(0);
 });
 

@@ -52,10 +52,15 @@ test("a one-line dashboard and a config file are compared inside, and the rest f
   for (const text of ["rate(", "option120"]) {
     const [from, to] = [line(page, "observed", text), line(page, "desired", text)];
     await expect(to).toBeInViewport();
-    expect((await from.boundingBox()).y).toBe((await to.boundingBox()).y);
-    expect(await washesBehind(to)).toHaveLength(1);
+    // Monaco replaces a line's element whenever it draws it again.
+    await expect(async () => {
+      expect((await from.boundingBox()).y).toBe((await to.boundingBox()).y);
+      expect([await washesBehind(to), await washesBehind(line(page, "desired", "option119"))]).toEqual([
+        [expect.any(String)],
+        [],
+      ]);
+    }).toPass();
   }
-  expect(await washesBehind(line(page, "desired", "option119"))).toEqual([]);
   await expect(page.getByText(/^\d{3} hidden lines$/).last()).toBeVisible();
   await expectAccessible(page);
 });

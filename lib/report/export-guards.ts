@@ -12,13 +12,13 @@ export function guardedPatch({ patch, observed, fields }: Plan): PatchOperation[
   // Positions count in the lists as earlier operations leave them, so this copy's lists are edited along the way.
   const object = structuredClone(observed);
   const listKeys = listKeysOf(fields);
-  const tested = new Set<Json>();
-  const isNew = (node: Json): boolean => !tested.has(node) && Boolean(tested.add(node));
+  const tested = new Set<Json | undefined>();
 
   function guard(operation: PatchOperation): PatchOperation[] {
     const keys = keysOfPointer(operation.path);
     const tests: PatchOperation[] = [];
     let [node, pointer, place]: [Json | undefined, string, string] = [object, "", ""];
+    // Whether a list above has been tested whole, which vouches for all that is in it.
     let covered = false;
     for (const [depth, key] of keys.entries()) {
       const parent: Json | undefined = node;
@@ -31,12 +31,17 @@ export function guardedPatch({ patch, observed, fields }: Plan): PatchOperation[
       const item: Json | undefined = parent[Number(key)];
       const isLast = depth === keys.length - 1;
       covered ||= tested.has(parent);
-      const names: string[] | false | undefined =
-        !covered && !isLast && isObject(item) && (listKeys.get(place) ?? namesOf(item, parent));
-      if (names && isNew(item))
-        tests.push(...names.flatMap((name) => testsOf(pointerTo(pointer, name), get(item, name))));
-      if (!names && !covered && isNew(parent)) tests.push(...testsOf(parentPointer, structuredClone(parent)));
-      covered ||= !names;
+      if (!covered) {
+        const names = isLast || !isObject(item) ? undefined : (listKeys.get(place) ?? namesOf(item, parent));
+        if (!names) {
+          tested.add(parent);
+          tests.push(...testsOf(parentPointer, structuredClone(parent)));
+        } else if (!tested.has(item)) {
+          tested.add(item);
+          tests.push(...names.flatMap((name) => testsOf(pointerTo(pointer, name), get(item, name))));
+        }
+      }
+      covered ||= tested.has(parent);
       if (isLast && operation.op === "add") parent.splice(Number(key), 0, operation.value);
       if (isLast && operation.op === "remove") parent.splice(Number(key), 1);
       node = item;
