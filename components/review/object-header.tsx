@@ -36,8 +36,10 @@ export function ObjectHeader({ object, verdict, status, facts, actions, tools, c
           </span>
           {object.name}
         </h1>
-        <VerdictBadge verdict={verdict} />
-        {status}
+        <span className={styles.status}>
+          <VerdictBadge verdict={verdict} />
+          {status}
+        </span>
       </div>
       <div className={styles.decide}>{actions}</div>
       <div className={styles.details}>
