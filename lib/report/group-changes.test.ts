@@ -156,6 +156,11 @@ describe("a row", () => {
     expect(rowOf(`${filler}new${filler}!`).caveat).toBe("Not shown here: the rest of long values.");
   });
 
+  test("does not show a long insertion as replacing the text after it", () => {
+    const fields = [changed("data.a", "before after", `before ${"new ".repeat(100)}after`)];
+    expect(groupsOf(member("ConfigMap", "a", fields))[0].lines[0].from.excerpt).toBe("before …");
+  });
+
   test("counts the fields that it has no room for, and its summary stays small", () => {
     const big = member(
       "ConfigMap",

@@ -14,11 +14,13 @@ export function previewOf(value: Json | undefined, other: Json | undefined): Pre
   if (value === undefined) return null;
   const areTexts = typeof value === "string" && typeof other === "string";
   if (!isLong(value) && !(areTexts && isLong(other))) return { value };
-  const text = textOf(value);
-  const { head, tail } = sharedEnds(text, other === undefined ? "" : textOf(other));
+  const [text, otherText] = [textOf(value), other === undefined ? "" : textOf(other)];
+  const { head, tail } = sharedEnds(text, otherText);
   const start = Math.max(head - CONTEXT_LENGTH, 0);
-  const complete = text.length - tail - start <= MAX_TEXT_LENGTH;
-  const end = complete ? text.length - tail + CONTEXT_LENGTH : start + GLIMPSE_LENGTH;
+  const fits = ({ length }: string): boolean => length - tail - start <= MAX_TEXT_LENGTH;
+  const complete = fits(text);
+  // Context that the other side's excerpt stops short of would look like part of the change.
+  const end = complete ? text.length - tail + (fits(otherText) ? CONTEXT_LENGTH : 0) : start + GLIMPSE_LENGTH;
   return { excerpt: `${start > 0 ? "…" : ""}${text.slice(start, end)}${end < text.length ? "…" : ""}`, complete };
 }
 
