@@ -41,7 +41,9 @@ export function attachPane(code: editor.ICodeEditor, pane: Pane, onChoose: (path
       // Moving the cursor is what unfolds a hidden line.
       const position = { lineNumber: range.focus, column: columnOf(pane.lines[range.focus - 1]) };
       code.setPosition(position);
-      code.revealPositionInCenterIfOutsideViewport(position, editor.ScrollType.Immediate);
+      // On opening, a trigger that is just inside the bottom edge would be as good as hidden.
+      if (marked) code.revealPositionInCenterIfOutsideViewport(position, editor.ScrollType.Immediate);
+      else code.revealPositionInCenter(position, editor.ScrollType.Immediate);
     },
   };
 }

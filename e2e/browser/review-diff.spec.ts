@@ -128,7 +128,7 @@ test("an unverified plan says why, and After says that it is no prediction", asy
   await app.push([namespace, { ...app.configMap("early", {}), metadata: { name: "early", namespace: later } }]);
   await open(page, `${await app.reviewOf("early", {})}?view=after`);
 
-  await expect(page.getByText(/^Unverified/)).toContainText(later);
+  await expect(page.getByText(/^Unverified The API server/)).toContainText(later);
   await expect(page.getByRole("heading", { name: /^After no prediction/ })).toBeVisible();
   await diffIsDrawn(page);
   await tab(page, "Patch").click();

@@ -47,7 +47,7 @@ test("a banner says what is new in the successor, and the old plan cannot be app
   await expect(fields(page)).toHaveText([/^data\.a/, /^data\.b .* to "2"/, /^data\.d/]);
   await expect(button(page, "Approve 3 changes")).toHaveAccessibleDescription(/The plan has changed/);
   const refusal = await driftgate.api.request("POST", `/reconciliations/${id}/approve`, { digest });
-  expect(refusal.body.detail).toContain("The plan has changed");
+  expect(refusal.body.code).toBe("stale-digest");
   await expectAccessible(page);
 });
 
@@ -59,7 +59,9 @@ test("a blocked button and the server give the same reason", async ({ page, app,
 
   const { body } = await api.request("POST", `/reconciliations/${id}/approve`, { digest });
   await expect(button(page, "Approve create")).toBeDisabled();
-  await expect(button(page, "Approve create")).toHaveAccessibleDescription(body.detail);
+  const reason = "It was rejected. Reopen it to decide again.";
+  await expect(button(page, "Approve create")).toHaveAccessibleDescription(reason);
+  expect(body.detail).toContain(reason);
 });
 
 test("a recreate names its cause, and its key still asks for the name", async ({ page, app, cluster }) => {
