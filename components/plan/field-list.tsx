@@ -27,7 +27,7 @@ const WITHOUT_TRIGGERS: Record<Verdict, string> = {
 };
 
 /** How many of a group are drawn before the reader asks for more. */
-const FIRST = 50;
+const FIRST = 100;
 
 export function FieldList({ verdict, groups, ...rest }: Props): ReactNode {
   const { chosen } = rest;

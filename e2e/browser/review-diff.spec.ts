@@ -88,11 +88,11 @@ test("a thousand fields are drawn a few at a time, and a link reaches the last",
 
   await expect(line(page, "desired", "key-1999: new")).toBeInViewport();
   await expect(chosenField(page)).toBeInViewport();
-  await expect(fields(page)).toHaveCount(51);
+  await expect(fields(page)).toHaveCount(101);
   await page.keyboard.press("k");
   await expect(chosenField(page)).toContainText("key-1998");
-  await button(page, "Show more fields (949 left)").click();
-  await expect(fields(page)).toHaveCount(151);
+  await button(page, "Show more fields (899 left)").click();
+  await expect(fields(page)).toHaveCount(201);
 });
 
 test("absent, null, empty and masked are told apart in words, not by colour", async ({ page, app, cluster }) => {
