@@ -28,7 +28,7 @@ export function BatchBar({ pages, selection, onDecide }: Props): ReactNode {
     else if (!isStandIn) select(items);
   }
 
-  useKeys("Decide", [
+  useKeys("In the list", [
     { keys: ["X"], label: "Select all", run: selectAll },
     { keys: ["Escape"], label: "Select none", run: clear },
   ]);

@@ -24,10 +24,10 @@ export function WaitingRevisions({ initial }: { initial: Waiting }): ReactNode {
     initialData: initial,
   }).data;
   const first = revisions[0]?.revision;
-  useKeys("Decide", [
+  useKeys("Go to", [
     first !== undefined && {
       keys: ["v"],
-      label: "Review the first revision",
+      label: "The first revision to review",
       run: () => router.push(`/revisions/${first.id}`),
     },
   ]);
@@ -41,7 +41,7 @@ export function WaitingRevisions({ initial }: { initial: Waiting }): ReactNode {
               <strong>
                 {source}: {count} changes waiting
               </strong>{" "}
-              <VerdictCounts counts={counts} />
+              <VerdictCounts counts={{ ...counts, "in-sync": 0 }} />
               <span>
                 pushed by {createdBy} <Age at={createdAt} />
               </span>{" "}

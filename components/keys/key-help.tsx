@@ -13,7 +13,8 @@ const CAPS: Record<string, string> = { ArrowDown: "↓", ArrowUp: "↑", ArrowLe
 /** The button and the key that list the shortcuts in force. */
 export function KeyHelp(): ReactNode {
   const [groups, setGroups] = useState<ShortcutGroup[]>();
-  const open = (): void => setGroups(groupsInForce());
+  // The shell registers first, but the page's own keys are what a reader looks for.
+  const open = (): void => setGroups(groupsInForce().reverse());
   const close = (): void => setGroups(undefined);
   useKeys("Anywhere", [{ keys: ["?"], label: "List the keys", run: open }]);
 
@@ -50,7 +51,7 @@ function Group({ title, shortcuts }: ShortcutGroup): ReactNode {
                 <Fragment key={sequence}>
                   {index > 0 && " or "}
                   {sequence.split(" ").map((key, step) => (
-                    <kbd key={step}>{CAPS[key] ?? key}</kbd>
+                    <kbd key={step}>{CAPS[key] ?? key.replace(/^[A-Z]$/, "Shift $&")}</kbd>
                   ))}
                 </Fragment>
               ))}

@@ -1,5 +1,5 @@
 import { useMutation } from "@tanstack/react-query";
-import { useMemo, useState, type ReactNode } from "react";
+import { useEffect, useMemo, useRef, useState, type ReactNode } from "react";
 import { YamlEditor, type EditorError } from "@/components/editor/yaml-editor";
 import { Button } from "@/components/ui/button";
 import { Notice } from "@/components/ui/notice";
@@ -34,6 +34,13 @@ export function RulesEditor({ current, save, onClose }: Props): ReactNode {
   const conflicts = version !== current.version && !saving.isPending;
   const isStale = isApiError(saving.error) && saving.error.problem.code === "stale-rules";
 
+  const frame = useRef<HTMLDivElement>(null);
+  useEffect(() => {
+    // The button that opened it is gone, and a long list of rules may lie between.
+    frame.current?.focus({ preventScroll: true });
+    frame.current?.scrollIntoView({ block: "nearest" });
+  }, []);
+
   function change(draft: ReturnType<typeof draftOf>): void {
     setDraft(draft);
     if (saving.isError) saving.reset();
@@ -45,7 +52,7 @@ export function RulesEditor({ current, save, onClose }: Props): ReactNode {
 
   const disabled = read.kind === "unreadable" || saving.isPending;
   return (
-    <div className={styles.editing}>
+    <div ref={frame} tabIndex={-1} className={styles.editing}>
       <div className={styles.editor}>
         <YamlEditor
           label="Rules as YAML"

@@ -7,7 +7,10 @@ export async function watchForFaults(context: BrowserContext, url: string, fault
   await context.addInitScript(() => {
     addEventListener("securitypolicyviolation", (event) => console.error(`CSP: ${event.violatedDirective}`));
   });
-  context.on("console", (message) => message.type() === "error" && faults.push(message.text()));
+  context.on(
+    "console",
+    (message) => message.type() === "error" && faults.push(`${message.text()} ${message.location().url}`),
+  );
   context.on("weberror", (failure) => faults.push(failure.error().stack));
   context.on(
     "request",

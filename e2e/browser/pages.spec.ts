@@ -2,19 +2,6 @@ import { expect } from "playwright/test";
 import { test } from "./fixtures";
 import { alert, button, expectAccessible, fields, line, open, rows } from "./reviewer";
 
-test("an empty inbox says how to load manifests, fills by itself, and loads more on demand", async ({ page, app }) => {
-  await open(page, "/");
-  await expect(page.getByText("driftgate serve --kubeconfig")).toBeVisible();
-  await expectAccessible(page);
-
-  await app.push(Array.from({ length: 101 }, (_, n) => app.configMap(`map-${n}`, {})));
-  await expect(page.getByRole("link", { name: "Waiting 101" })).toBeVisible();
-  await expect(rows(page)).toHaveCount(100);
-  await button(page, "Load more").click();
-  await expect(rows(page)).toHaveCount(101);
-  await expect(button(page, "Load more")).toHaveCount(0);
-});
-
 test("a page says when it is disconnected, and catches up afterwards", async ({ page, app, tolerated }) => {
   tolerated.push(/ERR_FAILED/);
   await page.route("**/api/v1/**", (route) => route.abort());

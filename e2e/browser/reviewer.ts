@@ -5,7 +5,8 @@ export const button = (page: Page, name: string | RegExp) => page.getByRole("but
 export const status = (page: Page) => page.getByRole("main").getByRole("status");
 export const alert = (page: Page, text: string) => page.getByRole("main").getByRole("alert").filter({ hasText: text });
 export const rows = (page: Page) =>
-  page.getByRole("list", { name: /^(Reconciliations|Objects)$/ }).getByRole("listitem");
+  page.getByRole("list", { name: /^(Reconciliations|Objects|History|Sources)$/ }).getByRole("listitem");
+export const currentRow = (page: Page) => rows(page).and(page.locator('[data-current="true"]'));
 
 /** The links of one group in the field list. */
 export const fields = (page: Page, group = "Triggers an update") =>
@@ -58,4 +59,12 @@ export async function expectAccessible(page: Page) {
     );
     expect(found, `${page.url()} in ${colorScheme}`).toEqual([]);
   }
+}
+
+/** Nothing scrolls sideways. */
+export async function expectFitsAPhone(page: Page) {
+  const before = page.viewportSize();
+  await page.setViewportSize({ width: 360, height: 740 });
+  await expect.poll(() => page.evaluate(() => document.documentElement.scrollWidth)).toBe(360);
+  await page.setViewportSize(before);
 }
