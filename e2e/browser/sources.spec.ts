@@ -13,18 +13,13 @@ async function write(page, text: string) {
   await page.keyboard.press("ControlOrMeta+v");
 }
 
-test("sources show their counts, last error, revisions and live share links", async ({
-  page,
-  app,
-  driftgate: { api },
-}) => {
+test("sources show their counts, revisions and live share links", async ({ page, app, driftgate: { api } }) => {
   await app.push([app.configMap("web", {})]);
   const { revisionId } = await app.push([app.configMap("web", {}), app.configMap("more", {})]);
   await api.call("POST", "/shares", { revisionId });
-  await api.request("PUT", `/sources/${app.namespace}/manifests`, "kind: [");
 
   await open(page, "/sources");
-  await expect(rows(page)).toHaveText([/2 create.*Not valid YAML/]);
+  await expect(rows(page)).toHaveText([/2 create/]);
   await expectAccessible(page);
   await expectFitsAPhone(page);
   await page.getByRole("link", { name: app.namespace }).click();
@@ -36,6 +31,25 @@ test("sources show their counts, last error, revisions and live share links", as
   await page.getByRole("link", { name: "Share links" }).click();
   await expect(page.getByRole("list", { name: "Live links" })).toContainText(app.namespace);
   await expectAccessible(page);
+});
+
+test("a source's last error shows in the list and on its page", async ({ page, app, cluster }) => {
+  const group = `${app.namespace}.example.com`;
+  const twin = (namespace) => ({ apiVersion: `${group}/v1`, kind: "Twin", metadata: { name: "same", namespace } });
+  await app.push([twin(app.namespace), twin("default")]);
+  await open(page, "/sources");
+
+  // The kind turns out to have no namespaces, which makes the two manifests one object.
+  const versions = [{ name: "v1", served: true, storage: true, schema: { openAPIV3Schema: { type: "object" } } }];
+  await cluster.installCrd({
+    apiVersion: "apiextensions.k8s.io/v1",
+    kind: "CustomResourceDefinition",
+    metadata: { name: `twins.${group}` },
+    spec: { group, scope: "Cluster", names: { kind: "Twin", plural: "twins" }, versions },
+  });
+  await expect(rows(page)).toContainText(/Twin.*same/);
+  await page.getByRole("link", { name: app.namespace }).click();
+  await expect(page.getByRole("main")).toContainText(/Last error:.*Twin.*same/);
 });
 
 test("rules are edited with errors on their lines, take effect, expire and are removed", async ({
