@@ -34,6 +34,8 @@ export interface Tracking {
 /** One API server. No call rejects because of what the server or the network did: that is in the result. */
 export interface Cluster {
   readonly name: string;
+  /** Tells it from another cluster of the same name, without asking the server. */
+  readonly fingerprint: string;
   /** The namespace of the kubeconfig's context, if it has one. */
   readonly defaultNamespace: string | undefined;
   /** Why the server cannot be reached, or null. */

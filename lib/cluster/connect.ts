@@ -4,7 +4,7 @@ import { Catalog } from "./catalog";
 import { CRDS, keepCatalogCurrent } from "./catalog-upkeep";
 import type { Cluster, Read, WriteOptions } from "./cluster";
 import { KindTracker, readUnserved } from "./kind-tracker";
-import { accessTo, type Target } from "./kubeconfig";
+import { accessTo, fingerprintOf, type Target } from "./kubeconfig";
 import { getObject, versionOf } from "./reader";
 import { keyOfKind, type Kind } from "./resource";
 import { rightsChecker } from "./rights";
@@ -70,6 +70,7 @@ export function connectCluster(target: Target, watchSeconds: number = 48): Clust
 
   return {
     name: access.name,
+    fingerprint: fingerprintOf(access),
     defaultNamespace: access.namespace,
     problem: () => transport.problem,
     resolve: (kind) => catalog.resolve(kind),

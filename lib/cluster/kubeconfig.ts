@@ -1,3 +1,4 @@
+import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
 import path from "node:path";
 import { KubeConfig, type Cluster as Server, type User } from "@kubernetes/client-node";
@@ -19,6 +20,13 @@ export interface Access {
 /** Throws, in words for the user, if the target names no usable cluster. */
 export function accessTo(target: Target): Access {
   return "inCluster" in target ? accessFromPod() : accessFromFile(target.kubeconfig, target.context);
+}
+
+/** The server's host, path and certificate authority. The port is left out, since a tunnel's or the demo's may move. */
+export function fingerprintOf({ server }: Access): string {
+  const { hostname, pathname } = new URL(server.server);
+  const authority = server.caFile ? readFileSync(server.caFile) : Buffer.from(server.caData ?? "", "base64");
+  return createHash("sha256").update(`${hostname}${pathname}\n`).update(authority).digest("hex");
 }
 
 function accessFromPod(): Access {

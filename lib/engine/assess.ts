@@ -47,7 +47,10 @@ export async function assess(context: Context, entry: Entry, wanted: Wanted, fir
       if (comparison) {
         const { planned, answers } = comparison;
         const { plan, proposal, doubt } = planned;
-        const digest = proposal && digestOf(proposal.terms, store.vault.digestKey);
+        // A uid ties any other plan to its cluster. Without this, an approved create would hold for a namesake too.
+        const place = situation.observed ? "" : cluster.fingerprint;
+        const terms = proposal && { ...proposal.terms, subject: place + proposal.terms.subject };
+        const digest = terms && digestOf(terms, store.vault.digestKey);
         const basis = plan.verdict === "in-sync" ? "" : basisOf(store, wanted, situation.observed);
         return {
           wanted,

@@ -12,6 +12,8 @@ import type { Planner } from "./planner";
 
 /** Stored before a write, encrypted. It is enough to settle the write after a crash, even if its source is gone. */
 export interface Intent {
+  /** The fingerprint of the cluster that the write is for. */
+  cluster: string;
   target: Target;
   desired: Desired;
   /** A hash of the object as it was before the write. */

@@ -14,6 +14,11 @@ const QUOTA_PATIENCE_MS = 60_000;
  */
 export async function settle(attempt: Attempt, intent: Intent): Promise<Outcome> {
   const { cluster, store } = attempt.context;
+  if (intent.cluster !== cluster.fingerprint) {
+    return waiting(
+      "This write began on another cluster of the same name. It is settled once that one is served again.",
+    );
+  }
   const read = await cluster.read(attempt.due.ref);
   if (read.kind === "failed") return waiting(read.message);
   const observed = read.kind === "found" ? read.object : null;

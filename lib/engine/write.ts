@@ -37,6 +37,7 @@ async function writeApproved(attempt: Attempt): Promise<Outcome> {
   if (!digest || !write || !covers(open, digest) || entry.wanted !== wanted) return { kind: "again" };
 
   const intent: Intent = {
+    cluster: context.cluster.fingerprint,
     target,
     desired: { manifest: wanted.manifest, hash: wanted.hash },
     before: substanceHash(context.store, observed),

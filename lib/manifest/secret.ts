@@ -17,10 +17,14 @@ const COPY_TEXT = /\b(data|stringData)\\*"?\s*:|--from-literal/;
 /** Shorter values occur in other text by chance, so they are only recognised as whole words. */
 const DISTINCTIVE_LENGTH = 6;
 
-/** Also true of a Secret whose kind or version is misspelt, which the server refuses but a page would show. */
 export function isSecret(object: JsonObject): boolean {
-  const group = groupOf(textAt(object, "apiVersion") ?? "");
-  return textAt(object, "kind")?.toLowerCase() === "secret" && ["", "core"].includes(group);
+  return object.apiVersion === "v1" && object.kind === "Secret";
+}
+
+/** A Secret whose kind or version is misspelt is refused by the server, but a page would still show it. */
+export function mayBeSecret(object: JsonObject): boolean {
+  const isCustom = groupOf(textAt(object, "apiVersion") ?? "").includes(".");
+  return !isCustom && (/^secret/i.test(textAt(object, "kind") ?? "") || Object.hasOwn(object, "stringData"));
 }
 
 /** Takes the value at `keys`, and the same place's value in the object that it is compared with, if any. */
@@ -28,7 +32,7 @@ export type Mask = (keys: readonly string[], value: Json, compared?: { with: Jso
 
 /** The mask for the given versions of one object. It changes nothing unless they are Secrets. */
 export function maskFor(versions: readonly (JsonObject | null)[]): Mask {
-  if (!versions.some((version) => version && isSecret(version))) return (_, value) => value;
+  if (!versions.some((version) => version && mayBeSecret(version))) return (_, value) => value;
   const values = valuesOf(versions).filter((value) => value.length >= DISTINCTIVE_LENGTH);
   const mask: Mask = (keys, value, compared) => {
     const [top = "", second = "", third = ""] = keys;
@@ -70,7 +74,7 @@ function unwrap(base64: string): string {
 /** Every spelling of every value, longest first. */
 function valuesOf(objects: readonly (JsonObject | null)[]): string[] {
   const values = objects
-    .flatMap((object) => (object && isSecret(object) ? Object.entries(object) : []))
+    .flatMap((object) => (object && mayBeSecret(object) ? Object.entries(object) : []))
     .filter(([key]) => key !== "metadata" && !PUBLIC_FIELDS.has(key))
     .flatMap(([key, value]) => leavesOf(value).flatMap((leaf) => spellingsOf(leaf, key === "data")));
   return [...new Set(values)].filter((value) => value.trim() !== "").sort((a, b) => b.length - a.length);

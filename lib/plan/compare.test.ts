@@ -134,3 +134,15 @@ test("a summary leads with the image, and names a label that moves in two places
     "containers[name=app].image web:1 → web:2 and labels.v 1 → 2",
   );
 });
+
+test.each([
+  ["v1", "Secrets"],
+  ["v1/", "Secret"],
+  ["v1", "Scret"],
+])("the values of a Secret misspelt as %s %s stay hidden", (apiVersion, kind) => {
+  const plan = compare(
+    `{apiVersion: ${apiVersion}, kind: ${kind}, metadata: {name: s}, stringData: {a: hidden-example}}`,
+  );
+  expect(plan.desired.stringData).toEqual({ a: "<masked>" });
+  expect(JSON.stringify(plan)).not.toContain("hidden-example");
+});

@@ -2,6 +2,7 @@ import { createHash } from "node:crypto";
 import { groupOf, identityOf, type KubeObject, type ObjectRef } from "../manifest/identity";
 import { textAt } from "../manifest/json";
 import { printJson } from "../manifest/json-text";
+import { maskFor } from "../manifest/secret";
 import type { Plan } from "../plan/plan";
 import { REF_COLUMNS, refFrom } from "./address";
 import { chunksOf } from "./chunks";
@@ -33,7 +34,7 @@ export interface StoredObject extends ObjectHead, Desired {
 }
 
 const HEAD_COLUMNS = ["id", "cluster", "claim", "manifest_hash", ...REF_COLUMNS] as const;
-const NOTE_ANNOTATION = "driftgate.io/note";
+const NOTE = ["metadata", "annotations", "driftgate.io/note"];
 const LONGEST_NOTE = 1000;
 const NOT_PLANNED = "Not planned yet";
 const EMPTY_PLAN = printJson({
@@ -109,7 +110,7 @@ export function newObject(
     claim,
     verdict: "unknown",
     summary: NOT_PLANNED,
-    note: textAt(manifest.metadata, "annotations", NOTE_ANNOTATION)?.slice(0, LONGEST_NOTE) ?? null,
+    note: noteOf(manifest),
     planned_at: new Date().toISOString(),
     result_hash: null,
     manifest_hash: hash,
@@ -161,4 +162,9 @@ export async function saveObjects(
 export async function removeDropped({ db, changed }: Transaction, id: string): Promise<void> {
   await db.deleteFrom("objects").where("id", "=", id).where("claim", "is", null).execute();
   changed.add("objects").add("sources");
+}
+
+function noteOf(manifest: KubeObject): string | null {
+  const note = textAt(manifest, ...NOTE);
+  return note === undefined ? null : (textAt(maskFor([manifest])(NOTE, note))?.slice(0, LONGEST_NOTE) ?? null);
 }
