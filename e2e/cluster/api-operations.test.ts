@@ -206,7 +206,7 @@ test("a Secret's values are in no answer, page, event or log", async () => {
   const secret = (password) => ({
     apiVersion: "v1",
     kind: "Secret",
-    metadata: { name: "db" },
+    metadata: { name: "db", annotations: { "driftgate.io/note": `Rotated to ${password}` } },
     stringData: { password },
   });
   const session = await signIn(server);
