@@ -37,7 +37,7 @@ export function PagedList<Item>({ toolbar, empty, ...list }: Props<Item>): React
       <div className={styles.box}>
         {toolbar}
         {items?.length === 0 && !isLoading && empty}
-        {items && items.length > 0 && <VirtualList key={isStandIn ? "stand-in" : key} {...list} />}
+        {items && items.length > 0 && <VirtualList key={key} {...list} />}
         {(isLoading || (hasMore && !error)) && <Skeleton label="Loading the list" />}
       </div>
     </>

@@ -14,8 +14,8 @@ interface Kept {
   mark: (place: Place) => void;
 }
 
-/** The reader's place among `ids`. It starts where the address says. */
-export function usePlace(ids: string[], hasMore: boolean): Kept {
+/** The reader's place among `ids`. It starts where the address says, once `ids` are those of that address. */
+export function usePlace(ids: string[], { hasMore, isStandIn }: { hasMore: boolean; isStandIn: boolean }): Kept {
   const params = useSearchParams();
   const [wanted, setWanted] = useState(() => placeIn(params));
   const [place, setPlace] = useState<Place>();
@@ -31,7 +31,7 @@ export function usePlace(ids: string[], hasMore: boolean): Kept {
     setReveals(reveals + 1);
   }
 
-  const found = wanted && findPlace(wanted, ids, hasMore);
+  const found = wanted && !isStandIn && findPlace(wanted, ids, hasMore);
   if (found) goTo(found);
   if (known !== ids) {
     setKnown(ids);

@@ -26,7 +26,7 @@ export function VirtualList<Item>({ label, pages, idOf, total, keys, children }:
   const { items, hasMore } = pages;
   const list = useRef<HTMLUListElement>(null);
   const ids = useMemo(() => (items ?? []).map(idOf), [items, idOf]);
-  const { place, isSeeking, reveals, goTo, mark } = usePlace(ids, hasMore);
+  const { place, isSeeking, reveals, goTo, mark } = usePlace(ids, pages);
   const virtualizer = useRowsInView(list, ids, place?.index);
   const drawn = virtualizer.getVirtualItems();
   const link = (): HTMLElement | null | undefined => list.current?.querySelector("[data-current=true] a");

@@ -12,6 +12,7 @@ interface Listener {
 }
 
 const RETRY_MS = 2000;
+const LONGEST_REST_MS = 3000;
 
 /** Follows the server's `change` events until the returned function is called. */
 export function followChanges(listener: Listener): () => void {
@@ -26,7 +27,11 @@ export function followChanges(listener: Listener): () => void {
     while (stale.size > 0) {
       const topics = stale;
       stale = new Set();
+      const began = performance.now();
       await listener.refetch(topics);
+      // Changes never pause during a large batch, and a reader must leave most of the server's time to its writes.
+      const rest = Math.min(2 * (performance.now() - began), LONGEST_REST_MS);
+      await new Promise((resolve) => setTimeout(resolve, rest));
     }
     fetching = false;
   }

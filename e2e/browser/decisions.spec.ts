@@ -117,7 +117,7 @@ test("a batch approves what was seen, and never a recreate", async ({ page, app 
   await page.getByLabel("Select all").check();
   await button(page, "Reject…").click();
   await button(page, "Reject 2 objects").click();
-  await expect(dialog.getByRole("listitem")).toHaveText([/Rejected$/, /Rejected$/]);
+  await expect(dialog.getByRole("listitem")).toHaveText([/Rejected\s*$/, /Rejected\s*$/]);
   await open(page, "/?view=done");
   await expect(rows(page).filter({ hasText: `${app.namespace}/one` })).toContainText("Applied");
 });

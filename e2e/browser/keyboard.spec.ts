@@ -58,6 +58,7 @@ test("a pasted address restores the filter, the search and the row, across signi
   await app.change(maps(app, "old"), maps(app, "new"));
   await open(page, "/?q=web-");
   await page.getByRole("combobox", { name: "Kind" }).selectOption("ConfigMap");
+  await expect(page.getByRole("combobox", { name: "Kind" })).toHaveAttribute("data-active", "true");
   await expect(page.getByRole("list", { name: "Reconciliations" })).toHaveAttribute("aria-busy", "false");
   await press(page, "j", "j", "j");
   await expect(page).toHaveURL(/at=2/);
