@@ -5,7 +5,6 @@ import { Button } from "@/components/ui/button";
 import { Notice } from "@/components/ui/notice";
 import type { RulesEdit, SourceRules } from "@/lib/api/contract";
 import { isApiError } from "@/lib/api/error";
-import type { Json } from "@/lib/manifest/json";
 import { printYaml } from "@/lib/manifest/yaml";
 import { readRulesText, type RulesText } from "./rules-text";
 import styles from "./sources.module.css";
@@ -23,7 +22,7 @@ interface Props {
 }
 
 function draftOf({ rules, version }: SourceRules): { text: string; version: string } {
-  return { text: rules.length > 0 ? printYaml(rules as Json) : "", version };
+  return { text: rules.length > 0 ? printYaml(rules) : "", version };
 }
 
 export function RulesEditor({ current, save, onClose }: Props): ReactNode {

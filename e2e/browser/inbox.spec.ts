@@ -41,8 +41,8 @@ test("a list that is loading, or has failed to, does not look empty", async ({ p
   await page.getByRole("link", { name: "Waiting" }).click();
   await expect(page.getByRole("progressbar", { name: "Loading the list" })).toBeVisible();
 
-  await page.route("**/api/v1/reconciliations?*", (route) => route.abort());
   await expect.poll(() => held.length).toBeGreaterThan(0);
+  await page.route("**/api/v1/reconciliations?*", (route) => route.abort());
   for (const route of held) await route.abort();
   await expect(alert(page, "could not be loaded")).toBeVisible();
 
