@@ -5,10 +5,15 @@ import { memberChanges } from "../store/revision-members";
 import { getRevisionRow } from "../store/revisions";
 import { withHealth, type LiveReader } from "./with-health";
 
-export async function getRevision(reader: LiveReader, id: string): Promise<Revision> {
+/** `includes` picks members by id, before any is grouped or gives way to another. */
+export async function getRevision(
+  reader: LiveReader,
+  id: string,
+  includes: (memberId: string) => boolean = () => true,
+): Promise<Revision> {
   const revision = await getRevisionRow(reader, id);
   const changes = await memberChanges(reader, id);
-  const rows = withoutReplaced(await findReconciliations(reader, [...changes.keys()]));
+  const rows = withoutReplaced(await findReconciliations(reader, [...changes.keys()].filter(includes)));
   const members = rows.flatMap(({ id, object }) => {
     const change = changes.get(id);
     return change ? [{ id, object, change }] : [];

@@ -41,16 +41,23 @@ export function revokeShare(store: Store, by: string, id: string): Promise<void>
 }
 
 export async function getShared(reader: LiveReader, token: string): Promise<Shared> {
-  const { reconciliationId, revisionId, expiresAt } = (await findShare(reader, hashOf(token))) ?? noSuchLink();
+  const share = (await findShare(reader, hashOf(token))) ?? noSuchLink();
+  const { reconciliationId, revisionId, expiresAt } = share;
   if (reconciliationId !== null)
     return { type: "reconciliation", expiresAt, reconciliation: await shown(reader, reconciliationId) };
-  const revision = sharedRevisionSchema.parse(await getRevision(reader, revisionId ?? noSuchLink()));
-  return { type: "revision", expiresAt, revision };
+  const revision = await getRevision(reader, revisionId ?? noSuchLink(), (id) => predates(id, share));
+  return { type: "revision", expiresAt, revision: sharedRevisionSchema.parse(revision) };
 }
 
 export async function getSharedMember(reader: LiveReader, token: string, id: string): Promise<SharedReconciliation> {
-  const revisionId = (await findShare(reader, hashOf(token)))?.revisionId ?? noSuchLink();
-  return (await isMember(reader, revisionId, id)) ? shown(reader, id) : noSuchLink();
+  const share = (await findShare(reader, hashOf(token))) ?? noSuchLink();
+  const reaches = (await isMember(reader, share.revisionId ?? noSuchLink(), id)) && predates(id, share);
+  return reaches ? shown(reader, id) : noSuchLink();
+}
+
+/** A revision gains members as the cluster drifts, and nobody chose to share those. Ids sort by time. */
+function predates(reconciliationId: string, share: Share): boolean {
+  return reconciliationId < share.id;
 }
 
 async function shown(reader: LiveReader, id: string): Promise<SharedReconciliation> {
