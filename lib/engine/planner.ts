@@ -11,7 +11,7 @@ import type { Entry, Wanted } from "./registry";
 import { Retries } from "./retries";
 import { sameSituation, situate, type Situation } from "./situation";
 
-const CONCURRENT_PLANS = 16;
+export const CONCURRENT_PLANS = 16;
 const RETRY_SOON_MS = 1000;
 const RETRY_LATER_MS = 30_000;
 

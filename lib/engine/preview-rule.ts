@@ -1,17 +1,19 @@
 import PQueue from "p-queue";
 import { objectRowSchema, type KeepRequest, type RulePreview } from "../api/contract";
 import { ApiError } from "../api/error";
+import { roleOf } from "../kinds/managers";
 import { describeRef, groupOf, type ObjectRef } from "../manifest/identity";
+import { parsePath, printPath } from "../plan/field-path";
 import type { Field } from "../plan/plan";
 import { ruleApplies, type Rule } from "../plan/rule";
 import { giveWay } from "../sources/give-way";
 import { getObject } from "../store/objects";
+import { getSource } from "../store/sources";
 import { assess, targetOf, type Context } from "./assess";
 import { compareLocally } from "./compare";
+import { CONCURRENT_PLANS } from "./planner";
 import type { Entry } from "./registry";
 import { situate } from "./situation";
-
-const CONCURRENT_PLANS = 16;
 
 /** Makes the rule that keeps a field, and finds what it silences by planning with it. Nothing is stored or written. */
 export async function previewRule(context: Context, source: string, request: KeepRequest): Promise<RulePreview> {
@@ -21,7 +23,8 @@ export async function previewRule(context: Context, source: string, request: Kee
   if (!field || !object.plan.observed)
     throw new ApiError("invalid-request", `That field of ${describeRef(object)} triggers no update now.`);
 
-  const rule = ruleKeeping(object, field, request.scope);
+  const { adopt } = await getSource(context.store, source);
+  const rule = ruleKeeping(object, field, request.scope, adopt);
   const differing = context.registry
     .inSource(source)
     .filter(({ verdict }) => verdict === "update" || verdict === "recreate" || verdict === "invalid");
@@ -31,22 +34,38 @@ export async function previewRule(context: Context, source: string, request: Kee
   return { rule, items: items.sort((a, b) => describeRef(a.object).localeCompare(describeRef(b.object))) };
 }
 
-function ruleKeeping(ref: ObjectRef, { path, manager }: Field, scope: KeepRequest["scope"]): Rule {
+function ruleKeeping(ref: ObjectRef, field: Field, scope: KeepRequest["scope"], adopt: string[]): Rule {
   const { apiVersion, kind, namespace, name } = ref;
   const ofKind = { group: groupOf(apiVersion), kind };
+  const paths = [keptPath(field)];
   switch (scope) {
     case "object":
-      return { match: { ...ofKind, ...(namespace !== null && { namespace }), name }, paths: [path], compare: "ignore" };
+      return { match: { ...ofKind, ...(namespace !== null && { namespace }), name }, paths, compare: "ignore" };
     case "kind":
-      return { match: ofKind, paths: [path], compare: "ignore" };
+      return { match: ofKind, paths, compare: "ignore" };
     case "manager":
-      if (manager === undefined)
-        throw new ApiError(
-          "invalid-request",
-          "The cluster names no manager for this field. Keep it by object or kind.",
-        );
-      return { managers: [manager], compare: "ignore" };
+      return { managers: [keptManager(field, adopt)], compare: "ignore" };
   }
+}
+
+/** An index names another item as soon as one is inserted, so a list without keys is kept whole. */
+function keptPath({ path }: Field): string {
+  const steps = parsePath(path);
+  const firstIndex = steps.findIndex((step) => "index" in step);
+  return firstIndex === -1 ? path : printPath(steps.slice(0, firstIndex));
+}
+
+function keptManager({ class: fieldClass, manager }: Field, adopt: string[]): string {
+  if (fieldClass !== "drifted") refuseManager("This field has not drifted.");
+  if (manager === undefined) refuseManager("The cluster names no manager for this field.");
+  // A rule knows a manager by name alone, so what counts is whether that name can stand for a deployer.
+  if (roleOf({ manager, operation: "Apply", subresource: "" }, adopt) === "ours")
+    refuseManager(`${manager} also deploys manifests, so ignoring it would hide later changes to them.`);
+  return manager;
+}
+
+function refuseManager(reason: string): never {
+  throw new ApiError("invalid-request", `${reason} Keep the field by object or kind.`);
 }
 
 async function effectOn(context: Context, entry: Entry, rule: Rule): Promise<RulePreview["items"][number] | null> {
