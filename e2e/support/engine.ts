@@ -36,6 +36,7 @@ export async function startTestEngine({ kubeconfig, namespace, dataDir = folderF
   const store = await openStore({ dataDir });
   const real = connectCluster({ kubeconfig });
   const engine = await startEngine({ store, cluster: { ...real, ...intercept?.(real) }, log });
+  engine.startWriting();
 
   let stopped;
   const stop = () => (stopped ??= engine.stop().then(() => (real.close(), store.close())));

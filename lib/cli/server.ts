@@ -17,7 +17,7 @@ const PROJECT_DIR = fileURLToPath(new URL("..", import.meta.url));
 export interface ServerOptions extends ServerSettings {
   /** Closed when the server stops, or fails to start. */
   cluster: Cluster;
-  /** Fills the first sources. Pages are served meanwhile, but the server is not ready until it is done. */
+  /** Fills the first sources. Pages are served meanwhile, but the server is not ready, and writes nothing, until it is done. */
   load?: (sources: Engine["sources"], store: Store) => Promise<void>;
 }
 
@@ -61,6 +61,7 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
     installFacade(facade);
     http.serve(await startNext(http.url));
     await options.load?.(engine.sources, store);
+    engine.startWriting();
     ready = true;
 
     const url = publicUrl ?? http.url.origin;

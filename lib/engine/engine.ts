@@ -16,6 +16,8 @@ export interface Engine {
   readonly previewRule: (source: string, request: KeepRequest) => Promise<RulePreview>;
   /** From the watches, at no cost. */
   readonly healthOf: (objectId: string) => Health | null;
+  /** Nothing is written until this is called, so that sources can first withdraw what an earlier run approved. */
+  startWriting(): void;
   /** Waits for writes in flight. The cluster and the store stay open. */
   stop(): Promise<void>;
 }
@@ -88,12 +90,15 @@ export async function startEngine({
     if (what === "health" && cluster.problem() === null) planner.retryNow();
     queueAll();
   });
-  const writing = writer.run();
+  let writing: Promise<void> | undefined;
 
   return {
     sources,
     previewRule: (source, request) => previewRule(context, source, request),
     healthOf: (objectId) => registry.get(objectId)?.health ?? null,
+    startWriting() {
+      writing ??= writer.run();
+    },
     async stop() {
       stopping.abort(new ApiError("unavailable", "The server is stopping. Planning carries on when it starts again."));
       planner.stop();
