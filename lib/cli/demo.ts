@@ -69,8 +69,7 @@ function startDashboard(settings: ServerSettings, folder: DemoFolder, plane: Con
       folder.once("push-examples", async () => {
         console.log("Planning the examples");
         for (const { name, rules, manifests } of await readExamples(EXAMPLES)) {
-          await sources.put(name, sourceSettingsSchema.parse({ type: "push", rules }), "driftgate demo");
-          await sources.push(name, manifests, "driftgate demo");
+          await sources.put(name, sourceSettingsSchema.parse({ type: "push", rules }), "driftgate demo", manifests);
         }
       }),
   });

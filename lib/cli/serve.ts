@@ -30,8 +30,12 @@ export async function runServe(options: ServeOptions): Promise<void> {
       // These have no flags, so what was set through the API stays.
       const { rules = [], adopt = [], prune = false } = (await findSource(store, source)) ?? {};
       const fallback = namespace ?? cluster.defaultNamespace ?? "default";
-      await sources.put(source, { type: "push", namespace: fallback, rules, adopt, prune }, "driftgate serve");
-      await sources.push(source, manifests, "driftgate serve");
+      await sources.put(
+        source,
+        { type: "push", namespace: fallback, rules, adopt, prune },
+        "driftgate serve",
+        manifests,
+      );
     },
   });
   announce(server);

@@ -30,6 +30,8 @@ export interface Follower {
   reread(source: string): Promise<void>;
 }
 
+type Save = (transaction: Transaction) => Promise<void>;
+
 /** Changes to sources. Those to one source take turns, and one that fails changes nothing. */
 export class Sources {
   readonly #turns = new Turns();
@@ -40,17 +42,19 @@ export class Sources {
     private readonly follower: Follower,
   ) {}
 
-  put(name: string, settings: SourceSettings, by: string): Promise<Source> {
+  /** With `manifests` it is also a push, and the two succeed or fail together. */
+  put(name: string, settings: SourceSettings, by: string, manifests?: readonly Manifest[]): Promise<Source> {
     return this.#turns.take(name, async () => {
       checkSettings(settings, this.cluster.name);
       const before = await findSource(this.store, name);
       const { revisionId = null, keptRules = [] } = before ?? {};
       const rules = settings.rules.map(unsigned);
       const source = { ...settings, name, cluster: this.cluster.name, rules, keptRules, revisionId, lastError: null };
-      const save = await this.#placeHeld(source);
+      const revision = manifests && (await this.#revise(source, manifests, by));
+      const save = revision?.save ?? (await this.#placeHeld(source));
       await this.store.transaction(async (transaction) => {
-        await save(transaction);
         await recordRules(transaction, before, source, by);
+        await save(transaction);
       });
       await this.follower.follow(name);
       return getSource(this.store, name);
@@ -91,38 +95,8 @@ export class Sources {
   push(name: string, manifests: readonly Manifest[], by: string): Promise<Omit<PushResult, "url">> {
     return this.#turns.take(name, async () => {
       const source = await getSource(this.store, name);
-      const desired: Desired[] = [];
-      for (const { object } of manifests) {
-        await giveWay();
-        desired.push({ manifest: object, hash: this.store.vault.hash(canonicalJson(object)) });
-      }
-      const content = this.store.vault.hash(
-        desired
-          .map(({ hash }) => hash)
-          .sort()
-          .join(),
-      );
-
-      let { revisionId } = source;
-      if (revisionId === null || content !== (await revisionHash(this.store, revisionId))) {
-        const heads = await objectHeads(this.store, name);
-        const place = await this.#placer(source, desired, heads);
-        checkManifests(manifests.map(({ object, origin }) => ({ object: placedAt(object, place(object)), origin })));
-        const save = await this.#prepare(source, desired, heads, place);
-        revisionId = await this.store.transaction(async (transaction) => {
-          await closeRevision(transaction, source);
-          const id = await addRevision(transaction, source, { contentHash: content, by });
-          const subject = {
-            source: name,
-            revisionId: id,
-            summary: `A revision of ${countOf(desired.length, "object")}`,
-          };
-          await appendSourceHistory(transaction, subject, { type: "pushed", by });
-          await save(transaction, id);
-          await carryOver(transaction, name);
-          return id;
-        });
-      }
+      const { revisionId, save } = await this.#revise(source, manifests, by);
+      if (save) await this.store.transaction(save);
       await this.follower.follow(name);
       return { revisionId, counts: await countVerdicts(this.store, name) };
     });
@@ -155,8 +129,43 @@ export class Sources {
     });
   }
 
+  /** Gives the job that saves the source with a new revision, or none if its current one has these manifests. */
+  async #revise(
+    source: StoredSource,
+    manifests: readonly Manifest[],
+    by: string,
+  ): Promise<{ revisionId: string; save?: Save }> {
+    const { vault } = this.store;
+    const desired: Desired[] = [];
+    for (const { object } of manifests) {
+      await giveWay();
+      desired.push({ manifest: object, hash: vault.hash(canonicalJson(object)) });
+    }
+    const hashes = desired.map(({ hash }) => hash);
+    const contentHash = vault.hash(hashes.sort().join());
+    if (source.revisionId !== null && contentHash === (await revisionHash(this.store, source.revisionId)))
+      return { revisionId: source.revisionId };
+
+    const heads = await objectHeads(this.store, source.name);
+    const place = await this.#placer(source, desired, heads);
+    checkManifests(manifests.map(({ object, origin }) => ({ object: placedAt(object, place(object)), origin })));
+    const saveDesired = await this.#prepare(source, desired, heads, place);
+    const revisionId = nextId();
+    const subject = { source: source.name, revisionId, summary: `A revision of ${countOf(desired.length, "object")}` };
+    return {
+      revisionId,
+      async save(transaction) {
+        await closeRevision(transaction, source);
+        await addRevision(transaction, source, { id: revisionId, contentHash, by });
+        await appendSourceHistory(transaction, subject, { type: "pushed", by });
+        await saveDesired(transaction, revisionId);
+        await carryOver(transaction, source.name);
+      },
+    };
+  }
+
   /** Gives the job that saves the source, with the manifests that it already holds placed by its settings. */
-  async #placeHeld(source: StoredSource): Promise<(transaction: Transaction) => Promise<void>> {
+  async #placeHeld(source: StoredSource): Promise<Save> {
     const { name, revisionId } = source;
     if (revisionId === null) return (transaction) => saveSource(transaction, source);
     const heads = await objectHeads(this.store, name);

@@ -3,7 +3,6 @@ import type { Page, Revision, RevisionQuery, RevisionRow } from "../api/contract
 import { ApiError } from "../api/error";
 import { parseJson, printJson } from "../manifest/json-text";
 import { countVerdicts } from "./counts";
-import { nextId } from "./ids";
 import { listObjects } from "./objects";
 import { keyAfter, pageOf } from "./paging";
 import { findSource, type StoredSource } from "./sources";
@@ -84,9 +83,8 @@ export async function closeRevision(transaction: Transaction, { name, revisionId
 export async function addRevision(
   { db }: Transaction,
   { name, cluster }: StoredSource,
-  { contentHash, by }: { contentHash: string; by: string },
-): Promise<string> {
-  const id = nextId();
+  { id, contentHash, by }: { id: string; contentHash: string; by: string },
+): Promise<void> {
   await db
     .insertInto("revisions")
     .values({
@@ -98,5 +96,4 @@ export async function addRevision(
       created_at: new Date().toISOString(),
     })
     .execute();
-  return id;
 }
