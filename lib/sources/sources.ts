@@ -159,7 +159,7 @@ export class Sources {
         await addRevision(transaction, source, { id: revisionId, contentHash, by });
         await appendSourceHistory(transaction, subject, { type: "pushed", by });
         await saveDesired(transaction, revisionId);
-        await carryOver(transaction, source.name);
+        if (source.revisionId !== null) await carryOver(transaction, source.revisionId);
       },
     };
   }

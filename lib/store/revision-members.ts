@@ -4,7 +4,7 @@ import type { ChangeSummary } from "../report/group-changes";
 import type { Reader, Transaction } from "./store";
 import type { Tables } from "./tables";
 
-const where = expressionBuilder<Tables, "objects">();
+const where = expressionBuilder<Tables, "objects" | "reconciliations">();
 
 /** Makes the open reconciliations of some objects members of those objects' revision. A member is one for good. */
 async function join({ db, changed }: Transaction, objects: Expression<SqlBool>): Promise<void> {
@@ -28,9 +28,16 @@ export function joinRevision(transaction: Transaction, objectId: string): Promis
   return join(transaction, where("objects.id", "=", objectId));
 }
 
-/** For a new revision: what is open stays so where the manifest, and with it the stored plan, is unchanged. */
-export function carryOver(transaction: Transaction, source: string): Promise<void> {
-  return join(transaction, where.and([where("objects.source", "=", source), where("result_hash", "is not", null)]));
+/** A new revision inherits the open members of the one before, where the manifest and so the stored plan is unchanged. */
+export function carryOver(transaction: Transaction, previousId: string): Promise<void> {
+  const members = transaction.db
+    .selectFrom("revision_members")
+    .select("reconciliation_id")
+    .where("revision_id", "=", previousId);
+  return join(
+    transaction,
+    where.and([where("reconciliations.id", "in", members), where("result_hash", "is not", null)]),
+  );
 }
 
 /** What each member changes, by its id. */
