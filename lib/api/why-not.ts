@@ -14,7 +14,7 @@ const OBSTACLES: Record<ReconciliationState, string> = {
   rejected: "It was rejected. Reopen it to decide again.",
   applied: "It has already been applied.",
   superseded: "The plan has changed since this one was made.",
-  resolved: "The object came into sync by itself.",
+  resolved: "No write is needed any more.",
   withdrawn: "Its source no longer holds the object.",
 };
 

@@ -1,5 +1,6 @@
 import { InvalidArgumentError, Option } from "commander";
 import { sourceNameSchema } from "../api/contract";
+import { NAMESPACE_NAME } from "../sources/checks";
 
 const LOG_LEVELS = ["debug", "info", "warn", "error", "silent"];
 
@@ -40,7 +41,7 @@ export function parseText(text: string): string {
 }
 
 export function parseNamespace(text: string): string {
-  if (/^[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?$/.test(text)) return text;
+  if (NAMESPACE_NAME.test(text)) return text;
   throw new InvalidArgumentError("Use up to 63 lower-case letters, digits and hyphens.");
 }
 

@@ -14,6 +14,8 @@ const path = z
     }
   });
 
+export const expirySchema = z.iso.datetime({ offset: true });
+
 const common = {
   match: z
     .strictObject({
@@ -30,7 +32,7 @@ const common = {
   // Not `by`, which is a one-of rule's discriminator.
   createdBy: z.string().optional(),
   createdAt: z.iso.datetime().optional(),
-  expiresAt: z.iso.datetime({ offset: true }).optional(),
+  expiresAt: expirySchema.optional(),
 };
 
 export const ruleSchema = z.discriminatedUnion("compare", [

@@ -3,7 +3,7 @@ import { ApiError } from "../api/error";
 import { refOf } from "../manifest/identity";
 import { ManifestError, refuseDuplicates, type Manifest } from "../manifest/parse";
 
-const NAMESPACE_NAME = /^[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?$/;
+export const NAMESPACE_NAME = /^[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?$/;
 /** Control characters and lone surrogates. A database would give back another name, and so address another object. */
 const UNSTORABLE = /[\p{Cc}\p{Cs}]/u;
 

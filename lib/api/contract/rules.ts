@@ -1,6 +1,6 @@
 import { z } from "zod";
-import { ruleSchema } from "../../plan/rule";
-import { remark, timestamp } from "./common";
+import { expirySchema, ruleSchema } from "../../plan/rule";
+import { remark } from "./common";
 import { objectRowSchema } from "./objects";
 import { planSchema } from "./plans";
 import { rulesSchema } from "./sources";
@@ -37,5 +37,5 @@ export const rulePreviewSchema = z.object({
 });
 export type RulePreview = z.infer<typeof rulePreviewSchema>;
 
-export const newRuleSchema = z.strictObject({ rule: ruleSchema, reason: remark, expiresAt: timestamp.optional() });
+export const newRuleSchema = z.strictObject({ rule: ruleSchema, reason: remark, expiresAt: expirySchema.optional() });
 export type NewRule = z.infer<typeof newRuleSchema>;
