@@ -1,4 +1,15 @@
-import { FileUp, Link2, Link2Off, MessageSquare, ScrollText, Undo2, Check, type LucideIcon } from "lucide-react";
+import {
+  FileUp,
+  Link2,
+  Link2Off,
+  MessageSquare,
+  ScrollText,
+  Settings,
+  Trash2,
+  Undo2,
+  Check,
+  type LucideIcon,
+} from "lucide-react";
 import Link from "next/link";
 import type { ReactNode } from "react";
 import { STATE_LOOKS } from "@/components/ui/badge";
@@ -20,6 +31,8 @@ const LOOKS: Record<EntryType, { label: string; tone: Tone; icon: LucideIcon }> 
   withdrawn: STATE_LOOKS.withdrawn,
   pushed: { label: "Pushed", tone: "grey", icon: FileUp },
   "rules-changed": { label: "Rules", tone: "violet", icon: ScrollText },
+  "source-changed": { label: "Settings", tone: "violet", icon: Settings },
+  "source-deleted": { label: "Deleted", tone: "grey", icon: Trash2 },
   shared: { label: "Shared", tone: "grey", icon: Link2 },
   "share-revoked": { label: "Link revoked", tone: "grey", icon: Link2Off },
 };
@@ -65,7 +78,8 @@ export function Entry({ entry, ofOneObject = false }: { entry: HistoryEntry; ofO
 }
 
 /** A reconciliation's plan is frozen, so its page is the diff as it was. */
-function pageOf({ reconciliationId, revisionId, source }: HistoryEntry): string {
+function pageOf({ type, reconciliationId, revisionId, source }: HistoryEntry): string {
+  if (type === "source-deleted") return `/history?source=${source}`;
   if (reconciliationId !== null) return `/reconciliations/${reconciliationId}`;
   return revisionId === null ? `/sources/${source}` : `/revisions/${revisionId}`;
 }

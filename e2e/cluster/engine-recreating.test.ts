@@ -150,7 +150,7 @@ test("a claim held by its finalizer waits, holds up no other write, and is finis
   expect(held.state).toBe("applying");
   expect(await gate.apply("settings")).toMatchObject({ state: "applied" });
 
-  await gate.sources.delete("app");
+  await gate.sources.delete("app", "tester");
   await admin.patch(old, "merge", { metadata: { finalizers: null } });
   expect(await gate.outcome(approved)).toMatchObject({ state: "applied" });
   expect((await admin.get(old)).spec.storageClassName).toBe("fast");

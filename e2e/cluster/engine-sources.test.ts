@@ -94,7 +94,7 @@ test("a second claim is invalid until the first source lets go", async () => {
   });
   await next.push([configMap("b", {})]);
   expect(await next.rows({ source: "another" })).toMatchObject([{ verdict: "create" }, { verdict: "invalid" }]);
-  await next.sources.delete("app");
+  await next.sources.delete("app", "tester");
   expect(await next.rows()).toMatchObject([{ verdict: "create" }, { verdict: "create" }]);
   expect(await next.history({ source: "app" })).toMatchObject([{ state: "withdrawn" }, { state: "withdrawn" }]);
 });

@@ -65,7 +65,7 @@ export const OPERATIONS = {
   },
   "DELETE /sources/{name}": {
     id: "deleteSource",
-    summary: "Delete a source and withdraw its open reconciliations, leaving the cluster alone",
+    summary: "Delete a source, withdraw its open reconciliations and revoke its links, leaving the cluster alone",
     params: byName,
   },
   "PUT /sources/{name}/manifests": {

@@ -54,7 +54,7 @@ export function createFacade({ store, engine, cluster, auth, log, publicUrl, isR
     listSources: (_, query) => listSources(store, query),
     getSource: (_, name) => getSource(store, name),
     putSource: (caller, name, settings) => sources.put(name, settings, caller.name),
-    deleteSource: (_, name) => sources.delete(name),
+    deleteSource: (caller, name) => sources.delete(name, caller.name),
     pushManifests: async (caller, name, body) => sources.push(name, await manifestsIn(body), caller.name),
     refreshSource: (_, name) => sources.refresh(name),
 

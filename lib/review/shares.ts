@@ -8,7 +8,7 @@ import { nextId } from "../store/ids";
 import { getReconciliationRow } from "../store/reconciliations";
 import { isMember } from "../store/revision-members";
 import { getRevisionRow } from "../store/revisions";
-import { addShare, findShare, removeShare } from "../store/shares";
+import { addShare, findShare, removeShare, removeSourceShares } from "../store/shares";
 import type { Reader, Store, Transaction } from "../store/store";
 import { getRevision } from "./revision";
 import { getLiveReconciliation, type LiveReader } from "./with-health";
@@ -35,9 +35,17 @@ export function revokeShare(store: Store, by: string, id: string): Promise<void>
   return store.transaction(async (transaction) => {
     const share = await removeShare(transaction, id);
     if (!share) throw new ApiError("not-found", "There is no such link.");
-    const message = `${share.createdBy} made the link at ${share.createdAt}.`;
-    await record(transaction, share, { type: "share-revoked", by, message });
+    await record(transaction, share, revocation(share, by));
   });
+}
+
+export async function revokeSourceShares(transaction: Transaction, by: string, source: string): Promise<void> {
+  for (const share of await removeSourceShares(transaction, source))
+    await record(transaction, share, revocation(share, by));
+}
+
+function revocation({ createdBy, createdAt }: Share, by: string): Happening {
+  return { type: "share-revoked", by, message: `${createdBy} made the link at ${createdAt}.` };
 }
 
 export async function getShared(reader: LiveReader, token: string): Promise<Shared> {

@@ -6,6 +6,7 @@ import { canonicalJson } from "../manifest/json-text";
 import type { Manifest } from "../manifest/parse";
 import { countOf } from "../plan/wording";
 import { withdrawAbandoned } from "../review/follow-plan";
+import { revokeSourceShares } from "../review/shares";
 import { countVerdicts } from "../store/counts";
 import { loadObjects, newObject, objectHeads, objectIdOf, saveObjects } from "../store/desired";
 import type { Desired, NewObject, ObjectHead } from "../store/desired";
@@ -20,6 +21,7 @@ import { checkManifests, checkSettings } from "./checks";
 import { giveWay } from "./give-way";
 import { placedAt, placer } from "./placement";
 import { editable, recordRules, unsigned, type RuleLists } from "./rules";
+import { recordSettings } from "./settings";
 import { Turns } from "./turns";
 
 /** Both calls resolve once the stored plans of the source's objects are current. */
@@ -53,6 +55,7 @@ export class Sources {
       const revision = manifests && (await this.#revise(source, manifests, by));
       const save = revision?.save ?? (await this.#placeHeld(source));
       await this.store.transaction(async (transaction) => {
+        if (before) await recordSettings(transaction, before, source, by);
         await recordRules(transaction, before, source, by);
         await save(transaction);
       });
@@ -76,10 +79,18 @@ export class Sources {
   }
 
   /** Leaves the cluster alone. */
-  delete(name: string): Promise<void> {
+  delete(name: string, by: string): Promise<void> {
     return this.#turns.take(name, async () => {
       await this.store.transaction(async (transaction) => {
-        await closeRevision(transaction, await getSource(transaction, name));
+        const source = await getSource(transaction, name);
+        await closeRevision(transaction, source);
+        await revokeSourceShares(transaction, by, name);
+        await recordRules(transaction, source, { ...source, rules: [], keptRules: [] }, by);
+        await appendSourceHistory(
+          transaction,
+          { source: name, summary: "The source was deleted" },
+          { type: "source-deleted", by },
+        );
         const heads = await objectHeads(transaction, name);
         await removeSource(transaction, name);
         await withdrawAbandoned(

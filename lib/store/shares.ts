@@ -53,6 +53,18 @@ export async function removeShare({ db, changed }: Transaction, id: string): Pro
   return row && shareOf(row);
 }
 
+/** Removes, and gives, those of its links that still work. */
+export async function removeSourceShares({ db, changed }: Transaction, source: string): Promise<Share[]> {
+  const rows = await db
+    .deleteFrom("shares")
+    .where("source", "=", source)
+    .where("expires_at", ">", new Date().toISOString())
+    .returningAll()
+    .execute();
+  changed.add("shares");
+  return rows.map(shareOf);
+}
+
 /** The links that still work, newest first. */
 export async function listShares({ db }: Reader, query: ShareQuery): Promise<Page<Share>> {
   const { reconciliationId, revisionId, cursor } = query;

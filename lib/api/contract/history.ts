@@ -5,7 +5,7 @@ import { pageQuerySchema } from "./paging";
 export const ENTRY_TYPES = [
   ...(["opened", "approved", "rejected", "reopened", "commented"] as const),
   ...(["applied", "failed", "superseded", "resolved", "withdrawn"] as const),
-  ...(["pushed", "rules-changed", "shared", "share-revoked"] as const),
+  ...(["pushed", "rules-changed", "source-changed", "source-deleted", "shared", "share-revoked"] as const),
 ];
 const type = z.enum(ENTRY_TYPES);
 export type EntryType = z.infer<typeof type>;
@@ -17,7 +17,10 @@ export const historyEntrySchema = z.object({
   by: z.string().nullable().describe("For a write, who approved it. Null for what nobody decided"),
   comment: z.string().nullable().describe("Their words"),
   summary: z.string().describe("The frozen plan, or what else happened, in one line"),
-  message: z.string().nullable().describe("Why a write failed, which rules changed, or until when a link works"),
+  message: z
+    .string()
+    .nullable()
+    .describe("Why a write failed, which rules or settings changed, or until when a link works"),
   source: z.string(),
   revisionId: z.string().nullable(),
   reconciliationId: z.string().nullable().describe("The one that holds the diff as it was"),
