@@ -4,6 +4,7 @@ import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { OPERATIONS } from "../../lib/api/operations";
 import { startServe } from "../support/driftgate";
 import { configMap, inNamespace } from "../support/engine";
+import { reviewedSource } from "../support/reviewed-source";
 import { openEvents, signIn } from "../support/session";
 import { sharedCluster } from "../support/shared-cluster";
 import { until } from "../support/until";
@@ -20,21 +21,7 @@ afterAll(() => server?.stop());
 const coloured = (name, colour, more = {}) => configMap(name, { colour, ...more });
 const secret = (password) => ({ apiVersion: "v1", kind: "Secret", metadata: { name: "db" }, stringData: { password } });
 
-/** A new source with a namespace of the same name, which already holds `live`. */
-async function sourceOf(desired, live = []) {
-  const source = await cluster.namespace("review");
-  for (const object of live) await admin.apply(inNamespace(source, object), { manager: "kubectl" });
-  const push = (objects, settings) => api.push(source, objects, { namespace: source, ...settings });
-  return {
-    ...(await push(desired)),
-    source,
-    push,
-    open: (name) => api.reconciliation({ source, name }),
-    verdict: async (name) => (await api.object({ source, name })).verdict,
-    edit: (name, data, manager = "kubectl-edit") =>
-      admin.patch(inNamespace(source, configMap(name)), "merge", { data }, { manager }),
-  };
-}
+const sourceOf = (desired, live) => reviewedSource(cluster, api, desired, live);
 
 /** An answer, once it is known to be as the contract says. */
 function checked(route, answer) {

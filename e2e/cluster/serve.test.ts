@@ -107,6 +107,43 @@ test("a restart keeps the link, sessions, rules and decisions, and orphans what 
   expect(await second.exited).toBe(0);
 });
 
+test("an approval that was waiting is not written once the files have dropped its object", async () => {
+  const namespace = `${await cluster.namespace("serve")}-later`;
+  const args = ["-n", namespace, "--data-dir", folder()];
+  const first = await serveStdin(args, manifest("kept") + manifest("dropped"));
+  const waiting = [];
+  for (const name of ["kept", "dropped"]) {
+    const { id, digest } = await first.api.reconciliation({ name });
+    await first.api.call("POST", `/reconciliations/${id}/approve`, { digest });
+    waiting.push(`/reconciliations/${id}`);
+  }
+  first.child.kill("SIGTERM");
+  await first.exited;
+  await cluster.admin.create({ apiVersion: "v1", kind: "Namespace", metadata: { name: namespace } });
+
+  const { api } = await serveStdin(args, manifest("kept"));
+  await until("the write", async () => (await api.get(waiting[0])).state === "applied");
+  expect((await api.get(waiting[1])).state).toBe("withdrawn");
+});
+
+test("a new namespace is taken only together with the files", async () => {
+  const [namespace, other] = [await cluster.namespace("serve"), await cluster.namespace("serve")];
+  const [dataDir, file] = [folder(), join(folder(), "app.yaml")];
+  const first = await serveStdin(["-n", namespace, "--data-dir", dataDir], manifest("old"));
+  first.child.kill("SIGTERM");
+  await first.exited;
+
+  writeFileSync(file, manifest("new") + manifest(`new, namespace: ${other}`));
+  const refused = await run(["serve", "--kubeconfig", kubeconfig, "--data-dir", dataDir, "-n", other, "-f", file]);
+  expect(refused).toEqual({ status: 2, output: expect.stringMatching(/^error: .*app\.yaml, document 2/m) });
+
+  const { api } = await serveStdin(["-n", other, "--data-dir", dataDir], manifest("new"));
+  expect((await api.get("/reconciliations")).items).toMatchObject([
+    { state: "pending", object: { namespace: other, name: "new" } },
+    { state: "withdrawn", object: { namespace, name: "old" } },
+  ]);
+});
+
 test("with its cluster unreachable and behind a proxy, it serves pages, and keeps its data folder to itself", async () => {
   const config = JSON.parse(readFileSync(kubeconfig, "utf8"));
   config.clusters[0].cluster.server = `https://127.0.0.1:${await freePort()}`;
