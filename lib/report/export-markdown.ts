@@ -17,11 +17,19 @@ export interface ExportedReconciliation {
   plan: Plan;
 }
 
+interface Member {
+  id: string;
+  state: string;
+  checkedAt: string | null;
+  object: ObjectRef;
+}
+
 export interface ExportedRevision extends GroupedChanges {
   source: string;
   cluster: string;
   counts: Partial<Record<Verdict, number>>;
-  reconciliations: readonly { id: string; object: ObjectRef }[];
+  current: boolean;
+  reconciliations: readonly Member[];
   unplanned: readonly (ObjectRef & { verdict: Verdict; summary: string })[];
 }
 
@@ -51,19 +59,27 @@ export function reconciliationMarkdown(
 
 /** For a pull request: one entry for each group, the riskiest first. `url` is the revision's page. */
 export function revisionMarkdown(revision: ExportedRevision, url: string): string {
-  const { source, cluster, counts, impacts, unplanned, groups } = revision;
-  const names = new Map(revision.reconciliations.map(({ id, object }) => [id, describeRef(object)]));
+  const { source, cluster, current, counts, reconciliations, unplanned, groups } = revision;
+  const byId = new Map(reconciliations.map((member) => [member.id, member]));
+  const impacts = revision.impacts.filter(({ kind }) => kind !== "unverified" || !areChecked(reconciliations));
   const tally = Object.entries(counts).flatMap(([verdict, count]) => (count > 0 ? [`${count} ${verdict}`] : []));
   const moreUnplanned = unplanned.length - MAX_UNPLANNED;
   const blocks = [
     `### Driftgate: ${code(source)} on cluster ${code(cluster)}\n`,
-    `${tally.join(" · ") || "No objects"}\n`,
+    ...(current ? [] : ["**A later revision has replaced this one.**\n"]),
+    `Objects: ${tally.join(" · ") || "none"}\n`,
+    ...(reconciliations.length > 0 ? [`Changes: ${statesOf(reconciliations)}\n`] : []),
     ...impacts.map(({ message, risk }) => `- ${risk === "danger" ? "**Danger:** " : ""}${prose(message)}`),
     ...unplanned
       .slice(0, MAX_UNPLANNED)
       .map((object) => `- **Not planned (${object.verdict}):** ${code(describeRef(object))}: ${prose(object.summary)}`),
     ...(moreUnplanned > 0 ? ["- **Not planned:** more objects than are listed here."] : []),
-    ...groups.map((group) => groupBlock(group, names)),
+    ...groups.map((group) =>
+      groupBlock(
+        group,
+        group.reconciliationIds.flatMap((id) => byId.get(id) ?? []),
+      ),
+    ),
   ];
   return fit(blocks, (omitted) => `\n${omissionOf(omitted, "group")}${link("Review in Driftgate", url)}`);
 }
@@ -72,14 +88,25 @@ function omissionOf(omitted: number, noun: string): string {
   return omitted > 0 ? `**Too long for a comment: ${countOf(omitted, `more ${noun}`)} left out.** ` : "";
 }
 
-function groupBlock(group: Group, names: Map<string, string>): string {
-  const members = group.reconciliationIds.map((id) => code(names.get(id) ?? id));
+function statesOf(members: readonly Member[]): string {
+  const counts = new Map<string, number>();
+  for (const { state } of members) counts.set(state, (counts.get(state) ?? 0) + 1);
+  return [...counts].map(([state, count]) => `${count} ${state}`).join(" · ");
+}
+
+/** A plan that was frozen unverified may have had its dry run since. */
+function areChecked(members: readonly Member[]): boolean {
+  return members.every(({ checkedAt }) => checkedAt !== null);
+}
+
+function groupBlock(group: Group, members: Member[]): string {
+  const names = members.map(({ object }) => code(describeRef(object)));
   return [
     `\n#### ${prose(group.title)}\n`,
-    `${group.verdict} ${listOf(members, MAX_NAMES)}\n`,
+    `${group.verdict} ${listOf(names, MAX_NAMES)} · ${statesOf(members)}\n`,
     ...group.impacts.map(({ message }) => `- **Impact:** ${prose(message)}`),
     ...group.warnings.map((message) => `- **Warning:** ${prose(message)}`),
-    ...(group.verified ? [] : [UNVERIFIED]),
+    ...(group.verified || areChecked(members) ? [] : [UNVERIFIED]),
     ...group.lines.map((line) => groupLine(line, members.length)),
     ...(group.caveat === null ? [] : [`- ${prose(group.caveat)}`]),
   ].join("\n");

@@ -19,15 +19,17 @@ function reconciliationOf(before, after) {
 function revisionOf(reconciliations, unplanned = []) {
   const grouped = groupChanges(reconciliations.map((one) => ({ ...one, change: changeOf(one.plan, (text) => text) })));
   const counts = { update: reconciliations.length, delete: 0 };
-  return { source: "shop", cluster: "prod", counts, reconciliations, unplanned, ...grouped };
+  return { source: "shop", cluster: "prod", current: true, counts, reconciliations, unplanned, ...grouped };
 }
 
 const change = (from, to, name) => reconciliationOf(object("ConfigMap", from, name), object("ConfigMap", to, name));
 
-test("a Secret has no command, and no other export holds its values", () => {
+test("a Secret has no command or patch, and no other export holds its values", () => {
   const secret = reconciliationOf(object("Secret", { key: btoa("before") }), object("Secret", { key: btoa("after!") }));
-  expect(exportOf(secret, "kubectl", URL)).toEqual({ kind: "refused", reason: expect.stringContaining("masked") });
-  for (const format of ["patch", "json", "markdown"]) {
+  for (const format of ["kubectl", "patch"]) {
+    expect(exportOf(secret, format, URL)).toEqual({ kind: "refused", reason: expect.stringContaining("masked") });
+  }
+  for (const format of ["json", "markdown"]) {
     const { text } = exportOf(secret, format, URL);
     expect(text).toContain("<masked, changed>");
     expect(text).not.toMatch(new RegExp(`${btoa("before")}|${btoa("after!")}`));
@@ -54,6 +56,20 @@ test("a revision's summary gives identical changes once", () => {
   const text = revisionMarkdown(revisionOf(["a", "b", "c"].map((name) => change({ v: "1" }, { v: "2" }, name))), URL);
   expect(text).toContain("update `ConfigMap a`, `ConfigMap b` and `ConfigMap c`");
   expect(text.match(/^- `data\.v`.*/gm)).toEqual(['- `data.v` changed: `"1"` → `"2"`']);
+});
+
+test("a revision's summary says what has become of it", () => {
+  const [one, other] = ["a", "b"].map((name) => change({ v: "1" }, { v: "2" }, name));
+  expect(revisionMarkdown(revisionOf([one, other]), URL)).toMatch(/Changes: 2 pending[^]*Unverified/);
+
+  const checkedAt = "2026-01-01T00:00:00Z";
+  const decided = revisionOf([
+    { ...one, checkedAt, state: "applied" },
+    { ...other, checkedAt, state: "rejected" },
+  ]);
+  const text = revisionMarkdown({ ...decided, current: false }, URL);
+  expect(text).toMatch(/has replaced this one[^]*Changes: 1 applied · 1 rejected/);
+  expect(text).not.toMatch(/unverified/i);
 });
 
 test("users' text makes no markup, link or mention", () => {

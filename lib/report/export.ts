@@ -1,4 +1,5 @@
 import { printJson } from "../manifest/json-text";
+import { isSecret, MASKED, MASKED_CHANGED } from "../manifest/secret";
 import { commandOf, whyNoPatch, type Exported } from "./export-command";
 import { reconciliationMarkdown, type ExportedReconciliation } from "./export-markdown";
 
@@ -15,8 +16,10 @@ export function exportOf(reconciliation: ExportedReconciliation, format: ExportF
   const { plan } = reconciliation;
   switch (format) {
     case "patch": {
-      const reason = whyNoPatch(plan);
-      return reason === null ? { kind: "text", text: `${printJson(plan.patch, 2)}\n` } : { kind: "refused", reason };
+      const text = `${printJson(plan.patch, 2)}\n`;
+      const isMasked = isSecret(plan.observed ?? {}) && [MASKED, MASKED_CHANGED].some((mask) => text.includes(mask));
+      const reason = isMasked ? "A Secret's values are masked, so this patch would write the masks." : whyNoPatch(plan);
+      return reason === null ? { kind: "text", text } : { kind: "refused", reason };
     }
     case "json":
       return { kind: "text", text: `${printJson(plan, 2)}\n` };
