@@ -138,7 +138,8 @@ test("a new namespace is taken only together with the files", async () => {
   expect(refused).toEqual({ status: 2, output: expect.stringMatching(/^error: .*app\.yaml, document 2/m) });
 
   const { api } = await serveStdin(["-n", other, "--data-dir", dataDir], manifest("new"));
-  expect((await api.get("/reconciliations")).items).toMatchObject([
+  const { items } = await api.get("/reconciliations");
+  expect(items.sort((a, b) => a.state.localeCompare(b.state))).toMatchObject([
     { state: "pending", object: { namespace: other, name: "new" } },
     { state: "withdrawn", object: { namespace, name: "old" } },
   ]);
