@@ -1,10 +1,7 @@
 import { OctagonAlert, RefreshCcw, ShieldQuestion } from "lucide-react";
 import { Fragment, type ReactNode } from "react";
 import { Notice } from "@/components/ui/notice";
-import type { Plan } from "@/lib/plan/plan";
-
-/** How the planner opens the warning that says why a plan is unverified. */
-const NOT_CHECKED = "Not checked by the API server. ";
+import { NOT_CHECKED, type Plan } from "@/lib/plan/plan";
 
 /** What a reviewer must know before reading the diff, worst first. */
 export function Consequences({ plan, checked }: { plan: Plan; checked: boolean }): ReactNode {

@@ -40,6 +40,9 @@ export interface Impact {
   paths: string[];
 }
 
+/** How the warning begins that says why a plan is unverified. */
+export const NOT_CHECKED = "Not checked by the API server. ";
+
 export interface Problem {
   severity: "error" | "warning";
   message: string;

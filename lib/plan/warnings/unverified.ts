@@ -5,7 +5,7 @@ import { triggers, type Difference } from "../difference";
 import { fieldsPath, isWithin, printPath, type FieldPath } from "../field-path";
 import { itemStep } from "../item-step";
 import type { Proposal } from "../judge/judgement";
-import type { Doubt, Problem } from "../plan";
+import { NOT_CHECKED, type Doubt, type Problem } from "../plan";
 import type { Shape } from "../shape";
 
 const SELECTOR = fieldsPath("spec", "selector");
@@ -19,7 +19,7 @@ export function unverifiedWarnings(proposal: Proposal, doubt: Doubt, desired: Ku
   // A CRD that is about to be applied may declare more than the schema at hand.
   const mayChange = doubt.cause === "prerequisite" && shape.type === null;
   return [
-    { severity: "warning", message: `Not checked by the API server. ${doubt.message}` },
+    { severity: "warning", message: NOT_CHECKED + doubt.message },
     ...fixed.map(({ path }) => warning(path, "cannot change in place, so this will probably need a recreate.")),
     ...(mayChange ? [] : undeclared(desired, shape, [])),
   ];
