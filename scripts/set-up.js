@@ -7,7 +7,7 @@ import { fail, ROOT, run } from "./run.js";
 export async function setUp() {
   checkMachine();
   if (!isInstalled(ROOT)) {
-    console.log("Installing dependencies. This takes a minute or two, once.");
+    console.log("Installing dependencies, once. This can take a few minutes.");
     if (!(await run(["npm", "ci", "--include=dev", "--ignore-scripts"])))
       fail("The install failed. npm's reason is above.");
   }

@@ -44,7 +44,7 @@ export function DiffView({ plan, view, chosen, hrefWith }: Props): ReactNode {
     <section className={styles.diff} aria-label="Diff">
       <div className={styles.headings}>
         {name !== "Patch" && compared.observed && (
-          <Heading name={signed ? "− Observed" : "Observed"} hint="in the cluster" />
+          <Heading name={signed ? "− Observed" : "Observed"} hint="when planned" />
         )}
         <div className={styles.last}>
           {name === "Patch" ? (

@@ -73,11 +73,12 @@ export const FieldItem = memo(function FieldItem({ field, href, chosen, onKeep }
   );
 });
 
-/** "From" and "to" promise a write, so a field that does not trigger names its sides instead. */
+/** "From" and "to" promise a write, and beside a drift they would read as the edit that caused it. */
 function valuesOf({ triggers, observed, desired, predicted, class: kind }: Field): [string, Json | undefined][] {
+  const isMove = triggers && kind !== "drifted";
   const values: [string, Json | undefined][] = [
-    [triggers ? "from" : "observed", observed],
-    [triggers ? "to" : "desired", desired],
+    [isMove ? "from" : "observed", observed],
+    [isMove ? "to" : "desired", desired],
   ];
   const surprising =
     predicted !== undefined &&

@@ -7,14 +7,24 @@ import styles from "./review.module.css";
 
 /** `written` is said of a write that was applied, `live` of the object as it stands. */
 const LOOKS: Record<Health["status"], { written: string; live: string; tone: Tone; icon: LucideIcon }> = {
-  current: { written: "It took.", live: "Current.", tone: "green", icon: CircleCheck },
-  "in-progress": { written: "Written, and still rolling out.", live: "Rolling out.", tone: "blue", icon: LoaderCircle },
-  failed: { written: "Written, but it did not take.", live: "Failing.", tone: "red", icon: CircleX },
-  terminating: { written: "Written, but now being deleted.", live: "Being deleted.", tone: "amber", icon: CircleX },
-  "not-found": { written: "Written, but now gone.", live: "Gone.", tone: "amber", icon: CircleX },
+  current: { written: "It took.", live: "The live object is current.", tone: "green", icon: CircleCheck },
+  "in-progress": {
+    written: "Written, and still rolling out.",
+    live: "The live object is still rolling out.",
+    tone: "blue",
+    icon: LoaderCircle,
+  },
+  failed: { written: "Written, but it did not take.", live: "The live object is failing.", tone: "red", icon: CircleX },
+  terminating: {
+    written: "Written, but now being deleted.",
+    live: "The live object is being deleted.",
+    tone: "amber",
+    icon: CircleX,
+  },
+  "not-found": { written: "Written, but now gone.", live: "The live object is gone.", tone: "amber", icon: CircleX },
   unknown: {
     written: "Written. Whether it took is unknown.",
-    live: "State unknown.",
+    live: "The live object's state is unknown.",
     tone: "amber",
     icon: CircleHelp,
   },

@@ -11,6 +11,7 @@ import styles from "./revision.module.css";
 const CAUSES = [
   ["invalid", "cannot be applied as written"],
   ["unknown", "could not be compared with the cluster"],
+  ["orphaned", "left the source but not the cluster"],
 ] as const;
 const MAX_NAMED = 3;
 

@@ -34,7 +34,7 @@ export function SourceView({ name, initialJson, revisions }: Props): ReactNode {
     Cluster: source.cluster,
     "Default namespace": source.namespace ?? "Not set",
     "Removed objects": source.prune ? "Proposed for deletion" : "Left in the cluster",
-    "Adopts fields of": source.adopt.join(", ") || "No other manager",
+    "Adopts fields of": ["kubectl, Helm and other known deployers", ...source.adopt].join(", "),
   };
 
   return (

@@ -32,7 +32,7 @@ test("the example has one real difference, and a rule settles it", async ({ page
   await expectAccessible(page);
   await button(page, "Try an example").click();
 
-  await expect(fields(page)).toHaveText([/^spec\.replicas drifted from 5 to 2 kube-controller-manager/]);
+  await expect(fields(page)).toHaveText([/^spec\.replicas drifted observed 5 desired 2 kube-controller-manager/]);
   await expect(fields(page, "Does not trigger").filter({ hasText: "cpu" })).toContainText("equivalent");
   await page.getByRole("link", { name: "After" }).click();
   await expect(page.getByRole("heading", { name: /^After no prediction/ })).toBeVisible();

@@ -211,3 +211,13 @@ test("a batch puts a failed write on top with its reason, and retries only that"
   await confirm(page, "Retry 1 failed", "2 applied");
   expect(await app.dataOf("stuck")).toEqual({ mode: "new" });
 });
+
+test("a revision names the object that it dropped, whose page says that it stays", async ({ page, app }) => {
+  const [kept, dropped] = ["kept", "dropped"].map((name) => app.configMap(name, { mode: "same" }));
+  await app.change([kept, dropped], [kept, dropped]);
+  await open(page, `/revisions/${(await app.push([kept])).revisionId}`);
+
+  await expect(page.getByText("1 orphaned object")).toBeVisible();
+  await page.getByRole("link", { name: `ConfigMap ${app.namespace}/dropped` }).click();
+  await expect(page.getByText("It is left as it is.")).toBeVisible();
+});

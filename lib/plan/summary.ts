@@ -20,8 +20,8 @@ function reasonOf({ verdict, fields, problems }: Plan): string {
       return fields.length === 0 ? "No difference" : `${countOf(fields.length, "difference")}, none of which triggers`;
     case "create":
       return triggering.some((field) => field.class === "drifted")
-        ? "Deleted from the cluster"
-        : "Not in the cluster yet";
+        ? "Object put back after someone deleted it"
+        : "New object";
     case "update": {
       // A release moves labels everywhere, and they would crowd out the image.
       const substanceFirst = triggering.toSorted((a, b) => Number(isLabel(a)) - Number(isLabel(b)));

@@ -23,7 +23,11 @@ async function standingOf(reader: Reader, source: string): Promise<Standing> {
     .where("verdict", "<>", "orphaned")
     .orderBy("namespace")
     .execute();
-  const unplanned = await listObjects(reader, { source, verdict: ["invalid", "unknown"], limit: MAX_UNPLANNED_LISTED });
+  const unplanned = await listObjects(reader, {
+    source,
+    verdict: ["invalid", "unknown", "orphaned"],
+    limit: MAX_UNPLANNED_LISTED,
+  });
   return { counts, namespaces: namespaces.map(({ namespace }) => namespace), unplanned: unplanned.items };
 }
 

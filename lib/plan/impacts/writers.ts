@@ -31,7 +31,7 @@ function handEdit({ manager, subresource, time }: Writer, paths: string[]): Impa
 function fight({ after }: Change, { manager, subresource }: Writer, paths: string[]): Impact {
   const who = subresource === "scale" ? `An autoscaler (${manager})` : manager;
   const rule = `{match: {kind: ${after.kind}, name: ${JSON.stringify(after.metadata.name)}}, paths: ${JSON.stringify(paths)}, compare: ignore}`;
-  const message = `${who} set ${listOf(paths)} and will probably write it back. This rule would end that: ${rule}`;
+  const message = `${who} set ${listOf(paths)} and will probably write it back. This rule would end that: ${rule}.`;
   return { kind: "written-back", message, paths };
 }
 

@@ -49,7 +49,7 @@ function readingOf(object: KubeObject): Reading {
 
 function byReadyCondition(object: KubeObject): Reading {
   const ready = findCondition(object, "Ready");
-  if (!ready) return current("Nothing to wait for");
+  if (!ready) return current("It has no rollout or readiness to wait for");
   return ready.status === "True" ? current("Ready") : inProgress(wordsOf(ready));
 }
 
