@@ -1,7 +1,7 @@
 import { locate, valueAt, type Slot } from "@/components/diff/locate";
 import { get, isObject, objectOf, type Json, type JsonObject } from "@/lib/manifest/json";
 import { printJson } from "@/lib/manifest/json-text";
-import { isSecret, MASKED } from "@/lib/manifest/secret";
+import { mayBeSecret, MASKED } from "@/lib/manifest/secret";
 import { printYaml } from "@/lib/manifest/yaml";
 import { parsePath, type FieldPath } from "@/lib/plan/field-path";
 import type { Field } from "@/lib/plan/plan";
@@ -14,7 +14,7 @@ export function snippetOf(observed: JsonObject, field: Field): Exported {
   }
   const path = parsePath(field.observedPath ?? field.path);
   const snippet = nested(observed, path, locate(observed, path));
-  if (isSecret(observed) && printJson(snippet).includes(MASKED)) {
+  if (mayBeSecret(observed) && printJson(snippet).includes(MASKED)) {
     return { kind: "refused", reason: "The value is masked, so there is no snippet. Read it from the cluster." };
   }
   return { kind: "text", text: printYaml(snippet) };

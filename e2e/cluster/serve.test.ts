@@ -154,7 +154,8 @@ test("with its cluster unreachable and behind a proxy, it serves pages, and keep
   const server = await startServe({ kubeconfig: unreachable, env: { DRIFTGATE_PUBLIC_URL: origin } });
   onTestFinished(() => server.stop());
 
-  expect(await server.api.push("shop", manifest("a"))).toMatchObject({ url: `${origin}/`, counts: { unknown: 1 } });
+  const pushed = await server.api.push("shop", manifest("a"));
+  expect(pushed).toMatchObject({ url: `${origin}/revisions/${pushed.revisionId}`, counts: { unknown: 1 } });
   expect((await server.api.get("/overview")).clusters).toMatchObject([{ problem: expect.any(String) }]);
   const { cookie } = await signIn(server);
   expect(cookie).toMatch(/^__Host-/);

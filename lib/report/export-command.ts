@@ -1,6 +1,6 @@
 import { groupOf, refOf, type KubeObject } from "../manifest/identity";
 import { printJson } from "../manifest/json-text";
-import { isSecret } from "../manifest/secret";
+import { mayBeSecret } from "../manifest/secret";
 import type { Plan } from "../plan/plan";
 import { guardedPatch } from "./export-guards";
 
@@ -20,7 +20,7 @@ export function whyNoPatch({ verdict }: Plan): string | null {
 /** A `kubectl patch` for POSIX shells that makes the plan's change, or fails if what it changes has moved since. */
 export function commandOf(plan: Plan): Exported {
   const object = plan.observed as KubeObject | null;
-  if (object && isSecret(object)) {
+  if (object && mayBeSecret(object)) {
     return { kind: "refused", reason: "A Secret's values are masked, so a command would write the masks." };
   }
   const reason = whyNoPatch(plan);

@@ -119,9 +119,9 @@ function mergeAddition(site: Site): Merged {
   const { desired } = site;
   const hasParts = typeof desired === "object" && desired !== null && Object.keys(desired).length > 0;
   const byKey = isLabelsOrAnnotations(site) && isObject(desired);
-  if (!hasParts || isListItem(site) || !(byKey || hasRulesBelow(site.rules))) return propose(site);
+  const whole = propose(site);
+  if (!hasParts || isListItem(site) || !(byKey || hasRulesBelow(site.rules))) return whole;
   const inner = mergeChildren(site);
-  const splits = inner.differences.some((part) => !triggers(part) || (part.decidedAt ?? 0) > site.path.length);
-  if (!byKey && !splits) return propose(site);
+  if (!byKey && inner.differences.every((part) => part.class === whole.differences[0]?.class)) return whole;
   return inner.differences.some(({ written }) => written) ? inner : { ...inner, value: undefined };
 }
