@@ -12,13 +12,21 @@ const vitest = (name) => ({
   report: `test-results/${name}.json`,
 });
 
-/** @type {{ name: string, command: string, report?: string }[]} */
-const STEPS = [
+/** @typedef {{ name: string, command: string, report?: string }} Step */
+
+/** @type {Step[]} */
+const LINT = [{ name: "ESLint", command: "eslint --max-warnings 0 ." }];
+
+/** @type {Step[]} */
+const QUICK = [
   { name: "Prettier", command: "prettier --check ." },
-  { name: "ESLint", command: "eslint --max-warnings 0 ." },
   { name: "tsc", command: "tsc" },
   { name: "dependency-cruiser", command: "depcruise -c .config/dependency-cruiser.js app components lib" },
   vitest("unit"),
+];
+
+/** @type {Step[]} */
+const REAL = [
   vitest("cluster"),
   {
     name: "browser tests",
@@ -27,21 +35,30 @@ const STEPS = [
   },
 ];
 
+/**
+ * Every step runs even after one fails, so that one run shows all that is wrong.
+ * @param {Step[]} steps
+ */
+async function inTurn(steps) {
+  const outcomes = [];
+  for (const { name, command, report } of steps) {
+    console.log(`\n== ${name}`);
+    const reportFile = report && join(ROOT, report);
+    if (reportFile) rmSync(reportFile, { force: true });
+    const began = Date.now();
+    const ok = await run(`node_modules/.bin/${command}`.split(" "));
+    const counts =
+      reportFile && existsSync(reportFile) ? countsOf(JSON.parse(readFileSync(reportFile, "utf8"))) : undefined;
+    outcomes.push({ name, ok, counts, seconds: Math.round((Date.now() - began) / 1000) });
+  }
+  return outcomes;
+}
+
 await setUp();
 await installChromium();
 
-// Every step runs even after one fails, so that one run shows all that is wrong.
-const outcomes = [];
-for (const { name, command, report } of STEPS) {
-  console.log(`\n== ${name}`);
-  const reportFile = report && join(ROOT, report);
-  if (reportFile) rmSync(reportFile, { force: true });
-  const began = Date.now();
-  const ok = await run(`node_modules/.bin/${command}`.split(" "));
-  const counts =
-    reportFile && existsSync(reportFile) ? countsOf(JSON.parse(readFileSync(reportFile, "utf8"))) : undefined;
-  outcomes.push({ name, ok, counts, seconds: Math.round((Date.now() - began) / 1000) });
-}
+// ESLint keeps one core busy for as long as the quick steps keep another. Each of the rest needs both.
+const outcomes = [...(await Promise.all([inTurn(LINT), inTurn(QUICK)])).flat(), ...(await inTurn(REAL))];
 
 console.log();
 for (const { name, ok, seconds } of outcomes) console.log(`${ok ? "ok    " : "FAILED"}  ${name} (${seconds} s)`);
