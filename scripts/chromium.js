@@ -2,12 +2,15 @@ import { existsSync, readFileSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { fail, run } from "./run.js";
 
+/** The headless shell is first because it draws no browser window, and so runs the tests faster. */
+const BROWSERS = ["chromium-headless-shell", "chromium", "google-chrome"];
+
 /**
  * The browser that DRIFTGATE_CHROMIUM names, or else one on PATH. Without either, Playwright uses its own.
  * @returns {string | undefined}
  */
 export function findChromium() {
-  return process.env.DRIFTGATE_CHROMIUM || findOnPath("chromium") || findOnPath("google-chrome");
+  return process.env.DRIFTGATE_CHROMIUM || BROWSERS.map(findOnPath).find(Boolean);
 }
 
 /** Makes sure that there is a browser: Debian's where we may install packages, else Playwright's own. */
@@ -16,9 +19,12 @@ export async function installChromium() {
   console.log("Installing Chromium for the browser tests, unless Playwright has it already");
   const installed = isRootOnDebian()
     ? (await run(["apt-get", "update", "-qq"])) &&
-      (await run(["apt-get", "install", "-qq", "--no-install-recommends", "chromium", "fonts-liberation"], {
-        DEBIAN_FRONTEND: "noninteractive",
-      }))
+      (await run(
+        ["apt-get", "install", "-qq", "--no-install-recommends", "chromium-headless-shell", "fonts-liberation"],
+        {
+          DEBIAN_FRONTEND: "noninteractive",
+        },
+      ))
     : await run(["node_modules/.bin/playwright", "install", "--only-shell", "chromium"]);
   if (!installed) fail("Chromium could not be installed. Put one on PATH, or name its file in DRIFTGATE_CHROMIUM.");
 }
