@@ -6,6 +6,7 @@ import "./base.css";
 
 export const metadata: Metadata = {
   title: { default: "Driftgate", template: "%s · Driftgate" },
+  icons: "/icon.svg",
   description: "See which fields would trigger a Kubernetes update, and approve the exact patch before it is written.",
 };
 

@@ -43,7 +43,7 @@ test("when the object changes under an open page, the diff stays and a banner of
   await expect(line(page, "observed", "mode:")).toContainText("old");
 
   await page.getByRole("link", { name: "Review the new plan" }).click();
-  await expect(fields(page)).toHaveText([/from "hotfix" to "new"/]);
+  await expect(fields(page)).toHaveText([/drifted observed "hotfix" desired "new"/]);
   await approve(page, "Approve 1 change");
   expect(await app.dataOf("web")).toEqual({ mode: "new" });
 });
