@@ -24,7 +24,9 @@ export type RevisionRow = z.infer<typeof revisionRowSchema>;
 export const revisionSchema = revisionRowSchema.extend({
   ...groupedChangesSchema.shape,
   reconciliations: z.array(reconciliationRowSchema),
-  unplanned: z.array(objectRowSchema).describe(`The first ${MAX_UNPLANNED_LISTED} invalid, unknown and orphaned objects`),
+  unplanned: z
+    .array(objectRowSchema)
+    .describe(`The first ${MAX_UNPLANNED_LISTED} invalid, unknown and orphaned objects`),
 });
 export type Revision = z.infer<typeof revisionSchema>;
 

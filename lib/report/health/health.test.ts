@@ -57,7 +57,7 @@ test.each([
   ["Pod", {}, { phase: "Pending", ...is("PodScheduled", "False", "Unschedulable") }, "in-progress", "Unschedulable"],
   ["PersistentVolumeClaim", {}, { phase: "Pending" }, "in-progress", "Not bound"],
   ["PersistentVolumeClaim", {}, { phase: "Bound" }, "current", "Bound"],
-  ["Service", { type: "ClusterIP" }, {}, "current", "Nothing"],
+  ["Service", { type: "ClusterIP" }, {}, "current", "no rollout"],
   ["CustomResourceDefinition", {}, is("Established"), "current", "Established"],
   ["CustomResourceDefinition", {}, is("Established", "False", "Installing"), "in-progress", "Not established"],
   ["CustomResourceDefinition", {}, is("NamesAccepted", "False", "KindConflict"), "failed", "KindConflict"],
@@ -65,7 +65,7 @@ test.each([
   ["Widget", {}, is("Reconciling"), "in-progress", "Reconciling"],
   ["Widget", {}, is("Stalled"), "failed", "Stalled"],
   ["Widget", {}, { observedGeneration: 1, ...is("Stalled") }, "in-progress", "not seen"],
-  ["Widget", {}, { observedGeneration: "x", conditions: [null, 3, { type: {} }] }, "current", "Nothing"],
+  ["Widget", {}, { observedGeneration: "x", conditions: [null, 3, { type: {} }] }, "current", "no rollout"],
 ])("%s %j with the status %j is %s", (kind, spec, status, expected, words) => {
   expect(healthOf(live(kind, spec, status))).toMatchObject({
     status: expected,
