@@ -1,10 +1,10 @@
 import { useState, type ReactNode } from "react";
 import { PlanView } from "@/components/plan/plan-view";
 import { VERDICT_LOOKS, VerdictBadge } from "@/components/ui/badge";
-import { plural } from "@/components/ui/plural";
 import { visit } from "@/components/ui/query-link";
 import { describeRef, refOf, type KubeObject } from "@/lib/manifest/identity";
 import type { Plan } from "@/lib/plan/plan";
+import { plural } from "@/lib/plan/wording";
 import styles from "./compare.module.css";
 
 function nameOf({ desired, observed }: Plan): string {

@@ -1,10 +1,10 @@
 import { Fragment, useMemo, type ReactNode } from "react";
 import { innerChanges } from "@/components/diff/inner-changes";
-import { plural } from "@/components/ui/plural";
 import type { Json } from "@/lib/manifest/json";
 import { printJson } from "@/lib/manifest/json-text";
 import type { Field } from "@/lib/plan/plan";
 import { sharedEnds } from "@/lib/report/group-preview";
+import { plural } from "@/lib/plan/wording";
 import styles from "./value.module.css";
 
 const MAX_WHOLE_LENGTH = 72;

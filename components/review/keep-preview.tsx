@@ -1,9 +1,8 @@
 import type { ReactNode } from "react";
-import { plural } from "@/components/ui/plural";
 import { ShowMore, useShown } from "@/components/ui/show-more";
 import type { RulePreview } from "@/lib/api/contract";
 import { describeRef } from "@/lib/manifest/identity";
-import { listOf } from "@/lib/plan/wording";
+import { listOf, plural } from "@/lib/plan/wording";
 import styles from "./keep.module.css";
 
 export function KeepPreview({ items }: Pick<RulePreview, "items">): ReactNode {

@@ -1,9 +1,9 @@
 import { useId, type ReactNode } from "react";
 import { whyLeftOut } from "@/components/batch/left-out";
 import { Button } from "@/components/ui/button";
-import { plural } from "@/components/ui/plural";
 import type { DecisionKind, ReconciliationRow } from "@/lib/api/contract";
 import { whyNot } from "@/lib/api/why-not";
+import { plural } from "@/lib/plan/wording";
 import styles from "./revision.module.css";
 
 interface Props {

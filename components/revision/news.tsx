@@ -3,10 +3,9 @@ import Link from "next/link";
 import type { ReactNode } from "react";
 import { Button } from "@/components/ui/button";
 import { Notice } from "@/components/ui/notice";
-import { plural } from "@/components/ui/plural";
 import type { ReconciliationRow, Revision } from "@/lib/api/contract";
 import { describeRef } from "@/lib/manifest/identity";
-import { listOf } from "@/lib/plan/wording";
+import { listOf, plural } from "@/lib/plan/wording";
 
 interface Props {
   live: Revision;

@@ -1,8 +1,7 @@
 import { STATE_LOOKS, VERDICT_LOOKS } from "@/components/ui/badge";
-import { plural } from "@/components/ui/plural";
 import type { Shared } from "@/lib/api/contract";
 import { describeRef } from "@/lib/manifest/identity";
-import { listOf } from "@/lib/plan/wording";
+import { listOf, plural } from "@/lib/plan/wording";
 
 /** What a chat shows of a pasted link. It reaches a third party's servers, so it holds no field's value. */
 export function chatPreviewOf(shared: Shared): { title: string; description: string } {

@@ -11,9 +11,9 @@ import { usePages } from "@/components/list/use-pages";
 import { VerdictCounts } from "@/components/list/verdict-counts";
 import { api } from "@/components/live/api";
 import { ButtonLink } from "@/components/ui/button";
-import { plural } from "@/components/ui/plural";
 import type { Page, Source } from "@/lib/api/contract";
 import { parseJson } from "@/lib/manifest/json-text";
+import { plural } from "@/lib/plan/wording";
 import styles from "./sources.module.css";
 
 const byName = ({ name }: Source): string => name;

@@ -27,12 +27,3 @@ export type Answer =
 
 /** A computation that pauses for the API server's answers, and so needs no network of its own. */
 export type Asking<Result> = Generator<Question, Result, Answer>;
-
-export async function answerAll<Result>(
-  asking: Asking<Result>,
-  answer: (question: Question) => Promise<Answer>,
-): Promise<Result> {
-  let step = asking.next();
-  while (!step.done) step = asking.next(await answer(step.value));
-  return step.value;
-}

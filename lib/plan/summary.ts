@@ -2,7 +2,7 @@ import type { Json } from "../manifest/json";
 import { MASKED } from "../manifest/secret";
 import { parsePath, printPath } from "./field-path";
 import type { Field, Plan } from "./plan";
-import { countOf, listOf, shorten } from "./wording";
+import { plural, listOf, shorten } from "./wording";
 
 const MAX_LENGTH = 240;
 const MAX_VALUE_LENGTH = 48;
@@ -17,7 +17,7 @@ function reasonOf({ verdict, fields, problems }: Plan): string {
   const [problem] = [...problems.filter(({ severity }) => severity === "error"), ...problems];
   switch (verdict) {
     case "in-sync":
-      return fields.length === 0 ? "No difference" : `${countOf(fields.length, "difference")}, none of which triggers`;
+      return fields.length === 0 ? "No difference" : `${plural(fields.length, "difference")}, none of which triggers`;
     case "create":
       return triggering.some((field) => field.class === "drifted")
         ? "Object put back after someone deleted it"

@@ -1,7 +1,7 @@
 import { describeRef, type ObjectRef } from "../manifest/identity";
 import { printJson } from "../manifest/json-text";
 import type { Field, Plan, Verdict } from "../plan/plan";
-import { countOf, listOf } from "../plan/wording";
+import { plural, listOf } from "../plan/wording";
 import { code, fit, link, prose } from "./export-markup";
 import { previewOf } from "./group-preview";
 import type { Group, GroupedChanges, Line, Preview } from "./group-schemas";
@@ -50,10 +50,10 @@ export function reconciliationMarkdown(
       ({ severity, message }) => `- **${severity === "error" ? "Error" : "Warning"}:** ${prose(message)}`,
     ),
     ...(plan.verified || checkedAt !== null ? [] : [UNVERIFIED]),
-    ...(written.length > 0 ? [`\n#### ${countOf(written.length, "field")}\n`] : []),
+    ...(written.length > 0 ? [`\n#### ${plural(written.length, "field")}\n`] : []),
     ...written.map((field) => fieldLine(field, plan)),
   ];
-  const rest = quiet > 0 ? `Not written: ${countOf(quiet, "other difference")}. ` : "";
+  const rest = quiet > 0 ? `Not written: ${plural(quiet, "other difference")}. ` : "";
   return fit(blocks, (omitted) => `\n${omissionOf(omitted, "line")}${rest}${link("Review in Driftgate", url)}`);
 }
 
@@ -85,7 +85,7 @@ export function revisionMarkdown(revision: ExportedRevision, url: string): strin
 }
 
 function omissionOf(omitted: number, noun: string): string {
-  return omitted > 0 ? `**Too long for a comment: ${countOf(omitted, `more ${noun}`)} left out.** ` : "";
+  return omitted > 0 ? `**Too long for a comment: ${plural(omitted, `more ${noun}`)} left out.** ` : "";
 }
 
 function statesOf(members: readonly Member[]): string {

@@ -1,4 +1,4 @@
-import { countOf, listOf } from "../plan/wording";
+import { plural, listOf } from "../plan/wording";
 import type { Group, Line } from "./group-schemas";
 import { MAX_PATHS, type ChangeSummary, type Edit } from "./group-summary";
 
@@ -86,7 +86,7 @@ function differencesOf(variants: readonly Variant[]): string | null {
 function omissionsOf(lines: readonly Line[], unshown: number): string | null {
   const isCut = lines.some(({ from, to }) => [from, to].some((side) => side && "excerpt" in side && !side.complete));
   const omitted = [
-    ...(unshown > 0 ? [countOf(unshown, lines.length > 0 ? "more field change" : "field change")] : []),
+    ...(unshown > 0 ? [plural(unshown, lines.length > 0 ? "more field change" : "field change")] : []),
     ...(isCut ? ["the rest of long values"] : []),
   ];
   return omitted.length > 0 ? `Not shown here: ${listOf(omitted)}.` : null;

@@ -3,7 +3,7 @@ import { MAX_RULES, type NewRule, type RulesEdit, type SourceRules } from "../ap
 import { ApiError } from "../api/error";
 import { canonicalJson, printJson } from "../manifest/json-text";
 import { expiryOf, type Rule } from "../plan/rule";
-import { countOf } from "../plan/wording";
+import { plural } from "../plan/wording";
 import { appendSourceHistory } from "../store/history";
 import type { StoredSource } from "../store/sources";
 import type { Transaction } from "../store/store";
@@ -68,7 +68,7 @@ export async function recordRules(
   const [wasThere, isThere] = [among(old), among(now)];
   const [added, removed] = [now.filter((rule) => !wasThere(rule)), old.filter((rule) => !isThere(rule))];
   const parts = Object.entries({ added, removed }).filter(([, rules]) => rules.length > 0);
-  const summary = parts.map(([verb, rules]) => `${countOf(rules.length, "rule")} ${verb}`).join(", ");
+  const summary = parts.map(([verb, rules]) => `${plural(rules.length, "rule")} ${verb}`).join(", ");
   const lines = [
     ...added.map((rule) => `+ ${printJson(unsigned(rule))}`),
     ...removed.map((rule) => `- ${printJson(rule)}`),

@@ -4,7 +4,7 @@ import type { Cluster } from "../cluster/cluster";
 import { describeRef, type KubeObject, type ObjectRef } from "../manifest/identity";
 import { canonicalJson } from "../manifest/json-text";
 import type { Manifest } from "../manifest/parse";
-import { countOf } from "../plan/wording";
+import { plural } from "../plan/wording";
 import { withdrawAbandoned } from "../review/follow-plan";
 import { revokeSourceShares } from "../review/shares";
 import { countVerdicts } from "../store/counts";
@@ -162,7 +162,7 @@ export class Sources {
     checkManifests(manifests.map(({ object, origin }) => ({ object: placedAt(object, place(object)), origin })));
     const saveDesired = await this.#prepare(source, desired, heads, place);
     const revisionId = nextId();
-    const subject = { source: source.name, revisionId, summary: `A revision of ${countOf(desired.length, "object")}` };
+    const subject = { source: source.name, revisionId, summary: `A revision of ${plural(desired.length, "object")}` };
     return {
       revisionId,
       async save(transaction) {

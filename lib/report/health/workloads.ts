@@ -1,6 +1,6 @@
 import type { KubeObject } from "../../manifest/identity";
 import { listAt, textAt } from "../../manifest/json";
-import { countOf, listOf } from "../../plan/wording";
+import { plural, listOf } from "../../plan/wording";
 import { current, failed, findCondition, inProgress, numberAt, wordsOf, type Reading } from "./reading";
 
 /** The largest int32, by which a Deployment says that it has no deadline, and so gets no Progressing condition. */
@@ -10,17 +10,17 @@ export const UNSEEN = inProgress("Its controller has not seen the change yet");
 
 const counted = (object: KubeObject, field: string): number => numberAt(object, "status", field) ?? 0;
 const replicasOf = (object: KubeObject): number => numberAt(object, "spec", "replicas") ?? 1;
-const allReady = (pods: number): Reading => current(`${countOf(pods, "pod")} ready`);
+const allReady = (pods: number): Reading => current(`${plural(pods, "pod")} ready`);
 
 /** The first of the status's counts that is short of `wanted`. `counts` has the word for each field. */
 function shortfall(object: KubeObject, wanted: number, counts: Record<string, string>): Reading | undefined {
   const short = Object.entries(counts).find(([field]) => counted(object, field) < wanted);
-  return short && inProgress(`${counted(object, short[0])} of ${countOf(wanted, "pod")} ${short[1]}`);
+  return short && inProgress(`${counted(object, short[0])} of ${plural(wanted, "pod")} ${short[1]}`);
 }
 
 function surplus(object: KubeObject): Reading | undefined {
   const extra = counted(object, "replicas") - replicasOf(object);
-  return extra > 0 ? inProgress(`${countOf(extra, "old pod")} still to stop`) : undefined;
+  return extra > 0 ? inProgress(`${plural(extra, "old pod")} still to stop`) : undefined;
 }
 
 export function deployment(object: KubeObject): Reading {
