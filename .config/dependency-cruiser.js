@@ -4,13 +4,15 @@ const PURE = ["manifest", "plan", "kinds", "report"];
 const LAYERS = {
   api: [],
   cluster: [],
+  config: ["api"],
+  fetch: ["api"],
   sandbox: ["store"],
   store: ["api"],
   auth: ["api", "store"],
   review: ["api", "store"],
-  sources: ["api", "store", "cluster", "review"],
+  sources: ["api", "store", "cluster", "review", "fetch"],
   engine: ["api", "store", "cluster", "review", "sources"],
-  cli: ["api", "store", "cluster", "review", "sources", "engine", "auth", "sandbox"],
+  cli: ["api", "store", "cluster", "config", "fetch", "review", "sources", "engine", "auth", "sandbox"],
 };
 
 const inLib = (folders) => `^lib/(${folders.join("|")})/`;
