@@ -1,7 +1,7 @@
 import { FileUp } from "lucide-react";
 import { useMemo, useRef, useState, type DragEvent, type ReactNode } from "react";
 import { YamlEditor, type EditorError } from "@/components/editor/yaml-editor";
-import { readRulesText } from "@/components/sources/rules-text";
+import { readSettingsText } from "@/lib/manifest/settings-text";
 import { Button } from "@/components/ui/button";
 import type { ProblemDocument } from "@/lib/api/contract";
 import styles from "./compare.module.css";
@@ -87,7 +87,7 @@ export function InputPane({ name, text, problem, maxBytes, onChange }: Props): R
 }
 
 function errorsOf({ input, errors, line, detail }: ProblemDocument, text: string): EditorError[] {
-  const read = input === "rules" && errors ? readRulesText(text) : undefined;
+  const read = input === "rules" && errors ? readSettingsText(text) : undefined;
   // The editor names the line itself.
   if (read?.kind !== "read" || !errors) return [{ line, message: detail.replace(/^[^:]*\bline \d+: /, "") }];
   return errors.map(({ path: keys, message }) => {

@@ -6,7 +6,7 @@ import { Notice } from "@/components/ui/notice";
 import type { RulesEdit, SourceRules } from "@/lib/api/contract";
 import { isApiError } from "@/lib/api/error";
 import { printYaml } from "@/lib/manifest/yaml";
-import { readRulesText, type RulesText } from "./rules-text";
+import { readSettingsText, type SettingsText } from "@/lib/manifest/settings-text";
 import styles from "./sources.module.css";
 
 const EXAMPLE = `- match: { kind: Deployment, name: web }
@@ -27,7 +27,7 @@ function draftOf({ rules, version }: SourceRules): { text: string; version: stri
 
 export function RulesEditor({ current, save, onClose }: Props): ReactNode {
   const [{ text, version }, setDraft] = useState(() => draftOf(current));
-  const read = useMemo(() => readRulesText(text), [text]);
+  const read = useMemo(() => readSettingsText(text), [text]);
   const saving = useMutation({ mutationFn: save, onSuccess: onClose });
   const errors = useMemo(() => errorsOf(read, saving.error), [read, saving.error]);
   const conflicts = version !== current.version && !saving.isPending;
@@ -46,7 +46,7 @@ export function RulesEditor({ current, save, onClose }: Props): ReactNode {
   }
 
   function submit(replacing: string): void {
-    if (read.kind === "read") saving.mutate({ rules: read.rules as RulesEdit["rules"], version: replacing });
+    if (read.kind === "read") saving.mutate({ rules: (read.value ?? []) as RulesEdit["rules"], version: replacing });
   }
 
   const disabled = read.kind === "unreadable" || saving.isPending;
@@ -90,7 +90,7 @@ export function RulesEditor({ current, save, onClose }: Props): ReactNode {
   );
 }
 
-function errorsOf(read: RulesText, refusal: Error | null): EditorError[] {
+function errorsOf(read: SettingsText, refusal: Error | null): EditorError[] {
   if (read.kind === "unreadable") return [read.error];
   const found = isApiError(refusal) ? (refusal.problem.errors ?? []) : [];
   return found.map(({ path: [, ...keys], message }) => {

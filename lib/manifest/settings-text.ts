@@ -1,14 +1,14 @@
 import yaml from "js-yaml";
-import { countLines } from "@/lib/manifest/document";
-import type { Json } from "@/lib/manifest/json";
-import { expansionCheck } from "@/lib/manifest/limits";
-import { ManifestError } from "@/lib/manifest/origin";
-import { KUBECTL_SCHEMA } from "@/lib/manifest/yaml";
+import { countLines } from "./document";
+import type { Json } from "./json";
+import { expansionCheck } from "./limits";
+import { ManifestError } from "./origin";
+import { KUBECTL_SCHEMA } from "./yaml";
 
 type Keys = (string | number)[];
 
-export type RulesText =
-  | { kind: "read"; rules: Json; lineOf: (keys: Keys) => number }
+export type SettingsText =
+  | { kind: "read"; value: Json; lineOf: (keys: Keys) => number }
   | { kind: "unreadable"; error: { line?: number; message: string } };
 
 /** A mapping's children are its keys and values by turns. */
@@ -19,10 +19,10 @@ interface Node {
 }
 
 /**
- * Checks only the syntax: the server judges the rules. Unlike in a manifest, a repeated key is an error, because a
+ * Reads YAML that a person wrote, and keeps the line of each key for errors. Unlike in a manifest, a repeated key is an error, because a
  * forgotten dash would otherwise merge two rules into one.
  */
-export function readRulesText(text: string): RulesText {
+export function readSettingsText(text: string): SettingsText {
   const root: Node = { line: 1, children: [] };
   const open = [root];
 
@@ -38,9 +38,9 @@ export function readRulesText(text: string): RulesText {
   }
 
   try {
-    const rules = (yaml.load(text, { schema: KUBECTL_SCHEMA, listener }) ?? []) as Json;
-    expansionCheck(text.length)(rules, { document: 1, line: 1 });
-    return { kind: "read", rules, lineOf: (keys) => lineIn(root.children[0] ?? root, keys) };
+    const value = (yaml.load(text, { schema: KUBECTL_SCHEMA, listener }) ?? null) as Json;
+    expansionCheck(text.length)(value, { document: 1, line: 1 });
+    return { kind: "read", value, lineOf: (keys) => lineIn(root.children[0] ?? root, keys) };
   } catch (error) {
     if (error instanceof ManifestError) return { kind: "unreadable", error: { message: error.message } };
     if (!(error instanceof yaml.YAMLException)) throw error;

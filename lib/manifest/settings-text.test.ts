@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { readRulesText } from "./rules-text";
+import { readSettingsText } from "./settings-text";
 
 const TEXT = `# Ours
 - compare: ignore
@@ -26,13 +26,13 @@ test.each([
   [[1, "missing"], 5],
   [[2, "value"], 13],
 ])("the keys %j lead to line %i", (keys, line) => {
-  expect(readRulesText(TEXT).lineOf(keys)).toBe(line);
+  expect(readSettingsText(TEXT).lineOf(keys)).toBe(line);
 });
 
-test("integers stay exact, and no text means no rules", () => {
-  expect(readRulesText(TEXT).rules[2].value).toBe(9007199254740993n);
-  expect(readRulesText("").rules).toEqual([]);
-  expect(readRulesText("# None\n").rules).toEqual([]);
+test("integers stay exact, and no text is null", () => {
+  expect(readSettingsText(TEXT).value[2].value).toBe(9007199254740993n);
+  expect(readSettingsText("").value).toBeNull();
+  expect(readSettingsText("# None\n").value).toBeNull();
 });
 
 test.each([
@@ -41,6 +41,6 @@ test.each([
   ["a second document", "[]\n---\n[]\n", undefined],
   ["an alias of itself", "&a [*a]", undefined],
 ])("%s is an error", (_, text, line) => {
-  const { kind, error } = readRulesText(text);
+  const { kind, error } = readSettingsText(text);
   expect([kind, error.line]).toEqual(["unreadable", line]);
 });
