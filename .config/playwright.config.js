@@ -4,9 +4,14 @@ import { findChromium } from "../scripts/chromium.js";
 
 const inRoot = (path) => fileURLToPath(new URL(`../${path}`, import.meta.url));
 
+const SLOW = "*.full.spec.ts";
+
 export default defineConfig({
   testDir: inRoot("e2e/browser"),
-  testMatch: "*.spec.ts",
+  projects: [
+    { name: "browser", testMatch: "*.spec.ts", testIgnore: SLOW },
+    { name: "full", testMatch: SLOW },
+  ],
   outputDir: inRoot("test-results/browser"),
   // A worker runs a control plane, a server and a browser, which is enough for two cores.
   workers: 1,

@@ -3,6 +3,17 @@ import { defineConfig } from "vitest/config";
 
 const root = fileURLToPath(new URL("..", import.meta.url));
 
+const SLOW = "e2e/cluster/*.full.test.ts";
+
+const onCluster = {
+  globalSetup: "e2e/support/global-setup.ts",
+  // These mostly wait for the API server, so more files than cores can run at once.
+  maxWorkers: 3,
+  sequence: { groupOrder: 1 },
+  testTimeout: 120_000,
+  hookTimeout: 180_000,
+};
+
 export default defineConfig({
   root,
   resolve: { alias: { "@": root } },
@@ -16,19 +27,8 @@ export default defineConfig({
         extends: true,
         test: { name: "score", include: ["e2e/bench/cases.ts"], testTimeout: 1_800_000, disableConsoleIntercept: true },
       },
-      {
-        extends: true,
-        test: {
-          name: "cluster",
-          include: ["e2e/cluster/**/*.test.ts"],
-          globalSetup: "e2e/support/global-setup.ts",
-          // These mostly wait for the API server, so more files than cores can run at once.
-          maxWorkers: 3,
-          sequence: { groupOrder: 1 },
-          testTimeout: 120_000,
-          hookTimeout: 180_000,
-        },
-      },
+      { extends: true, test: { ...onCluster, name: "cluster", include: ["e2e/cluster/*.test.ts"], exclude: [SLOW] } },
+      { extends: true, test: { ...onCluster, name: "full", include: [SLOW] } },
     ],
   },
 });

@@ -1,9 +1,12 @@
 import { existsSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
+import { parseArgs } from "node:util";
 import { installChromium } from "./chromium.js";
 import { ROOT, run } from "./run.js";
 import { setUp } from "./set-up.js";
 import { countsOf, tally } from "./tally.js";
+
+const { full } = parseArgs({ options: { full: { type: "boolean" } } }).values;
 
 /** @param {string} name */
 const vitest = (name) => ({
@@ -28,9 +31,10 @@ const QUICK = [
 /** @type {Step[]} */
 const REAL = [
   vitest("cluster"),
+  ...(full ? [vitest("full")] : []),
   {
     name: "browser tests",
-    command: "playwright test -c .config/playwright.config.js",
+    command: `playwright test -c .config/playwright.config.js${full ? "" : " --project browser"}`,
     report: "test-results/browser.json",
   },
 ];

@@ -4,7 +4,7 @@ import tests from "../../.config/playwright.config.js";
 const config = {
   ...tests,
   testDir: ".",
-  testMatch: "*.bench.ts",
+  projects: [{ testMatch: "*.bench.ts" }],
   outputDir: "../../test-results/bench",
   timeout: 0,
   reporter: "list",

@@ -1,8 +1,8 @@
-import { existsSync } from "node:fs";
-import { mkdir, mkdtemp, rename, rm } from "node:fs/promises";
-import { basename, dirname, join, resolve } from "node:path";
+import { rm } from "node:fs/promises";
+import { basename, join, resolve } from "node:path";
 import { findConda, installFromConda } from "./conda";
 import { envtestArchive, installEnvtest, type Archive } from "./envtest";
+import { installWhole, missingFrom } from "./install";
 import { cacheFolder } from "./user-folders";
 
 interface BinariesOptions {
@@ -13,26 +13,27 @@ interface BinariesOptions {
   archive?: Archive;
 }
 
+const PACKAGES = ["kubernetes-server=1.34.3", "kubernetes-client=1.34.3", "etcd"];
 const REQUIRED = ["etcd", "kube-apiserver", "kubectl"];
 
 /** The folder that holds etcd, kube-apiserver, kubectl and perhaps kube-controller-manager, installed if need be. */
 export async function findBinaries({ env, say, signal, archive }: BinariesOptions): Promise<string> {
   if (env.KUBEBUILDER_ASSETS) {
-    const missing = missingFrom(env.KUBEBUILDER_ASSETS);
+    const missing = missingFrom(env.KUBEBUILDER_ASSETS, REQUIRED);
     if (missing) throw new Error(`KUBEBUILDER_ASSETS names ${env.KUBEBUILDER_ASSETS}, which lacks ${missing}.`);
     return resolve(env.KUBEBUILDER_ASSETS);
   }
 
   const prefix = resolve(cacheFolder(env), "kubernetes-1.34");
   const bin = join(prefix, "bin");
-  if (!missingFrom(bin)) return bin;
+  if (!missingFrom(bin, REQUIRED)) return bin;
   await rm(prefix, { recursive: true, force: true });
 
   const conda = findConda(env.PATH);
   if (conda) {
     say(`Installing etcd and Kubernetes from conda-forge with ${basename(conda)}, once, into ${prefix}`);
     try {
-      await installWhole(prefix, (staged) => installFromConda(conda, staged, signal));
+      await installWhole(prefix, REQUIRED, (staged) => installFromConda(conda, staged, PACKAGES, signal));
       return bin;
     } catch (error) {
       signal?.throwIfAborted();
@@ -44,32 +45,10 @@ export async function findBinaries({ env, say, signal, archive }: BinariesOption
   try {
     const release = archive ?? envtestArchive(env.DRIFTGATE_ENVTEST_MIRROR);
     say(`Downloading etcd and Kubernetes from ${release.url}, once, into ${prefix}`);
-    await installWhole(prefix, (staged) => installEnvtest(release, staged, signal));
+    await installWhole(prefix, REQUIRED, (staged) => installEnvtest(release, staged, signal));
     return bin;
   } catch (cause) {
     const remedy = `Try again, or set KUBEBUILDER_ASSETS to a folder that holds ${REQUIRED.join(", ")}.`;
     throw new Error(`${(cause as Error).message}\n${remedy}`, { cause });
-  }
-}
-
-function missingFrom(bin: string): string {
-  return REQUIRED.filter((name) => !existsSync(join(bin, name))).join(", ");
-}
-
-/** Installs beside `prefix` and renames, so that it appears whole or not at all. */
-async function installWhole(prefix: string, install: (staged: string) => Promise<void>): Promise<void> {
-  await mkdir(dirname(prefix), { recursive: true });
-  const staging = await mkdtemp(`${prefix}.partial-`);
-  const staged = join(staging, "prefix");
-  try {
-    await install(staged);
-    const missing = missingFrom(join(staged, "bin"));
-    if (missing) throw new Error(`The installed release lacks ${missing}`);
-    await rename(staged, prefix).catch((error: unknown) => {
-      // Another process may have finished the same install first.
-      if (missingFrom(join(prefix, "bin"))) throw error;
-    });
-  } finally {
-    await rm(staging, { recursive: true, force: true, maxRetries: 5 });
   }
 }

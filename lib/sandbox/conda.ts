@@ -2,8 +2,6 @@ import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { runProgram } from "./run-program";
 
-const PACKAGES = ["kubernetes-server=1.34.3", "kubernetes-client=1.34.3", "etcd"];
-
 export function findConda(path = ""): string | undefined {
   const folders = path.split(delimiter).filter(Boolean);
   return ["micromamba", "mamba", "conda"]
@@ -12,7 +10,12 @@ export function findConda(path = ""): string | undefined {
 }
 
 /** Puts the programs into `prefix`/bin, from conda-forge alone, whatever channels the user has configured. */
-export async function installFromConda(conda: string, prefix: string, signal?: AbortSignal): Promise<void> {
+export async function installFromConda(
+  conda: string,
+  prefix: string,
+  packages: string[],
+  signal?: AbortSignal,
+): Promise<void> {
   const channel = ["--override-channels", "--channel", "conda-forge"];
-  await runProgram(conda, ["create", "--yes", "--quiet", "--prefix", prefix, ...channel, ...PACKAGES], { signal });
+  await runProgram(conda, ["create", "--yes", "--quiet", "--prefix", prefix, ...channel, ...packages], { signal });
 }
