@@ -11,10 +11,13 @@ export async function setUp() {
     if (!(await run(["npm", "ci", "--include=dev", "--ignore-scripts"])))
       fail("The install failed. npm's reason is above.");
   }
-  if (!isBuilt(ROOT)) {
-    console.log("Building Driftgate. This takes a minute or two, and is skipped while the sources stay the same.");
-    if (!(await run([process.execPath, "scripts/build.js"]))) fail("The build failed. The reason is above.");
-  }
+  await buildIfChanged();
+}
+
+export async function buildIfChanged() {
+  if (isBuilt(ROOT)) return;
+  console.log("Building Driftgate. This takes a minute or two, and is skipped while the sources stay the same.");
+  if (!(await run([process.execPath, "scripts/build.js"]))) fail("The build failed. The reason is above.");
 }
 
 function checkMachine() {

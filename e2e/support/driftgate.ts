@@ -17,11 +17,13 @@ interface LaunchOptions {
   env?: Record<string, string>;
   /** Kept after `stop`. Without it, a temporary one is made and removed. */
   dataDir?: string;
+  /** An installed copy of the command, in place of the checkout's. */
+  bin?: string;
 }
 
 /** The built command, as a process. `exited` gives its exit code, or the signal that ended it. */
-export function spawnDriftgate(args: string[], env: Record<string, string> = {}) {
-  const child = spawn(process.execPath, [BIN, ...args], { env: { ...process.env, ...env } });
+export function spawnDriftgate(args: string[], env: Record<string, string> = {}, bin = BIN) {
+  const child = spawn(process.execPath, [bin, ...args], { env: { ...process.env, ...env } });
   const kill = () => child.kill("SIGKILL");
   process.once("exit", kill);
   let output = "";
@@ -33,12 +35,12 @@ export function spawnDriftgate(args: string[], env: Record<string, string> = {})
   return { child, exited, output: () => output };
 }
 
-async function launch(command: string[], { args = [], env, dataDir: kept }: LaunchOptions) {
+async function launch(command: string[], { args = [], env, dataDir: kept, bin }: LaunchOptions) {
   const dataDir = kept ?? temporaryFolder();
   const [port, token] = [await freePort(), randomUUID()];
   const url = `http://127.0.0.1:${port}`;
   const flags = ["--port", String(port), "--data-dir", dataDir, ...args];
-  const running = spawnDriftgate([...command, ...flags], { DRIFTGATE_ADMIN_TOKEN: token, ...env });
+  const running = spawnDriftgate([...command, ...flags], { DRIFTGATE_ADMIN_TOKEN: token, ...env }, bin);
 
   async function stop(signal: NodeJS.Signals = "SIGTERM") {
     running.child.kill(signal);
