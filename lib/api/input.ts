@@ -103,7 +103,7 @@ export function check<Schema extends z.ZodType>(schema: Schema, value: unknown, 
 }
 
 /** Zod blames unknown keys on the object that holds them, but an editor has to point at each. */
-function errorsOf(issue: z.core.$ZodIssue): { path: PropertyKey[]; message: string }[] {
+export function errorsOf(issue: z.core.$ZodIssue): { path: PropertyKey[]; message: string }[] {
   if (issue.code !== "unrecognized_keys") return [{ path: issue.path, message: issue.message }];
   return issue.keys.map((key) => ({ path: [...issue.path, key], message: `Unrecognized key: ${JSON.stringify(key)}` }));
 }

@@ -2,15 +2,27 @@ import { join } from "node:path";
 import { Command, Option } from "commander";
 import manifest from "../../package.json";
 import { parseToken } from "../auth/admin-token";
+import { loadConfig } from "../config/load";
+import { NO_CONFIG } from "../config/schema";
 import { dataFolder } from "../sandbox/user-folders";
+import { addConfigCommand } from "./config-command";
 import type { DemoOptions } from "./demo";
 import { checkCanListen } from "./listen";
 import { readManifestFiles } from "./manifest-files";
 import type { ServeOptions } from "./serve";
-import { parseNamespace, parseSourceName, parseText, serverOptions, setting, type ServerSettings } from "./settings";
+import {
+  parseNamespace,
+  parseSourceName,
+  parseText,
+  serverOptions,
+  setting,
+  withConfig,
+  type ServerSettings,
+} from "./settings";
 import { targetOf, type ClusterChoice } from "./target";
 
-type ServeFlags = Omit<ServeOptions, "target" | "manifests"> & ClusterChoice & { filename?: string[] };
+type ServeFlags = Omit<ServeOptions, "target" | "manifests" | "config"> &
+  ClusterChoice & { filename?: string[]; config?: string };
 
 const EXIT_ERROR = 2;
 
@@ -24,13 +36,14 @@ const program = new Command("driftgate")
 
 serverCommand("demo", "Start a local control plane with examples, and the dashboard on it", "warn")
   .option("--reset", "delete the demo's cluster and decisions, and start with fresh examples")
-  .action(async (options: DemoOptions) => {
-    const settings = await prepare(options);
+  .action(async (options: Omit<DemoOptions, "config">) => {
+    const settings = await prepare({ ...options, config: NO_CONFIG });
     await (await import("./demo")).runDemo(settings);
   });
 
 serverCommand("serve", "Start the dashboard on your own cluster", "info")
   .optionsGroup("Cluster (one is required):")
+  .addOption(setting("--config <file>", "driftgate.yaml, with clusters, sources and more").argParser(parseText))
   .addOption(setting("--kubeconfig <file>", "kubeconfig to use, at its current context").argParser(parseText))
   .addOption(setting("--context <name>", "context to use, of --kubeconfig or else your own").argParser(parseText))
   .addOption(
@@ -51,11 +64,15 @@ serverCommand("serve", "Start the dashboard on your own cluster", "info")
     ),
   )
   .addOption(setting("--source <name>", "push source to load them into").default("files").argParser(parseSourceName))
-  .action(async (options: ServeFlags) => {
+  .action(async (flags: ServeFlags, command: Command) => {
+    const config = flags.config === undefined ? NO_CONFIG : await loadConfig(flags.config);
+    const options = withConfig(command, { ...flags, config });
     const settings = await prepare({ ...options, target: targetOf(options, process.env) });
     const manifests = options.filename && (await readManifestFiles(options.filename));
     await (await import("./serve")).runServe({ ...settings, manifests });
   });
+
+addConfigCommand(program);
 
 function serverCommand(name: string, description: string, logLevel: string): Command {
   const command = program.command(name).description(description);

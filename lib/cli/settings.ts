@@ -1,8 +1,9 @@
-import { InvalidArgumentError, Option } from "commander";
+import { InvalidArgumentError, Option, type Command } from "commander";
+import type { ZodType } from "zod";
 import { sourceNameSchema } from "../api/contract";
+import type { Config } from "../config/schema";
+import { serverSchema, textSchema } from "../config/server";
 import { NAMESPACE_NAME } from "../sources/checks";
-
-const LOG_LEVELS = ["debug", "info", "warn", "error", "silent"];
 
 /** What `serve` and `demo` share. */
 export interface ServerSettings {
@@ -16,6 +17,7 @@ export interface ServerSettings {
   /** Encrypts Secret values at rest. Without it, the data folder's key is used. */
   secretKey?: string;
   logLevel: string;
+  config: Config;
 }
 
 /** An option that is also read from its variable: `--data-dir` from `DRIFTGATE_DATA_DIR`. */
@@ -29,35 +31,42 @@ export function serverOptions(defaults: Pick<ServerSettings, "dataDir" | "logLev
     setting("--host <address>", "address to listen on").default("127.0.0.1").argParser(parseText),
     setting("--port <number>", "port to listen on; 0 takes a free one").default(3000).argParser(parsePort),
     setting("--data-dir <folder>", "where state is kept").default(defaults.dataDir).argParser(parseText),
-    setting("--public-url <url>", "where people reach Driftgate, if behind a proxy").argParser(parseOrigin),
-    setting("--log-level <level>", "least severe level to log").choices(LOG_LEVELS).default(defaults.logLevel),
+    setting("--public-url <url>", "where people reach Driftgate, if behind a proxy").argParser(
+      parserOf(serverSchema.shape.publicUrl),
+    ),
+    setting("--log-level <level>", "least severe level to log")
+      .choices(serverSchema.shape.logLevel.options)
+      .default(defaults.logLevel),
   ];
 }
 
-/** An empty value is usually an unset shell variable. As a host it would mean every address. */
-export function parseText(text: string): string {
-  if (text.trim() === "") throw new InvalidArgumentError("It must not be empty.");
-  return text;
-}
+export const parseText = parserOf(textSchema);
+export const parseSourceName = parserOf(sourceNameSchema);
 
 export function parseNamespace(text: string): string {
   if (NAMESPACE_NAME.test(text)) return text;
   throw new InvalidArgumentError("Use up to 63 lower-case letters, digits and hyphens.");
 }
 
-export function parseSourceName(text: string): string {
-  const problem = sourceNameSchema.safeParse(text).error?.issues[0];
-  if (problem) throw new InvalidArgumentError(`${problem.message}.`);
-  return text;
+/** Flags and variables come first, then the file, then defaults. */
+export function withConfig<Options extends ServerSettings>(command: Command, options: Options): Options {
+  const { config } = options;
+  const fromFile = serverSchema
+    .keyof()
+    .options.filter(
+      (key) => config[key] !== undefined && (command.getOptionValueSource(key) ?? "default") === "default",
+    );
+  return { ...options, ...Object.fromEntries(fromFile.map((key) => [key, config[key]])) };
 }
 
 function parsePort(text: string): number {
-  if (/^\d{1,5}$/.test(text) && Number(text) <= 65535) return Number(text);
-  throw new InvalidArgumentError("Use a number from 0 to 65535.");
+  return parserOf(serverSchema.shape.port)(/^\d+$/.test(text) ? Number(text) : text);
 }
 
-function parseOrigin(text: string): string {
-  const url = URL.canParse(text) ? new URL(text) : undefined;
-  if (url && /^https?:$/.test(url.protocol) && url.href === `${url.origin}/`) return url.origin;
-  throw new InvalidArgumentError("Use an http or https URL with no path, such as https://driftgate.example.com.");
+function parserOf<Value>(schema: ZodType<Value>): (given: unknown) => Value {
+  return (given) => {
+    const parsed = schema.safeParse(given);
+    if (parsed.success) return parsed.data;
+    throw new InvalidArgumentError(`${parsed.error.issues[0]?.message ?? "It is not valid"}.`);
+  };
 }
