@@ -2,6 +2,7 @@ import { useState, type ReactNode } from "react";
 import { PlanView } from "@/components/plan/plan-view";
 import { VERDICT_LOOKS, VerdictBadge } from "@/components/ui/badge";
 import { visit } from "@/components/ui/query-link";
+import { Select } from "@/components/ui/select";
 import { describeRef, refOf, type KubeObject } from "@/lib/manifest/identity";
 import type { Plan } from "@/lib/plan/plan";
 import { plural } from "@/lib/plan/wording";
@@ -25,7 +26,7 @@ export function Comparison({ plans }: { plans: Plan[] }): ReactNode {
         {plans.length === 1 ? (
           <h2>{nameOf(plan)}</h2>
         ) : (
-          <select
+          <Select
             aria-label="Object"
             value={plans.indexOf(plan)}
             onChange={({ target }) => {
@@ -38,7 +39,7 @@ export function Comparison({ plans }: { plans: Plan[] }): ReactNode {
                 {nameOf(one)} · {VERDICT_LOOKS[one.verdict].label}
               </option>
             ))}
-          </select>
+          </Select>
         )}
         <span role="status">
           <VerdictBadge verdict={plan.verdict} />

@@ -6,6 +6,7 @@ import { CopyButton } from "@/components/ui/copy-button";
 import { Dialog } from "@/components/ui/dialog";
 import { Input } from "@/components/ui/input";
 import { Notice } from "@/components/ui/notice";
+import { Select } from "@/components/ui/select";
 import type { KeepRequest, ObjectRow } from "@/lib/api/contract";
 import type { JsonObject } from "@/lib/manifest/json";
 import type { Field } from "@/lib/plan/plan";
@@ -100,13 +101,13 @@ export function KeepDialog({ object, observed, field, onKept, onClose }: Props):
         </label>
         <label>
           Expires
-          <select value={lifetime} onChange={({ target }) => setLifetime(Number(target.value))}>
+          <Select value={lifetime} onChange={({ target }) => setLifetime(Number(target.value))}>
             {LIFETIMES.map(([label, length]) => (
               <option key={length} value={length}>
                 {label}
               </option>
             ))}
-          </select>
+          </Select>
         </label>
       </div>
       <Snippet observed={observed} field={field} />

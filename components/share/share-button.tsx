@@ -7,6 +7,7 @@ import { api } from "@/components/live/api";
 import { Button } from "@/components/ui/button";
 import { Dialog } from "@/components/ui/dialog";
 import { Notice } from "@/components/ui/notice";
+import { Select } from "@/components/ui/select";
 import { NewLink } from "./new-link";
 import { ShareList, type ShareSubject } from "./share-list";
 import styles from "./share.module.css";
@@ -51,13 +52,13 @@ function ShareDialog({ subject, onClose }: { subject: ShareSubject; onClose: () 
       <div className={styles.create}>
         <label>
           Expires after
-          <select value={expiresInSeconds} onChange={(event) => setExpiry(Number(event.target.value))}>
+          <Select value={expiresInSeconds} onChange={(event) => setExpiry(Number(event.target.value))}>
             {LIFETIMES.map(([label, seconds]) => (
               <option key={seconds} value={seconds}>
                 {label}
               </option>
             ))}
-          </select>
+          </Select>
         </label>
         <Button type="submit" variant="primary" disabled={create.isPending}>
           Create link
