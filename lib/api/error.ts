@@ -7,6 +7,7 @@ const PROBLEMS = {
   "invalid-manifest": [400, "The manifests could not be read"],
   "confirmation-required": [400, "This decision needs the object's name"],
   unauthenticated: [401, "Sign in first"],
+  forbidden: [403, "Your roles do not allow this"],
   "cross-origin": [403, "The request came from another site"],
   "not-found": [404, "Not found"],
   "method-not-allowed": [405, "This path does not take that method"],
@@ -15,6 +16,7 @@ const PROBLEMS = {
   "stale-rules": [409, "The rules have changed"],
   "not-exportable": [409, "This plan cannot be exported in that format"],
   "too-large": [413, "The request is too large"],
+  "too-many-attempts": [429, "Too many failed attempts"],
   internal: [500, "Something went wrong"],
   unavailable: [503, "Not available now"],
 } as const;

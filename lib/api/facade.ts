@@ -8,6 +8,7 @@ import type {
   DecisionRequest,
   HistoryEntry,
   HistoryQuery,
+  Identity,
   KeepRequest,
   NewRule,
   NewShare,
@@ -41,9 +42,7 @@ import type {
   TrackedObject,
 } from "./contract";
 
-export interface Identity {
-  name: string;
-}
+export type { Identity };
 
 export interface Credentials {
   token?: string;

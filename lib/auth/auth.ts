@@ -4,7 +4,13 @@ import type { Credentials, Identity } from "../api/facade";
 import { addSession, findSession, removeSession } from "../store/sessions";
 import type { Reader } from "../store/store";
 
-export const ADMIN: Identity = { name: "admin" };
+export const ADMIN: Identity = {
+  person: "admin",
+  name: "admin",
+  groups: [],
+  grants: [{ role: "admin" }],
+  via: { type: "admin-token" },
+};
 
 const SESSION_LIFETIME_MS = 7 * 24 * 60 * 60 * 1000;
 const RECHECK_MS = 15_000;
@@ -22,7 +28,7 @@ export class Auth {
   async identify({ token, session }: Credentials): Promise<Identity | null> {
     if (token !== undefined) return this.isAdminToken(token) ? ADMIN : null;
     if (session === undefined) return null;
-    return (await findSession(this.store, this.hashOf(session), new Date())) ?? null;
+    return (await findSession(this.store, this.hashOf(session), new Date())) ? ADMIN : null;
   }
 
   async signIn(token: string): Promise<{ session: string; expiresAt: Date }> {

@@ -1,6 +1,7 @@
 export * from "../../report/health/schema";
 export * from "./compare";
 export * from "./history";
+export * from "./identity";
 export * from "./objects";
 export * from "./overview";
 export * from "./paging";
