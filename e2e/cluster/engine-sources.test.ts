@@ -114,7 +114,6 @@ test("stopping answers a push that is still being planned, and the next start pl
 
 test("refuses settings that it would not honour", async () => {
   const { gate } = await start();
-  await expect(gate.put("app", { prune: true })).rejects.toThrow("Pruning is not supported");
   await expect(gate.put("app", { cluster: "elsewhere" })).rejects.toThrow("no cluster named");
   await expect(gate.put("app", { namespace: "Not/A/Name" })).rejects.toThrow("lower-case");
   await expect(gate.push([], "absent")).rejects.toMatchObject({ problem: { code: "not-found" } });

@@ -28,11 +28,11 @@ export async function runServe(options: ServeOptions): Promise<void> {
         `Planning ${manifests.length} ${manifests.length === 1 ? "object" : "objects"} in the source ${source}`,
       );
       // These have no flags, so what was set through the API stays.
-      const { rules = [], adopt = [], prune = false } = (await findSource(store, source)) ?? {};
+      const { rules = [], adopt = [], prune = false, mode = "apply" } = (await findSource(store, source)) ?? {};
       const fallback = namespace ?? cluster.defaultNamespace ?? "default";
       await sources.put(
         source,
-        { type: "push", namespace: fallback, rules, adopt, prune },
+        { type: "push", namespace: fallback, rules, adopt, prune, mode },
         "driftgate serve",
         manifests,
       );

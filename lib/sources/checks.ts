@@ -7,12 +7,7 @@ export const NAMESPACE_NAME = /^[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?$/;
 /** Control characters and lone surrogates. A database would give back another name, and so address another object. */
 const UNSTORABLE = /[\p{Cc}\p{Cs}]/u;
 
-export function checkSettings({ cluster, namespace, prune }: SourceSettings, connected: string): void {
-  if (prune) {
-    const advice =
-      "Leave out `prune`: an object dropped from a source is then shown as orphaned, and stays in the cluster.";
-    throw new ApiError("invalid-request", `Pruning is not supported. ${advice}`);
-  }
+export function checkSettings({ cluster, namespace }: SourceSettings, connected: string): void {
   if (cluster !== undefined && cluster !== connected) {
     const names = `${JSON.stringify(cluster)}. This server has ${JSON.stringify(connected)}`;
     throw new ApiError("invalid-request", `There is no cluster named ${names}.`);

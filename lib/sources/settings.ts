@@ -5,7 +5,7 @@ import type { StoredSource } from "../store/sources";
 import type { Transaction } from "../store/store";
 
 /** Rules have entries of their own. */
-const SETTINGS = ["type", "cluster", "namespace", "adopt", "prune"] as const;
+const SETTINGS = ["type", "cluster", "namespace", "adopt", "prune", "mode"] as const;
 
 /** Records nothing if the settings are the same, as they are at most runs of a pipeline. */
 export async function recordSettings(

@@ -45,13 +45,29 @@ export class Sources {
   ) {}
 
   /** With `manifests` it is also a push, and the two succeed or fail together. */
-  put(name: string, settings: SourceSettings, by: string, manifests?: readonly Manifest[]): Promise<Source> {
+  put(
+    name: string,
+    settings: SourceSettings,
+    by: string,
+    manifests?: readonly Manifest[],
+    { declaredIn = null }: { declaredIn?: string | null } = {},
+  ): Promise<Source> {
     return this.#turns.take(name, async () => {
       checkSettings(settings, this.cluster.name);
       const before = await findSource(this.store, name);
       const { revisionId = null, keptRules = [] } = before ?? {};
       const rules = settings.rules.map(unsigned);
-      const source = { ...settings, name, cluster: this.cluster.name, rules, keptRules, revisionId, lastError: null };
+      const source = {
+        ...settings,
+        name,
+        cluster: this.cluster.name,
+        rules,
+        keptRules,
+        declaredIn,
+        revisionId,
+        checkedAt: null,
+        lastError: null,
+      };
       const revision = manifests && (await this.#revise(source, manifests, by));
       const save = revision?.save ?? (await this.#placeHeld(source));
       await this.store.transaction(async (transaction) => {

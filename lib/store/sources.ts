@@ -1,4 +1,4 @@
-import type { Page, PageQuery, Source, SourceSettings } from "../api/contract";
+import type { Page, PageQuery, Source, SourceSettings, SourceState } from "../api/contract";
 import { ApiError } from "../api/error";
 import { parseJson, printJson } from "../manifest/json-text";
 import { countVerdicts } from "./counts";
@@ -6,11 +6,18 @@ import { keyAfter, pageOf } from "./paging";
 import type { Reader, Transaction } from "./store";
 import type { Tables } from "./tables";
 
-export type StoredSource = Omit<Source, "counts">;
+export type StoredSource = SourceSettings & SourceState;
 
 function sourceOf(row: Tables["sources"]): StoredSource {
-  const settings = parseJson(row.settings) as unknown as SourceSettings & Pick<Source, "keptRules">;
-  return { ...settings, name: row.name, cluster: row.cluster, revisionId: row.revision_id, lastError: row.last_error };
+  const settings = parseJson(row.settings) as unknown as SourceSettings & Pick<Source, "keptRules" | "declaredIn">;
+  return {
+    ...settings,
+    name: row.name,
+    cluster: row.cluster,
+    revisionId: row.revision_id,
+    checkedAt: row.checked_at,
+    lastError: row.last_error,
+  };
 }
 
 export async function allSources({ db }: Reader): Promise<StoredSource[]> {
@@ -42,9 +49,9 @@ export async function listSources(reader: Reader, query: PageQuery): Promise<Pag
 }
 
 export async function saveSource({ db, changed }: Transaction, source: StoredSource): Promise<void> {
-  const { name, cluster, revisionId, lastError, type, namespace, rules, keptRules, adopt, prune } = source;
-  const settings = printJson({ type, namespace, rules, keptRules, adopt, prune });
-  const values = { cluster, settings, revision_id: revisionId, last_error: lastError };
+  const { name, cluster, revisionId, checkedAt, lastError, ...rest } = source;
+  const settings = printJson({ ...rest, counts: undefined });
+  const values = { cluster, settings, revision_id: revisionId, checked_at: checkedAt, last_error: lastError };
   await db
     .insertInto("sources")
     .values({ name, ...values })

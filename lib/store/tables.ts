@@ -19,7 +19,14 @@ export interface AddressColumns {
 /** Columns hold only text and integers, which SQLite and PostgreSQL treat alike. Times are ISO 8601, in UTC. */
 export interface Tables {
   key_checks: { fingerprint: string };
-  sources: { name: string; cluster: string; settings: string; revision_id: string | null; last_error: string | null };
+  sources: {
+    name: string;
+    cluster: string;
+    settings: string;
+    revision_id: string | null;
+    checked_at: string | null;
+    last_error: string | null;
+  };
   revisions: {
     id: string;
     source: string;

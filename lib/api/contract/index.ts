@@ -1,5 +1,6 @@
 export * from "../../report/health/schema";
 export * from "./compare";
+export * from "./fetching";
 export * from "./history";
 export * from "./identity";
 export * from "./objects";

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { ruleSchema } from "../../plan/rule";
-import { counts } from "./common";
+import { counts, timestamp } from "./common";
+import { directoryShape, gitShape } from "./fetching";
 
 export const MAX_RULES = 1000;
 export const rulesSchema = z.array(ruleSchema).max(MAX_RULES);
@@ -9,26 +10,43 @@ export const sourceNameSchema = z
   .string()
   .regex(/^[a-z0-9]([a-z0-9.-]{0,61}[a-z0-9])?$/, "Use up to 63 lower-case letters, digits, dots and hyphens");
 
-export const sourceSettingsSchema = z.strictObject({
-  type: z.literal("push"),
-  cluster: z.string().optional(),
-  namespace: z.string().optional(),
+const common = {
+  cluster: z.string().optional().describe("May be left out when there is one"),
+  namespace: z.string().optional().describe("For objects that name none"),
   rules: rulesSchema.default([]),
-  adopt: z.array(z.string()).default([]),
-  prune: z.boolean().default(false),
-});
-export type SourceSettings = z.infer<typeof sourceSettingsSchema>;
+  adopt: z.array(z.string()).default([]).describe("Field managers whose fields count as this source's own"),
+  prune: z.boolean().default(false).describe("Propose to delete objects that leave the source"),
+  mode: z.enum(["apply", "observe"]).default("apply").describe("`observe` reports drift, and never writes"),
+};
 
-export const sourceSchema = sourceSettingsSchema.extend({
+/** A source's settings, with more keys beside them. */
+export function sourceSettingsWith<Shape extends z.ZodRawShape>(more: Shape) {
+  return z.discriminatedUnion("type", [
+    z.strictObject({ type: z.literal("push"), ...common }).extend(more),
+    z.strictObject({ ...directoryShape, ...common }).extend(more),
+    z.strictObject({ ...gitShape, ...common }).extend(more),
+  ]);
+}
+
+export const sourceSettingsSchema = sourceSettingsWith({});
+export type SourceSettings = z.infer<typeof sourceSettingsSchema>;
+/** Of a source whose manifests the server gets for itself. */
+export type FetchedSettings = Exclude<SourceSettings, { type: "push" }>;
+
+const stateSchema = z.object({
   name: z.string(),
   cluster: z.string(),
   keptRules: rulesSchema.describe(
     "Rules that people have added. They apply after `rules`, and outlast a PUT of the source",
   ),
+  declaredIn: z.string().nullable().describe("The file that declares it. Only that file can change its settings"),
   revisionId: z.string().nullable(),
-  counts,
+  checkedAt: timestamp.nullable().describe("When its folder or repository was last looked at"),
   lastError: z.string().nullable(),
 });
+export type SourceState = z.infer<typeof stateSchema>;
+
+export const sourceSchema = sourceSettingsWith({ ...stateSchema.shape, counts });
 export type Source = z.infer<typeof sourceSchema>;
 
 export const pushResultSchema = z.object({ revisionId: z.string(), url: z.string(), counts });

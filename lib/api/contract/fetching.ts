@@ -1,0 +1,115 @@
+import { z } from "zod";
+
+export const RENDERERS = ["plain", "kustomize", "helm"] as const;
+export type Renderer = (typeof RENDERERS)[number];
+
+const argument = z
+  .string()
+  .min(1)
+  .max(1000)
+  .regex(/^(?!-)/, "This may not start with a hyphen")
+  .regex(/^[^\x00-\x1f\x7f]*$/, "This may not hold control characters");
+const relativePath = argument.regex(/^(?!\/)/, "Give a relative path");
+
+/** `git@host:path` as the `ssh://` address that it stands for. Undefined for a local path. */
+export function remoteOf(address: string): URL | undefined {
+  const full = address.includes("://") ? address : address.replace(/^([^/:]+):\/?/, "ssh://$1/");
+  return URL.canParse(full) ? new URL(full) : undefined;
+}
+
+/** No message quotes the address, which may hold a password. */
+function whyNotFetchable(address: string): string | null {
+  if (!/^[^/]*:/.test(address)) return null;
+  const url = remoteOf(address);
+  if (!url || address.includes("::/") || /^\w+::/.test(address) || !/^(https?|ssh|file):$/.test(url.protocol))
+    return "Use an https://, http://, ssh://, git@host:path or file:// address";
+  const scpPassword = !address.includes("://") && /^[^/@]*:[^/]*@/.test(address);
+  if (url.password || scpPassword || (url.username && url.protocol !== "ssh:") || /[?#]/.test(address))
+    return "The address may hold no user, password, token or query. Declare a credential in driftgate.yaml, and name it";
+  // A server may resolve these otherwise than we do, which would lead out of a credential's prefix.
+  if (/[\\;\s]|%(2e|2f|5c|25)|[/:]\.\.?(\/|$)/i.test(address))
+    return "Write the address without dot segments or escapes";
+  return url.hostname.startsWith("-") || url.username.startsWith("-") ? "A host may not start with a hyphen" : null;
+}
+
+const repository = argument.superRefine((address, context) => {
+  const message = whyNotFetchable(address);
+  if (message !== null) context.addIssue({ code: "custom", message });
+});
+
+const helmSchema = z.strictObject({
+  releaseName: z
+    .string()
+    .regex(/^[a-z0-9]([a-z0-9.-]{0,51}[a-z0-9])?$/, "Use up to 53 lower-case letters, digits, dots and hyphens")
+    .optional()
+    .describe("The source's name unless given"),
+  valuesFiles: z.array(relativePath).max(50).optional().describe("From the chart's folder. Later files win"),
+  values: z
+    .record(z.string(), z.unknown())
+    .optional()
+    .describe('These win over the files. They are read back as "<masked>", which may be sent again to keep a value'),
+});
+export type HelmSettings = z.infer<typeof helmSchema>;
+
+const rendering = {
+  renderer: z
+    .enum(RENDERERS)
+    .optional()
+    .describe("Unless given: helm for a Chart.yaml, kustomize for a kustomization.yaml"),
+  helm: helmSchema.optional(),
+  intervalSeconds: z.int().min(5).max(86_400).default(60).describe("How often to look for changes"),
+};
+
+export const directoryShape = {
+  type: z.literal("directory"),
+  path: argument.describe("A folder on the server, which is watched"),
+  ...rendering,
+};
+
+export const gitShape = {
+  type: z.literal("git"),
+  url: repository.describe("The repository, with no credentials in it"),
+  ref: argument
+    .regex(/^(?!\+)(?!.*\.\.)[^\s~^:?*[\\]+$/, "Give the name of a branch or tag, or a full commit hash")
+    .optional()
+    .describe("A branch, a tag or a full commit hash. The default branch unless given"),
+  path: relativePath
+    .regex(/^(?!(.*\/)?\.\.(\/|$))/, "The path may not leave the repository")
+    .default(".")
+    .describe("The folder to render"),
+  credential: z.string().optional().describe("The name of a token or SSH credential in driftgate.yaml"),
+  webhook: z.string().optional().describe("The name of a webhook credential in driftgate.yaml"),
+  ...rendering,
+};
+
+export const rootsSchema = z
+  .array(z.string().min(1))
+  .describe("The folders in which sources that are added through the API or a page may read");
+
+const secretSchema = z.union(
+  [
+    z.strictObject({ env: z.string().min(1).describe("The variable that holds it") }),
+    z.strictObject({ file: z.string().min(1).describe("The file that holds it") }),
+  ],
+  { error: "Give {env: VARIABLE} or {file: PATH}, not the secret itself" },
+);
+export type SecretPlace = z.infer<typeof secretSchema>;
+
+const url = repository
+  .refine((address) => remoteOf(address) !== undefined, "Give an address, such as https://git.example.com/team")
+  .describe("It serves only repositories at or under this address");
+
+export const credentialsSchema = z
+  .record(
+    z.string(),
+    z.discriminatedUnion("type", [
+      z.strictObject({ type: z.literal("token"), url, username: z.string().optional(), token: secretSchema }),
+      z.strictObject({ type: z.literal("ssh"), url, key: secretSchema, knownHosts: secretSchema }),
+      z.strictObject({ type: z.literal("webhook"), url, secret: secretSchema }),
+    ]),
+  )
+  .describe("What git sources may name as their `credential` or `webhook`");
+export type GitCredentials = z.infer<typeof credentialsSchema>;
+
+export const commitSchema = z.object({ hash: z.string(), author: z.string(), subject: z.string() });
+export type Commit = z.infer<typeof commitSchema>;
