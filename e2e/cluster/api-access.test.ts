@@ -40,10 +40,14 @@ describe("without credentials", () => {
     );
     const known = [...routes.map(({ method, path }) => `${method} ${path}`), "GET /healthz", "GET /readyz"];
     expect(exported.sort()).toEqual(known.sort());
-    expect(routes.filter(({ open }) => open).map(({ id }) => id)).toEqual(["signIn", "getShared", "getSharedMember"]);
+    expect(routes.filter(({ role }) => role === "anyone").map(({ id }) => id)).toEqual([
+      "signIn",
+      "getShared",
+      "getSharedMember",
+    ]);
   });
 
-  test.each(routes.filter(({ open }) => !open))("$method $path is refused", async ({ method, path }) => {
+  test.each(routes.filter(({ role }) => role !== "anyone"))("$method $path is refused", async ({ method, path }) => {
     const madeUp = (await signIn(server)).cookie.replace(/=.*/, "=made-up");
     for (const headers of [{}, { authorization: "Bearer wrong" }, { cookie: madeUp, origin: server.url }]) {
       await expectProblem(await send(path, { method, headers }), 401, "unauthenticated");

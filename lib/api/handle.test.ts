@@ -4,7 +4,7 @@ import { handle } from "./handle";
 
 test("an internal error goes to the log, and the caller gets only its reference", async () => {
   const logFailure = vi.fn();
-  installFacade({ identify: async () => ({ name: "admin" }), logFailure });
+  installFacade({ identify: async () => ({ grants: [{ role: "admin" }] }), logFailure });
   const cause = new Error("no such table: /var/lib/private");
   const GET = handle("GET /overview", () => Promise.reject(cause));
 

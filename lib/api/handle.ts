@@ -6,9 +6,10 @@ import { eventStream } from "./event-stream";
 import { facade, type Credentials, type Download, type Identity } from "./facade";
 import { readInput } from "./input";
 import { OPERATIONS, type Operation, type Parsed, type Route } from "./operations";
+import { requireRole, type Requirement } from "./requirement";
 
 interface Call<R extends Route> {
-  caller: (typeof OPERATIONS)[R] extends { open: true } ? null : Identity;
+  caller: (typeof OPERATIONS)[R] extends { role: "anyone" } ? null : Identity;
   credentials: Credentials;
   params: Parsed<R, "params">;
   query: Parsed<R, "query">;
@@ -30,7 +31,7 @@ type Result<R extends Route> = (typeof OPERATIONS)[R] extends { response: infer 
 
 type RouteHandler = (request: Request, context: { params: Promise<unknown> }) => Promise<Response>;
 
-/** A Next route handler that checks origin, credentials and input, in that order, and only then calls `answer`. */
+/** A Next route handler that checks origin, credentials, role and input, in that order, and only then calls `answer`. */
 export function handle<R extends Route>(
   route: R,
   answer: (call: Call<R>) => Result<R> | Promise<Result<R>>,
@@ -42,7 +43,7 @@ export function handle<R extends Route>(
       const origin = originOf(headers, facade().publicUrl);
       checkOrigin(request, origin);
       const credentials = credentialsOf(headers, origin);
-      const caller = operation.open ? null : await authenticate(credentials);
+      const caller = operation.role === "anyone" ? null : await admit(credentials, operation.role);
       const input = await readInput(operation, request, await context.params);
 
       const responseHeaders = new Headers({ "cache-control": "no-store" });
@@ -58,9 +59,11 @@ export function handle<R extends Route>(
   };
 }
 
-async function authenticate(credentials: Credentials): Promise<Identity> {
+async function admit(credentials: Credentials, role: Requirement): Promise<Identity> {
   const caller = await facade().identify(credentials);
   if (!caller) throw new ApiError("unauthenticated", "Sign in, or send a valid token as `Authorization: Bearer`.");
+  // The facade checks this too, but only after a body of many megabytes has been read.
+  requireRole(caller, role);
   return caller;
 }
 

@@ -27,7 +27,7 @@ export function openApiDocument(): Node {
     (paths[path] ??= {})[method.toLowerCase()] = {
       operationId: operation.id,
       summary: operation.summary,
-      security: operation.open && [],
+      security: [operation.role].flat().flatMap((role) => (role === "anyone" ? [] : [{ token: [role] }])),
       parameters: [...parametersOf(operation.params, "path"), ...parametersOf(operation.query, "query")],
       requestBody: requestBodyOf(operation, requests),
       responses: { ...successOf(operation, responses), default: failure },

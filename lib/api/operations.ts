@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { MAX_BYTES } from "../manifest/limits";
 import * as contract from "./contract";
+import { PARTICIPANT, type Requirement } from "./requirement";
 
 export const MIB = 1024 * 1024;
 
@@ -8,8 +9,8 @@ export interface Operation {
   /** The OpenAPI `operationId`. */
   id: string;
   summary: string;
-  /** Needs no credentials. */
-  open?: true;
+  /** What the caller must hold somewhere. lib/auth/guards.ts checks where. `anyone` needs no credentials. */
+  role: Requirement | "anyone";
   params?: z.ZodObject;
   query?: z.ZodObject;
   /** `manifests` is passed on as bytes, whatever its content type. */
@@ -34,30 +35,44 @@ const batch = { body: contract.batchSchema, maxBodyBytes: 32 * MIB, response: co
 export const OPERATIONS = {
   "POST /session": {
     id: "signIn",
+    role: "anyone",
     summary: "Trade a token for a session cookie",
-    open: true,
     body: contract.signInSchema,
     maxBodyBytes: 16 * 1024,
     response: contract.sessionSchema,
   },
-  "DELETE /session": { id: "signOut", summary: "End the cookie's session and its event streams" },
+  "DELETE /session": { id: "signOut", role: "viewer", summary: "End the cookie's session and its event streams" },
   "GET /overview": {
     id: "getOverview",
+    role: "viewer",
     summary: "Count objects by verdict and open reconciliations by state, and name unreachable clusters",
     response: contract.overviewSchema,
   },
-  "GET /events": { id: "watchChanges", summary: "Hear what to fetch again, as it changes", response: "events" },
-  "GET /openapi.json": { id: "getOpenApi", summary: "Get this document", response: z.looseObject({}) },
+  "GET /events": {
+    id: "watchChanges",
+    role: "viewer",
+    summary: "Hear what to fetch again, as it changes",
+    response: "events",
+  },
+  "GET /openapi.json": { id: "getOpenApi", role: "viewer", summary: "Get this document", response: z.looseObject({}) },
 
   "GET /sources": {
     id: "listSources",
+    role: "viewer",
     summary: "List sources",
     query: contract.pageQuerySchema,
     response: pageOf(contract.sourceSchema),
   },
-  "GET /sources/{name}": { id: "getSource", summary: "Get a source", params: byName, response: contract.sourceSchema },
+  "GET /sources/{name}": {
+    id: "getSource",
+    role: "viewer",
+    summary: "Get a source",
+    params: byName,
+    response: contract.sourceSchema,
+  },
   "PUT /sources/{name}": {
     id: "putSource",
+    role: "admin",
     summary: "Create a source, or replace its settings and plan its objects again",
     params: byName,
     body: contract.sourceSettingsSchema,
@@ -65,11 +80,13 @@ export const OPERATIONS = {
   },
   "DELETE /sources/{name}": {
     id: "deleteSource",
+    role: "admin",
     summary: "Delete a source, withdraw its open reconciliations and revoke its links, leaving the cluster alone",
     params: byName,
   },
   "PUT /sources/{name}/manifests": {
     id: "pushManifests",
+    role: "submitter",
     summary: "Replace a source's whole desired state, and wait until every object is planned",
     params: byName,
     body: "manifests",
@@ -78,6 +95,7 @@ export const OPERATIONS = {
   },
   "POST /sources/{name}/refresh": {
     id: "refreshSource",
+    role: PARTICIPANT,
     summary: "Read a source's objects afresh, and wait until their plans are current",
     params: byName,
     response: contract.sourceSchema,
@@ -85,12 +103,14 @@ export const OPERATIONS = {
 
   "GET /sources/{name}/rules": {
     id: "getRules",
+    role: "viewer",
     summary: "Get all of a source's rules, to edit them",
     params: byName,
     response: contract.sourceRulesSchema,
   },
   "PUT /sources/{name}/rules": {
     id: "editRules",
+    role: "admin",
     summary: "Replace a source's rules, unless they have changed since `version`, and plan again",
     params: byName,
     body: contract.rulesEditSchema,
@@ -98,6 +118,7 @@ export const OPERATIONS = {
   },
   "POST /sources/{name}/rules": {
     id: "addRule",
+    role: "approver",
     summary: "Add a rule in the caller's name, and plan again",
     params: byName,
     body: contract.newRuleSchema,
@@ -105,6 +126,7 @@ export const OPERATIONS = {
   },
   "POST /sources/{name}/rules/preview": {
     id: "previewRule",
+    role: "approver",
     summary: "Make the rule that would keep a field as it is, and list all that it would silence",
     params: byName,
     body: contract.keepSchema,
@@ -113,18 +135,21 @@ export const OPERATIONS = {
 
   "GET /revisions": {
     id: "listRevisions",
+    role: "viewer",
     summary: "List revisions, newest first",
     query: contract.revisionQuerySchema,
     response: pageOf(contract.revisionRowSchema),
   },
   "GET /revisions/{id}": {
     id: "getRevision",
+    role: "viewer",
     summary: "Get a revision, with its identical changes grouped",
     params: byId,
     response: contract.revisionSchema,
   },
   "GET /revisions/{id}/export": {
     id: "exportRevision",
+    role: "viewer",
     summary: "Download a revision's summary",
     params: byId,
     query: contract.revisionExportSchema,
@@ -133,18 +158,21 @@ export const OPERATIONS = {
 
   "GET /objects/facets": {
     id: "countObjects",
+    role: "viewer",
     summary: "Count objects by the values of each filter",
     query: contract.objectFilterSchema,
     response: contract.objectFacetsSchema,
   },
   "GET /objects": {
     id: "listObjects",
+    role: "viewer",
     summary: "List objects",
     query: contract.objectQuerySchema,
     response: pageOf(contract.objectRowSchema),
   },
   "GET /objects/{id}": {
     id: "getObject",
+    role: "viewer",
     summary: "Get an object with its current plan",
     params: byId,
     response: contract.objectSchema,
@@ -152,24 +180,28 @@ export const OPERATIONS = {
 
   "GET /reconciliations/facets": {
     id: "countReconciliations",
+    role: "viewer",
     summary: "Count reconciliations by the values of each filter",
     query: contract.reconciliationFilterSchema,
     response: contract.reconciliationFacetsSchema,
   },
   "GET /reconciliations": {
     id: "listReconciliations",
+    role: "viewer",
     summary: "List reconciliations",
     query: contract.reconciliationQuerySchema,
     response: pageOf(contract.reconciliationRowSchema),
   },
   "GET /reconciliations/{id}": {
     id: "getReconciliation",
+    role: "viewer",
     summary: "Get a reconciliation with its frozen plan and its decisions",
     params: byId,
     response: contract.reconciliationSchema,
   },
   "GET /reconciliations/{id}/export": {
     id: "exportReconciliation",
+    role: "viewer",
     summary: "Download a frozen plan",
     params: byId,
     query: contract.reconciliationExportSchema,
@@ -177,6 +209,7 @@ export const OPERATIONS = {
   },
   "POST /reconciliations/{id}/comments": {
     id: "comment",
+    role: PARTICIPANT,
     summary: "Comment on a reconciliation, whatever its state",
     params: byId,
     body: contract.commentSchema,
@@ -184,24 +217,38 @@ export const OPERATIONS = {
   },
   "POST /reconciliations/{id}/approve": {
     id: "approve",
+    role: "approver",
     summary: "Approve the plan with this digest. A recreate or delete needs `confirm`, the object's name",
     ...decision,
   },
-  "POST /reconciliations/{id}/reject": { id: "reject", summary: "Reject the plan with this digest", ...decision },
-  "POST /reconciliations/{id}/reopen": { id: "reopen", summary: "Make a rejected plan pending again", ...decision },
+  "POST /reconciliations/{id}/reject": {
+    id: "reject",
+    role: "approver",
+    summary: "Reject the plan with this digest",
+    ...decision,
+  },
+  "POST /reconciliations/{id}/reopen": {
+    id: "reopen",
+    role: "approver",
+    summary: "Make a rejected plan pending again",
+    ...decision,
+  },
   "POST /reconciliations/approve": {
     id: "approveBatch",
+    role: "approver",
     summary: "Approve several plans, to be written in dependency order, with an outcome for each",
     ...batch,
   },
   "POST /reconciliations/reject": {
     id: "rejectBatch",
+    role: "approver",
     summary: "Reject several plans, with an outcome for each",
     ...batch,
   },
 
   "GET /history": {
     id: "listHistory",
+    role: "viewer",
     summary: "List what has happened, newest first",
     query: contract.historyQuerySchema,
     response: pageOf(contract.historyEntrySchema),
@@ -209,6 +256,7 @@ export const OPERATIONS = {
 
   "POST /compare": {
     id: "compare",
+    role: "viewer",
     summary: "Plan pasted objects without a cluster. Nothing is stored or logged",
     body: contract.compareSchema,
     maxBodyBytes: contract.MAX_COMPARED_BYTES,
@@ -217,28 +265,30 @@ export const OPERATIONS = {
 
   "POST /shares": {
     id: "createShare",
+    role: PARTICIPANT,
     summary: "Make a read-only link that needs no sign-in",
     body: contract.newShareSchema,
     response: contract.shareLinkSchema,
   },
   "GET /shares": {
     id: "listShares",
+    role: "viewer",
     summary: "List the links that still work, newest first",
     query: contract.shareQuerySchema,
     response: pageOf(contract.shareSchema),
   },
-  "DELETE /shares/{id}": { id: "revokeShare", summary: "Revoke a link", params: byId },
+  "DELETE /shares/{id}": { id: "revokeShare", role: PARTICIPANT, summary: "Revoke a link", params: byId },
   "GET /shared/{token}": {
     id: "getShared",
+    role: "anyone",
     summary: "Get what a link shows",
-    open: true,
     params: byToken,
     response: contract.sharedSchema,
   },
   "GET /shared/{token}/reconciliations/{id}": {
     id: "getSharedMember",
+    role: "anyone",
     summary: "Get one frozen plan of a shared revision",
-    open: true,
     params: byToken.extend(byId.shape),
     response: contract.sharedReconciliationSchema,
   },

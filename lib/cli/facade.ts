@@ -1,6 +1,8 @@
 import type { Logger } from "pino";
-import type { Facade } from "../api/facade";
+import type { Facade, Identity } from "../api/facade";
 import type { Auth } from "../auth/auth";
+import { guarded } from "../auth/guard";
+import { guardsOf } from "../auth/guards";
 import type { Cluster } from "../cluster/cluster";
 import type { Engine } from "../engine/engine";
 import { addComment, decide, decideBatch } from "../review/decide";
@@ -15,6 +17,7 @@ import { listHistory } from "../store/history";
 import { getObject, listObjects } from "../store/objects";
 import { listReconciliations } from "../store/reconciliations";
 import { listRevisions } from "../store/revisions";
+import { withinScope } from "../store/scope";
 import { listShares } from "../store/shares";
 import { getSource, listSources } from "../store/sources";
 import type { Store } from "../store/store";
@@ -31,11 +34,12 @@ interface Parts {
   isReady: () => boolean;
 }
 
-/** Every identity is an admin, so the caller matters only where the history records it. */
+/** Whatever is read for a caller is read through `seenBy`. Whatever else they may do is settled by `guardsOf`. */
 export function createFacade({ store, engine, cluster, auth, log, publicUrl, isReady }: Parts): Facade {
   const { sources, healthOf } = engine;
   const live: LiveReader = { db: store.db, vault: store.vault, healthOf };
-  return {
+  const seenBy = ({ grants }: Identity): LiveReader => withinScope(live, grants);
+  const facade: Facade = {
     publicUrl,
     logFailure: (error, context) => log.error({ err: error, ...context }, "A request failed"),
     isReady: () => Promise.resolve(isReady()),
@@ -44,55 +48,57 @@ export function createFacade({ store, engine, cluster, auth, log, publicUrl, isR
     signIn: (token) => auth.signIn(token),
     signOut: (session) => auth.signOut(session),
 
-    overview: async () => ({
-      verdicts: await countVerdicts(store),
-      states: await countOpenStates(store),
+    overview: async (caller) => ({
+      verdicts: await countVerdicts(seenBy(caller)),
+      states: await countOpenStates(seenBy(caller)),
       clusters: [{ name: cluster.name, problem: cluster.problem() }],
     }),
     changes: (credentials, signal) => store.changes.follow(auth.whileValid(credentials, signal)),
 
-    listSources: (_, query) => listSources(store, query),
-    getSource: (_, name) => getSource(store, name),
+    listSources: (caller, query) => listSources(seenBy(caller), query),
+    getSource: (caller, name) => getSource(seenBy(caller), name),
     putSource: (caller, name, settings) => sources.put(name, settings, caller.name),
     deleteSource: (caller, name) => sources.delete(name, caller.name),
     pushManifests: async (caller, name, body) => sources.push(name, await manifestsIn(body), caller.name),
     refreshSource: (_, name) => sources.refresh(name),
 
-    getRules: async (_, source) => editable(await getSource(store, source)),
+    getRules: async (caller, source) => editable(await getSource(seenBy(caller), source)),
     editRules: ({ name: by }, source, edit) => sources.changeRules(source, by, (lists) => withEdit(lists, edit, by)),
     addRule: ({ name: by }, source, rule) => sources.changeRules(source, by, (lists) => withRule(lists, rule, by)),
     previewRule: (_, source, request) => engine.previewRule(source, request),
 
-    listRevisions: (_, query) => listRevisions(store, query),
-    getRevision: (_, id) => getRevision(live, id),
-    exportRevision: async (_, id, format, origin) => revisionFile(await getRevision(live, id), format, origin),
+    listRevisions: (caller, query) => listRevisions(seenBy(caller), query),
+    getRevision: (caller, id) => getRevision(seenBy(caller), id),
+    exportRevision: async (caller, id, format, origin) =>
+      revisionFile(await getRevision(seenBy(caller), id), format, origin),
 
-    countObjects: (_, filter) => objectFacets(store, filter),
-    listObjects: (_, query) => listObjects(store, query),
-    getObject: async (_, id) => ({ ...(await getObject(store, id)), health: healthOf(id) }),
+    countObjects: (caller, filter) => objectFacets(seenBy(caller), filter),
+    listObjects: (caller, query) => listObjects(seenBy(caller), query),
+    getObject: async (caller, id) => ({ ...(await getObject(seenBy(caller), id)), health: healthOf(id) }),
 
-    countReconciliations: (_, filter) => reconciliationFacets(store, filter),
-    async listReconciliations(_, query) {
-      const page = await listReconciliations(store, query);
+    countReconciliations: (caller, filter) => reconciliationFacets(seenBy(caller), filter),
+    async listReconciliations(caller, query) {
+      const page = await listReconciliations(seenBy(caller), query);
       return { ...page, items: await withHealth(live, page.items) };
     },
-    getReconciliation: (_, id) => getLiveReconciliation(live, id),
+    getReconciliation: (caller, id) => getLiveReconciliation(seenBy(caller), id),
     decide: (caller, id, decision, request) => decide(store, caller.name, id, decision, request),
     decideBatch: (caller, decision, request) => decideBatch(store, caller.name, decision, request),
     async comment(caller, id, comment) {
       await addComment(store, caller.name, id, comment);
-      return getLiveReconciliation(live, id);
+      return getLiveReconciliation(seenBy(caller), id);
     },
-    exportReconciliation: async (_, id, format, origin) =>
-      reconciliationFile(await getLiveReconciliation(live, id), format, origin),
+    exportReconciliation: async (caller, id, format, origin) =>
+      reconciliationFile(await getLiveReconciliation(seenBy(caller), id), format, origin),
 
-    listHistory: (_, query) => listHistory(store, query),
+    listHistory: (caller, query) => listHistory(seenBy(caller), query),
     compare: (_, request) => compareTexts(request),
 
     createShare: (caller, request) => createShare(store, caller.name, request),
-    listShares: (_, query) => listShares(store, query),
+    listShares: (caller, query) => listShares(seenBy(caller), query),
     revokeShare: (caller, id) => revokeShare(store, caller.name, id),
     getShared: (token) => getShared(live, token),
     getSharedMember: (token, id) => getSharedMember(live, token, id),
   };
+  return guarded(facade, guardsOf(store));
 }

@@ -26,7 +26,7 @@ async function createTables({ schema }: Kysely<unknown>): Promise<void> {
   // Large columns come last, where SQLite need not read them to serve a list.
   const statements = [
     table("key_checks", "fingerprint"),
-    table("sources", "name").$call(texts("cluster settings revision_id? checked_at? last_error?")),
+    table("sources", "name").$call(texts("cluster namespace? settings revision_id? checked_at? last_error?")),
     table("revisions", "id").$call(texts("source cluster content_hash created_by created_at standing?")),
     schema
       .createTable("revision_members")

@@ -51,7 +51,14 @@ export async function listSources(reader: Reader, query: PageQuery): Promise<Pag
 export async function saveSource({ db, changed }: Transaction, source: StoredSource): Promise<void> {
   const { name, cluster, revisionId, checkedAt, lastError, ...rest } = source;
   const settings = printJson({ ...rest, counts: undefined });
-  const values = { cluster, settings, revision_id: revisionId, checked_at: checkedAt, last_error: lastError };
+  const values = {
+    cluster,
+    namespace: source.namespace || null,
+    settings,
+    revision_id: revisionId,
+    checked_at: checkedAt,
+    last_error: lastError,
+  };
   await db
     .insertInto("sources")
     .values({ name, ...values })

@@ -1,6 +1,7 @@
 import { mkdirSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { Kysely } from "kysely";
+import type { Grant } from "../api/contract";
 import { ChangeFeed, type Topic } from "./change-feed";
 import { migrate } from "./migrations";
 import { openVault } from "./secret-key";
@@ -12,6 +13,8 @@ import type { Vault } from "./vault";
 export interface Reader {
   readonly db: Kysely<Tables>;
   readonly vault: Vault;
+  /** Set by `withinScope`, for what is stored as JSON and so cannot be filtered in SQL. */
+  readonly grants?: Grant[];
 }
 
 export interface Transaction extends Reader {

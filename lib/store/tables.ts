@@ -22,6 +22,7 @@ export interface Tables {
   sources: {
     name: string;
     cluster: string;
+    namespace: string | null;
     settings: string;
     revision_id: string | null;
     checked_at: string | null;

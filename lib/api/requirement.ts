@@ -1,0 +1,34 @@
+import type { Identity, Role } from "./contract";
+import { ApiError } from "./error";
+import { maySomewhere, type Target } from "./may";
+
+/** A role, or any one of several. */
+export type Requirement = Role | readonly Role[];
+
+/** Those who take part in a change. A viewer only reads. */
+export const PARTICIPANT = ["submitter", "approver"] as const;
+
+/** Why the caller may not do what needs this role there, or null if they may. The server and the buttons share it. */
+export function whyForbidden(
+  caller: Pick<Identity, "grants">,
+  needed: Requirement,
+  where: Partial<Target> = {},
+): string | null {
+  const roles = [needed].flat();
+  if (roles.some((role) => maySomewhere(caller, role, where))) return null;
+  return `This needs the ${roles.join(" or ")} role${placeOf(where)}.`;
+}
+
+export function requireRole(caller: Pick<Identity, "grants">, needed: Requirement, where?: Partial<Target>): void {
+  refuseIf(whyForbidden(caller, needed, where));
+}
+
+export function refuseIf(reason: string | null): void {
+  if (reason !== null) throw new ApiError("forbidden", reason);
+}
+
+function placeOf({ source, namespace }: Partial<Target>): string {
+  const inSource = source === undefined ? "" : ` for the source ${source}`;
+  if (namespace === undefined) return inSource;
+  return namespace === null ? `${inSource}, with no limit on namespaces` : `${inSource} in the namespace ${namespace}`;
+}

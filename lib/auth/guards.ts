@@ -1,0 +1,141 @@
+import type { Identity } from "../api/contract";
+import { may, maySomewhere } from "../api/may";
+import { PARTICIPANT, refuseIf, requireRole, type Requirement } from "../api/requirement";
+import { whyNotAddRule, whyNotEditRules } from "../api/source-rights";
+import { getObject } from "../store/objects";
+import { getReconciliationRow } from "../store/reconciliations";
+import { getRevisionRow } from "../store/revisions";
+import { withinScope } from "../store/scope";
+import { getSource } from "../store/sources";
+import type { Reader } from "../store/store";
+import { decideWithinReach } from "./batch-reach";
+import type { Guards } from "./guard";
+import { checkSourceChange, checkSourceRemoval } from "./source-changes";
+import { rulesAsSeenBy, sourceAsSeenBy } from "./source-view";
+
+/**
+ * What each call needs beyond its operation's role. One that only reads needs nothing more, as long as it reads
+ * `withinScope`. Each check looks its subject up that way first, so that only what the caller can see is "forbidden".
+ */
+export function guardsOf({ db, vault }: Reader): Guards {
+  const seenBy = (caller: Identity): Reader => withinScope({ db, vault }, caller.grants);
+
+  async function onReconciliation(caller: Identity, role: Requirement, id: string): Promise<void> {
+    requireRole(caller, role, (await getReconciliationRow(seenBy(caller), id)).object);
+  }
+  async function onSource(caller: Identity, role: Requirement, source: string): Promise<void> {
+    requireRole(caller, role, { source, cluster: (await getSource(seenBy(caller), source)).cluster });
+  }
+
+  return {
+    overview: {
+      route: "GET /overview",
+      async around(call, caller) {
+        const overview = await call(caller);
+        const clusters = overview.clusters.filter(({ name }) => maySomewhere(caller, "viewer", { cluster: name }));
+        return { ...overview, clusters };
+      },
+    },
+
+    listSources: {
+      route: "GET /sources",
+      async around(call, caller, query) {
+        const page = await call(caller, query);
+        return { ...page, items: page.items.map((source) => sourceAsSeenBy(caller, source)) };
+      },
+    },
+    getSource: {
+      route: "GET /sources/{name}",
+      around: async (call, caller, name) => sourceAsSeenBy(caller, await call(caller, name)),
+    },
+    putSource: {
+      route: "PUT /sources/{name}",
+      check: (caller, name, settings) => checkSourceChange({ db, vault }, caller, name, settings),
+    },
+    deleteSource: {
+      route: "DELETE /sources/{name}",
+      check: async (caller, name) => checkSourceRemoval(caller, await getSource(seenBy(caller), name)),
+    },
+    pushManifests: {
+      route: "PUT /sources/{name}/manifests",
+      check: (caller, name) => onSource(caller, "submitter", name),
+    },
+    refreshSource: {
+      route: "POST /sources/{name}/refresh",
+      check: (caller, name) => onSource(caller, PARTICIPANT, name),
+      async around(call, caller, name) {
+        await call(caller, name);
+        return sourceAsSeenBy(caller, await getSource(seenBy(caller), name));
+      },
+    },
+
+    getRules: {
+      route: "GET /sources/{name}/rules",
+      around: async (call, caller, name) =>
+        rulesAsSeenBy(caller, await getSource(seenBy(caller), name), await call(caller, name)),
+    },
+    editRules: {
+      route: "PUT /sources/{name}/rules",
+      check: async (caller, name) => refuseIf(whyNotEditRules(caller, await getSource(seenBy(caller), name))),
+    },
+    addRule: {
+      route: "POST /sources/{name}/rules",
+      async around(call, caller, name, request) {
+        const source = await getSource(seenBy(caller), name);
+        refuseIf(whyNotAddRule(caller, source, request.rule));
+        return rulesAsSeenBy(caller, source, await call(caller, name, request));
+      },
+    },
+    previewRule: {
+      route: "POST /sources/{name}/rules/preview",
+      async check(caller, name, { objectId, scope }) {
+        const source = await getSource(seenBy(caller), name);
+        const { namespace } = await getObject(seenBy(caller), objectId);
+        const match = scope === "object" && namespace !== null ? { namespace } : {};
+        refuseIf(whyNotAddRule(caller, source, { match }));
+      },
+      async around(call, caller, name, request) {
+        const preview = await call(caller, name, request);
+        return { ...preview, items: preview.items.filter(({ object }) => may(caller, "viewer", object)) };
+      },
+    },
+
+    listRevisions: { route: "GET /revisions" },
+    getRevision: { route: "GET /revisions/{id}" },
+    exportRevision: { route: "GET /revisions/{id}/export" },
+    countObjects: { route: "GET /objects/facets" },
+    listObjects: { route: "GET /objects" },
+    getObject: { route: "GET /objects/{id}" },
+    countReconciliations: { route: "GET /reconciliations/facets" },
+    listReconciliations: { route: "GET /reconciliations" },
+    getReconciliation: { route: "GET /reconciliations/{id}" },
+    exportReconciliation: { route: "GET /reconciliations/{id}/export" },
+    listHistory: { route: "GET /history" },
+    compare: { route: "POST /compare" },
+
+    decide: {
+      route: "POST /reconciliations/{id}/approve",
+      check: (caller, id) => onReconciliation(caller, "approver", id),
+    },
+    decideBatch: {
+      route: "POST /reconciliations/approve",
+      around: (call, caller, decision, request) =>
+        decideWithinReach(seenBy(caller), caller, request, (allowed) => call(caller, decision, allowed)),
+    },
+    comment: {
+      route: "POST /reconciliations/{id}/comments",
+      check: (caller, id) => onReconciliation(caller, PARTICIPANT, id),
+    },
+
+    createShare: {
+      route: "POST /shares",
+      async check(caller, { reconciliationId, revisionId = "" }) {
+        if (reconciliationId !== undefined) return onReconciliation(caller, PARTICIPANT, reconciliationId);
+        const { cluster, source } = await getRevisionRow(seenBy(caller), revisionId);
+        requireRole(caller, PARTICIPANT, { cluster, source });
+      },
+    },
+    listShares: { route: "GET /shares" },
+    revokeShare: { route: "DELETE /shares/{id}" },
+  };
+}
