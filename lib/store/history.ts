@@ -1,32 +1,12 @@
-import type { EntryType, HistoryEntry, HistoryQuery, Page } from "../api/contract";
+import { ADMIN_TYPES, type EntryType, type HistoryEntry, type HistoryQuery, type Page } from "../api/contract";
 import { REF_COLUMNS, refFrom, searching } from "./address";
+import { appendAudit, auditRow, type AuditRecord } from "./audit";
 import { chunksOf } from "./chunks";
-import { nextId } from "./ids";
 import { keyAfter, pageOf } from "./paging";
 import type { Reader, Transaction } from "./store";
 import type { Tables } from "./tables";
 
-export interface Happening {
-  type: EntryType;
-  by?: string;
-  comment?: string;
-  message?: string | null;
-}
-
-type Subject = Pick<Tables["history"], "source" | "revision_id" | "reconciliation_id" | "object_id" | "summary">;
-
-function rowOf({ type, by, comment, message }: Happening, subject: Subject, address = ""): Tables["history"] {
-  return {
-    ...subject,
-    id: nextId(),
-    type,
-    actor: by ?? null,
-    comment: comment ?? null,
-    message: message ?? null,
-    created_at: new Date().toISOString(),
-    search: [address, by, subject.summary, comment, message].join("\n").toLowerCase(),
-  };
-}
+export type Happening = AuditRecord & { type: EntryType };
 
 /** Records what happened to each of these reconciliations. A write is put down to whoever last approved it. */
 export async function appendHistory(
@@ -56,7 +36,7 @@ export async function appendHistory(
       .where("it.id", "in", chunk)
       .execute();
     const rows = found.map(({ search, approver, ...subject }) =>
-      rowOf({ ...happening, by: approver ?? happening.by }, subject, search),
+      auditRow({ ...happening, by: approver ?? happening.by }, subject, search),
     );
     await db.insertInto("history").values(rows).execute();
     changed.add("history");
@@ -64,17 +44,12 @@ export async function appendHistory(
 }
 
 /** Records what happened to a source or a revision as a whole. */
-export async function appendSourceHistory(
-  { db, changed }: Transaction,
-  { source, revisionId = null, summary }: { source: string; revisionId?: string | null; summary: string },
+export function appendSourceHistory(
+  transaction: Transaction,
+  { source, revisionId, summary }: { source: string; revisionId?: string | null; summary: string },
   happening: Happening,
 ): Promise<void> {
-  const subject = { source, revision_id: revisionId, reconciliation_id: null, object_id: null, summary };
-  await db
-    .insertInto("history")
-    .values(rowOf(happening, subject, source))
-    .execute();
-  changed.add("history");
+  return appendAudit(transaction, { ...happening, source, revisionId, summary });
 }
 
 /** Newest first. */
@@ -84,7 +59,9 @@ export async function listHistory({ db }: Reader, query: HistoryQuery): Promise<
     .selectFrom("history")
     .leftJoin("reconciliations", "reconciliations.id", "history.reconciliation_id")
     .selectAll("history")
-    .select([...REF_COLUMNS, "cluster", "verdict"]);
+    .select([...REF_COLUMNS, "cluster", "verdict"])
+    .where("type", "not in", ADMIN_TYPES)
+    .$narrowType<{ type: EntryType; source: string }>();
   if (source !== undefined) select = select.where("history.source", "=", source);
   if (object !== undefined) select = select.where("history.object_id", "=", object);
   if (reconciliation !== undefined) select = select.where("reconciliation_id", "=", reconciliation);

@@ -1,4 +1,5 @@
 import { Migrator, type CreateTableBuilder, type Kysely, type Migration } from "kysely";
+import { keepAppendOnly } from "./append-only";
 import type { Tables } from "./tables";
 
 const ADDRESS = "source revision_id cluster api_group api_version kind namespace name search";
@@ -19,7 +20,8 @@ function texts(names: string): (table: CreateTableBuilder<string>) => CreateTabl
       );
 }
 
-async function createTables({ schema }: Kysely<unknown>): Promise<void> {
+async function createTables(db: Kysely<unknown>): Promise<void> {
+  const { schema } = db;
   const table = (name: string, key: string): CreateTableBuilder<string> =>
     schema.createTable(name).addColumn(key, "text", (column) => column.primaryKey().notNull());
 
@@ -43,7 +45,9 @@ async function createTables({ schema }: Kysely<unknown>): Promise<void> {
       .$call(texts("created_at updated_at checked_at? impacts change digest_parts plan sealed_intent?")),
     table("history", "id")
       .addColumn("reconciliation_id", "text", (column) => column.references("reconciliations.id"))
-      .$call(texts("type source revision_id? object_id? actor? created_at search summary comment? message?")),
+      .$call(
+        texts("type source? revision_id? object_id? actor? person? via? created_at search summary comment? message?"),
+      ),
     table("shares", "id")
       .addColumn("token_hash", "text", (column) => column.notNull().unique())
       .$call(texts("source reconciliation_id? revision_id? title created_by created_at expires_at")),
@@ -70,11 +74,12 @@ async function createTables({ schema }: Kysely<unknown>): Promise<void> {
       .on("reconciliations")
       .columns([...FACETS, "state", ...SEARCHED]),
     schema.createIndex("revisions_by_source").on("revisions").columns(["source", "id"]),
-    ...["reconciliation_id", "object_id", "source"].map((column) =>
+    ...["reconciliation_id", "object_id", "source", "type"].map((column) =>
       schema.createIndex(`history_by_${column}`).on("history").columns([column, "id"]),
     ),
   ];
   for (const statement of statements) await statement.execute();
+  await keepAppendOnly(db);
 }
 
 /** Append only: a database remembers these names. */

@@ -1,4 +1,4 @@
-import type { EntryType, ReconciliationState } from "../api/contract";
+import type { AuditType, ReconciliationState } from "../api/contract";
 import type { Verdict } from "../plan/plan";
 
 /** Which object a row is about. A reconciliation has its own copy, because it outlives the object's row. */
@@ -83,15 +83,17 @@ export interface Tables {
     /** What is being written, while the state is `applying`. */
     sealed_intent: string | null;
   };
-  /** Only ever appended to. */
+  /** The audit log. The history page shows the part of it that is about sources and objects. */
   history: {
     id: string;
-    type: EntryType;
-    source: string;
+    type: AuditType;
+    source: string | null;
     revision_id: string | null;
     reconciliation_id: string | null;
     object_id: string | null;
     actor: string | null;
+    person: string | null;
+    via: string | null;
     created_at: string;
     search: string;
     summary: string;
