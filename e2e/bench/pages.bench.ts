@@ -1,7 +1,7 @@
 import { availableParallelism, cpus } from "node:os";
 import PQueue from "p-queue";
-import type { Page } from "playwright/test";
-import { test } from "../browser/fixtures";
+import { test as base } from "../browser/fixtures";
+import { clickFromInbox, load, measure, WARM_UPS } from "./timing";
 
 const OBJECTS = Number(process.env.BENCH_OBJECTS ?? 5000);
 const RUNS = Number(process.env.BENCH_RUNS ?? 9);
@@ -19,34 +19,15 @@ function manifest(namespace: string, n: number, version: string) {
   return { apiVersion: "apps/v1", kind: "Deployment", metadata, spec };
 }
 
-/** Runs in the page, and gives the milliseconds from the start of navigation to the first frame that is ready. */
-async function whenReady(what: "form" | "list" | "diff") {
-  const isReady = {
-    // React marks each element that it has hydrated.
-    form: () => Object.keys(document.querySelector("input") ?? {}).some((key) => key.startsWith("__reactProps")),
-    list() {
-      document.dispatchEvent(new KeyboardEvent("keydown", { key: "j" }));
-      return document.activeElement?.matches("[data-current=true] a");
-    },
-    diff: () => document.querySelector('[aria-label="Diff"] [aria-busy="false"] .view-line'),
-  }[what];
-  do await new Promise(requestAnimationFrame);
-  while (!isReady() && performance.now() < 60_000);
-  if (!isReady()) throw new Error(`The ${what} was not ready within a minute`);
-  return performance.now();
-}
-
-/** Each is a full page load. The first fills the browser's cache, and is not counted. */
-async function measure(page: Page, paths: string[], what: Parameters<typeof whenReady>[0]) {
-  const times = [];
-  for (let run = 0; run <= RUNS; run++) {
-    await page.goto("about:blank");
-    await page.goto(paths[run % paths.length], { waitUntil: "commit" });
-    times.push(Math.round(await page.evaluate(whenReady, what)));
-  }
-  const counted = times.slice(1).sort((a, b) => a - b);
-  return { "median ms": counted[Math.floor(RUNS / 2)], "worst ms": counted.at(-1) };
-}
+// Playwright's usual contexts are off the record: unlike a user's browser, they keep no files and no compiled code.
+const test = base.extend({
+  context: async ({ playwright, launchOptions, baseURL, viewport }, use, testInfo) => {
+    const options = { ...launchOptions, baseURL, viewport };
+    const context = await playwright.chromium.launchPersistentContext(testInfo.outputPath("profile"), options);
+    await use(context);
+    await context.close();
+  },
+});
 
 test("pages", async ({ page, app, cluster, driftgate: { api } }) => {
   const manifests = (differs) =>
@@ -58,16 +39,20 @@ test("pages", async ({ page, app, cluster, driftgate: { api } }) => {
 
   for (const differs of [(n) => n % 50 === 0, () => true]) {
     await app.push(manifests(differs));
+    const { revisionId } = await api.get(`/sources/${app.namespace}`);
     const { verdicts, states } = await api.get("/overview");
-    const { items } = await api.get(`/reconciliations?state=pending&kind=Deployment&limit=${RUNS + 1}`);
+    const { items } = await api.get(`/reconciliations?state=pending&kind=Deployment&limit=${RUNS + WARM_UPS}`);
     const reviews = items.map(({ id }) => `/reconciliations/${id}`);
 
     console.log(`\n${OBJECTS} objects: ${verdicts["in-sync"]} in sync, ${states.pending} waiting`);
+    const loads = (paths, goal) => measure(RUNS, (run) => load(page, paths[run % paths.length], goal));
     console.table({
-      "Sign-in page is hydrated (baseline)": await measure(page, ["/sign-in"], "form"),
-      "Inbox answers a key": await measure(page, ["/"], "list"),
-      "Objects page answers a key": await measure(page, ["/objects"], "list"),
-      "Review page shows its diff": await measure(page, reviews, "diff"),
+      "Sign-in page is hydrated (baseline)": await loads(["/sign-in"], "form"),
+      "Inbox answers a key": await loads(["/"], "list"),
+      "Objects page answers a key": await loads(["/objects"], "list"),
+      "Review page shows its diff, from its address": await loads(reviews, "diff"),
+      "Review page shows its diff, from the inbox": await measure(RUNS, (run) => clickFromInbox(page, run % reviews.length)),
+      "Revision page is hydrated": await loads([`/revisions/${revisionId}`], "revision"),
     });
   }
 });
