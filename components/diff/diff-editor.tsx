@@ -3,7 +3,11 @@ import { Notice } from "@/components/ui/notice";
 import { Skeleton } from "@/components/ui/skeleton";
 import styles from "./diff-view.module.css";
 import type { MountedDiff } from "./mount-diff";
+import { preloadDiff } from "./preload";
 import type { Compared } from "./render-diff";
+
+// Monaco is then read and compiled while the page hydrates, rather than afterwards.
+if (typeof window !== "undefined") preloadDiff();
 
 interface Props {
   compared: Compared;

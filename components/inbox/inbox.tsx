@@ -3,7 +3,8 @@
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { Inbox as InboxIcon } from "lucide-react";
 import Link from "next/link";
-import type { ReactNode } from "react";
+import { useEffect, type ReactNode } from "react";
+import { preloadDiffWhenIdle } from "@/components/diff/preload";
 import { filterIn, ifRenderedFor, isFiltered } from "@/components/list/filter";
 import { choicesOf, Filters, NoMatch } from "@/components/list/filters";
 import { ListPage, Tabs, Toolbar } from "@/components/list/list-page";
@@ -52,6 +53,9 @@ export function Inbox({ initial }: Props): ReactNode {
     initialData: rendered?.facets,
     placeholderData: keepPreviousData,
   });
+
+  const hasRows = Boolean(pages.items?.length);
+  useEffect(() => (hasRows ? preloadDiffWhenIdle() : undefined), [hasRows]);
 
   const nameOf = (one: View): string | null => (one === WAITING ? null : one.name);
   const tabs = VIEWS.map((one) => ({

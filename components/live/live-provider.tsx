@@ -18,12 +18,16 @@ export function useConnection(): Connection {
   return use(ConnectionContext);
 }
 
+let hasConnected = false;
+
 function createQueryClient(): QueryClient {
   return new QueryClient({
     defaultOptions: {
       queries: {
         // Each page arrives with fresh data, which an older cached answer would override.
         gcTime: 0,
+        // The first event of a connection refetches everything, so until then a page's own data will do.
+        refetchOnMount: () => hasConnected,
         refetchOnWindowFocus: false,
         // Loopback works while the browser thinks that it is offline.
         networkMode: "always",
@@ -36,12 +40,15 @@ function createQueryClient(): QueryClient {
 
 export function LiveProvider({ children }: { children: ReactNode }): ReactNode {
   const [client] = useState(createQueryClient);
-  const [connection, onConnection] = useState<Connection>("connecting");
+  const [connection, setConnection] = useState<Connection>("connecting");
 
   useEffect(
     () =>
       followChanges({
-        onConnection,
+        onConnection(now) {
+          hasConnected = true;
+          setConnection(now);
+        },
         refetch: (topics) =>
           client.invalidateQueries({ predicate: ({ meta }) => meta?.topics.some((one) => topics.has(one)) ?? false }),
       }),

@@ -17,7 +17,7 @@ interface FollowedRevision {
 
 export function useRevision(initialJson: string): FollowedRevision {
   const [seen, setSeen] = useState(() => parseJson(initialJson) as unknown as Revision);
-  const live = useQuery(revisionQuery(seen.id)).data ?? seen;
+  const live = useQuery({ ...revisionQuery(seen.id), initialData: seen }).data ?? seen;
   return useMemo(() => {
     const known = new Set(seen.reconciliations.map(({ id }) => id));
     return {

@@ -23,6 +23,15 @@ export function parseJson(text: string): Json {
 
 /** `JSON.stringify`, exact to 64 bits. */
 export function printJson(value: unknown, indent?: number): string {
+  try {
+    // Several times as fast without a replacer, and few values hold the bigint that makes it throw.
+    return JSON.stringify(value, null, indent);
+  } catch {
+    return printWithBigints(value, indent);
+  }
+}
+
+function printWithBigints(value: unknown, indent?: number): string {
   const marked = (_: string, item: unknown): unknown => (typeof item === "bigint" ? MARK + item.toString() : item);
   return JSON.stringify(value, marked, indent).replace(MARKED, "$1");
 }
