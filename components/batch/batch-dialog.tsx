@@ -6,6 +6,7 @@ import { Notice } from "@/components/ui/notice";
 import { ShowMore, useShown } from "@/components/ui/show-more";
 import type { DecisionKind, ReconciliationRow } from "@/lib/api/contract";
 import { plural } from "@/lib/plan/wording";
+import { gatherAlike } from "./alike";
 import { BatchItem } from "./batch-item";
 import { BatchProgress } from "./batch-progress";
 import styles from "./batch.module.css";
@@ -33,7 +34,7 @@ export function BatchDialog({ decision, rows, onDecided, onClose }: Props): Reac
   const [comment, setComment] = useState("");
   const included = rows.filter((row) => whyLeftOut(decision, row) === null);
   const { progress, isSending, error, ...batch } = useBatch(decision, included, onDecided);
-  const [shown, more] = useShown(included, 50);
+  const [shown, more] = useShown(gatherAlike(included), 50);
 
   const [verb, done] = WORDS[decision];
   const label = `${verb} ${plural(included.length, "object")}`;
@@ -66,11 +67,11 @@ export function BatchDialog({ decision, rows, onDecided, onClose }: Props): Reac
       ) : (
         <>
           <ul className={styles.items}>
-            {shown.map((row) => (
-              <BatchItem key={row.id} row={row} />
+            {shown.map((alike) => (
+              <BatchItem key={alike[0].id} rows={alike} />
             ))}
           </ul>
-          <ShowMore {...more} what="objects" />
+          <ShowMore {...more} what="changes" />
         </>
       )}
     </Dialog>

@@ -3,15 +3,29 @@ import type { ReactNode } from "react";
 import { VerdictBadge } from "@/components/ui/badge";
 import type { ProblemDocument, ReconciliationRow } from "@/lib/api/contract";
 import { describeRef } from "@/lib/manifest/identity";
+import { listOf } from "@/lib/plan/wording";
+import type { Alike } from "./alike";
 import styles from "./batch.module.css";
 import { Standings } from "./standing";
 
-/** An object that is about to be decided. */
-export function BatchItem({ row }: { row: ReconciliationRow }): ReactNode {
+/** Objects that are about to be decided. */
+export function BatchItem({ rows }: { rows: Alike }): ReactNode {
+  const [row] = rows;
+  const names = rows.map(({ object }) => describeRef(object));
   return (
     <li>
       <div className={styles.title}>
-        <strong>{describeRef(row.object)}</strong> <VerdictBadge verdict={row.verdict} />
+        {names.length === 1 ? (
+          <strong>{names[0]}</strong>
+        ) : (
+          <details>
+            <summary>
+              <strong>{names.length} objects</strong>: {listOf(names, 3)}
+            </summary>
+            <p>{names.join(", ")}</p>
+          </details>
+        )}{" "}
+        <VerdictBadge verdict={row.verdict} />
       </div>
       <p>{row.summary}</p>
       {row.impacts.map(({ message }, index) => (

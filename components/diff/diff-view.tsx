@@ -1,4 +1,4 @@
-import { useMemo, type ReactNode } from "react";
+import { useEffect, useMemo, useRef, type ReactNode } from "react";
 import { useKeys } from "@/components/keys/use-keys";
 import { QueryLink, visit } from "@/components/ui/query-link";
 import { useMediaQuery } from "@/components/ui/use-media-query";
@@ -31,6 +31,14 @@ export function DiffView({ plan, view, chosen, hrefWith }: Props): ReactNode {
   const hasBoth = compared.observed !== null && compared.desired !== null;
   const signed = narrow && hasBoth;
 
+  // On a narrow screen the diff is under the fields, out of sight. A page still opens on its consequences.
+  const section = useRef<HTMLElement>(null);
+  const revealed = useRef(chosen);
+  useEffect(() => {
+    if (narrow && chosen !== null && chosen !== revealed.current) section.current?.scrollIntoView({ block: "nearest" });
+    revealed.current = chosen;
+  }, [narrow, chosen]);
+
   useKeys(
     "Plan",
     TABS.map((tab, index) => ({
@@ -41,7 +49,7 @@ export function DiffView({ plan, view, chosen, hrefWith }: Props): ReactNode {
   );
 
   return (
-    <section className={styles.diff} aria-label="Diff">
+    <section ref={section} className={styles.diff} aria-label="Diff">
       <div className={styles.headings}>
         {name !== "Patch" && compared.observed && (
           <Heading name={signed ? "− Observed" : "Observed"} hint="when planned" />

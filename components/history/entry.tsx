@@ -31,6 +31,7 @@ const LOOKS: Record<EntryType, { label: string; tone: Tone; icon: LucideIcon }> 
   withdrawn: STATE_LOOKS.withdrawn,
   pushed: { label: "Pushed", tone: "grey", icon: FileUp },
   "rules-changed": { label: "Rules", tone: "violet", icon: ScrollText },
+  "rule-expired": { label: "Expired", tone: "violet", icon: ScrollText },
   "source-changed": { label: "Settings", tone: "violet", icon: Settings },
   "source-deleted": { label: "Deleted", tone: "grey", icon: Trash2 },
   shared: { label: "Shared", tone: "grey", icon: Link2 },
@@ -56,7 +57,7 @@ export function Entry({ entry, ofOneObject = false }: { entry: HistoryEntry; ofO
           </Link>
         </p>
         {comment && <q>{comment}</q>}
-        {message && type === "rules-changed" ? (
+        {message && (type === "rules-changed" || type === "rule-expired") ? (
           <details>
             <summary>What changed</summary>
             <pre>{message}</pre>

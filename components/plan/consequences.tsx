@@ -1,7 +1,7 @@
 import { OctagonAlert, RefreshCcw, ShieldQuestion } from "lucide-react";
 import { Fragment, type ReactNode } from "react";
 import { Notice } from "@/components/ui/notice";
-import { NOT_CHECKED, type Plan } from "@/lib/plan/plan";
+import { NOT_CHECKED, type Impact, type Plan } from "@/lib/plan/plan";
 
 /** What a reviewer must know before reading the diff, worst first. */
 export function Consequences({ plan, checked }: { plan: Plan; checked: boolean }): ReactNode {
@@ -32,9 +32,13 @@ export function Consequences({ plan, checked }: { plan: Plan; checked: boolean }
   );
 }
 
+export function isRevert({ kind }: Impact): boolean {
+  return kind.startsWith("reverts-");
+}
+
 export function Impacts({ plan }: { plan: Plan }): ReactNode {
   // Whether this undoes a hotfix is the first thing to know in an incident.
-  const reverts = plan.impacts.filter(({ kind }) => kind.startsWith("reverts-"));
+  const reverts = plan.impacts.filter(isRevert);
   const messages = [...new Set([...reverts, ...plan.impacts])].map((impact, index) => (
     <Fragment key={index}>{reverts.includes(impact) ? <b>{impact.message}</b> : impact.message} </Fragment>
   ));

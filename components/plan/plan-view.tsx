@@ -6,7 +6,7 @@ import { DiffView } from "@/components/diff/diff-view";
 import { useKeys } from "@/components/keys/use-keys";
 import { hrefOf, type SearchParams } from "@/components/ui/href";
 import type { Field, Plan } from "@/lib/plan/plan";
-import { Consequences } from "./consequences";
+import { Consequences, isRevert } from "./consequences";
 import { fieldGroupsOf } from "./field-groups";
 import { FieldList } from "./field-list";
 import styles from "./plan-view.module.css";
@@ -15,12 +15,14 @@ interface Props {
   plan: Plan;
   /** Whether the API server has checked the plan since it was made. */
   checked?: boolean;
+  /** Whether the plan ended unwritten, and so no longer threatens anyone's edit. */
+  dropped?: boolean;
   /** Gives each drifted field a Keep button. */
   onKeep?: (field: Field) => void;
 }
 
 /** Everything that a plan says, with no need of a session. The address holds the choices, as `?field=` and `?view=`. */
-export function PlanView({ plan, checked = false, onKeep }: Props): ReactNode {
+export function PlanView({ plan, checked = false, dropped = false, onKeep }: Props): ReactNode {
   const pathname = usePathname();
   const params = useSearchParams();
   const chosen = params.get("field");
@@ -42,7 +44,10 @@ export function PlanView({ plan, checked = false, onKeep }: Props): ReactNode {
   return (
     <>
       <div className={styles.consequences}>
-        <Consequences plan={plan} checked={checked} />
+        <Consequences
+          plan={dropped ? { ...plan, impacts: plan.impacts.filter((one) => !isRevert(one)) } : plan}
+          checked={checked}
+        />
       </div>
       <div className={styles.panes}>
         <FieldList

@@ -13,6 +13,7 @@ import styles from "./review.module.css";
 
 interface Props {
   object: ObjectRow;
+  revisionId: string;
   verdict: Verdict;
   status?: ReactNode;
   /** When the plan was made, and how far it was checked. */
@@ -24,7 +25,16 @@ interface Props {
   children?: ReactNode;
 }
 
-export function ObjectHeader({ object, verdict, status, facts, actions, tools, children }: Props): ReactNode {
+export function ObjectHeader({
+  object,
+  revisionId,
+  verdict,
+  status,
+  facts,
+  actions,
+  tools,
+  children,
+}: Props): ReactNode {
   const router = useRouter();
   useKeys("Review", [{ keys: ["u"], label: "Back to the list", run: () => router.push(lastList()) }]);
   return (
@@ -45,7 +55,7 @@ export function ObjectHeader({ object, verdict, status, facts, actions, tools, c
       <div className={styles.details}>
         <p className={styles.facts}>
           Cluster <b>{object.cluster}</b> · source <b>{object.source}</b> ·{" "}
-          <Link href={`/revisions/${object.revisionId}`} prefetch={false}>
+          <Link href={`/revisions/${revisionId}`} prefetch={false}>
             revision
           </Link>{" "}
           · {facts}

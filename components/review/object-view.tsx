@@ -41,6 +41,7 @@ export function ObjectView({ id, initialJson }: { id: string; initialJson: strin
     <>
       <div className={styles.screen}>
         <ObjectHeader
+          revisionId={object.revisionId}
           object={object}
           verdict={plan.verdict}
           facts={

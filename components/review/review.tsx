@@ -6,6 +6,7 @@ import { PlanView } from "@/components/plan/plan-view";
 import { ShareButton } from "@/components/share/share-button";
 import { Age } from "@/components/ui/age";
 import { StateBadge } from "@/components/ui/badge";
+import type { ReconciliationState } from "@/lib/api/contract";
 import { Checked } from "./checked";
 import { Comments } from "./comments";
 import { DecisionButtons } from "./decision-buttons";
@@ -18,6 +19,8 @@ import { Rollout } from "./rollout";
 import { useKeep } from "./use-keep";
 import { useReconciliation } from "./use-reconciliation";
 
+const DROPPED: ReconciliationState[] = ["superseded", "resolved", "withdrawn"];
+
 /** `initialJson` is a Reconciliation, as text: React's serialiser would drop `__proto__`, a legal ConfigMap key. */
 export function Review({ initialJson }: { initialJson: string }): ReactNode {
   const { reconciliation, decide } = useReconciliation(initialJson);
@@ -27,6 +30,7 @@ export function Review({ initialJson }: { initialJson: string }): ReactNode {
     <>
       <ObjectHeader
         object={object}
+        revisionId={reconciliation.revisionId}
         verdict={plan.verdict}
         status={
           <span role="status" className={styles.status}>
@@ -55,7 +59,12 @@ export function Review({ initialJson }: { initialJson: string }): ReactNode {
         {health && <Rollout health={health} of="written" />}
         <Discussion reconciliation={reconciliation} latest={3} />
       </ObjectHeader>
-      <PlanView plan={plan} checked={checkedAt !== null} onKeep={object.reconciliationId === id ? onKeep : undefined} />
+      <PlanView
+        plan={plan}
+        dropped={DROPPED.includes(state)}
+        checked={checkedAt !== null}
+        onKeep={object.reconciliationId === id ? onKeep : undefined}
+      />
     </>
   );
 }

@@ -3,6 +3,7 @@ import type { Logger } from "pino";
 import type { Health, KeepRequest, RulePreview } from "../api/contract";
 import { ApiError } from "../api/error";
 import type { Cluster } from "../cluster/cluster";
+import { recordExpiries } from "../review/rule-expiry";
 import { Sources } from "../sources/sources";
 import { allSources } from "../store/sources";
 import type { Store } from "../store/store";
@@ -39,6 +40,10 @@ export async function startEngine({
   const registry = new Registry(store, cluster, {
     watched: (id) => void planner.queue(id),
     expired: (ids) => void planner.queueAll(ids),
+    lapsed: (source, rules) =>
+      void recordExpiries(store, source, rules).catch((err: unknown) =>
+        log.error({ err, source }, "Could not record a rule's expiry"),
+      ),
   });
   const context = { store, cluster, registry, log };
   const planner: Planner = new Planner(context, { replanned: (id) => writer.nudge(id), misplaced: placeAgain });

@@ -48,6 +48,8 @@ interface Listeners {
   watched(id: string): void;
   /** A rule of these objects' source has expired. */
   expired(ids: string[]): void;
+  /** These rules are past their time. Told again whenever the source is read. */
+  lapsed(source: string, rules: Rule[]): void;
 }
 
 /** The objects of every source, how they bear on each other, and their watches. */
@@ -114,6 +116,8 @@ export class Registry {
   #hold(source: StoredSource, loaded: StoredObject[]): Iterable<Entry> {
     const { namespace, adopt } = source;
     const rules = allRules(source).filter((rule) => expiryOf(rule) > Date.now());
+    const lapsed = allRules(source).filter((rule) => !rules.includes(rule));
+    if (lapsed.length > 0) this.listeners.lapsed(source.name, lapsed);
     const settings = { source, rules, settingsHash: this.store.vault.hash(printJson([namespace, rules, adopt])) };
     const entries = this.#sources.get(source.name)?.entries ?? new Map<string, Entry>();
 

@@ -1,4 +1,4 @@
-import type { Json } from "../manifest/json";
+import { listAt, type Json } from "../manifest/json";
 import { MASKED } from "../manifest/secret";
 import { parsePath, printPath } from "./field-path";
 import type { Field, Plan } from "./plan";
@@ -49,8 +49,22 @@ function describeField({ path, class: fieldClass, observed, desired }: Field): s
   const steps = parsePath(path);
   const parent = steps.slice(0, -1).findLastIndex((step) => "field" in step);
   const name = printPath(steps.slice(Math.max(parent, 0)));
+  // An index alone says nothing of what a list gains or loses.
+  const item = (observed === undefined) !== (desired === undefined) && describeItem(observed ?? desired);
+  if (item && "index" in (steps.at(-1) ?? {}))
+    return `${item} ${observed === undefined ? "added to" : "removed from"} ${name.replace(/\[\d+\]$/, "")}`;
   if (fieldClass !== "changed" || !isBrief(observed) || !isBrief(desired)) return `${name} ${fieldClass}`;
   return `${name} ${String(observed)} → ${String(desired)}`;
+}
+
+/** A brief value, or an RBAC rule. */
+function describeItem(item: Json | undefined): string | undefined {
+  if (isBrief(item)) return String(item);
+  const [verbs = "", ...targets] = ["verbs", "resources", "nonResourceURLs"].map((key) =>
+    listAt(item, key).filter(isBrief).join("/"),
+  );
+  const target = targets.join("");
+  return verbs && target ? shorten(`${verbs} on ${target}`, 2 * MAX_VALUE_LENGTH) : undefined;
 }
 
 function isBrief(value: Json | undefined): value is string | number | boolean {

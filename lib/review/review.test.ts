@@ -6,14 +6,18 @@ import { printJson } from "../manifest/json-text";
 import { digestOf } from "../plan/digest";
 import { countOpenStates, countVerdicts } from "../store/counts";
 import { newObject, saveObjects } from "../store/desired";
+import { listHistory } from "../store/history";
+import { nextId } from "../store/ids";
 import { getObject, listObjects } from "../store/objects";
 import { savePlan } from "../store/plans";
 import { getReconciliation, listReconciliations } from "../store/reconciliations";
+import { isMember, joinRevision } from "../store/revision-members";
 import { removeSource } from "../store/sources";
 import { openStore } from "../store/store";
 import { moveState } from "../store/transitions";
 import { decide, decideBatch } from "./decide";
 import { followPlan, withdrawAbandoned } from "./follow-plan";
+import { recordExpiries } from "./rule-expiry";
 
 let dataDir, store;
 beforeEach(async () => {
@@ -197,4 +201,25 @@ describe("queries", () => {
     expect((await get(id)).plan.desired).toEqual(desired);
     expect((await getObject(store, "web")).plan.desired).toEqual(desired);
   });
+});
+
+test("a member counts from when it joined a revision, and keeps that revision once the object moves on", async () => {
+  const id = await plan("web", "update");
+  const before = nextId();
+  const moveTo = (revision_id) =>
+    store.transaction(({ db }) => db.updateTable("objects").set({ revision_id }).execute());
+  await moveTo("r2");
+  await store.transaction((transaction) => joinRevision(transaction, "web"));
+  expect(await isMember(store, { revisionId: "r2", asOf: before }, id)).toBe(false);
+  expect(await isMember(store, { revisionId: "r2", asOf: nextId() }, id)).toBe(true);
+
+  await moveTo("r3");
+  expect(await get(id)).toMatchObject({ revisionId: "r2", object: { revisionId: "r3" } });
+});
+
+test("a rule's expiry is recorded once", async () => {
+  const rule = { paths: ["spec.replicas"], compare: "ignore", reason: "Sale", expiresAt: "2020-01-01T00:00:00Z" };
+  await recordExpiries(store, "app", [rule]);
+  await recordExpiries(store, "app", [rule]);
+  expect((await listHistory(store, { limit: 10 })).items).toMatchObject([{ type: "rule-expired", comment: "Sale" }]);
 });

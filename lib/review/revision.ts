@@ -1,19 +1,16 @@
 import type { ReconciliationRow, Revision } from "../api/contract";
 import { groupChanges } from "../report/group-changes";
-import { findReconciliations } from "../store/reconciliations";
+import { findMembers } from "../store/reconciliations";
 import { memberChanges } from "../store/revision-members";
 import { getRevisionRow } from "../store/revisions";
 import { withHealth, type LiveReader } from "./with-health";
 
-/** `includes` picks members by id, before any is grouped or gives way to another. */
-export async function getRevision(
-  reader: LiveReader,
-  id: string,
-  includes: (memberId: string) => boolean = () => true,
-): Promise<Revision> {
+/** With `asOf`, an id, it has only the members that had joined when that id was made. */
+export async function getRevision(reader: LiveReader, id: string, asOf?: string): Promise<Revision> {
   const revision = await getRevisionRow(reader, id);
-  const changes = await memberChanges(reader, id);
-  const rows = withoutReplaced(await findReconciliations(reader, [...changes.keys()].filter(includes)));
+  const membership = { revisionId: id, asOf };
+  const changes = await memberChanges(reader, membership);
+  const rows = withoutReplaced((await findMembers(reader, membership)).filter((row) => changes.has(row.id)));
   const members = rows.flatMap(({ id, object }) => {
     const change = changes.get(id);
     return change ? [{ id, object, change }] : [];

@@ -53,19 +53,15 @@ export async function getShared(reader: LiveReader, token: string): Promise<Shar
   const { reconciliationId, revisionId, expiresAt } = share;
   if (reconciliationId !== null)
     return { type: "reconciliation", expiresAt, reconciliation: await shown(reader, reconciliationId) };
-  const revision = await getRevision(reader, revisionId ?? noSuchLink(), (id) => predates(id, share));
+  // A revision gains members as the cluster drifts, and nobody chose to share those.
+  const revision = await getRevision(reader, revisionId ?? noSuchLink(), share.id);
   return { type: "revision", expiresAt, revision: sharedRevisionSchema.parse(revision) };
 }
 
 export async function getSharedMember(reader: LiveReader, token: string, id: string): Promise<SharedReconciliation> {
   const share = (await findShare(reader, hashOf(token))) ?? noSuchLink();
-  const reaches = (await isMember(reader, share.revisionId ?? noSuchLink(), id)) && predates(id, share);
+  const reaches = await isMember(reader, { revisionId: share.revisionId ?? noSuchLink(), asOf: share.id }, id);
   return reaches ? shown(reader, id) : noSuchLink();
-}
-
-/** A revision gains members as the cluster drifts, and nobody chose to share those. Ids sort by time. */
-function predates(reconciliationId: string, share: Share): boolean {
-  return reconciliationId < share.id;
 }
 
 async function shown(reader: LiveReader, id: string): Promise<SharedReconciliation> {

@@ -34,6 +34,7 @@ async function createTables(db: Kysely<unknown>): Promise<void> {
       .createTable("revision_members")
       .addColumn("revision_id", "text", (column) => column.notNull())
       .addColumn("reconciliation_id", "text", (column) => column.notNull().references("reconciliations.id"))
+      .addColumn("joined", "text", (column) => column.notNull())
       .addPrimaryKeyConstraint("revision_members_key", ["revision_id", "reconciliation_id"]),
     table("objects", "id")
       .$call(texts(`${ADDRESS} sort_key claim? verdict summary note? planned_at`))
@@ -73,6 +74,7 @@ async function createTables(db: Kysely<unknown>): Promise<void> {
       .createIndex("reconciliations_by_facets")
       .on("reconciliations")
       .columns([...FACETS, "state", ...SEARCHED]),
+    schema.createIndex("revision_members_by_member").on("revision_members").column("reconciliation_id"),
     schema.createIndex("revisions_by_source").on("revisions").columns(["source", "id"]),
     ...["reconciliation_id", "object_id", "source", "type"].map((column) =>
       schema.createIndex(`history_by_${column}`).on("history").columns([column, "id"]),

@@ -7,6 +7,7 @@ import { matching } from "./address";
 import { chunksOf } from "./chunks";
 import { objectRowOf } from "./objects";
 import { keyAfter, pageOf } from "./paging";
+import { lastRevisionOf, memberIds, type Membership } from "./revision-members";
 import type { Reader } from "./store";
 import type { Tables } from "./tables";
 
@@ -33,7 +34,7 @@ const OWN = [
 async function selectRows(
   { db }: Reader,
   condition: Expression<SqlBool>,
-  limit: number,
+  limit?: number,
   direction: "asc" | "desc" = "asc",
 ): Promise<ReconciliationRow[]> {
   const rows = await db
@@ -45,7 +46,7 @@ async function selectRows(
     .select(["objects.note", "latest.id as open_id"])
     .where(condition)
     .orderBy("reconciliations.id", direction)
-    .limit(limit)
+    .$call((select) => (limit === undefined ? select : select.limit(limit)))
     .execute();
   return rows.map((row) => ({
     id: row.id,
@@ -96,6 +97,11 @@ export async function findReconciliations(reader: Reader, ids: readonly string[]
   return rows;
 }
 
+/** Oldest first. */
+export function findMembers(reader: Reader, membership: Membership): Promise<ReconciliationRow[]> {
+  return selectRows(reader, where("reconciliations.id", "in", memberIds(reader, membership)));
+}
+
 export async function getReconciliationRow(reader: Reader, id: string): Promise<ReconciliationRow> {
   const [row] = await findReconciliations(reader, [id]);
   if (!row) throw new ApiError("not-found", "There is no such reconciliation.");
@@ -116,6 +122,7 @@ export async function getReconciliation(reader: Reader, id: string): Promise<Rec
     .execute();
   return {
     ...row,
+    revisionId: (await lastRevisionOf(reader, id)) ?? row.object.revisionId,
     plan: parseJson(plan) as unknown as Plan,
     decisions: said.flatMap(({ type, by, at, comment }) =>
       type === "commented" ? [] : [{ by, decision: DECISIONS[type], at, ...(comment !== null && { comment }) }],

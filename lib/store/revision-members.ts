@@ -1,6 +1,7 @@
-import { expressionBuilder, type Expression, type SqlBool } from "kysely";
+import { expressionBuilder, type Expression, type SelectQueryBuilder, type SqlBool } from "kysely";
 import { parseJson } from "../manifest/json-text";
 import type { ChangeSummary } from "../report/group-changes";
+import { nextId } from "./ids";
 import type { Reader, Transaction } from "./store";
 import type { Tables } from "./tables";
 
@@ -10,12 +11,12 @@ const where = expressionBuilder<Tables, "objects" | "reconciliations">();
 async function join({ db, changed }: Transaction, objects: Expression<SqlBool>): Promise<void> {
   await db
     .insertInto("revision_members")
-    .columns(["revision_id", "reconciliation_id"])
+    .columns(["revision_id", "reconciliation_id", "joined"])
     .expression(
       db
         .selectFrom("objects")
         .innerJoin("reconciliations", "open_for", "objects.id")
-        .select(["objects.revision_id", "reconciliations.id"])
+        .select(["objects.revision_id", "reconciliations.id", where.val(nextId()).as("joined")])
         .where(objects),
     )
     .onConflict((conflict) => conflict.doNothing())
@@ -40,24 +41,48 @@ export function carryOver(transaction: Transaction, previousId: string): Promise
   );
 }
 
-/** What each member changes, by its id. */
-export async function memberChanges({ db }: Reader, revisionId: string): Promise<Map<string, ChangeSummary>> {
-  const rows = await db
-    .selectFrom("revision_members")
-    .innerJoin("reconciliations", "id", "reconciliation_id")
-    .select(["id", "change"])
-    .where("revision_members.revision_id", "=", revisionId)
-    .orderBy("reconciliation_id")
-    .execute();
-  return new Map(rows.map(({ id, change }) => [id, parseJson(change) as unknown as ChangeSummary]));
+/** A revision's members, or only those that had joined it when the id `asOf` was made. */
+export interface Membership {
+  revisionId: string;
+  asOf?: string;
 }
 
-export async function isMember({ db }: Reader, revisionId: string, id: string): Promise<boolean> {
+export function memberIds(
+  { db }: Reader,
+  { revisionId, asOf }: Membership,
+): SelectQueryBuilder<Tables, "revision_members", { reconciliation_id: string }> {
+  const all = db.selectFrom("revision_members").select("reconciliation_id").where("revision_id", "=", revisionId);
+  return asOf === undefined ? all : all.where("joined", "<", asOf);
+}
+
+/** What each member changes, by its id. Members that make the same change share one summary. */
+export async function memberChanges(reader: Reader, membership: Membership): Promise<Map<string, ChangeSummary>> {
+  const rows = await reader.db
+    .selectFrom("reconciliations")
+    .select(["id", "change"])
+    .where("id", "in", memberIds(reader, membership))
+    .execute();
+  const parsed = new Map<string, ChangeSummary>();
+  return new Map(
+    rows.map(({ id, change }) => {
+      const summary = parsed.get(change) ?? (parseJson(change) as unknown as ChangeSummary);
+      parsed.set(change, summary);
+      return [id, summary];
+    }),
+  );
+}
+
+export async function isMember(reader: Reader, membership: Membership, id: string): Promise<boolean> {
+  return (await memberIds(reader, membership).where("reconciliation_id", "=", id).executeTakeFirst()) !== undefined;
+}
+
+/** The last revision that asked for a reconciliation. */
+export async function lastRevisionOf({ db }: Reader, id: string): Promise<string | undefined> {
   const row = await db
     .selectFrom("revision_members")
-    .select("reconciliation_id")
-    .where("revision_id", "=", revisionId)
+    .select("revision_id")
     .where("reconciliation_id", "=", id)
+    .orderBy("revision_id", "desc")
     .executeTakeFirst();
-  return row !== undefined;
+  return row?.revision_id;
 }

@@ -38,7 +38,12 @@ export interface Tables {
     /** How its objects stood when it stopped being current. Null until then. */
     standing: string | null;
   };
-  revision_members: { revision_id: string; reconciliation_id: string };
+  revision_members: {
+    revision_id: string;
+    reconciliation_id: string;
+    /** An id made as it joined, which sorts by time among all other ids. */
+    joined: string;
+  };
   objects: AddressColumns & {
     id: string;
     sort_key: string;

@@ -5,7 +5,15 @@ import { pageQuerySchema } from "./paging";
 export const ENTRY_TYPES = [
   ...(["opened", "approved", "rejected", "reopened", "commented"] as const),
   ...(["applied", "failed", "superseded", "resolved", "withdrawn"] as const),
-  ...(["pushed", "rules-changed", "source-changed", "source-deleted", "shared", "share-revoked"] as const),
+  ...([
+    "pushed",
+    "rules-changed",
+    "rule-expired",
+    "source-changed",
+    "source-deleted",
+    "shared",
+    "share-revoked",
+  ] as const),
 ];
 const type = z.enum(ENTRY_TYPES);
 export type EntryType = z.infer<typeof type>;

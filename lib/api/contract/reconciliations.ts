@@ -29,6 +29,7 @@ export const reconciliationRowSchema = z.object({
 export type ReconciliationRow = z.infer<typeof reconciliationRowSchema>;
 
 export const reconciliationSchema = reconciliationRowSchema.extend({
+  revisionId: z.string().describe("The last revision that asked for it"),
   plan: planSchema,
   decisions: z.array(
     z.object({
