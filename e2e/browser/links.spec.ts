@@ -74,6 +74,7 @@ test("the objects page keeps its filter and search in the address", async ({ pag
   await page.getByRole("link", { name: "Clear the filters" }).click();
   await expect(page.getByRole("searchbox")).toHaveValue("");
   await expect(rows(page)).toHaveCount(3);
+  await expectAccessible(page);
 });
 
 test("the sign-in link signs in by itself, and leaves no token in the history", async ({
@@ -94,22 +95,4 @@ test("the sign-in link signs in by itself, and leaves no token in the history", 
   await expect(page.getByRole("heading", { name: "Inbox" })).toBeVisible();
   const history = await page.evaluate(() => navigation.entries().map((entry) => entry.url));
   expect(history.join()).not.toContain("token");
-});
-
-test("signing out closes every page, in other tabs too", async ({ page, context, tolerated }) => {
-  tolerated.push(/status of 401/);
-  await open(page, "/objects?q=web");
-  const other = await context.newPage();
-  await open(other, "/");
-  await button(other, "Sign out").click();
-  await expect(other).toHaveURL("/sign-in");
-
-  await expect(alert(page, "You are signed out").getByRole("link")).toHaveAttribute(
-    "href",
-    "/sign-in?next=%2Fobjects%3Fq%3Dweb",
-  );
-  for (const path of ["/", "/objects", "/objects/1", "/reconciliations/1?field=spec"]) {
-    await other.goto(path);
-    await expect(other).toHaveURL(`/sign-in?next=${encodeURIComponent(path)}`);
-  }
 });

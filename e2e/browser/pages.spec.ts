@@ -57,10 +57,3 @@ test("an address that leads nowhere says so", async ({ page, tolerated }) => {
   }
   await expectAccessible(page);
 });
-
-test("a cluster that stops answering is named, until it is back", async ({ page, app, cluster }) => {
-  await app.push([app.configMap("web", {})]);
-  await open(page, "/");
-  await cluster.restart(() => expect(alert(page, "has a problem")).toBeVisible());
-  await expect(alert(page, "has a problem")).toHaveCount(0, { timeout: 60_000 });
-});

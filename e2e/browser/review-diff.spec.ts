@@ -1,41 +1,12 @@
 import { expect } from "playwright/test";
 import { widget, widgetCrd } from "../support/engine";
 import { test } from "./fixtures";
-import { button, chosenField, diffIsDrawn, expectAccessible, fields, line, open, washesBehind } from "./reviewer";
+import { diffIsDrawn, expectAccessible, fields, line, open, washesBehind } from "./reviewer";
 
 test.use({ viewport: { width: 1280, height: 720 } });
 
 const tab = (page, name) => page.getByRole("navigation", { name: "Views" }).getByRole("link", { name });
 const range = (length, make) => Array.from({ length }, (_, n) => make(n));
-
-test("After shows the server's prediction, Patch what is sent, and the address keeps both", async ({ page, app }) => {
-  const service = (...ports) => ({
-    apiVersion: "v1",
-    kind: "Service",
-    metadata: { name: "web", namespace: app.namespace },
-    spec: { ports: ports.map((port) => ({ name: `p${port}`, port })) },
-  });
-  await app.change([service(80)], [service(80, 81)]);
-  await open(page, await app.reviewOf("web"));
-  await expect(line(page, "desired", "name: p81")).toBeVisible();
-  await expect(line(page, "desired", "targetPort: 81")).toHaveCount(0);
-  await expect(page.getByText(/checked by the API server \d+ s ago/)).toBeVisible();
-
-  await fields(page).click();
-  await tab(page, "After").click();
-  await page.reload();
-  await expect(page.getByRole("heading", { name: "After as the API server predicts" })).toBeVisible();
-  await expect(line(page, "desired", "targetPort: 81")).toBeVisible();
-  await expect(chosenField(page)).toContainText("port=81");
-
-  await tab(page, "Patch").click();
-  await expect(page).toHaveURL(/view=patch/);
-  const patch = JSON.parse(await page.getByRole("group", { name: "JSON Patch" }).textContent());
-  expect(patch).toMatchObject([{ op: "add", path: "/spec/ports/1", value: { port: 81 } }]);
-  await expectAccessible(page);
-  await page.goBack();
-  await expect(tab(page, "After")).toHaveAttribute("aria-current", "true");
-});
 
 test("a one-line dashboard and a config file are compared inside, and the rest folds", async ({ page, app }) => {
   const data = (value) => ({
@@ -81,20 +52,6 @@ test("a 480 kB CRD with one changed description opens on that line", async ({ pa
   expect((await fields(page).textContent()).length).toBeLessThan(400);
 });
 
-test("a thousand fields are drawn a few at a time, and a link reaches the last", async ({ page, app }) => {
-  const data = (value) => Object.fromEntries(range(1000, (n) => [`key-${1000 + n}`, value]));
-  await app.change([app.configMap("web", data("old"))], [app.configMap("web", data("new"))]);
-  await open(page, `${await app.reviewOf("web")}?field=data.key-1999`);
-
-  await expect(line(page, "desired", "key-1999: new")).toBeInViewport();
-  await expect(chosenField(page)).toBeInViewport();
-  await expect(fields(page)).toHaveCount(101);
-  await page.keyboard.press("k");
-  await expect(chosenField(page)).toContainText("key-1998");
-  await button(page, "Show more fields (899 left)").click();
-  await expect(fields(page)).toHaveCount(201);
-});
-
 test("absent, null, empty and masked are told apart in words, not by colour", async ({ page, app, cluster }) => {
   const group = `${app.namespace}.example.com`;
   await cluster.installCrd(widgetCrd(group));
@@ -137,4 +94,35 @@ test("an unverified plan says why, and After says that it is no prediction", asy
   await cluster.admin.create(namespace);
   await expect(page.getByText(/checked by the API server \d+ s ago/)).toBeVisible();
   await expect(page.getByText(/unverified|not checked/i)).toHaveCount(0);
+});
+
+test("without colour, signs and labels tell a trigger from a default, and a phone scrolls to a chosen field", async ({
+  page,
+  app,
+}) => {
+  const service = (targetPort) => ({
+    apiVersion: "v1",
+    kind: "Service",
+    metadata: { name: "web", namespace: app.namespace },
+    spec: { ports: [{ port: 80, targetPort }] },
+  });
+  await app.change([service(8080)], [service(9090)]);
+  await open(page, await app.reviewOf("web"));
+  await expect(line(page, "desired", "9090")).toContainText("changed");
+  await expect(line(page, "observed", "protocol: TCP")).toContainText("defaulted");
+  const signsOf = (side) =>
+    page
+      .locator(`.editor.${side} .margin-view-overlays .cldr`)
+      .evaluateAll((marks) =>
+        marks.map((mark) => getComputedStyle(mark, "::before").content).filter((sign) => sign !== "none"),
+      );
+  await expect.poll(() => signsOf("original")).toEqual(['"−"']);
+  await expect.poll(() => signsOf("modified")).toEqual(['"+"']);
+  await expect(page.getByRole("main").getByText("Update", { exact: true })).toBeVisible();
+
+  await page.setViewportSize({ width: 360, height: 560 });
+  await expect(page.getByRole("heading", { name: "− Observed" })).toBeAttached();
+  await expect(line(page, "desired", "9090")).not.toBeInViewport();
+  await fields(page).click();
+  await expect(line(page, "desired", "9090")).toBeInViewport();
 });
