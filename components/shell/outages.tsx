@@ -39,7 +39,13 @@ export function Outages(): ReactNode {
   return clusters.map(
     ({ name, problem }) =>
       problem !== null && (
-        <Notice key={name} tone="red" icon={ServerOff} role="alert" title={`Cluster ${name} has a problem.`}>
+        <Notice
+          key={name}
+          tone="red"
+          icon={ServerOff}
+          role="alert"
+          title={`Cluster ${name} has a problem, so what is shown of it may be stale.`}
+        >
           {problem}
         </Notice>
       ),

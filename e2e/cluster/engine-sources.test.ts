@@ -118,16 +118,3 @@ test("refuses settings that it would not honour", async () => {
   await expect(gate.put("app", { namespace: "Not/A/Name" })).rejects.toThrow("lower-case");
   await expect(gate.push([], "absent")).rejects.toMatchObject({ problem: { code: "not-found" } });
 });
-
-test("plans and writes nothing for a source that is bound to another cluster", async () => {
-  const { gate, namespace } = await start();
-  await gate.push([configMap("a", {})]);
-  await gate.stop();
-
-  const next = await startTestEngine({ kubeconfig, dataDir: gate.dataDir, intercept: () => ({ name: "elsewhere" }) });
-  await next.decide("approve", await next.open("a"));
-  expect((await next.sources.refresh("app")).counts.unknown).toBe(1);
-  await next.put("app", { namespace });
-  expect(await next.history()).toMatchObject([{ state: "withdrawn" }, { state: "pending" }]);
-  expect(await audit.writes({ namespace })).toEqual([]);
-});

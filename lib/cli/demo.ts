@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { sourceSettingsSchema } from "../api/contract";
-import { connectCluster } from "../cluster/connect";
+import { linkTo } from "../cluster/connect";
 import { startControlPlane, type ControlPlane } from "../sandbox/control-plane";
 import { openDemoFolder, type DemoFolder } from "../sandbox/demo-folder";
 import { installExamples, readExamples } from "../sandbox/examples";
@@ -64,12 +64,12 @@ function startDashboard(settings: ServerSettings, folder: DemoFolder, plane: Con
   return startServer({
     ...settings,
     dataDir: folder.server,
-    cluster: connectCluster({ kubeconfig: plane.kubeconfig }),
-    load: (sources) =>
+    clusters: [linkTo({ kubeconfig: plane.kubeconfig })],
+    load: (engines) =>
       folder.once("push-examples", async () => {
         console.log("Planning the examples");
         for (const { name, rules, manifests } of await readExamples(EXAMPLES)) {
-          await sources.put(name, sourceSettingsSchema.parse({ type: "push", rules }), "driftgate demo", manifests);
+          await engines.put(name, sourceSettingsSchema.parse({ type: "push", rules }), "driftgate demo", manifests);
         }
       }),
   });

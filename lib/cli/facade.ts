@@ -3,14 +3,13 @@ import type { Facade, Identity } from "../api/facade";
 import type { Auth } from "../auth/auth";
 import { guarded } from "../auth/guard";
 import { guardsOf } from "../auth/guards";
-import type { Cluster } from "../cluster/cluster";
-import type { Engine } from "../engine/engine";
+import type { Router } from "../engine/router";
 import { addComment, decide, decideBatch } from "../review/decide";
 import { reconciliationFile, revisionFile } from "../review/downloads";
 import { getRevision } from "../review/revision";
 import { createShare, getShared, getSharedMember, revokeShare } from "../review/shares";
 import { getLiveReconciliation, withHealth, type LiveReader } from "../review/with-health";
-import { editable, withEdit, withRule } from "../sources/rules";
+import { editable } from "../sources/rules";
 import { countOpenStates, countVerdicts } from "../store/counts";
 import { objectFacets, reconciliationFacets } from "../store/facets";
 import { listHistory } from "../store/history";
@@ -26,8 +25,7 @@ import { manifestsIn } from "./pushed-manifests";
 
 interface Parts {
   store: Store;
-  engine: Engine;
-  cluster: Cluster;
+  engines: Router;
   auth: Auth;
   log: Logger;
   publicUrl: string | undefined;
@@ -35,9 +33,8 @@ interface Parts {
 }
 
 /** Whatever is read for a caller is read through `seenBy`. Whatever else they may do is settled by `guardsOf`. */
-export function createFacade({ store, engine, cluster, auth, log, publicUrl, isReady }: Parts): Facade {
-  const { sources, healthOf } = engine;
-  const live: LiveReader = { db: store.db, vault: store.vault, healthOf };
+export function createFacade({ store, engines, auth, log, publicUrl, isReady }: Parts): Facade {
+  const live: LiveReader = { db: store.db, vault: store.vault, healthOf: (objects) => engines.healthOf(objects) };
   const seenBy = ({ grants }: Identity): LiveReader => withinScope(live, grants);
   const facade: Facade = {
     publicUrl,
@@ -51,21 +48,22 @@ export function createFacade({ store, engine, cluster, auth, log, publicUrl, isR
     overview: async (caller) => ({
       verdicts: await countVerdicts(seenBy(caller)),
       states: await countOpenStates(seenBy(caller)),
-      clusters: [{ name: cluster.name, problem: cluster.problem() }],
+      clusters: await engines.clusters(),
     }),
     changes: (credentials, signal) => store.changes.follow(auth.whileValid(credentials, signal)),
 
     listSources: (caller, query) => listSources(seenBy(caller), query),
     getSource: (caller, name) => getSource(seenBy(caller), name),
-    putSource: (caller, name, settings) => sources.put(name, settings, caller.name),
-    deleteSource: (caller, name) => sources.delete(name, caller.name),
-    pushManifests: async (caller, name, body) => sources.push(name, await manifestsIn(body), caller.name),
-    refreshSource: (_, name) => sources.refresh(name),
+    putSource: (caller, name, settings) => engines.put(name, settings, caller.name),
+    deleteSource: (caller, name) => engines.of(name).sources.delete(name, caller.name),
+    pushManifests: async (caller, name, body) =>
+      engines.of(name).sources.push(name, await manifestsIn(body), caller.name),
+    refreshSource: (_, name) => engines.of(name).sources.refresh(name),
 
     getRules: async (caller, source) => editable(await getSource(seenBy(caller), source)),
-    editRules: ({ name: by }, source, edit) => sources.changeRules(source, by, (lists) => withEdit(lists, edit, by)),
-    addRule: ({ name: by }, source, rule) => sources.changeRules(source, by, (lists) => withRule(lists, rule, by)),
-    previewRule: (_, source, request) => engine.previewRule(source, request),
+    editRules: ({ name: by }, source, edit) => engines.of(source).editRules(source, edit, by),
+    addRule: ({ name: by }, source, rule) => engines.of(source).addRule(source, rule, by),
+    previewRule: (_, source, request) => engines.of(source).previewRule(source, request),
 
     listRevisions: (caller, query) => listRevisions(seenBy(caller), query),
     getRevision: (caller, id) => getRevision(seenBy(caller), id),

@@ -14,14 +14,15 @@ import {
   parseNamespace,
   parseSourceName,
   parseText,
+  parseTexts,
   serverOptions,
   setting,
   withConfig,
   type ServerSettings,
 } from "./settings";
-import { targetOf, type ClusterChoice } from "./target";
+import { targetsOf, type ClusterChoice } from "./target";
 
-type ServeFlags = Omit<ServeOptions, "target" | "manifests" | "config"> &
+type ServeFlags = Omit<ServeOptions, "targets" | "manifests" | "config"> &
   ClusterChoice & { filename?: string[]; config?: string };
 
 const EXIT_ERROR = 2;
@@ -41,11 +42,15 @@ serverCommand("demo", "Start a local control plane with examples, and the dashbo
     await (await import("./demo")).runDemo(settings);
   });
 
-serverCommand("serve", "Start the dashboard on your own cluster", "info")
+serverCommand("serve", "Start the dashboard on your own clusters", "info")
   .optionsGroup("Cluster (one is required):")
   .addOption(setting("--config <file>", "driftgate.yaml, with clusters, sources and more").argParser(parseText))
   .addOption(setting("--kubeconfig <file>", "kubeconfig to use, at its current context").argParser(parseText))
-  .addOption(setting("--context <name>", "context to use, of --kubeconfig or else your own").argParser(parseText))
+  .addOption(
+    setting("--context <name>", "context to use, of --kubeconfig or else your own; may be repeated").argParser(
+      parseTexts,
+    ),
+  )
   .addOption(
     new Option("--in-cluster", "use the pod's service account (env: DRIFTGATE_IN_CLUSTER=true)").conflicts([
       "kubeconfig",
@@ -54,9 +59,7 @@ serverCommand("serve", "Start the dashboard on your own cluster", "info")
   )
   .optionsGroup("Manifests:")
   .addOption(
-    setting("-f, --filename <path>", "file, folder or - (stdin) to load once; may be repeated").argParser(
-      (path, earlier: string[] | undefined) => [...(earlier ?? []), parseText(path)],
-    ),
+    setting("-f, --filename <path>", "file, folder or - (stdin) to load once; may be repeated").argParser(parseTexts),
   )
   .addOption(
     setting("-n, --namespace <name>", 'for objects that name none (default: the context\'s, else "default")').argParser(
@@ -67,7 +70,7 @@ serverCommand("serve", "Start the dashboard on your own cluster", "info")
   .action(async (flags: ServeFlags, command: Command) => {
     const config = flags.config === undefined ? NO_CONFIG : await loadConfig(flags.config);
     const options = withConfig(command, { ...flags, config });
-    const settings = await prepare({ ...options, target: targetOf(options, process.env) });
+    const settings = await prepare({ ...options, targets: targetsOf(options, config.clusters, process.env) });
     const manifests = options.filename && (await readManifestFiles(options.filename));
     await (await import("./serve")).runServe({ ...settings, manifests });
   });

@@ -1,5 +1,6 @@
-import { connectCluster, type Target } from "../cluster/connect";
+import { linkTo, type Target } from "../cluster/connect";
 import type { Manifest } from "../manifest/parse";
+import { listOf } from "../plan/wording";
 import { findSource } from "../store/sources";
 import { announce } from "./announce";
 import { startServer } from "./server";
@@ -7,7 +8,7 @@ import type { ServerSettings } from "./settings";
 import { stopRequested } from "./signals";
 
 export interface ServeOptions extends ServerSettings {
-  target: Target;
+  targets: Target[];
   manifests?: Manifest[];
   namespace?: string;
   source: string;
@@ -15,24 +16,30 @@ export interface ServeOptions extends ServerSettings {
 
 /** `driftgate serve`. Resolves once it has been told to stop, and has. */
 export async function runServe(options: ServeOptions): Promise<void> {
-  const { target, manifests, namespace, source, ...settings } = options;
-  const cluster = connectCluster(target);
-  console.log(`Using the cluster ${cluster.name}, and keeping state in ${settings.dataDir}`);
+  const { targets, manifests, namespace, source, ...settings } = options;
+  const clusters = targets.map(linkTo);
+  const [cluster, ...others] = clusters;
+  if (manifests && others.length > 0)
+    throw new Error("--filename needs exactly one cluster. With several, give each source its `cluster`.");
+  const names = listOf(clusters.map(({ name }) => name));
+  console.log(
+    `Using the ${others.length > 0 ? "clusters" : "cluster"} ${names}, and keeping state in ${settings.dataDir}`,
+  );
 
   const server = await startServer({
     ...settings,
-    cluster,
-    async load(sources, store) {
-      if (!manifests) return;
+    clusters,
+    async load(engines, store) {
+      if (!manifests || !cluster) return;
       console.log(
         `Planning ${manifests.length} ${manifests.length === 1 ? "object" : "objects"} in the source ${source}`,
       );
       // These have no flags, so what was set through the API stays.
       const { rules = [], adopt = [], prune = false, mode = "apply" } = (await findSource(store, source)) ?? {};
       const fallback = namespace ?? cluster.defaultNamespace ?? "default";
-      await sources.put(
+      await engines.put(
         source,
-        { type: "push", namespace: fallback, rules, adopt, prune, mode },
+        { type: "push", cluster: cluster.name, namespace: fallback, rules, adopt, prune, mode },
         "driftgate serve",
         manifests,
       );

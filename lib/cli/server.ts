@@ -4,8 +4,8 @@ import pino from "pino";
 import { installFacade, type Facade } from "../api/facade";
 import { storedAdminToken } from "../auth/admin-token";
 import { Auth } from "../auth/auth";
-import type { Cluster } from "../cluster/cluster";
-import { startEngine, type Engine } from "../engine/engine";
+import type { ClusterLink } from "../cluster/cluster";
+import { Router } from "../engine/router";
 import { openStore, type Store } from "../store/store";
 import { createFacade } from "./facade";
 import { openHttpServer, type Handler } from "./http-server";
@@ -15,10 +15,9 @@ import type { ServerSettings } from "./settings";
 const PROJECT_DIR = fileURLToPath(new URL("..", import.meta.url));
 
 export interface ServerOptions extends ServerSettings {
-  /** Closed when the server stops, or fails to start. */
-  cluster: Cluster;
+  clusters: ClusterLink[];
   /** Fills the first sources. Pages are served meanwhile, but the server is not ready, and writes nothing, until it is done. */
-  load?: (sources: Engine["sources"], store: Store) => Promise<void>;
+  load?: (engines: Router, store: Store) => Promise<void>;
 }
 
 export interface RunningServer {
@@ -29,13 +28,13 @@ export interface RunningServer {
   stop(): Promise<void>;
 }
 
-/** The composition root: store, engine and Next, in one process. */
+/** The composition root: store, engines and Next, in one process. */
 export async function startServer(options: ServerOptions): Promise<RunningServer> {
-  const { cluster, dataDir, publicUrl, secretKey } = options;
+  const { clusters, dataDir, publicUrl, secretKey } = options;
   const log = pino({ level: options.logLevel, base: null }, pino.destination({ fd: process.stderr.fd, sync: true }));
 
   let ready = false;
-  const closers: (() => unknown)[] = [() => cluster.close()];
+  const closers: (() => unknown)[] = [];
   async function stop(): Promise<void> {
     ready = false;
     for (const close of closers.splice(0).reverse()) await close();
@@ -50,18 +49,19 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
     const http = await openHttpServer(options, log);
     closers.push(() => http.close());
     // These two go before the HTTP server: event streams, and pushes that wait for plans, would keep it from draining.
-    const engine = await startEngine({ store, cluster, log });
+    const engines = new Router(clusters, { store, log });
     closers.push(
-      () => engine.stop(),
+      () => engines.stop(),
       () => store.changes.close(),
     );
+    await engines.start();
 
     const auth = new Auth(store, token);
-    const facade = createFacade({ store, engine, cluster, auth, log, publicUrl, isReady: () => ready });
+    const facade = createFacade({ store, engines, auth, log, publicUrl, isReady: () => ready });
     installFacade(facade);
     http.serve(await startNext(http.url));
-    await options.load?.(engine.sources, store);
-    engine.startWriting();
+    await options.load?.(engines, store);
+    engines.startWriting();
     ready = true;
 
     const url = publicUrl ?? http.url.origin;

@@ -41,6 +41,7 @@ export function serverOptions(defaults: Pick<ServerSettings, "dataDir" | "logLev
 }
 
 export const parseText = parserOf(textSchema);
+export const parseTexts = (text: string, earlier: string[] = []): string[] => [...earlier, parseText(text)];
 export const parseSourceName = parserOf(sourceNameSchema);
 
 export function parseNamespace(text: string): string {

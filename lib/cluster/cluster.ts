@@ -70,3 +70,8 @@ export interface Cluster {
 
   close(): void;
 }
+
+/** A cluster whose settings have been read and checked, and to which nothing is sent until it is connected. */
+export interface ClusterLink extends Pick<Cluster, "name" | "defaultNamespace"> {
+  connect(): Cluster;
+}

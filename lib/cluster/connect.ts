@@ -2,9 +2,9 @@ import { refOf, type KubeObject, type ObjectRef } from "../manifest/identity";
 import type { Answer } from "../plan/question";
 import { Catalog } from "./catalog";
 import { CRDS, keepCatalogCurrent } from "./catalog-upkeep";
-import type { Cluster, Read, WriteOptions } from "./cluster";
+import type { Cluster, ClusterLink, Read, WriteOptions } from "./cluster";
 import { KindTracker, readUnserved } from "./kind-tracker";
-import { accessTo, fingerprintOf, type Target } from "./kubeconfig";
+import { accessTo, fingerprintOf, type Access, type Target } from "./kubeconfig";
 import { getObject, versionOf } from "./reader";
 import { keyOfKind, type Kind } from "./resource";
 import { rightsChecker } from "./rights";
@@ -14,12 +14,23 @@ import { Writer } from "./writer";
 
 export type { Target };
 
+const WATCH_SECONDS = 48;
+
 /**
  * Throws if the kubeconfig cannot be used. A server that is down is no error: `problem()` says so until it is back.
  * Each watch is renewed after `watchSeconds`, which bounds how long a frozen connection goes unnoticed.
  */
-export function connectCluster(target: Target, watchSeconds: number = 48): Cluster {
+export function connectCluster(target: Target, watchSeconds: number = WATCH_SECONDS): Cluster {
+  return connectTo(accessTo(target), watchSeconds);
+}
+
+/** Throws now if the kubeconfig cannot be used, and connects later. */
+export function linkTo(target: Target): ClusterLink {
   const access = accessTo(target);
+  return { name: access.name, defaultNamespace: access.namespace, connect: () => connectTo(access, WATCH_SECONDS) };
+}
+
+function connectTo(access: Access, watchSeconds: number): Cluster {
   const listeners: ((what: "catalog" | "health") => void)[] = [];
   const trackers = new Map<string, KindTracker>();
   const transport = new Transport(access, () => announce("health"));

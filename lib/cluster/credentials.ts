@@ -11,6 +11,8 @@ const REUSE_MS = 60_000;
 /** A credential that fails is not fetched again sooner, or every waiting request would run the plugin. */
 const RETRY_MS = 1_000;
 const PLUGIN_TIMEOUT_MS = 60_000;
+/** Spare connections are closed before a load balancer would drop them unannounced. */
+export const SPARE_CONNECTION_MS = 30_000;
 
 /** TLS settings and headers for requests. Concurrent callers share one read of the files and one run of a plugin. */
 export class Credentials {
@@ -41,8 +43,9 @@ export class Credentials {
   }
 
   private async fetch(): Promise<Credential> {
-    const { tokenFile, impersonation, user } = this.access;
-    const credential: Credential = { headers: { ...impersonation } };
+    const { user } = this.access;
+    const { tokenFile, impersonation } = user;
+    const credential: Credential = { headers: { ...impersonation }, timeout: SPARE_CONNECTION_MS };
     try {
       await new Promise((resolve, reject) => {
         AbortSignal.timeout(PLUGIN_TIMEOUT_MS).addEventListener("abort", reject);
@@ -59,6 +62,8 @@ export class Credentials {
           : "its credential plugin gave no answer that can be used. Run kubectl with the same context to see why.";
       throw new Error(`no credentials for the user "${user.name}": ${reason}`);
     }
+    // The agent is used only with a proxy, where the library's would open a new tunnel for each request.
+    if (credential.agent) Object.assign(credential.agent, { keepAlive: true });
     const { Authorization } = credential.headers;
     if (typeof Authorization === "string") credential.headers.Authorization = Authorization.trim();
     return credential;

@@ -1,25 +1,38 @@
 import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
-import path from "node:path";
-import { KubeConfig, type Cluster as Server, type User } from "@kubernetes/client-node";
-import yaml from "js-yaml";
-import { get, listAt, textAt, type Json } from "../manifest/json";
+import { KubeConfig, type Cluster as Server } from "@kubernetes/client-node";
+import { textAt, type Json } from "../manifest/json";
+import { listOf } from "../plan/wording";
+import { mergeKubeconfigs, ownKubeconfigs, type FullUser } from "./kubeconfig-files";
+import { proxyFromEnvironment } from "./proxy";
 
-export type Target = { kubeconfig: string; context?: string | undefined } | { inCluster: true };
+/** What is left out is chosen as kubectl does: KUBECONFIG or ~/.kube/config, at its current context. */
+export interface Target {
+  /** The context's name, unless given. */
+  name?: string | undefined;
+  kubeconfig?: string | undefined;
+  context?: string | undefined;
+  inCluster?: boolean | undefined;
+}
 
-/** One context of a kubeconfig, with the settings that the library drops. */
+/** One context of a kubeconfig. */
 export interface Access {
   name: string;
   namespace: string | undefined;
   server: Server;
-  user: User;
-  tokenFile: string | undefined;
-  impersonation: Record<string, string[]>;
+  user: FullUser;
 }
 
 /** Throws, in words for the user, if the target names no usable cluster. */
-export function accessTo(target: Target): Access {
-  return "inCluster" in target ? accessFromPod() : accessFromFile(target.kubeconfig, target.context);
+export function accessTo(target: Target, env: NodeJS.ProcessEnv = process.env): Access {
+  const access = target.inCluster ? accessFromPod() : accessFromFiles(target, env);
+  const name = target.name ?? access.name;
+  const proxyUrl = [access.server.proxyUrl, proxyFromEnvironment(new URL(access.server.server), env)].find(Boolean);
+  if (proxyUrl !== undefined && !(/^(https?|socks5):\/\//.test(proxyUrl) && URL.canParse(proxyUrl))) {
+    // The URL may hold a password.
+    throw new Error(`The proxy for the cluster "${name}" is not an http, https or socks5 URL.`);
+  }
+  return { ...access, name, server: { ...access.server, proxyUrl } };
 }
 
 /** The server's host, path and certificate authority. The port is left out, since a tunnel's or the demo's may move. */
@@ -37,44 +50,17 @@ function accessFromPod(): Access {
   config.loadFromCluster();
   const { user, ...access } = currentOf(config, "The Pod's configuration");
   const tokenFile = textAt(user.authProvider as Json, "config", "tokenFile");
-  return { ...access, name: "in-cluster", user: { name: user.name }, tokenFile, impersonation: {} };
+  return { ...access, name: "in-cluster", user: { name: user.name, tokenFile } };
 }
 
-function accessFromFile(file: string, context: string | undefined): Access {
-  const config = new KubeConfig();
-  let raw: Json;
-  try {
-    config.loadFromFile(file);
-    raw = yaml.load(readFileSync(file, "utf8")) as Json;
-  } catch (error) {
-    throw new Error(`The kubeconfig ${file} cannot be read: ${whyUnreadable(error)}`);
-  }
+function accessFromFiles({ kubeconfig, context }: Target, env: NodeJS.ProcessEnv): Access {
+  const files = kubeconfig === undefined ? ownKubeconfigs(env) : [kubeconfig];
+  const config = mergeKubeconfigs(files);
   if (context !== undefined) config.setCurrentContext(context);
-
-  const access = currentOf(config, `The kubeconfig ${file}`);
-  const user = get(
-    listAt(raw, "users").find((entry) => textAt(entry, "name") === access.user.name),
-    "user",
-  );
-  const besideFile = (name: string): string => path.resolve(path.dirname(file), name);
-  const tokenFile = textAt(user, "tokenFile");
-  const exec = access.user.exec as { command?: string } | undefined;
-  if (exec?.command?.includes("/")) exec.command = besideFile(exec.command);
-
-  const impersonation = {
-    "Impersonate-Group": listAt(user, "as-groups").filter((group) => typeof group === "string"),
-    "Impersonate-Uid": [get(user, "as-uid")].filter((uid) => typeof uid === "string"),
-  };
-  return { ...access, tokenFile: tokenFile && besideFile(tokenFile), impersonation };
+  return currentOf(config, `The kubeconfig ${files.length > 1 ? "made of " : ""}${listOf(files)}`);
 }
 
-function whyUnreadable(error: unknown): string {
-  // A YAML error quotes the lines around it, which may hold a token.
-  if (error instanceof yaml.YAMLException) return "it is not one valid YAML document.";
-  return error instanceof TypeError || !(error instanceof Error) ? "it is not a kubeconfig." : error.message;
-}
-
-function currentOf(config: KubeConfig, subject: string): Omit<Access, "tokenFile" | "impersonation"> {
+function currentOf(config: KubeConfig, subject: string): Access {
   const name = config.getCurrentContext();
   const context = config.getContextObject(name);
   if (!context) {

@@ -2,7 +2,7 @@ import { setMaxListeners } from "node:events";
 import http, { type IncomingMessage } from "node:http";
 import https from "node:https";
 import PQueue from "p-queue";
-import { Credentials, type Credential } from "./credentials";
+import { Credentials, SPARE_CONNECTION_MS, type Credential } from "./credentials";
 import type { Access } from "./kubeconfig";
 import { pause } from "./pause";
 import { failure, replyOf, type Failure, type Reply } from "./reply";
@@ -26,6 +26,8 @@ export type Stream = { kind: "stream"; body: IncomingMessage } | Failure;
 const IN_FLIGHT = 16;
 /** Longer than the 30 seconds that an admission webhook may take. */
 const IDLE_MS = 40_000;
+/** A request this slow has the server probed, so that pages learn of one that hangs long before `IDLE_MS`. */
+const SUSPECT_MS = 5_000;
 const THROTTLED_TRIES = 6;
 const PROBE: Request = { path: "/version", idleMs: 10_000 };
 
@@ -51,14 +53,16 @@ export class Transport {
   ) {
     this.url = new URL(access.server.server);
     this.protocol = this.url.protocol === "https:" ? https : http;
-    // Spare connections are closed before a load balancer would drop them unannounced.
-    this.agent = new this.protocol.Agent({ keepAlive: true, timeout: 30_000 });
+    this.agent = new this.protocol.Agent({ keepAlive: true, timeout: SPARE_CONNECTION_MS });
     this.credentials = new Credentials(access);
     setMaxListeners(0, this.closed);
   }
 
   send(request: Request): Promise<Reply> {
-    return this.queue.add(() => this.exchange(request, replyOf));
+    return this.queue.add(async () => {
+      const suspicion = setTimeout(() => void this.probe(), SUSPECT_MS);
+      return this.exchange(request, replyOf).finally(() => clearTimeout(suspicion));
+    });
   }
 
   /** For watches, which stay open and so take no place among the requests in flight. */

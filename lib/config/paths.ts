@@ -4,5 +4,9 @@ import type { Config } from "./schema";
 /** Paths in the file start from its folder, so that it means the same wherever Driftgate is started. */
 export function withAbsolutePaths(config: Config, folder: string): Config {
   const absolute = (path: string | undefined): string | undefined => path && resolve(folder, path);
-  return { ...config, dataDir: absolute(config.dataDir) };
+  return {
+    ...config,
+    dataDir: absolute(config.dataDir),
+    clusters: config.clusters.map((cluster) => ({ ...cluster, kubeconfig: absolute(cluster.kubeconfig) })),
+  };
 }

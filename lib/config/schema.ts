@@ -1,9 +1,11 @@
 import { z } from "zod";
 import { rulesSchema } from "../api/contract";
+import { clustersSchema } from "./clusters";
 import { serverSchema } from "./server";
 
 /** driftgate.yaml. It holds no secret: it names the variables and files that do. */
 export const configSchema = serverSchema.partial().extend({
+  clusters: clustersSchema.default([]).describe("The clusters to serve, unless flags name others"),
   rules: rulesSchema.default([]).describe("Rules for every source in this file. They come before the source's own"),
 });
 export type Config = z.infer<typeof configSchema>;

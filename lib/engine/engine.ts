@@ -1,9 +1,10 @@
 import { once, setMaxListeners } from "node:events";
 import type { Logger } from "pino";
-import type { Health, KeepRequest, RulePreview } from "../api/contract";
+import type { Health, KeepRequest, RulePreview, RulesEdit, SourceRules } from "../api/contract";
 import { ApiError } from "../api/error";
 import type { Cluster } from "../cluster/cluster";
 import { recordExpiries } from "../review/rule-expiry";
+import { withEdit, withRule } from "../sources/rules";
 import { Sources } from "../sources/sources";
 import { allSources } from "../store/sources";
 import type { Store } from "../store/store";
@@ -12,11 +13,16 @@ import { previewRule } from "./preview-rule";
 import { Registry } from "./registry";
 import { Writer } from "./writer";
 
+/** One cluster's. But for the last two, its methods are async and take and give plain data: see `EngineCalls`. */
 export interface Engine {
-  readonly sources: Pick<Sources, "put" | "changeRules" | "delete" | "push" | "refresh">;
+  readonly sources: Pick<Sources, "put" | "delete" | "push" | "refresh">;
+  readonly editRules: (source: string, edit: RulesEdit, by: string) => Promise<SourceRules>;
+  readonly addRule: (source: string, rule: Parameters<typeof withRule>[1], by: string) => Promise<SourceRules>;
+  /** Forgets a source that another cluster's engine has taken. */
+  readonly letGo: (source: string) => Promise<void>;
   readonly previewRule: (source: string, request: KeepRequest) => Promise<RulePreview>;
   /** From the watches, at no cost. */
-  readonly healthOf: (objectId: string) => Health | null;
+  readonly healthOf: (objectIds: string[]) => Promise<[string, Health][]>;
   /** Nothing is written until this is called, so that sources can first withdraw what an earlier run approved. */
   startWriting(): void;
   /** Waits for writes in flight. The cluster and the store stay open. */
@@ -91,7 +97,6 @@ export async function startEngine({
   queueAll();
   cluster.onChange((what) => {
     if (stopping.signal.aborted) return;
-    if (what === "health") store.changes.publish(["clusters"]);
     if (what === "health" && cluster.problem() === null) planner.retryNow();
     queueAll();
   });
@@ -100,7 +105,16 @@ export async function startEngine({
   return {
     sources,
     previewRule: (source, request) => previewRule(context, source, request),
-    healthOf: (objectId) => registry.get(objectId)?.health ?? null,
+    editRules: (source, edit, by) => sources.changeRules(source, by, (lists) => withEdit(lists, edit, by)),
+    addRule: (source, rule, by) => sources.changeRules(source, by, (lists) => withRule(lists, rule, by)),
+    letGo: async (source) => void planner.queueAll(await registry.load(source)),
+    healthOf: (ids) =>
+      Promise.resolve(
+        ids.flatMap((id): [string, Health][] => {
+          const health = registry.get(id)?.health;
+          return health ? [[id, health]] : [];
+        }),
+      ),
     startWriting() {
       writing ??= writer.run();
     },

@@ -90,8 +90,10 @@ export class Registry {
 
   /** Reads a source from the store. Gives the ids whose plans may have changed, in any source. */
   async load(name: string): Promise<string[]> {
-    const source = await findSource(this.store, name);
-    const heads = await objectHeads(this.store, name);
+    const stored = await findSource(this.store, name);
+    // Another cluster's source is, to this engine, one that does not exist.
+    const source = stored?.cluster === this.cluster.name ? stored : undefined;
+    const heads = source ? await objectHeads(this.store, name) : [];
     const staleIds = heads
       .filter(({ id, hash, claim }) => this.get(id)?.wanted.hash !== hash || this.get(id)?.wanted.claim !== claim)
       .map(({ id }) => id);

@@ -14,7 +14,7 @@ import { appendSourceHistory } from "../store/history";
 import { nextId } from "../store/ids";
 import { carryOver } from "../store/revision-members";
 import { addRevision, closeRevision, revisionHash } from "../store/revisions";
-import { findSource, getSource, removeSource, saveSource } from "../store/sources";
+import { findSource, getSource, moveSource, removeSource, saveSource } from "../store/sources";
 import type { StoredSource } from "../store/sources";
 import type { Store, Transaction } from "../store/store";
 import { checkManifests, checkSettings } from "./checks";
@@ -71,6 +71,7 @@ export class Sources {
       const revision = manifests && (await this.#revise(source, manifests, by));
       const save = revision?.save ?? (await this.#placeHeld(source));
       await this.store.transaction(async (transaction) => {
+        if (before && before.cluster !== source.cluster) await moveSource(transaction, source);
         if (before) await recordSettings(transaction, before, source, by);
         await recordRules(transaction, before, source, by);
         await save(transaction);

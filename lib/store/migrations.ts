@@ -28,6 +28,7 @@ async function createTables(db: Kysely<unknown>): Promise<void> {
   // Large columns come last, where SQLite need not read them to serve a list.
   const statements = [
     table("key_checks", "fingerprint"),
+    table("clusters", "name").$call(texts("problem?")),
     table("sources", "name").$call(texts("cluster namespace? settings revision_id? checked_at? last_error?")),
     table("revisions", "id").$call(texts("source cluster content_hash created_by created_at standing?")),
     schema

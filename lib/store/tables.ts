@@ -19,6 +19,7 @@ export interface AddressColumns {
 /** Columns hold only text and integers, which SQLite and PostgreSQL treat alike. Times are ISO 8601, in UTC. */
 export interface Tables {
   key_checks: { fingerprint: string };
+  clusters: { name: string; problem: string | null };
   sources: {
     name: string;
     cluster: string;

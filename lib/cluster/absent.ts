@@ -1,0 +1,27 @@
+import type { Cluster, ClusterLink } from "./cluster";
+
+/** Stands for a cluster that stored sources name and the configuration does not, as one that can never be reached. */
+export function absentCluster(name: string): ClusterLink {
+  const message =
+    `The cluster "${name}" is not in this server's configuration. ` +
+    "Add it again, move its sources to another cluster, or delete them.";
+  const failed = () => Promise.resolve({ kind: "failed", message } as const);
+  const unavailable = () => Promise.resolve({ kind: "unavailable", doubt: { cause: "outage", message } } as const);
+  const cluster: Cluster = {
+    name,
+    fingerprint: "",
+    defaultNamespace: undefined,
+    problem: () => message,
+    resolve: failed,
+    reloadCatalog: () => Promise.resolve(),
+    onChange: () => undefined,
+    track: () => ({ current: failed, stop: () => undefined }),
+    reread: () => Promise.resolve(),
+    read: failed,
+    create: unavailable,
+    patch: unavailable,
+    delete: unavailable,
+    close: () => undefined,
+  };
+  return { name, defaultNamespace: undefined, connect: () => cluster };
+}

@@ -1,0 +1,107 @@
+import type { Logger } from "pino";
+import type { Health, Overview, Source, SourceSettings } from "../api/contract";
+import { ApiError } from "../api/error";
+import { absentCluster } from "../cluster/absent";
+import type { ClusterLink } from "../cluster/cluster";
+import type { Manifest } from "../manifest/parse";
+import { listOf } from "../plan/wording";
+import { clusterProblems, clustersInUse } from "../store/clusters";
+import { findSource, getSource } from "../store/sources";
+import type { Store } from "../store/store";
+import { standIn, type EngineCalls } from "./calls";
+import { Host, type HostParts } from "./host";
+
+/** Sends each call to the engine of the cluster that it is about. Engines share nothing but the store. */
+export class Router {
+  readonly #hosts = new Map<string, Host>();
+  readonly #store: Store;
+  readonly #log: Logger;
+
+  /** Configured clusters, in the order given. */
+  readonly names: string[];
+
+  constructor(
+    private readonly links: ClusterLink[],
+    private readonly parts: HostParts,
+  ) {
+    this.#store = parts.store;
+    this.#log = parts.log;
+    this.names = links.map(({ name }) => name);
+  }
+
+  /** Waits for no cluster. */
+  async start(): Promise<void> {
+    const absent = (await clustersInUse(this.#store)).filter((name) => !this.names.includes(name));
+    for (const cluster of absent) this.#log.warn({ cluster }, "Sources are bound to a cluster that is not configured");
+    for (const link of [...this.links, ...absent.map(absentCluster)]) {
+      const host = new Host(link, this.parts);
+      this.#hosts.set(link.name, host);
+      await host.start();
+    }
+  }
+
+  startWriting(): void {
+    for (const host of this.#hosts.values()) host.startWriting();
+  }
+
+  async stop(): Promise<void> {
+    await Promise.all([...this.#hosts.values()].map((host) => host.stop()));
+  }
+
+  /** The engine of a configured cluster, which need not be named if it is the only one. */
+  on(cluster: string | undefined): EngineCalls {
+    return standIn(async (call) => this.#host(this.choose(cluster)).call(call));
+  }
+
+  /** The engine of a stored source's cluster. */
+  of(source: string): EngineCalls {
+    return standIn(async (call) => {
+      const { cluster } = (await findSource(this.#store, source)) ?? (await getSource(this.#store, source));
+      return this.#host(cluster).call(call);
+    });
+  }
+
+  choose(cluster: string | undefined): string {
+    const [only] = this.names.length === 1 ? this.names : [];
+    const name = cluster ?? only;
+    if (name !== undefined && this.names.includes(name)) return name;
+    const fault = name === undefined ? "Say which `cluster`" : `There is no cluster named ${JSON.stringify(name)}`;
+    const known = listOf(this.names.map((each) => JSON.stringify(each)));
+    throw new ApiError("invalid-request", `${fault}. This server has ${known}.`);
+  }
+
+  /** A source stays on its cluster unless the settings name another. The new engine then takes it from the old. */
+  async put(name: string, settings: SourceSettings, by: string, manifests?: readonly Manifest[]): Promise<Source> {
+    const before = (await findSource(this.#store, name))?.cluster;
+    const cluster = this.choose(settings.cluster ?? before);
+    const source = await this.on(cluster).sources.put(name, settings, by, manifests);
+    if (before !== undefined && before !== cluster && this.#hosts.has(before)) await this.#engine(before).letGo(name);
+    return source;
+  }
+
+  /** By object id. Health is an extra, so a page goes without it rather than wait for an engine. */
+  async healthOf(objects: readonly { id: string; cluster: string }[]): Promise<Map<string, Health>> {
+    const answers = [...this.#hosts].map(async ([name, host]) => {
+      const ids = objects.filter(({ cluster }) => cluster === name).map(({ id }) => id);
+      return ids.length === 0 ? [] : standIn((call) => host.call(call)).healthOf(ids);
+    });
+    return new Map((await Promise.all(answers)).flat());
+  }
+
+  /** The configured clusters, and any other that a source is still bound to. */
+  async clusters(): Promise<Overview["clusters"]> {
+    const problems = await clusterProblems(this.#store);
+    const names = new Set([...this.names, ...(await clustersInUse(this.#store))]);
+    return [...names].map((name) => ({ name, problem: problems.get(name) ?? null }));
+  }
+
+  #engine(cluster: string): EngineCalls {
+    return standIn(async (call) => this.#host(cluster).call(call));
+  }
+
+  #host(cluster: string): Host {
+    const host = this.#hosts.get(cluster);
+    if (host) return host;
+    throw new ApiError("unavailable", `This replica's configuration has no cluster ${JSON.stringify(cluster)}.`);
+  }
+}
