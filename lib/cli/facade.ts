@@ -72,7 +72,10 @@ export function createFacade({ store, engines, auth, log, publicUrl, isReady }: 
 
     countObjects: (caller, filter) => objectFacets(seenBy(caller), filter),
     listObjects: (caller, query) => listObjects(seenBy(caller), query),
-    getObject: async (caller, id) => ({ ...(await getObject(seenBy(caller), id)), health: healthOf(id) }),
+    async getObject(caller, id) {
+      const object = await getObject(seenBy(caller), id);
+      return { ...object, health: (await engines.healthOf([object])).get(id) ?? null };
+    },
 
     countReconciliations: (caller, filter) => reconciliationFacets(seenBy(caller), filter),
     async listReconciliations(caller, query) {

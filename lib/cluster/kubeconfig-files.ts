@@ -3,7 +3,7 @@ import { homedir } from "node:os";
 import { delimiter, dirname, join, resolve } from "node:path";
 import { KubeConfig, type User } from "@kubernetes/client-node";
 import yaml from "js-yaml";
-import { get, isObject, listAt, textAt, type Json } from "../manifest/json";
+import { entriesAt, get, listAt, textAt, type Json } from "../manifest/json";
 import { decodeText } from "../manifest/parse";
 
 /** With the settings that the library drops. */
@@ -63,13 +63,12 @@ function completed(user: User, raw: Json | undefined, folder: string): FullUser 
   if (exec?.command?.includes("/")) exec.command = resolve(folder, exec.command);
 
   const texts = (values: (Json | undefined)[]): string[] => values.filter((value) => typeof value === "string");
-  const extra = get(raw, "as-user-extra");
   const impersonation: Record<string, string[]> = {
     "Impersonate-Group": texts(listAt(raw, "as-groups")),
     "Impersonate-Uid": texts([get(raw, "as-uid")]).filter(Boolean),
   };
-  for (const key of isObject(extra) ? Object.keys(extra) : []) {
-    impersonation[`Impersonate-Extra-${encodeURIComponent(key)}`] = texts(listAt(extra, key));
+  for (const [key, values] of entriesAt(raw, "as-user-extra")) {
+    impersonation[`Impersonate-Extra-${encodeURIComponent(key)}`] = texts(listAt(values));
   }
   return { ...user, tokenFile: tokenFile && resolve(folder, tokenFile), impersonation };
 }

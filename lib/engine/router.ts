@@ -3,13 +3,14 @@ import type { Health, Overview, Source, SourceSettings } from "../api/contract";
 import { ApiError } from "../api/error";
 import { absentCluster } from "../cluster/absent";
 import type { ClusterLink } from "../cluster/cluster";
-import type { Manifest } from "../manifest/parse";
 import { listOf } from "../plan/wording";
 import { clusterProblems, clustersInUse } from "../store/clusters";
 import { findSource, getSource } from "../store/sources";
 import type { Store } from "../store/store";
 import { standIn, type EngineCalls } from "./calls";
 import { Host, type HostParts } from "./host";
+
+type PutRest = Parameters<EngineCalls["sources"]["put"]> extends [string, unknown, ...infer Rest] ? Rest : never;
 
 /** Sends each call to the engine of the cluster that it is about. Engines share nothing but the store. */
 export class Router {
@@ -71,10 +72,10 @@ export class Router {
   }
 
   /** A source stays on its cluster unless the settings name another. The new engine then takes it from the old. */
-  async put(name: string, settings: SourceSettings, by: string, manifests?: readonly Manifest[]): Promise<Source> {
+  async put(name: string, settings: SourceSettings, ...rest: PutRest): Promise<Source> {
     const before = (await findSource(this.#store, name))?.cluster;
     const cluster = this.choose(settings.cluster ?? before);
-    const source = await this.on(cluster).sources.put(name, settings, by, manifests);
+    const source = await this.on(cluster).sources.put(name, settings, ...rest);
     if (before !== undefined && before !== cluster && this.#hosts.has(before)) await this.#engine(before).letGo(name);
     return source;
   }

@@ -59,12 +59,19 @@ export async function saveSource({ db, changed }: Transaction, source: StoredSou
     checked_at: checkedAt,
     last_error: lastError,
   };
-  await db
+  const saved = await db
     .insertInto("sources")
     .values({ name, ...values })
-    .onConflict((conflict) => conflict.column("name").doUpdateSet(values))
-    .execute();
+    .onConflict((conflict) => conflict.column("name").doUpdateSet(values).where("sources.cluster", "=", cluster))
+    .returning("name")
+    .executeTakeFirst();
+  if (!saved) throw new ApiError("unavailable", `The source "${name}" has just moved to another cluster. Try again.`);
   changed.add("sources");
+}
+
+/** The only way to change a source's cluster, so that late work of its old engine cannot move it back. */
+export async function moveSource({ db }: Transaction, { name, cluster }: StoredSource): Promise<void> {
+  await db.updateTable("sources").set({ cluster }).where("name", "=", name).execute();
 }
 
 /** Its revisions and reconciliations stay, as history. */
