@@ -1,0 +1,66 @@
+import { createHash } from "node:crypto";
+import { normalize, relative } from "node:path";
+import type { Commit, FetchedSettings } from "../api/contract";
+import { printJson } from "../manifest/json-text";
+import { credentialFor, locate, type Access } from "./access";
+import { checkOut, resolveRef } from "./git";
+import { openGit } from "./git-session";
+import { Inputs } from "./inputs";
+import { inScratchFolder } from "./program";
+import type { RenderOptions } from "./recipe";
+import { prepareRendering, type Rendering } from "./render";
+
+export interface Fetched extends Rendering {
+  commit?: Commit;
+  /** Stands for the commit, the settings and the cluster's capabilities. */
+  stamp?: string;
+}
+
+export interface FetchOptions
+  extends Pick<RenderOptions, "name" | "signal">, Required<Pick<RenderOptions, "capabilities">> {
+  access: Access;
+  /** In driftgate.yaml, and so not limited to its roots. */
+  declared: boolean;
+  /** The last result that was taken up. If a repository has not moved since, nothing is downloaded, and null is given. */
+  last?: Pick<Fetched, "stamp" | "renderer">;
+  /** Is told which local folders were read, even if reading failed. */
+  onRead?: (folders: string[]) => void;
+}
+
+/** Gets a source's files, ready to render. Throws a `FetchError` or a `ManifestError`. */
+export async function fetchSource(settings: FetchedSettings, options: FetchOptions): Promise<Fetched | null> {
+  const { access, declared, last, signal, capabilities } = options;
+  const { renderer, helm, namespace } = settings;
+  const rendering = { renderer, helm, namespace, name: options.name, capabilities, signal };
+
+  if (settings.type === "directory") {
+    const { root, real } = await locate(access, settings.path, declared);
+    const inputs = new Inputs(root);
+    return prepareRendering(inputs, relative(root, real) || ".", rendering).finally(() =>
+      options.onRead?.([real, ...inputs.folders]),
+    );
+  }
+
+  if (settings.webhook !== undefined) credentialFor(access, settings.webhook, "webhook", settings.url);
+  return inScratchFolder(async (scratch) => {
+    const session = await openGit(scratch, settings, access, declared);
+    const { name, hash } = await resolveRef(session, settings.ref, signal);
+    const stampFor = async (used: Rendering["renderer"]): Promise<string> =>
+      createHash("sha256")
+        .update(
+          printJson([
+            hash,
+            settings.path,
+            renderer ?? null,
+            helm ?? null,
+            namespace ?? null,
+            used === "helm" && (await capabilities()),
+          ]),
+        )
+        .digest("hex");
+    if (last && last.stamp === (await stampFor(last.renderer))) return null;
+    const { root, commit } = await checkOut(session, scratch, name, settings, signal);
+    const prepared = await prepareRendering(new Inputs(root), normalize(`${settings.path}/.`), rendering);
+    return { ...prepared, commit, stamp: await stampFor(prepared.renderer) };
+  });
+}

@@ -1,0 +1,90 @@
+import type { Stats } from "node:fs";
+import { mkdir, readdir, readFile, realpath, stat, writeFile } from "node:fs/promises";
+import { dirname, isAbsolute, join, normalize, relative, resolve, sep } from "node:path";
+import { MAX_BYTES } from "../manifest/limits";
+import { FetchError } from "./error";
+
+const MAX_FILES = 50_000;
+
+export function isWithin(folder: string, path: string): boolean {
+  const way = relative(folder, path);
+  return way !== ".." && !way.startsWith(`..${sep}`) && !isAbsolute(way);
+}
+
+/** Hidden entries are such things as .github, and the second copy of each file in a mounted ConfigMap. */
+export const isVisible = (name: string): boolean => !name.startsWith(".");
+export const isManifestFile = (name: string): boolean => /\.(ya?ml|json)$/i.test(name);
+
+/**
+ * The files that one rendering reads, by their paths from `root`. Nothing outside `root` can be added, by a path or
+ * through a link, and a renderer is given a copy of these files alone.
+ */
+export class Inputs {
+  readonly files = new Map<string, Buffer>();
+  /** The real folders in which a change could change the rendering. */
+  readonly folders = new Set<string>();
+  #room = MAX_BYTES;
+  #visits = 0;
+
+  /** `root` is a real path. */
+  constructor(readonly root: string) {}
+
+  /** Undefined if nothing is there. */
+  async look(path: string): Promise<Stats | undefined> {
+    const real = await this.#resolve(path);
+    return real === undefined ? undefined : stat(real);
+  }
+
+  async add(path: string): Promise<Buffer> {
+    const known = this.files.get(path);
+    if (known) return known;
+    const real = await this.#resolve(path);
+    const stats = real === undefined ? undefined : await stat(real);
+    if (real === undefined || !stats?.isFile()) throw new FetchError(`There is no file at ${path}.`);
+    this.#room -= stats.size;
+    if (this.#room < 0) throw new FetchError("The files to render are larger than the limit of 128 MiB.");
+    const bytes = await readFile(real);
+    this.files.set(path, bytes);
+    this.folders.add(dirname(real));
+    return bytes;
+  }
+
+  /** Adds what is under a folder. `enters` is asked of every name, and `takes` of files. */
+  async addAll(folder: string, enters: (name: string) => boolean, takes: (name: string) => boolean): Promise<void> {
+    const visit = async (path: string, above: string[]): Promise<void> => {
+      const real = await this.#resolve(path);
+      if (real === undefined) throw new FetchError(`There is no folder at ${path}.`);
+      if (above.includes(real)) return;
+      this.folders.add(real);
+      for (const name of (await readdir(real)).filter(enters).sort()) {
+        const entry = join(path, name);
+        if ((await stat(join(real, name)).catch(() => undefined))?.isDirectory()) await visit(entry, [...above, real]);
+        else if (takes(name)) await this.add(entry);
+      }
+    };
+    await visit(folder, []);
+  }
+
+  async copyTo(folder: string): Promise<void> {
+    for (const [path, bytes] of this.files) {
+      await mkdir(dirname(join(folder, path)), { recursive: true });
+      await writeFile(join(folder, path), bytes);
+    }
+  }
+
+  async #resolve(path: string): Promise<string | undefined> {
+    if (++this.#visits > 4 * MAX_FILES || this.files.size >= MAX_FILES)
+      throw new FetchError("There are more files to render than the limit of 50,000.");
+    const full = resolve(this.root, path);
+    // Even a path that leaves and comes back by name is refused: in a copy it would lead elsewhere.
+    if (isAbsolute(path) || normalize(path).split(sep)[0] === "..")
+      throw new FetchError(`${path} is outside the source's repository or root.`);
+    const real = await realpath(full).catch(({ code }: NodeJS.ErrnoException) => {
+      if (code === "ENOENT" || code === "ENOTDIR") return undefined;
+      throw new FetchError(`${path} cannot be read (${code}).`);
+    });
+    if (real !== undefined && !isWithin(this.root, real))
+      throw new FetchError(`${path} is a link that leads outside the source's repository or root.`);
+    return real;
+  }
+}

@@ -1,0 +1,74 @@
+import { createHash } from "node:crypto";
+import { realpath } from "node:fs/promises";
+import { join, parse, relative, resolve } from "node:path";
+import type { Renderer } from "../api/contract";
+import type { Json } from "../manifest/json";
+import { canonicalJson, parseJson, printJson } from "../manifest/json-text";
+import { decodeText, type Manifest } from "../manifest/parse";
+import { FetchError } from "./error";
+import { helmRecipe } from "./helm";
+import { Inputs, isManifestFile, isVisible } from "./inputs";
+import { kustomizationIn } from "./kustomization";
+import { kustomizeRecipe } from "./kustomize";
+import { documentsOf, manifestsOf } from "./parse";
+import type { Recipe, RenderOptions } from "./recipe";
+
+const RECIPES = { plain: plainRecipe, kustomize: kustomizeRecipe, helm: helmRecipe };
+
+export interface Rendering {
+  renderer: Renderer;
+  /** The same for the same inputs. It can confirm a guess at a secret, so store only a keyed hash of it. */
+  key: string;
+  /** Reads no more from the source's folder. Each manifest's file is a path from the inputs' root. */
+  render(): Promise<Manifest[]>;
+}
+
+/** Reads what rendering a folder takes. Throws a `FetchError` or a `ManifestError`, as does `render`. */
+export async function prepareRendering(inputs: Inputs, folder: string, options: RenderOptions): Promise<Rendering> {
+  if (!(await inputs.look(folder))?.isDirectory()) throw new FetchError(`There is no folder at ${folder}.`);
+  const renderer = options.renderer ?? (await detect(inputs, folder));
+  if (options.helm && renderer !== "helm")
+    throw new FetchError(`There are helm settings, but ${folder} is not rendered as a chart.`);
+  const recipe = await RECIPES[renderer](inputs, folder, options);
+  const parameters: Json = parseJson(printJson([renderer, folder, recipe.parameters]));
+  const hash = createHash("sha256").update(canonicalJson(parameters));
+  for (const [path, bytes] of inputs.files) hash.update(`\0${path}\0${bytes.length}\0`).update(bytes);
+
+  async function render(): Promise<Manifest[]> {
+    const manifests = await recipe.render();
+    // Most likely a wrong path, and it would orphan everything. An empty List says that it is meant.
+    const meant = (): boolean =>
+      renderer !== "plain" || [...inputs.files].some(([path, bytes]) => documentsOf(bytes, path).length > 0);
+    if (manifests.length === 0 && !meant()) throw new FetchError(`There are no manifests in ${folder}.`);
+    return manifests;
+  }
+  return { renderer, key: hash.digest("hex"), render };
+}
+
+/** For a folder of the user's own, which may refer to any of their files. Files are named from the working directory. */
+export async function renderFolder(folder: string, options: RenderOptions = {}): Promise<Manifest[]> {
+  const real = await realpath(folder).catch(() => {
+    throw new FetchError(`There is no folder at ${folder}.`);
+  });
+  const { root } = parse(real);
+  const rendering = await prepareRendering(new Inputs(root), relative(root, real) || ".", options);
+  return (await rendering.render()).map(({ object, origin }) => ({
+    object,
+    origin: { ...origin, file: relative(".", resolve(root, origin.file ?? "")) },
+  }));
+}
+
+async function detect(inputs: Inputs, folder: string): Promise<Renderer> {
+  if (await inputs.look(join(folder, "Chart.yaml"))) return "helm";
+  return (await kustomizationIn(inputs, folder)) === undefined ? "plain" : "kustomize";
+}
+
+async function plainRecipe(inputs: Inputs, folder: string): Promise<Recipe> {
+  await inputs.addAll(folder, isVisible, isManifestFile);
+  async function render(): Promise<Manifest[]> {
+    const parsed: Manifest[][] = [];
+    for (const [path, bytes] of inputs.files) parsed.push(await manifestsOf(decodeText(bytes, path), path));
+    return parsed.flat();
+  }
+  return { parameters: null, render };
+}
