@@ -22,7 +22,18 @@ export function testCluster({ dir, bin }: ClusterAddress) {
   const adminKubeconfig = kubeconfigOf(dir, ADMIN.name);
   const admin = adminClient(adminKubeconfig);
 
+  /** A kubeconfig with a token of that service account. */
+  async function accountKubeconfig(namespace: string, name: string) {
+    const path = `/api/v1/namespaces/${namespace}/serviceaccounts/${name}/token`;
+    const config = JSON.parse(readFileSync(adminKubeconfig, "utf8"));
+    config.users[0].user.token = (await admin.send("POST", path, { spec: {} })).status.token;
+    const kubeconfig = kubeconfigOf(dir, `${namespace}.${name}`);
+    writeFileSync(kubeconfig, JSON.stringify(config));
+    return kubeconfig;
+  }
+
   return {
+    accountKubeconfig,
     /** For the code under test: the user `driftgate`, who may do anything, and whom the audit log tells from the admin. */
     kubeconfig: kubeconfigOf(dir, "driftgate"),
     admin,
@@ -84,14 +95,7 @@ export function testCluster({ dir, bin }: ClusterAddress) {
         await until(`the rights of ${name}`, async () => (await admin.create(review)).status.allowed);
       }
 
-      const granted = await admin.send("POST", `/api/v1/namespaces/default/serviceaccounts/${name}/token`, {
-        spec: {},
-      });
-      const config = JSON.parse(readFileSync(adminKubeconfig, "utf8"));
-      config.users[0].user.token = granted.status.token;
-      const kubeconfig = kubeconfigOf(dir, name);
-      writeFileSync(kubeconfig, JSON.stringify(config));
-      return { user, kubeconfig, role };
+      return { user, kubeconfig: await accountKubeconfig("default", name), role };
     },
   };
 }

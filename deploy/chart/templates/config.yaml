@@ -1,0 +1,5 @@
+apiVersion: v1
+kind: ConfigMap
+metadata: {{- include "driftgate.metadata" . | nindent 2 }}
+data:
+  driftgate.yaml: {{ toYaml .Values.config | quote }}

@@ -1,0 +1,7 @@
+apiVersion: v1
+kind: Service
+metadata: {{- include "driftgate.metadata" . | nindent 2 }}
+spec:
+  selector: {{- include "driftgate.selector" . | nindent 4 }}
+  ports:
+    - { name: http, port: 80, targetPort: http }

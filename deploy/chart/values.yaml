@@ -1,0 +1,82 @@
+image:
+  # Required. Build deploy/Dockerfile, and push it to your own registry.
+  repository: ""
+  # The chart's appVersion, if empty.
+  tag: ""
+  pullSecrets: []
+
+# driftgate.yaml. The chart sets the host, the port and the data folder.
+config:
+  clusters:
+    - { name: in-cluster, inCluster: true }
+
+# A Secret whose keys become variables: DRIFTGATE_ADMIN_TOKEN, DRIFTGATE_SECRET_KEY, and any that `config` names.
+existingSecret: ""
+
+# `sqlite` keeps state on a volume. `postgresql` needs DRIFTGATE_DATABASE_URL and DRIFTGATE_SECRET_KEY in that Secret.
+database: sqlite
+# More than one needs `postgresql`.
+replicas: 1
+volume:
+  size: 5Gi
+  storageClassName: ""
+
+rbac:
+  create: true
+  # `read-only` shows differences, unverified. `read-write` can verify them, and write what is approved.
+  access: read-only
+  # Grants rights in these namespaces only. If empty, in the whole cluster.
+  namespaces: []
+  # The core group is listed by name, since `*` would cover pods/exec and nodes/proxy, which run commands even on `get`.
+  coreResources:
+    - configmaps
+    - limitranges
+    - namespaces
+    - persistentvolumeclaims
+    - persistentvolumes
+    - pods
+    - resourcequotas
+    - secrets
+    - serviceaccounts
+    - services
+  groups:
+    - admissionregistration.k8s.io
+    - apiextensions.k8s.io
+    - apiregistration.k8s.io
+    - apps
+    - autoscaling
+    - batch
+    - networking.k8s.io
+    - policy
+    - rbac.authorization.k8s.io
+    - scheduling.k8s.io
+    - storage.k8s.io
+  # The groups of your custom resources.
+  extraGroups: []
+  # Lets it write roles that hold rights which it lacks itself, and so makes it a cluster admin.
+  escalate: false
+  # Service accounts that sources may act as: [{namespace, name}].
+  impersonate: []
+
+serviceAccount:
+  annotations: {}
+
+ingress:
+  # Makes an Ingress. Set config.publicUrl to match.
+  host: ""
+  className: ""
+  tlsSecret: ""
+  annotations: {}
+
+resources:
+  requests: { cpu: 250m, memory: 512Mi }
+  limits: { memory: 2Gi }
+
+# For kubeconfigs, SSH keys and folders of manifests.
+volumes: []
+volumeMounts: []
+
+podAnnotations: {}
+nodeSelector: {}
+tolerations: []
+affinity: {}
