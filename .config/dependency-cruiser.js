@@ -9,10 +9,11 @@ const LAYERS = {
   sandbox: ["store"],
   store: ["api"],
   auth: ["api", "store"],
+  ops: ["api", "store"],
   review: ["api", "store"],
   sources: ["api", "store", "cluster", "review", "fetch"],
   engine: ["api", "store", "cluster", "review", "sources"],
-  cli: ["api", "store", "cluster", "config", "fetch", "review", "sources", "engine", "auth", "sandbox"],
+  cli: ["api", "store", "cluster", "config", "fetch", "review", "sources", "engine", "auth", "ops", "sandbox"],
 };
 
 const inLib = (folders) => `^lib/(${folders.join("|")})/`;

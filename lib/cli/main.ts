@@ -5,6 +5,7 @@ import { parseToken } from "../auth/admin-token";
 import { loadConfig } from "../config/load";
 import { NO_CONFIG } from "../config/schema";
 import { dataFolder } from "../sandbox/user-folders";
+import { addBackupCommands } from "./backup-command";
 import { addConfigCommand } from "./config-command";
 import type { DemoOptions } from "./demo";
 import { checkCanListen } from "./listen";
@@ -76,6 +77,7 @@ serverCommand("serve", "Start the dashboard on your own clusters", "info")
   });
 
 addConfigCommand(program);
+addBackupCommands(program);
 
 function serverCommand(name: string, description: string, logLevel: string): Command {
   const command = program.command(name).description(description);

@@ -1,4 +1,4 @@
-import { Migrator, type CreateTableBuilder, type Kysely, type Migration } from "kysely";
+import { Migrator, sql, type CreateTableBuilder, type Kysely, type Migration } from "kysely";
 import { keepAppendOnly } from "./append-only";
 import type { Tables } from "./tables";
 
@@ -90,11 +90,23 @@ const MIGRATIONS: Record<string, Migration> = {
   "0001-tables": { up: createTables },
 };
 
+/** Takes the names of the migrations that a database has had. */
+export function refuseNewer(executed: readonly string[]): void {
+  const unknown = executed.find((name) => !Object.hasOwn(MIGRATIONS, name));
+  if (unknown === undefined) return;
+  throw new Error(
+    `A newer Driftgate wrote this database (it has the migration ${unknown}), so it was left untouched. ` +
+      "Run that version, or restore a backup from before the upgrade.",
+  );
+}
+
 export async function migrate(db: Kysely<Tables>): Promise<void> {
   const provider = { getMigrations: () => Promise.resolve(MIGRATIONS) };
   const { error } = await new Migrator({ db, provider }).migrateToLatest();
   if (error instanceof Error) {
-    const advice = "If a newer Driftgate wrote it, run that version.";
-    throw new Error(`The database could not be migrated (${error.message}). ${advice}`, { cause: error });
+    // Kysely stops at a migration that it does not know, before it changes anything.
+    const executed = await sql<{ name: string }>`select name from kysely_migration`.execute(db).catch(() => undefined);
+    refuseNewer(executed?.rows.map(({ name }) => name) ?? []);
+    throw new Error(`The database could not be migrated: ${error.message}`, { cause: error });
   }
 }

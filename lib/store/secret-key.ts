@@ -27,9 +27,13 @@ export async function openVault(db: Kysely<Tables>, dataDir: string, given: stri
     throw new Error(`${origin} must hold at least ${SHORTEST_KEY} characters, as from \`openssl rand -base64 32\`.`);
   }
 
-  const vault = new Vault(key);
-  const fingerprint = vault.hash("key check");
+  const fingerprint = fingerprintOf(key);
   if (!known) await db.insertInto("key_checks").values({ fingerprint }).execute();
   else if (known.fingerprint !== fingerprint) throw new Error(`${origin} is not this database's key. ${advice}`);
-  return vault;
+  return new Vault(key);
+}
+
+/** What a database keeps to recognise its key by. */
+export function fingerprintOf(key: string): string {
+  return new Vault(key).hash("key check");
 }

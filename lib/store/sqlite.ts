@@ -1,8 +1,8 @@
 import { closeSync, openSync } from "node:fs";
-import { join } from "node:path";
 import { SqliteAdapter, SqliteDialect, type Dialect, type SqliteDatabase } from "kysely";
 import Database from "libsql";
 import { lockFolder } from "./folder-lock";
+import { databaseIn, refuseNewerFile } from "./sqlite-file";
 
 type Statement = ReturnType<SqliteDatabase["prepare"]>;
 
@@ -13,9 +13,10 @@ export function openSqlite(dataDir: string): Dialect {
   // Two engines on one database would take each other's writes for crashes.
   const unlock = lockFolder(dataDir);
   try {
-    const file = join(dataDir, "driftgate.db");
+    const file = databaseIn(dataDir);
     // SQLite gives its journal files the mode of this one.
     closeSync(openSync(file, "a", 0o600));
+    refuseNewerFile(file);
     const database = new Database(file);
     database.exec("pragma journal_mode = wal; pragma synchronous = full; pragma foreign_keys = on");
     database.exec("pragma busy_timeout = 5000; pragma cache_size = -16000");

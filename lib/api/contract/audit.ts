@@ -6,7 +6,7 @@ import { pageQuerySchema } from "./paging";
 /** What the audit log has and the history leaves out. */
 export const ADMIN_TYPES = [
   ...(["signed-in", "sign-in-failed", "signed-out", "token-created", "token-revoked"] as const),
-  ...(["source-created", "policies-changed", "roles-changed", "trimmed"] as const),
+  ...(["source-created", "policies-changed", "roles-changed", "trimmed", "restored"] as const),
 ];
 export const AUDIT_TYPES = [...ENTRY_TYPES, ...ADMIN_TYPES];
 const type = z.enum(AUDIT_TYPES);

@@ -1,0 +1,27 @@
+import { appendAudit } from "../store/audit";
+import type { Transaction } from "../store/store";
+import { moveState } from "../store/transitions";
+
+const DUE = ["approved", "applying"] as const;
+const ASK_AGAIN = "The database was restored from a backup, so an earlier approval may have been used. Approve again.";
+
+/**
+ * Voids what may have been spent since the backup was taken, and says how many writes now need approving again.
+ * The digest is no guard here: a write that was made and then undone by hand leaves the very plan that was approved.
+ */
+export async function afterRestore(transaction: Transaction): Promise<number> {
+  const { db } = transaction;
+  const due = db.selectFrom("reconciliations").where("state", "in", DUE);
+  // A write in flight holds its reconciliation back from the stored plan, so that must be stored again.
+  await db.updateTable("objects").set({ result_hash: null }).where("id", "in", due.select("object_id")).execute();
+  const ids = (await due.select("id").execute()).map(({ id }) => id);
+  const voided = await moveState(transaction, ids, { from: DUE, to: "pending", message: ASK_AGAIN });
+  await db.deleteFrom("sessions").execute();
+  await appendAudit(transaction, {
+    type: "restored",
+    by: "driftgate restore",
+    summary: "The database was restored from a backup",
+    message: `What happened after the entry before this one is lost. Approved changes now pending again: ${voided}.`,
+  });
+  return voided;
+}

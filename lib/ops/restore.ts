@@ -1,0 +1,79 @@
+import { createReadStream, createWriteStream, existsSync, mkdirSync, readFileSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import { pipeline } from "node:stream/promises";
+import { lockFolder } from "../store/folder-lock";
+import { refuseNewer } from "../store/migrations";
+import { fingerprintOf } from "../store/secret-key";
+import { columnOf, databaseIn, migrationsIn, readingOnly, snapshot } from "../store/sqlite-file";
+import { openStore } from "../store/store";
+import { afterRestore } from "./after-restore";
+import { putInPlace } from "./backup";
+
+interface Destination {
+  dataDir: string;
+  secretKey?: string;
+}
+
+/**
+ * Makes a backup (or stdin, for `-`) the database of a folder that has none, and says how many approvals that voided.
+ * All is done on a copy, which one rename puts in place.
+ */
+export async function restore(file: string, destination: Destination): Promise<number> {
+  const { dataDir } = destination;
+  if (file !== "-" && !existsSync(file)) throw new Error(`${file} does not exist.`);
+  const unlock = lockFolder(dataDir);
+  const stage = join(dataDir, "restoring");
+  try {
+    const database = databaseIn(dataDir);
+    // SQLite would replay a leftover journal into the restored file.
+    const taken = [database, `${database}-wal`, `${database}-journal`].find((each) => existsSync(each));
+    if (taken) throw new Error(`${taken} exists, and a restore replaces nothing. Restore into a new folder.`);
+
+    rmSync(stage, { recursive: true, force: true });
+    mkdirSync(stage);
+    const bytes = file === "-" ? process.stdin : createReadStream(file);
+    await pipeline(bytes, createWriteStream(databaseIn(stage), { mode: 0o600 }));
+    const fingerprint = examine(databaseIn(stage), file === "-" ? "The input" : file);
+
+    const store = await openStore({ dataDir: stage, secretKey: keyFor(fingerprint, destination) });
+    const voided = await store.transaction(afterRestore).finally(() => store.close());
+    snapshot(databaseIn(stage), join(stage, "whole"));
+    putInPlace(join(stage, "whole"), database);
+    return voided;
+  } finally {
+    rmSync(stage, { recursive: true, force: true });
+    unlock();
+  }
+}
+
+/** Gives the fingerprint of the backup's key. */
+function examine(copy: string, name: string): string {
+  const noBackup = `${name} is not a Driftgate backup. If it is compressed, unpack it first.`;
+  const damaged = `${name} is damaged or cut short.`;
+  try {
+    return readingOnly(copy, (database) => {
+      const migrations = migrationsIn(database);
+      refuseNewer(migrations);
+      if (migrations.length === 0) throw new Error(noBackup);
+      if (columnOf(database, "pragma integrity_check(1)")[0] !== "ok") throw new Error(damaged);
+      const [fingerprint] = columnOf(database, "select fingerprint from key_checks");
+      if (fingerprint === undefined) throw new Error(noBackup);
+      return fingerprint;
+    });
+  } catch (cause) {
+    const { code } = cause as { code?: string };
+    if (code === "SQLITE_NOTADB") throw new Error(noBackup, { cause });
+    if (code?.startsWith("SQLITE_CORRUPT")) throw new Error(damaged, { cause });
+    throw cause;
+  }
+}
+
+function keyFor(fingerprint: string, { dataDir, secretKey }: Destination): string {
+  const file = join(dataDir, "secret.key");
+  if (secretKey === undefined && !existsSync(file))
+    throw new Error(`A backup does not hold its key. Set DRIFTGATE_SECRET_KEY to it, or copy it to ${file}.`);
+  const key = (secretKey ?? readFileSync(file, "utf8")).trim();
+  if (fingerprintOf(key) === fingerprint) return key;
+  const origin = secretKey === undefined ? file : "DRIFTGATE_SECRET_KEY";
+  throw new Error(`${origin} is not this backup's key. Use the key of the server that it was taken from.`);
+}
