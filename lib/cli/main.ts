@@ -8,8 +8,11 @@ import { dataFolder } from "../sandbox/user-folders";
 import { addBackupCommands } from "./backup-command";
 import { addConfigCommand } from "./config-command";
 import type { DemoOptions } from "./demo";
+import { addDiffCommand } from "./diff-command";
 import { checkCanListen } from "./listen";
 import { readManifestFiles } from "./manifest-files";
+import { addPushCommand } from "./push-command";
+import { printable } from "./terminal";
 import type { ServeOptions } from "./serve";
 import {
   parseNamespace,
@@ -76,6 +79,8 @@ serverCommand("serve", "Start the dashboard on your own clusters", "info")
     await (await import("./serve")).runServe({ ...settings, manifests });
   });
 
+addDiffCommand(program);
+addPushCommand(program);
 addConfigCommand(program);
 addBackupCommands(program);
 
@@ -99,8 +104,8 @@ async function prepare<Options extends ServerSettings>(options: Options): Promis
 
 try {
   await program.parseAsync();
-  process.exit(0);
+  process.exit();
 } catch (error) {
-  console.error(`error: ${error instanceof Error ? error.message : String(error)}`);
+  console.error(`error: ${printable(error instanceof Error ? error.message : String(error))}`);
   process.exit(EXIT_ERROR);
 }

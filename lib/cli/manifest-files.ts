@@ -6,13 +6,13 @@ import { MAX_BYTES } from "../manifest/limits";
 import { decodeText, parseManifests, refuseDuplicates, type Manifest } from "../manifest/parse";
 
 /** The objects in files, folders and `-` (stdin). A file that is reached twice is read once. */
-export async function readManifestFiles(paths: readonly string[]): Promise<Manifest[]> {
+export async function readManifestFiles(paths: readonly string[], recursive: boolean = true): Promise<Manifest[]> {
   const seen = new Set<string>();
   const parsed: Manifest[][] = [];
   let room = MAX_BYTES;
 
   for (const path of new Set(paths)) {
-    for await (const file of path === "-" ? [path] : filesAt(path, seen)) {
+    for await (const file of path === "-" ? [path] : filesAt(path, seen, recursive)) {
       const chunks: Buffer[] = [];
       for await (const chunk of (file === "-" ? process.stdin : createReadStream(file)) as AsyncIterable<Buffer>) {
         room -= chunk.length;
@@ -30,7 +30,7 @@ export async function readManifestFiles(paths: readonly string[]): Promise<Manif
   return manifests;
 }
 
-async function* filesAt(path: string, seen: Set<string>): AsyncGenerator<string> {
+async function* filesAt(path: string, seen: Set<string>, recursive: boolean): AsyncGenerator<string> {
   const stats = await stat(path, { bigint: true }).catch((cause: unknown) => {
     const { code, message } = cause as NodeJS.ErrnoException;
     throw new Error(code === "ENOENT" ? `There is no file or folder at ${path}.` : message, { cause });
@@ -46,7 +46,7 @@ async function* filesAt(path: string, seen: Set<string>): AsyncGenerator<string>
   // Hidden entries are such things as .github, and the second copy of each file in a mounted ConfigMap.
   for (const name of (await readdir(path)).filter((name) => !name.startsWith(".")).sort()) {
     const entry = join(path, name);
-    if (/\.(ya?ml|json)$/i.test(name) || statSync(entry, { throwIfNoEntry: false })?.isDirectory())
-      yield* filesAt(entry, seen);
+    const isFolder = statSync(entry, { throwIfNoEntry: false })?.isDirectory();
+    if (isFolder ? recursive : /\.(ya?ml|json)$/i.test(name)) yield* filesAt(entry, seen, recursive);
   }
 }

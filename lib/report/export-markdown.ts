@@ -58,7 +58,7 @@ export function reconciliationMarkdown(
 }
 
 /** For a pull request: one entry for each group, the riskiest first. `url` is the revision's page. */
-export function revisionMarkdown(revision: ExportedRevision, url: string): string {
+export function revisionMarkdown(revision: ExportedRevision, url?: string): string {
   const { source, cluster, current, counts, reconciliations, unplanned, groups } = revision;
   const byId = new Map(reconciliations.map((member) => [member.id, member]));
   const impacts = revision.impacts.filter(({ kind }) => kind !== "unverified" || !areChecked(reconciliations));
@@ -81,7 +81,7 @@ export function revisionMarkdown(revision: ExportedRevision, url: string): strin
       ),
     ),
   ];
-  return fit(blocks, (omitted) => `\n${omissionOf(omitted, "group")}${link("Review in Driftgate", url)}`);
+  return fit(blocks, (omitted) => `\n${omissionOf(omitted, "group")}${url === undefined ? "" : link("Review in Driftgate", url)}`);
 }
 
 function omissionOf(omitted: number, noun: string): string {

@@ -74,3 +74,10 @@ function storable(value: unknown): string | number | null {
   if (typeof value === "number" || value === null) return value;
   throw new TypeError("A query parameter must be a string, a number or null");
 }
+
+/** A database that touches no disk. It may hold copies of rows without those that they refer to. */
+export function openMemorySqlite(): Dialect {
+  const database = new Database(":memory:");
+  database.exec("pragma temp_store = memory; pragma foreign_keys = off");
+  return new TransactionalDialect({ database: { prepare: preparer(database), close: () => void database.close() } });
+}

@@ -15,3 +15,4 @@ export * from "./rules";
 export * from "./session";
 export * from "./shares";
 export * from "./sources";
+export * from "./previews";

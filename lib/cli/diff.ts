@@ -1,0 +1,63 @@
+import { readFile } from "node:fs/promises";
+import { rulesSchema, sourceSettingsSchema } from "../api/contract";
+import type { Cluster } from "../cluster/cluster";
+import { connectCluster } from "../cluster/connect";
+import { planTrial } from "../engine/trial";
+import { refOf } from "../manifest/identity";
+import { decodeText, ManifestError, type Manifest } from "../manifest/parse";
+import { readSettingsText } from "../manifest/settings-text";
+import type { Rule } from "../plan/rule";
+import { plural } from "../plan/wording";
+import { placer } from "../sources/placement";
+import { printTrial, type Format } from "./diff-output";
+import { readInput, type InputFlags } from "./manifest-input";
+import { ownKubeconfig } from "./target";
+import { say, withProgress } from "./terminal";
+
+export interface DiffFlags extends InputFlags {
+  namespace?: string;
+  kubeconfig?: string;
+  context?: string;
+  rules?: string;
+  adopt?: string[];
+  output: Format;
+}
+
+/** `driftgate diff`. Gives the exit code. */
+export async function runDiff(flags: DiffFlags): Promise<number> {
+  const manifests = await readInput(flags);
+  const rules = flags.rules === undefined ? [] : await readRules(flags.rules);
+  const cluster = connectCluster({ kubeconfig: flags.kubeconfig ?? ownKubeconfig(process.env), context: flags.context });
+  try {
+    say(`Comparing with the cluster ${cluster.name}`);
+    if (flags.namespace !== undefined) await refuseOtherNamespaces(cluster, manifests, flags.namespace);
+    const namespace = flags.namespace ?? cluster.defaultNamespace ?? "default";
+    const settings = sourceSettingsSchema.parse({ type: "push", namespace, rules, adopt: flags.adopt });
+    const planning = planTrial(cluster, { name: "diff", settings, manifests, compareSecrets: true });
+    const trial = await withProgress(`Planning ${plural(manifests.length, "object")}`, planning);
+    const problem = cluster.problem();
+    if (problem !== null) throw new Error(problem);
+    await printTrial(trial, flags.output);
+    if (trial.counts.invalid + trial.counts.unknown > 0) return 2;
+    return trial.groups.length > 0 ? 1 : 0;
+  } finally {
+    cluster.close();
+  }
+}
+
+async function refuseOtherNamespaces(cluster: Cluster, manifests: Manifest[], namespace: string): Promise<void> {
+  const others = manifests.filter(({ object }) => (refOf(object).namespace ?? namespace) !== namespace);
+  const place = await placer(cluster, manifests.map(({ object }) => object), namespace, []);
+  for (const { object, origin } of others) {
+    const own = place(object).namespace;
+    if (own !== null) throw new ManifestError(`Its namespace is "${own}", but -n says "${namespace}". Leave out one of them.`, origin);
+  }
+}
+
+async function readRules(file: string): Promise<Rule[]> {
+  const text = readSettingsText(decodeText(await readFile(file), file));
+  if (text.kind === "unreadable") throw new Error(`${file}, line ${text.error.line ?? 1}: ${text.error.message}`);
+  const parsed = rulesSchema.safeParse(text.value ?? []);
+  if (parsed.success) return parsed.data;
+  throw new Error(parsed.error.issues.map(({ path, message }) => `${file}, line ${text.lineOf(path)}: ${message}`).join("\n"));
+}

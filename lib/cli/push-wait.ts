@@ -1,0 +1,40 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Client } from "../api/client";
+import type { Revision } from "../api/contract";
+import { isApiError } from "../api/error";
+import { describeRef } from "../manifest/identity";
+
+const POLL_MS = 2000;
+
+interface Outcome {
+  code: number;
+  message: string;
+}
+
+/** Polls, so that a server that restarts costs only a few unanswered requests. */
+export async function waitForOutcome(client: Client, id: string, seconds: number | undefined): Promise<Outcome> {
+  const signal = seconds === undefined ? undefined : AbortSignal.timeout(seconds * 1000);
+  while (!signal?.aborted) {
+    try {
+      const outcome = outcomeOf(await client("GET /revisions/{id}", { params: { id }, signal }));
+      if (outcome) return outcome;
+    } catch (error) {
+      if (isApiError(error) && error.problem.status < 500) throw error;
+    }
+    await sleep(POLL_MS, undefined, { signal }).catch(() => undefined);
+  }
+  return { code: 3, message: "Time ran out. The revision stays open for review." };
+}
+
+function outcomeOf({ current, counts, reconciliations }: Revision): Outcome | null {
+  const inState = (...states: string[]): Revision["reconciliations"] => reconciliations.filter(({ state }) => states.includes(state));
+  const isDone = inState("applied", "resolved").length === reconciliations.length;
+  if (!current && !isDone) return { code: 4, message: "A later revision has replaced this one." };
+  if (inState("pending", "approved", "applying").length > 0) return null;
+  const refused = inState("rejected", "failed").map(({ state, object, message }) => `${describeRef(object)}: ${state}. ${message ?? ""}`.trim());
+  if (refused.length > 0) return { code: 1, message: refused.join("\n") };
+  if (counts.invalid > 0) return { code: 2, message: "Some objects are invalid. The review page says why." };
+  // An object is unknown for a while after a restart or in an outage, and may yet turn out to differ.
+  if (counts.unknown > 0) return current ? null : { code: 4, message: "A later revision has replaced this one." };
+  return { code: 0, message: "Nothing is left to apply." };
+}

@@ -1,0 +1,71 @@
+import pino from "pino";
+import type { SourceSettings, Trial } from "../api/contract";
+import type { Cluster } from "../cluster/cluster";
+import { refOf } from "../manifest/identity";
+import type { Manifest } from "../manifest/parse";
+import { isSecret } from "../manifest/secret";
+import { barePlan } from "../plan/bare-plan";
+import { changeOf, groupChanges } from "../report/group-changes";
+import { isChange } from "../report/trial";
+import { giveWay } from "../sources/give-way";
+import { countVerdicts } from "../store/counts";
+import { objectHeads } from "../store/desired";
+import { getObject } from "../store/objects";
+import { copyObjects, openScratchStore } from "../store/scratch";
+import type { Reader, Store } from "../store/store";
+import { startEngine } from "./engine";
+
+export interface TrialRequest {
+  name: string;
+  settings: SourceSettings;
+  manifests: readonly Manifest[];
+  /** Whether a Secret's value matches would confirm a guess, so this is only for those who may write to the source. */
+  compareSecrets: boolean;
+}
+
+const UNCOMPARED = "Secrets are compared only for those who may write to the source.";
+
+/**
+ * Plans manifests as a push would, in an engine of its own that never starts writing, and saves nothing.
+ * `history` is the store that knows what the source holds and last applied.
+ */
+export async function planTrial(cluster: Cluster, request: TrialRequest, history?: Reader): Promise<Trial> {
+  const { name, settings, manifests, compareSecrets } = request;
+  const withheld = new Set(compareSecrets ? [] : manifests.filter(({ object }) => isSecret(object)));
+  const withheldNames = new Set([...withheld].map(({ object }) => refOf(object).name));
+  const store = await openScratchStore(history?.vault);
+  // A listener cannot be taken off a cluster, and would keep this engine alive.
+  const borrowed = { ...cluster, onChange: () => undefined };
+  const engine = await startEngine({ store, cluster: borrowed, log: pino({ enabled: false }) });
+  try {
+    if (history) {
+      const heads = await objectHeads(history, name);
+      const known = heads.filter(({ ref }) => !(ref.kind === "Secret" && withheldNames.has(ref.name)));
+      await copyObjects(history, store, known.map(({ id }) => id));
+    }
+    await engine.sources.put(name, settings, "trial", manifests.filter((manifest) => !withheld.has(manifest)));
+    await engine.stop();
+    const trial = await readTrial(store, name, cluster.name);
+    const plan = barePlan("skipped", { desired: null, observed: null, problems: [{ severity: "warning", message: UNCOMPARED }] });
+    for (const { object } of withheld) {
+      const id = `uncompared-${trial.counts.skipped++}`;
+      trial.objects.push({ ...refOf(object), id, cluster: cluster.name, verdict: "skipped", summary: UNCOMPARED, plan });
+    }
+    return trial;
+  } finally {
+    await engine.stop();
+    await store.close();
+  }
+}
+
+async function readTrial(store: Store, source: string, cluster: string): Promise<Trial> {
+  const objects: Trial["objects"] = [];
+  const members = [];
+  for (const { id, ref } of await objectHeads(store, source)) {
+    await giveWay();
+    const { verdict, summary, plan } = await getObject(store, id);
+    if (verdict !== "in-sync") objects.push({ id, cluster, ...ref, verdict, summary, plan });
+    if (isChange(verdict)) members.push({ id, object: ref, change: changeOf(plan, (text) => store.vault.hash(text)) });
+  }
+  return { source, cluster, counts: await countVerdicts(store, source), ...groupChanges(members), objects };
+}

@@ -1,0 +1,28 @@
+import type { ObjectRef } from "../manifest/identity";
+import type { Plan, Verdict } from "../plan/plan";
+import { revisionMarkdown } from "./export-markdown";
+import type { GroupedChanges } from "./group-schemas";
+
+export interface ReportedTrial extends GroupedChanges {
+  source: string;
+  cluster: string;
+  counts: Record<Verdict, number>;
+  objects: readonly (ObjectRef & { id: string; verdict: Verdict; summary: string; plan: Plan })[];
+}
+
+export function isChange(verdict: Verdict): boolean {
+  return ["create", "update", "recreate", "delete"].includes(verdict);
+}
+
+export function tallyOf(counts: Record<Verdict, number>): string {
+  const parts = Object.entries(counts).flatMap(([verdict, count]) => (count > 0 ? [`${count} ${verdict}`] : []));
+  return parts.join(", ") || "No objects";
+}
+
+/** For a pull request. `url` is the preview's page, if it has one. */
+export function trialMarkdown(trial: ReportedTrial, url?: string): string {
+  const changes = trial.objects.filter(({ verdict }) => isChange(verdict));
+  const reconciliations = changes.map((object) => ({ id: object.id, object, state: "previewed", checkedAt: null }));
+  const unplanned = trial.objects.filter(({ verdict }) => !isChange(verdict));
+  return revisionMarkdown({ ...trial, current: true, reconciliations, unplanned }, url);
+}
