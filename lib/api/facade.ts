@@ -37,6 +37,7 @@ import type {
   SharedReconciliation,
   ShareQuery,
   Source,
+  SourcePreview,
   SourceRules,
   SourceSettings,
   TrackedObject,
@@ -78,6 +79,8 @@ export interface Facade {
   putSource(caller: Identity, name: string, settings: SourceSettings): Promise<Source>;
   deleteSource(caller: Identity, name: string): Promise<void>;
   pushManifests(caller: Identity, name: string, body: Uint8Array): Promise<Omit<PushResult, "url">>;
+  createPreview(caller: Identity, name: string, body: Uint8Array): Promise<SourcePreview>;
+  getPreview(caller: Identity, id: string): Promise<SourcePreview>;
   refreshSource(caller: Identity, name: string): Promise<Source>;
 
   getRules(caller: Identity, source: string): Promise<SourceRules>;

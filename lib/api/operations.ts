@@ -93,6 +93,22 @@ export const OPERATIONS = {
     maxBodyBytes: MAX_BYTES,
     response: contract.pushResultSchema,
   },
+  "POST /sources/{name}/previews": {
+    id: "createPreview",
+    role: PARTICIPANT,
+    summary: "Plan manifests as a push would, for a page that cannot be approved. The source is unchanged",
+    params: byName,
+    body: "manifests",
+    maxBodyBytes: MAX_BYTES,
+    response: contract.sourcePreviewSchema.extend({ url: z.string() }),
+  },
+  "GET /previews/{id}": {
+    id: "getPreview",
+    role: "viewer",
+    summary: "Get a preview that has not expired",
+    params: byId,
+    response: contract.sourcePreviewSchema,
+  },
   "POST /sources/{name}/refresh": {
     id: "refreshSource",
     role: PARTICIPANT,

@@ -60,6 +60,18 @@ export function guardsOf({ db, vault }: Reader): Guards {
       route: "PUT /sources/{name}/manifests",
       check: (caller, name) => onSource(caller, "submitter", name),
     },
+    createPreview: {
+      route: "POST /sources/{name}/previews",
+      async check(caller, source) {
+        // Manifests may name any namespace, and a preview shows what is there.
+        requireRole(caller, PARTICIPANT, {
+          source,
+          cluster: (await getSource(seenBy(caller), source)).cluster,
+          namespace: null,
+        });
+      },
+    },
+    getPreview: { route: "GET /previews/{id}" },
     refreshSource: {
       route: "POST /sources/{name}/refresh",
       check: (caller, name) => onSource(caller, PARTICIPANT, name),

@@ -6,7 +6,11 @@ import { parseNamespace, parseText } from "./settings";
 
 export function addDiffCommand(program: Command): void {
   withInputOptions(program.command("diff").description("Show what applying manifests would change, and why"))
-    .option("-n, --namespace <name>", 'for objects that name none (default: the context\'s, else "default")', parseNamespace)
+    .option(
+      "-n, --namespace <name>",
+      'for objects that name none (default: the context\'s, else "default")',
+      parseNamespace,
+    )
     .option("--kubeconfig <file>", "kubeconfig to use (default: KUBECONFIG, else ~/.kube/config)", parseText)
     .option("--context <name>", "context to use (default: the current one)", parseText)
     .option("--rules <file>", "YAML list of rules, as a source has them", parseText)

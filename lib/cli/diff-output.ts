@@ -14,5 +14,7 @@ export function outputOption(description: string): Option {
 export function printTrial(trial: ReportedTrial, format: Format, url?: string): Promise<void> {
   if (format === "text") return print(diffText(trial, hasColour()));
   // The escapes are JSON's own, so values survive them.
-  return print(printable(format === "json" ? `${printJson({ ...trial, ...(url && { url }) }, 2)}\n` : trialMarkdown(trial, url)));
+  return print(
+    printable(format === "json" ? `${printJson({ ...trial, ...(url && { url }) }, 2)}\n` : trialMarkdown(trial, url)),
+  );
 }

@@ -41,7 +41,9 @@ function planLines(plan: Plan): Line[] {
       ...valueLines(field.observed, valueAfter(field, plan)),
     ]),
     ...plan.impacts.map(({ message }): Line => ["warning", `  Impact: ${message}`]),
-    ...plan.problems.map(({ severity, message }): Line => severity === "error" ? ["removed", `  Error: ${message}`] : ["warning", `  Warning: ${message}`]),
+    ...plan.problems.map(({ severity, message }): Line =>
+      severity === "error" ? ["removed", `  Error: ${message}`] : ["warning", `  Warning: ${message}`],
+    ),
   ];
 }
 
@@ -62,7 +64,11 @@ function excerptOf(text: string, other: string): string {
 }
 
 function side(sign: string, value: Json | undefined): Line[] {
-  return value === undefined ? [] : printJson(value, 2).split("\n").map((line) => marked(sign, line));
+  return value === undefined
+    ? []
+    : printJson(value, 2)
+        .split("\n")
+        .map((line) => marked(sign, line));
 }
 
 function marked(sign: string, text: string): Line {

@@ -27,7 +27,10 @@ export interface DiffFlags extends InputFlags {
 export async function runDiff(flags: DiffFlags): Promise<number> {
   const manifests = await readInput(flags);
   const rules = flags.rules === undefined ? [] : await readRules(flags.rules);
-  const cluster = connectCluster({ kubeconfig: flags.kubeconfig ?? ownKubeconfig(process.env), context: flags.context });
+  const cluster = connectCluster({
+    kubeconfig: flags.kubeconfig ?? ownKubeconfig(process.env),
+    context: flags.context,
+  });
   try {
     say(`Comparing with the cluster ${cluster.name}`);
     if (flags.namespace !== undefined) await refuseOtherNamespaces(cluster, manifests, flags.namespace);
@@ -47,10 +50,16 @@ export async function runDiff(flags: DiffFlags): Promise<number> {
 
 async function refuseOtherNamespaces(cluster: Cluster, manifests: Manifest[], namespace: string): Promise<void> {
   const others = manifests.filter(({ object }) => (refOf(object).namespace ?? namespace) !== namespace);
-  const place = await placer(cluster, manifests.map(({ object }) => object), namespace, []);
+  const place = await placer(
+    cluster,
+    manifests.map(({ object }) => object),
+    namespace,
+    [],
+  );
   for (const { object, origin } of others) {
     const own = place(object).namespace;
-    if (own !== null) throw new ManifestError(`Its namespace is "${own}", but -n says "${namespace}". Leave out one of them.`, origin);
+    if (own !== null)
+      throw new ManifestError(`Its namespace is "${own}", but -n says "${namespace}". Leave out one of them.`, origin);
   }
 }
 
@@ -59,5 +68,7 @@ async function readRules(file: string): Promise<Rule[]> {
   if (text.kind === "unreadable") throw new Error(`${file}, line ${text.error.line ?? 1}: ${text.error.message}`);
   const parsed = rulesSchema.safeParse(text.value ?? []);
   if (parsed.success) return parsed.data;
-  throw new Error(parsed.error.issues.map(({ path, message }) => `${file}, line ${text.lineOf(path)}: ${message}`).join("\n"));
+  throw new Error(
+    parsed.error.issues.map(({ path, message }) => `${file}, line ${text.lineOf(path)}: ${message}`).join("\n"),
+  );
 }

@@ -1,5 +1,6 @@
 import { Option, type Command } from "commander";
 import type { Manifest } from "../manifest/parse";
+import { buildKustomization } from "./kustomization";
 import { readManifestFiles } from "./manifest-files";
 import { parseText } from "./settings";
 
@@ -17,7 +18,11 @@ export function withInputOptions(command: Command): Command {
   return command
     .option("-f, --filename <path>", "file, folder or - (stdin); may be repeated", repeated)
     .option("-R, --recursive", "read the folders inside a folder too")
-    .addOption(new Option("-k, --kustomize <folder>", "kustomization to build").argParser(parseText).conflicts(["filename", "recursive"]));
+    .addOption(
+      new Option("-k, --kustomize <folder>", "kustomization to build")
+        .argParser(parseText)
+        .conflicts(["filename", "recursive"]),
+    );
 }
 
 export async function readInput({ filename, recursive, kustomize }: InputFlags): Promise<Manifest[]> {

@@ -27,11 +27,14 @@ export async function waitForOutcome(client: Client, id: string, seconds: number
 }
 
 function outcomeOf({ current, counts, reconciliations }: Revision): Outcome | null {
-  const inState = (...states: string[]): Revision["reconciliations"] => reconciliations.filter(({ state }) => states.includes(state));
+  const inState = (...states: string[]): Revision["reconciliations"] =>
+    reconciliations.filter(({ state }) => states.includes(state));
   const isDone = inState("applied", "resolved").length === reconciliations.length;
   if (!current && !isDone) return { code: 4, message: "A later revision has replaced this one." };
   if (inState("pending", "approved", "applying").length > 0) return null;
-  const refused = inState("rejected", "failed").map(({ state, object, message }) => `${describeRef(object)}: ${state}. ${message ?? ""}`.trim());
+  const refused = inState("rejected", "failed").map(({ state, object, message }) =>
+    `${describeRef(object)}: ${state}. ${message ?? ""}`.trim(),
+  );
   if (refused.length > 0) return { code: 1, message: refused.join("\n") };
   if (counts.invalid > 0) return { code: 2, message: "Some objects are invalid. The review page says why." };
   // An object is unknown for a while after a restart or in an outage, and may yet turn out to differ.

@@ -18,11 +18,16 @@ export interface PushFlags extends InputFlags {
   output?: Format;
 }
 
-const NEEDS = [["namespace", "create"], ["timeout", "wait"], ["output", "preview"]] as const;
+const NEEDS = [
+  ["namespace", "create"],
+  ["timeout", "wait"],
+  ["output", "preview"],
+] as const;
 
 /** `driftgate push`. Gives the exit code. */
 export async function runPush(name: string, flags: PushFlags): Promise<number> {
-  for (const [flag, needed] of NEEDS) if (flags[flag] && !flags[needed]) throw new Error(`--${flag} needs --${needed}.`);
+  for (const [flag, needed] of NEEDS)
+    if (flags[flag] && !flags[needed]) throw new Error(`--${flag} needs --${needed}.`);
   const client = clientOf(flags.server);
   const body = (await readInput(flags)).map(({ object }) => printJson(object)).join("\n---\n");
   await ensureSource(client, name, flags);
@@ -49,7 +54,7 @@ function clientOf(server: string): Client {
     throw new Error("--server needs an http:// or https:// address with no credentials in it.");
   const token = process.env.DRIFTGATE_TOKEN;
   if (!token) throw new Error("Set DRIFTGATE_TOKEN to a token that may write to the source.");
-  return createClient({ url: `${url.origin}/api/v1`, token: parseToken(token, "DRIFTGATE_TOKEN") });
+  return createClient({ url: url.origin, token: parseToken(token, "DRIFTGATE_TOKEN") });
 }
 
 async function ensureSource(client: Client, name: string, { create, namespace }: PushFlags): Promise<void> {

@@ -1,6 +1,9 @@
 /** Escapes whatever could move the cursor, restyle the terminal or reorder text. Line breaks and tabs stay. */
 export function printable(text: string): string {
-  return text.replace(/(?![\n\t])[\p{Cc}\p{Bidi_Control}\p{Zl}\p{Zp}]/gu, (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`);
+  return text.replace(
+    /(?![\n\t])[\p{Cc}\p{Bidi_Control}\p{Zl}\p{Zp}]/gu,
+    (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`,
+  );
 }
 
 export function hasColour(): boolean {
@@ -11,7 +14,9 @@ export function hasColour(): boolean {
 export function print(text: string): Promise<void> {
   return new Promise((resolve, reject) => {
     process.stdout.once("error", () => undefined);
-    process.stdout.write(text, (error?: NodeJS.ErrnoException | null) => error && error.code !== "EPIPE" ? reject(error) : resolve());
+    process.stdout.write(text, (error?: NodeJS.ErrnoException | null) =>
+      error && error.code !== "EPIPE" ? reject(error) : resolve(),
+    );
   });
 }
 

@@ -41,15 +41,35 @@ export async function planTrial(cluster: Cluster, request: TrialRequest, history
     if (history) {
       const heads = await objectHeads(history, name);
       const known = heads.filter(({ ref }) => !(ref.kind === "Secret" && withheldNames.has(ref.name)));
-      await copyObjects(history, store, known.map(({ id }) => id));
+      await copyObjects(
+        history,
+        store,
+        known.map(({ id }) => id),
+      );
     }
-    await engine.sources.put(name, settings, "trial", manifests.filter((manifest) => !withheld.has(manifest)));
+    await engine.sources.put(
+      name,
+      settings,
+      "trial",
+      manifests.filter((manifest) => !withheld.has(manifest)),
+    );
     await engine.stop();
     const trial = await readTrial(store, name, cluster.name);
-    const plan = barePlan("skipped", { desired: null, observed: null, problems: [{ severity: "warning", message: UNCOMPARED }] });
+    const plan = barePlan("skipped", {
+      desired: null,
+      observed: null,
+      problems: [{ severity: "warning", message: UNCOMPARED }],
+    });
     for (const { object } of withheld) {
       const id = `uncompared-${trial.counts.skipped++}`;
-      trial.objects.push({ ...refOf(object), id, cluster: cluster.name, verdict: "skipped", summary: UNCOMPARED, plan });
+      trial.objects.push({
+        ...refOf(object),
+        id,
+        cluster: cluster.name,
+        verdict: "skipped",
+        summary: UNCOMPARED,
+        plan,
+      });
     }
     return trial;
   } finally {

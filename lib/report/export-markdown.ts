@@ -81,7 +81,10 @@ export function revisionMarkdown(revision: ExportedRevision, url?: string): stri
       ),
     ),
   ];
-  return fit(blocks, (omitted) => `\n${omissionOf(omitted, "group")}${url === undefined ? "" : link("Review in Driftgate", url)}`);
+  return fit(
+    blocks,
+    (omitted) => `\n${omissionOf(omitted, "group")}${url === undefined ? "" : link("Review in Driftgate", url)}`,
+  );
 }
 
 function omissionOf(omitted: number, noun: string): string {

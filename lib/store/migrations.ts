@@ -53,6 +53,9 @@ async function createTables(db: Kysely<unknown>): Promise<void> {
     table("shares", "id")
       .addColumn("token_hash", "text", (column) => column.notNull().unique())
       .$call(texts("source reconciliation_id? revision_id? title created_by created_at expires_at")),
+    table("previews", "id")
+      .$call(texts("source expires_at body"))
+      .addColumn("size", "integer", (column) => column.notNull()),
     table("sessions", "id_hash").$call(texts("name created_at expires_at")),
     // With the filters' columns, so that a list reads only the rows that it shows.
     schema

@@ -20,6 +20,7 @@ export interface AddressColumns {
 export interface Tables {
   key_checks: { fingerprint: string };
   clusters: { name: string; problem: string | null };
+  previews: { id: string; source: string; expires_at: string; size: number; body: string };
   sources: {
     name: string;
     cluster: string;
