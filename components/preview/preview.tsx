@@ -8,7 +8,7 @@ import { Flag } from "@/components/revision/edit-lines";
 import { Move } from "@/components/revision/move";
 import { VerdictBadge } from "@/components/ui/badge";
 import { Notice } from "@/components/ui/notice";
-import { useShown } from "@/components/ui/show-more";
+import { ShowMore, useShown } from "@/components/ui/show-more";
 import type { SourcePreview } from "@/lib/api/contract";
 import { describeRef } from "@/lib/manifest/identity";
 import { parseJson } from "@/lib/manifest/json-text";
@@ -60,7 +60,7 @@ function Rows({ preview }: { preview: Shown }): ReactNode {
           <p>{object.summary}</p>
         </article>
       ))}
-      {moreOthers}
+      <ShowMore {...moreOthers} what="objects" />
       {groups.map((group) => (
         <Row
           key={group.reconciliationIds[0]}
@@ -68,7 +68,7 @@ function Rows({ preview }: { preview: Shown }): ReactNode {
           members={group.reconciliationIds.flatMap((id) => byId.get(id) ?? [])}
         />
       ))}
-      {moreGroups}
+      <ShowMore {...moreGroups} what="changes" />
     </>
   );
 }
@@ -103,7 +103,7 @@ function Row({ group, members }: { group: Group; members: Listed[] }): ReactNode
           <ObjectLink key={object.id} object={object} />
         ))}
       </div>
-      {more}
+      <ShowMore {...more} what="objects" />
     </article>
   );
 }

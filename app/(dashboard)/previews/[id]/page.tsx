@@ -14,6 +14,9 @@ export default async function PreviewPage({ params, searchParams }: PageRequest)
   const caller = await requireIdentity(hrefOf(`/previews/${id}`, query));
   const preview = await facade().getPreview(caller, id).catch(orNotFound);
   // Plans are large, so only the one that is open goes to the browser.
-  const objects = preview.objects.map((object) => ({ ...object, plan: object.id === query.object ? object.plan : undefined }));
+  const objects = preview.objects.map((object) => ({
+    ...object,
+    plan: object.id === query.object ? object.plan : undefined,
+  }));
   return <Preview json={printJson({ ...preview, objects })} />;
 }
