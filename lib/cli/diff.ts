@@ -2,6 +2,7 @@ import { readFile } from "node:fs/promises";
 import { rulesSchema, sourceSettingsSchema } from "../api/contract";
 import type { Cluster } from "../cluster/cluster";
 import { connectCluster } from "../cluster/connect";
+import { startEngine } from "../engine/engine";
 import { planTrial } from "../engine/trial";
 import { refOf } from "../manifest/identity";
 import { decodeText, ManifestError, type Manifest } from "../manifest/parse";
@@ -11,7 +12,6 @@ import { plural } from "../plan/wording";
 import { placer } from "../sources/placement";
 import { printTrial, type Format } from "./diff-output";
 import { readInput, type InputFlags } from "./manifest-input";
-import { ownKubeconfig } from "./target";
 import { say, withProgress } from "./terminal";
 
 export interface DiffFlags extends InputFlags {
@@ -28,7 +28,7 @@ export async function runDiff(flags: DiffFlags): Promise<number> {
   const manifests = await readInput(flags);
   const rules = flags.rules === undefined ? [] : await readRules(flags.rules);
   const cluster = connectCluster({
-    kubeconfig: flags.kubeconfig ?? ownKubeconfig(process.env),
+    kubeconfig: flags.kubeconfig,
     context: flags.context,
   });
   try {
@@ -36,7 +36,7 @@ export async function runDiff(flags: DiffFlags): Promise<number> {
     if (flags.namespace !== undefined) await refuseOtherNamespaces(cluster, manifests, flags.namespace);
     const namespace = flags.namespace ?? cluster.defaultNamespace ?? "default";
     const settings = sourceSettingsSchema.parse({ type: "push", namespace, rules, adopt: flags.adopt });
-    const planning = planTrial(cluster, { name: "diff", settings, manifests, compareSecrets: true });
+    const planning = planTrial(startEngine, cluster, { name: "diff", settings, manifests, compareSecrets: true });
     const trial = await withProgress(`Planning ${plural(manifests.length, "object")}`, planning);
     const problem = cluster.problem();
     if (problem !== null) throw new Error(problem);

@@ -14,6 +14,7 @@ import { countOpenStates, countVerdicts } from "../store/counts";
 import { objectFacets, reconciliationFacets } from "../store/facets";
 import { listHistory } from "../store/history";
 import { getObject, listObjects } from "../store/objects";
+import { getPreview, savePreview } from "../store/previews";
 import { listReconciliations } from "../store/reconciliations";
 import { listRevisions } from "../store/revisions";
 import { withinScope } from "../store/scope";
@@ -58,6 +59,14 @@ export function createFacade({ store, engines, auth, log, publicUrl, isReady }: 
     deleteSource: (caller, name) => engines.of(name).sources.delete(name, caller.name),
     pushManifests: async (caller, name, body) =>
       engines.of(name).sources.push(name, await manifestsIn(body), caller.name),
+    async createPreview(caller, name, body) {
+      const { cluster } = await getSource(store, name);
+      const compareSecrets = may(caller, "submitter", { source: name, cluster, namespace: null });
+      const trial = await engines.of(name).previewPush({ name, manifests: await manifestsIn(body), compareSecrets });
+      return store.transaction((transaction) => savePreview(transaction, trial, caller.name));
+    },
+    getPreview: (caller, id) =>
+      getPreview(store, id, ({ source, cluster }) => may(caller, "viewer", { source, cluster, namespace: null })),
     refreshSource: (_, name) => engines.of(name).sources.refresh(name),
 
     getRules: async (caller, source) => editable(await getSource(seenBy(caller), source)),

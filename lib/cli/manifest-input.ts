@@ -1,6 +1,5 @@
 import { Option, type Command } from "commander";
 import type { Manifest } from "../manifest/parse";
-import { buildKustomization } from "./kustomization";
 import { readManifestFiles } from "./manifest-files";
 import { parseText } from "./settings";
 
@@ -26,7 +25,12 @@ export function withInputOptions(command: Command): Command {
 }
 
 export async function readInput({ filename, recursive, kustomize }: InputFlags): Promise<Manifest[]> {
-  if (kustomize !== undefined) return buildKustomization(kustomize);
+  if (kustomize !== undefined) {
+    const { renderFolder } = await import("../fetch/render");
+    const manifests = await renderFolder(kustomize, { renderer: "kustomize" });
+    if (manifests.length === 0) throw new Error(`There are no manifests in ${kustomize}.`);
+    return manifests;
+  }
   if (!filename) throw new Error("Name the manifests with -f or -k.");
   return readManifestFiles(filename, recursive ?? false);
 }

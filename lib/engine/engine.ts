@@ -1,6 +1,6 @@
 import { once, setMaxListeners } from "node:events";
 import type { Logger } from "pino";
-import type { Health, KeepRequest, RulePreview, RulesEdit, SourceRules } from "../api/contract";
+import type { Health, KeepRequest, RulePreview, RulesEdit, SourceRules, Trial } from "../api/contract";
 import { ApiError } from "../api/error";
 import type { Cluster } from "../cluster/cluster";
 import { recordExpiries } from "../review/rule-expiry";
@@ -9,8 +9,10 @@ import { Sources } from "../sources/sources";
 import { allSources } from "../store/sources";
 import type { Store } from "../store/store";
 import { Planner } from "./planner";
+import { previewPush } from "./preview-push";
 import { previewRule } from "./preview-rule";
 import { Registry } from "./registry";
+import type { TrialRequest } from "./trial";
 import { Writer } from "./writer";
 
 /** One cluster's. But for the last two, its methods are async and take and give plain data: see `EngineCalls`. */
@@ -20,6 +22,7 @@ export interface Engine {
   readonly addRule: (source: string, rule: Parameters<typeof withRule>[1], by: string) => Promise<SourceRules>;
   /** Forgets a source that another cluster's engine has taken. */
   readonly letGo: (source: string) => Promise<void>;
+  readonly previewPush: (request: Omit<TrialRequest, "settings">) => Promise<Trial>;
   readonly previewRule: (source: string, request: KeepRequest) => Promise<RulePreview>;
   /** From the watches, at no cost. */
   readonly healthOf: (objectIds: string[]) => Promise<[string, Health][]>;
@@ -104,6 +107,7 @@ export async function startEngine({
 
   return {
     sources,
+    previewPush: (request) => previewPush(startEngine, cluster, store, request),
     previewRule: (source, request) => previewRule(context, source, request),
     editRules: (source, edit, by) => sources.changeRules(source, by, (lists) => withEdit(lists, edit, by)),
     addRule: (source, rule, by) => sources.changeRules(source, by, (lists) => withRule(lists, rule, by)),

@@ -3,10 +3,11 @@ import type { Cluster } from "../cluster/cluster";
 import { allRules } from "../sources/rules";
 import { getSource } from "../store/sources";
 import type { Reader } from "../store/store";
-import { planTrial, type TrialRequest } from "./trial";
+import { planTrial, type StartEngine, type TrialRequest } from "./trial";
 
 /** What the source would make of these manifests, by its own settings, rules and history. */
 export async function previewPush(
+  start: StartEngine,
   cluster: Cluster,
   store: Reader,
   request: Omit<TrialRequest, "settings">,
@@ -22,5 +23,5 @@ export async function previewPush(
     mode,
     rules: allRules(source),
   };
-  return planTrial(cluster, { ...request, settings }, store);
+  return planTrial(start, cluster, { ...request, settings }, store);
 }

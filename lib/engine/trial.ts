@@ -1,4 +1,4 @@
-import pino from "pino";
+import pino, { type Logger } from "pino";
 import type { SourceSettings, Trial } from "../api/contract";
 import type { Cluster } from "../cluster/cluster";
 import { refOf } from "../manifest/identity";
@@ -8,12 +8,19 @@ import { barePlan } from "../plan/bare-plan";
 import { changeOf, groupChanges } from "../report/group-changes";
 import { isChange } from "../report/trial";
 import { giveWay } from "../sources/give-way";
+import type { Sources } from "../sources/sources";
 import { countVerdicts } from "../store/counts";
 import { objectHeads } from "../store/desired";
 import { getObject } from "../store/objects";
 import { copyObjects, openScratchStore } from "../store/scratch";
 import type { Reader, Store } from "../store/store";
-import { startEngine } from "./engine";
+
+/** `startEngine`. It is passed in because an engine runs trials itself. */
+export type StartEngine = (parts: {
+  store: Store;
+  cluster: Cluster;
+  log: Logger;
+}) => Promise<{ sources: Pick<Sources, "put">; stop(): Promise<void> }>;
 
 export interface TrialRequest {
   name: string;
@@ -29,14 +36,19 @@ const UNCOMPARED = "Secrets are compared only for those who may write to the sou
  * Plans manifests as a push would, in an engine of its own that never starts writing, and saves nothing.
  * `history` is the store that knows what the source holds and last applied.
  */
-export async function planTrial(cluster: Cluster, request: TrialRequest, history?: Reader): Promise<Trial> {
+export async function planTrial(
+  start: StartEngine,
+  cluster: Cluster,
+  request: TrialRequest,
+  history?: Reader,
+): Promise<Trial> {
   const { name, settings, manifests, compareSecrets } = request;
   const withheld = new Set(compareSecrets ? [] : manifests.filter(({ object }) => isSecret(object)));
   const withheldNames = new Set([...withheld].map(({ object }) => refOf(object).name));
   const store = await openScratchStore(history?.vault);
   // A listener cannot be taken off a cluster, and would keep this engine alive.
   const borrowed = { ...cluster, onChange: () => undefined };
-  const engine = await startEngine({ store, cluster: borrowed, log: pino({ enabled: false }) });
+  const engine = await start({ store, cluster: borrowed, log: pino({ enabled: false }) });
   try {
     if (history) {
       const heads = await objectHeads(history, name);
