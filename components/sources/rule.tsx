@@ -58,12 +58,19 @@ function detailOf(rule: Rule): string | undefined {
   }
 }
 
-function scopeOf({ match: { group, kind, namespace, name, labels = {} } = {} }: Rule): string {
+function scopeOf({ match = {} }: Rule): string {
+  const { labels = {}, labelSelector, annotationSelector } = match;
+  const [group, version, kind, namespace, name] = (["group", "version", "kind", "namespace", "name"] as const).map(
+    (part) => [match[part] ?? []].flat().join(" or "),
+  );
+  const api = [group, version].filter(Boolean).join("/");
+  const what = `${kind || "object"}${api && ` (${api})`}`;
+  const which = name
+    ? `${what} ${namespace ? `${namespace}/` : ""}${name}`
+    : `every ${what}${namespace ? ` of namespace ${namespace}` : ""}`;
   const pairs = Object.entries(labels).map(([key, value]) => `${key}=${value}`);
-  const what = `${kind ?? "object"}${group ? ` (${group})` : ""}`;
-  const which =
-    name === undefined
-      ? `every ${what}${namespace ? ` of namespace ${namespace}` : ""}`
-      : `${what} ${namespace ? `${namespace}/` : ""}${name}`;
-  return pairs.length > 0 ? `${which} labelled ${pairs.join(", ")}` : which;
+  const labelled = [...pairs, labelSelector].filter(Boolean).join(", ");
+  return [which, labelled && `labelled ${labelled}`, annotationSelector && `annotated ${annotationSelector}`]
+    .filter(Boolean)
+    .join(" ");
 }

@@ -12,7 +12,8 @@ import styles from "./sources.module.css";
 const EXAMPLE = `- match: { kind: Deployment, name: web }
   paths: [spec.replicas]
   compare: ignore
-  reason: Scaled by hand during sales`;
+  reason: Scaled by hand during sales
+# Entries of Argo CD's ignoreDifferences and Flux's ignore can be pasted as they are.`;
 
 interface Props {
   /** As they are on the server now, which may move on during the edit. */

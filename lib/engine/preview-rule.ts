@@ -4,6 +4,7 @@ import { ApiError } from "../api/error";
 import { roleOf } from "../kinds/managers";
 import { describeRef, groupOf, type ObjectRef } from "../manifest/identity";
 import { parsePath, printPath } from "../plan/field-path";
+import { literalGlob } from "../plan/glob";
 import type { Field } from "../plan/plan";
 import { ruleApplies, type Rule } from "../plan/rule";
 import { giveWay } from "../sources/give-way";
@@ -40,7 +41,7 @@ function ruleKeeping(ref: ObjectRef, field: Field, scope: KeepRequest["scope"], 
   const paths = [keptPath(field)];
   switch (scope) {
     case "object":
-      return { match: { ...ofKind, ...(namespace !== null && { namespace }), name }, paths, compare: "ignore" };
+      return { match: { ...ofKind, ...(namespace !== null && { namespace }), name: literalGlob(name) }, paths, compare: "ignore" };
     case "kind":
       return { match: ofKind, paths, compare: "ignore" };
     case "manager":

@@ -35,6 +35,14 @@ export function claimsOf(observed: KubeObject, adopt: readonly string[]): Claim[
   });
 }
 
+/** What kubectl wrote is then not the manifest's to remove. */
+export function sparingKubectl(claims: readonly Claim[]): Claim[] {
+  return claims.map(({ writer, fields }) => ({
+    writer: /^kubectl(-|$)/.test(writer.manager) ? { ...writer, role: "controller" } : writer,
+    fields,
+  }));
+}
+
 function withStringDataAsData(fields: JsonObject): JsonObject {
   const keys = [...entriesAt(fields, "f:data"), ...entriesAt(fields, "f:stringData")];
   return keys.length > 0 ? { ...fields, "f:data": objectOf(keys) } : fields;

@@ -40,7 +40,9 @@ export function covers(pattern: string, path: FieldPath): boolean {
 }
 
 function fits(wanted: PatternStep, { step, position, item }: Move): boolean {
-  if ("any" in wanted) return "field" in step === (wanted.any === "field");
+  if ("any" in wanted) return wanted.any === "item" || "field" in step;
+  // Neither a JSON pointer nor jq's `[]` says whether it goes into a list or a map.
+  if ("index" in wanted && "field" in step) return String(wanted.index) === step.field;
   if ("field" in wanted || "field" in step) return "field" in wanted && "field" in step && wanted.field === step.field;
   if ("index" in wanted) return wanted.index === position;
   if ("value" in wanted) return item !== undefined && wanted.value === keyText(item);

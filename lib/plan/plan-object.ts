@@ -2,13 +2,15 @@ import type { KubeObject } from "../manifest/identity";
 import { isObject, textAt, type Json } from "../manifest/json";
 import { parseJson } from "../manifest/json-text";
 import { isSecret, scrub } from "../manifest/secret";
+import { barePlan } from "./bare-plan";
 import { LAST_APPLIED } from "./bookkeeping";
 import { clean } from "./clean";
+import { conventionFor, waveWarnings, whySkipped } from "./conventions";
 import { overlaps } from "./field-path";
 import { impactsOf } from "./impacts/impacts";
 import { judgeCreate } from "./judge/create";
 import { judgeExisting } from "./judge/update";
-import { claimsOf } from "./ownership";
+import { claimsOf, sparingKubectl } from "./ownership";
 import type { Planned } from "./plan";
 import type { Asking } from "./question";
 import { ruleApplies, type Rule } from "./rule";
@@ -37,6 +39,11 @@ export interface PlanInput {
 /** Plans one object. It asks nothing of the API server if the local merge finds the object in sync. */
 export function* planObject(input: PlanInput): Asking<Planned> {
   const { observed, shape, adopt = [], removeUnowned } = input;
+  const skipped = whySkipped(input.desired, observed);
+  if (skipped !== null) {
+    const problems = [{ severity: "warning", message: skipped } as const];
+    return { plan: barePlan("skipped", { desired: input.desired, observed, problems }), proposal: null, doubt: null };
+  }
   const rules = rulesFor(input.desired, input.rules ?? []);
   const { object: desired, unselected } = clean(input.desired, shape, rules, observed);
   const cleaned = (earlier?: KubeObject | null): KubeObject | null =>
@@ -50,8 +57,10 @@ export function* planObject(input: PlanInput): Asking<Planned> {
     lastApplied: cleaned(lastAppliedOf(observed)),
   };
 
+  const claims = observed ? claimsOf(observed, adopt) : [];
+  const merges = conventionFor(["merge"], desired, observed) !== null;
   const judgement = observed
-    ? yield* judgeExisting({ ...known, observed, claims: claimsOf(observed, adopt) })
+    ? yield* judgeExisting({ ...known, observed, claims: merges ? sparingKubectl(claims) : claims })
     : yield* judgeCreate(known);
 
   const proposal = "write" in judgement ? judgement : null;
@@ -68,6 +77,7 @@ export function* planObject(input: PlanInput): Asking<Planned> {
       ...judgement.problems,
       ...(proposal && doubt ? unverifiedWarnings(proposal, doubt, desired, shape) : []),
       ...selectorWarnings(desired),
+      ...waveWarnings(desired),
       ...ruleWarnings(rules, shape, desired.kind),
     ],
     patch: proposal?.write.verb === "update" ? proposal.write.patch : [],

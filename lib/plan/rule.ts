@@ -1,29 +1,29 @@
 import { z } from "zod";
 import { groupOf, refOf, type KubeObject } from "../manifest/identity";
-import { textAt, type Json } from "../manifest/json";
+import { get, textAt, type Json } from "../manifest/json";
 import { parsePattern } from "./field-path";
+import { fitsGlob } from "./glob";
+import { fitsSelector, parseSelector } from "./label-selector";
+import { checkedText } from "./parsed-text";
 
-const path = z
-  .string()
-  .max(1024)
-  .superRefine((text, context) => {
-    try {
-      parsePattern(text);
-    } catch (error) {
-      context.addIssue({ code: "custom", message: (error as SyntaxError).message });
-    }
-  });
+const path = checkedText(parsePattern);
+const selector = checkedText(parseSelector);
+const glob = z.string().max(1024);
+const globs = z.union([glob, z.array(glob).min(1).max(64)]);
 
 export const expirySchema = z.iso.datetime({ offset: true });
 
 const common = {
   match: z
     .strictObject({
-      group: z.string(),
-      kind: z.string(),
-      namespace: z.string(),
-      name: z.string(),
+      group: globs,
+      version: globs,
+      kind: globs,
+      namespace: globs,
+      name: globs,
       labels: z.record(z.string(), z.string()),
+      labelSelector: selector,
+      annotationSelector: selector,
     })
     .partial()
     .optional(),
@@ -66,11 +66,14 @@ export function expiryOf({ expiresAt }: Rule): number {
 }
 
 export function ruleApplies({ match = {} }: Rule, object: KubeObject): boolean {
-  const { kind, namespace, name } = refOf(object);
-  const actual = { group: groupOf(object.apiVersion), kind, namespace, name };
+  const { apiVersion, kind, namespace, name } = refOf(object);
+  const actual = { group: groupOf(apiVersion), version: apiVersion.split("/").at(-1), kind, namespace, name };
+  const fits = (part: keyof typeof actual): boolean =>
+    match[part] === undefined || [match[part]].flat().some((one) => fitsGlob(one, actual[part] ?? ""));
   return (
-    (["group", "kind", "namespace", "name"] as const).every((part) =>
-      [undefined, actual[part]].includes(match[part]),
-    ) && Object.entries(match.labels ?? {}).every(([key, value]) => textAt(object.metadata, "labels", key) === value)
+    (["group", "version", "kind", "namespace", "name"] as const).every(fits) &&
+    Object.entries(match.labels ?? {}).every(([key, value]) => textAt(object.metadata, "labels", key) === value) &&
+    fitsSelector(match.labelSelector ?? "", get(object.metadata, "labels")) &&
+    fitsSelector(match.annotationSelector ?? "", get(object.metadata, "annotations"))
   );
 }

@@ -1,10 +1,11 @@
 import { z } from "zod";
+import { ruleListSchema } from "../../plan/pasted/rule-list";
 import { ruleSchema } from "../../plan/rule";
 import { counts, timestamp } from "./common";
 import { directoryShape, gitShape } from "./fetching";
 
 export const MAX_RULES = 1000;
-export const rulesSchema = z.array(ruleSchema).max(MAX_RULES);
+export const rulesSchema = ruleListSchema.pipe(z.array(ruleSchema).max(MAX_RULES));
 
 export const sourceNameSchema = z
   .string()

@@ -18,8 +18,8 @@ export function ruleWarnings(rules: readonly Rule[], shape: Shape, kind: string)
   return rules.flatMap((rule) =>
     pathsOf(rule).flatMap((pattern): Problem[] => {
       const miss = findMiss(pattern, 0, shape);
-      // A rule that names no kind is meant for whichever kinds have the field.
-      if (!miss || !(rule.match?.kind !== undefined || miss.isSlip)) return [];
+      // A rule that names no one kind is meant for whichever kinds have the field.
+      if (!miss || !(rule.match?.kind === kind || miss.isSlip)) return [];
       const hint = miss.suggestion ? ` Did you mean ${printPath(miss.suggestion)}?` : "";
       const message = `The ${rule.compare} rule on ${printPath(pattern)} matches nothing in the schema of ${kind}.${hint}`;
       return [{ severity: "warning", message }];
@@ -42,8 +42,9 @@ function findMiss(pattern: PathPattern, depth: number, shape: Shape): Miss | nul
     if (!wantsField) return findMiss(pattern, depth + 1, shape.item());
     return { suggestion: pattern.toSpliced(depth, "any" in step ? 1 : 0, { any: "item" }), isSlip: true };
   }
+  if (shape.form === "map" && ("any" in step || "index" in step)) return findMiss(pattern, depth + 1, shape.field(""));
   if (shape.form === "scalar" || !wantsField) return { suggestion: pattern.slice(0, depth), isSlip: false };
-  if (!("field" in step)) return shape.form === "map" ? findMiss(pattern, depth + 1, shape.field("")) : null;
+  if (!("field" in step)) return null;
   if (shape.declares(step.field) || shape.takesAnyField) return findMiss(pattern, depth + 1, shape.field(step.field));
 
   if (shape.fieldNames.length === 0) return { suggestion: null, isSlip: false };

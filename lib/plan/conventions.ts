@@ -1,0 +1,44 @@
+import { CONVENTIONS, SYNC_WAVE, type Convention, type Effect } from "../kinds/conventions";
+import { textAt, type JsonObject } from "../manifest/json";
+import type { Problem } from "./plan";
+
+type Side = JsonObject | null;
+
+/** The reason why one of these effects holds for an object, or null if none does. */
+export function conventionFor(effects: readonly Effect[], manifest: Side, observed: Side = null): string | null {
+  for (const row of CONVENTIONS.filter(({ effect }) => effects.includes(effect))) {
+    const stated = valueIn(manifest, row);
+    const value = stated ?? (row.live && valueIn(observed, row));
+    if (value) return `${stated ? "Its manifest" : "The live object"} has ${row.key}: ${value}, so ${row.meaning}.`;
+  }
+  return null;
+}
+
+export function whySkipped(manifest: JsonObject, observed: Side): string | null {
+  return conventionFor(observed ? ["skip", "create-only"] : ["skip"], manifest, observed);
+}
+
+/** `manifest` is the last that its source had. */
+export function whyKept(manifest: JsonObject, observed: Side): string | null {
+  return conventionFor(["skip", "keep"], manifest, observed);
+}
+
+function valueIn(object: Side, { key, value, label }: Convention): string | undefined {
+  return (label ? ["annotations", "labels"] : ["annotations"])
+    .flatMap((map) => textAt(object, "metadata", map, key)?.split(",") ?? [])
+    .map((part) => part.trim())
+    .find((part) => value.test(part));
+}
+
+export function waveOf(manifest: Side): number {
+  return waveWarnings(manifest).length > 0 ? 0 : Number(waveText(manifest));
+}
+
+export function waveWarnings(manifest: Side): Problem[] {
+  if (/^[+-]?\d{1,15}$/.test(waveText(manifest))) return [];
+  return [{ severity: "warning", message: `${SYNC_WAVE} is not a whole number, so the object is in wave 0.` }];
+}
+
+function waveText(manifest: Side): string {
+  return textAt(manifest, "metadata", "annotations", SYNC_WAVE) ?? "0";
+}
