@@ -12,7 +12,7 @@ import {
 } from "lucide-react";
 import Link from "next/link";
 import type { ReactNode } from "react";
-import { STATE_LOOKS } from "@/components/ui/badge";
+import { STATE_LOOKS, VERDICT_LOOKS } from "@/components/ui/badge";
 import type { Tone } from "@/components/ui/tone";
 import type { EntryType, HistoryEntry } from "@/lib/api/contract";
 import { describeRef } from "@/lib/manifest/identity";
@@ -30,6 +30,7 @@ const LOOKS: Record<EntryType, { label: string; tone: Tone; icon: LucideIcon }> 
   resolved: STATE_LOOKS.resolved,
   withdrawn: STATE_LOOKS.withdrawn,
   pushed: { label: "Pushed", tone: "grey", icon: FileUp },
+  orphaned: VERDICT_LOOKS.orphaned,
   "rules-changed": { label: "Rules", tone: "violet", icon: ScrollText },
   "rule-expired": { label: "Expired", tone: "violet", icon: ScrollText },
   "source-changed": { label: "Settings", tone: "violet", icon: Settings },

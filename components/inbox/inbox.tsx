@@ -19,6 +19,7 @@ import { hrefOf } from "@/components/ui/href";
 import type { Overview, Page, ReconciliationFacets, ReconciliationFilter, ReconciliationRow } from "@/lib/api/contract";
 import { plural } from "@/lib/plan/wording";
 import type { Waiting } from "./find-waiting";
+import { ObservedDrift } from "./observed-drift";
 import { Reconciliations } from "./reconciliations";
 import { Unplanned } from "./unplanned";
 import { queryIn, viewIn, VIEWS, WAITING, type View } from "./views";
@@ -72,7 +73,9 @@ export function Inbox({ initial }: Props): ReactNode {
 
   return (
     <ListPage title="Inbox" tools={<Search label="Search the inbox" />}>
-      <Unplanned verdicts={overview.verdicts} />
+      <Unplanned verdicts={overview.verdicts}>
+        <ObservedDrift />
+      </Unplanned>
       <WaitingRevisions initial={initial.waiting} />
       <Toolbar>
         <Tabs label="Views" tabs={tabs} />

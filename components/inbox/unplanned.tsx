@@ -12,7 +12,7 @@ const CAUSES = [
 ] as const;
 
 /** These objects have nothing to approve, so an inbox without them would look better than things are. */
-export function Unplanned({ verdicts }: Pick<Overview, "verdicts">): ReactNode {
+export function Unplanned({ verdicts, children }: Pick<Overview, "verdicts"> & { children: ReactNode }): ReactNode {
   return (
     <Notices>
       {CAUSES.filter(([verdict]) => verdicts[verdict] > 0).map(([verdict, cause]) => (
@@ -29,6 +29,7 @@ export function Unplanned({ verdicts }: Pick<Overview, "verdicts">): ReactNode {
           {cause}
         </Notice>
       ))}
+      {children}
     </Notices>
   );
 }

@@ -5,6 +5,7 @@ import { ArrowRight, History } from "lucide-react";
 import { useSearchParams } from "next/navigation";
 import { useMemo, useRef, type ReactNode } from "react";
 import { Timeline } from "@/components/history/timeline";
+import { useWhyUnreviewed } from "@/components/inbox/observed-drift";
 import { api } from "@/components/live/api";
 import { PlanView } from "@/components/plan/plan-view";
 import { Age } from "@/components/ui/age";
@@ -36,6 +37,7 @@ export function ObjectView({ id, initialJson }: { id: string; initialJson: strin
   const { onKeep, keeping } = useKeep(object, plan);
   const timeline = useRef<HTMLElement>(null);
   const { health } = object;
+  const whyUnreviewed = useWhyUnreviewed(object.source);
 
   return (
     <>
@@ -68,6 +70,11 @@ export function ObjectView({ id, initialJson }: { id: string; initialJson: strin
           }
         >
           {keeping}
+          {whyUnreviewed && plan.fields.some(({ triggers }) => triggers) && (
+            <Notice tone="grey" title="Nothing to approve.">
+              {whyUnreviewed}
+            </Notice>
+          )}
           {plan.observed && health && health.status !== "current" && <Rollout health={health} of="live" />}
           {isApiError(error) && error.problem.code === "not-found" && (
             <Notice tone="amber" role="alert" title="Driftgate no longer tracks this object.">

@@ -12,7 +12,6 @@ const RISK_LOOKS = {
   caution: { tone: "amber", icon: <TriangleAlert /> },
   routine: { tone: "grey", icon: null },
 };
-const UNWRITTEN: readonly Verdict[] = ["invalid", "unknown", "orphaned", "skipped"];
 
 export function RevisionTitle({ source }: { source: string }): ReactNode {
   return (
@@ -66,9 +65,11 @@ export function RevisionSummary({ revision, by }: { revision: SharedRevision; by
 /** Writes are counted by their frozen plans, since an object's own verdict turns to in sync once it is applied. */
 function countsOf({ counts, reconciliations }: SharedRevision): [Verdict, number][] {
   const countOf = (verdict: Verdict): number =>
-    UNWRITTEN.includes(verdict) ? counts[verdict] : reconciliations.filter((row) => row.verdict === verdict).length;
+    reconciliations.filter((row) => row.verdict === verdict).length || counts[verdict];
   const others = VERDICTS.filter((one) => one !== "in-sync").map((one): [Verdict, number] => [one, countOf(one)]);
-  const total = Object.values(counts).reduce((sum, count) => sum + count, 0);
+  // An object that has been pruned is no longer among the counts.
+  const pruned = reconciliations.filter(({ verdict, state }) => verdict === "delete" && state === "applied").length;
+  const total = Object.values(counts).reduce((sum, count) => sum + count, pruned);
   const unchanged: [Verdict, number] = ["in-sync", others.reduce((rest, [, count]) => rest - count, total)];
   return [...others, unchanged].filter(([, count]) => count > 0);
 }

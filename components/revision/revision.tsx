@@ -5,6 +5,7 @@ import Link from "next/link";
 import { useMemo, useState, type ReactNode } from "react";
 import { BatchDialog } from "@/components/batch/batch-dialog";
 import { Standings } from "@/components/batch/standing";
+import { ObservedDrift } from "@/components/inbox/observed-drift";
 import { useKeys } from "@/components/keys/use-keys";
 import { api } from "@/components/live/api";
 import { ShareButton } from "@/components/share/share-button";
@@ -15,6 +16,7 @@ import type { DecisionKind, ReconciliationRow } from "@/lib/api/contract";
 import { whyNot } from "@/lib/api/why-not";
 import { plural } from "@/lib/plan/wording";
 import { GroupButtons, RevisionButtons } from "./decide-buttons";
+import { Flags } from "./flags";
 import { GroupFooter } from "./group-footer";
 import { GroupList } from "./group-list";
 import { News } from "./news";
@@ -76,7 +78,9 @@ export function RevisionReview({ initialJson }: { initialJson: string }): ReactN
       <div className={styles.notices}>
         <Notices>
           <News live={live} unseen={unseen} onCatchUp={catchUp} />
+          <Flags flags={live.flags} />
           <Unplanned revision={live} />
+          {live.current && <ObservedDrift source={live.source} />}
         </Notices>
       </div>
       {rows.length > 0 ? (

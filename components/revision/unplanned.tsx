@@ -12,6 +12,7 @@ const CAUSES = [
   ["invalid", "cannot be applied as written"],
   ["unknown", "could not be compared with the cluster"],
   ["orphaned", "left the source but not the cluster"],
+  ["skipped", "left alone by convention"],
 ] as const;
 const MAX_NAMED = 3;
 

@@ -6,6 +6,8 @@ const TAKEN_FROM: Record<DecisionKind, readonly ReconciliationState[]> = {
   reopen: ["rejected"],
 };
 
+export const ONLY_OBSERVES = "Its source only observes. Set the source's mode to apply to review and write changes.";
+
 const OBSTACLES: Record<ReconciliationState, string> = {
   pending: "It is already waiting for a decision.",
   approved: "It is already approved.",
@@ -15,7 +17,7 @@ const OBSTACLES: Record<ReconciliationState, string> = {
   applied: "It has already been applied.",
   superseded: "The plan has changed since this one was made.",
   resolved: "No write is needed any more.",
-  withdrawn: "Its source no longer holds the object.",
+  withdrawn: "Its source no longer asks for this write.",
 };
 
 /** Why a reconciliation cannot take a decision now, or null if it can. The server and the buttons share this rule. */

@@ -1,5 +1,6 @@
 import type { KubeObject, ObjectRef } from "../manifest/identity";
 import type { JsonObject } from "../manifest/json";
+import type { Contents } from "../plan/impacts/deletion";
 import type { PatchOperation } from "../plan/plan";
 import type { Answer } from "../plan/question";
 
@@ -57,6 +58,10 @@ export interface Cluster {
   reread(refs: readonly ObjectRef[]): Promise<void>;
   /** One uncached GET. What it finds also updates the object's tracking, as does the answer to a real write. */
   read(ref: ObjectRef): Promise<Read>;
+  /** What would be deleted along with a Namespace or a CustomResourceDefinition. */
+  countContents(holder: KubeObject): Promise<Contents>;
+  /** Whether these credentials are known to lack the right to do this to the object's kind, in its namespace. */
+  forbids(verb: "create" | "patch" | "delete", ref: ObjectRef): Promise<boolean>;
 
   /**
    * Writes go out as the field manager `driftgate`, with strict field validation, and are never retried once they

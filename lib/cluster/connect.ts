@@ -1,8 +1,9 @@
-import { refOf, type KubeObject, type ObjectRef } from "../manifest/identity";
+import { groupOf, refOf, type KubeObject, type ObjectRef } from "../manifest/identity";
 import type { Answer } from "../plan/question";
 import { Catalog } from "./catalog";
 import { CRDS, keepCatalogCurrent } from "./catalog-upkeep";
 import type { Cluster, ClusterLink, Read, WriteOptions } from "./cluster";
+import { countContents } from "./contents";
 import { KindTracker, readUnserved } from "./kind-tracker";
 import { accessTo, fingerprintOf, type Access, type Target } from "./kubeconfig";
 import { getObject, versionOf } from "./reader";
@@ -97,6 +98,13 @@ function connectTo(access: Access, watchSeconds: number): Cluster {
       await Promise.all([...byKind].map(([tracker, its]) => tracker.reread(its)));
     },
     read,
+    countContents: (holder) => countContents(transport, holder),
+    async forbids(verb, ref) {
+      const located = await catalog.locate(ref);
+      if (located.kind !== "served") return false;
+      const kind = { group: groupOf(ref.apiVersion), resource: located.resource.plural };
+      return (await rightsTo({ verb, ...kind, namespace: ref.namespace, name: null })) === "denied";
+    },
     create: (object, options) => write(refOf(object), options, () => writer.create(object, options)),
     patch: (ref, patch, options) => write(ref, options, () => writer.patch(ref, patch, options)),
     delete: (ref, preconditions, options) => write(ref, options, () => writer.delete(ref, preconditions, options)),

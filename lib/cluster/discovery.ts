@@ -1,4 +1,4 @@
-import { groupOf } from "../manifest/identity";
+import { groupKindOf, groupOf } from "../manifest/identity";
 import { listAt, textAt, type Json } from "../manifest/json";
 import { failure, type Failure } from "./reply";
 import { keyOfKind, type Kind, type Resource } from "./resource";
@@ -10,6 +10,8 @@ export interface Discovery {
   resources: Map<string, Resource>;
   /** The apiVersions whose aggregated API server does not answer. */
   broken: string[];
+  /** The `Kind.group`s that are stored, as a review or a binding is not. */
+  deletable: Set<string>;
 }
 
 const AGGREGATED = ["v2", "v2beta1"]
@@ -20,7 +22,7 @@ const AGGREGATED = ["v2", "v2beta1"]
 /** Every kind that the cluster serves, in two requests. */
 export async function discover(transport: Transport): Promise<Discovery | Failure> {
   const replies = await Promise.all(["/api", "/apis"].map((path) => transport.send({ path, accept: AGGREGATED })));
-  const discovery: Discovery = { kind: "discovered", resources: new Map(), broken: [] };
+  const discovery: Discovery = { kind: "discovered", resources: new Map(), broken: [], deletable: new Set() };
   for (const reply of replies) {
     if (reply.kind === "failure") return reply;
     if (reply.body.kind !== "APIGroupDiscoveryList") {
@@ -31,7 +33,7 @@ export async function discover(transport: Transport): Promise<Discovery | Failur
   return discovery;
 }
 
-function addGroup({ resources, broken }: Discovery, group: Json): void {
+function addGroup({ resources, broken, deletable }: Discovery, group: Json): void {
   for (const version of listAt(group, "versions")) {
     const apiVersion = [textAt(group, "metadata", "name"), textAt(version, "version")].filter(Boolean).join("/");
     if (textAt(version, "freshness") === "Stale") {
@@ -43,6 +45,7 @@ function addGroup({ resources, broken }: Discovery, group: Json): void {
       if (!kind || !plural) continue;
       const resource = { apiVersion, kind, plural, namespaced: textAt(entry, "scope") === "Namespaced" };
       resources.set(keyOfKind(resource), resource);
+      if (listAt(entry, "verbs").includes("delete")) deletable.add(groupKindOf(resource));
     }
   }
 }

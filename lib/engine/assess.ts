@@ -13,7 +13,8 @@ import type { CurrentPlan } from "../review/follow-plan";
 import { placedAt } from "../sources/placement";
 import type { Store } from "../store/store";
 import { compare, type Target } from "./compare";
-import type { Entry, Registry, Wanted } from "./registry";
+import { compareDropped } from "./prune";
+import { observes, type Entry, type Registry, type Wanted } from "./registry";
 import { judged, situate, uidOf, type Situation } from "./situation";
 
 /** What the parts of the engine share. */
@@ -42,16 +43,21 @@ export async function assess(context: Context, entry: Entry, wanted: Wanted, fir
   let situation = first;
   try {
     for (let tries = 0; tries < TRIES; tries++) {
-      if (situation.kind !== "comparable") return bare(wanted, situation, target.desired);
-      const comparison = await compare(cluster, target, situation);
+      if (situation.kind !== "comparable" && situation.kind !== "prunable")
+        return bare(wanted, situation, target.desired);
+      const comparison =
+        situation.kind === "prunable"
+          ? await compareDropped(context, entry, situation.observed)
+          : await compare(cluster, target, situation);
       if (comparison) {
         const { planned, answers } = comparison;
-        const { plan, proposal, doubt } = planned;
+        const { plan, doubt } = planned;
+        const proposal = observes(wanted) ? null : planned.proposal;
         // A uid ties any other plan to its cluster. Without this, an approved create would hold for a namesake too.
         const place = situation.observed ? "" : cluster.fingerprint;
         const terms = proposal && { ...proposal.terms, subject: place + proposal.terms.subject };
         const digest = terms && digestOf(terms, store.vault.digestKey);
-        const basis = plan.verdict === "in-sync" ? "" : basisOf(store, wanted, situation.observed);
+        const basis = plan.verdict === "in-sync" || observes(wanted) ? "" : basisOf(store, wanted, situation.observed);
         return {
           wanted,
           situation,
@@ -85,8 +91,8 @@ export function substanceHash({ vault }: Store, observed: KubeObject | null): st
   return vault.hash(canonicalJson(observed && [uidOf(observed), substanceOf(observed)]));
 }
 
-function basisOf(store: Store, { hash, settingsHash }: Wanted, observed: KubeObject | null): string {
-  return store.vault.hash([hash, settingsHash, substanceHash(store, observed)].join());
+function basisOf(store: Store, { hash, claim, settingsHash }: Wanted, observed: KubeObject | null): string {
+  return store.vault.hash([hash, claim === null, settingsHash, substanceHash(store, observed)].join());
 }
 
 function bare(wanted: Wanted, situation: Situation, desired: KubeObject | null): Assessment {

@@ -19,6 +19,8 @@ export interface Intent {
   /** A hash of the object as it was before the write. */
   before: string;
   recreate?: Recreate;
+  /** The uid of the object that is being pruned. */
+  prunes?: string;
 }
 
 export interface Recreate {
@@ -53,8 +55,8 @@ export class Attempt {
     return (await this.context.store.batched((transaction) => moveState(transaction, [this.due.id], transition))) > 0;
   }
 
-  async applied({ desired }: Intent): Promise<Outcome> {
-    await this.#conclude("applied", null, desired);
+  async applied({ desired, prunes }: Intent): Promise<Outcome> {
+    await this.#conclude("applied", null, prunes === undefined ? desired : undefined);
     this.context.log.info(this.#about(), "Applied");
     return { kind: "over" };
   }

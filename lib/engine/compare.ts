@@ -51,8 +51,12 @@ function planning(target: Target, { observed, openApi }: Comparable): Asking<Pla
 async function answerOnce(
   cluster: Cluster,
   question: Question,
-  { observed, awaits }: Comparable,
+  { observed, awaits, observing }: Comparable,
 ): Promise<GuardedAnswer> {
+  // Refused writes, dry or not, are what an audit log's alarms look for.
+  const ref = question.verb === "create" ? refOf(question.object) : question.ref;
+  if (observing && question.verb !== "get" && (await cluster.forbids(question.verb, ref)))
+    return unavailable({ cause: "forbidden", message: `A dry run needs the right to ${question.verb} a ${ref.kind}.` });
   if (!awaits) return dryRun(cluster, question, observed);
   const message = `The CRD ${awaits.name} has to be ${awaits.verb} first.`;
   if (awaits.verb === "created") return unavailable({ cause: "prerequisite", message });

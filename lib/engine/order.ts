@@ -1,4 +1,5 @@
-import { groupKindOf, type ObjectRef } from "../manifest/identity";
+import { groupKindOf, type KubeObject, type ObjectRef } from "../manifest/identity";
+import { conventionFor, waveOf } from "../plan/conventions";
 import { CRD } from "../sources/definitions";
 
 const RBAC = "rbac.authorization.k8s.io";
@@ -25,8 +26,37 @@ const TIERS = [
 ];
 const LISTED = new Set(TIERS.flat());
 
-/** Splits writes into tiers, each of which may need the ones before it. */
-export function inTiers<Item extends { ref: ObjectRef }>(items: readonly Item[]): Item[][] {
-  const kindOf = ({ ref }: Item): string => (LISTED.has(groupKindOf(ref)) ? groupKindOf(ref) : THE_REST);
-  return TIERS.map((kinds) => items.filter((item) => kinds.includes(kindOf(item)))).filter((tier) => tier.length > 0);
+/**
+ * Splits writes into tiers, each of which may need the ones before it: by sync wave, and then by kind. Deletes follow,
+ * the other way round.
+ */
+export function inTiers<Item extends { ref: ObjectRef; deletes: boolean }>(
+  items: readonly Item[],
+  manifestOf: (item: Item) => KubeObject | null,
+): Item[][] {
+  const writes = items.filter(({ deletes }) => !deletes);
+  const deletes = items.filter((item) => item.deletes);
+  const isLast = (item: Item): boolean => conventionFor(["prune-last"], manifestOf(item)) !== null;
+
+  function tiersOf(some: readonly Item[]): Item[][] {
+    const tiers = new Map<string, { wave: number; rank: number; members: Item[] }>();
+    for (const item of some) {
+      const [wave, rank] = [waveOf(manifestOf(item)), rankOf(item.ref)];
+      const tier = tiers.get(`${wave} ${rank}`) ?? { wave, rank, members: [] };
+      tier.members.push(item);
+      tiers.set(`${wave} ${rank}`, tier);
+    }
+    return [...tiers.values()].sort((a, b) => a.wave - b.wave || a.rank - b.rank).map(({ members }) => members);
+  }
+
+  return [
+    ...tiersOf(writes),
+    ...tiersOf(deletes.filter((item) => !isLast(item))).reverse(),
+    ...tiersOf(deletes.filter(isLast)).reverse(),
+  ];
+}
+
+function rankOf(ref: ObjectRef): number {
+  const kind = LISTED.has(groupKindOf(ref)) ? groupKindOf(ref) : THE_REST;
+  return TIERS.findIndex((kinds) => kinds.includes(kind));
 }

@@ -3,11 +3,11 @@ import { describeRef, groupKindOf } from "../manifest/identity";
 import { CRD } from "../sources/definitions";
 import { giveWay } from "../sources/give-way";
 import { Turns } from "../sources/turns";
-import { removeDropped } from "../store/desired";
+import { forgetGone } from "../store/leaving";
 import { assess, type Assessment, type Context } from "./assess";
 import { followHealth } from "./follow-health";
 import { record, type Conclusion } from "./record";
-import type { Entry, Wanted } from "./registry";
+import { observes, type Entry, type Wanted } from "./registry";
 import { Retries } from "./retries";
 import { sameSituation, situate, type Situation } from "./situation";
 
@@ -139,7 +139,7 @@ export class Planner {
       if (!isWanted()) return;
       registry.remove(entry);
       this.#retries.forget(id);
-      return store.batched((transaction) => removeDropped(transaction, id));
+      return store.batched((transaction) => forgetGone(transaction, id));
     }
     await this.#slots.add(async () => {
       await giveWay();
@@ -167,7 +167,9 @@ export class Planner {
     this.#inputs.set(entry, { wanted, situation, local: plan.verdict === "in-sync" && answers.size === 0 });
 
     const refused = answers.has("refused");
-    if (doubt || plan.verdict === "unknown" || (refused && plan.verdict === "invalid"))
+    // Read-only credentials are an observer's normal state, not a fault that will pass.
+    if (doubt?.cause === "forbidden" && observes(wanted)) this.#retries.forget(entry.id);
+    else if (doubt || plan.verdict === "unknown" || (refused && plan.verdict === "invalid"))
       this.#retries.schedule(entry.id, RETRY_SOON_MS);
     else if (refused || answers.has("unavailable")) this.#retries.schedule(entry.id, RETRY_LATER_MS);
     else this.#retries.forget(entry.id);

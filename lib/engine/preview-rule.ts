@@ -41,7 +41,11 @@ function ruleKeeping(ref: ObjectRef, field: Field, scope: KeepRequest["scope"], 
   const paths = [keptPath(field)];
   switch (scope) {
     case "object":
-      return { match: { ...ofKind, ...(namespace !== null && { namespace }), name: literalGlob(name) }, paths, compare: "ignore" };
+      return {
+        match: { ...ofKind, ...(namespace !== null && { namespace }), name: literalGlob(name) },
+        paths,
+        compare: "ignore",
+      };
     case "kind":
       return { match: ofKind, paths, compare: "ignore" };
     case "manager":

@@ -1,12 +1,13 @@
 import { printJson } from "../manifest/json-text";
 import { followPlan } from "../review/follow-plan";
 import type { Desired } from "../store/desired";
+import { forgetGone, noteOrphaned } from "../store/leaving";
 import { markChecked, savePlan } from "../store/plans";
 import type { Transaction } from "../store/store";
 import type { Assessment, Context } from "./assess";
 import { logTriggers } from "./log-triggers";
-import type { Entry } from "./registry";
-import { hasExpiry } from "./situation";
+import { observes, type Entry, type Registry } from "./registry";
+import { hasExpiry, isBeingDeleted, uidOf } from "./situation";
 
 /** The end of a write. It commits together with the plan that follows it, so no reader sees one without the other. */
 export interface Conclusion {
@@ -18,28 +19,40 @@ export interface Conclusion {
 
 /** Stores a plan and moves the object's reconciliation with it. Null, at no cost, if the store has nothing to learn. */
 export function record(
-  { store, log }: Context,
+  { store, registry, log }: Context,
   entry: Entry,
   assessment: Assessment,
   conclusion?: Conclusion,
 ): Promise<void> | null {
   const { wanted, situation, plan, summary, digest, basis } = assessment;
+  if (situation.kind === "gone") {
+    return store.batched(async (transaction) => {
+      await conclusion?.commit(transaction, basis);
+      await forgetGone(transaction, entry.id);
+    });
+  }
   const settled = plan.verdict === "in-sync" && entry.previous?.hash !== wanted.hash;
   const previous = settled ? { manifest: wanted.manifest, hash: wanted.hash } : conclusion?.applied;
   entry.previous = previous ?? entry.previous;
   if (situation.observed) entry.finishedHash = hasExpiry(situation.observed) ? (entry.previous?.hash ?? null) : null;
 
-  const { finishedHash } = entry;
+  entry.trackedUid = uidToTrack(registry, entry, assessment);
+  const { finishedHash, trackedUid } = entry;
   const text = printJson(plan);
-  const resultHash = store.vault.hash([digest?.digest, basis, entry.previous?.hash, finishedHash, text].join());
+  const resultHash = store.vault.hash(
+    [digest?.digest, basis, entry.previous?.hash, finishedHash, trackedUid, text].join(),
+  );
   if (resultHash === wanted.resultHash && !conclusion)
     return digest && plan.verified ? store.batched((transaction) => markChecked(transaction, entry.id, digest)) : null;
   wanted.resultHash = resultHash;
 
-  const row = { plan, text, summary, resultHash, previous, finishedHash };
+  const row = { plan, text, summary, resultHash, previous, finishedHash, trackedUid };
   const stored = store.batched(async (transaction) => {
     await conclusion?.commit(transaction, basis);
-    return (await savePlan(transaction, wanted, row)) ? followPlan(transaction, entry.id, assessment) : null;
+    if (!(await savePlan(transaction, wanted, row))) return null;
+    if (plan.verdict === "orphaned" && situation.observed && !isBeingDeleted(situation.observed))
+      await noteOrphaned(transaction, entry.id, summary);
+    return followPlan(transaction, entry.id, assessment);
   });
   return stored.then(
     (opened) => {
@@ -50,4 +63,10 @@ export function record(
       throw error;
     },
   );
+}
+
+/** An object that has passed to another source is not this one's again when that source lets it go. */
+function uidToTrack(registry: Registry, entry: Entry, { wanted, situation }: Assessment): string | null {
+  if (observes(wanted) || registry.rivalOf(entry)) return null;
+  return situation.kind === "comparable" && situation.observed ? uidOf(situation.observed) : entry.trackedUid;
 }

@@ -13,7 +13,7 @@ import type { Store } from "../store/store";
 import { setAlarm } from "./alarm";
 
 /** What a source asks of one object. It is replaced whole, so work in progress can tell that it is out of date. */
-export interface Wanted extends Omit<StoredObject, "previous" | "finishedHash"> {
+export interface Wanted extends Omit<StoredObject, "previous" | "finishedHash" | "trackedUid"> {
   source: StoredSource;
   /** Those of the source's rules that have not expired. */
   rules: Rule[];
@@ -27,6 +27,8 @@ export interface Entry {
   wanted: Wanted;
   previous: Desired | null;
   finishedHash: string | null;
+  /** The live object that was last seen while this entry had the first claim. No other may be pruned. */
+  trackedUid: string | null;
   /** Undefined until it is first planned. */
   verdict?: Verdict;
   /** When an update last brought it into sync. */
@@ -76,9 +78,10 @@ export class Registry {
     return [...(this.#sources.get(name)?.entries.values() ?? [])];
   }
 
-  /** The entry that claimed this object first, if that is another. */
+  /** The entry that claimed this object first, if that is another. An observer neither claims nor has rivals. */
   rivalOf(entry: Entry): Entry | undefined {
-    const claims = [...this.#claimantsOf(entry)].filter(({ wanted }) => wanted.claim !== null);
+    if (observes(entry.wanted)) return undefined;
+    const claims = [...this.#claimantsOf(entry)].filter(({ wanted }) => wanted.claim !== null && !observes(wanted));
     const [first] = claims.sort((a, b) => ((a.wanted.claim ?? "") < (b.wanted.claim ?? "") ? -1 : 1));
     return first === entry ? undefined : first;
   }
@@ -116,16 +119,20 @@ export class Registry {
   }
 
   #hold(source: StoredSource, loaded: StoredObject[]): Iterable<Entry> {
-    const { namespace, adopt } = source;
+    const { namespace, adopt, mode, prune } = source;
     const rules = allRules(source).filter((rule) => expiryOf(rule) > Date.now());
     const lapsed = allRules(source).filter((rule) => !rules.includes(rule));
     if (lapsed.length > 0) this.listeners.lapsed(source.name, lapsed);
-    const settings = { source, rules, settingsHash: this.store.vault.hash(printJson([namespace, rules, adopt])) };
+    const settings = {
+      source,
+      rules,
+      settingsHash: this.store.vault.hash(printJson([namespace, rules, adopt, mode, prune])),
+    };
     const entries = this.#sources.get(source.name)?.entries ?? new Map<string, Entry>();
 
-    for (const { previous, finishedHash, ...object } of loaded) {
+    for (const { previous, finishedHash, trackedUid, ...object } of loaded) {
       const wanted = { ...object, ...settings };
-      const entry = entries.get(object.id) ?? { id: object.id, wanted, previous, finishedHash };
+      const entry = entries.get(object.id) ?? { id: object.id, wanted, previous, finishedHash, trackedUid };
       entry.wanted = wanted;
       entries.set(entry.id, entry);
       this.#entries.set(entry.id, entry);
@@ -177,6 +184,10 @@ export class Registry {
   #claimantsOf(entry: Entry): Set<Entry> {
     return this.#claimants.get(claimKey(entry)) ?? new Set();
   }
+}
+
+export function observes({ source }: Wanted): boolean {
+  return source.mode === "observe";
 }
 
 function claimKey({ wanted }: Entry): string {

@@ -23,7 +23,11 @@ export async function settle(attempt: Attempt, intent: Intent): Promise<Outcome>
   if (read.kind === "failed") return waiting(read.message);
   const observed = read.kind === "found" ? read.object : null;
 
-  const { recreate } = intent;
+  const { recreate, prunes } = intent;
+  if (prunes !== undefined) {
+    const survives = observed && uidOf(observed) === prunes && !isBeingDeleted(observed);
+    return survives ? attempt.unwritten() : attempt.applied(intent);
+  }
   if (recreate && !observed) return createAnew(attempt, intent, recreate);
   if (recreate && observed && uidOf(observed) === recreate.uid) {
     if (!isBeingDeleted(observed)) return attempt.unwritten();

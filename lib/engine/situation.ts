@@ -2,8 +2,9 @@ import type { Cluster } from "../cluster/cluster";
 import { describeRef, groupKindOf, type KubeObject, type ObjectRef } from "../manifest/identity";
 import { equal, get, listAt, textAt, type JsonObject } from "../manifest/json";
 import { substanceOf } from "../plan/bookkeeping";
+import { whyKept, whySkipped } from "../plan/conventions";
 import { placeOf, sameGroupVersion } from "../sources/placement";
-import type { Entry, Registry } from "./registry";
+import { observes, type Entry, type Registry } from "./registry";
 
 /** The object can be compared with its manifest. */
 export interface Comparable {
@@ -12,6 +13,8 @@ export interface Comparable {
   openApi: JsonObject | null;
   /** A CRD in the same source that has yet to be written, and so leaves the server unable to judge the object. */
   awaits: { name: string; verb: "created" | "updated" } | null;
+  /** Its source only observes, and so may well have read-only credentials. */
+  observing?: boolean;
 }
 
 type BareVerdict = "unknown" | "invalid" | "orphaned" | "skipped";
@@ -19,6 +22,8 @@ type BareVerdict = "unknown" | "invalid" | "orphaned" | "skipped";
 /** All that a plan is made from, besides what the source wants. */
 export type Situation =
   | Comparable
+  /** It has left a source that may delete it. */
+  | { kind: "prunable"; observed: KubeObject }
   | {
       kind: "judged";
       verdict: BareVerdict;
@@ -54,9 +59,10 @@ export async function situate(cluster: Cluster, registry: Registry, entry: Entry
   const observed = read.kind === "found" ? read.object : null;
 
   if (wanted.claim === null) {
-    return observed
-      ? judged("orphaned", "Its source no longer holds it. It stays in the cluster until someone deletes it.", observed)
-      : GONE;
+    if (!observed) return GONE;
+    const reason = whyNotPruned(registry, entry, observed);
+    if (reason === null) return { kind: "prunable", observed };
+    return judged("orphaned", `No longer in its source. ${reason}`, observed);
   }
   if (observed && isBeingDeleted(observed)) return judged("unknown", describeDeletion(observed), observed);
   if (!observed && entry.finishedHash === wanted.hash) {
@@ -65,10 +71,25 @@ export async function situate(cluster: Cluster, registry: Registry, entry: Entry
       "The Job finished, and its ttlSecondsAfterFinished removed it. It runs again once its manifest changes.",
     );
   }
-  const definition = registry.definitionOf(entry);
+  // An observer's CRD is never written, so there is no update to wait for.
+  const definition = observes(wanted) ? undefined : registry.definitionOf(entry);
   const awaits =
     definition && isChanging(definition.entry) ? ({ name: definition.name, verb: "updated" } as const) : null;
-  return { kind: "comparable", observed, openApi: located.openApi, awaits };
+  return { kind: "comparable", observed, openApi: located.openApi, awaits, observing: observes(wanted) };
+}
+
+function whyNotPruned(registry: Registry, entry: Entry, observed: KubeObject): string | null {
+  const { wanted, trackedUid } = entry;
+  if (isBeingDeleted(observed)) return describeDeletion(observed);
+  if (observes(wanted)) return "The source only observes, so it deletes nothing.";
+  const rival = registry.rivalOf(entry);
+  if (rival) return `The source "${rival.wanted.source.name}" holds it now.`;
+  if (!wanted.source.prune) return "It stays in the cluster until someone deletes it.";
+  const kept = whyKept(wanted.manifest, observed);
+  if (kept !== null || trackedUid === uidOf(observed)) return kept;
+  return trackedUid === null
+    ? "The live object is not one that this source tracks, so it is not pruned."
+    : "Someone else has created it anew, so it is not pruned.";
 }
 
 function isChanging({ verdict, updatedAt = 0 }: Entry): boolean {
@@ -85,6 +106,9 @@ async function locate(cluster: Cluster, registry: Registry, entry: Entry): Promi
       `Its source is bound to the cluster "${bound}", and this server is connected to "${cluster.name}".`,
     );
   }
+  // Before anything is asked of the cluster, since a hook's kind may be unknown there, or unreadable.
+  const skipped = whySkipped(manifest, null);
+  if (skipped !== null) return judged("skipped", skipped);
   const resolution = await cluster.resolve(ref);
   if (resolution.kind === "failed") return judged("unknown", resolution.message);
 

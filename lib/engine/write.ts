@@ -35,12 +35,15 @@ async function writeApproved(attempt: Attempt): Promise<Outcome> {
     return doubt.cause === "forbidden" ? attempt.failed(reason) : waiting(reason);
   }
   if (!digest || !write || !covers(open, digest) || entry.wanted !== wanted) return { kind: "again" };
+  // Another source may have claimed it while the dry run was out.
+  if (context.registry.rivalOf(entry)) return { kind: "again" };
 
   const intent: Intent = {
     cluster: context.cluster.fingerprint,
     target,
     desired: { manifest: wanted.manifest, hash: wanted.hash },
     before: substanceHash(context.store, observed),
+    ...(write.verb === "delete" && observed && { prunes: uidOf(observed) }),
     ...(write.verb === "recreate" &&
       observed && { recreate: { uid: uidOf(observed), object: write.object, previous: write.previous } }),
   };

@@ -78,7 +78,7 @@ export class Writer {
     if (batch.length === 0) return;
     for (const { id, objectId } of batch) this.#taken.set(objectId, id);
 
-    for (const tier of inTiers(batch)) {
+    for (const tier of inTiers(batch, ({ objectId }) => this.context.registry.get(objectId)?.wanted.manifest ?? null)) {
       await Promise.all(
         tier.map((due) => this.#slots.add(() => this.planner.exclusively(due.objectId, () => this.#write(due)))),
       );

@@ -86,7 +86,7 @@ function* documentsIn(section: Passage, originAt: (line: number) => Origin): Gen
 function* manifestsIn(value: Json, origin: Origin, lines: Document["lines"]): Generator<Manifest, void> {
   const items = itemsOf(value);
   if (items === null) {
-    yield { object: addressable(value, origin), origin };
+    yield { object: addressable(withHookName(value), origin), origin };
     return;
   }
   if (items.length > MAX_OBJECTS) throw new ManifestError(TOO_MANY, origin);
@@ -109,6 +109,14 @@ function typedBy(list: Json, item: Json): Json {
   const kind = textAt(list, "kind")?.slice(0, -"List".length);
   const apiVersion = textAt(list, "apiVersion");
   return isObject(item) && kind && apiVersion && !item.kind && !item.apiVersion ? { ...item, apiVersion, kind } : item;
+}
+
+/** Argo CD's hooks often have only a `generateName`. A hook is never written, so that serves as its name. */
+function withHookName(value: Json): Json {
+  const name = textAt(value, "metadata", "generateName");
+  if (!name || !isObject(value) || !isObject(value.metadata) || value.metadata.name) return value;
+  const isHook = textAt(value.metadata, "annotations", "argocd.argoproj.io/hook")?.match(/^\s*\w/);
+  return isHook ? { ...value, metadata: { ...value.metadata, name } } : value;
 }
 
 function addressable(value: Json, origin: Origin): KubeObject {

@@ -11,7 +11,7 @@ interface Sides {
 }
 
 /** The masked plan of an object that is not compared at all. */
-export function barePlan(verdict: "invalid" | "unknown" | "orphaned" | "skipped", sides: Sides): Plan {
+export function barePlan(verdict: "delete" | "invalid" | "unknown" | "orphaned" | "skipped", sides: Sides): Plan {
   return shownPlan({
     ...sides,
     verdict,

@@ -71,6 +71,7 @@ export interface Plan {
 export type Write =
   | { verb: "create"; object: KubeObject }
   | { verb: "update"; patch: PatchOperation[] }
+  | { verb: "delete" }
   /** `previous` is the old object in a form that can be created again, should `object` be refused. */
   | { verb: "recreate"; object: KubeObject; previous: KubeObject };
 
@@ -89,7 +90,7 @@ export interface Doubt {
 export interface Terms {
   /** The object's identity and uid, and the verdict. */
   subject: string;
-  /** One for each field written on desired's behalf. */
+  /** One for each field written on desired's behalf. For a delete, one for each thing that is lost with the object. */
   writes: string[];
   /** The paths that the API server changes besides. */
   sideEffects: string[];
@@ -98,7 +99,7 @@ export interface Terms {
 /** The planner's whole answer. Only `plan` may be stored or shown. */
 export interface Planned {
   plan: Plan;
-  /** Null unless the verdict is create, update or recreate. */
+  /** Null unless the verdict is create, update, recreate or delete. */
   proposal: { write: Write; terms: Terms } | null;
   doubt: Doubt | null;
 }

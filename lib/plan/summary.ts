@@ -32,8 +32,8 @@ function reasonOf({ verdict, fields, problems }: Plan): string {
       return `${listOf(forcing, 2)} cannot change in place`;
     }
     case "delete":
-    case "orphaned":
       return "No longer in its source";
+    case "orphaned":
     case "invalid":
     case "unknown":
     case "skipped":

@@ -13,6 +13,11 @@ const UNPRINTABLE = /[\u007f-\u009f\u200b-\u200f\u2028-\u202e\u2066-\u2069\ufeff
 
 export type Exported = { kind: "text"; text: string } | { kind: "refused"; reason: string };
 
+const DELETE_BY_APPROVAL: Exported = {
+  kind: "refused",
+  reason: "kubectl delete cannot be held to a uid, so it could delete another object of the same name.",
+};
+
 export function whyNoPatch({ verdict }: Plan): string | null {
   return verdict === "update" ? null : "Only an update is written as a patch.";
 }
@@ -20,6 +25,7 @@ export function whyNoPatch({ verdict }: Plan): string | null {
 /** A `kubectl patch` for POSIX shells that makes the plan's change, or fails if what it changes has moved since. */
 export function commandOf(plan: Plan): Exported {
   const object = plan.observed as KubeObject | null;
+  if (object && plan.verdict === "delete") return DELETE_BY_APPROVAL;
   if (object && mayBeSecret(object)) {
     return { kind: "refused", reason: "A Secret's values are masked, so a command would write the masks." };
   }

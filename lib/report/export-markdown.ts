@@ -29,6 +29,7 @@ export interface ExportedRevision extends GroupedChanges {
   cluster: string;
   counts: Partial<Record<Verdict, number>>;
   current: boolean;
+  flags?: readonly { message: string }[];
   reconciliations: readonly Member[];
   unplanned: readonly (ObjectRef & { verdict: Verdict; summary: string })[];
 }
@@ -67,6 +68,7 @@ export function revisionMarkdown(revision: ExportedRevision, url?: string): stri
   const blocks = [
     `### Driftgate: ${code(source)} on cluster ${code(cluster)}\n`,
     ...(current ? [] : ["**A later revision has replaced this one.**\n"]),
+    ...(revision.flags ?? []).map(({ message }) => `**${prose(message)}**\n`),
     `Objects: ${tally.join(" · ") || "none"}\n`,
     ...(reconciliations.length > 0 ? [`Changes: ${statesOf(reconciliations)}\n`] : []),
     ...impacts.map(({ message, risk }) => `- ${risk === "danger" ? "**Danger:** " : ""}${prose(message)}`),

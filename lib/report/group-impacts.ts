@@ -6,6 +6,11 @@ type Wording = [risk: Risk, one: string, many: string];
 /** The gravest first. Besides the planner's impacts, it has what follows from a verdict or from where the edits are. */
 const CONSEQUENCES = new Map<string, Wording>([
   ["data-loss", ["danger", "object may lose data", "objects may lose data"]],
+  ["deletes-wanted", ["danger", "delete takes along wanted objects", "deletes take along wanted objects"]],
+  [
+    "deletes-contents",
+    ["danger", "namespace or CRD goes with its contents", "namespaces or CRDs go with their contents"],
+  ],
   ["delete", ["danger", "object is deleted", "objects are deleted"]],
   ["recreate", ["danger", "object is deleted and created again", "objects are deleted and created again"]],
   ["recreate-loses", ["danger", "object loses live values", "objects lose live values"]],

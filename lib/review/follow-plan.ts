@@ -4,11 +4,8 @@ import type { Doubt, Plan } from "../plan/plan";
 import { annotate, findOpen, freezePlan, markChecked, type OpenReconciliation } from "../store/plans";
 import { joinRevision } from "../store/revision-members";
 import type { Transaction } from "../store/store";
-import { moveState } from "../store/transitions";
+import { AT_REST, moveState } from "../store/transitions";
 import { abandonedAmong } from "../store/writes";
-
-/** The open states but `applying`: a write in flight is settled before its state moves. */
-const AT_REST = ["pending", "approved", "failed", "rejected"] as const;
 
 export interface CurrentPlan {
   plan: Plan;
@@ -49,7 +46,8 @@ export async function followPlan(
 
 function closingState({ plan, digest }: CurrentPlan): ReconciliationState {
   if (digest || plan.verdict === "invalid") return "superseded";
-  return plan.verdict === "orphaned" ? "withdrawn" : "resolved";
+  // Any other verdict without a digest is a write that the source does not ask for.
+  return plan.verdict === "in-sync" || plan.verdict === "skipped" ? "resolved" : "withdrawn";
 }
 
 function stands(open: OpenReconciliation, { digest, doubt, basis }: CurrentPlan): boolean {
@@ -67,10 +65,12 @@ function stands(open: OpenReconciliation, { digest, doubt, basis }: CurrentPlan)
 
 /** Whether approving `open` pays for a write with this digest. */
 export function covers(open: OpenReconciliation, fresh: Digest): boolean {
-  return open.digest.digest === fresh.digest || (!open.verified && writesNothingMore(open.digest, fresh));
+  // A namespace holds less by the time of its delete, since its batch deletes what is in it first.
+  const mayShrink = !open.verified || open.verdict === "delete";
+  return open.digest.digest === fresh.digest || (mayShrink && writesNothingMore(open.digest, fresh));
 }
 
-/** Withdraws the reconciliations of those objects that their source has let go. */
+/** Withdraws the reconciliations of those objects that their source has let go, and the deletes of those it took back. */
 export async function withdrawAbandoned(transaction: Transaction, objectIds: readonly string[]): Promise<void> {
   await moveState(transaction, await abandonedAmong(transaction, objectIds), { from: AT_REST, to: "withdrawn" });
 }

@@ -12,12 +12,14 @@ import { loadObjects, newObject, objectHeads, objectIdOf, saveObjects } from "..
 import type { Desired, NewObject, ObjectHead } from "../store/desired";
 import { appendSourceHistory } from "../store/history";
 import { nextId } from "../store/ids";
+import { flagsOf } from "../store/revision-flags";
 import { carryOver } from "../store/revision-members";
 import { addRevision, closeRevision, revisionHash } from "../store/revisions";
 import { findSource, getSource, moveSource, removeSource, saveSource } from "../store/sources";
 import type { StoredSource } from "../store/sources";
 import type { Store, Transaction } from "../store/store";
 import { checkManifests, checkSettings } from "./checks";
+import { followSettings } from "./follow-settings";
 import { giveWay } from "./give-way";
 import { placedAt, placer } from "./placement";
 import { editable, recordRules, unsigned, type RuleLists } from "./rules";
@@ -75,6 +77,7 @@ export class Sources {
         if (before) await recordSettings(transaction, before, source, by);
         await recordRules(transaction, before, source, by);
         await save(transaction);
+        if (before) await followSettings(transaction, before, source);
       });
       await this.follower.follow(name);
       return getSource(this.store, name);
@@ -126,7 +129,7 @@ export class Sources {
       const { revisionId, save } = await this.#revise(source, manifests, by);
       if (save) await this.store.transaction(save);
       await this.follower.follow(name);
-      return { revisionId, counts: await countVerdicts(this.store, name) };
+      return { revisionId, counts: await countVerdicts(this.store, name), flags: await flagsOf(this.store, name) };
     });
   }
 
@@ -247,7 +250,7 @@ export class Sources {
     return async (transaction, revisionId) => {
       await saveSource(transaction, { ...source, revisionId, lastError: null });
       await saveObjects(transaction, source.name, revisionId, { saved, droppedIds });
-      await withdrawAbandoned(transaction, droppedIds);
+      await withdrawAbandoned(transaction, [...droppedIds, ...saved.map(({ id }) => id)]);
     };
   }
 }

@@ -39,13 +39,13 @@ export function auditRow({ type, by, comment, message }: AuditRecord, subject: S
   };
 }
 
-/** Records something that is about no single object, in the transaction that does it. */
+/** Records something that is about no reconciliation, in the transaction that does it. */
 export async function appendAudit(
   { db, changed }: Transaction,
-  record: AuditRecord & { summary: string; source?: string; revisionId?: string | null },
+  record: AuditRecord & { summary: string; source?: string; revisionId?: string | null; objectId?: string },
 ): Promise<void> {
-  const { summary, source = null, revisionId = null } = record;
-  const subject = { source, revision_id: revisionId, reconciliation_id: null, object_id: null, summary };
+  const { summary, source = null, revisionId = null, objectId = null } = record;
+  const subject = { source, revision_id: revisionId, reconciliation_id: null, object_id: objectId, summary };
   await db
     .insertInto("history")
     .values(auditRow(record, subject, source ?? ""))

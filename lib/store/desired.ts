@@ -30,6 +30,7 @@ export interface ObjectHead {
 export interface StoredObject extends ObjectHead, Desired {
   previous: Desired | null;
   finishedHash: string | null;
+  trackedUid: string | null;
   resultHash: string | null;
 }
 
@@ -71,6 +72,7 @@ export async function* loadObjects({ db, vault }: Reader, ids: readonly string[]
     const rows = await db
       .selectFrom("objects")
       .select([...HEAD_COLUMNS, "sealed_manifest", "sealed_previous", "previous_hash", "finished_hash", "result_hash"])
+      .select("tracked_uid")
       .where("id", "in", chunk)
       .execute();
     for (const row of rows) {
@@ -80,7 +82,8 @@ export async function* loadObjects({ db, vault }: Reader, ids: readonly string[]
         sealed === null || hash === null
           ? null
           : { hash, manifest: hash === row.manifest_hash ? manifest : (vault.unseal(sealed) as KubeObject) };
-      yield { ...headOf(row), manifest, previous, finishedHash: row.finished_hash, resultHash: row.result_hash };
+      const { finished_hash: finishedHash, tracked_uid: trackedUid, result_hash: resultHash } = row;
+      yield { ...headOf(row), manifest, previous, finishedHash, trackedUid, resultHash };
     }
   }
 }
@@ -116,6 +119,8 @@ export function newObject(
     manifest_hash: hash,
     previous_hash: null,
     finished_hash: null,
+    tracked_uid: null,
+    orphaned_at: null,
     plan: EMPTY_PLAN,
     sealed_manifest: vault.seal(manifest),
     sealed_previous: null,
@@ -144,6 +149,7 @@ export async function saveObjects(
           manifest_hash: row.ref("excluded.manifest_hash"),
           sealed_manifest: row.ref("excluded.sealed_manifest"),
           result_hash: null,
+          orphaned_at: null,
         })),
       )
       .execute();
@@ -152,16 +158,16 @@ export async function saveObjects(
     .updateTable("objects")
     .set({ revision_id: revisionId })
     .where("source", "=", source)
-    .where("claim", "is not", null)
     .where("revision_id", "<>", revisionId)
     .execute();
   changed.add("objects");
 }
 
-/** Does nothing if the source has taken the object back. */
-export async function removeDropped({ db, changed }: Transaction, id: string): Promise<void> {
-  await db.deleteFrom("objects").where("id", "=", id).where("claim", "is", null).execute();
+/** False, with nothing done, if the source has taken the object back. */
+export async function removeDropped({ db, changed }: Transaction, id: string): Promise<boolean> {
+  const removal = db.deleteFrom("objects").where("id", "=", id).where("claim", "is", null);
   changed.add("objects").add("sources");
+  return (await removal.executeTakeFirstOrThrow()).numDeletedRows > 0n;
 }
 
 function noteOf(manifest: KubeObject): string | null {

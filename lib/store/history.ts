@@ -78,7 +78,7 @@ export async function listHistory({ db }: Reader, query: HistoryQuery): Promise<
     query,
     (row) => row.id,
     (row) => {
-      // An entry about an object has a reconciliation, and so has all of that one's columns.
+      // An entry about a reconciliation has all of that one's columns.
       const joined = row as unknown as Tables["reconciliations"];
       return {
         id: row.id,
@@ -92,7 +92,10 @@ export async function listHistory({ db }: Reader, query: HistoryQuery): Promise<
         revisionId: row.revision_id,
         reconciliationId: row.reconciliation_id,
         verdict: row.verdict,
-        object: row.object_id === null ? null : { id: row.object_id, cluster: joined.cluster, ...refFrom(joined) },
+        object:
+          row.object_id === null || row.reconciliation_id === null
+            ? null
+            : { id: row.object_id, cluster: joined.cluster, ...refFrom(joined) },
       };
     },
   );

@@ -38,7 +38,7 @@ async function createTables(db: Kysely<unknown>): Promise<void> {
       .addColumn("joined", "text", (column) => column.notNull())
       .addPrimaryKeyConstraint("revision_members_key", ["revision_id", "reconciliation_id"]),
     table("objects", "id")
-      .$call(texts(`${ADDRESS} sort_key claim? verdict summary note? planned_at`))
+      .$call(texts(`${ADDRESS} sort_key claim? verdict summary note? planned_at tracked_uid? orphaned_at?`))
       .$call(texts("result_hash? manifest_hash previous_hash? finished_hash? plan sealed_manifest sealed_previous?")),
     table("reconciliations", "id")
       .addColumn("verified", "integer", (column) => column.notNull())

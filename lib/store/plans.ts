@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import type { ReconciliationState } from "../api/contract";
 import { parseJson, printJson } from "../manifest/json-text";
 import type { Digest } from "../plan/digest";
-import type { Plan } from "../plan/plan";
+import type { Plan, Verdict } from "../plan/plan";
 import { changeOf } from "../report/group-changes";
 import { REF_COLUMNS } from "./address";
 import type { Desired, ObjectHead } from "./desired";
@@ -20,6 +20,7 @@ export interface PlanRecord {
   /** Undefined leaves the stored one. */
   previous: Desired | undefined;
   finishedHash: string | null;
+  trackedUid: string | null;
 }
 
 /** False, with the plan left out, if the source has changed the object since `head`: that change is planned next. */
@@ -28,10 +29,11 @@ export async function savePlan(
   head: ObjectHead,
   record: PlanRecord,
 ): Promise<boolean> {
-  const { plan, text, summary, resultHash, previous, finishedHash } = record;
+  const { plan, text, summary, resultHash, previous, finishedHash, trackedUid } = record;
   const row = db.updateTable("objects").where("id", "=", head.id);
   const memory = {
     finished_hash: finishedHash,
+    tracked_uid: trackedUid,
     ...(previous && { previous_hash: previous.hash, sealed_previous: vault.seal(previous.manifest) }),
   };
   const { numUpdatedRows } = await row
@@ -54,6 +56,7 @@ export async function savePlan(
 export interface OpenReconciliation {
   id: string;
   state: ReconciliationState;
+  verdict: Verdict;
   digest: Digest;
   verified: boolean;
   basis: string;
@@ -64,13 +67,22 @@ export interface OpenReconciliation {
 export async function findOpen({ db, vault }: Reader, objectId: string): Promise<OpenReconciliation | undefined> {
   const row = await db
     .selectFrom("reconciliations")
-    .select(["id", "state", "digest_parts", "verified", "basis", "message", "sealed_intent"])
+    .select(["id", "state", "verdict", "digest_parts", "verified", "basis", "message", "sealed_intent"])
     .where("open_for", "=", objectId)
     .executeTakeFirst();
   if (!row) return undefined;
-  const { id, state, basis, message, sealed_intent: sealed } = row;
+  const { id, state, verdict, basis, message, sealed_intent: sealed } = row;
   const digest = parseJson(row.digest_parts) as unknown as Digest;
-  return { id, state, digest, verified: row.verified === 1, basis, message, intent: sealed && vault.unseal(sealed) };
+  return {
+    id,
+    state,
+    verdict,
+    digest,
+    verified: row.verified === 1,
+    basis,
+    message,
+    intent: sealed && vault.unseal(sealed),
+  };
 }
 
 /** Freezes the object's stored plan as a pending reconciliation, and gives its id. */

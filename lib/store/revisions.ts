@@ -5,12 +5,13 @@ import { parseJson, printJson } from "../manifest/json-text";
 import { countVerdicts } from "./counts";
 import { listObjects } from "./objects";
 import { keyAfter, pageOf } from "./paging";
+import { flagsOf } from "./revision-flags";
 import { findSource, type StoredSource } from "./sources";
 import type { Reader, Transaction } from "./store";
 import type { Tables } from "./tables";
 
 /** What only the source's objects can tell, and they move on with the next revision. */
-type Standing = Pick<Revision, "counts" | "namespaces" | "unplanned">;
+type Standing = Pick<Revision, "counts" | "flags" | "namespaces" | "unplanned">;
 
 async function standingOf(reader: Reader, source: string): Promise<Standing> {
   const counts = await countVerdicts(reader, source);
@@ -25,10 +26,15 @@ async function standingOf(reader: Reader, source: string): Promise<Standing> {
     .execute();
   const unplanned = await listObjects(reader, {
     source,
-    verdict: ["invalid", "unknown", "orphaned"],
+    verdict: ["invalid", "unknown", "orphaned", "skipped"],
     limit: MAX_UNPLANNED_LISTED,
   });
-  return { counts, namespaces: namespaces.map(({ namespace }) => namespace), unplanned: unplanned.items };
+  return {
+    counts,
+    flags: await flagsOf(reader, source),
+    namespaces: namespaces.map(({ namespace }) => namespace),
+    unplanned: unplanned.items,
+  };
 }
 
 async function revisionOf(reader: Reader, row: Tables["revisions"]): Promise<RevisionRow & Standing> {

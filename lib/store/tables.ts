@@ -61,6 +61,10 @@ export interface Tables {
     previous_hash: string | null;
     /** The manifest whose Job was seen to finish. */
     finished_hash: string | null;
+    /** The one live object that the source may prune. */
+    tracked_uid: string | null;
+    /** When it was recorded as orphaned. Null while its source holds it. */
+    orphaned_at: string | null;
     plan: string;
     sealed_manifest: string;
     sealed_previous: string | null;

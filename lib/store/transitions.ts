@@ -3,6 +3,9 @@ import { chunksOf } from "./chunks";
 import { appendHistory } from "./history";
 import type { Transaction } from "./store";
 
+/** The open states but `applying`: a write in flight is settled before its state moves. */
+export const AT_REST = ["pending", "approved", "failed", "rejected"] as const;
+
 export interface Transition {
   from: readonly ReconciliationState[];
   to: ReconciliationState;

@@ -10,16 +10,22 @@ export interface DueWrite {
   id: string;
   objectId: string;
   ref: ObjectRef;
+  deletes: boolean;
 }
 
 export async function dueWrites({ db }: Reader, cluster: string): Promise<DueWrite[]> {
   const rows = await db
     .selectFrom("reconciliations")
-    .select(["id", "object_id", ...REF_COLUMNS])
+    .select(["id", "object_id", "verdict", ...REF_COLUMNS])
     .where("state", "in", DUE_STATES)
     .where("cluster", "=", cluster)
     .execute();
-  return rows.map((row) => ({ id: row.id, objectId: row.object_id, ref: refFrom(row) }));
+  return rows.map((row) => ({
+    id: row.id,
+    objectId: row.object_id,
+    ref: refFrom(row),
+    deletes: row.verdict === "delete",
+  }));
 }
 
 export async function sayWaiting({ db, changed }: Transaction, id: string, message: string): Promise<void> {
@@ -33,18 +39,18 @@ export async function sayWaiting({ db, changed }: Transaction, id: string, messa
   if (numUpdatedRows > 0n) changed.add("reconciliations");
 }
 
-/** Of these objects' open reconciliations, those whose source no longer holds the object. */
+/** Of these objects' open reconciliations, the deletes whose object is held again, and the others whose object is not. */
 export async function abandonedAmong({ db }: Reader, objectIds: readonly string[]): Promise<string[]> {
   const ids = [];
   for (const chunk of chunksOf(objectIds)) {
     const rows = await db
       .selectFrom("reconciliations")
       .leftJoin("objects", "objects.id", "open_for")
-      .select("reconciliations.id")
+      .select(["reconciliations.id", "reconciliations.verdict", "objects.id as row_id", "claim"])
       .where("open_for", "in", chunk)
-      .where("claim", "is", null)
       .execute();
-    ids.push(...rows.map(({ id }) => id));
+    const abandoned = rows.filter((row) => row.row_id === null || (row.verdict === "delete") === (row.claim !== null));
+    ids.push(...abandoned.map(({ id }) => id));
   }
   return ids;
 }

@@ -7,6 +7,7 @@ export const ENTRY_TYPES = [
   ...(["applied", "failed", "superseded", "resolved", "withdrawn"] as const),
   ...([
     "pushed",
+    "orphaned",
     "rules-changed",
     "rule-expired",
     "source-changed",

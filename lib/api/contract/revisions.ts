@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { groupedChangesSchema } from "../../report/group-schemas";
-import { counts, timestamp } from "./common";
+import { counts, flags, timestamp } from "./common";
 import { objectRowSchema } from "./objects";
 import { pageQuerySchema } from "./paging";
 import { reconciliationRowSchema } from "./reconciliations";
@@ -17,8 +17,10 @@ export const revisionRowSchema = z.object({
   createdAt: timestamp,
   current: z.boolean(),
   currentId: z.string().nullable().describe("The source's current revision. Null once the source is deleted"),
+  flags,
   counts: counts.describe("Its objects by verdict: now, or as they were when it stopped being current"),
 });
+export type RevisionFlag = z.infer<typeof flags>[number];
 export type RevisionRow = z.infer<typeof revisionRowSchema>;
 
 export const revisionSchema = revisionRowSchema.extend({
@@ -26,7 +28,7 @@ export const revisionSchema = revisionRowSchema.extend({
   reconciliations: z.array(reconciliationRowSchema),
   unplanned: z
     .array(objectRowSchema)
-    .describe(`The first ${MAX_UNPLANNED_LISTED} invalid, unknown and orphaned objects`),
+    .describe(`The first ${MAX_UNPLANNED_LISTED} invalid, unknown, orphaned and skipped objects`),
 });
 export type Revision = z.infer<typeof revisionSchema>;
 

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { ruleListSchema } from "../../plan/pasted/rule-list";
 import { ruleSchema } from "../../plan/rule";
-import { counts, timestamp } from "./common";
+import { counts, flags, timestamp } from "./common";
 import { directoryShape, gitShape } from "./fetching";
 
 export const MAX_RULES = 1000;
@@ -50,5 +50,5 @@ export type SourceState = z.infer<typeof stateSchema>;
 export const sourceSchema = sourceSettingsWith({ ...stateSchema.shape, counts });
 export type Source = z.infer<typeof sourceSchema>;
 
-export const pushResultSchema = z.object({ revisionId: z.string(), url: z.string(), counts });
+export const pushResultSchema = z.object({ revisionId: z.string(), url: z.string(), counts, flags });
 export type PushResult = z.infer<typeof pushResultSchema>;

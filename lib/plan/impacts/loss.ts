@@ -1,4 +1,5 @@
 import { DATA_HOLDERS } from "../../kinds/recreation";
+import { groupKindOf, type KubeObject } from "../../manifest/identity";
 import { get, listAt, textAt, type Json } from "../../manifest/json";
 import { triggers } from "../difference";
 import { printPath } from "../field-path";
@@ -19,19 +20,25 @@ function dataLoss(message: string, paths: string[] = []): Impact {
   return { kind: "data-loss", message: `Data may be lost. ${message}`, paths };
 }
 
-function recreateLosses({ kind, before, differences }: Change): Impact[] {
+export function dataLossesOnDelete(object: KubeObject): Impact[] {
+  const deletesClaims = get(object, ...CLAIM_RETENTION, "whenDeleted") === "Delete";
+  const data = deletesClaims
+    ? "Its claims are deleted with it, as its retention policy says."
+    : DATA_HOLDERS[groupKindOf(object)];
+  return data ? [dataLoss(data)] : [];
+}
+
+function recreateLosses({ before, differences }: Change): Impact[] {
   const lost = lossesOf(differences).map(({ path }) => printPath(path));
   const finalizers = listAt(before, "metadata", "finalizers").map(keyText);
-  const deletesClaims = get(before, ...CLAIM_RETENTION, "whenDeleted") === "Delete";
-  const data = deletesClaims ? "Its claims are deleted with it, as its retention policy says." : DATA_HOLDERS[kind];
   const impacts: Impact[] = [
+    ...(before ? dataLossesOnDelete(before) : []),
     {
       kind: "recreate",
       message: "The object is deleted, with its status and any objects that it owns, and created again.",
       paths: [],
     },
   ];
-  if (data) impacts.unshift(dataLoss(data));
   if (lost.length > 0) {
     impacts.push({
       kind: "recreate-loses",

@@ -50,10 +50,9 @@ function* judgePatch(input: MergeInput, local: MergeResult): Asking<Judgement | 
 
   const predicted = answer.object ?? local.candidate;
   const witnessed = { ...input, witnesses: [...(input.witnesses ?? []), predicted] };
-  const { candidate, differences, again } = yield* settle(witnessed, patch, predicted);
+  const { candidate, differences, again, edits } = yield* settle(witnessed, patch, predicted);
   if (!differences.some(triggers)) return { verdict: "in-sync", differences, problems: [] };
 
-  const edits = serverEdits(candidate, predicted, shape);
   const riders = edits.map(({ path }) => path).filter((path) => !touchesWritten(path, differences));
   // A Service that changes type sheds fields once, and refuses them ever after.
   const isShed = (path: FieldPath): boolean =>
@@ -82,11 +81,12 @@ function* settle(
   input: MergeInput,
   patch: PatchOperation[],
   predicted: KubeObject,
-): Asking<MergeResult & { again: Answer | null }> {
+): Asking<MergeResult & { again: Answer | null; edits: ReturnType<typeof serverEdits> }> {
   const { observed, shape } = input;
   const merged = merge(input);
-  const surprises = serverEdits(merged.candidate, predicted, shape).filter(({ routine }) => !routine);
-  if (surprises.length === 0) return { ...merged, again: null };
+  const edits = serverEdits(merged.candidate, predicted, shape);
+  const surprises = edits.filter(({ routine }) => !routine);
+  if (surprises.length === 0) return { ...merged, again: null, edits };
 
   const suspects = merged.differences.filter(
     (field) =>
@@ -103,7 +103,8 @@ function* settle(
     return varies || (value !== undefined && equal(value, valueIn(idle, observedPath)));
   };
   const unstable = [...(input.unstable ?? []), ...suspects.filter(isInvented).map(({ path }) => path)];
-  return { ...merge({ ...input, unstable }), again };
+  const settled = merge({ ...input, unstable });
+  return { ...settled, again, edits: serverEdits(settled.candidate, predicted, shape) };
 }
 
 /** Ownership is recorded before admission runs, so what admission writes has no owner. */

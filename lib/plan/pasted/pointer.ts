@@ -11,5 +11,7 @@ export function pathOfPointer(pointer: string): string {
   if (/~(?![01])/.test(pointer)) refuse("may have ~ only in ~0 (a tilde) and ~1 (a slash)");
   const keys = keysOfPointer(pointer);
   if (keys.includes("*")) refuse("has a *, which is no wildcard in a pointer. Write a rule with [*] in its path");
-  return printPath(keys.map((key): Step => (/^(0|[1-9]\d{0,14})$/.test(key) ? { index: Number(key) } : { field: key })));
+  return printPath(
+    keys.map((key): Step => (/^(0|[1-9]\d{0,14})$/.test(key) ? { index: Number(key) } : { field: key })),
+  );
 }

@@ -1,0 +1,52 @@
+import { identityOf, refOf, type KubeObject } from "../manifest/identity";
+import { canonicalJson } from "../manifest/json-text";
+import { scrub } from "../manifest/secret";
+import { barePlan } from "./bare-plan";
+import { deletionImpacts, type Contents } from "./impacts/deletion";
+import { warningsOf } from "./judge/judgement";
+import { NOT_CHECKED, type Planned, type Problem } from "./plan";
+import type { Answer } from "./question";
+
+interface Deletion {
+  observed: KubeObject;
+  /** To a dry-run delete. */
+  answer: Answer;
+  /** Null unless it is a namespace or a CRD. */
+  contents: Contents | null;
+  /** Those of the contents that a source holds or keeps. */
+  wanted: readonly string[];
+  wasInSync: boolean;
+}
+
+const NEVER_IN_SYNC = "Its source never wrote it, nor found it in sync. Make sure that it is not someone else's.";
+
+/** Plans the pruning of an object that has left its source. */
+export function planDeletion({ observed, answer, contents, wanted, wasInSync }: Deletion): Planned {
+  if (answer.kind === "refused") {
+    const message = `It has left its source, but may not be deleted: ${answer.message}`;
+    const plan = barePlan("invalid", { desired: null, observed, problems: [{ severity: "error", message }] });
+    return { plan, proposal: null, doubt: null };
+  }
+  const doubt =
+    answer.kind === "unavailable" ? { ...answer.doubt, message: scrub(answer.doubt.message, [observed]) } : null;
+  const caveats = [doubt && NOT_CHECKED + doubt.message, !wasInSync && NEVER_IN_SYNC];
+  const problems = [
+    ...caveats.flatMap((message): Problem[] => (message ? [{ severity: "warning", message }] : [])),
+    ...warningsOf(answer.kind === "accepted" ? answer.warnings : []),
+  ];
+  const impacts = deletionImpacts(observed, contents, wanted);
+  // Kinds and not counts, which move as pods come and go.
+  const losses = [
+    ...(contents?.counts ?? []).map(({ kind }) => ["kind", kind]),
+    ...(contents?.unlisted ?? []).map((kind) => ["unlisted", kind]),
+    ...wanted.map((name) => ["wanted", name]),
+    ...impacts.filter(({ kind }) => kind === "data-loss").map(({ kind }) => [kind]),
+  ];
+  const subject = canonicalJson([identityOf(refOf(observed)), observed.metadata.uid ?? null, "delete"]);
+  const terms = { subject, writes: losses.map((loss) => canonicalJson(loss)), sideEffects: [] };
+  return {
+    plan: { ...barePlan("delete", { desired: null, observed, problems }), verified: doubt === null, impacts },
+    proposal: { write: { verb: "delete" }, terms },
+    doubt,
+  };
+}

@@ -1,0 +1,25 @@
+import { nextId } from "../store/ids";
+import type { StoredSource } from "../store/sources";
+import type { Transaction } from "../store/store";
+import { AT_REST, moveState } from "../store/transitions";
+
+/** What a change of `mode` or `prune` ends, it ends at once: the next plan may be far off, as in an outage. */
+export async function followSettings(transaction: Transaction, before: StoredSource, now: StoredSource): Promise<void> {
+  const { db } = transaction;
+  if (before.mode !== now.mode) {
+    // An observer claimed nothing, so it must not come ahead of a source that has been writing.
+    const objects = db.updateTable("objects").where("source", "=", now.name);
+    await objects.set({ claim: nextId(), result_hash: null }).where("claim", "is not", null).execute();
+  }
+  if (now.mode === "apply" && (now.prune || !before.prune)) return;
+
+  const open = await db
+    .selectFrom("reconciliations")
+    .select("id")
+    .where("source", "=", now.name)
+    .where("state", "in", AT_REST)
+    .$if(now.mode === "apply", (select) => select.where("verdict", "=", "delete"))
+    .execute();
+  const ids = open.map(({ id }) => id);
+  await moveState(transaction, ids, { from: AT_REST, to: "withdrawn", message: null });
+}
