@@ -1,3 +1,4 @@
+import { soleText } from "../plan/glob";
 import type { Rule } from "../plan/rule";
 import type { Identity, Role, Source } from "./contract";
 import { grantsOf, maySomewhere } from "./may";
@@ -14,8 +15,8 @@ export function whyNotThroughout(caller: Holder, role: Role, { name, cluster }: 
 /** A rule silences drift, as a rejection does, so it takes an approver of all that it can match. */
 export function whyNotAddRule(caller: Holder, source: Place, { match }: Pick<Rule, "match">): string | null {
   const { name, cluster } = source;
-  if (match?.namespace && maySomewhere(caller, "approver", { cluster, source: name, namespace: match.namespace }))
-    return null;
+  const namespace = soleText(match?.namespace);
+  if (namespace && maySomewhere(caller, "approver", { cluster, source: name, namespace })) return null;
   return whyNotThroughout(caller, "approver", source);
 }
 

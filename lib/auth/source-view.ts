@@ -1,6 +1,7 @@
 import type { Identity, Source, SourceRules } from "../api/contract";
 import { may } from "../api/may";
 import { whyNotThroughout } from "../api/source-rights";
+import { soleText } from "../plan/glob";
 import type { Rule } from "../plan/rule";
 
 /** A source's rules and its last error may name objects that someone who sees a part of it must not learn of. */
@@ -29,5 +30,5 @@ function seenBy(caller: Identity, { name, cluster }: Source): (rule: Rule) => bo
   return ({ match = {} }) =>
     match.namespace === undefined
       ? match.name === undefined
-      : may(caller, "viewer", { cluster, source: name, namespace: match.namespace });
+      : may(caller, "viewer", { cluster, source: name, namespace: soleText(match.namespace) });
 }

@@ -18,6 +18,8 @@ export function absentCluster(name: string): ClusterLink {
     track: () => ({ current: failed, stop: () => undefined }),
     reread: () => Promise.resolve(),
     read: failed,
+    countContents: () => Promise.resolve({ counts: [], unlisted: ["any kind"] }),
+    forbids: () => Promise.resolve(false),
     create: unavailable,
     patch: unavailable,
     delete: unavailable,

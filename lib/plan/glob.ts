@@ -18,3 +18,8 @@ export function fitsGlob(glob: string, text: string): boolean {
 export function literalGlob(text: string): string {
   return text.replace(/[*?\\]/g, "\\$&");
 }
+
+/** Null unless it is one plain text, and so can fit nothing else. */
+export function soleText(globs: string | string[] | undefined): string | null {
+  return typeof globs === "string" && globs === literalGlob(globs) ? globs : null;
+}
