@@ -1,5 +1,6 @@
 import type { Logger } from "pino";
 import type { Facade, Identity } from "../api/facade";
+import { may } from "../api/may";
 import type { Auth } from "../auth/auth";
 import { guarded } from "../auth/guard";
 import { guardsOf } from "../auth/guards";
