@@ -4,11 +4,11 @@ const PURE = ["manifest", "plan", "kinds", "report"];
 const LAYERS = {
   api: [],
   cluster: [],
-  config: ["api"],
+  config: ["api", "auth"],
   fetch: ["api"],
   sandbox: ["store"],
   store: ["api"],
-  auth: ["api", "store"],
+  auth: ["api", "store", "fetch"],
   ops: ["api", "store"],
   review: ["api", "store"],
   sources: ["api", "store", "cluster", "review", "fetch"],

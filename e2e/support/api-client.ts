@@ -1,14 +1,15 @@
 import { parseJson, printJson } from "../../lib/manifest/json-text";
 import { until } from "./until";
 
-/** Driftgate's HTTP API, as a script would use it. Paths are under /api/v1. */
-export function apiClient(url: string, token: string) {
+/** Driftgate's HTTP API, as a script would use it. Paths are under /api/v1. `token` may also be a session's headers. */
+export function apiClient(url: string, token: string | Record<string, string>) {
+  const credentials = typeof token === "string" ? { authorization: `Bearer ${token}` } : token;
   /** The answer whatever its status. Text is sent as YAML, anything else as JSON. */
   async function request(method: string, path: string, body?: unknown) {
     const isText = typeof body === "string";
     const response = await fetch(`${url}/api/v1${path}`, {
       method,
-      headers: { authorization: `Bearer ${token}`, "content-type": isText ? "application/yaml" : "application/json" },
+      headers: { ...credentials, "content-type": isText ? "application/yaml" : "application/json" },
       body: isText || body === undefined ? body : printJson(body),
     });
     const text = await response.text();

@@ -2,6 +2,9 @@ import { parse, serialize } from "cookie";
 import { ApiError } from "./error";
 import type { Credentials } from "./facade";
 
+/** Next hides the socket, so the HTTP server puts the client's address here, over whatever was sent. */
+export const ADDRESS_HEADER = "x-driftgate-client";
+
 type HeaderReader = Pick<Headers, "get">;
 
 /** The origin at which the caller reached this server. `request.url` will not do: Next puts its own host there. */
@@ -13,7 +16,8 @@ export function originOf(headers: HeaderReader, publicUrl: string | undefined): 
 export function credentialsOf(headers: HeaderReader, origin: string): Credentials {
   return {
     token: /^Bearer +(.+)$/i.exec(headers.get("authorization") ?? "")?.[1],
-    session: parse(headers.get("cookie") ?? "")[cookieNameAt(origin)],
+    session: parse(headers.get("cookie") ?? "")[cookieNameAt(origin, "session")],
+    address: headers.get(ADDRESS_HEADER) ?? "unknown",
   };
 }
 
@@ -33,14 +37,33 @@ export function checkOrigin({ method, headers }: Pick<Request, "method" | "heade
 
 /** A `Set-Cookie` value. It is Lax, not Strict, so that a review link in a chat message opens signed in. */
 export function sessionCookie(origin: string, session: string, expires: Date): string {
+  return cookieAt(origin, "session", session, expires);
+}
+
+/** A sign-in that is under way. Each has a cookie of its own, so that several tabs can sign in at once. */
+export function flowCookie(origin: string, state: string, flow: string, expires: Date): string {
+  return cookieAt(origin, `flow-${state}`, flow, expires);
+}
+
+export function flowOf(headers: HeaderReader, origin: string, state: string): string | undefined {
+  return /^[\w-]+$/.test(state) ? parse(headers.get("cookie") ?? "")[cookieNameAt(origin, `flow-${state}`)] : undefined;
+}
+
+function cookieAt(origin: string, purpose: string, value: string, expires: Date): string {
   const secure = isSecure(origin);
-  return serialize(cookieNameAt(origin), session, { path: "/", httpOnly: true, sameSite: "lax", secure, expires });
+  return serialize(cookieNameAt(origin, purpose), value, {
+    path: "/",
+    httpOnly: true,
+    sameSite: "lax",
+    secure,
+    expires,
+  });
 }
 
 /** Ports share a host's cookies, so the name tells them apart. `__Host-` keeps sibling subdomains from setting it. */
-function cookieNameAt(origin: string): string {
+function cookieNameAt(origin: string, purpose: string): string {
   const port = /:(\d+)$/.exec(origin)?.[1];
-  return `${isSecure(origin) ? "__Host-" : ""}driftgate-session${port ? `-${port}` : ""}`;
+  return `${isSecure(origin) ? "__Host-" : ""}driftgate-${purpose}${port ? `-${port}` : ""}`;
 }
 
 function isSecure(origin: string): boolean {

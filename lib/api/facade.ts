@@ -9,9 +9,11 @@ import type {
   HistoryEntry,
   HistoryQuery,
   Identity,
+  IssuedToken,
   KeepRequest,
   NewRule,
   NewShare,
+  NewToken,
   ObjectFacets,
   ObjectFilter,
   ObjectQuery,
@@ -40,14 +42,23 @@ import type {
   SourcePreview,
   SourceRules,
   SourceSettings,
+  Token,
   TrackedObject,
 } from "./contract";
+import type { ProviderSignIn } from "./provider-sign-in";
 
 export type { Identity };
 
 export interface Credentials {
   token?: string;
   session?: string;
+  /** Where they came from, by which failed attempts are counted. */
+  address: string;
+}
+
+export interface NewSession {
+  session: string;
+  expiresAt: Date;
 }
 
 export interface Download {
@@ -65,14 +76,19 @@ export interface Facade {
   logFailure(error: unknown, context: { reference: string; route: string }): void;
 
   identify(credentials: Credentials): Promise<Identity | null>;
-  /** Trades a token for a session. */
-  signIn(token: string): Promise<{ session: string; expiresAt: Date }>;
+  /** Trades the admin token for a session. */
+  signIn(token: string, address: string): Promise<NewSession>;
+  readonly provider: ProviderSignIn | undefined;
   signOut(session: string): Promise<void>;
   isReady(): Promise<boolean>;
 
+  listTokens(caller: Identity, query: PageQuery): Promise<Page<Token>>;
+  createToken(caller: Identity, request: NewToken): Promise<IssuedToken>;
+  revokeToken(caller: Identity, id: string): Promise<void>;
+
   overview(caller: Identity): Promise<Overview>;
   /** Ends when `signal` aborts, the credentials stop being good, or the server stops. */
-  changes(credentials: Credentials, signal: AbortSignal): AsyncIterable<Change>;
+  changes(credentials: Credentials, signal: AbortSignal): Promise<AsyncIterable<Change>>;
 
   listSources(caller: Identity, query: PageQuery): Promise<Page<Source>>;
   getSource(caller: Identity, name: string): Promise<Source>;

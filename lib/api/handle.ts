@@ -84,5 +84,6 @@ function fileResponse({ name, type, text }: Download, headers: Headers): Respons
 function problemResponse({ problem }: ApiError): Response {
   const headers = new Headers({ "content-type": PROBLEM_TYPE, "cache-control": "no-store" });
   if (problem.code === "unauthenticated") headers.set("www-authenticate", "Bearer");
+  if (problem.retryAfterSeconds) headers.set("retry-after", String(problem.retryAfterSeconds));
   return new Response(printJson(problem), { status: problem.status, headers });
 }

@@ -36,12 +36,39 @@ export const OPERATIONS = {
   "POST /session": {
     id: "signIn",
     role: "anyone",
-    summary: "Trade a token for a session cookie",
+    summary: "Trade the admin token for a session cookie",
     body: contract.signInSchema,
     maxBodyBytes: 16 * 1024,
     response: contract.sessionSchema,
   },
   "DELETE /session": { id: "signOut", role: "viewer", summary: "End the cookie's session and its event streams" },
+  "GET /me": {
+    id: "getMe",
+    role: "viewer",
+    summary: "Say who the caller is, and which roles they hold",
+    response: contract.identitySchema,
+  },
+  "GET /tokens": {
+    id: "listTokens",
+    role: "viewer",
+    summary: "List the caller's tokens, or everyone's for an admin with no limit",
+    query: contract.pageQuerySchema,
+    response: pageOf(contract.tokenSchema),
+  },
+  "POST /tokens": {
+    id: "createToken",
+    role: "viewer",
+    summary: "Make a token with some of the caller's rights. A token cannot do this",
+    body: contract.newTokenSchema,
+    response: contract.issuedTokenSchema,
+  },
+  "DELETE /tokens/{id}": {
+    id: "revokeToken",
+    role: "viewer",
+    summary: "Revoke a token, and end its event streams",
+    params: byId,
+  },
+
   "GET /overview": {
     id: "getOverview",
     role: "viewer",

@@ -1,80 +1,134 @@
-import { createHash, createHmac, randomBytes, timingSafeEqual } from "node:crypto";
+import { createHmac, timingSafeEqual } from "node:crypto";
+import type { Grant, Identity } from "../api/contract";
 import { ApiError } from "../api/error";
-import type { Credentials, Identity } from "../api/facade";
-import { addSession, findSession, removeSession } from "../store/sessions";
-import type { Reader } from "../store/store";
+import type { Credentials, NewSession } from "../api/facade";
+import { appendAudit } from "../store/audit";
+import { findPerson, savePerson, type Person } from "../store/people";
+import { addSession, removeSession, sessionHolder } from "../store/sessions";
+import type { Store } from "../store/store";
+import { findToken, noteTokenUse } from "../store/tokens";
+import { checkLimit, recordFailure } from "./failures";
+import { commonGrants, grantsFor } from "./grants";
+import { hashOf, randomSecret } from "./random-secret";
+import type { AccessSettings } from "./settings";
 
 export const ADMIN: Identity = {
   person: "admin",
   name: "admin",
+  email: null,
   groups: [],
   grants: [{ role: "admin" }],
   via: { type: "admin-token" },
 };
 
-const SESSION_LIFETIME_MS = 7 * 24 * 60 * 60 * 1000;
-const RECHECK_MS = 15_000;
+/** An admin token that is shorter than this may be guessed. */
+export const SAFE_TOKEN_LENGTH = 16;
 
-/** Tells who is calling, from the admin token or from a session that was traded for it. */
+const HOUR_MS = 60 * 60 * 1000;
+const ADMIN_SESSION_HOURS = 7 * 24;
+const USE_NOTED_EVERY_MS = 60_000;
+
+/** Tells who is calling. Grants are worked out from the bindings each time, and never stored. */
 export class Auth {
-  private readonly rechecks = new Set<() => Promise<void>>();
-
   constructor(
-    private readonly store: Reader,
+    private readonly store: Store,
     private readonly adminToken: string,
+    private readonly settings: Pick<AccessSettings, "oidc" | "roles">,
   ) {}
 
   /** A token decides alone: a wrong one is not rescued by a cookie. */
-  async identify({ token, session }: Credentials): Promise<Identity | null> {
-    if (token !== undefined) return this.isAdminToken(token) ? ADMIN : null;
-    if (session === undefined) return null;
-    return (await findSession(this.store, this.hashOf(session), new Date())) ? ADMIN : null;
+  async identify(credentials: Credentials): Promise<Identity | null> {
+    const { token, address } = credentials;
+    if (token === undefined) return this.recognise(credentials);
+    await this.#guardAdminToken(token, address);
+    const identity = await this.recognise(credentials);
+    if (!identity) await recordFailure(this.store, { address, attempt: token, summary: "A token was refused" });
+    return identity;
   }
 
-  async signIn(token: string): Promise<{ session: string; expiresAt: Date }> {
-    const identity = await this.identify({ token });
+  /** For credentials that `identify` has already accepted once, so a failure is no guess. */
+  async recognise({ token, session }: Omit<Credentials, "address">): Promise<Identity | null> {
+    if (token !== undefined) return this.#isAdminToken(token) ? ADMIN : this.#bearerOf(token);
+    const person = session && (await sessionHolder(this.store, this.#hashesOf(session)));
+    return person ? this.#identityOf(person) : null;
+  }
+
+  /** What is left of the grants with which someone made a token or a link. */
+  async stillHeld(person: string, grants: Grant[]): Promise<Grant[]> {
+    return commonGrants(grants, (await this.#identityOf(person))?.grants ?? []);
+  }
+
+  /** Only the admin token buys a session. One made from an API token would escape that token's limits. */
+  async signIn(token: string, address: string): Promise<NewSession> {
+    const identity = await this.identify({ token, address });
     if (!identity) throw new ApiError("unauthenticated", "That token is not valid.");
-    const session = randomBytes(32).toString("base64url");
-    const createdAt = new Date();
-    const expiresAt = new Date(createdAt.getTime() + SESSION_LIFETIME_MS);
-    await addSession(this.store, { idHash: this.hashOf(session), name: identity.name, createdAt, expiresAt });
-    return { session, expiresAt };
+    if (identity !== ADMIN) throw new ApiError("unauthenticated", "An API token is for scripts, and cannot sign in.");
+    return this.#startSession(ADMIN, ADMIN_SESSION_HOURS, address);
+  }
+
+  /** Null for someone with no role. What the provider said is kept even so, and takes their tokens' rights away. */
+  async signInAs(person: Person, hours: number, address: string): Promise<NewSession | null> {
+    await savePerson(this.store, person);
+    const identity = await this.#identityOf(person.person);
+    return identity && this.#startSession(identity, hours, address);
   }
 
   async signOut(session: string): Promise<void> {
-    await removeSession(this.store, this.hashOf(session));
-    await Promise.all([...this.rechecks].map((recheck) => recheck()));
+    const by = await this.recognise({ session });
+    await this.store.transaction(async (transaction) => {
+      await removeSession(transaction, this.#hashesOf(session));
+      if (by) await appendAudit(transaction, { type: "signed-out", by, summary: "Signed out" });
+    });
   }
 
-  /** For a long connection: aborts with `connection`, or as soon as the credentials cannot be shown to be good. */
-  whileValid(credentials: Credentials, connection: AbortSignal): AbortSignal {
-    const valid = new AbortController();
-    const recheck = async (): Promise<void> => {
-      if (!(await this.identify(credentials).catch(() => null))) end();
-    };
-    const timer = setInterval(() => void recheck(), RECHECK_MS).unref();
-    const end = (): void => {
-      clearInterval(timer);
-      this.rechecks.delete(recheck);
-      valid.abort();
-    };
-    this.rechecks.add(recheck);
-    if (connection.aborted) end();
-    else connection.addEventListener("abort", end);
-    return valid.signal;
+  async #startSession(by: Identity, hours: number, address: string): Promise<NewSession> {
+    const session = randomSecret();
+    const [plain, keyed] = this.#hashesOf(session);
+    const createdAt = new Date();
+    const expiresAt = new Date(createdAt.getTime() + hours * HOUR_MS);
+    await this.store.transaction(async (transaction) => {
+      await addSession(transaction, { idHash: by === ADMIN ? keyed : plain, person: by.person, createdAt, expiresAt });
+      await appendAudit(transaction, { type: "signed-in", by, summary: "Signed in", message: `From ${address}` });
+    });
+    return { session, expiresAt };
+  }
+
+  async #identityOf(id: string): Promise<Identity | null> {
+    if (id === ADMIN.person) return ADMIN;
+    const found = await findPerson(this.store, id);
+    // Another provider's subjects and groups are other people's.
+    if (!found || found.issuer !== this.settings.oidc?.issuer) return null;
+    const { person, name, email, groups } = found;
+    const grants = grantsFor(found, this.settings.roles);
+    return grants.length > 0 ? { person, name, email, groups, grants, via: { type: "oidc" } } : null;
+  }
+
+  async #bearerOf(secret: string): Promise<Identity | null> {
+    const token = await findToken(this.store, "token_hash", hashOf(secret));
+    const maker = token && (await this.#identityOf(token.person));
+    const grants = maker ? commonGrants([token], maker.grants) : [];
+    if (!maker || grants.length === 0) return null;
+    const { id, name, lastUsedAt } = token;
+    if (lastUsedAt === null || Date.now() - Date.parse(lastUsedAt) > USE_NOTED_EVERY_MS)
+      await noteTokenUse(this.store, id);
+    return { ...maker, grants, via: { type: "token", id, name } };
+  }
+
+  /**
+   * Good credentials pass whatever has failed, or a stranger could lock everyone out. That is safe for what cannot be
+   * guessed. A short admin token can be, so past the limit it gets the answer that a wrong one gets.
+   */
+  async #guardAdminToken(token: string, address: string): Promise<void> {
+    if (this.adminToken.length < SAFE_TOKEN_LENGTH && this.#isAdminToken(token)) await checkLimit(this.store, address);
   }
 
   /** Digests are compared, so that the time taken tells nothing of the token, its length included. */
-  private isAdminToken(token: string): boolean {
-    return timingSafeEqual(sha256(token), sha256(this.adminToken));
+  #isAdminToken(token: string): boolean {
+    return timingSafeEqual(Buffer.from(hashOf(token)), Buffer.from(hashOf(this.adminToken)));
   }
 
-  /** Keyed by the token, so that changing the token ends every session. */
-  private hashOf(session: string): string {
-    return createHmac("sha256", this.adminToken).update(session).digest("hex");
+  /** The admin's sessions are stored under the second, so that changing the token ends them. */
+  #hashesOf(session: string): [string, string] {
+    return [hashOf(session), createHmac("sha256", this.adminToken).update(session).digest("hex")];
   }
-}
-
-function sha256(text: string): Buffer {
-  return createHash("sha256").update(text).digest();
 }

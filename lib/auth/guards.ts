@@ -6,6 +6,7 @@ import { getObject } from "../store/objects";
 import { getReconciliationRow } from "../store/reconciliations";
 import { getRevisionRow } from "../store/revisions";
 import { withinScope } from "../store/scope";
+import { getShare } from "../store/shares";
 import { getSource } from "../store/sources";
 import type { Reader } from "../store/store";
 import { decideWithinReach } from "./batch-reach";
@@ -28,6 +29,10 @@ export function guardsOf({ db, vault }: Reader): Guards {
   }
 
   return {
+    listTokens: { route: "GET /tokens" },
+    createToken: { route: "POST /tokens" },
+    revokeToken: { route: "DELETE /tokens/{id}" },
+
     overview: {
       route: "GET /overview",
       async around(call, caller) {
@@ -148,6 +153,15 @@ export function guardsOf({ db, vault }: Reader): Guards {
       },
     },
     listShares: { route: "GET /shares" },
-    revokeShare: { route: "DELETE /shares/{id}" },
+    revokeShare: {
+      route: "DELETE /shares/{id}",
+      async check(caller, id) {
+        const { person, source, reconciliationId, revisionId } = await getShare(seenBy(caller), id);
+        if (person === caller.person) return;
+        if (reconciliationId !== null) return onReconciliation(caller, "admin", reconciliationId);
+        const { cluster } = await getRevisionRow(seenBy(caller), revisionId ?? "");
+        requireRole(caller, "admin", { cluster, source, namespace: null });
+      },
+    },
   };
 }

@@ -1,14 +1,16 @@
 import type { Logger } from "pino";
 import type { Facade, Identity } from "../api/facade";
 import { may } from "../api/may";
-import type { Auth } from "../auth/auth";
+import { changesFor } from "../auth/changes";
 import { guarded } from "../auth/guard";
 import { guardsOf } from "../auth/guards";
+import type { Access } from "../auth/open-access";
+import { createToken, revokeToken, tokensOf } from "../auth/tokens";
 import type { Router } from "../engine/router";
 import { addComment, decide, decideBatch } from "../review/decide";
 import { reconciliationFile, revisionFile } from "../review/downloads";
 import { getRevision } from "../review/revision";
-import { createShare, getShared, getSharedMember, revokeShare } from "../review/shares";
+import { createShare, getShared, getSharedMember, makerOf, revokeShare } from "../review/shares";
 import { getLiveReconciliation, withHealth, type LiveReader } from "../review/with-health";
 import { editable } from "../sources/rules";
 import { countOpenStates, countVerdicts } from "../store/counts";
@@ -24,35 +26,49 @@ import { getSource, listSources } from "../store/sources";
 import type { Store } from "../store/store";
 import { compareTexts } from "./compare-texts";
 import { manifestsIn } from "./pushed-manifests";
+import { markOf } from "./topic-marks";
 
-interface Parts {
+interface Parts extends Access {
   store: Store;
   engines: Router;
-  auth: Auth;
   log: Logger;
   publicUrl: string | undefined;
   isReady: () => boolean;
 }
 
 /** Whatever is read for a caller is read through `seenBy`. Whatever else they may do is settled by `guardsOf`. */
-export function createFacade({ store, engines, auth, log, publicUrl, isReady }: Parts): Facade {
+export function createFacade({ store, engines, auth, provider, log, publicUrl, isReady }: Parts): Facade {
   const live: LiveReader = { db: store.db, vault: store.vault, healthOf: (objects) => engines.healthOf(objects) };
   const seenBy = ({ grants }: Identity): LiveReader => withinScope(live, grants);
+  async function seenThrough(link: string): Promise<LiveReader> {
+    const { person, grants } = await makerOf(store, link);
+    return withinScope(live, await auth.stillHeld(person, grants));
+  }
   const facade: Facade = {
     publicUrl,
     logFailure: (error, context) => log.error({ err: error, ...context }, "A request failed"),
     isReady: () => Promise.resolve(isReady()),
 
     identify: (credentials) => auth.identify(credentials),
-    signIn: (token) => auth.signIn(token),
+    signIn: (token, address) => auth.signIn(token, address),
+    provider,
     signOut: (session) => auth.signOut(session),
+
+    listTokens: (caller, query) => tokensOf(store, caller, query),
+    createToken: (caller, request) => createToken(store, caller, request),
+    revokeToken: (caller, id) => revokeToken(store, caller, id),
 
     overview: async (caller) => ({
       verdicts: await countVerdicts(seenBy(caller)),
       states: await countOpenStates(seenBy(caller)),
       clusters: await engines.clusters(),
     }),
-    changes: (credentials, signal) => store.changes.follow(auth.whileValid(credentials, signal)),
+    changes: (credentials, signal) =>
+      changesFor(
+        { auth, feed: store.changes, markOf: (caller, topic) => markOf(checked, seenBy(caller), caller, topic) },
+        credentials,
+        signal,
+      ),
 
     listSources: (caller, query) => listSources(seenBy(caller), query),
     getSource: (caller, name) => getSource(seenBy(caller), name),
@@ -105,11 +121,12 @@ export function createFacade({ store, engines, auth, log, publicUrl, isReady }: 
     listHistory: (caller, query) => listHistory(seenBy(caller), query),
     compare: (_, request) => compareTexts(request),
 
-    createShare: (caller, request) => createShare(store, caller.name, request),
+    createShare: (caller, request) => createShare(store, caller, request),
     listShares: (caller, query) => listShares(seenBy(caller), query),
-    revokeShare: (caller, id) => revokeShare(store, caller.name, id),
-    getShared: (token) => getShared(live, token),
-    getSharedMember: (token, id) => getSharedMember(live, token, id),
+    revokeShare: (caller, id) => revokeShare(store, caller, id),
+    getShared: async (token) => getShared(await seenThrough(token), token),
+    getSharedMember: async (token, id) => getSharedMember(await seenThrough(token), token, id),
   };
-  return guarded(facade, guardsOf(store));
+  const checked = guarded(facade, guardsOf(store));
+  return checked;
 }

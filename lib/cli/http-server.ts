@@ -1,8 +1,10 @@
 import { once } from "node:events";
 import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
 import type { Logger } from "pino";
+import { ADDRESS_HEADER } from "../api/credentials";
 import { ApiError, PROBLEM_TYPE } from "../api/error";
 import { methodsAt } from "../api/methods";
+import { clientLocator } from "../auth/client-address";
 import { listen } from "./listen";
 import { setSecurityHeaders } from "./security-headers";
 import { withoutToken } from "./share-paths";
@@ -21,11 +23,20 @@ export interface HttpServer {
   close(): Promise<void>;
 }
 
-export async function openHttpServer(address: { host: string; port: number }, log: Logger): Promise<HttpServer> {
+export async function openHttpServer(
+  address: { host: string; port: number },
+  log: Logger,
+  trustedProxies: string[],
+): Promise<HttpServer> {
+  const locate = clientLocator(trustedProxies);
   let handler: Handler | undefined;
 
   const server = createServer({ keepAliveTimeout: KEEP_ALIVE_MS }, (request, response) => {
     setSecurityHeaders(request, response);
+    request.headers[ADDRESS_HEADER] = locate(
+      request.socket.remoteAddress ?? "",
+      request.headersDistinct["x-forwarded-for"]?.join(),
+    );
     // `close` ends only the connections that are idle at that moment.
     response.once("finish", () => server.listening || request.socket.end());
 

@@ -3,7 +3,7 @@ import { fileURLToPath } from "node:url";
 import pino from "pino";
 import { installFacade, type Facade } from "../api/facade";
 import { storedAdminToken } from "../auth/admin-token";
-import { Auth } from "../auth/auth";
+import { openAccess } from "../auth/open-access";
 import type { ClusterLink } from "../cluster/cluster";
 import { Router } from "../engine/router";
 import { openStore, type Store } from "../store/store";
@@ -44,9 +44,9 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
     const store = await openStore({ dataDir, secretKey });
     closers.push(() => store.close());
     const token = options.adminToken ?? storedAdminToken(dataDir);
-    if (token.length < 16) log.warn("The admin token is short enough to guess. Use 16 or more random characters.");
+    const access = await openAccess(store, token, options.config, log);
 
-    const http = await openHttpServer(options, log);
+    const http = await openHttpServer(options, log, options.config.trustedProxies);
     closers.push(() => http.close());
     // These two go before the HTTP server: event streams, and pushes that wait for plans, would keep it from draining.
     const engines = new Router(clusters, { store, log });
@@ -56,8 +56,7 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
     );
     await engines.start();
 
-    const auth = new Auth(store, token);
-    const facade = createFacade({ store, engines, auth, log, publicUrl, isReady: () => ready });
+    const facade = createFacade({ store, engines, ...access, log, publicUrl, isReady: () => ready });
     installFacade(facade);
     http.serve(await startNext(http.url));
     await options.load?.(engines, store);

@@ -1,37 +1,44 @@
 import { createHash, randomBytes } from "node:crypto";
 import { sharedRevisionSchema, sharedRowSchema } from "../api/contract";
-import type { NewShare, Share, Shared, SharedReconciliation } from "../api/contract";
+import type { Identity, NewShare, Share, Shared, SharedReconciliation } from "../api/contract";
 import { ApiError } from "../api/error";
 import { describeRef } from "../manifest/identity";
+import type { Actor } from "../store/audit";
 import { appendHistory, appendSourceHistory, type Happening } from "../store/history";
 import { nextId } from "../store/ids";
 import { getReconciliationRow } from "../store/reconciliations";
 import { isMember } from "../store/revision-members";
 import { getRevisionRow } from "../store/revisions";
-import { addShare, findShare, removeShare, removeSourceShares } from "../store/shares";
+import { addShare, findMaker, findShare, removeShare, removeSourceShares } from "../store/shares";
 import type { Reader, Store, Transaction } from "../store/store";
 import { getRevision } from "./revision";
 import { getLiveReconciliation, type LiveReader } from "./with-health";
 
 /** The token is given this once. Only its hash is stored. */
-export function createShare(store: Store, by: string, request: NewShare): Promise<Share & { token: string }> {
+export function createShare(store: Store, by: Identity, request: NewShare): Promise<Share & { token: string }> {
   return store.transaction(async (transaction) => {
     const token = randomBytes(32).toString("base64url");
     const now = Date.now();
     const share = {
       id: nextId(),
       ...(await subjectOf(transaction, request)),
-      createdBy: by,
+      person: by.person,
+      createdBy: by.name,
       createdAt: new Date(now).toISOString(),
       expiresAt: new Date(now + request.expiresInSeconds * 1000).toISOString(),
     };
-    await addShare(transaction, share, hashOf(token));
+    await addShare(
+      transaction,
+      share,
+      hashOf(token),
+      by.grants.filter(({ role }) => role !== "viewer"),
+    );
     await record(transaction, share, { type: "shared", by, message: `The link works until ${share.expiresAt}.` });
     return { ...share, token };
   });
 }
 
-export function revokeShare(store: Store, by: string, id: string): Promise<void> {
+export function revokeShare(store: Store, by: Actor, id: string): Promise<void> {
   return store.transaction(async (transaction) => {
     const share = await removeShare(transaction, id);
     if (!share) throw new ApiError("not-found", "There is no such link.");
@@ -39,13 +46,18 @@ export function revokeShare(store: Store, by: string, id: string): Promise<void>
   });
 }
 
-export async function revokeSourceShares(transaction: Transaction, by: string, source: string): Promise<void> {
+export async function revokeSourceShares(transaction: Transaction, by: Actor, source: string): Promise<void> {
   for (const share of await removeSourceShares(transaction, source))
     await record(transaction, share, revocation(share, by));
 }
 
-function revocation({ createdBy, createdAt }: Share, by: string): Happening {
+function revocation({ createdBy, createdAt }: Share, by: Actor): Happening {
   return { type: "share-revoked", by, message: `${createdBy} made the link at ${createdAt}.` };
+}
+
+/** A link shows no more than its maker could share then, and may see now. */
+export async function makerOf(reader: Reader, token: string): Promise<Pick<Identity, "person" | "grants">> {
+  return (await findMaker(reader, hashOf(token))) ?? noSuchLink();
 }
 
 export async function getShared(reader: LiveReader, token: string): Promise<Shared> {

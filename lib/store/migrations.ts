@@ -52,11 +52,16 @@ async function createTables(db: Kysely<unknown>): Promise<void> {
       ),
     table("shares", "id")
       .addColumn("token_hash", "text", (column) => column.notNull().unique())
-      .$call(texts("source reconciliation_id? revision_id? title created_by created_at expires_at")),
+      .$call(texts("source reconciliation_id? revision_id? title person grants created_by created_at expires_at")),
+    table("people", "person").$call(texts("issuer subject name email? group_names")),
+    table("sessions", "id_hash").$call(texts("person created_at expires_at")),
+    table("tokens", "id")
+      .addColumn("token_hash", "text", (column) => column.notNull().unique())
+      .$call(texts("name person given created_by created_at expires_at last_used_at?")),
+    table("failed_attempts", "id").$call(texts("address created_at")),
     table("previews", "id")
       .$call(texts("source expires_at body"))
       .addColumn("size", "integer", (column) => column.notNull()),
-    table("sessions", "id_hash").$call(texts("name created_at expires_at")),
     // With the filters' columns, so that a list reads only the rows that it shows.
     schema
       .createIndex("objects_in_order")

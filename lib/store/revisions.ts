@@ -1,43 +1,14 @@
-import { MAX_UNPLANNED_LISTED, revisionRowSchema } from "../api/contract";
-import type { Page, Revision, RevisionQuery, RevisionRow } from "../api/contract";
+import { revisionRowSchema } from "../api/contract";
+import type { Page, RevisionQuery, RevisionRow } from "../api/contract";
 import { ApiError } from "../api/error";
 import { parseJson, printJson } from "../manifest/json-text";
-import { countVerdicts } from "./counts";
-import { listObjects } from "./objects";
 import { keyAfter, pageOf } from "./paging";
-import { flagsOf } from "./revision-flags";
 import { findSource, type StoredSource } from "./sources";
+import { shownStanding, standingOf, type ShownStanding, type Standing } from "./standing";
 import type { Reader, Transaction } from "./store";
 import type { Tables } from "./tables";
 
-/** What only the source's objects can tell, and they move on with the next revision. */
-type Standing = Pick<Revision, "counts" | "flags" | "namespaces" | "unplanned">;
-
-async function standingOf(reader: Reader, source: string): Promise<Standing> {
-  const counts = await countVerdicts(reader, source);
-  const namespaces = await reader.db
-    .selectFrom("objects")
-    .select("namespace")
-    .distinct()
-    .where("source", "=", source)
-    .where("namespace", "<>", "")
-    .where("verdict", "<>", "orphaned")
-    .orderBy("namespace")
-    .execute();
-  const unplanned = await listObjects(reader, {
-    source,
-    verdict: ["invalid", "unknown", "orphaned", "skipped"],
-    limit: MAX_UNPLANNED_LISTED,
-  });
-  return {
-    counts,
-    flags: await flagsOf(reader, source),
-    namespaces: namespaces.map(({ namespace }) => namespace),
-    unplanned: unplanned.items,
-  };
-}
-
-async function revisionOf(reader: Reader, row: Tables["revisions"]): Promise<RevisionRow & Standing> {
+async function revisionOf(reader: Reader, row: Tables["revisions"]): Promise<RevisionRow & ShownStanding> {
   const currentId = (await findSource(reader, row.source))?.revisionId ?? null;
   return {
     id: row.id,
@@ -48,13 +19,15 @@ async function revisionOf(reader: Reader, row: Tables["revisions"]): Promise<Rev
     createdAt: row.created_at,
     current: currentId === row.id,
     currentId,
-    ...(row.standing === null
-      ? await standingOf(reader, row.source)
-      : (parseJson(row.standing) as unknown as Standing)),
+    ...shownStanding(
+      reader,
+      row,
+      row.standing === null ? await standingOf(reader, row.source) : (parseJson(row.standing) as unknown as Standing),
+    ),
   };
 }
 
-export async function getRevisionRow(reader: Reader, id: string): Promise<RevisionRow & Standing> {
+export async function getRevisionRow(reader: Reader, id: string): Promise<RevisionRow & ShownStanding> {
   const row = await reader.db.selectFrom("revisions").selectAll().where("id", "=", id).executeTakeFirst();
   if (!row) throw new ApiError("not-found", "There is no such revision.");
   return revisionOf(reader, row);

@@ -1,4 +1,5 @@
-import type { Page, Share, ShareQuery } from "../api/contract";
+import type { Grant, Identity, Page, Share, ShareQuery } from "../api/contract";
+import { ApiError } from "../api/error";
 import { keyAfter, pageOf } from "./paging";
 import type { Reader, Transaction } from "./store";
 import type { Tables } from "./tables";
@@ -10,6 +11,7 @@ function shareOf(row: Tables["shares"]): Share {
     reconciliationId: row.reconciliation_id,
     revisionId: row.revision_id,
     title: row.title,
+    person: row.person,
     createdBy: row.created_by,
     createdAt: row.created_at,
     expiresAt: row.expires_at,
@@ -17,7 +19,12 @@ function shareOf(row: Tables["shares"]): Share {
 }
 
 /** Also clears away the links that have expired. The history remembers them. */
-export async function addShare({ db, changed }: Transaction, share: Share, tokenHash: string): Promise<void> {
+export async function addShare(
+  { db, changed }: Transaction,
+  share: Share,
+  tokenHash: string,
+  grants: Grant[],
+): Promise<void> {
   await db.deleteFrom("shares").where("expires_at", "<=", share.createdAt).execute();
   await db
     .insertInto("shares")
@@ -28,6 +35,8 @@ export async function addShare({ db, changed }: Transaction, share: Share, token
       reconciliation_id: share.reconciliationId,
       revision_id: share.revisionId,
       title: share.title,
+      person: share.person,
+      grants: JSON.stringify(grants),
       created_by: share.createdBy,
       created_at: share.createdAt,
       expires_at: share.expiresAt,
@@ -45,6 +54,24 @@ export async function findShare({ db }: Reader, tokenHash: string): Promise<Shar
     .where("expires_at", ">", new Date().toISOString())
     .executeTakeFirst();
   return row && shareOf(row);
+}
+
+export async function findMaker(
+  { db }: Reader,
+  tokenHash: string,
+): Promise<Pick<Identity, "person" | "grants"> | undefined> {
+  const row = await db
+    .selectFrom("shares")
+    .select(["person", "grants"])
+    .where("token_hash", "=", tokenHash)
+    .executeTakeFirst();
+  return row && { person: row.person, grants: JSON.parse(row.grants) as Grant[] };
+}
+
+export async function getShare({ db }: Reader, id: string): Promise<Share> {
+  const row = await db.selectFrom("shares").selectAll().where("id", "=", id).executeTakeFirst();
+  if (!row) throw new ApiError("not-found", "There is no such link.");
+  return shareOf(row);
 }
 
 export async function removeShare({ db, changed }: Transaction, id: string): Promise<Share | undefined> {

@@ -119,9 +119,26 @@ export interface Tables {
     reconciliation_id: string | null;
     revision_id: string | null;
     title: string;
+    person: string;
+    /** Those with which it was made, as JSON. */
+    grants: string;
     created_by: string;
     created_at: string;
     expires_at: string;
   };
-  sessions: { id_hash: string; name: string; created_at: string; expires_at: string };
+  people: { person: string; issuer: string; subject: string; name: string; email: string | null; group_names: string };
+  sessions: { id_hash: string; person: string; created_at: string; expires_at: string };
+  tokens: {
+    id: string;
+    token_hash: string;
+    name: string;
+    person: string;
+    /** The grant that it was made with, as JSON. */
+    given: string;
+    created_by: string;
+    created_at: string;
+    expires_at: string;
+    last_used_at: string | null;
+  };
+  failed_attempts: { id: string; address: string; created_at: string };
 }

@@ -86,7 +86,7 @@ export const rootsSchema = z
   .array(z.string().min(1))
   .describe("The folders in which sources that are added through the API or a page may read");
 
-const secretSchema = z.union(
+export const secretSchema = z.union(
   [
     z.strictObject({ env: z.string().min(1).describe("The variable that holds it") }),
     z.strictObject({ file: z.string().min(1).describe("The file that holds it") }),

@@ -21,6 +21,7 @@ export type Grant = z.infer<typeof grantSchema>;
 export const identitySchema = z.object({
   person: z.string().describe("The same for someone's sessions and all of their tokens, and for nobody else's"),
   name: z.string().describe("For display. Two people may share one"),
+  email: z.string().nullable().describe("Null unless the provider has verified it"),
   groups: z.array(z.string()),
   grants: z.array(grantSchema),
   via: z

@@ -16,3 +16,4 @@ export * from "./session";
 export * from "./shares";
 export * from "./sources";
 export * from "./previews";
+export * from "./tokens";

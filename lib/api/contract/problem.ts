@@ -13,6 +13,7 @@ export const problemSchema = z.looseObject({
     .optional()
     .describe("With `invalid-request`: the keys that lead to each bad value"),
   input: z.string().optional().describe("Which of a comparison's inputs could not be read"),
+  retryAfterSeconds: z.int().optional().describe("With `too-many-attempts`"),
   document: z.int().optional(),
   line: z.int().optional(),
 });

@@ -30,6 +30,7 @@ export const shareSchema = z.object({
   reconciliationId: z.string().nullable(),
   revisionId: z.string().nullable(),
   title: z.string().describe("What it shows, in a few words"),
+  person: z.string().describe("Its maker. It shows no more than they may see"),
   createdBy: z.string(),
   createdAt: timestamp,
   expiresAt: timestamp,

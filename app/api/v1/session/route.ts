@@ -2,8 +2,8 @@ import { sessionCookie } from "@/lib/api/credentials";
 import { facade } from "@/lib/api/facade";
 import { handle } from "@/lib/api/handle";
 
-export const POST = handle("POST /session", async ({ body, origin, responseHeaders }) => {
-  const { session, expiresAt } = await facade().signIn(body.token);
+export const POST = handle("POST /session", async ({ body, credentials, origin, responseHeaders }) => {
+  const { session, expiresAt } = await facade().signIn(body.token, credentials.address);
   responseHeaders.set("set-cookie", sessionCookie(origin, session, expiresAt));
   return { expiresAt: expiresAt.toISOString() };
 });

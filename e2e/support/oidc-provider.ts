@@ -1,0 +1,101 @@
+import { generateKeyPairSync, randomUUID } from "node:crypto";
+import { once } from "node:events";
+import { createServer } from "node:http";
+import { text } from "node:stream/consumers";
+import Provider from "oidc-provider";
+
+const FORM = `<!doctype html><html lang="en"><title>Provider</title><link rel="icon" href="data:,">
+<form method="post"><label>Account <input name="account"></label><button>Continue</button></form>`;
+
+/** A real OpenID Connect provider on loopback. `accounts` holds claims by subject, and its form asks only for that. */
+export async function startProvider() {
+  const accounts = new Map<string, object>();
+  const server = createServer();
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  const issuer = `http://127.0.0.1:${server.address().port}`;
+  const [clientId, clientSecret] = ["driftgate", randomUUID()];
+  const key = generateKeyPairSync("rsa", { modulusLength: 2048 }).privateKey.export({ format: "jwk" });
+
+  const provider = new Provider(issuer, {
+    // A native client may return to any port of loopback, and Driftgate's is not known yet.
+    clients: [
+      {
+        client_id: clientId,
+        client_secret: clientSecret,
+        application_type: "native",
+        redirect_uris: ["http://127.0.0.1/sign-in/callback"],
+      },
+    ],
+    jwks: { keys: [key] },
+    cookies: { keys: [randomUUID()] },
+    pkce: { required: () => true },
+    claims: { openid: ["sub"], email: ["email", "email_verified"], profile: ["name", "groups"] },
+    features: { devInteractions: { enabled: false } },
+    ttl: Object.fromEntries(["AccessToken", "Grant", "IdToken", "Interaction", "Session"].map((name) => [name, 600])),
+    findAccount: (_, sub) => ({ accountId: sub, claims: () => ({ sub, ...accounts.get(sub) }) }),
+  });
+
+  async function interact(request, response) {
+    if (request.method === "GET") return response.setHeader("content-type", "text/html").end(FORM);
+    const accountId = new URLSearchParams(await text(request)).get("account");
+    if (!accounts.has(accountId)) {
+      return provider.interactionFinished(request, response, {
+        error: "access_denied",
+        error_description: `Who is ${accountId}?`,
+      });
+    }
+    const grant = new provider.Grant({ accountId, clientId });
+    grant.addOIDCScope("openid email profile");
+    await provider.interactionFinished(request, response, {
+      login: { accountId },
+      consent: { grantId: await grant.save() },
+    });
+  }
+
+  const answer = provider.callback();
+  const state = { down: false };
+  server.on("request", (request, response) => {
+    if (state.down) request.socket.destroy();
+    else (request.url.startsWith("/interaction/") ? interact : answer)(request, response);
+  });
+
+  return {
+    issuer,
+    clientId,
+    clientSecret,
+    accounts,
+    state,
+    async stop() {
+      server.closeAllConnections();
+      await once(server.close(), "close");
+    },
+  };
+}
+
+/** Goes as a browser would from Driftgate to the provider, and stops short of coming back. `edit` may alter the way out. */
+export async function visitProvider(url: string, account: string, { next = "/", edit = (_: URL) => {} } = {}) {
+  const jar = new Map<string, string>();
+  const cookie = () => [...jar.values()].join("; ");
+  let target = new URL(`${url}/sign-in/start?${new URLSearchParams({ next })}`);
+  while (target.pathname !== "/sign-in/callback") {
+    if (target.pathname === "/auth") edit(target);
+    const form = target.pathname.startsWith("/interaction/") && {
+      method: "POST",
+      body: new URLSearchParams({ account }),
+    };
+    const response = await fetch(target, { redirect: "manual", headers: { cookie: cookie() }, ...form });
+    for (const [pair] of response.headers.getSetCookie().map((line) => line.split(";")))
+      jar.set(pair.split("=")[0], pair);
+    if (!response.headers.has("location"))
+      throw new Error(`${target} answered ${response.status}: ${await response.text()}`);
+    target = new URL(response.headers.get("location"), target);
+  }
+  return { callback: target, cookie: cookie() };
+}
+
+/** Comes back to Driftgate. Gives where it leads, and the session's cookie if there is one. */
+export async function returnFromProvider({ callback, cookie }: { callback: URL; cookie: string }) {
+  const { headers } = await fetch(callback, { redirect: "manual", headers: { cookie } });
+  const session = headers.getSetCookie().find((line) => line.startsWith("driftgate-session"));
+  return { location: headers.get("location"), cookie: session?.split(";")[0] };
+}

@@ -1,0 +1,64 @@
+import { TOPICS, type Change, type Identity } from "../api/contract";
+import type { Credentials } from "../api/facade";
+import { mayEverywhere } from "../api/may";
+import type { ChangeFeed, Topic } from "../store/change-feed";
+import type { Auth } from "./auth";
+
+const RECHECK_MS = 15_000;
+
+interface Parts {
+  auth: Auth;
+  feed: ChangeFeed;
+  /** Differs whenever what the caller sees of the topic does. */
+  markOf: (caller: Identity, topic: Topic) => Promise<string>;
+}
+
+/**
+ * The changes that these credentials may hear of. They are checked again before each one, and signing out and revoking
+ * are themselves changes, to the audit log. So either ends the stream at once, on whichever replica holds it.
+ */
+export async function changesFor(
+  { auth, feed, markOf }: Parts,
+  credentials: Credentials,
+  connection: AbortSignal,
+): Promise<AsyncIterable<Change>> {
+  const ended = new AbortController();
+  const end = (): void => ended.abort();
+  const changes = feed.follow(ended.signal);
+  const caller = await auth.recognise(credentials).catch(() => null);
+
+  async function recheck(): Promise<void> {
+    const now = await auth.recognise(credentials).catch(() => null);
+    if (!now || JSON.stringify(now.grants) !== JSON.stringify(caller?.grants)) end();
+  }
+  // Expiry is no change, and needs a clock.
+  const timer = setInterval(() => void recheck(), RECHECK_MS).unref();
+  ended.signal.addEventListener("abort", () => clearInterval(timer));
+  connection.addEventListener("abort", end);
+  if (!caller || connection.aborted) end();
+
+  const marks = new Map<Topic, string>();
+  async function visible(changed: readonly Topic[]): Promise<Topic[]> {
+    if (!caller || mayEverywhere(caller, "viewer")) return [...changed];
+    const moved: Topic[] = [];
+    for (const topic of changed) {
+      const mark = await markOf(caller, topic);
+      if (mark !== marks.get(topic)) moved.push(topic);
+      marks.set(topic, mark);
+    }
+    return moved;
+  }
+  await visible(TOPICS);
+
+  return (async function* () {
+    try {
+      for await (const change of changes) {
+        await recheck();
+        const heard = ended.signal.aborted ? [] : await visible(change.topics);
+        if (heard.length > 0) yield { topics: heard };
+      }
+    } finally {
+      end();
+    }
+  })();
+}

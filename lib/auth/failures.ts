@@ -1,0 +1,49 @@
+import { ApiError } from "../api/error";
+import { appendAudit } from "../store/audit";
+import type { Reader, Store } from "../store/store";
+
+const WINDOW_MINUTES = 10;
+export const MOST_FROM_ONE_ADDRESS = 20;
+/** Bounds guessing from many addresses, and so how fast strangers can fill the audit log. */
+const MOST_IN_ALL = 500;
+
+interface Failure {
+  address: string;
+  /** What was tried. Trying it again, as a pipeline with an old token does, is no new guess and is not counted. */
+  attempt: string;
+  summary: string;
+}
+
+export async function checkLimit({ db }: Reader, address: string): Promise<void> {
+  const recent = await db
+    .selectFrom("failed_attempts")
+    .select("address")
+    .where("created_at", ">", windowStart())
+    .execute();
+  if (recent.length < MOST_IN_ALL && recent.filter((row) => row.address === address).length < MOST_FROM_ONE_ADDRESS)
+    return;
+  throw new ApiError("too-many-attempts", `Too many attempts have failed. Try again in ${WINDOW_MINUTES} minutes.`, {
+    retryAfterSeconds: WINDOW_MINUTES * 60,
+  });
+}
+
+/** Counts and audits a failure. Past the limit it throws, and writes nothing. */
+export function recordFailure(store: Store, { address, attempt, summary }: Failure): Promise<void> {
+  return store.transaction(async (transaction) => {
+    const { db, vault } = transaction;
+    await checkLimit(transaction, address);
+    await db.deleteFrom("failed_attempts").where("created_at", "<=", windowStart()).execute();
+    const added = await db
+      .insertInto("failed_attempts")
+      // Keyed, since a wrong token may be a mistyped right one.
+      .values({ id: vault.hash(`${address} ${attempt}`), address, created_at: new Date().toISOString() })
+      .onConflict((conflict) => conflict.doNothing())
+      .returning("id")
+      .executeTakeFirst();
+    if (added) await appendAudit(transaction, { type: "sign-in-failed", summary, message: `From ${address}` });
+  });
+}
+
+function windowStart(): string {
+  return new Date(Date.now() - WINDOW_MINUTES * 60_000).toISOString();
+}

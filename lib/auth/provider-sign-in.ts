@@ -1,0 +1,73 @@
+import type { Logger } from "pino";
+import { isApiError } from "../api/error";
+import type { ProviderSignIn, SignInFailure } from "../api/provider-sign-in";
+import { FLOW_LIFETIME_MS } from "../api/provider-sign-in";
+import type { Store } from "../store/store";
+import type { Auth } from "./auth";
+import { personOf } from "./claims";
+import { recordFailure } from "./failures";
+import type { Challenge, Provider } from "./provider";
+
+/** Kept sealed in the browser's cookie, so any replica can finish what another began, and strangers store nothing. */
+interface Flow extends Challenge {
+  next: string;
+  expiresAt: number;
+}
+
+export function providerSignIn(provider: Provider, auth: Auth, store: Store, log: Logger): ProviderSignIn {
+  const { settings } = provider;
+
+  function flowIn(sealed: string | undefined): Flow | null {
+    try {
+      return (store.vault.unseal(sealed ?? "") as { signIn?: Flow }).signIn ?? null;
+    } catch {
+      return null;
+    }
+  }
+
+  /** Not the whole error, whose cause may hold the provider's tokens. */
+  function report(error: unknown): void {
+    const { message, code, error: answer, cause } = error as Error & { code?: string; error?: string };
+    log.warn(
+      { code, answer, cause: cause instanceof Error ? cause.message : undefined },
+      `Signing in failed: ${message}`,
+    );
+  }
+
+  return {
+    label: settings.label,
+
+    async begin(redirectUri, next) {
+      try {
+        const { url, challenge } = await provider.challenge(redirectUri);
+        const signIn: Flow = { ...challenge, next, expiresAt: Date.now() + FLOW_LIFETIME_MS };
+        return { url, state: challenge.state, flow: store.vault.seal({ signIn }) };
+      } catch (error) {
+        report(error);
+        return null;
+      }
+    },
+
+    async finish(sealed, search, address) {
+      const flow = flowIn(sealed);
+      if (!flow || flow.expiresAt < Date.now()) return { next: flow?.next ?? "/", failure: "expired" };
+      const { next, state } = flow;
+
+      async function fail(failure: SignInFailure, summary: string): Promise<{ next: string; failure: SignInFailure }> {
+        try {
+          await recordFailure(store, { address, attempt: state, summary });
+          return { next, failure };
+        } catch (error) {
+          if (isApiError(error)) return { next, failure: "too-many" };
+          throw error;
+        }
+      }
+
+      const claims = await provider.claims(flow, search).catch(report);
+      const person = claims && personOf(claims, settings);
+      if (!person) return fail("refused", "A sign-in with the provider did not succeed");
+      const session = await auth.signInAs(person, settings.sessionHours, address);
+      return session ? { next, ...session } : fail("no-role", `${person.name} has no role`);
+    },
+  };
+}

@@ -1,0 +1,91 @@
+import * as client from "openid-client";
+import { isPrivateChannel, type OidcSettings } from "./settings";
+
+const TIMEOUT_SECONDS = 10;
+const REDISCOVER_MS = 10 * 60_000;
+
+/** What ties the provider's answer to the browser that asked for it. */
+export interface Challenge {
+  state: string;
+  nonce: string;
+  verifier: string;
+  redirectUri: string;
+}
+
+/** The OpenID Connect provider. It is first called when someone signs in, so the server starts without it. */
+export class Provider {
+  #discovered: { at: number; configuration: Promise<client.Configuration> } | undefined;
+
+  constructor(
+    readonly settings: OidcSettings,
+    private readonly secret: string | undefined,
+  ) {}
+
+  async challenge(redirectUri: string): Promise<{ url: string; challenge: Challenge }> {
+    const [state, nonce, verifier] = [client.randomState(), client.randomNonce(), client.randomPKCECodeVerifier()];
+    const url = client.buildAuthorizationUrl(await this.#configuration(), {
+      redirect_uri: redirectUri,
+      scope: [...new Set(["openid", ...this.settings.scopes])].join(" "),
+      state,
+      nonce,
+      code_challenge: await client.calculatePKCECodeChallenge(verifier),
+      code_challenge_method: "S256",
+    });
+    return { url: checked(url.href), challenge: { state, nonce, verifier, redirectUri } };
+  }
+
+  /** Throws unless state, issuer, audience, nonce, expiry and signature are all right. */
+  async claims({ state, nonce, verifier, redirectUri }: Challenge, search: string): Promise<Record<string, unknown>> {
+    const configuration = await this.#configuration();
+    const tokens = await client.authorizationCodeGrant(configuration, new URL(redirectUri + search), {
+      expectedState: state,
+      expectedNonce: nonce,
+      pkceCodeVerifier: verifier,
+    });
+    const claims = tokens.claims();
+    if (!claims) throw new Error("The provider sent no ID token.");
+    const isWhole = ["email", "email_verified", this.settings.groupsClaim].every((name) => name in claims);
+    if (isWhole || !configuration.serverMetadata().userinfo_endpoint) return claims;
+
+    const info = await client.fetchUserInfo(configuration, tokens.access_token, claims.sub);
+    // An address and its flag have to come from the same answer.
+    const { email, email_verified } = "email" in info ? info : claims;
+    return { ...info, ...claims, email, email_verified };
+  }
+
+  #configuration(): Promise<client.Configuration> {
+    if (!this.#discovered || Date.now() - this.#discovered.at > REDISCOVER_MS) {
+      const configuration = this.#discover();
+      this.#discovered = { at: Date.now(), configuration };
+      configuration.catch(() => (this.#discovered = undefined));
+    }
+    return this.#discovered.configuration;
+  }
+
+  #discover(): Promise<client.Configuration> {
+    const issuer = new URL(this.settings.issuer);
+    const { secret } = this;
+    const authenticate: client.ClientAuth = (server, ...rest) => {
+      const posts = server.token_endpoint_auth_methods_supported?.includes("client_secret_post");
+      (secret === undefined
+        ? client.None()
+        : posts
+          ? client.ClientSecretPost(secret)
+          : client.ClientSecretBasic(secret))(server, ...rest);
+    };
+    return client.discovery(issuer, this.settings.clientId, undefined, authenticate, {
+      timeout: TIMEOUT_SECONDS,
+      execute: [
+        client.enableNonRepudiationChecks,
+        ...(issuer.protocol === "http:" ? [client.allowInsecureRequests] : []),
+      ],
+      [client.customFetch]: (url, options) => fetch(checked(url), options as RequestInit),
+    });
+  }
+}
+
+/** A provider on loopback may name endpoints elsewhere. */
+function checked(url: string): string {
+  if (!isPrivateChannel(new URL(url))) throw new Error("The provider names an endpoint that has no TLS.");
+  return url;
+}

@@ -1,0 +1,65 @@
+import type { Identity, IssuedToken, NewToken, Page, PageQuery, Token } from "../api/contract";
+import { ApiError } from "../api/error";
+import { describeGrant } from "../api/describe-grant";
+import { mayEverywhere, maySomewhere } from "../api/may";
+import { appendAudit } from "../store/audit";
+import { nextId } from "../store/ids";
+import type { Reader, Store } from "../store/store";
+import { addToken, findToken, listTokens, removeToken } from "../store/tokens";
+import { commonGrants } from "./grants";
+import { hashOf, randomSecret } from "./random-secret";
+
+/** Lets secret scanners, and people, tell what they have found. */
+const PREFIX = "dgt_";
+
+/** The token is given this once. Only its hash is stored. */
+export async function createToken(store: Store, caller: Identity, request: NewToken): Promise<IssuedToken> {
+  // Otherwise a token could outlive its own expiry or revocation.
+  if (caller.via.type === "token") throw new ApiError("forbidden", "A token cannot make tokens. Sign in to make one.");
+  if (!maySomewhere({ grants: commonGrants([request], caller.grants) }, request.role))
+    throw new ApiError("forbidden", `You cannot give what you do not hold: ${describeGrant(request)}.`);
+
+  const { expiresInSeconds, ...given } = request;
+  const now = Date.now();
+  const token: Token = {
+    id: nextId(),
+    ...given,
+    person: caller.person,
+    createdBy: caller.name,
+    createdAt: new Date(now).toISOString(),
+    expiresAt: new Date(now + expiresInSeconds * 1000).toISOString(),
+    lastUsedAt: null,
+  };
+  const secret = PREFIX + randomSecret();
+  await store.transaction(async (transaction) => {
+    await addToken(transaction, token, hashOf(secret));
+    const message = `${describeGrant(token)}, until ${token.expiresAt}`;
+    await appendAudit(transaction, { type: "token-created", by: caller, summary: summaryOf(token), message });
+  });
+  return { ...token, token: secret };
+}
+
+export function tokensOf(reader: Reader, caller: Identity, query: PageQuery): Promise<Page<Token>> {
+  return listTokens(reader, managedBy(caller), query);
+}
+
+export function revokeToken(store: Store, caller: Identity, id: string): Promise<void> {
+  return store.transaction(async (transaction) => {
+    const token = await findToken(transaction, "id", id);
+    const only = managedBy(caller);
+    if (!token || (only.id ?? id) !== id || (only.person ?? token.person) !== token.person)
+      throw new ApiError("not-found", "There is no such token.");
+    await removeToken(transaction, id);
+    await appendAudit(transaction, { type: "token-revoked", by: caller, summary: summaryOf(token) });
+  });
+}
+
+/** An admin with no limit manages everyone's tokens, a person their own, and a token only itself. */
+function managedBy(caller: Identity): Partial<Pick<Token, "id" | "person">> {
+  if (mayEverywhere(caller, "admin")) return {};
+  return caller.via.type === "token" ? { id: caller.via.id } : { person: caller.person };
+}
+
+function summaryOf({ id, name, createdBy }: Token): string {
+  return `The token ${name} (${id}) of ${createdBy}`;
+}

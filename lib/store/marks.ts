@@ -1,0 +1,35 @@
+import type { Reader } from "./store";
+
+const { stringify } = JSON;
+
+/** By topic, a short text that differs once the rows that `reader` sees have changed. */
+export const MARKS = {
+  async sources({ db }: Reader): Promise<string> {
+    return stringify(await db.selectFrom("sources").selectAll().orderBy("name").execute());
+  },
+  async objects({ db }: Reader): Promise<string> {
+    const { countAll, max } = db.fn;
+    const rows = db
+      .selectFrom("objects")
+      .select(["verdict", countAll().as("n"), max("planned_at").as("at"), max("revision_id").as("revision")]);
+    return stringify(await rows.groupBy("verdict").orderBy("verdict").execute());
+  },
+  /** With the history, which holds comments and decisions. */
+  async reconciliations(reader: Reader): Promise<string> {
+    const { countAll, max } = reader.db.fn;
+    const rows = reader.db
+      .selectFrom("reconciliations")
+      .select(["state", countAll().as("n"), max("updated_at").as("at"), max("checked_at").as("checked")]);
+    return stringify([await rows.groupBy("state").orderBy("state").execute(), await MARKS.history(reader)]);
+  },
+  async history({ db }: Reader): Promise<string> {
+    return stringify(await db.selectFrom("history").select("id").orderBy("id", "desc").limit(1).execute());
+  },
+  async shares({ db }: Reader): Promise<string> {
+    return stringify(await db.selectFrom("shares").select("id").orderBy("id").execute());
+  },
+};
+
+export function objectPlaces({ db }: Reader): Promise<{ id: string; cluster: string }[]> {
+  return db.selectFrom("objects").select(["id", "cluster"]).orderBy("id").execute();
+}
