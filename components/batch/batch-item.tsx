@@ -3,7 +3,6 @@ import type { ReactNode } from "react";
 import { VerdictBadge } from "@/components/ui/badge";
 import type { ProblemDocument, ReconciliationRow } from "@/lib/api/contract";
 import { describeRef } from "@/lib/manifest/identity";
-import { listOf } from "@/lib/plan/wording";
 import type { Alike } from "./alike";
 import styles from "./batch.module.css";
 import { Standings } from "./standing";
@@ -20,9 +19,9 @@ export function BatchItem({ rows }: { rows: Alike }): ReactNode {
         ) : (
           <details>
             <summary>
-              <strong>{names.length} objects</strong>: {listOf(names, 3)}
+              <strong>{names.length} objects</strong>
             </summary>
-            <p>{names.join(", ")}</p>
+            <p className={styles.names}>{names.toSorted().join("\n")}</p>
           </details>
         )}{" "}
         <VerdictBadge verdict={row.verdict} />

@@ -102,7 +102,7 @@ test("a batch approves what was seen, and never a recreate", async ({ page, app 
   await button(page, "Approve…").click();
   const dialog = page.getByRole("dialog");
   await expect(dialog).toContainText(/frozen is left out\. A recreate destroys/);
-  await expect(dialog.getByRole("listitem").filter({ hasText: "old → new" })).toHaveText([/^3 objects: /]);
+  await expect(dialog.getByRole("listitem").filter({ hasText: "old → new" })).toHaveText([/^3 objects/]);
   await button(page, "Approve 3 objects").click();
   await expect(dialog).toHaveAccessibleName("2 of 3 approved");
   await expect(dialog.getByRole("listitem").filter({ hasText: "/moving" })).toContainText("Refused");
