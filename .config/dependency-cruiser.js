@@ -13,7 +13,21 @@ const LAYERS = {
   review: ["api", "store"],
   sources: ["api", "store", "cluster", "review", "fetch"],
   engine: ["api", "store", "cluster", "review", "sources"],
-  cli: ["api", "store", "cluster", "config", "fetch", "review", "sources", "engine", "auth", "ops", "sandbox"],
+  notify: ["api", "store", "cluster", "config", "fetch", "review"],
+  cli: [
+    "api",
+    "notify",
+    "store",
+    "cluster",
+    "config",
+    "fetch",
+    "review",
+    "sources",
+    "engine",
+    "auth",
+    "ops",
+    "sandbox",
+  ],
 };
 
 const inLib = (folders) => `^lib/(${folders.join("|")})/`;

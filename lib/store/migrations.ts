@@ -62,6 +62,13 @@ async function createTables(db: Kysely<unknown>): Promise<void> {
     table("previews", "id")
       .$call(texts("source expires_at body"))
       .addColumn("size", "integer", (column) => column.notNull()),
+    table("announced", "source")
+      .addColumn("differing", "integer", (column) => column.notNull())
+      .addColumn("failing", "integer", (column) => column.notNull())
+      .$call(texts("revision_id? entry_id quiet_until")),
+    table("outbox", "id")
+      .addColumn("attempts", "integer", (column) => column.notNull())
+      .$call(texts("destination created_at due_at notice")),
     // With the filters' columns, so that a list reads only the rows that it shows.
     schema
       .createIndex("objects_in_order")

@@ -111,6 +111,18 @@ export interface Tables {
     comment: string | null;
     message: string | null;
   };
+  announced: {
+    source: string;
+    revision_id: string | null;
+    /** The last history entry that was taken into account. */
+    entry_id: string;
+    /** How many objects were out of sync. */
+    differing: number;
+    /** 1 while the source has an error. */
+    failing: number;
+    quiet_until: string;
+  };
+  outbox: { id: string; destination: string; attempts: number; created_at: string; due_at: string; notice: string };
   shares: {
     id: string;
     token_hash: string;

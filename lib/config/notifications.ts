@@ -1,0 +1,32 @@
+import { z } from "zod";
+import { secretSchema } from "../api/contract";
+import { uniqueNames } from "./names";
+import { textSchema } from "./server";
+
+export const NOTICE_EVENTS = ["revision", "drift", "write-failed", "source-failed"] as const;
+
+const common = {
+  name: textSchema.describe("What logs call it"),
+  events: z.array(z.enum(NOTICE_EVENTS)).optional().describe("All of them unless given"),
+  clusters: z.array(z.string()).optional().describe("All of them unless given"),
+  sources: z.array(z.string()).optional().describe("All of them unless given"),
+};
+
+const destinationSchema = z.discriminatedUnion("type", [
+  z.strictObject({
+    type: z.literal("slack"),
+    ...common,
+    url: secretSchema.describe("The incoming webhook's address, which is a secret"),
+  }),
+  z.strictObject({
+    type: z.literal("webhook"),
+    ...common,
+    url: z.union([z.url({ protocol: /^https?$/ }), secretSchema], {
+      error: "Give an http or https URL, {env: VARIABLE} or {file: PATH}",
+    }),
+    secret: secretSchema.describe("Signs each request"),
+  }),
+]);
+export type Destination = z.infer<typeof destinationSchema>;
+
+export const notificationsSchema = z.array(destinationSchema).superRefine(uniqueNames("destination"));

@@ -1,0 +1,84 @@
+import type { Revision, Source } from "../api/contract";
+import { listOf, plural } from "../plan/wording";
+import { getRevision } from "../review/revision";
+import { enteredSince, latestEntry, type Announced } from "../store/announced";
+import { getSource } from "../store/sources";
+import type { Reader } from "../store/store";
+import type { Notice } from "./notice";
+
+/** Drift and failed writes are told at most this often for a source, so that a fight is no flood. */
+const QUIET_MS = 60_000;
+
+type News = Pick<Notice, "event" | "summary" | "revision"> & { path: string; impacts?: string[] };
+
+/** What has happened to a source since `before`, and how far that takes the telling. */
+export async function newsOf(
+  reader: Reader,
+  name: string,
+  before: Announced | undefined,
+): Promise<{ source: Source; news: News[]; after: Announced }> {
+  const source = await getSource(reader, name);
+  const told = before ?? { source: name, revision_id: null, entry_id: "", differing: 0, failing: 0, quiet_until: "" };
+  const after = { ...told, revision_id: source.revisionId, failing: Number(source.lastError !== null) };
+  const caughtUp = { entry_id: await latestEntry(reader, name), differing: differingIn(source) };
+  const news: News[] = [];
+
+  if (after.failing > told.failing) {
+    const summary = "Its manifests could not be loaded, so the last good revision stays.";
+    news.push({ event: "source-failed", summary, path: `/sources/${name}` });
+  }
+  const isNew = source.revisionId !== null && source.revisionId !== told.revision_id;
+  if (!isNew && told.quiet_until > new Date().toISOString()) return { source, news, after };
+
+  const failed = await enteredSince(reader, name, told.entry_id, "failed");
+  const since = failed.length > 0 ? [ofReconciliations(name, "write-failed", failed)] : [];
+  if (source.revisionId !== null && isNew) {
+    const revision = await getRevision({ ...reader, healthOf: () => Promise.resolve(new Map()) }, source.revisionId);
+    news.push(...ofRevision(source, revision));
+  } else if (source.mode === "observe" && caughtUp.differing > told.differing) {
+    const summary = `Drift: ${plural(caughtUp.differing, "object")} out of sync.`;
+    since.push({ event: "drift", summary, path: `/objects?source=${name}` });
+  } else {
+    const opened = await enteredSince(reader, name, told.entry_id, "pending");
+    if (opened.length > 0) since.push(ofReconciliations(name, "drift", opened));
+  }
+  if (since.length > 0) after.quiet_until = new Date(Date.now() + QUIET_MS).toISOString();
+  return { source, news: [...news, ...since], after: { ...after, ...caughtUp } };
+}
+
+function differingIn({ counts }: Source): number {
+  return counts.create + counts.update + counts.recreate + counts.delete;
+}
+
+/** Nothing for a revision that needs nobody. */
+function ofRevision(source: Source, { id, counts, impacts, reconciliations, origin, createdBy }: Revision): News[] {
+  const pending = reconciliations.filter(({ state }) => state === "pending").length;
+  const parts = [
+    source.mode === "observe" && differingIn(source) > 0 && `${plural(differingIn(source), "object")} out of sync`,
+    pending > 0 && `${plural(pending, "change")} to review`,
+    counts.invalid > 0 && plural(counts.invalid, "invalid object"),
+    counts.unknown > 0 && `${plural(counts.unknown, "object")} that could not be planned`,
+  ].filter((part) => part !== false);
+  if (parts.length === 0) return [];
+  return [
+    {
+      event: "revision",
+      summary: `A new revision has ${listOf(parts)}.`,
+      impacts: impacts.map(({ message }) => message),
+      path: `/revisions/${id}`,
+      revision: { id, by: createdBy, commit: origin.commit },
+    },
+  ];
+}
+
+function ofReconciliations(source: string, event: "drift" | "write-failed", ids: string[]): News {
+  const [only] = ids.length === 1 ? ids : [];
+  return {
+    event,
+    summary:
+      event === "drift"
+        ? `Drift: ${plural(ids.length, "change")} to review.`
+        : `${plural(ids.length, "write")} failed.`,
+    path: only ? `/reconciliations/${only}` : `/?source=${source}`,
+  };
+}

@@ -1,0 +1,29 @@
+import { shorten } from "../plan/wording";
+import type { Notice } from "./notice";
+
+/** The body for Slack's incoming webhooks. Servers that know no blocks show `text`. */
+export function slackMessage({ source, cluster, summary, impacts, url, revision }: Notice): object {
+  const { commit, by } = revision ?? {};
+  const origin = commit ? `${commit.hash.slice(0, 7)} ${commit.subject} (${commit.author})` : by && `Pushed by ${by}`;
+  const lines = [`${source} on ${cluster}: ${summary}`, impacts.join(", "), origin].filter((line) => line);
+  return {
+    // Markup is read here, so it holds only a source's name, whose characters are harmless inside backticks.
+    text: `\`${source}\`: ${summary} <${url}|Open in Driftgate>`,
+    blocks: [
+      ...lines.map((line) => ({
+        type: "section",
+        text: { type: "plain_text", text: inert(line ?? ""), emoji: false },
+      })),
+      { type: "section", text: { type: "mrkdwn", text: `<${url}|Open in Driftgate>` } },
+    ],
+    unfurl_links: false,
+  };
+}
+
+const TO_FULL_WIDTH = 0xfee0;
+
+/** Not every compatible server takes `plain_text` at its word, so what makes a mention or a link gives way to a look-alike. */
+function inert(text: string): string {
+  const oneLine = shorten(text.replace(/[\p{Cc}\p{Cf}\s]+/gu, " "), 500);
+  return oneLine.replace(/[<>&@[\]]/g, (mark) => String.fromCharCode(mark.charCodeAt(0) + TO_FULL_WIDTH));
+}
