@@ -1,6 +1,7 @@
 import { spawn } from "node:child_process";
 import { randomUUID } from "node:crypto";
 import { once } from "node:events";
+import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { kubeconfigOf } from "../../lib/sandbox/credentials";
@@ -72,6 +73,14 @@ async function launch(command: string[], { args = [], env, dataDir: kept, bin }:
 /** `driftgate serve` from the last `npm run build`, once it is ready. */
 export function startServe({ kubeconfig, ...options }: LaunchOptions & { kubeconfig: string }) {
   return launch(["serve", "--kubeconfig", kubeconfig], options);
+}
+
+/** `driftgate serve --config`, given the file's text or its value. */
+export async function startConfigured(config: string | object, options: LaunchOptions = {}) {
+  const dir = temporaryFolder();
+  const file = join(dir, "driftgate.yaml");
+  writeFileSync(file, typeof config === "string" ? config : JSON.stringify(config));
+  return launch(["serve", "--config", file], options).finally(() => removeFolder(dir));
 }
 
 /** `driftgate demo` from the last `npm run build`, once its examples are planned, with an admin client for its cluster. */

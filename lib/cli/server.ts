@@ -6,7 +6,9 @@ import { storedAdminToken } from "../auth/admin-token";
 import { openAccess } from "../auth/open-access";
 import type { ClusterLink } from "../cluster/cluster";
 import { Router } from "../engine/router";
+import { startNotifier } from "../notify/notifier";
 import { openStore, type Store } from "../store/store";
+import { declareSources } from "./declared-sources";
 import { createFacade } from "./facade";
 import { openHttpServer, type Handler } from "./http-server";
 import type { ServerSettings } from "./settings";
@@ -59,11 +61,14 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
     const facade = createFacade({ store, engines, ...access, log, publicUrl, isReady: () => ready });
     installFacade(facade);
     http.serve(await startNext(http.url));
+    const declaring = await declareSources(options.config, { engines, store, log });
+    closers.push(declaring.stop);
     await options.load?.(engines, store);
-    engines.startWriting();
+    engines.startWriting(declaring.doneOn);
     ready = true;
 
     const url = publicUrl ?? http.url.origin;
+    closers.push(await startNotifier({ store, log, destinations: options.config.notifications, origin: url }));
     const fragment = options.adminToken === undefined ? `#token=${encodeURIComponent(token)}` : "";
     return { url, signInUrl: `${url}/sign-in${fragment}`, facade, stop };
   } catch (error) {

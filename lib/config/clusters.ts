@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { uniqueNames } from "./names";
 import { textSchema } from "./server";
 
 const clusterSettingsSchema = z
@@ -13,9 +14,4 @@ const clusterSettingsSchema = z
     "Give either `inCluster: true`, or one or both of `kubeconfig` and `context`",
   );
 
-export const clustersSchema = z.array(clusterSettingsSchema).superRefine((clusters, context) => {
-  for (const [index, { name }] of clusters.entries()) {
-    if (clusters.findIndex((other) => other.name === name) < index)
-      context.addIssue({ code: "custom", path: [index, "name"], message: "Another cluster has this name" });
-  }
-});
+export const clustersSchema = z.array(clusterSettingsSchema).superRefine(uniqueNames("cluster"));

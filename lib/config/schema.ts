@@ -1,16 +1,29 @@
 import { z } from "zod";
-import { rulesSchema } from "../api/contract";
+import { credentialsSchema, rootsSchema, sourceNameSchema, sourceSettingsWith, rulesSchema } from "../api/contract";
 import { accessSchema } from "../auth/settings";
 import { clustersSchema } from "./clusters";
+import { uniqueNames } from "./names";
+import { notificationsSchema } from "./notifications";
+import { checkReferences } from "./references";
 import { serverSchema } from "./server";
 
 /** driftgate.yaml. It holds no secret: it names the variables and files that do. */
-export const configSchema = serverSchema.partial().extend({
+const keysSchema = serverSchema.partial().extend({
   ...accessSchema.shape,
   clusters: clustersSchema.default([]).describe("The clusters to serve, unless flags name others"),
+  sources: z
+    .array(sourceSettingsWith({ name: sourceNameSchema }))
+    .superRefine(uniqueNames("source"))
+    .default([])
+    .describe("A source that is taken out of this list is deleted, which leaves the cluster alone"),
+  roots: rootsSchema.default([]),
+  credentials: credentialsSchema.default({}),
+  notifications: notificationsSchema.default([]).describe("Where to tell people that something needs them"),
   rules: rulesSchema.default([]).describe("Rules for every source in this file. They come before the source's own"),
 });
-export type Config = z.infer<typeof configSchema>;
+export type Config = z.infer<typeof keysSchema>;
+
+export const configSchema = keysSchema.superRefine(checkReferences);
 
 /** For a server that was started without a file. */
 export const NO_CONFIG: Config = configSchema.parse({});

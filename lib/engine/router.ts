@@ -41,8 +41,9 @@ export class Router {
     }
   }
 
-  startWriting(): void {
-    for (const host of this.#hosts.values()) host.startWriting();
+  /** A cluster's engine writes nothing until `after` has settled for it. */
+  startWriting(after: (cluster: string) => Promise<void>): void {
+    for (const [name, host] of this.#hosts) void after(name).then(() => host.startWriting());
   }
 
   async stop(): Promise<void> {

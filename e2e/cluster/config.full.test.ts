@@ -1,0 +1,51 @@
+import { expect, onTestFinished, test } from "vitest";
+import { startConfigured } from "../support/driftgate";
+import { configMap, inNamespace } from "../support/engine";
+import { sharedCluster } from "../support/shared-cluster";
+import { removeFolder, temporaryFolder } from "../support/temporary-folder";
+
+const cluster = sharedCluster();
+const clusters = [{ name: "prod", kubeconfig: cluster.kubeconfig }];
+
+async function serve(config, options) {
+  const server = await startConfigured({ clusters, ...config }, options);
+  onTestFinished(() => server.stop());
+  return server;
+}
+
+test("declared sources follow the file from start to start, and the API cannot change them", async () => {
+  const namespace = await cluster.namespace();
+  await cluster.admin.apply(inNamespace(namespace, configMap("settings", { level: "1" })));
+  const dataDir = temporaryFolder();
+  onTestFinished(() => removeFolder(dataDir));
+  const sources = [{ name: "shop", type: "push", namespace }];
+  const namesIn = async ({ api }) => (await api.get("/sources")).items.map(({ name }) => name);
+
+  const first = await serve({ sources, rules: [{ paths: ["data.level"], compare: "ignore" }] }, { dataDir });
+  await first.api.call("PUT", "/sources/shop/manifests", configMap("settings", { level: "2" }));
+  expect((await first.api.object({ name: "settings" })).verdict).toBe("in-sync");
+  for (const [method, body] of [["PUT", { type: "push" }], ["DELETE"]])
+    expect((await first.api.request(method, "/sources/shop", body)).body.detail).toContain("driftgate.yaml");
+  await first.api.call("PUT", "/sources/by-hand", { type: "push" });
+  await first.stop();
+
+  const second = await serve({ sources }, { dataDir });
+  expect((await second.api.reconciliation({ name: "settings" })).state).toBe("pending");
+  await second.stop();
+
+  expect(await namesIn(await serve({}, { dataDir }))).toEqual(["by-hand"]);
+});
+
+test("flags come before variables, and variables before the file", async () => {
+  const config = { port: 1, publicUrl: "https://file.example.com" };
+  expect((await serve(config)).output()).toContain("https://file.example.com/sign-in");
+  const env = { DRIFTGATE_PUBLIC_URL: "https://variable.example.com", DRIFTGATE_PORT: "2" };
+  expect((await serve(config, { env })).output()).toContain("https://variable.example.com/sign-in");
+});
+
+test("a source on a cluster that the file lacks stops the start, with its line", async () => {
+  const text = `clusters: ${JSON.stringify(clusters)}\nsources:\n  - name: shop\n    type: push\n    cluster: prdo\n`;
+  await expect(startConfigured(text)).rejects.toThrow(
+    'driftgate.yaml:5: sources[0].cluster: There is no cluster named "prdo"',
+  );
+});

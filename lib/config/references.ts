@@ -1,0 +1,37 @@
+import type { z } from "zod";
+import type { SourceSettings } from "../api/contract";
+
+interface Named {
+  clusters: { name: string }[];
+  credentials: Record<string, unknown>;
+  sources: SourceSettings[];
+  notifications: { clusters?: string[] }[];
+}
+
+/** A misspelt name is told with its line, and not found out once the server runs. */
+export function checkReferences(
+  { clusters, credentials, sources, notifications }: Named,
+  context: z.RefinementCtx,
+): void {
+  const fault = (path: (string | number)[], message: string): void =>
+    context.addIssue({ code: "custom", path, message });
+  function checkCluster(name: string, path: (string | number)[]): void {
+    // With none in the file, flags name them.
+    if (clusters.length > 0 && !clusters.some((cluster) => cluster.name === name))
+      fault(path, `There is no cluster named ${JSON.stringify(name)}`);
+  }
+
+  for (const [index, source] of sources.entries()) {
+    if (source.cluster !== undefined) checkCluster(source.cluster, ["sources", index, "cluster"]);
+    else if (clusters.length > 1) fault(["sources", index, "cluster"], "Say which cluster");
+    if (source.type !== "git") continue;
+    for (const key of ["credential", "webhook"] as const) {
+      const name = source[key];
+      if (name !== undefined && !Object.hasOwn(credentials, name))
+        fault(["sources", index, key], `There is no credential named ${JSON.stringify(name)}`);
+    }
+  }
+  for (const [index, destination] of notifications.entries()) {
+    for (const name of destination.clusters ?? []) checkCluster(name, ["notifications", index, "clusters"]);
+  }
+}
