@@ -6,6 +6,7 @@ import type {
   CompareResult,
   DecisionKind,
   DecisionRequest,
+  Delivery,
   HistoryEntry,
   HistoryQuery,
   Identity,
@@ -34,6 +35,7 @@ import type {
   RevisionRow,
   RulePreview,
   RulesEdit,
+  SettingsPreview,
   Share,
   Shared,
   SharedReconciliation,
@@ -97,6 +99,9 @@ export interface Facade {
   pushManifests(caller: Identity, name: string, body: Uint8Array): Promise<Omit<PushResult, "url">>;
   createPreview(caller: Identity, name: string, body: Uint8Array): Promise<SourcePreview>;
   getPreview(caller: Identity, id: string): Promise<SourcePreview>;
+  previewSettings(caller: Identity, name: string, settings: SourceSettings): Promise<SettingsPreview>;
+  /** The delivery's signature is the whole authority. */
+  deliverWebhook(source: string, delivery: Delivery): Promise<void>;
   refreshSource(caller: Identity, name: string): Promise<Source>;
 
   getRules(caller: Identity, source: string): Promise<SourceRules>;

@@ -16,6 +16,7 @@ interface Call<R extends Route> {
   body: Parsed<R, "body">;
   /** Where the caller reached this server, for links. */
   origin: string;
+  headers: Headers;
   signal: AbortSignal;
   /** Sent with a successful answer. */
   responseHeaders: Headers;
@@ -47,7 +48,15 @@ export function handle<R extends Route>(
       const input = await readInput(operation, request, await context.params);
 
       const responseHeaders = new Headers({ "cache-control": "no-store" });
-      const result = await answer({ ...input, caller, credentials, origin, signal, responseHeaders } as Call<R>);
+      const result = await answer({
+        ...input,
+        caller,
+        credentials,
+        origin,
+        headers,
+        signal,
+        responseHeaders,
+      } as Call<R>);
       if (operation.response === undefined) return new Response(null, { status: 204, headers: responseHeaders });
       if (operation.response === "events") return eventStream(result as AsyncIterable<Change>);
       if (operation.response === "file") return fileResponse(result as Download, responseHeaders);

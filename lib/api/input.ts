@@ -43,7 +43,7 @@ function isList(schema: unknown): boolean {
 async function readBody({ body, maxBodyBytes = MIB }: Operation, request: Request): Promise<unknown> {
   if (body === undefined) return undefined;
   const bytes = await readBytes(request, maxBodyBytes);
-  return body === "manifests" ? bytes : check(body, jsonOf(bytes), "body");
+  return body === "bytes" ? bytes : check(body, jsonOf(bytes), "body");
 }
 
 async function readBytes({ headers, body }: Request, limit: number): Promise<Uint8Array> {

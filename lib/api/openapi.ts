@@ -58,7 +58,7 @@ function parametersOf(schema: z.ZodObject | undefined, place: "path" | "query"):
 function requestBodyOf({ body, maxBodyBytes = MIB }: Operation, components: Components): Node | undefined {
   if (body === undefined) return undefined;
   const content =
-    body === "manifests"
+    body === "bytes"
       ? { "application/yaml": { schema: { type: "string" } }, "application/json": { schema: {} } }
       : { "application/json": { schema: components.refer(body) } };
   return { required: true, description: `Up to ${maxBodyBytes} bytes`, content };

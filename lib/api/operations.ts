@@ -13,8 +13,8 @@ export interface Operation {
   role: Requirement | "anyone";
   params?: z.ZodObject;
   query?: z.ZodObject;
-  /** `manifests` is passed on as bytes, whatever its content type. */
-  body?: z.ZodType | "manifests";
+  /** `bytes` are passed on as they came, whatever their content type. */
+  body?: z.ZodType | "bytes";
   /** 1 MiB unless given. */
   maxBodyBytes?: number;
   /** `events` is a stream of `change` events, and `file` a download. Without a response, the answer is a 204. */
@@ -116,7 +116,7 @@ export const OPERATIONS = {
     role: "submitter",
     summary: "Replace a source's whole desired state, and wait until every object is planned",
     params: byName,
-    body: "manifests",
+    body: "bytes",
     maxBodyBytes: MAX_BYTES,
     response: contract.pushResultSchema,
   },
@@ -125,7 +125,7 @@ export const OPERATIONS = {
     role: PARTICIPANT,
     summary: "Plan manifests as a push would, for a page that cannot be approved. The source is unchanged",
     params: byName,
-    body: "manifests",
+    body: "bytes",
     maxBodyBytes: MAX_BYTES,
     response: contract.sourcePreviewSchema.extend({ url: z.string() }),
   },
@@ -136,10 +136,26 @@ export const OPERATIONS = {
     params: byId,
     response: contract.sourcePreviewSchema,
   },
+  "POST /sources/{name}/settings/preview": {
+    id: "previewSettings",
+    role: "admin",
+    summary: "Load and plan what a directory or git source would hold with these settings, and store nothing",
+    params: byName,
+    body: contract.sourceSettingsSchema,
+    response: contract.settingsPreviewSchema,
+  },
+  "POST /sources/{name}/webhook": {
+    id: "deliverWebhook",
+    role: "anyone",
+    summary: "Make a git source look for new commits. It needs X-Hub-Signature-256 or X-Gitlab-Token",
+    params: byName,
+    body: "bytes",
+    maxBodyBytes: 5 * MIB,
+  },
   "POST /sources/{name}/refresh": {
     id: "refreshSource",
     role: PARTICIPANT,
-    summary: "Read a source's objects afresh, and wait until their plans are current",
+    summary: "Load a source and read its objects afresh, and wait until their plans are current",
     params: byName,
     response: contract.sourceSchema,
   },
@@ -344,7 +360,7 @@ type Part = "params" | "query" | "body" | "response";
 /** One part of an operation, once its schema has checked it. */
 export type Parsed<R extends Route, P extends Part> =
   (typeof OPERATIONS)[R] extends Record<P, infer Schema>
-    ? Schema extends "manifests"
+    ? Schema extends "bytes"
       ? Uint8Array
       : Schema extends z.ZodType
         ? z.output<Schema>

@@ -30,3 +30,10 @@ export function whyNotManageSources(caller: Holder, cluster?: string): string | 
   const grants = grantsOf(caller, "admin").filter(({ namespaces, sources }) => !namespaces && !sources);
   return maySomewhere({ grants }, "admin", { cluster }) ? null : "This needs the admin role for the whole cluster.";
 }
+
+/** Why nobody may change or delete a source through the API. */
+export function whyFixed({ name, declaredIn }: Pick<Source, "name" | "declaredIn">): string | null {
+  return declaredIn === null
+    ? null
+    : `The source ${name} is declared in ${declaredIn}. Change it there, and restart Driftgate.`;
+}

@@ -57,6 +57,10 @@ export function guardsOf({ db, vault }: Reader): Guards {
       route: "PUT /sources/{name}",
       check: (caller, name, settings) => checkSourceChange({ db, vault }, caller, name, settings),
     },
+    previewSettings: {
+      route: "POST /sources/{name}/settings/preview",
+      check: (caller, name, settings) => checkSourceChange({ db, vault }, caller, name, settings),
+    },
     deleteSource: {
       route: "DELETE /sources/{name}",
       check: async (caller, name) => checkSourceRemoval(caller, await getSource(seenBy(caller), name)),

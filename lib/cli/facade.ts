@@ -7,12 +7,14 @@ import { guardsOf } from "../auth/guards";
 import type { Access } from "../auth/open-access";
 import { createToken, revokeToken, tokensOf } from "../auth/tokens";
 import type { Router } from "../engine/router";
+import type { FetchAccess } from "../fetch/access";
 import { addComment, decide, decideBatch } from "../review/decide";
 import { reconciliationFile, revisionFile } from "../review/downloads";
 import { getRevision } from "../review/revision";
 import { createShare, getShared, getSharedMember, makerOf, revokeShare } from "../review/shares";
 import { getLiveReconciliation, withHealth, type LiveReader } from "../review/with-health";
 import { editable } from "../sources/rules";
+import { checkDelivery } from "../sources/webhook";
 import { countOpenStates, countVerdicts } from "../store/counts";
 import { objectFacets, reconciliationFacets } from "../store/facets";
 import { listHistory } from "../store/history";
@@ -22,7 +24,7 @@ import { listReconciliations } from "../store/reconciliations";
 import { listRevisions } from "../store/revisions";
 import { withinScope } from "../store/scope";
 import { listShares } from "../store/shares";
-import { getSource, listSources } from "../store/sources";
+import { findSource, getSource, listSources } from "../store/sources";
 import type { Store } from "../store/store";
 import { compareTexts } from "./compare-texts";
 import { manifestsIn } from "./pushed-manifests";
@@ -31,13 +33,14 @@ import { markOf } from "./topic-marks";
 interface Parts extends Access {
   store: Store;
   engines: Router;
+  fetching: FetchAccess;
   log: Logger;
   publicUrl: string | undefined;
   isReady: () => boolean;
 }
 
 /** Whatever is read for a caller is read through `seenBy`. Whatever else they may do is settled by `guardsOf`. */
-export function createFacade({ store, engines, auth, provider, log, publicUrl, isReady }: Parts): Facade {
+export function createFacade({ store, engines, fetching, auth, provider, log, publicUrl, isReady }: Parts): Facade {
   const live: LiveReader = { db: store.db, vault: store.vault, healthOf: (objects) => engines.healthOf(objects) };
   const seenBy = ({ grants }: Identity): LiveReader => withinScope(live, grants);
   async function seenThrough(link: string): Promise<LiveReader> {
@@ -72,10 +75,15 @@ export function createFacade({ store, engines, auth, provider, log, publicUrl, i
 
     listSources: (caller, query) => listSources(seenBy(caller), query),
     getSource: (caller, name) => getSource(seenBy(caller), name),
-    putSource: (caller, name, settings) => engines.put(name, settings, caller.name),
-    deleteSource: (caller, name) => engines.of(name).sources.delete(name, caller.name),
-    pushManifests: async (caller, name, body) =>
-      engines.of(name).sources.push(name, await manifestsIn(body), caller.name),
+    putSource: (caller, name, settings) => engines.put(name, settings, caller),
+    deleteSource: (caller, name) => engines.of(name).sources.delete(name, caller),
+    pushManifests: async (caller, name, body) => engines.of(name).sources.push(name, await manifestsIn(body), caller),
+    previewSettings: async (_, name, settings) =>
+      engines.on(settings.cluster ?? (await findSource(store, name))?.cluster).previewSettings(name, settings),
+    async deliverWebhook(name, delivery) {
+      await checkDelivery(store, fetching, name, delivery);
+      await engines.of(name).sources.poke(name);
+    },
     async createPreview(caller, name, body) {
       const { cluster } = await getSource(store, name);
       const compareSecrets = may(caller, "submitter", { source: name, cluster, namespace: null });

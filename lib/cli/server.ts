@@ -51,14 +51,15 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
     const http = await openHttpServer(options, log, options.config.trustedProxies);
     closers.push(() => http.close());
     // These two go before the HTTP server: event streams, and pushes that wait for plans, would keep it from draining.
-    const engines = new Router(clusters, { store, log });
+    const fetching = { roots: options.config.roots, credentials: options.config.credentials };
+    const engines = new Router(clusters, { store, log, fetching });
     closers.push(
       () => engines.stop(),
       () => store.changes.close(),
     );
     await engines.start();
 
-    const facade = createFacade({ store, engines, ...access, log, publicUrl, isReady: () => ready });
+    const facade = createFacade({ store, engines, fetching, ...access, log, publicUrl, isReady: () => ready });
     installFacade(facade);
     http.serve(await startNext(http.url));
     const declaring = await declareSources(options.config, { engines, store, log });

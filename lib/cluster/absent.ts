@@ -13,6 +13,7 @@ export function absentCluster(name: string): ClusterLink {
     defaultNamespace: undefined,
     problem: () => message,
     resolve: failed,
+    capabilities: failed,
     reloadCatalog: () => Promise.resolve(),
     onChange: () => undefined,
     track: () => ({ current: failed, stop: () => undefined }),

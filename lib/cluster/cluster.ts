@@ -17,6 +17,10 @@ export type Resolution =
 /** `missing` is a 404, or an object that cannot exist: its kind is served in no version, or no object may have its name. */
 export type Read = { kind: "found"; object: KubeObject } | { kind: "missing" } | { kind: "failed"; message: string };
 
+/** `apiVersions` holds each group version, and each of its kinds as `apps/v1/Deployment`. */
+export type Capabilities =
+  { kind: "known"; version: string; apiVersions: string[] } | { kind: "failed"; message: string };
+
 export interface WriteOptions {
   dryRun: boolean;
 }
@@ -44,6 +48,8 @@ export interface Cluster {
 
   /** From cached discovery, which is reloaded before a kind is called unserved. */
   resolve(kind: Pick<ObjectRef, "apiVersion" | "kind">): Promise<Resolution>;
+  /** What a chart may ask of the cluster. */
+  capabilities(): Promise<Capabilities>;
   /** Reads discovery and the schemas again. */
   reloadCatalog(): Promise<void>;
   /** Fires with `catalog` when kinds or schemas have changed, and with `health` when `problem()` has. */

@@ -86,6 +86,7 @@ function connectTo(access: Access, watchSeconds: number): Cluster {
     defaultNamespace: access.namespace,
     problem: () => transport.problem,
     resolve: (kind) => catalog.resolve(kind),
+    capabilities: () => catalog.capabilities(),
     reloadCatalog: catalog.reload,
     onChange: (listener) => void listeners.push(listener),
     track: (ref, onChange) => trackerOf(ref).track(ref, onChange),

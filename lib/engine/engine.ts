@@ -1,8 +1,17 @@
 import { once, setMaxListeners } from "node:events";
 import type { Logger } from "pino";
-import type { Health, KeepRequest, RulePreview, RulesEdit, SourceRules, Trial } from "../api/contract";
+import type {
+  Health,
+  KeepRequest,
+  RulePreview,
+  RulesEdit,
+  SettingsPreview,
+  SourceRules,
+  SourceSettings, Trial,
+} from "../api/contract";
 import { ApiError } from "../api/error";
 import type { Cluster } from "../cluster/cluster";
+import { NO_ACCESS, type FetchAccess } from "../fetch/access";
 import { recordExpiries } from "../review/rule-expiry";
 import { withEdit, withRule } from "../sources/rules";
 import { Sources } from "../sources/sources";
@@ -11,13 +20,15 @@ import type { Store } from "../store/store";
 import { Planner } from "./planner";
 import { previewPush } from "./preview-push";
 import { previewRule } from "./preview-rule";
+import { previewSettings } from "./preview-settings";
 import { Registry } from "./registry";
 import type { TrialRequest } from "./trial";
 import { Writer } from "./writer";
 
 /** One cluster's. But for the last two, its methods are async and take and give plain data: see `EngineCalls`. */
 export interface Engine {
-  readonly sources: Pick<Sources, "put" | "delete" | "push" | "refresh">;
+  readonly sources: Pick<Sources, "put" | "delete" | "push" | "refresh" | "poke">;
+  readonly previewSettings: (source: string, settings: SourceSettings) => Promise<SettingsPreview>;
   readonly editRules: (source: string, edit: RulesEdit, by: string) => Promise<SourceRules>;
   readonly addRule: (source: string, rule: Parameters<typeof withRule>[1], by: string) => Promise<SourceRules>;
   /** Forgets a source that another cluster's engine has taken. */
@@ -37,7 +48,9 @@ export async function startEngine({
   store,
   cluster,
   log,
+  fetching = NO_ACCESS,
 }: {
+  fetching?: FetchAccess;
   store: Store;
   cluster: Cluster;
   log: Logger;
@@ -57,18 +70,25 @@ export async function startEngine({
   const context = { store, cluster, registry, log };
   const planner: Planner = new Planner(context, { replanned: (id) => writer.nudge(id), misplaced: placeAgain });
   const writer = new Writer(context, planner);
-  const sources = new Sources(store, cluster, {
-    follow: (name) => untilStopped(async () => planner.settle(await registry.load(name))),
-    reread: (name) =>
-      untilStopped(async () => {
-        await cluster.reloadCatalog();
-        const entries = registry.inSource(name);
-        await cluster.reread(
-          entries.flatMap(({ wanted, watch }) => (watch ? [{ ...wanted.ref, apiVersion: watch.apiVersion }] : [])),
-        );
-        planner.distrust(entries);
-        await planner.settle(entries.map(({ id }) => id));
-      }),
+  const sources = new Sources({
+    store,
+    cluster,
+    access: fetching,
+    log,
+    signal: stopping.signal,
+    follower: {
+      follow: (name) => untilStopped(async () => planner.settle(await registry.load(name))),
+      reread: (name) =>
+        untilStopped(async () => {
+          await cluster.reloadCatalog();
+          const entries = registry.inSource(name);
+          await cluster.reread(
+            entries.flatMap(({ wanted, watch }) => (watch ? [{ ...wanted.ref, apiVersion: watch.apiVersion }] : [])),
+          );
+          planner.distrust(entries);
+          await planner.settle(entries.map(({ id }) => id));
+        }),
+    },
   });
 
   /** A caller does not wait out a slow API server once the engine is stopping. */
@@ -98,6 +118,7 @@ export async function startEngine({
   // Every source is loaded before any is planned, or a second claim could pass for the first.
   for (const { name } of await allSources(store)) await registry.load(name);
   queueAll();
+  for (const source of await allSources(store)) if (source.cluster === cluster.name) sources.resume(source);
   cluster.onChange((what) => {
     if (stopping.signal.aborted) return;
     if (what === "health" && cluster.problem() === null) planner.retryNow();
@@ -108,6 +129,8 @@ export async function startEngine({
   return {
     sources,
     previewPush: (request) => previewPush(startEngine, cluster, store, request),
+    previewSettings: async (source, settings) =>
+      previewSettings(startEngine, context, source, settings, await sources.trial(source, settings)),
     previewRule: (source, request) => previewRule(context, source, request),
     editRules: (source, edit, by) => sources.changeRules(source, by, (lists) => withEdit(lists, edit, by)),
     addRule: (source, rule, by) => sources.changeRules(source, by, (lists) => withRule(lists, rule, by)),
@@ -125,7 +148,7 @@ export async function startEngine({
     async stop() {
       stopping.abort(new ApiError("unavailable", "The server is stopping. Planning carries on when it starts again."));
       planner.stop();
-      await Promise.all([writer.stop(), writing]);
+      await Promise.all([writer.stop(), sources.stop(), writing]);
       for (const entry of registry.all()) registry.remove(entry);
     },
   };

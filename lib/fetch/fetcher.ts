@@ -11,7 +11,7 @@ import type { RenderOptions } from "./recipe";
 import { prepareRendering, type Rendering } from "./render";
 
 export interface Fetched extends Rendering {
-  commit?: Commit;
+  commit?: Commit & { email: string };
   /** Stands for the commit, the settings and the cluster's capabilities. */
   stamp?: string;
 }

@@ -35,13 +35,13 @@ export async function checkOut(
   name: string,
   { path }: GitSettings,
   signal?: AbortSignal,
-): Promise<{ root: string; commit: Commit }> {
+): Promise<{ root: string; commit: Commit & { email: string } }> {
   await git(["init", "--quiet", "--bare", "--template="], signal);
   await whileSmall(join(scratch, "git/objects/pack"), signal, (bounded) =>
     git(["fetch", "--quiet", "--depth=1", "--no-tags", "--no-recurse-submodules", "--", remote, name], bounded),
   );
-  const described = await git(["log", "-1", "--format=%H%x00%an%x00%s", "FETCH_HEAD^{commit}", "--"], signal);
-  const [hash = "", author = "", subject = ""] = described
+  const described = await git(["log", "-1", "--format=%H%x00%an%x00%ae%x00%s", "FETCH_HEAD^{commit}", "--"], signal);
+  const [hash = "", author = "", email = "", subject = ""] = described
     .split("\0")
     .map((text) => text.trim().slice(0, LONGEST_TEXT));
 
@@ -60,7 +60,7 @@ export async function checkOut(
   const root = join(scratch, "checkout");
   await mkdir(root);
   await git([`--work-tree=${root}`, "read-tree", "--reset", "-u", hash], signal);
-  return { root, commit: { hash, author, subject } };
+  return { root, commit: { hash, author, email, subject } };
 }
 
 /** git has no limit of its own on what it downloads. */

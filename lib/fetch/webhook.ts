@@ -1,12 +1,5 @@
 import { createHash, createHmac, timingSafeEqual } from "node:crypto";
-
-export interface Delivery {
-  body: Uint8Array;
-  /** `X-Hub-Signature-256`, as GitHub, Gitea and Forgejo send it, or Bitbucket's `X-Hub-Signature`. */
-  signature: string | null;
-  /** `X-Gitlab-Token`, which is the secret itself. */
-  token: string | null;
-}
+import type { Delivery } from "../api/contract";
 
 /** The body is never parsed: a delivery only says that it is time to look. */
 export function isGenuine({ body, signature, token }: Delivery, secret: string): boolean {

@@ -4,6 +4,7 @@ import { ApiError } from "../api/error";
 import { canonicalJson, printJson } from "../manifest/json-text";
 import { expiryOf, type Rule } from "../plan/rule";
 import { plural } from "../plan/wording";
+import type { Actor } from "../store/audit";
 import { appendSourceHistory } from "../store/history";
 import type { StoredSource } from "../store/sources";
 import type { Transaction } from "../store/store";
@@ -61,7 +62,7 @@ export async function recordRules(
   transaction: Transaction,
   before: RuleLists | undefined,
   after: StoredSource,
-  by: string,
+  by: Actor,
 ): Promise<void> {
   const [old, now] = [before ? allRules(before) : [], allRules(after)];
   if (textOf(old) === textOf(now)) return;

@@ -1,27 +1,28 @@
+import type { Logger } from "pino";
 import type { PushResult, Source, SourceRules, SourceSettings } from "../api/contract";
 import { ApiError } from "../api/error";
 import type { Cluster } from "../cluster/cluster";
-import { describeRef, type KubeObject, type ObjectRef } from "../manifest/identity";
-import { canonicalJson } from "../manifest/json-text";
+import type { Access } from "../fetch/access";
+import { printJson } from "../manifest/json-text";
 import type { Manifest } from "../manifest/parse";
-import { plural } from "../plan/wording";
 import { withdrawAbandoned } from "../review/follow-plan";
 import { revokeSourceShares } from "../review/shares";
+import type { Actor } from "../store/audit";
 import { countVerdicts } from "../store/counts";
-import { loadObjects, newObject, objectHeads, objectIdOf, saveObjects } from "../store/desired";
-import type { Desired, NewObject, ObjectHead } from "../store/desired";
+import { objectHeads } from "../store/desired";
 import { appendSourceHistory } from "../store/history";
-import { nextId } from "../store/ids";
-import { flagsOf } from "../store/revision-flags";
-import { carryOver } from "../store/revision-members";
-import { addRevision, closeRevision, revisionHash } from "../store/revisions";
+import { inlineValues, inputsHash, saveInlineValues, saveInputsHash } from "../store/loads";
+import { closeRevision } from "../store/revisions";
 import { findSource, getSource, moveSource, removeSource, saveSource } from "../store/sources";
 import type { StoredSource } from "../store/sources";
-import type { Store, Transaction } from "../store/store";
-import { checkManifests, checkSettings } from "./checks";
+import type { Store } from "../store/store";
+import { checkAuthority, checkSettings } from "./checks";
+import { masked, unmasked, valuesOf, withValues } from "./inline-values";
+import { fetchingKey, Loader, type Load } from "./loader";
+import { Polling, type Finding } from "./polling";
+import { Reviser } from "./reviser";
+import { flagsOf } from "../store/revision-flags";
 import { followSettings } from "./follow-settings";
-import { giveWay } from "./give-way";
-import { placedAt, placer } from "./placement";
 import { editable, recordRules, unsigned, type RuleLists } from "./rules";
 import { recordSettings } from "./settings";
 import { Turns } from "./turns";
@@ -34,58 +35,123 @@ export interface Follower {
   reread(source: string): Promise<void>;
 }
 
-type Save = (transaction: Transaction) => Promise<void>;
+export interface SourcesParts {
+  store: Store;
+  cluster: Cluster;
+  follower: Follower;
+  access: Access;
+  log: Logger;
+  /** Aborts when the engine stops. */
+  signal: AbortSignal;
+}
+
+/** Only a caller that acts for the configuration file gives `declaredIn`, its path. */
+interface Authority {
+  declaredIn?: string | null;
+}
 
 /** Changes to sources. Those to one source take turns, and one that fails changes nothing. */
 export class Sources {
   readonly #turns = new Turns();
 
-  constructor(
-    private readonly store: Store,
-    private readonly cluster: Cluster,
-    private readonly follower: Follower,
-  ) {}
+  readonly #reviser: Reviser;
+  readonly #loader: Loader;
+  readonly #polling: Polling;
+  private readonly store: Store;
+  private readonly cluster: Cluster;
+  private readonly follower: Follower;
 
-  /** With `manifests` it is also a push, and the two succeed or fail together. */
+  constructor({ store, cluster, follower, access, log, signal }: SourcesParts) {
+    [this.store, this.cluster, this.follower] = [store, cluster, follower];
+    this.#reviser = new Reviser(store, cluster);
+    this.#loader = new Loader(store.vault, cluster, access, signal);
+    this.#polling = new Polling({
+      store,
+      log,
+      signal,
+      loader: this.#loader,
+      takeUp: (...finding) => this.#takeUp(...finding),
+    });
+  }
+
+  /** Keeps a stored source's folder or repository under watch, until `stop`. */
+  resume(source: StoredSource): void {
+    this.#polling.start(source);
+  }
+
+  stop(): Promise<void> {
+    return this.#polling.stopAll();
+  }
+
+  /** Looks at the source's folder or repository soon, without waiting for it. */
+  poke(name: string): Promise<void> {
+    return Promise.resolve(this.#polling.poke(name));
+  }
+
+  /** What these settings would load. Nothing is stored. */
+  async trial(name: string, given: SourceSettings): Promise<Load> {
+    checkSettings(given, this.cluster.name);
+    const settings = await unmasked(this.store, name, given);
+    const loaded = settings.type === "push" ? undefined : await this.#loader.load(name, settings, { declared: false });
+    if (!loaded?.load) throw new ApiError("invalid-request", "A push source has nothing to load.");
+    return loaded.load;
+  }
+
+  /**
+   * With `manifests` it is also a push, and the two succeed or fail together. So it is with the first load from a new
+   * folder or repository, unless the source is declared: that one is loaded afterwards, so that no start waits for it.
+   */
   put(
     name: string,
-    settings: SourceSettings,
-    by: string,
+    given: SourceSettings,
+    by: Actor,
     manifests?: readonly Manifest[],
-    { declaredIn = null }: { declaredIn?: string | null } = {},
+    { declaredIn = null }: Authority = {},
   ): Promise<Source> {
     return this.#turns.take(name, async () => {
-      checkSettings(settings, this.cluster.name);
+      checkSettings(given, this.cluster.name);
       const before = await findSource(this.store, name);
+      checkAuthority(before, declaredIn);
+      const [settings, oldValues] = [await unmasked(this.store, name, given), await inlineValues(this.store, name)];
+      const sameFetching = before !== undefined && fetchingKey(withValues(before, oldValues)) === fetchingKey(settings);
+      let load = manifests && pushed(manifests, by);
+      if (settings.type !== "push" && !load && !sameFetching && declaredIn === null) {
+        const known = await inputsHash(this.store, name);
+        ({ load } = await this.#loader.load(name, settings, { declared: false, known }));
+      }
       const { revisionId = null, keptRules = [] } = before ?? {};
       const rules = settings.rules.map(unsigned);
       const source = {
-        ...settings,
+        ...masked(settings),
         name,
         cluster: this.cluster.name,
         rules,
         keptRules,
         declaredIn,
         revisionId,
-        checkedAt: null,
+        checkedAt: sameFetching ? before.checkedAt : null,
         lastError: null,
       };
-      const revision = manifests && (await this.#revise(source, manifests, by));
-      const save = revision?.save ?? (await this.#placeHeld(source));
+      const revision = load && (await this.#reviser.revise(source, load));
+      const save = revision?.save ?? (await this.#reviser.placeHeld(source));
       await this.store.transaction(async (transaction) => {
         if (before && before.cluster !== source.cluster) await moveSource(transaction, source);
-        if (before) await recordSettings(transaction, before, source, by);
+        const valuesChanged = printJson(oldValues ?? {}) !== printJson(valuesOf(settings) ?? {});
+        await recordSettings(transaction, before, source, { by, valuesChanged });
         await recordRules(transaction, before, source, by);
         await save(transaction);
         if (before) await followSettings(transaction, before, source);
+        await saveInlineValues(transaction, name, valuesOf(settings));
+        if (load) await saveInputsHash(transaction, name, load.inputsHash);
       });
+      this.#polling.start(source);
       await this.follower.follow(name);
       return getSource(this.store, name);
     });
   }
 
   /** `change` is given the rules as they are in its turn, and may refuse by throwing. */
-  changeRules(name: string, by: string, change: (lists: RuleLists) => RuleLists): Promise<SourceRules> {
+  changeRules(name: string, by: Actor, change: (lists: RuleLists) => RuleLists): Promise<SourceRules> {
     return this.#turns.take(name, async () => {
       const before = await getSource(this.store, name);
       const source = { ...before, ...change(before) };
@@ -99,10 +165,11 @@ export class Sources {
   }
 
   /** Leaves the cluster alone. */
-  delete(name: string, by: string): Promise<void> {
+  delete(name: string, by: Actor, { declaredIn = null }: Authority = {}): Promise<void> {
     return this.#turns.take(name, async () => {
       await this.store.transaction(async (transaction) => {
         const source = await getSource(transaction, name);
+        checkAuthority(source, declaredIn);
         await closeRevision(transaction, source);
         await revokeSourceShares(transaction, by, name);
         await recordRules(transaction, source, { ...source, rules: [], keptRules: [] }, by);
@@ -118,22 +185,29 @@ export class Sources {
           heads.map(({ id }) => id),
         );
       });
+      this.#polling.stop(name);
       await this.follower.follow(name);
     });
   }
 
   /** Replaces the source's whole desired state, and answers once every object is planned. */
-  push(name: string, manifests: readonly Manifest[], by: string): Promise<Omit<PushResult, "url">> {
+  push(name: string, manifests: readonly Manifest[], by: Actor): Promise<Omit<PushResult, "url">> {
     return this.#turns.take(name, async () => {
       const source = await getSource(this.store, name);
-      const { revisionId, save } = await this.#revise(source, manifests, by);
+      if (source.type !== "push")
+        throw new ApiError(
+          "invalid-request",
+          `${name} is a ${source.type} source, so manifests cannot be pushed to it.`,
+        );
+      const { revisionId, save } = await this.#reviser.revise(source, pushed(manifests, by));
       if (save) await this.store.transaction(save);
       await this.follower.follow(name);
       return { revisionId, counts: await countVerdicts(this.store, name), flags: await flagsOf(this.store, name) };
     });
   }
 
-  refresh(name: string): Promise<Source> {
+  async refresh(name: string): Promise<Source> {
+    await this.#polling.look(name);
     return this.#turns
       .take(name, async () => {
         await getSource(this.store, name);
@@ -151,7 +225,7 @@ export class Sources {
       const source = await findSource(this.store, name);
       if (!source) return;
       try {
-        await this.store.transaction(await this.#placeHeld(source));
+        await this.store.transaction(await this.#reviser.placeHeld(source));
       } catch (error) {
         if (!(error instanceof ApiError)) throw error;
         await this.store.transaction((transaction) => saveSource(transaction, { ...source, lastError: error.message }));
@@ -160,97 +234,28 @@ export class Sources {
     });
   }
 
-  /** Gives the job that saves the source with a new revision, or none if its current one has these manifests. */
-  async #revise(
-    source: StoredSource,
-    manifests: readonly Manifest[],
-    by: string,
-  ): Promise<{ revisionId: string; save?: Save }> {
-    const { vault } = this.store;
-    const desired: Desired[] = [];
-    for (const { object } of manifests) {
-      await giveWay();
-      desired.push({ manifest: object, hash: vault.hash(canonicalJson(object)) });
-    }
-    const hashes = desired.map(({ hash }) => hash);
-    const contentHash = vault.hash(hashes.sort().join());
-    if (source.revisionId !== null && contentHash === (await revisionHash(this.store, source.revisionId)))
-      return { revisionId: source.revisionId };
-
-    const heads = await objectHeads(this.store, source.name);
-    const place = await this.#placer(source, desired, heads);
-    checkManifests(manifests.map(({ object, origin }) => ({ object: placedAt(object, place(object)), origin })));
-    const saveDesired = await this.#prepare(source, desired, heads, place);
-    const revisionId = nextId();
-    const subject = { source: source.name, revisionId, summary: `A revision of ${plural(desired.length, "object")}` };
-    return {
-      revisionId,
-      async save(transaction) {
-        await closeRevision(transaction, source);
-        await addRevision(transaction, source, { id: revisionId, contentHash, by });
-        await appendSourceHistory(transaction, subject, { type: "pushed", by });
-        await saveDesired(transaction, revisionId);
-        if (source.revisionId !== null) await carryOver(transaction, source.revisionId);
-      },
-    };
+  /** A load that fails, at any step, leaves the last good revision in place. */
+  #takeUp(name: string, { load, error }: Finding, stillHolds: () => boolean): Promise<boolean> {
+    return this.#turns.take(name, async () => {
+      const before = stillHolds() ? await findSource(this.store, name) : undefined;
+      if (before && before.cluster !== this.cluster.name) this.#polling.stop(name);
+      if (before?.cluster !== this.cluster.name) return false;
+      const source = { ...before, checkedAt: new Date().toISOString(), lastError: error ?? null };
+      const revision = await (load &&
+        this.#reviser.revise(source, load).catch((refusal: unknown) => {
+          if (!(refusal instanceof ApiError)) throw refusal;
+          source.lastError = refusal.message;
+        }));
+      await this.store.transaction(async (transaction) => {
+        await (revision?.save ? revision.save(transaction) : saveSource(transaction, source));
+        if (load && revision) await saveInputsHash(transaction, name, load.inputsHash);
+      });
+      if (revision?.save) await this.follower.follow(name);
+      return source.lastError === null;
+    });
   }
+}
 
-  /** Gives the job that saves the source, with the manifests that it already holds placed by its settings. */
-  async #placeHeld(source: StoredSource): Promise<Save> {
-    const { name, revisionId } = source;
-    if (revisionId === null) return (transaction) => saveSource(transaction, source);
-    const heads = await objectHeads(this.store, name);
-    const desired: Desired[] = [];
-    for await (const object of loadObjects(
-      this.store,
-      heads.filter(({ claim }) => claim !== null).map(({ id }) => id),
-    )) {
-      await giveWay();
-      desired.push(object);
-    }
-    const save = await this.#prepare(source, desired, heads, await this.#placer(source, desired, heads));
-    return (transaction) => save(transaction, revisionId);
-  }
-
-  #placer(source: StoredSource, desired: Desired[], heads: ObjectHead[]): ReturnType<typeof placer> {
-    const held = heads.filter(({ claim }) => claim !== null).map(({ ref }) => ref);
-    return placer(
-      this.cluster,
-      desired.map(({ manifest }) => manifest),
-      source.namespace,
-      held,
-    );
-  }
-
-  /** Does the slow part first, and gives the part that needs a transaction, during which pages wait. */
-  async #prepare(
-    source: StoredSource,
-    desired: Desired[],
-    heads: ObjectHead[],
-    place: (manifest: KubeObject) => ObjectRef,
-  ): Promise<(transaction: Transaction, revisionId: string) => Promise<void>> {
-    const held = new Map(heads.filter(({ claim }) => claim !== null).map((head) => [head.id, head]));
-    const newClaim = nextId();
-    const kept = new Set<string>();
-    const saved: NewObject[] = [];
-    for (const { manifest, hash } of desired) {
-      await giveWay();
-      const ref = place(manifest);
-      const id = objectIdOf(source, ref);
-      if (kept.has(id))
-        throw new ApiError("invalid-request", `Two of the source's manifests would both be ${describeRef(ref)}.`);
-      kept.add(id);
-      const head = held.get(id);
-      if (head?.hash === hash) continue;
-      const claim = head?.claim ?? newClaim;
-      saved.push(newObject(this.store.vault, source, { id, cluster: source.cluster, ref, claim, manifest, hash }));
-    }
-    const droppedIds = [...held.keys()].filter((id) => !kept.has(id));
-
-    return async (transaction, revisionId) => {
-      await saveSource(transaction, { ...source, revisionId, lastError: null });
-      await saveObjects(transaction, source.name, revisionId, { saved, droppedIds });
-      await withdrawAbandoned(transaction, [...droppedIds, ...saved.map(({ id }) => id)]);
-    };
-  }
+function pushed(manifests: readonly Manifest[], by: Actor): Load {
+  return { manifests, by, origin: { type: "push" }, inputsHash: null };
 }

@@ -113,6 +113,7 @@ export function newObject(
     claim,
     verdict: "unknown",
     summary: NOT_PLANNED,
+    file: null,
     note: noteOf(manifest),
     planned_at: new Date().toISOString(),
     result_hash: null,

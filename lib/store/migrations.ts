@@ -29,8 +29,10 @@ async function createTables(db: Kysely<unknown>): Promise<void> {
   const statements = [
     table("key_checks", "fingerprint"),
     table("clusters", "name").$call(texts("problem?")),
-    table("sources", "name").$call(texts("cluster namespace? settings revision_id? checked_at? last_error?")),
-    table("revisions", "id").$call(texts("source cluster content_hash created_by created_at standing?")),
+    table("sources", "name").$call(
+      texts("cluster namespace? settings revision_id? checked_at? last_error? inputs_hash? sealed_values?"),
+    ),
+    table("revisions", "id").$call(texts("source cluster content_hash origin created_by created_at standing?")),
     schema
       .createTable("revision_members")
       .addColumn("revision_id", "text", (column) => column.notNull())
@@ -38,7 +40,7 @@ async function createTables(db: Kysely<unknown>): Promise<void> {
       .addColumn("joined", "text", (column) => column.notNull())
       .addPrimaryKeyConstraint("revision_members_key", ["revision_id", "reconciliation_id"]),
     table("objects", "id")
-      .$call(texts(`${ADDRESS} sort_key claim? verdict summary note? planned_at tracked_uid? orphaned_at?`))
+      .$call(texts(`${ADDRESS} sort_key claim? verdict summary note? file? planned_at tracked_uid? orphaned_at?`))
       .$call(texts("result_hash? manifest_hash previous_hash? finished_hash? plan sealed_manifest sealed_previous?")),
     table("reconciliations", "id")
       .addColumn("verified", "integer", (column) => column.notNull())

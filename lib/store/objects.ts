@@ -19,13 +19,14 @@ const OWN = [
   "verdict",
   "summary",
   "note",
+  "file",
 ] as const;
 const COLUMNS = [...OWN.map((column) => `objects.${column}` as const), "reconciliations.id as open_id"] as const;
 
 export type ObjectColumns = Pick<Tables["objects"], (typeof OWN)[number]> & { open_id: string | null };
 
 export function objectRowOf(row: ObjectColumns): ObjectRow {
-  const { id, source, cluster, verdict, summary, note } = row;
+  const { id, source, cluster, verdict, summary, note, file } = row;
   return {
     id,
     source,
@@ -36,6 +37,7 @@ export function objectRowOf(row: ObjectColumns): ObjectRow {
     reconciliationId: row.open_id,
     summary,
     note,
+    file,
   };
 }
 

@@ -1,7 +1,8 @@
 import { revisionRowSchema } from "../api/contract";
-import type { Page, RevisionQuery, RevisionRow } from "../api/contract";
+import type { Page, RevisionOrigin, RevisionQuery, RevisionRow } from "../api/contract";
 import { ApiError } from "../api/error";
 import { parseJson, printJson } from "../manifest/json-text";
+import { nameOf, type Actor } from "./audit";
 import { keyAfter, pageOf } from "./paging";
 import { findSource, type StoredSource } from "./sources";
 import { shownStanding, standingOf, type ShownStanding, type Standing } from "./standing";
@@ -14,7 +15,7 @@ async function revisionOf(reader: Reader, row: Tables["revisions"]): Promise<Rev
     id: row.id,
     source: row.source,
     cluster: row.cluster,
-    origin: { type: "push" },
+    origin: JSON.parse(row.origin) as RevisionOrigin,
     createdBy: row.created_by,
     createdAt: row.created_at,
     current: currentId === row.id,
@@ -66,7 +67,7 @@ export async function closeRevision(transaction: Transaction, { name, revisionId
 export async function addRevision(
   { db }: Transaction,
   { name, cluster }: StoredSource,
-  { id, contentHash, by }: { id: string; contentHash: string; by: string },
+  { id, contentHash, origin, by }: { id: string; contentHash: string; origin: RevisionOrigin; by: Actor },
 ): Promise<void> {
   await db
     .insertInto("revisions")
@@ -75,7 +76,8 @@ export async function addRevision(
       source: name,
       cluster,
       content_hash: contentHash,
-      created_by: by,
+      origin: JSON.stringify(origin),
+      created_by: nameOf(by),
       created_at: new Date().toISOString(),
     })
     .execute();

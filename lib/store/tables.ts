@@ -29,12 +29,15 @@ export interface Tables {
     revision_id: string | null;
     checked_at: string | null;
     last_error: string | null;
+    inputs_hash: string | null;
+    sealed_values: string | null;
   };
   revisions: {
     id: string;
     source: string;
     cluster: string;
     content_hash: string;
+    origin: string;
     created_by: string;
     created_at: string;
     /** How its objects stood when it stopped being current. Null until then. */
@@ -54,6 +57,7 @@ export interface Tables {
     verdict: Verdict;
     summary: string;
     note: string | null;
+    file: string | null;
     planned_at: string;
     /** Covers all that planning stores, so that an unchanged result is not stored again. */
     result_hash: string | null;

@@ -113,3 +113,19 @@ export type GitCredentials = z.infer<typeof credentialsSchema>;
 
 export const commitSchema = z.object({ hash: z.string(), author: z.string(), subject: z.string() });
 export type Commit = z.infer<typeof commitSchema>;
+
+export const revisionOriginSchema = z.discriminatedUnion("type", [
+  z.object({ type: z.literal("push") }),
+  z.object({ type: z.literal("directory"), renderer: z.enum(RENDERERS) }),
+  z.object({ type: z.literal("git"), renderer: z.enum(RENDERERS), commit: commitSchema }),
+]);
+export type RevisionOrigin = z.infer<typeof revisionOriginSchema>;
+
+/** A call of a source's webhook. */
+export interface Delivery {
+  body: Uint8Array;
+  /** `X-Hub-Signature-256`, as GitHub, Gitea and Forgejo send it, or Bitbucket's `X-Hub-Signature`. */
+  signature: string | null;
+  /** `X-Gitlab-Token`, which is the secret itself. */
+  token: string | null;
+}

@@ -12,6 +12,10 @@ export const objectRowSchema = z.object({
   verdict,
   reconciliationId: z.string().nullable(),
   summary: z.string().describe("One line that says why the object has this verdict"),
+  file: z
+    .string()
+    .nullable()
+    .describe("The file that it came from, within its repository or root. Null if it was pushed"),
   note: z.string().nullable().describe("The manifest's driftgate.io/note annotation: a line for the reviewer"),
 });
 export type ObjectRow = z.infer<typeof objectRowSchema>;

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { groupedChangesSchema } from "../../report/group-schemas";
 import { counts, flags, timestamp } from "./common";
+import { revisionOriginSchema } from "./fetching";
 import { objectRowSchema } from "./objects";
 import { pageQuerySchema } from "./paging";
 import { reconciliationRowSchema } from "./reconciliations";
@@ -12,7 +13,7 @@ export const revisionRowSchema = z.object({
   source: z.string(),
   cluster: z.string(),
   namespaces: z.array(z.string()),
-  origin: z.object({ type: z.literal("push") }),
+  origin: revisionOriginSchema,
   createdBy: z.string(),
   createdAt: timestamp,
   current: z.boolean(),

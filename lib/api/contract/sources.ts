@@ -1,8 +1,8 @@
 import { z } from "zod";
 import { ruleListSchema } from "../../plan/pasted/rule-list";
 import { ruleSchema } from "../../plan/rule";
-import { counts, flags, timestamp } from "./common";
-import { directoryShape, gitShape } from "./fetching";
+import { address, counts, flags, timestamp, verdict } from "./common";
+import { directoryShape, gitShape, revisionOriginSchema } from "./fetching";
 
 export const MAX_RULES = 1000;
 export const rulesSchema = ruleListSchema.pipe(z.array(ruleSchema).max(MAX_RULES));
@@ -52,3 +52,14 @@ export type Source = z.infer<typeof sourceSchema>;
 
 export const pushResultSchema = z.object({ revisionId: z.string(), url: z.string(), counts, flags });
 export type PushResult = z.infer<typeof pushResultSchema>;
+
+export const MAX_PREVIEWED = 200;
+
+export const settingsPreviewSchema = z.object({
+  origin: revisionOriginSchema,
+  counts,
+  objects: z
+    .array(address.omit({ cluster: true }).extend({ file: z.string().nullable(), verdict, summary: z.string() }))
+    .describe(`The first ${MAX_PREVIEWED} that are not in sync`),
+});
+export type SettingsPreview = z.infer<typeof settingsPreviewSchema>;

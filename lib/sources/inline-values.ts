@@ -1,0 +1,55 @@
+import type { SourceSettings } from "../api/contract";
+import { ApiError } from "../api/error";
+import { get, isObject, objectOf, type Json } from "../manifest/json";
+import { MASKED } from "../manifest/secret";
+import { inlineValues, type InlineValues } from "../store/loads";
+import { findSource } from "../store/sources";
+import type { Reader } from "../store/store";
+
+export function valuesOf(settings: SourceSettings): InlineValues {
+  return settings.type === "push" ? undefined : settings.helm?.values;
+}
+
+export function withValues<Settings extends SourceSettings>(settings: Settings, values: InlineValues): Settings {
+  return settings.type === "push" || !settings.helm?.values
+    ? settings
+    : { ...settings, helm: { ...settings.helm, values } };
+}
+
+/** As they are stored and shown: the inline values' keys, and none of the values. */
+export function masked<Settings extends SourceSettings>(settings: Settings): Settings {
+  return withValues(
+    settings,
+    mapLeaves(valuesOf(settings), () => MASKED),
+  );
+}
+
+/** Puts the stored values in place of masks. Not for another chart, which could print them. */
+export async function unmasked(reader: Reader, name: string, settings: SourceSettings): Promise<SourceSettings> {
+  if (!valuesOf(settings)) return settings;
+  const before = await findSource(reader, name);
+  const stored = before && chartOf(before) === chartOf(settings) ? await inlineValues(reader, name) : undefined;
+  const values = mapLeaves(valuesOf(settings), (value, keys) => {
+    const known = value === MASKED ? get(stored as Json | undefined, ...keys) : value;
+    if (known !== undefined) return known;
+    const why = `A mask keeps a stored value only while the source's url, ref and path stay the same`;
+    throw new ApiError("invalid-request", `Give the value of helm.values.${keys.join(".")}. ${why}.`);
+  });
+  return withValues(settings, values);
+}
+
+function chartOf(settings: SourceSettings): string {
+  return JSON.stringify(
+    settings.type === "git"
+      ? [settings.url, settings.ref, settings.path]
+      : settings.type === "directory" && settings.path,
+  );
+}
+
+function mapLeaves(values: InlineValues, change: (value: Json, keys: string[]) => Json): InlineValues {
+  const visit = (value: Json, keys: string[]): Json =>
+    isObject(value)
+      ? objectOf(Object.entries(value).map(([key, item]) => [key, visit(item, [...keys, key])]))
+      : change(value, keys);
+  return values && (visit(values as Json, []) as InlineValues);
+}

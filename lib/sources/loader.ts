@@ -1,0 +1,82 @@
+import type { FetchedSettings, Renderer, RevisionOrigin, SourceSettings } from "../api/contract";
+import { ApiError } from "../api/error";
+import type { Cluster } from "../cluster/cluster";
+import type { Access } from "../fetch/access";
+import { FetchError } from "../fetch/error";
+import { fetchSource, type FetchOptions } from "../fetch/fetcher";
+import type { Capabilities } from "../fetch/recipe";
+import { canonicalJson, parseJson, printJson } from "../manifest/json-text";
+import { ManifestError, type Manifest } from "../manifest/parse";
+import type { Actor } from "../store/audit";
+import type { Vault } from "../store/vault";
+
+/** A source's desired state, however it came. */
+export interface Load {
+  manifests: readonly Manifest[];
+  origin: RevisionOrigin;
+  by: Actor;
+  inputsHash: string | null;
+}
+
+export interface Loaded {
+  /** Undefined if the inputs are those that were `known`, which are then not rendered again. */
+  load?: Load & { origin: { renderer: Renderer } };
+  last: FetchOptions["last"];
+}
+
+export interface LoadOptions extends Pick<FetchOptions, "declared" | "last" | "onRead"> {
+  /** The hash of the inputs of the revision that is held. */
+  known?: string | null;
+}
+
+/** The same for settings that fetch and render the same. */
+export function fetchingKey(settings: SourceSettings): string {
+  if (settings.type === "push") return "";
+  const { path, renderer, helm, namespace } = settings;
+  const { url, ref, credential, webhook } =
+    settings.type === "git" ? settings : ({} as Partial<Record<string, string>>);
+  return canonicalJson(parseJson(printJson({ path, renderer, helm, namespace, url, ref, credential, webhook })));
+}
+
+/** Gets the manifests of directory and git sources. What the source's owner can mend fails as an `ApiError`. */
+export class Loader {
+  constructor(
+    private readonly vault: Vault,
+    private readonly cluster: Cluster,
+    private readonly access: Access,
+    private readonly signal: AbortSignal,
+  ) {}
+
+  async load(name: string, settings: FetchedSettings, { known, ...options }: LoadOptions): Promise<Loaded> {
+    const { access, signal } = this;
+    try {
+      const fetched = await fetchSource(settings, {
+        ...options,
+        name,
+        access,
+        signal,
+        capabilities: () => this.#capabilities(),
+      });
+      if (fetched === null) return { last: options.last };
+      const { renderer, commit, stamp } = fetched;
+      const [last, inputsHash] = [{ stamp, renderer }, this.vault.hash(`${settings.type} ${fetched.key}`)];
+      if (inputsHash === known) return { last };
+      const manifests = await fetched.render();
+      if (!commit)
+        return { last, load: { manifests, inputsHash, by: "its folder", origin: { type: "directory", renderer } } };
+      const { email, ...shown } = commit;
+      const by = { person: `git:${email}`, name: commit.author, email };
+      return { last, load: { manifests, inputsHash, by, origin: { type: "git", renderer, commit: shown } } };
+    } catch (error) {
+      if (error instanceof FetchError || error instanceof ManifestError)
+        throw new ApiError("invalid-manifest", error.message);
+      throw error;
+    }
+  }
+
+  async #capabilities(): Promise<Capabilities> {
+    const answer = await this.cluster.capabilities();
+    if (answer.kind === "known") return { version: answer.version, apiVersions: answer.apiVersions };
+    throw new FetchError(`A chart is rendered for the cluster's version, which could not be read. ${answer.message}`);
+  }
+}

@@ -1,0 +1,94 @@
+import type { Logger } from "pino";
+import { isApiError } from "../api/error";
+import { inlineValues, inputsHash } from "../store/loads";
+import { findSource, type StoredSource } from "../store/sources";
+import type { Store } from "../store/store";
+import { withValues } from "./inline-values";
+import type { Load, Loaded, Loader } from "./loader";
+import { Schedule } from "./schedule";
+import { Turns } from "./turns";
+
+/** What a look at a folder or repository came to. With neither, nothing has changed. */
+export interface Finding {
+  load?: Load;
+  error?: string;
+}
+
+interface Parts {
+  store: Store;
+  loader: Loader;
+  log: Logger;
+  signal: AbortSignal;
+  /** Stores a finding in the source's turn, if `stillHolds` then. Says whether the source is now free of error. */
+  takeUp(name: string, finding: Finding, stillHolds: () => boolean): Promise<boolean>;
+}
+
+/** Keeps directory and git sources current. A slow repository holds up nothing else, not even changes to its source. */
+export class Polling {
+  readonly #followed = new Map<string, { schedule: Schedule; last?: Loaded["last"] }>();
+  readonly #turns = new Turns();
+
+  constructor(private readonly parts: Parts) {}
+
+  /** Voids any look that is under way, since it went by the old settings. */
+  start(source: StoredSource): void {
+    const { name } = source;
+    const { log, signal } = this.parts;
+    this.stop(name);
+    if (source.type === "push" || signal.aborted) return;
+    const schedule = new Schedule(
+      source.intervalSeconds,
+      () => this.look(name),
+      (err) => {
+        if (!signal.aborted) log.error({ source: name, err }, "A source could not be checked");
+      },
+    );
+    this.#followed.set(name, { schedule });
+    schedule.poke();
+  }
+
+  stop(name: string): void {
+    this.#followed.get(name)?.schedule.stop();
+    this.#followed.delete(name);
+  }
+
+  /** Resolves once no look is under way. Abort the signal first. */
+  async stopAll(): Promise<void> {
+    const names = [...this.#followed.keys()];
+    for (const name of names) this.stop(name);
+    await Promise.all(names.map((name) => this.#turns.take(name, () => Promise.resolve())));
+  }
+
+  poke(name: string): void {
+    this.#followed.get(name)?.schedule.poke();
+  }
+
+  look(name: string): Promise<void> {
+    return this.#turns.take(name, async () => {
+      const { store, loader, signal, log } = this.parts;
+      const followed = this.#followed.get(name);
+      const source = followed && (await findSource(store, name));
+      if (!followed || !source || source.type === "push") return;
+
+      let finding: Finding;
+      let last: Loaded["last"];
+      try {
+        const loaded = await loader.load(name, withValues(source, await inlineValues(store, name)), {
+          declared: source.declaredIn !== null,
+          known: await inputsHash(store, name),
+          last: followed.last,
+          onRead: (folders) => followed.schedule.watch(folders),
+        });
+        [finding, last] = [{ load: loaded.load }, loaded.last];
+      } catch (err) {
+        signal.throwIfAborted();
+        if (!isApiError(err)) log.error({ source: name, err }, "A source could not be loaded");
+        finding = {
+          error: isApiError(err) ? err.message : "The source could not be loaded. The server's log has the cause.",
+        };
+      }
+      const sound = await this.parts.takeUp(name, finding, () => this.#followed.get(name) === followed);
+      followed.last = sound ? last : undefined;
+    });
+  }
+}

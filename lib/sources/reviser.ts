@@ -1,0 +1,130 @@
+import { ApiError } from "../api/error";
+import type { Cluster } from "../cluster/cluster";
+import { describeRef, type KubeObject, type ObjectRef } from "../manifest/identity";
+import { canonicalJson } from "../manifest/json-text";
+import { plural } from "../plan/wording";
+import { withdrawAbandoned } from "../review/follow-plan";
+import { loadObjects, newObject, objectHeads, objectIdOf, saveObjects } from "../store/desired";
+import type { Desired, NewObject, ObjectHead } from "../store/desired";
+import { appendSourceHistory } from "../store/history";
+import { nextId } from "../store/ids";
+import { saveFiles, saveInputsHash } from "../store/loads";
+import { carryOver } from "../store/revision-members";
+import { addRevision, closeRevision, revisionHash } from "../store/revisions";
+import { saveSource } from "../store/sources";
+import type { StoredSource } from "../store/sources";
+import type { Store, Transaction } from "../store/store";
+import { checkManifests } from "./checks";
+import { giveWay } from "./give-way";
+import type { Load } from "./loader";
+import { placedAt, placer } from "./placement";
+
+export type Save = (transaction: Transaction) => Promise<void>;
+
+/** Works out how a source's objects change. Nothing is stored until the job that it gives is run. */
+export class Reviser {
+  constructor(
+    private readonly store: Store,
+    private readonly cluster: Cluster,
+  ) {}
+
+  /** Gives the job that saves the source with a new revision, or none if its current one has these manifests. */
+  async revise(
+    source: StoredSource,
+    { manifests, origin, by, inputsHash }: Load,
+  ): Promise<{ revisionId: string; save?: Save }> {
+    const { vault } = this.store;
+    const desired: Desired[] = [];
+    for (const { object } of manifests) {
+      await giveWay();
+      desired.push({ manifest: object, hash: vault.hash(canonicalJson(object)) });
+    }
+    const files = manifests.map((manifest) => (origin.type === "push" ? null : (manifest.origin.file ?? null)));
+    const hashes = desired.map(({ hash }, index) => hash + (files[index] ?? ""));
+    const contentHash = vault.hash(hashes.sort().join());
+    if (source.revisionId !== null && contentHash === (await revisionHash(this.store, source.revisionId)))
+      return { revisionId: source.revisionId };
+
+    const heads = await objectHeads(this.store, source.name);
+    const place = await this.#placer(source, desired, heads);
+    checkManifests(manifests.map(({ object, origin }) => ({ object: placedAt(object, place(object)), origin })));
+    const saveDesired = await this.#prepare(source, desired, heads, place);
+    const filesById = new Map(
+      manifests.map(({ object }, index) => [objectIdOf(source, place(object)), files[index] ?? null]),
+    );
+    const revisionId = nextId();
+    const message = origin.type === "git" ? `${origin.commit.hash} ${origin.commit.subject}` : undefined;
+    const subject = { source: source.name, revisionId, summary: `A revision of ${plural(desired.length, "object")}` };
+    return {
+      revisionId,
+      async save(transaction) {
+        await closeRevision(transaction, source);
+        await addRevision(transaction, source, { id: revisionId, contentHash, origin, by });
+        await appendSourceHistory(transaction, subject, { type: "pushed", by, message });
+        await saveDesired(transaction, revisionId);
+        await saveFiles(transaction, source.name, filesById);
+        await saveInputsHash(transaction, source.name, inputsHash);
+        if (source.revisionId !== null) await carryOver(transaction, source.revisionId);
+      },
+    };
+  }
+
+  /** Gives the job that saves the source, with the manifests that it already holds placed by its settings. */
+  async placeHeld(source: StoredSource): Promise<Save> {
+    const { name, revisionId } = source;
+    if (revisionId === null) return (transaction) => saveSource(transaction, source);
+    const heads = await objectHeads(this.store, name);
+    const desired: Desired[] = [];
+    for await (const object of loadObjects(
+      this.store,
+      heads.filter(({ claim }) => claim !== null).map(({ id }) => id),
+    )) {
+      await giveWay();
+      desired.push(object);
+    }
+    const save = await this.#prepare(source, desired, heads, await this.#placer(source, desired, heads));
+    return (transaction) => save(transaction, revisionId);
+  }
+
+  #placer(source: StoredSource, desired: Desired[], heads: ObjectHead[]): ReturnType<typeof placer> {
+    const held = heads.filter(({ claim }) => claim !== null).map(({ ref }) => ref);
+    return placer(
+      this.cluster,
+      desired.map(({ manifest }) => manifest),
+      source.namespace,
+      held,
+    );
+  }
+
+  /** Does the slow part first, and gives the part that needs a transaction, during which pages wait. */
+  async #prepare(
+    source: StoredSource,
+    desired: Desired[],
+    heads: ObjectHead[],
+    place: (manifest: KubeObject) => ObjectRef,
+  ): Promise<(transaction: Transaction, revisionId: string) => Promise<void>> {
+    const held = new Map(heads.filter(({ claim }) => claim !== null).map((head) => [head.id, head]));
+    const newClaim = nextId();
+    const kept = new Set<string>();
+    const saved: NewObject[] = [];
+    for (const { manifest, hash } of desired) {
+      await giveWay();
+      const ref = place(manifest);
+      const id = objectIdOf(source, ref);
+      if (kept.has(id))
+        throw new ApiError("invalid-request", `Two of the source's manifests would both be ${describeRef(ref)}.`);
+      kept.add(id);
+      const head = held.get(id);
+      if (head?.hash === hash) continue;
+      const claim = head?.claim ?? newClaim;
+      saved.push(newObject(this.store.vault, source, { id, cluster: source.cluster, ref, claim, manifest, hash }));
+    }
+    const droppedIds = [...held.keys()].filter((id) => !kept.has(id));
+
+    return async (transaction, revisionId) => {
+      await saveSource(transaction, { ...source, revisionId, lastError: null });
+      await saveObjects(transaction, source.name, revisionId, { saved, droppedIds });
+      await withdrawAbandoned(transaction, [...droppedIds, ...saved.map(({ id }) => id)]);
+    };
+  }
+}

@@ -1,0 +1,40 @@
+import type { HelmSettings } from "../api/contract";
+import { chunksOf } from "./chunks";
+import type { Reader, Transaction } from "./store";
+
+export type InlineValues = HelmSettings["values"];
+
+/** A chart's inline values may hold passwords, so they are kept encrypted, and apart from the settings. */
+export async function saveInlineValues({ db, vault }: Transaction, name: string, values: InlineValues): Promise<void> {
+  await db
+    .updateTable("sources")
+    .set({ sealed_values: values ? vault.seal(values) : null })
+    .where("name", "=", name)
+    .execute();
+}
+
+export async function inlineValues({ db, vault }: Reader, name: string): Promise<InlineValues> {
+  const row = await db.selectFrom("sources").select("sealed_values").where("name", "=", name).executeTakeFirst();
+  return row?.sealed_values ? (vault.unseal(row.sealed_values) as InlineValues) : undefined;
+}
+
+/** A keyed hash of what the source's current revision was rendered from. Null if it was pushed. */
+export async function inputsHash({ db }: Reader, name: string): Promise<string | null> {
+  const row = await db.selectFrom("sources").select("inputs_hash").where("name", "=", name).executeTakeFirst();
+  return row?.inputs_hash ?? null;
+}
+
+export async function saveInputsHash({ db }: Transaction, name: string, hash: string | null): Promise<void> {
+  await db.updateTable("sources").set({ inputs_hash: hash }).where("name", "=", name).execute();
+}
+
+/** Records, by object id, the file that each came from. */
+export async function saveFiles({ db }: Transaction, source: string, files: Map<string, string | null>): Promise<void> {
+  const moved = new Map<string | null, string[]>();
+  for (const row of await db.selectFrom("objects").select(["id", "file"]).where("source", "=", source).execute()) {
+    const file = files.get(row.id);
+    if (file !== undefined && file !== row.file && !moved.get(file)?.push(row.id)) moved.set(file, [row.id]);
+  }
+  for (const [file, ids] of moved)
+    for (const chunk of chunksOf(ids)) await db.updateTable("objects").set({ file }).where("id", "in", chunk).execute();
+}
