@@ -58,6 +58,11 @@ export function ObjectHeader({
           <Link href={`/revisions/${revisionId}`} prefetch={false}>
             revision
           </Link>{" "}
+          {object.file !== null && (
+            <>
+              · file <b>{object.file}</b>{" "}
+            </>
+          )}
           · {facts}
         </p>
         <div className={styles.tools}>

@@ -22,7 +22,7 @@ export function RevisionTitle({ source }: { source: string }): ReactNode {
 }
 
 /** Where a revision lands and what it does there. */
-export function RevisionSummary({ revision, by }: { revision: SharedRevision; by?: string }): ReactNode {
+export function RevisionSummary({ revision, from }: { revision: SharedRevision; from?: ReactNode }): ReactNode {
   const { cluster, namespaces, createdAt, reconciliations } = revision;
   // A plan that was frozen unchecked is checked once its namespace or CRD exists.
   const allChecked = reconciliations.every(({ checkedAt }) => checkedAt !== null);
@@ -36,8 +36,7 @@ export function RevisionSummary({ revision, by }: { revision: SharedRevision; by
             {namespaces.length === 1 ? "namespace" : "namespaces"} <b>{listOf(namespaces, 6)}</b> ·{" "}
           </>
         )}
-        pushed {by && <>by {by} </>}
-        <Age at={createdAt} />
+        {from ?? "loaded"} <Age at={createdAt} />
       </p>
       <ul className={styles.counts} aria-label="Verdicts">
         {countsOf(revision).map(([verdict, count]) => {

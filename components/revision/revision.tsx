@@ -9,6 +9,7 @@ import { ObservedDrift } from "@/components/inbox/observed-drift";
 import { useKeys } from "@/components/keys/use-keys";
 import { api } from "@/components/live/api";
 import { ShareButton } from "@/components/share/share-button";
+import { OriginLine } from "@/components/sources/origin-line";
 import { Empty } from "@/components/ui/empty";
 import { hrefOf } from "@/components/ui/href";
 import { Notices } from "@/components/ui/notice";
@@ -74,7 +75,10 @@ export function RevisionReview({ initialJson }: { initialJson: string }): ReactN
         </div>
         {rows.length > 0 && <RevisionButtons rows={scope} selected={selected.length > 0} onDecide={begin} />}
       </div>
-      <RevisionSummary revision={{ ...seen, counts: live.counts, reconciliations: rows }} by={seen.createdBy} />
+      <RevisionSummary
+        revision={{ ...seen, counts: live.counts, reconciliations: rows }}
+        from={<OriginLine origin={seen.origin} by={seen.createdBy} />}
+      />
       <div className={styles.notices}>
         <Notices>
           <News live={live} unseen={unseen} onCatchUp={catchUp} />

@@ -7,6 +7,7 @@ import { Age } from "@/components/ui/age";
 import { Button } from "@/components/ui/button";
 import { Notice } from "@/components/ui/notice";
 import type { Page, RevisionRow } from "@/lib/api/contract";
+import { OriginLine } from "./origin-line";
 import { Section } from "./section";
 import styles from "./sources.module.css";
 
@@ -28,13 +29,18 @@ export function Revisions({
 
   return (
     <Section title="Revisions">
-      {items?.length === 0 && <p className={styles.muted}>No manifests have been pushed yet.</p>}
+      {items?.length === 0 && <p className={styles.muted}>There is no revision yet.</p>}
       <ul className={styles.items} aria-label="Revisions">
-        {items?.map(({ id, createdAt, createdBy, current, counts }) => (
+        {items?.map(({ id, createdAt, createdBy, origin, current, counts }) => (
           <li key={id} className={styles.revision}>
             <Link href={`/revisions/${id}`} prefetch={false}>
-              Pushed by {createdBy} <Age at={createdAt} />
+              {origin.type === "push" ? `Pushed by ${createdBy}` : "Loaded"} <Age at={createdAt} />
             </Link>
+            {origin.type !== "push" && (
+              <span className={styles.muted}>
+                <OriginLine origin={origin} />
+              </span>
+            )}
             {current && <span className={styles.tag}>Current</span>}
             <VerdictCounts counts={counts} />
           </li>

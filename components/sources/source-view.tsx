@@ -5,6 +5,7 @@ import type { ReactNode } from "react";
 import { ListPage } from "@/components/list/list-page";
 import { VerdictCounts } from "@/components/list/verdict-counts";
 import { api } from "@/components/live/api";
+import { Age } from "@/components/ui/age";
 import { ButtonLink } from "@/components/ui/button";
 import { hrefOf } from "@/components/ui/href";
 import { Notice, Notices } from "@/components/ui/notice";
@@ -13,6 +14,7 @@ import { isApiError } from "@/lib/api/error";
 import { parseJson } from "@/lib/manifest/json-text";
 import { Revisions } from "./revisions";
 import { Rules } from "./rules";
+import { SourceActions } from "./source-actions";
 import styles from "./sources.module.css";
 
 interface Props {
@@ -31,6 +33,12 @@ export function SourceView({ name, initialJson, revisions }: Props): ReactNode {
   });
   const settings = {
     Type: source.type,
+    ...(source.type === "git" && { Repository: source.url, Follows: source.ref ?? "The default branch" }),
+    ...(source.type !== "push" && {
+      Path: source.path,
+      "Last checked": source.checkedAt === null ? "Not yet" : <Age at={source.checkedAt} />,
+    }),
+    ...(source.declaredIn !== null && { "Declared in": source.declaredIn }),
     Cluster: source.cluster,
     "Default namespace": source.namespace ?? "Not set",
     "Removed objects": source.prune ? "Proposed for deletion" : "Left in the cluster",
@@ -42,6 +50,7 @@ export function SourceView({ name, initialJson, revisions }: Props): ReactNode {
       title={`Source ${name}`}
       tools={
         <>
+          <SourceActions source={source} />
           <ButtonLink href={hrefOf("/history", { source: name })} prefetch={false}>
             Its history
           </ButtonLink>
@@ -59,7 +68,8 @@ export function SourceView({ name, initialJson, revisions }: Props): ReactNode {
         )}
         {source.lastError !== null && (
           <Notice tone="red" title="Last error:">
-            {source.lastError}
+            {source.lastError}{" "}
+            {source.type !== "push" && source.revisionId !== null && "The last good revision stays in force."}
           </Notice>
         )}
       </Notices>

@@ -14,6 +14,7 @@ import { ButtonLink } from "@/components/ui/button";
 import type { Page, Source } from "@/lib/api/contract";
 import { parseJson } from "@/lib/manifest/json-text";
 import { plural } from "@/lib/plan/wording";
+import { AddSource } from "./source-actions";
 import styles from "./sources.module.css";
 
 const byName = ({ name }: Source): string => name;
@@ -33,7 +34,15 @@ export function Sources({ initialJson }: { initialJson: string }): ReactNode {
     </ButtonLink>
   );
   return (
-    <ListPage title="Sources" tools={shares}>
+    <ListPage
+      title="Sources"
+      tools={
+        <>
+          {shares}
+          <AddSource />
+        </>
+      }
+    >
       <PagedList label="Sources" pages={pages} idOf={byName} empty={<NoSources />}>
         {(source) => <SourceRow {...source} />}
       </PagedList>
@@ -52,7 +61,7 @@ function SourceRow({ name, cluster, rules, keptRules, counts, revisionId, lastEr
       <span className={styles.muted}>
         {ruleCount > 0 && `${plural(ruleCount, "rule")} · `}cluster {cluster} ·{" "}
         {revisionId === null ? (
-          "nothing pushed"
+          "no revision yet"
         ) : (
           <Link href={`/revisions/${revisionId}`} prefetch={false}>
             Current revision

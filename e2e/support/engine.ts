@@ -5,6 +5,7 @@ import { objectQuerySchema, reconciliationQuerySchema, sourceSettingsSchema } fr
 import type { Cluster } from "../../lib/cluster/cluster";
 import { connectCluster } from "../../lib/cluster/connect";
 import { startEngine } from "../../lib/engine/engine";
+import type { FetchAccess } from "../../lib/fetch/access";
 import { printJson } from "../../lib/manifest/json-text";
 import { parseManifests } from "../../lib/manifest/parse";
 import { decide, decideBatch } from "../../lib/review/decide";
@@ -19,6 +20,7 @@ interface Options {
   /** The namespace of the source `app`. */
   namespace?: string;
   dataDir?: string;
+  access?: FetchAccess;
   /** Replaces some of the client's calls, to act at an exact moment or to lose an answer. */
   intercept?: (real: Cluster) => Partial<Cluster>;
 }
@@ -30,12 +32,18 @@ function folderForTest() {
 }
 
 /** The engine, its store and its reviews in this process, until the test ends. */
-export async function startTestEngine({ kubeconfig, namespace, dataDir = folderForTest(), intercept }: Options) {
+export async function startTestEngine({
+  kubeconfig,
+  namespace,
+  dataDir = folderForTest(),
+  intercept,
+  access,
+}: Options) {
   const logged = [];
   const log = pino({}, { write: (line) => logged.push(JSON.parse(line)) });
   const store = await openStore({ dataDir });
   const real = connectCluster({ kubeconfig });
-  const engine = await startEngine({ store, cluster: { ...real, ...intercept?.(real) }, log });
+  const engine = await startEngine({ store, cluster: { ...real, ...intercept?.(real) }, log, fetching: access });
   engine.startWriting();
 
   let stopped;

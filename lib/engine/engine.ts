@@ -7,7 +7,8 @@ import type {
   RulesEdit,
   SettingsPreview,
   SourceRules,
-  SourceSettings, Trial,
+  SourceSettings,
+  Trial,
 } from "../api/contract";
 import { ApiError } from "../api/error";
 import type { Cluster } from "../cluster/cluster";

@@ -6,18 +6,18 @@ import { FetchError } from "./error";
 import { isWithin } from "./inputs";
 
 /** What driftgate.yaml lets sources use. */
-export interface Access {
+export interface FetchAccess {
   roots: string[];
   credentials: GitCredentials;
 }
 
-export const NO_ACCESS: Access = { roots: [], credentials: {} };
+export const NO_ACCESS: FetchAccess = { roots: [], credentials: {} };
 
 type Credential = GitCredentials[string];
 
 /** The credential of that name, if it is of one of `types` and serves that repository. */
 export function credentialFor<Type extends Credential["type"]>(
-  { credentials }: Access,
+  { credentials }: FetchAccess,
   name: string,
   type: Type,
   repository: string,
@@ -52,7 +52,7 @@ export async function readSecret(place: SecretPlace): Promise<string> {
  * root: its own is then its git checkout, or else the folder.
  */
 export async function locate(
-  { roots }: Access,
+  { roots }: FetchAccess,
   path: string,
   declared: boolean,
 ): Promise<{ root: string; real: string }> {

@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import { normalize, relative } from "node:path";
 import type { Commit, FetchedSettings } from "../api/contract";
 import { printJson } from "../manifest/json-text";
-import { credentialFor, locate, type Access } from "./access";
+import { credentialFor, locate, type FetchAccess } from "./access";
 import { checkOut, resolveRef } from "./git";
 import { openGit } from "./git-session";
 import { Inputs } from "./inputs";
@@ -18,7 +18,7 @@ export interface Fetched extends Rendering {
 
 export interface FetchOptions
   extends Pick<RenderOptions, "name" | "signal">, Required<Pick<RenderOptions, "capabilities">> {
-  access: Access;
+  access: FetchAccess;
   /** In driftgate.yaml, and so not limited to its roots. */
   declared: boolean;
   /** The last result that was taken up. If a repository has not moved since, nothing is downloaded, and null is given. */

@@ -1,7 +1,7 @@
 import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { remoteOf, type FetchedSettings } from "../api/contract";
-import { credentialFor, locate, readSecret, type Access } from "./access";
+import { credentialFor, locate, readSecret, type FetchAccess } from "./access";
 import { FetchError } from "./error";
 import { findProgram, run } from "./program";
 import { hide } from "./redact";
@@ -30,7 +30,7 @@ export interface GitSession {
 export async function openGit(
   scratch: string,
   { url, credential }: GitSettings,
-  access: Access,
+  access: FetchAccess,
   declared: boolean,
 ): Promise<GitSession> {
   const program = findProgram("git");

@@ -1,7 +1,7 @@
 import type { FetchedSettings, Renderer, RevisionOrigin, SourceSettings } from "../api/contract";
 import { ApiError } from "../api/error";
 import type { Cluster } from "../cluster/cluster";
-import type { Access } from "../fetch/access";
+import type { FetchAccess } from "../fetch/access";
 import { FetchError } from "../fetch/error";
 import { fetchSource, type FetchOptions } from "../fetch/fetcher";
 import type { Capabilities } from "../fetch/recipe";
@@ -43,7 +43,7 @@ export class Loader {
   constructor(
     private readonly vault: Vault,
     private readonly cluster: Cluster,
-    private readonly access: Access,
+    private readonly access: FetchAccess,
     private readonly signal: AbortSignal,
   ) {}
 

@@ -2,7 +2,7 @@ import type { Logger } from "pino";
 import type { PushResult, Source, SourceRules, SourceSettings } from "../api/contract";
 import { ApiError } from "../api/error";
 import type { Cluster } from "../cluster/cluster";
-import type { Access } from "../fetch/access";
+import type { FetchAccess } from "../fetch/access";
 import { printJson } from "../manifest/json-text";
 import type { Manifest } from "../manifest/parse";
 import { withdrawAbandoned } from "../review/follow-plan";
@@ -39,7 +39,7 @@ export interface SourcesParts {
   store: Store;
   cluster: Cluster;
   follower: Follower;
-  access: Access;
+  access: FetchAccess;
   log: Logger;
   /** Aborts when the engine stops. */
   signal: AbortSignal;

@@ -1,0 +1,110 @@
+import { useMutation } from "@tanstack/react-query";
+import { useState, type ReactNode } from "react";
+import { VerdictCounts } from "@/components/list/verdict-counts";
+import { api } from "@/components/live/api";
+import { VerdictBadge } from "@/components/ui/badge";
+import { Button } from "@/components/ui/button";
+import { Dialog } from "@/components/ui/dialog";
+import { Notice } from "@/components/ui/notice";
+import type { SettingsPreview, Source } from "@/lib/api/contract";
+import { isApiError } from "@/lib/api/error";
+import { describeRef } from "@/lib/manifest/identity";
+import { draftOf, settingsOf } from "./draft";
+import form from "./form.module.css";
+import { OriginLine } from "./origin-line";
+import { SourceFields } from "./source-fields";
+import styles from "./sources.module.css";
+
+interface Props {
+  /** Left out for a new one. */
+  source?: Source;
+  onSaved: (source: Source) => void;
+  onClose: () => void;
+}
+
+/** A folder or repository can be saved only as it was last previewed. */
+export function SourceDialog({ source, onSaved, onClose }: Props): ReactNode {
+  const [draft, setDraft] = useState(() => draftOf(source));
+  const params = { name: draft.name.trim() };
+
+  async function body(): Promise<ReturnType<typeof settingsOf>> {
+    if (!source) await refuseTaken(params.name);
+    return settingsOf(draft, source);
+  }
+  const preview = useMutation({
+    mutationFn: async () => api("POST /sources/{name}/settings/preview", { params, body: await body() }),
+  });
+  const save = useMutation({
+    mutationFn: async () => api("PUT /sources/{name}", { params, body: await body() }),
+    onSuccess: onSaved,
+  });
+  const next = draft.type === "push" || preview.isSuccess ? save : preview;
+  const labels = next === save ? ["Save", "Saving…"] : ["Preview", "Loading…"];
+
+  return (
+    <Dialog
+      title={source ? `Edit ${source.name}` : "Add a source"}
+      onClose={onClose}
+      onSubmit={() => !next.isPending && next.mutate()}
+      action={
+        <Button type="submit" variant="primary" aria-disabled={next.isPending}>
+          {labels[Number(next.isPending)]}
+        </Button>
+      }
+    >
+      <SourceFields
+        draft={draft}
+        isNew={!source}
+        onChange={(changed) => {
+          setDraft(changed);
+          preview.reset();
+          save.reset();
+        }}
+      />
+      {preview.data && <Previewed {...preview.data} />}
+      {next.error && (
+        <div className={form.preview} ref={reveal}>
+          <Notice tone="red" role="alert" title="Nothing was saved.">
+            {next.error.message}
+          </Notice>
+        </div>
+      )}
+    </Dialog>
+  );
+}
+
+function reveal(element: HTMLElement | null): void {
+  element?.scrollIntoView({ block: "nearest" });
+}
+
+/** A PUT would replace it. */
+async function refuseTaken(name: string): Promise<void> {
+  const taken = await api("GET /sources/{name}", { params: { name } }).catch((error: unknown) => {
+    if (!isApiError(error) || error.problem.code !== "not-found") throw error;
+  });
+  if (taken) throw new Error(`There is already a source named ${name}. Edit it on its own page.`);
+}
+
+function Previewed({ origin, counts, objects }: SettingsPreview): ReactNode {
+  return (
+    <section className={form.preview} aria-label="Preview" ref={reveal}>
+      <p role="status">
+        <VerdictCounts counts={counts} />
+      </p>
+      <p className={styles.muted}>
+        <OriginLine origin={origin} />
+      </p>
+      <ul className={styles.items}>
+        {objects.map((object) => (
+          <li key={`${object.apiVersion} ${describeRef(object)}`}>
+            <VerdictBadge verdict={object.verdict} />
+            {describeRef(object)}
+            <span className={styles.muted}>
+              {object.file} {object.verdict !== "create" && `· ${object.summary}`}
+            </span>
+          </li>
+        ))}
+      </ul>
+    </section>
+  );
+}

@@ -1,0 +1,91 @@
+import type { ComponentProps, ReactNode } from "react";
+import { useOverview } from "@/components/live/use-overview";
+import { Input } from "@/components/ui/input";
+import { Select } from "@/components/ui/select";
+import { mayBeChart, type Draft } from "./draft";
+import styles from "./form.module.css";
+
+interface Props {
+  draft: Draft;
+  isNew: boolean;
+  onChange: (draft: Draft) => void;
+}
+
+export function SourceFields({ draft, isNew, onChange }: Props): ReactNode {
+  const clusters = useOverview()?.clusters.map(({ name }) => name) ?? [];
+  const bind = (key: keyof Draft) => ({
+    value: draft[key],
+    onChange: (event: { target: { value: string } }) => onChange({ ...draft, [key]: event.target.value }),
+  });
+  const text = (key: keyof Draft, label: string, props: ComponentProps<"input"> = {}): ReactNode => (
+    <label data-wide={key === "url"}>
+      {label}
+      <Input autoCapitalize="none" spellCheck={false} {...props} {...bind(key)} />
+    </label>
+  );
+  const choice = (key: keyof Draft, label: string, options: [value: string, text: string][]): ReactNode => (
+    <label>
+      {label}
+      <Select {...bind(key)}>
+        {options.map(([value, shown]) => (
+          <option key={value} value={value}>
+            {shown}
+          </option>
+        ))}
+      </Select>
+    </label>
+  );
+
+  return (
+    <div className={styles.fields}>
+      {isNew && text("name", "Name", { required: true })}
+      {choice("type", "Type", [
+        ["git", "Git repository"],
+        ["directory", "Folder on the server"],
+        ["push", "Pushed from CI"],
+      ])}
+      {draft.type === "git" && (
+        <>
+          {text("url", "Repository", { required: true, placeholder: "https://git.example.com/team/deploy.git" })}
+          {text("ref", "Branch, tag or commit", { placeholder: "The default branch" })}
+          {text("path", "Path", { placeholder: "The top folder" })}
+          {text("credential", "Credential", { placeholder: "Its name in driftgate.yaml" })}
+          {text("webhook", "Webhook credential", { placeholder: "Its name in driftgate.yaml" })}
+        </>
+      )}
+      {draft.type === "directory" &&
+        text("path", "Path", { required: true, placeholder: "Under a root in driftgate.yaml" })}
+      {draft.type !== "push" &&
+        choice("renderer", "Renderer", [
+          ["", "Detect"],
+          ["plain", "Plain manifests"],
+          ["kustomize", "Kustomize"],
+          ["helm", "Helm"],
+        ])}
+      {clusters.length > 1 &&
+        choice("cluster", "Cluster", [["", "Choose one"], ...clusters.map((name): [string, string] => [name, name])])}
+      {text("namespace", "Default namespace")}
+      {choice("mode", "Mode", [
+        ["apply", "Apply what is approved"],
+        ["observe", "Only report drift"],
+      ])}
+      {choice("prune", "Removed objects", [
+        ["", "Leave in the cluster"],
+        ["yes", "Propose to delete"],
+      ])}
+      {mayBeChart(draft) && (
+        <details data-wide>
+          <summary>Helm settings</summary>
+          <div className={styles.fields}>
+            {text("releaseName", "Release name", { placeholder: draft.name })}
+            {text("valuesFiles", "Values files", { placeholder: "values-prod.yaml, eu.yaml" })}
+            <label data-wide>
+              Values, as YAML. Once saved, they are never shown
+              <textarea rows={4} spellCheck={false} {...bind("values")} />
+            </label>
+          </div>
+        </details>
+      )}
+    </div>
+  );
+}
