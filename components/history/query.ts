@@ -2,7 +2,11 @@ import { searchIn, type Params } from "@/components/list/filter";
 import type { EntryType, HistoryQuery } from "@/lib/api/contract";
 
 export const SUBJECTS: { name: string; label: string; types: EntryType[] }[] = [
-  { name: "decisions", label: "Decisions", types: ["approved", "rejected", "reopened"] },
+  {
+    name: "decisions",
+    label: "Decisions",
+    types: ["approved", "overridden", "auto-approved", "approval-lapsed", "rejected", "reopened"],
+  },
   { name: "writes", label: "Writes", types: ["applied", "failed"] },
   { name: "comments", label: "Comments", types: ["commented"] },
   { name: "plans", label: "Plans", types: ["opened", "superseded", "resolved", "withdrawn"] },

@@ -67,10 +67,12 @@ export function auditLog(file: string, admin: Admin) {
     );
   }
 
-  /** The real writes so far, refused ones included: no dry runs, and no access reviews. */
+  /** The real writes so far, refused ones included: no dry runs, no access reviews, and not their Events. */
   async function writes(filter: AuditFilter = {}): Promise<AuditedRequest[]> {
     const real = await requests({ ...filter, dryRun: false });
-    return real.filter(({ verb, resource }) => WRITE_VERBS.includes(verb) && !resource?.endsWith("reviews"));
+    return real.filter(
+      ({ verb, resource }) => WRITE_VERBS.includes(verb) && resource !== "events" && !resource?.endsWith("reviews"),
+    );
   }
 
   return { requests, writes };

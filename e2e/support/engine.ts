@@ -25,6 +25,8 @@ interface Options {
   intercept?: (real: Cluster) => Partial<Cluster>;
 }
 
+const TESTER = { person: "tester", name: "tester", email: null, groups: [], grants: [] };
+
 function folderForTest() {
   const dir = temporaryFolder();
   onTestFinished(() => removeFolder(dir));
@@ -67,10 +69,10 @@ export async function startTestEngine({
     history: async (query = {}) => (await listReconciliations(store, reconciliationQuerySchema.parse(query))).items,
     /** The object's open reconciliation. */
     open: async (name) => reconciliation((await object(name)).reconciliationId),
-    decide: (decision, { id, digest, object }) =>
-      decide(store, "tester", id, decision, { digest, confirm: object.name }),
-    approveAll: (all) =>
-      decideBatch(store, "tester", "approve", {
+    decide: (decision, { id, digest, object }, by = TESTER, more = {}) =>
+      decide(store, by, id, decision, { digest, confirm: object.name, ...more }),
+    approveAll: (all, by = TESTER) =>
+      decideBatch(store, by, "approve", {
         items: all.map(({ id, digest, object }) => ({ id, digest, confirm: object.name })),
       }),
 

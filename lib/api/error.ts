@@ -8,6 +8,7 @@ const PROBLEMS = {
   "confirmation-required": [400, "This decision needs the object's name"],
   unauthenticated: [401, "Sign in first"],
   forbidden: [403, "Your roles do not allow this"],
+  "against-policy": [403, "A policy does not allow this"],
   "cross-origin": [403, "The request came from another site"],
   "not-found": [404, "Not found"],
   "method-not-allowed": [405, "This path does not take that method"],

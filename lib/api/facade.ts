@@ -1,4 +1,7 @@
 import type {
+  AuditEntry,
+  AuditFilter,
+  AuditQuery,
   BatchRequest,
   BatchResult,
   Change,
@@ -22,6 +25,7 @@ import type {
   Overview,
   Page,
   PageQuery,
+  PolicyList,
   PushResult,
   Reconciliation,
   ReconciliationFacets,
@@ -67,7 +71,7 @@ export interface Download {
   name: string;
   /** The media type. */
   type: string;
-  text: string;
+  text: string | ReadableStream<Uint8Array>;
 }
 
 /** All that `app` may ask of `lib`. Calls return masked data, and fail with an `ApiError`. */
@@ -127,6 +131,9 @@ export interface Facade {
   exportReconciliation(caller: Identity, id: string, format: ReconciliationFormat, origin: string): Promise<Download>;
 
   listHistory(caller: Identity, query: HistoryQuery): Promise<Page<HistoryEntry>>;
+  listAudit(caller: Identity, query: AuditQuery): Promise<Page<AuditEntry>>;
+  exportAudit(caller: Identity, filter: AuditFilter): Promise<Download>;
+  listPolicies(caller: Identity): Promise<PolicyList>;
   compare(caller: Identity, request: CompareRequest): Promise<CompareResult>;
 
   createShare(caller: Identity, request: NewShare): Promise<Share & { token: string }>;

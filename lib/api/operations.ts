@@ -312,6 +312,26 @@ export const OPERATIONS = {
     query: contract.historyQuerySchema,
     response: pageOf(contract.historyEntrySchema),
   },
+  "GET /audit": {
+    id: "listAudit",
+    role: "admin",
+    summary: "List the audit log, newest first. It needs the admin role with no limit",
+    query: contract.auditQuerySchema,
+    response: pageOf(contract.auditEntrySchema),
+  },
+  "GET /audit/export": {
+    id: "exportAudit",
+    role: "admin",
+    summary: "Download the audit log as JSON Lines, oldest first. It needs the admin role with no limit",
+    query: contract.auditFilterSchema,
+    response: "file",
+  },
+  "GET /policies": {
+    id: "listPolicies",
+    role: "viewer",
+    summary: "List the approval policies that may bear on what you can see",
+    response: contract.policyListSchema,
+  },
 
   "POST /compare": {
     id: "compare",

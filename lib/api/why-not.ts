@@ -1,4 +1,5 @@
-import type { DecisionKind, ReconciliationRow, ReconciliationState } from "./contract";
+import type { DecisionKind, Freeze, Identity, ReconciliationRow, ReconciliationState } from "./contract";
+import { may } from "./may";
 
 const TAKEN_FROM: Record<DecisionKind, readonly ReconciliationState[]> = {
   approve: ["pending", "failed"],
@@ -28,4 +29,46 @@ export function whyNot(decision: DecisionKind, { state }: Pick<ReconciliationRow
 /** Whether approving destroys something, and so must be confirmed with the object's name. */
 export function needsConfirmation({ verdict }: Pick<ReconciliationRow, "verdict">): boolean {
   return verdict === "recreate" || verdict === "delete";
+}
+
+interface Person {
+  person: string;
+  email?: string | null;
+}
+
+/** A commit's author is known by an email address alone. */
+export function isAmong(people: readonly Person[], { person, email }: Person): boolean {
+  return people.some(
+    (other) => other.person === person || (Boolean(email) && other.email?.toLowerCase() === email?.toLowerCase()),
+  );
+}
+
+/** Why the policies would not count this person's approval, or null if they would. */
+export function whyNotCounted(caller: Identity, { approval }: Pick<ReconciliationRow, "approval">): string | null {
+  if (!approval?.needs) return null;
+  const { barred, approvers, openTo } = approval;
+  if (isAmong(barred, caller)) return "You submitted it, so someone else must approve it.";
+  if (isAmong(approvers, caller)) return "You have already approved it.";
+  if (openTo && !openTo.some((group) => caller.groups.includes(group)))
+    return `Only approvals from ${openTo.join(" or ")} count for it.`;
+  return null;
+}
+
+/** Whether a policy stands between a reconciliation and its write. */
+export function isHeld({ state, approval }: Pick<ReconciliationRow, "state" | "approval">): boolean {
+  return (
+    approval !== null && (whyNot("approve", { state }) === null || (state === "approved" && approval.frozen !== null))
+  );
+}
+
+export function mayOverride(caller: Identity, { object }: Pick<ReconciliationRow, "object">): boolean {
+  return may(caller, "admin", object);
+}
+
+export function describeFreeze({ policy, until, reason }: Freeze): string {
+  return `Frozen by the policy ${policy} until ${describeTime(until)}${reason === null ? "" : ` (${reason})`}.`;
+}
+
+export function describeTime(time: string): string {
+  return `${time.slice(0, 10)} ${time.slice(11, 16)} UTC`;
 }

@@ -1,5 +1,5 @@
 import type { Identity } from "../api/contract";
-import { may, maySomewhere } from "../api/may";
+import { may, mayEverywhere, maySomewhere } from "../api/may";
 import { PARTICIPANT, refuseIf, requireRole, type Requirement } from "../api/requirement";
 import { whyNotAddRule, whyNotEditRules } from "../api/source-rights";
 import { getObject } from "../store/objects";
@@ -26,6 +26,9 @@ export function guardsOf({ db, vault }: Reader): Guards {
   }
   async function onSource(caller: Identity, role: Requirement, source: string): Promise<void> {
     requireRole(caller, role, { source, cluster: (await getSource(seenBy(caller), source)).cluster });
+  }
+  function asAuditor(caller: Identity): void {
+    refuseIf(mayEverywhere(caller, "admin") ? null : "The audit log needs the admin role with no limit.");
   }
 
   return {
@@ -132,6 +135,9 @@ export function guardsOf({ db, vault }: Reader): Guards {
     getReconciliation: { route: "GET /reconciliations/{id}" },
     exportReconciliation: { route: "GET /reconciliations/{id}/export" },
     listHistory: { route: "GET /history" },
+    listAudit: { route: "GET /audit", check: asAuditor },
+    exportAudit: { route: "GET /audit/export", check: asAuditor },
+    listPolicies: { route: "GET /policies" },
     compare: { route: "POST /compare" },
 
     decide: {

@@ -9,12 +9,14 @@ import { createToken, revokeToken, tokensOf } from "../auth/tokens";
 import type { Router } from "../engine/router";
 import type { FetchAccess } from "../fetch/access";
 import { addComment, decide, decideBatch } from "../review/decide";
-import { reconciliationFile, revisionFile } from "../review/downloads";
+import { auditFile, reconciliationFile, revisionFile } from "../review/downloads";
+import { listPolicies } from "../review/policies";
 import { getRevision } from "../review/revision";
 import { createShare, getShared, getSharedMember, makerOf, revokeShare } from "../review/shares";
 import { getLiveReconciliation, withHealth, type LiveReader } from "../review/with-health";
 import { editable } from "../sources/rules";
 import { checkDelivery } from "../sources/webhook";
+import { listAudit } from "../store/audit-list";
 import { countOpenStates, countVerdicts } from "../store/counts";
 import { objectFacets, reconciliationFacets } from "../store/facets";
 import { listHistory } from "../store/history";
@@ -117,16 +119,19 @@ export function createFacade({ store, engines, fetching, auth, provider, log, pu
       return { ...page, items: await withHealth(live, page.items) };
     },
     getReconciliation: (caller, id) => getLiveReconciliation(seenBy(caller), id),
-    decide: (caller, id, decision, request) => decide(store, caller.name, id, decision, request),
-    decideBatch: (caller, decision, request) => decideBatch(store, caller.name, decision, request),
+    decide: (caller, id, decision, request) => decide(store, caller, id, decision, request),
+    decideBatch: (caller, decision, request) => decideBatch(store, caller, decision, request),
     async comment(caller, id, comment) {
-      await addComment(store, caller.name, id, comment);
+      await addComment(store, caller, id, comment);
       return getLiveReconciliation(seenBy(caller), id);
     },
     exportReconciliation: async (caller, id, format, origin) =>
       reconciliationFile(await getLiveReconciliation(seenBy(caller), id), format, origin),
 
     listHistory: (caller, query) => listHistory(seenBy(caller), query),
+    listAudit: (_, query) => listAudit(store, query),
+    exportAudit: (_, filter) => Promise.resolve(auditFile(store, filter)),
+    listPolicies: (caller) => listPolicies(store, caller),
     compare: (_, request) => compareTexts(request),
 
     createShare: (caller, request) => createShare(store, caller, request),

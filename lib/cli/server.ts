@@ -7,6 +7,8 @@ import { openAccess } from "../auth/open-access";
 import type { ClusterLink } from "../cluster/cluster";
 import { Router } from "../engine/router";
 import { startNotifier } from "../notify/notifier";
+import { declarePolicies } from "../review/policies";
+import { declare } from "../store/declarations";
 import { openStore, type Store } from "../store/store";
 import { declareSources } from "./declared-sources";
 import { createFacade } from "./facade";
@@ -45,6 +47,8 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
   try {
     const store = await openStore({ dataDir, secretKey });
     closers.push(() => store.close());
+    await declarePolicies(store, options.config.policies);
+    await store.transaction((transaction) => declare(transaction, "roles", options.config.roles));
     const token = options.adminToken ?? storedAdminToken(dataDir);
     const access = await openAccess(store, token, options.config, log);
 

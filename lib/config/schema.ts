@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { credentialsSchema, rootsSchema, sourceNameSchema, sourceSettingsWith, rulesSchema } from "../api/contract";
 import { accessSchema } from "../auth/settings";
+import { policiesSchema } from "../policy/schema";
 import { clustersSchema } from "./clusters";
 import { uniqueNames } from "./names";
 import { notificationsSchema } from "./notifications";
@@ -19,6 +20,7 @@ const keysSchema = serverSchema.partial().extend({
   roots: rootsSchema.default([]),
   credentials: credentialsSchema.default({}),
   notifications: notificationsSchema.default([]).describe("Where to tell people that something needs them"),
+  policies: policiesSchema.default([]).describe("Who must approve what, and when. With none, one approval is enough"),
   rules: rulesSchema.default([]).describe("Rules for every source in this file. They come before the source's own"),
 });
 export type Config = z.infer<typeof keysSchema>;

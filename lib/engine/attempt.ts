@@ -1,6 +1,7 @@
 import { describeRef, type KubeObject } from "../manifest/identity";
 import { scrub } from "../manifest/secret";
 import type { Answer } from "../plan/question";
+import { reconsider } from "../review/enforce";
 import { withdrawAbandoned } from "../review/follow-plan";
 import type { Desired } from "../store/desired";
 import { annotate } from "../store/plans";
@@ -9,6 +10,7 @@ import type { DueWrite } from "../store/writes";
 import type { Context } from "./assess";
 import type { Target } from "./compare";
 import type { Planner } from "./planner";
+import { leaveEvent } from "./write-event";
 
 /** Stored before a write, encrypted. It is enough to settle the write after a crash, even if its source is gone. */
 export interface Intent {
@@ -58,6 +60,7 @@ export class Attempt {
   async applied({ desired, prunes }: Intent): Promise<Outcome> {
     await this.#conclude("applied", null, prunes === undefined ? desired : undefined);
     this.context.log.info(this.#about(), "Applied");
+    await leaveEvent(this.context, this.due);
     return { kind: "over" };
   }
 
@@ -79,6 +82,7 @@ export class Attempt {
       async commit(transaction, basis) {
         await moveState(transaction, [id], { from: ["approved", "applying"], to, message });
         if (to === "failed") await annotate(transaction, id, { basis });
+        if (to === "failed") await reconsider(transaction, [id]);
         await withdrawAbandoned(transaction, [objectId]);
       },
     });

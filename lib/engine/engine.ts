@@ -19,6 +19,7 @@ import { Sources } from "../sources/sources";
 import { allSources } from "../store/sources";
 import type { Store } from "../store/store";
 import { Planner } from "./planner";
+import { followClock } from "./policy-clock";
 import { previewPush } from "./preview-push";
 import { previewRule } from "./preview-rule";
 import { previewSettings } from "./preview-settings";
@@ -125,7 +126,7 @@ export async function startEngine({
     if (what === "health" && cluster.problem() === null) planner.retryNow();
     queueAll();
   });
-  let writing: Promise<void> | undefined;
+  let writing: Promise<unknown> | undefined;
 
   return {
     sources,
@@ -144,7 +145,7 @@ export async function startEngine({
         }),
       ),
     startWriting() {
-      writing ??= writer.run();
+      writing ??= Promise.all([writer.run(), followClock(context, stopping.signal)]);
     },
     async stop() {
       stopping.abort(new ApiError("unavailable", "The server is stopping. Planning carries on when it starts again."));

@@ -1,6 +1,7 @@
 import type { Cluster } from "../cluster/cluster";
 import type { KubeObject } from "../manifest/identity";
 import type { Write } from "../plan/plan";
+import { isClearToWrite } from "../review/enforce";
 import { covers } from "../review/follow-plan";
 import { findOpen } from "../store/plans";
 import { substanceHash, targetOf } from "./assess";
@@ -37,6 +38,7 @@ async function writeApproved(attempt: Attempt): Promise<Outcome> {
   if (!digest || !write || !covers(open, digest) || entry.wanted !== wanted) return { kind: "again" };
   // Another source may have claimed it while the dry run was out.
   if (context.registry.rivalOf(entry)) return { kind: "again" };
+  if (!(await isClearToWrite(context.store, due.id, plan))) return { kind: "over" };
 
   const intent: Intent = {
     cluster: context.cluster.fingerprint,

@@ -34,8 +34,16 @@ export interface Field {
   changedAt?: string;
 }
 
+export const IMPACT_KINDS = [
+  ...(["data-loss", "recreate", "recreate-loses", "finalizer", "version-retired"] as const),
+  ...(["delete", "deletes-contents", "deletes-wanted"] as const),
+  ...(["restart", "scale", "scale-to-zero", "service-selector", "service-type", "service-address"] as const),
+  ...(["access-changed", "access-gained", "access-lost"] as const),
+  ...(["reverts-hand-edit", "reverts-deletion", "written-back"] as const),
+];
+
 export interface Impact {
-  kind: string;
+  kind: (typeof IMPACT_KINDS)[number];
   message: string;
   paths: string[];
 }

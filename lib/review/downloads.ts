@@ -1,9 +1,11 @@
-import type { Reconciliation, ReconciliationFormat, Revision, RevisionFormat } from "../api/contract";
+import type { AuditFilter, Reconciliation, ReconciliationFormat, Revision, RevisionFormat } from "../api/contract";
 import { ApiError } from "../api/error";
 import type { Download } from "../api/facade";
 import { printJson } from "../manifest/json-text";
 import { EXPORT_FILES, exportOf } from "../report/export";
 import { revisionMarkdown } from "../report/export-markdown";
+import { listAudit } from "../store/audit-list";
+import type { Reader } from "../store/store";
 
 export function reconciliationFile(
   reconciliation: Reconciliation,
@@ -23,4 +25,18 @@ export function revisionFile(revision: Revision, format: RevisionFormat, origin:
   return format === "json"
     ? { name: `${source}-${id}.json`, type, text: `${printJson(revision, 2)}\n` }
     : { name: `${source}-${id}.md`, type, text: revisionMarkdown(revision, `${origin}/revisions/${id}`) };
+}
+
+/** JSON Lines, oldest first. A page is read only when the client has taken the one before. */
+export function auditFile(reader: Reader, filter: AuditFilter): Download {
+  let cursor: string | undefined;
+  const text = new ReadableStream<Uint8Array>({
+    async pull(controller) {
+      const { items, nextCursor } = await listAudit(reader, { ...filter, cursor, limit: 1000 }, { order: "asc" });
+      controller.enqueue(Buffer.from(items.map((entry) => `${JSON.stringify(entry)}\n`).join("")));
+      if (nextCursor === null) controller.close();
+      else cursor = nextCursor;
+    },
+  });
+  return { name: "driftgate-audit.jsonl", type: "application/jsonl", text };
 }

@@ -6,6 +6,7 @@ import { joinRevision } from "../store/revision-members";
 import type { Transaction } from "../store/store";
 import { AT_REST, moveState } from "../store/transitions";
 import { abandonedAmong } from "../store/writes";
+import { reconsider } from "./enforce";
 
 export interface CurrentPlan {
   plan: Plan;
@@ -31,7 +32,9 @@ export async function followPlan(
     if (covered && plan.verified) await markChecked(transaction, objectId, open.digest);
     // A write in flight may be that of an earlier manifest.
     if (covered || open.state !== "applying") await joinRevision(transaction, objectId);
-    return null;
+    // An approval that was carried over may not satisfy the policies for this plan, which people must then see.
+    const { state } = (await reconsider(transaction, [open.id])).get(open.id) ?? open;
+    if (stands({ ...open, state }, current)) return null;
   }
 
   const failure = open?.state === "failed" ? open.message : null;
@@ -41,6 +44,7 @@ export async function followPlan(
   const message = failure === null ? null : `The last attempt failed: ${failure}`;
   const id = await freezePlan(transaction, objectId, { plan, digest, basis, message });
   if (open) await annotate(transaction, open.id, { successor_id: id });
+  await reconsider(transaction, [id]);
   return id;
 }
 

@@ -19,6 +19,8 @@ import { decide, decideBatch } from "./decide";
 import { followPlan, withdrawAbandoned } from "./follow-plan";
 import { recordExpiries } from "./rule-expiry";
 
+const ada = { person: "ada", name: "ada", email: null, groups: [], grants: [] };
+
 let dataDir, store;
 beforeEach(async () => {
   dataDir = mkdtempSync(join(tmpdir(), "driftgate-review-"));
@@ -56,7 +58,7 @@ function plan(name, verdict, { writes = ["a"], sideEffects = [], doubt = null, b
 }
 const get = (id) => getReconciliation(store, id);
 const take = async (decision, id, more = {}) =>
-  decide(store, "ada", id, decision, { digest: (await get(id)).digest, ...more });
+  decide(store, ada, id, decision, { digest: (await get(id)).digest, ...more });
 const force = (id, to, message) =>
   store.transaction((transaction) => moveState(transaction, [id], { from: ["pending"], to, message }));
 const problem = (code, more = {}) => ({ problem: { code, ...more } });
@@ -89,7 +91,7 @@ describe("decisions", () => {
   test("a batch has an outcome for each item, and records a repeated one once", async () => {
     const [good, stale] = [await get(await plan("good", "update")), await get(await plan("stale", "update"))];
     const successorId = await plan("stale", "update", { writes: ["b"] });
-    const { items } = await decideBatch(store, "ada", "approve", {
+    const { items } = await decideBatch(store, ada, "approve", {
       items: [good, stale, { id: "none", digest: "" }, good],
     });
     expect(items).toMatchObject([

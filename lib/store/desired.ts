@@ -8,6 +8,7 @@ import { REF_COLUMNS, refFrom } from "./address";
 import { chunksOf } from "./chunks";
 import type { StoredSource } from "./sources";
 import type { Reader, Transaction } from "./store";
+import { addSubmissions, forgetSettledSubmissions } from "./submissions";
 import type { Tables } from "./tables";
 import type { Vault } from "./vault";
 
@@ -130,11 +131,14 @@ export function newObject(
 
 /** An object that already has a row keeps its plan and its previous state until it is planned again. */
 export async function saveObjects(
-  { db, changed }: Transaction,
+  transaction: Transaction,
   source: string,
   revisionId: string,
   { saved, droppedIds }: { saved: readonly NewObject[]; droppedIds: readonly string[] },
 ): Promise<void> {
+  const { db, changed } = transaction;
+  const submitted = [...saved.map(({ id }) => id), ...droppedIds];
+  await forgetSettledSubmissions(transaction, submitted);
   for (const chunk of chunksOf(droppedIds)) {
     await db.updateTable("objects").set({ claim: null, result_hash: null }).where("id", "in", chunk).execute();
   }
@@ -161,6 +165,7 @@ export async function saveObjects(
     .where("source", "=", source)
     .where("revision_id", "<>", revisionId)
     .execute();
+  await addSubmissions(transaction, revisionId, submitted);
   changed.add("objects");
 }
 

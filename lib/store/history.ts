@@ -1,14 +1,15 @@
-import { ADMIN_TYPES, type EntryType, type HistoryEntry, type HistoryQuery, type Page } from "../api/contract";
-import { REF_COLUMNS, refFrom, searching } from "./address";
+import { ADMIN_TYPES, historyEntrySchema } from "../api/contract";
+import type { EntryType, HistoryEntry, HistoryQuery, Page } from "../api/contract";
+import { listOf } from "../plan/wording";
+import { votesIn } from "./approvals";
 import { appendAudit, auditRow, type AuditRecord } from "./audit";
+import { listAudit } from "./audit-list";
 import { chunksOf } from "./chunks";
-import { keyAfter, pageOf } from "./paging";
 import type { Reader, Transaction } from "./store";
-import type { Tables } from "./tables";
 
 export type Happening = AuditRecord & { type: EntryType };
 
-/** Records what happened to each of these reconciliations. A write is put down to whoever last approved it. */
+/** Records what happened to each of these reconciliations. A write is put down to its approvers. */
 export async function appendHistory(
   { db, changed }: Transaction,
   ids: readonly string[],
@@ -21,22 +22,11 @@ export async function appendHistory(
       .leftJoin("objects", "objects.id", "it.object_id")
       .select(["it.id as reconciliation_id", "it.object_id", "it.source", "it.summary", "it.search"])
       .select((row) => row.fn.coalesce("objects.revision_id", "it.revision_id").as("revision_id"))
-      .$if(isWrite, (select) =>
-        select.select((row) =>
-          row
-            .selectFrom("history")
-            .select("actor")
-            .whereRef("history.reconciliation_id", "=", "it.id")
-            .where("type", "=", "approved")
-            .orderBy("history.id", "desc")
-            .limit(1)
-            .as("approver"),
-        ),
-      )
+      .select("it.votes")
       .where("it.id", "in", chunk)
       .execute();
-    const rows = found.map(({ search, approver, ...subject }) =>
-      auditRow({ ...happening, by: approver ?? happening.by }, subject, search),
+    const rows = found.map(({ search, votes, ...subject }) =>
+      auditRow(isWrite ? { ...happening, by: approversIn(votes) } : happening, subject, search),
     );
     await db.insertInto("history").values(rows).execute();
     changed.add("history");
@@ -52,51 +42,13 @@ export function appendSourceHistory(
   return appendAudit(transaction, { ...happening, source, revisionId, summary });
 }
 
-/** Newest first. */
-export async function listHistory({ db }: Reader, query: HistoryQuery): Promise<Page<HistoryEntry>> {
-  const { source, object, reconciliation, type = [], q, cursor } = query;
-  let select = db
-    .selectFrom("history")
-    .leftJoin("reconciliations", "reconciliations.id", "history.reconciliation_id")
-    .selectAll("history")
-    .select([...REF_COLUMNS, "cluster", "verdict"])
-    .where("type", "not in", ADMIN_TYPES)
-    .$narrowType<{ type: EntryType; source: string }>();
-  if (source !== undefined) select = select.where("history.source", "=", source);
-  if (object !== undefined) select = select.where("history.object_id", "=", object);
-  if (reconciliation !== undefined) select = select.where("reconciliation_id", "=", reconciliation);
-  if (type.length > 0) select = select.where("type", "in", [...new Set(type)]);
-  if (q) select = select.where(searching("history", q));
-  if (cursor) select = select.where("history.id", "<", keyAfter(query));
-  const rows = await select
-    .orderBy("history.id", "desc")
-    .limit(query.limit + 1)
-    .execute();
+function approversIn(column: string | null): string | undefined {
+  const names = votesIn(column).map(({ name, waives }) => (waives.length > 0 ? `${name} (override)` : name));
+  return listOf(names, Infinity) || undefined;
+}
 
-  return pageOf(
-    rows,
-    query,
-    (row) => row.id,
-    (row) => {
-      // An entry about a reconciliation has all of that one's columns.
-      const joined = row as unknown as Tables["reconciliations"];
-      return {
-        id: row.id,
-        type: row.type,
-        at: row.created_at,
-        by: row.actor,
-        comment: row.comment,
-        summary: row.summary,
-        message: row.message,
-        source: row.source,
-        revisionId: row.revision_id,
-        reconciliationId: row.reconciliation_id,
-        verdict: row.verdict,
-        object:
-          row.object_id === null || row.reconciliation_id === null
-            ? null
-            : { id: row.object_id, cluster: joined.cluster, ...refFrom(joined) },
-      };
-    },
-  );
+/** The part of the audit log that is about sources and objects, newest first. */
+export async function listHistory(reader: Reader, query: HistoryQuery): Promise<Page<HistoryEntry>> {
+  const page = await listAudit(reader, query, { without: ADMIN_TYPES });
+  return { ...page, items: page.items.map((entry) => historyEntrySchema.parse(entry)) };
 }

@@ -32,7 +32,9 @@ async function createTables(db: Kysely<unknown>): Promise<void> {
     table("sources", "name").$call(
       texts("cluster namespace? settings revision_id? checked_at? last_error? inputs_hash? sealed_values?"),
     ),
-    table("revisions", "id").$call(texts("source cluster content_hash origin created_by created_at standing?")),
+    table("revisions", "id").$call(
+      texts("source cluster content_hash origin submitter? created_by created_at standing?"),
+    ),
     schema
       .createTable("revision_members")
       .addColumn("revision_id", "text", (column) => column.notNull())
@@ -44,9 +46,17 @@ async function createTables(db: Kysely<unknown>): Promise<void> {
       .$call(texts("result_hash? manifest_hash previous_hash? finished_hash? plan sealed_manifest sealed_previous?")),
     table("reconciliations", "id")
       .addColumn("verified", "integer", (column) => column.notNull())
+      .addColumn("frozen", "integer", (column) => column.notNull())
       .addColumn("open_for", "text", (column) => column.unique())
       .$call(texts(`${ADDRESS} object_id state digest basis verdict summary successor_id? message?`))
+      .$call(texts("judge_at? votes? approval?"))
       .$call(texts("created_at updated_at checked_at? impacts change digest_parts plan sealed_intent?")),
+    schema
+      .createTable("submissions")
+      .addColumn("object_id", "text", (column) => column.notNull().references("objects.id").onDelete("cascade"))
+      .addColumn("revision_id", "text", (column) => column.notNull())
+      .addPrimaryKeyConstraint("submissions_key", ["object_id", "revision_id"]),
+    table("declarations", "name").$call(texts("value")),
     table("history", "id")
       .addColumn("reconciliation_id", "text", (column) => column.references("reconciliations.id"))
       .$call(
@@ -82,6 +92,7 @@ async function createTables(db: Kysely<unknown>): Promise<void> {
     schema.createIndex("objects_by_verdict").on("objects").columns(["source", "verdict"]),
     schema.createIndex("objects_by_name").on("objects").columns(["name", "source"]),
     schema.createIndex("reconciliations_by_state").on("reconciliations").columns(["state", "id"]),
+    schema.createIndex("reconciliations_to_judge").on("reconciliations").columns(["state", "judge_at"]),
     schema.createIndex("reconciliations_by_object").on("reconciliations").columns(["object_id", "state", "id"]),
     // These two hold every column that a filter reads, so that counting never touches a row.
     schema

@@ -110,6 +110,7 @@ export async function freezePlan(
       digest: digest.digest,
       digest_parts: printJson(digest),
       verified: plan.verified ? 1 : 0,
+      frozen: 0,
       basis,
       message,
       impacts: printJson(plan.impacts),

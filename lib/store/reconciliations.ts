@@ -1,5 +1,5 @@
 import { expressionBuilder, type Expression, type SqlBool } from "kysely";
-import type { Page, Reconciliation, ReconciliationQuery, ReconciliationRow } from "../api/contract";
+import type { Approval, Page, Reconciliation, ReconciliationQuery, ReconciliationRow } from "../api/contract";
 import { ApiError } from "../api/error";
 import { parseJson } from "../manifest/json-text";
 import type { Impact, Plan } from "../plan/plan";
@@ -13,7 +13,13 @@ import type { Tables } from "./tables";
 
 const where = expressionBuilder<Tables, "reconciliations">();
 
-const DECISIONS = { approved: "approve", rejected: "reject", reopened: "reopen" } as const;
+const DECISIONS = {
+  approved: "approve",
+  "auto-approved": "approve",
+  overridden: "approve",
+  rejected: "reject",
+  reopened: "reopen",
+} as const;
 
 const OWN = [
   ...(["id", "object_id", "source", "revision_id", "cluster", "api_version", "kind", "namespace", "name"] as const),
@@ -25,6 +31,7 @@ const OWN = [
     "impacts",
     "successor_id",
     "message",
+    "approval",
     "checked_at",
     "created_at",
     "updated_at",
@@ -64,6 +71,7 @@ async function selectRows(
     impacts: parseJson(row.impacts) as unknown as Impact[],
     successorId: row.successor_id,
     message: row.message,
+    approval: row.approval === null ? null : (JSON.parse(row.approval) as Approval),
     checkedAt: row.checked_at,
     // Health is never stored. `withHealth` adds it.
     health: null,
@@ -114,9 +122,9 @@ export async function getReconciliation(reader: Reader, id: string): Promise<Rec
   const { plan } = await db.selectFrom("reconciliations").select("plan").where("id", "=", id).executeTakeFirstOrThrow();
   const said = await db
     .selectFrom("history")
-    .select(["id", "type", "actor as by", "created_at as at", "comment"])
+    .select(["id", "type", "actor as by", "created_at as at", "comment", "message"])
     .where("reconciliation_id", "=", id)
-    .where("type", "in", ["approved", "rejected", "reopened", "commented"])
+    .where("type", "in", ["approved", "auto-approved", "overridden", "rejected", "reopened", "commented"])
     .$narrowType<{ type: keyof typeof DECISIONS | "commented"; by: string }>()
     .orderBy("id")
     .execute();
@@ -124,8 +132,18 @@ export async function getReconciliation(reader: Reader, id: string): Promise<Rec
     ...row,
     revisionId: (await lastRevisionOf(reader, id)) ?? row.object.revisionId,
     plan: parseJson(plan) as unknown as Plan,
-    decisions: said.flatMap(({ type, by, at, comment }) =>
-      type === "commented" ? [] : [{ by, decision: DECISIONS[type], at, ...(comment !== null && { comment }) }],
+    decisions: said.flatMap(({ type, by, at, comment, message }) =>
+      type === "commented"
+        ? []
+        : [
+            {
+              by,
+              decision: DECISIONS[type],
+              at,
+              ...(comment !== null && { comment }),
+              ...(message !== null && { override: message }),
+            },
+          ],
     ),
     comments: said.flatMap(({ id, type, by, at, comment }) =>
       type === "commented" && comment !== null ? [{ id, by, at, comment }] : [],

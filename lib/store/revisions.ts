@@ -7,6 +7,7 @@ import { keyAfter, pageOf } from "./paging";
 import { findSource, type StoredSource } from "./sources";
 import { shownStanding, standingOf, type ShownStanding, type Standing } from "./standing";
 import type { Reader, Transaction } from "./store";
+import { submitterText } from "./submissions";
 import type { Tables } from "./tables";
 
 async function revisionOf(reader: Reader, row: Tables["revisions"]): Promise<RevisionRow & ShownStanding> {
@@ -77,6 +78,7 @@ export async function addRevision(
       cluster,
       content_hash: contentHash,
       origin: JSON.stringify(origin),
+      submitter: submitterText(by),
       created_by: nameOf(by),
       created_at: new Date().toISOString(),
     })

@@ -38,6 +38,8 @@ export interface Tables {
     cluster: string;
     content_hash: string;
     origin: string;
+    /** The person who pushed it, or its commit's author. */
+    submitter: string | null;
     created_by: string;
     created_at: string;
     /** How its objects stood when it stopped being current. Null until then. */
@@ -81,6 +83,12 @@ export interface Tables {
     state: ReconciliationState;
     digest: string;
     verified: 0 | 1;
+    /** The approvals that hold. */
+    votes: string | null;
+    /** What the policies made of them, when that is next judged, and whether a freeze is on. */
+    approval: string | null;
+    judge_at: string | null;
+    frozen: 0 | 1;
     /** A hash of the inputs from which this digest was last reached, or of those that a failure left behind. */
     basis: string;
     verdict: Verdict;
@@ -98,6 +106,10 @@ export interface Tables {
     /** What is being written, while the state is `applying`. */
     sealed_intent: string | null;
   };
+  /** The revisions that an object's manifest owes its unwritten changes to, or else the last that changed it. */
+  submissions: { object_id: string; revision_id: string };
+  /** Lists from the configuration file, as of the last start. */
+  declarations: { name: string; value: string };
   /** The audit log. The history page shows the part of it that is about sources and objects. */
   history: {
     id: string;

@@ -45,6 +45,10 @@ export async function moveState(
   }
   if (closing) await appendHistory(transaction, moved, { type: closing });
   if (to === "failed") await appendHistory(transaction, moved, { type: to, message });
+  // An approval pays for one write, and does not outlive a rejection.
+  if (to === "failed" || to === "rejected")
+    for (const chunk of chunksOf(moved))
+      await db.updateTable("reconciliations").set({ votes: null }).where("id", "in", chunk).execute();
   if (moved.length > 0) changed.add("reconciliations").add("objects");
   return moved.length;
 }

@@ -5,7 +5,7 @@ import type { Reader, Transaction } from "./store";
 
 const DUE_STATES = ["approved", "applying"] as const;
 
-/** A reconciliation that is approved or applying. */
+/** A reconciliation that is approved and not frozen, or applying. */
 export interface DueWrite {
   id: string;
   objectId: string;
@@ -18,6 +18,7 @@ export async function dueWrites({ db }: Reader, cluster: string): Promise<DueWri
     .selectFrom("reconciliations")
     .select(["id", "object_id", "verdict", ...REF_COLUMNS])
     .where("state", "in", DUE_STATES)
+    .where((row) => row.or([row("frozen", "=", 0), row("state", "=", "applying")]))
     .where("cluster", "=", cluster)
     .execute();
   return rows.map((row) => ({

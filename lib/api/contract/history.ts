@@ -4,6 +4,7 @@ import { pageQuerySchema } from "./paging";
 
 export const ENTRY_TYPES = [
   ...(["opened", "approved", "rejected", "reopened", "commented"] as const),
+  ...(["overridden", "auto-approved", "approval-lapsed"] as const),
   ...(["applied", "failed", "superseded", "resolved", "withdrawn"] as const),
   ...([
     "pushed",

@@ -8,6 +8,7 @@ export * from "./objects";
 export * from "./overview";
 export * from "./paging";
 export * from "./plans";
+export * from "./policies";
 export * from "./problem";
 export * from "./reconciliations";
 export * from "./revisions";

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import type { Json, JsonObject } from "../../manifest/json";
-import { QUIET_CLASSES, TRIGGERING_CLASSES, type Plan } from "../../plan/plan";
+import { IMPACT_KINDS, QUIET_CLASSES, TRIGGERING_CLASSES, type Plan } from "../../plan/plan";
 import { timestamp, verdict } from "./common";
 
 const json = z.unknown() as z.ZodType<Json>;
@@ -23,7 +23,7 @@ export const planSchema = z.object({
       changedAt: timestamp.optional(),
     }),
   ),
-  impacts: z.array(z.object({ kind: z.string(), message: z.string(), paths: z.array(z.string()) })),
+  impacts: z.array(z.object({ kind: z.enum(IMPACT_KINDS), message: z.string(), paths: z.array(z.string()) })),
   problems: z.array(
     z.object({ severity: z.enum(["error", "warning"]), message: z.string(), path: z.string().optional() }),
   ),

@@ -4,6 +4,7 @@ import { comment, remark, timestamp, verdict } from "./common";
 import { objectFacetsSchema, objectFilterSchema, objectRowSchema } from "./objects";
 import { pageQuerySchema } from "./paging";
 import { planSchema } from "./plans";
+import { approvalSchema } from "./policies";
 import { problemSchema } from "./problem";
 
 export const OPEN_STATES = ["pending", "approved", "applying", "failed", "rejected"] as const;
@@ -21,6 +22,7 @@ export const reconciliationRowSchema = z.object({
   impacts: planSchema.shape.impacts,
   successorId: z.string().nullable(),
   message: z.string().nullable().describe("Why it failed, or what an approved one is waiting for"),
+  approval: approvalSchema.nullable().describe("Null if no policy matches: one approval is then enough"),
   checkedAt: timestamp.nullable().describe("When the API server last accepted a dry run of this plan, if it ever has"),
   health: healthSchema.nullable().describe("Whether it took. Null unless this is the last write applied to the object"),
   createdAt: timestamp,
@@ -37,6 +39,7 @@ export const reconciliationSchema = reconciliationRowSchema.extend({
       decision: z.enum(["approve", "reject", "reopen"]),
       at: timestamp,
       comment: comment.optional(),
+      override: z.string().optional().describe("The reason for which an admin set the policies aside"),
     }),
   ),
   comments: z.array(z.object({ id: z.string(), by: z.string(), at: timestamp, comment: z.string() })),
@@ -44,7 +47,10 @@ export const reconciliationSchema = reconciliationRowSchema.extend({
 export type Reconciliation = z.infer<typeof reconciliationSchema>;
 export type DecisionKind = Reconciliation["decisions"][number]["decision"];
 
+const override = remark.optional().describe("For an admin who approves: the reason for setting the policies aside");
+
 export const decisionSchema = z.strictObject({
+  override,
   digest: z.string(),
   comment: comment.optional(),
   confirm: z.string().optional(),
@@ -53,12 +59,18 @@ export type DecisionRequest = z.infer<typeof decisionSchema>;
 
 export const batchSchema = z.strictObject({
   items: z.array(z.strictObject({ id: z.string(), digest: z.string(), confirm: z.string().optional() })).max(100_000),
+  override,
   comment: comment.optional(),
 });
 export type BatchRequest = z.infer<typeof batchSchema>;
 
 export const batchResultSchema = z.object({
-  items: z.array(z.union([z.object({ id: z.string(), state }), z.object({ id: z.string(), problem: problemSchema })])),
+  items: z.array(
+    z.union([
+      z.object({ id: z.string(), state, approval: approvalSchema.optional() }),
+      z.object({ id: z.string(), problem: problemSchema }),
+    ]),
+  ),
 });
 export type BatchResult = z.infer<typeof batchResultSchema>;
 

@@ -24,7 +24,7 @@ function roleImpacts(change: Change): Impact[] {
   }
   const [before, after] = [permissionsOf(change.before), permissionsOf(change.after)];
   const paths = writtenAround(change, "rules");
-  const impact = (kind: string, verb: string, having: Permission[], lacking: Permission[]): Impact[] => {
+  const impact = (kind: Impact["kind"], verb: string, having: Permission[], lacking: Permission[]): Impact[] => {
     const beyond = having.filter((permission) => !lacking.some((other) => grants(other, permission)));
     return beyond.length > 0 ? [{ kind, message: `The role ${verb} access: ${describe(beyond)}.`, paths }] : [];
   };
@@ -71,7 +71,7 @@ function describe(permissions: readonly Permission[]): string {
 
 function bindingImpacts(change: Change): Impact[] {
   const paths = [...writtenAround(change, "subjects"), ...writtenAround(change, "roleRef")];
-  const impact = (kind: string, verb: string, having: Json, lacking: Json): Impact[] => {
+  const impact = (kind: Impact["kind"], verb: string, having: Json, lacking: Json): Impact[] => {
     const others = roleOf(having) === roleOf(lacking) ? subjectsOf(lacking) : [];
     const subjects = subjectsOf(having).filter((subject) => !others.includes(subject));
     const message = `${listOf(subjects, Infinity)} ${verb}${subjects.length === 1 ? "s" : ""} the access of ${roleOf(having)}.`;

@@ -16,7 +16,8 @@ export interface Contents {
 /** `wanted` names those of the contents that a source holds, or has marked to be kept. */
 export function deletionImpacts(object: KubeObject, contents: Contents | null, wanted: readonly string[]): Impact[] {
   const impacts = dataLossesOnDelete(object);
-  const add = (kind: string, message: string, paths: string[] = []): unknown => impacts.push({ kind, message, paths });
+  const add = (kind: Impact["kind"], message: string, paths: string[] = []): unknown =>
+    impacts.push({ kind, message, paths });
 
   add("delete", "The object is deleted, with any objects that it owns.");
   if (contents) add("deletes-contents", describeContents(object, contents));

@@ -81,7 +81,7 @@ function schemaLosses({ kind, before, after, differences }: Change): Impact[] {
   );
   const names = [...new Set(dropped.map(({ path }) => printPath(path.slice(-1))))];
   const paths = dropped.map(({ path }) => printPath(path));
-  const stops = {
+  const stops: Impact = {
     kind: "version-retired",
     message: `The API stops serving ${listOf(retired)}.`,
     paths: ["spec.versions"],

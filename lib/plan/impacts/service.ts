@@ -6,7 +6,7 @@ import { writtenAround, type Change } from "./change";
 export function serviceImpacts(change: Change): Impact[] {
   const { kind, verdict, before, after } = change;
   if (kind !== "Service" || !before) return [];
-  const impact = (name: string, field: string, read: (service: Json) => string, subject: string): Impact[] => {
+  const impact = (name: Impact["kind"], field: string, read: (service: Json) => string, subject: string): Impact[] => {
     const [from, to] = [read(before), read(after)];
     const message = `${subject} changes from ${from} to ${to}.`;
     return from === to ? [] : [{ kind: name, message, paths: writtenAround(change, "spec", field) }];

@@ -1,0 +1,91 @@
+import { millisecondsOf, type Approval, type Policy } from "../api/contract";
+import { isAmong, needsConfirmation } from "../api/why-not";
+import type { Plan } from "../plan/plan";
+import { freezeAt } from "./freeze";
+import { coverAll, matchesPlace, matchesPlan, type Place } from "./match";
+import { shortfall, wantsPeople } from "./quorum";
+
+export type Submitter = Approval["barred"][number];
+
+/** One approval, with its giver as they were at the time. */
+export interface Vote extends Submitter {
+  groups: string[];
+  at: number;
+  /** Given by a policy, not by a person. */
+  automatic: boolean;
+  /** The policies that an admin's override set aside. It does not reach one that matches only later. */
+  waives: string[];
+}
+
+export interface Case {
+  place: Place;
+  /** The plan that was reviewed, and then the latest one, if that is another. The strictest reading of them wins. */
+  plans: readonly Plan[];
+  submitters: readonly Submitter[];
+  /** At most one for a person. */
+  votes: readonly Vote[];
+}
+
+export interface Judgement {
+  /** Its `policies` are empty if none matches. One approval is then enough. */
+  approval: Approval;
+  lapsed: { vote: Vote; reason: string }[];
+  /** The policies that would approve it now, with nobody asked. */
+  automaticBy: string[];
+  /** When the clock alone may change this judgement. Infinity if never. */
+  changesAt: number;
+}
+
+/** Says whether a change may be written. Every decision, button and write goes by this. */
+export function judge(policies: readonly Policy[], { place, plans, submitters, votes }: Case, now: number): Judgement {
+  const matching = policies.filter(
+    (policy) => matchesPlace(policy, place) && plans.some((plan) => matchesPlan(policy, plan)),
+  );
+  const lifetime = Math.min(
+    ...matching.map(({ expiresAfter }) => (expiresAfter ? millisecondsOf(expiresAfter) : Infinity)),
+  );
+  const waived = votes.filter(({ at }) => now < at + lifetime).flatMap(({ waives }) => waives);
+  const binding = matching.filter(({ name }) => !waived.includes(name));
+  const barred = binding.some(({ notBySubmitter }) => notBySubmitter) ? [...submitters] : [];
+  const obstacle = obstacleToAutomatic(matching, plans);
+
+  function whyLapsed(vote: Vote): string | null {
+    if (vote.automatic) return obstacle === null ? null : "No policy approves it automatically any more.";
+    if (now >= vote.at + lifetime) return "It expired.";
+    return isAmong(barred, vote) ? "They submitted this change, and so may not approve it." : null;
+  }
+  const lapsed = votes.flatMap((vote) => {
+    const reason = whyLapsed(vote);
+    return reason === null ? [] : [{ vote, reason }];
+  });
+  const holding = votes.filter((vote) => whyLapsed(vote) === null);
+  const people = holding.filter(({ automatic }) => !automatic);
+  const expiry = Math.min(...people.map(({ at }) => at + lifetime));
+  const { frozen, changesAt } = freezeAt(binding, now);
+
+  const automatic = matching.filter((policy) => policy.automatic).map(({ name }) => name);
+  const notAutomatic = obstacle ?? (plans.at(-1)?.verified ? null : "The API server has not checked it yet.");
+  return {
+    approval: {
+      policies: matching.map(({ name }) => name),
+      ...shortfall(binding, holding),
+      approvers: people.map(({ person, name }) => ({ person, name })),
+      barred,
+      expiresAt: expiry === Infinity ? null : new Date(expiry).toISOString(),
+      frozen,
+      overridden: waived.length > 0,
+      notAutomatic: automatic.length > 0 ? notAutomatic : null,
+    },
+    lapsed,
+    automaticBy: notAutomatic === null ? automatic : [],
+    changesAt: Math.min(changesAt, expiry),
+  };
+}
+
+function obstacleToAutomatic(matching: readonly Policy[], plans: readonly Plan[]): string | null {
+  if (plans.some(needsConfirmation)) return "A recreate or delete is never automatic.";
+  const strict = matching.find(wantsPeople);
+  if (strict) return `The policy ${strict.name} asks for people.`;
+  const isCovered = plans.length > 0 && plans.every((plan) => coverAll(matching, plan));
+  return isCovered ? null : "It writes fields that no automatic policy covers.";
+}

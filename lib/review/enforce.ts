@@ -1,0 +1,137 @@
+import type { Identity, Policy, ReconciliationState } from "../api/contract";
+import { describeFreeze, describeTime } from "../api/why-not";
+import type { Plan } from "../plan/plan";
+import { listOf } from "../plan/wording";
+import { judge, type Case, type Judgement, type Vote } from "../policy/judge";
+import { matchesPlace } from "../policy/match";
+import { automaticRecord, findCandidates, plansOf, saveStandings } from "../store/approvals";
+import type { Candidate, Standing } from "../store/approvals";
+import { chunksOf } from "../store/chunks";
+import { storedPolicies } from "../store/declarations";
+import { appendHistory } from "../store/history";
+import type { Store, Transaction } from "../store/store";
+import { submittersOf } from "../store/submissions";
+import { moveState } from "../store/transitions";
+
+/** Within one revision, more than this many in the period means that something keeps undoing the write. */
+const MOST_AUTOMATIC = 3;
+const AUTOMATIC_PERIOD_MS = 60 * 60 * 1000;
+
+interface News {
+  vote?: { by: Identity; override: boolean };
+  /** The plan that is about to be written. */
+  fresh?: Plan;
+}
+
+/**
+ * Judges open reconciliations by the policies, with one more approval if it is given, and moves each to the state
+ * that follows. Nothing becomes `approved` in any other way. Gives the standing of each by its id.
+ */
+export async function enforce(
+  transaction: Transaction,
+  ids: readonly string[],
+  news: News = {},
+): Promise<Map<string, Standing & { state: ReconciliationState }>> {
+  const policies = await storedPolicies(transaction);
+  const now = Date.now();
+  const results = new Map<string, Standing & { state: ReconciliationState }>();
+  for (const chunk of chunksOf(ids)) {
+    const judged = [];
+    for (const candidate of await findCandidates(transaction, chunk))
+      judged.push({ candidate, standing: await standingOf(transaction, policies, candidate, now, news) });
+    await saveStandings(transaction, judged);
+
+    const moves = new Map<string, { to: ReconciliationState; message: string | null; ids: string[] }>();
+    for (const { candidate, standing } of judged) {
+      const { to, message } = moveOf(candidate, standing) ?? { to: candidate.state };
+      results.set(candidate.id, { ...standing, state: to });
+      if (message === undefined) continue;
+      const move = moves.get(`${to} ${message}`) ?? { to, message, ids: [] };
+      move.ids.push(candidate.id);
+      moves.set(`${to} ${message}`, move);
+    }
+    for (const { ids: moved, ...move } of moves.values())
+      await moveState(transaction, moved, { from: ["pending", "approved", "failed"], ...move });
+  }
+  return results;
+}
+
+/** As `enforce`, but at no cost where there is no policy, since nothing but a decision can then change anything. */
+export async function reconsider(transaction: Transaction, ids: readonly string[]): ReturnType<typeof enforce> {
+  return enforce(transaction, (await storedPolicies(transaction)).length > 0 ? ids : []);
+}
+
+/** The writer's last question. If the answer is no, the reconciliation is pending or frozen, and so no longer due. */
+export async function isClearToWrite(store: Store, id: string, fresh: Plan): Promise<boolean> {
+  if ((await storedPolicies(store)).length === 0) return true;
+  const standing = (await store.batched((transaction) => enforce(transaction, [id], { fresh }))).get(id);
+  return standing?.state === "approved" && !standing.approval?.frozen;
+}
+
+function moveOf(
+  { state, standing: before }: Candidate,
+  { votes, approval }: Standing,
+): { to: ReconciliationState; message?: string | null } | null {
+  if (state === "rejected") return null;
+  const isApproved = approval ? approval.needs === null : votes.length > 0;
+  if (!isApproved) return state === "approved" ? { to: "pending", message: null } : null;
+  if (state === "approved" && before.approval === (approval && JSON.stringify(approval))) return null;
+  return { to: "approved", message: approval?.frozen ? describeFreeze(approval.frozen) : null };
+}
+
+async function standingOf(
+  transaction: Transaction,
+  policies: Policy[],
+  candidate: Candidate,
+  now: number,
+  { vote: given, fresh }: News,
+): Promise<Standing> {
+  const { id, objectId, place, state } = candidate;
+  const near = policies.filter((policy) => matchesPlace(policy, place));
+  const facts: Omit<Case, "votes"> = {
+    place,
+    plans: near.length > 0 ? [...(await plansOf(transaction, id)), ...(fresh ? [fresh] : [])] : [],
+    submitters: near.some((policy) => policy.notBySubmitter) ? await submittersOf(transaction, objectId) : [],
+  };
+  let { votes } = candidate;
+  let judgement = judge(near, { ...facts, votes }, now);
+  for (const { vote, reason } of judgement.lapsed) {
+    votes = votes.filter((other) => other !== vote);
+    await appendHistory(transaction, [id], { type: "approval-lapsed", message: `Approval by ${vote.name}: ${reason}` });
+  }
+
+  const add = (vote: Omit<Vote, "at">): Judgement => {
+    votes = [...votes.filter(({ person }) => person !== vote.person), { ...vote, at: now }];
+    return judge(near, { ...facts, votes }, now);
+  };
+  if (given) {
+    const { person, name, groups, email } = given.by;
+    const waives = given.override ? judgement.approval.policies : [];
+    judgement = add({ person, name, email, groups, automatic: false, waives });
+  } else if (state === "pending" && judgement.approval.needs !== null && judgement.automaticBy.length > 0) {
+    const restraint = await restraintOn(transaction, objectId, now);
+    if (restraint) {
+      judgement.approval.notAutomatic = restraint.reason;
+      judgement.changesAt = Math.min(judgement.changesAt, restraint.until);
+    } else {
+      const name = `policy ${listOf(judgement.automaticBy)}`;
+      await appendHistory(transaction, [id], { type: "auto-approved", by: name });
+      judgement = add({ person: "", name, email: null, groups: [], automatic: true, waives: [] });
+    }
+  }
+  const { approval, changesAt } = judgement;
+  return { votes, approval: approval.policies.length > 0 ? approval : null, changesAt };
+}
+
+async function restraintOn(
+  transaction: Transaction,
+  objectId: string,
+  now: number,
+): Promise<{ reason: string; until: number } | null> {
+  const { rejected, approvedAt } = await automaticRecord(transaction, objectId, MOST_AUTOMATIC);
+  if (rejected) return { reason: "Someone rejected a change to this object.", until: Infinity };
+  const until = (approvedAt[MOST_AUTOMATIC - 1] ?? -Infinity) + AUTOMATIC_PERIOD_MS;
+  if (until <= now) return null;
+  const cause = `It was approved automatically ${MOST_AUTOMATIC} times within an hour, and did not stay in sync`;
+  return { reason: `${cause}, so that is paused until ${describeTime(new Date(until).toISOString())}.`, until };
+}

@@ -1,0 +1,128 @@
+import type { Approval, ReconciliationState } from "../api/contract";
+import { OPEN_STATES } from "../api/contract";
+import { parseJson } from "../manifest/json-text";
+import type { Plan } from "../plan/plan";
+import type { Vote } from "../policy/judge";
+import type { Place } from "../policy/match";
+import { REF_COLUMNS, refFrom } from "./address";
+import { chunksOf } from "./chunks";
+import type { Reader, Transaction } from "./store";
+
+/** A write in flight is settled, not judged. */
+const JUDGED_STATES = OPEN_STATES.filter((state) => state !== "applying");
+
+export interface Candidate {
+  id: string;
+  objectId: string;
+  state: ReconciliationState;
+  place: Place;
+  votes: Vote[];
+  /** The last judgement, as it is stored. */
+  standing: StandingColumns;
+}
+
+interface StandingColumns {
+  approval: string | null;
+  judge_at: string | null;
+}
+
+/** Takes one chunk of ids. */
+export async function findCandidates({ db }: Reader, ids: readonly string[]): Promise<Candidate[]> {
+  const rows = await db
+    .selectFrom("reconciliations")
+    .where("id", "in", ids)
+    .where("state", "in", JUDGED_STATES)
+    .select(["id", "object_id", "state", "cluster", "source", ...REF_COLUMNS, "votes", "approval", "judge_at"])
+    .execute();
+  return rows.map(({ id, state, cluster, source, approval, judge_at, ...row }) => ({
+    id,
+    objectId: row.object_id,
+    state,
+    place: { cluster, source, ...refFrom(row) },
+    votes: votesIn(row.votes),
+    standing: { approval, judge_at },
+  }));
+}
+
+export function votesIn(column: string | null): Vote[] {
+  return column === null ? [] : (JSON.parse(column) as Vote[]);
+}
+
+/** The frozen plan, and then the object's latest if it differs and proposes the same kind of write. */
+export async function plansOf({ db }: Reader, id: string): Promise<Plan[]> {
+  const { plan, latest } = await db
+    .selectFrom("reconciliations as it")
+    .leftJoin("objects", (join) =>
+      join.onRef("objects.id", "=", "it.object_id").onRef("objects.verdict", "=", "it.verdict"),
+    )
+    .select(["it.plan", "objects.plan as latest"])
+    .where("it.id", "=", id)
+    .executeTakeFirstOrThrow();
+  return [...new Set([plan, latest ?? plan])].map((text) => parseJson(text) as unknown as Plan);
+}
+
+export interface Standing {
+  votes: Vote[];
+  approval: Approval | null;
+  changesAt: number;
+}
+
+/** Stores what has changed, in one statement for all that have changed alike. */
+export async function saveStandings(
+  { db, changed }: Transaction,
+  judged: readonly { candidate: Candidate; standing: Standing }[],
+): Promise<void> {
+  const alike = new Map<string, { values: StandingColumns & { votes: string; frozen: 0 | 1 }; ids: string[] }>();
+  for (const { candidate, standing } of judged) {
+    const values = {
+      votes: JSON.stringify(standing.votes),
+      approval: standing.approval && JSON.stringify(standing.approval),
+      judge_at: standing.changesAt === Infinity ? null : new Date(standing.changesAt).toISOString(),
+      frozen: standing.approval?.frozen ? (1 as const) : (0 as const),
+    };
+    const { approval, judge_at } = candidate.standing;
+    if (
+      values.votes === JSON.stringify(candidate.votes) &&
+      values.approval === approval &&
+      values.judge_at === judge_at
+    )
+      continue;
+    const key = JSON.stringify(values);
+    const group = alike.get(key) ?? { values, ids: [] };
+    group.ids.push(candidate.id);
+    alike.set(key, group);
+  }
+  for (const { values, ids } of alike.values()) {
+    for (const chunk of chunksOf(ids))
+      await db.updateTable("reconciliations").set(values).where("id", "in", chunk).execute();
+    changed.add("reconciliations");
+  }
+}
+
+/** The open ones that are not being written. With `due`, only those of one cluster whose judgement the clock has overtaken. */
+export async function idsToJudge({ db }: Reader, due?: { cluster: string; at: Date }): Promise<string[]> {
+  let select = db.selectFrom("reconciliations").select("id").where("state", "in", JUDGED_STATES);
+  if (due) select = select.where("judge_at", "<=", due.at.toISOString()).where("cluster", "=", due.cluster);
+  return (await select.execute()).map(({ id }) => id);
+}
+
+/** What bears on approving an object automatically: a rejection since it was last in sync, and when that was last done. */
+export async function automaticRecord(
+  { db }: Reader,
+  objectId: string,
+  count: number,
+): Promise<{ rejected: boolean; approvedAt: number[] }> {
+  const entries = db.selectFrom("history").where("object_id", "=", objectId).orderBy("history.id", "desc");
+  const last = await entries
+    .select("type")
+    .where("type", "in", ["rejected", "applied", "resolved"])
+    .limit(1)
+    .executeTakeFirst();
+  const approved = await entries
+    .select("created_at")
+    .where("type", "=", "auto-approved")
+    .where("revision_id", "=", db.selectFrom("objects").select("revision_id").where("id", "=", objectId))
+    .limit(count)
+    .execute();
+  return { rejected: last?.type === "rejected", approvedAt: approved.map(({ created_at: at }) => Date.parse(at)) };
+}

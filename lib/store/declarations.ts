@@ -1,0 +1,44 @@
+import type { Policy } from "../api/contract";
+import { canonicalJson } from "../manifest/json-text";
+import type { Json } from "../manifest/json";
+import { appendAudit } from "./audit";
+import type { Reader, Transaction } from "./store";
+
+type Name = "policies" | "roles";
+
+async function textOf({ db }: Reader, name: Name): Promise<string> {
+  const row = await db.selectFrom("declarations").select("value").where("name", "=", name).executeTakeFirst();
+  return row?.value ?? "[]";
+}
+
+let parsed = { text: "[]", policies: [] as Policy[] };
+
+/** Those in force. They are read from the store, so that all replicas judge alike while their files differ. */
+export async function storedPolicies(reader: Reader): Promise<Policy[]> {
+  const text = await textOf(reader, "policies");
+  if (text !== parsed.text) parsed = { text, policies: JSON.parse(text) as Policy[] };
+  return parsed.policies;
+}
+
+/** Stores a list from the configuration file, and records how it differs from the last. False if it does not. */
+export async function declare(transaction: Transaction, name: Name, items: readonly object[]): Promise<boolean> {
+  const linesOf = (text: string): string[] => (JSON.parse(text) as Json[]).map(canonicalJson);
+  const value = JSON.stringify(items);
+  const [before, after] = [linesOf(await textOf(transaction, name)), linesOf(value)];
+  await transaction.db
+    .insertInto("declarations")
+    .values({ name, value })
+    .onConflict((conflict) => conflict.column("name").doUpdateSet({ value }))
+    .execute();
+
+  const removed = before.filter((line) => !after.includes(line));
+  const added = after.filter((line) => !before.includes(line));
+  if (added.length + removed.length === 0) return false;
+  await appendAudit(transaction, {
+    type: `${name}-changed`,
+    by: "driftgate.yaml",
+    summary: `${name === "roles" ? "Role bindings" : "Policies"}: ${added.length} added, ${removed.length} removed`,
+    message: [...removed.map((line) => `- ${line}`), ...added.map((line) => `+ ${line}`)].join("\n"),
+  });
+  return true;
+}
