@@ -35,6 +35,29 @@ export function mayEverywhere(identity: Holder, role: Role): boolean {
   return grantsOf(identity, role).some(({ clusters, namespaces, sources }) => !clusters && !namespaces && !sources);
 }
 
+/** The namespaces in which any of the roles is held for a source, or null for all of them. */
+export function namespaceLimit(
+  identity: Holder,
+  roles: readonly Role[],
+  place: Omit<Target, "namespace">,
+): string[] | null {
+  const grants = roles
+    .flatMap((role) => grantsOf(identity, role))
+    .filter((grant) => maySomewhere({ grants: [grant] }, "viewer", place));
+  return grants.some(({ namespaces }) => !namespaces)
+    ? null
+    : [...new Set(grants.flatMap(({ namespaces = [] }) => namespaces))];
+}
+
+/** Whether the role is held in each of these namespaces. Null is all of them. */
+export function mayInAll(
+  identity: Holder,
+  role: Role,
+  { cluster, source, namespaces }: Omit<Target, "namespace"> & { namespaces: string[] | null },
+): boolean {
+  return (namespaces ?? [null]).every((namespace) => may(identity, role, { cluster, source, namespace }));
+}
+
 export function grantsOf({ grants }: Holder, role: Role): Grant[] {
   return grants.filter((grant) => includesRole(grant.role, role));
 }

@@ -1,14 +1,15 @@
 import { soleText } from "../plan/glob";
 import type { Rule } from "../plan/rule";
 import type { Identity, Role, Source } from "./contract";
-import { grantsOf, maySomewhere } from "./may";
+import { grantsOf, mayInAll, maySomewhere } from "./may";
 import { whyForbidden } from "./requirement";
 
 type Holder = Pick<Identity, "grants">;
-type Place = Pick<Source, "name" | "cluster">;
+type Place = Pick<Source, "name" | "cluster" | "confine">;
 
 /** Why the role is not held for everything that the source may hold, or null if it is. */
-export function whyNotThroughout(caller: Holder, role: Role, { name, cluster }: Place): string | null {
+export function whyNotThroughout(caller: Holder, role: Role, { name, cluster, confine }: Place): string | null {
+  if (mayInAll(caller, role, { cluster, source: name, namespaces: confine?.namespaces ?? null })) return null;
   return whyForbidden(caller, role, { cluster, source: name, namespace: null });
 }
 

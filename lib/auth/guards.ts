@@ -74,14 +74,7 @@ export function guardsOf({ db, vault }: Reader): Guards {
     },
     createPreview: {
       route: "POST /sources/{name}/previews",
-      async check(caller, source) {
-        // Manifests may name any namespace, and a preview shows what is there.
-        requireRole(caller, PARTICIPANT, {
-          source,
-          cluster: (await getSource(seenBy(caller), source)).cluster,
-          namespace: null,
-        });
-      },
+      check: (caller, name) => onSource(caller, PARTICIPANT, name),
     },
     getPreview: { route: "GET /previews/{id}" },
     refreshSource: {

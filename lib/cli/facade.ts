@@ -1,6 +1,7 @@
 import type { Logger } from "pino";
 import type { Facade, Identity } from "../api/facade";
-import { may } from "../api/may";
+import { mayInAll, namespaceLimit } from "../api/may";
+import { PARTICIPANT } from "../api/requirement";
 import { changesFor } from "../auth/changes";
 import { guarded } from "../auth/guard";
 import { guardsOf } from "../auth/guards";
@@ -79,7 +80,11 @@ export function createFacade({ store, engines, fetching, auth, provider, log, pu
     getSource: (caller, name) => getSource(seenBy(caller), name),
     putSource: (caller, name, settings) => engines.put(name, settings, caller),
     deleteSource: (caller, name) => engines.of(name).sources.delete(name, caller),
-    pushManifests: async (caller, name, body) => engines.of(name).sources.push(name, await manifestsIn(body), caller),
+    async pushManifests(caller, name, body) {
+      const { cluster } = await getSource(store, name);
+      const namespaces = namespaceLimit(caller, ["submitter"], { cluster, source: name });
+      return engines.of(name).sources.push(name, await manifestsIn(body), caller, namespaces);
+    },
     previewSettings: async (_, name, settings) =>
       engines.on(settings.cluster ?? (await findSource(store, name))?.cluster).previewSettings(name, settings),
     async deliverWebhook(name, delivery) {
@@ -88,12 +93,14 @@ export function createFacade({ store, engines, fetching, auth, provider, log, pu
     },
     async createPreview(caller, name, body) {
       const { cluster } = await getSource(store, name);
-      const compareSecrets = may(caller, "submitter", { source: name, cluster, namespace: null });
-      const trial = await engines.of(name).previewPush({ name, manifests: await manifestsIn(body), compareSecrets });
-      return store.transaction((transaction) => savePreview(transaction, trial, caller.name));
+      const namespaces = namespaceLimit(caller, PARTICIPANT, { cluster, source: name });
+      const compareSecrets = mayInAll(caller, "submitter", { cluster, source: name, namespaces });
+      const trial = await engines
+        .of(name)
+        .previewPush({ name, manifests: await manifestsIn(body), compareSecrets }, namespaces);
+      return store.transaction((transaction) => savePreview(transaction, { ...trial, namespaces }, caller.name));
     },
-    getPreview: (caller, id) =>
-      getPreview(store, id, ({ source, cluster }) => may(caller, "viewer", { source, cluster, namespace: null })),
+    getPreview: (caller, id) => getPreview(store, id, (preview) => mayInAll(caller, "viewer", preview)),
     refreshSource: (_, name) => engines.of(name).sources.refresh(name),
 
     getRules: async (caller, source) => editable(await getSource(seenBy(caller), source)),

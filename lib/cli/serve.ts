@@ -35,11 +35,28 @@ export async function runServe(options: ServeOptions): Promise<void> {
         `Planning ${manifests.length} ${manifests.length === 1 ? "object" : "objects"} in the source ${source}`,
       );
       // These have no flags, so what was set through the API stays.
-      const { rules = [], adopt = [], prune = false, mode = "apply" } = (await findSource(store, source)) ?? {};
+      const {
+        rules = [],
+        adopt = [],
+        prune = false,
+        mode = "apply",
+        confine,
+        serviceAccount,
+      } = (await findSource(store, source)) ?? {};
       const fallback = namespace ?? cluster.defaultNamespace ?? "default";
       await engines.put(
         source,
-        { type: "push", cluster: cluster.name, namespace: fallback, rules, adopt, prune, mode },
+        {
+          type: "push",
+          cluster: cluster.name,
+          namespace: fallback,
+          rules,
+          adopt,
+          prune,
+          mode,
+          confine,
+          serviceAccount,
+        },
         "driftgate serve",
         manifests,
       );

@@ -24,6 +24,7 @@ export function absentCluster(name: string): ClusterLink {
     create: unavailable,
     patch: unavailable,
     delete: unavailable,
+    actingAs: () => cluster,
     close: () => undefined,
   };
   return { name, defaultNamespace: undefined, connect: () => cluster };

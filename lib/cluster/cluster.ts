@@ -79,6 +79,12 @@ export interface Cluster {
   /** Deletes in the background. */
   delete(ref: ObjectRef, preconditions: Preconditions, options: WriteOptions): Promise<Answer>;
 
+  /**
+   * The same server as a service account sees it, by impersonation, or this very cluster for none. It has watches and
+   * caches of its own, and shares only discovery. It is closed along with this one.
+   */
+  actingAs(account: { namespace: string; name: string } | undefined): Cluster;
+
   close(): void;
 }
 

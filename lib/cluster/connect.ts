@@ -31,19 +31,30 @@ export function linkTo(target: Target): ClusterLink {
   return { name: access.name, defaultNamespace: access.namespace, connect: () => connectTo(access, WATCH_SECONDS) };
 }
 
-function connectTo(access: Access, watchSeconds: number): Cluster {
-  const listeners: ((what: "catalog" | "health") => void)[] = [];
+type Topic = "catalog" | "health";
+
+/** What a connection that impersonates takes from the one that it was made from. */
+interface Parent {
+  catalog: Catalog;
+  onChange: Cluster["onChange"];
+  announce: (what: Topic) => void;
+}
+
+function connectTo(access: Access, watchSeconds: number, parent?: Parent): Cluster {
+  const accounts = new Map<string, Cluster>();
+  const listeners: ((what: Topic) => void)[] = [];
   const trackers = new Map<string, KindTracker>();
-  const transport = new Transport(access, () => announce("health"));
-  const catalog = new Catalog(transport, () => announce("catalog"));
+  const transport = new Transport(access, () => (parent?.announce ?? announce)("health"));
+  const catalog = parent?.catalog ?? new Catalog(transport, () => announce("catalog"));
   const rightsTo = rightsChecker(transport);
   const writer = new Writer(transport, catalog, rightsTo);
-  const crdWatch = keepCatalogCurrent(catalog, transport, watchSeconds);
+  const crdWatch = parent ? undefined : keepCatalogCurrent(catalog, transport, watchSeconds);
+  parent?.onChange(announce);
 
-  function announce(what: "catalog" | "health"): void {
+  function announce(what: Topic): void {
     if (transport.closed.aborted) return;
     if (what === "catalog") {
-      void crdWatch.settle();
+      void crdWatch?.settle();
       for (const tracker of trackers.values()) tracker.wake();
     }
     for (const listener of listeners) listener(what);
@@ -80,7 +91,7 @@ function connectTo(access: Access, watchSeconds: number): Cluster {
     return answer;
   }
 
-  return {
+  const cluster: Cluster = {
     name: access.name,
     fingerprint: fingerprintOf(access),
     defaultNamespace: access.namespace,
@@ -109,10 +120,28 @@ function connectTo(access: Access, watchSeconds: number): Cluster {
     create: (object, options) => write(refOf(object), options, () => writer.create(object, options)),
     patch: (ref, patch, options) => write(ref, options, () => writer.patch(ref, patch, options)),
     delete: (ref, preconditions, options) => write(ref, options, () => writer.delete(ref, preconditions, options)),
+    actingAs(account) {
+      // Once closed, it refuses everything, and must open nothing new.
+      if (!account || transport.closed.aborted) return cluster;
+      const username = `system:serviceaccount:${account.namespace}:${account.name}`;
+      // This replaces whatever the kubeconfig impersonates, whose groups would add to the account's rights.
+      const user = { ...access.user, impersonateUser: undefined, impersonation: { "Impersonate-User": [username] } };
+      const acting =
+        accounts.get(username) ??
+        connectTo({ ...access, user }, watchSeconds, {
+          catalog,
+          announce,
+          onChange: (listener) => cluster.onChange(listener),
+        });
+      accounts.set(username, acting);
+      return acting;
+    },
     close() {
       transport.close();
-      crdWatch.stop();
+      crdWatch?.stop();
+      for (const account of accounts.values()) account.close();
       for (const tracker of trackers.values()) tracker.close();
     },
   };
+  return cluster;
 }

@@ -38,7 +38,8 @@ const TRIES = 5;
 
 /** Always reaches a plan: whatever goes wrong makes this one object `unknown`. */
 export async function assess(context: Context, entry: Entry, wanted: Wanted, first: Situation): Promise<Assessment> {
-  const { store, cluster, registry, log } = context;
+  const { store, registry, log } = context;
+  const cluster = context.cluster.actingAs(wanted.source.serviceAccount);
   const target = targetOf(entry, wanted);
   let situation = first;
   try {
@@ -47,7 +48,7 @@ export async function assess(context: Context, entry: Entry, wanted: Wanted, fir
         return bare(wanted, situation, target.desired);
       const comparison =
         situation.kind === "prunable"
-          ? await compareDropped(context, entry, situation.observed)
+          ? await compareDropped({ ...context, cluster }, entry, situation.observed)
           : await compare(cluster, target, situation);
       if (comparison) {
         const { planned, answers } = comparison;
@@ -70,7 +71,7 @@ export async function assess(context: Context, entry: Entry, wanted: Wanted, fir
           answers,
         };
       }
-      situation = await situate(cluster, registry, entry, true);
+      situation = await situate(context.cluster, registry, entry, true);
     }
     return bare(wanted, judged("unknown", "The object changes too often for a dry run to be had."), target.desired);
   } catch (error) {

@@ -1,3 +1,4 @@
+import type { ServiceAccount } from "../api/contract";
 import { describeRef, type KubeObject } from "../manifest/identity";
 import { scrub } from "../manifest/secret";
 import type { Answer } from "../plan/question";
@@ -16,6 +17,8 @@ import { leaveEvent } from "./write-event";
 export interface Intent {
   /** The fingerprint of the cluster that the write is for. */
   cluster: string;
+  /** Whom it is written as. */
+  account?: ServiceAccount | undefined;
   target: Target;
   desired: Desired;
   /** A hash of the object as it was before the write. */

@@ -35,7 +35,7 @@ export interface Engine {
   readonly addRule: (source: string, rule: Parameters<typeof withRule>[1], by: string) => Promise<SourceRules>;
   /** Forgets a source that another cluster's engine has taken. */
   readonly letGo: (source: string) => Promise<void>;
-  readonly previewPush: (request: Omit<TrialRequest, "settings">) => Promise<Trial>;
+  readonly previewPush: (request: Omit<TrialRequest, "settings">, namespaces: string[] | null) => Promise<Trial>;
   readonly previewRule: (source: string, request: KeepRequest) => Promise<RulePreview>;
   /** From the watches, at no cost. */
   readonly healthOf: (objectIds: string[]) => Promise<[string, Health][]>;
@@ -84,9 +84,11 @@ export async function startEngine({
         untilStopped(async () => {
           await cluster.reloadCatalog();
           const entries = registry.inSource(name);
-          await cluster.reread(
-            entries.flatMap(({ wanted, watch }) => (watch ? [{ ...wanted.ref, apiVersion: watch.apiVersion }] : [])),
-          );
+          await cluster
+            .actingAs(entries[0]?.wanted.source.serviceAccount)
+            .reread(
+              entries.flatMap(({ wanted, watch }) => (watch ? [{ ...wanted.ref, apiVersion: watch.apiVersion }] : [])),
+            );
           planner.distrust(entries);
           await planner.settle(entries.map(({ id }) => id));
         }),
@@ -130,7 +132,7 @@ export async function startEngine({
 
   return {
     sources,
-    previewPush: (request) => previewPush(startEngine, cluster, store, request),
+    previewPush: (request, namespaces) => previewPush(startEngine, cluster, store, request, namespaces),
     previewSettings: async (source, settings) =>
       previewSettings(startEngine, context, source, settings, await sources.trial(source, settings)),
     previewRule: (source, request) => previewRule(context, source, request),

@@ -1,5 +1,6 @@
 import type { Trial } from "../api/contract";
 import type { Cluster } from "../cluster/cluster";
+import { checkReach } from "../sources/reach";
 import { allRules } from "../sources/rules";
 import { getSource } from "../store/sources";
 import type { Reader } from "../store/store";
@@ -11,9 +12,11 @@ export async function previewPush(
   cluster: Cluster,
   store: Reader,
   request: Omit<TrialRequest, "settings">,
+  namespaces: string[] | null,
 ): Promise<Trial> {
   const source = await getSource(store, request.name);
-  const { namespace, adopt, prune, mode } = source;
+  await checkReach(cluster, store, source, request.manifests, namespaces);
+  const { namespace, adopt, prune, mode, confine, serviceAccount } = source;
   const settings = {
     type: "push" as const,
     cluster: source.cluster,
@@ -21,6 +24,8 @@ export async function previewPush(
     adopt,
     prune,
     mode,
+    confine,
+    serviceAccount,
     rules: allRules(source),
   };
   return planTrial(start, cluster, { ...request, settings }, store);

@@ -6,6 +6,7 @@ import type { Verdict } from "../plan/plan";
 import { expiryOf, type Rule } from "../plan/rule";
 import { definitionIn, type Definition } from "../sources/definitions";
 import { giveWay } from "../sources/give-way";
+import { whyOutside } from "../sources/reach";
 import { allRules } from "../sources/rules";
 import { loadObjects, objectHeads, type Desired, type StoredObject } from "../store/desired";
 import { findSource, type StoredSource } from "../store/sources";
@@ -34,7 +35,7 @@ export interface Entry {
   /** When an update last brought it into sync. */
   updatedAt?: number;
   health?: Health | null;
-  watch?: { apiVersion: string; tracking: Tracking };
+  watch?: { apiVersion: string; reader: Cluster; tracking: Tracking };
 }
 
 interface Held {
@@ -81,7 +82,10 @@ export class Registry {
   /** The entry that claimed this object first, if that is another. An observer neither claims nor has rivals. */
   rivalOf(entry: Entry): Entry | undefined {
     if (observes(entry.wanted)) return undefined;
-    const claims = [...this.#claimantsOf(entry)].filter(({ wanted }) => wanted.claim !== null && !observes(wanted));
+    const claims = [...this.#claimantsOf(entry)].filter(
+      ({ wanted }) =>
+        wanted.claim !== null && !observes(wanted) && whyOutside(wanted.source.confine, wanted.ref) === null,
+    );
     const [first] = claims.sort((a, b) => ((a.wanted.claim ?? "") < (b.wanted.claim ?? "") ? -1 : 1));
     return first === entry ? undefined : first;
   }
@@ -119,14 +123,14 @@ export class Registry {
   }
 
   #hold(source: StoredSource, loaded: StoredObject[]): Iterable<Entry> {
-    const { namespace, adopt, mode, prune } = source;
+    const { namespace, adopt, mode, prune, confine, serviceAccount } = source;
     const rules = allRules(source).filter((rule) => expiryOf(rule) > Date.now());
     const lapsed = allRules(source).filter((rule) => !rules.includes(rule));
     if (lapsed.length > 0) this.listeners.lapsed(source.name, lapsed);
     const settings = {
       source,
       rules,
-      settingsHash: this.store.vault.hash(printJson([namespace, rules, adopt, mode, prune])),
+      settingsHash: this.store.vault.hash(printJson([namespace, rules, adopt, mode, prune, confine, serviceAccount])),
     };
     const entries = this.#sources.get(source.name)?.entries ?? new Map<string, Entry>();
 
@@ -163,11 +167,13 @@ export class Registry {
   }
 
   watch(entry: Entry, ref: ObjectRef): Tracking {
-    if (entry.watch?.apiVersion !== ref.apiVersion) {
+    const reader = this.cluster.actingAs(entry.wanted.source.serviceAccount);
+    if (entry.watch?.apiVersion !== ref.apiVersion || entry.watch.reader !== reader) {
       this.unwatch(entry);
       entry.watch = {
         apiVersion: ref.apiVersion,
-        tracking: this.cluster.track(ref, () => this.listeners.watched(entry.id)),
+        reader,
+        tracking: reader.track(ref, () => this.listeners.watched(entry.id)),
       };
     }
     const { tracking } = entry.watch;

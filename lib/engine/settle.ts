@@ -19,7 +19,7 @@ export async function settle(attempt: Attempt, intent: Intent): Promise<Outcome>
       "This write began on another cluster of the same name. It is settled once that one is served again.",
     );
   }
-  const read = await cluster.read(attempt.due.ref);
+  const read = await cluster.actingAs(intent.account).read(attempt.due.ref);
   if (read.kind === "failed") return waiting(read.message);
   const observed = read.kind === "found" ? read.object : null;
 
@@ -46,7 +46,7 @@ async function judgeChanged(attempt: Attempt, intent: Intent, observed: KubeObje
 
   if (observed && resolution.kind === "served") {
     const situation = { kind: "comparable", observed, openApi: resolution.openApi, awaits: null } as const;
-    const comparison = await compare(cluster, intent.target, situation);
+    const comparison = await compare(cluster.actingAs(intent.account), intent.target, situation);
     if (!comparison) return { kind: "again" };
     const { plan, doubt } = comparison.planned;
     if (plan.verdict === "in-sync") return attempt.applied(intent);
@@ -58,7 +58,8 @@ async function judgeChanged(attempt: Attempt, intent: Intent, observed: KubeObje
 
 async function createAnew(attempt: Attempt, intent: Intent, recreate: Recreate): Promise<Outcome> {
   const { object, previous, refusal, overQuotaSince } = recreate;
-  const answer = await attempt.context.cluster.create(refusal === undefined ? object : previous, { dryRun: false });
+  const cluster = attempt.context.cluster.actingAs(intent.account);
+  const answer = await cluster.create(refusal === undefined ? object : previous, { dryRun: false });
   if (answer.kind === "accepted")
     return refusal === undefined ? attempt.applied(intent) : attempt.failed(putBack(refusal));
 

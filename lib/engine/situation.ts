@@ -4,6 +4,7 @@ import { equal, get, listAt, textAt, type JsonObject } from "../manifest/json";
 import { substanceOf } from "../plan/bookkeeping";
 import { whyKept, whySkipped } from "../plan/conventions";
 import { placeOf, sameGroupVersion } from "../sources/placement";
+import { whyOutside } from "../sources/reach";
 import { observes, type Entry, type Registry } from "./registry";
 
 /** The object can be compared with its manifest. */
@@ -54,7 +55,7 @@ export async function situate(cluster: Cluster, registry: Registry, entry: Entry
   }
 
   const watched = await registry.watch(entry, located.ref).current();
-  const read = afresh ? await cluster.read(located.ref) : watched;
+  const read = afresh ? await cluster.actingAs(wanted.source.serviceAccount).read(located.ref) : watched;
   if (read.kind === "failed") return judged("unknown", read.message);
   const observed = read.kind === "found" ? read.object : null;
 
@@ -134,6 +135,8 @@ async function locate(cluster: Cluster, registry: Registry, entry: Entry): Promi
       `${describeRef(ref)} needs a namespace. Set metadata.namespace, or the source's namespace.`,
     );
   }
+  const outside = whyOutside(source.confine, ref);
+  if (outside !== null) return judged("invalid", outside);
   const rival = registry.rivalOf(entry);
   if (rival)
     return judged(
@@ -146,7 +149,7 @@ async function locate(cluster: Cluster, registry: Registry, entry: Entry): Promi
 }
 
 async function locateDropped(cluster: Cluster, { wanted }: Entry): Promise<Located> {
-  if (wanted.cluster !== cluster.name) return GONE;
+  if (wanted.cluster !== cluster.name || whyOutside(wanted.source.confine, wanted.ref) !== null) return GONE;
   let { ref } = wanted;
   let resolution = await cluster.resolve(ref);
   const apiVersion = resolution.kind === "unserved" && sameGroupVersion(ref, resolution.alternatives);

@@ -42,6 +42,7 @@ async function writeApproved(attempt: Attempt): Promise<Outcome> {
 
   const intent: Intent = {
     cluster: context.cluster.fingerprint,
+    account: wanted.source.serviceAccount,
     target,
     desired: { manifest: wanted.manifest, hash: wanted.hash },
     before: substanceHash(context.store, observed),
@@ -51,7 +52,7 @@ async function writeApproved(attempt: Attempt): Promise<Outcome> {
   };
   if (!(await attempt.intend(intent, "approved"))) return { kind: "over" };
 
-  const answer = await send(context.cluster, write, observed);
+  const answer = await send(context.cluster.actingAs(intent.account), write, observed);
   if (answer.kind === "accepted") return intent.recreate ? settle(attempt, intent) : attempt.applied(intent);
   if (answer.kind === "moved") return attempt.unwritten();
 

@@ -20,6 +20,7 @@ import { checkAuthority, checkSettings } from "./checks";
 import { masked, unmasked, valuesOf, withValues } from "./inline-values";
 import { fetchingKey, Loader, type Load } from "./loader";
 import { Polling, type Finding } from "./polling";
+import { checkReach } from "./reach";
 import { Reviser } from "./reviser";
 import { flagsOf } from "../store/revision-flags";
 import { followSettings } from "./follow-settings";
@@ -191,7 +192,12 @@ export class Sources {
   }
 
   /** Replaces the source's whole desired state, and answers once every object is planned. */
-  push(name: string, manifests: readonly Manifest[], by: Actor): Promise<Omit<PushResult, "url">> {
+  push(
+    name: string,
+    manifests: readonly Manifest[],
+    by: Actor,
+    namespaces: string[] | null = null,
+  ): Promise<Omit<PushResult, "url">> {
     return this.#turns.take(name, async () => {
       const source = await getSource(this.store, name);
       if (source.type !== "push")
@@ -199,6 +205,7 @@ export class Sources {
           "invalid-request",
           `${name} is a ${source.type} source, so manifests cannot be pushed to it.`,
         );
+      await checkReach(this.cluster, this.store, source, manifests, namespaces);
       const { revisionId, save } = await this.#reviser.revise(source, pushed(manifests, by));
       if (save) await this.store.transaction(save);
       await this.follower.follow(name);

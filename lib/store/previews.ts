@@ -9,7 +9,11 @@ const MOST_PER_SOURCE = 100;
 const ROOM_PER_SOURCE = 64 * 1024 * 1024;
 
 /** The source's oldest previews make room for it. */
-export async function savePreview({ db }: Transaction, trial: Trial, createdBy: string): Promise<SourcePreview> {
+export async function savePreview(
+  { db }: Transaction,
+  trial: Trial & Pick<SourcePreview, "namespaces">,
+  createdBy: string,
+): Promise<SourcePreview> {
   const createdAt = new Date().toISOString();
   const expiresAt = new Date(Date.now() + LIFETIME_MS).toISOString();
   const preview = { ...trial, id: nextId(), createdBy, createdAt, expiresAt };

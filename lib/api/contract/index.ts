@@ -10,6 +10,7 @@ export * from "./paging";
 export * from "./plans";
 export * from "./policies";
 export * from "./problem";
+export * from "./reach";
 export * from "./reconciliations";
 export * from "./revisions";
 export * from "./rules";

@@ -16,6 +16,7 @@ export type Trial = z.infer<typeof trialSchema>;
 
 export const sourcePreviewSchema = trialSchema.extend({
   id: z.string(),
+  namespaces: z.array(z.string()).nullable().describe("Those to which its maker was limited, if they were"),
   createdBy: z.string(),
   createdAt: timestamp,
   expiresAt: timestamp,

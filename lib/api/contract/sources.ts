@@ -3,6 +3,7 @@ import { ruleListSchema } from "../../plan/pasted/rule-list";
 import { ruleSchema } from "../../plan/rule";
 import { address, counts, flags, timestamp, verdict } from "./common";
 import { directoryShape, gitShape, revisionOriginSchema } from "./fetching";
+import { reachShape } from "./reach";
 
 export const MAX_RULES = 1000;
 export const rulesSchema = ruleListSchema.pipe(z.array(ruleSchema).max(MAX_RULES));
@@ -18,6 +19,7 @@ const common = {
   adopt: z.array(z.string()).default([]).describe("Field managers whose fields count as this source's own"),
   prune: z.boolean().default(false).describe("Propose to delete objects that leave the source"),
   mode: z.enum(["apply", "observe"]).default("apply").describe("`observe` reports drift, and never writes"),
+  ...reachShape,
 };
 
 /** A source's settings, with more keys beside them. */
