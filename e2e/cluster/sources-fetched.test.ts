@@ -14,6 +14,7 @@ import { until } from "../support/until";
 const cluster = sharedCluster();
 const { admin, kubeconfig } = cluster;
 const CHART = { "app/Chart.yaml": { apiVersion: "v2", name: "app", version: "1.0.0" } };
+const list = (...items) => ({ apiVersion: "v1", kind: "List", items });
 
 beforeAll(async () => void (process.env.PATH = await pathWithRenderers()), 300_000);
 
@@ -103,10 +104,10 @@ test("a folder is watched, with the bases that it uses, and a duplicate changes 
   });
   await gate.put("app", { type: "directory", path: join(path, "app"), namespace, intervalSeconds: 3600 });
   await gate.sources.refresh("app");
-  writeFiles(path, { "base/a.yaml": [configMap("a", {}), configMap("b", {})] });
+  writeFiles(path, { "base/a.yaml": list(configMap("a", {}), configMap("b", {})) });
   expect(await gate.untilObject("b", ({ verdict }) => verdict === "create")).toMatchObject({ file: "base/a.yaml" });
 
-  writeFiles(path, { "base/a.yaml": [configMap("a", {}), inNamespace(namespace, configMap("a", {}))] });
+  writeFiles(path, { "base/a.yaml": list(configMap("a", {}), inNamespace(namespace, configMap("a", {}))) });
   expect(await until("an error", async () => (await getSource(gate.store, "app")).lastError)).toContain("duplicate");
   expect(await gate.rows()).toMatchObject([{ verdict: "create" }, { verdict: "create" }]);
   await expect(gate.push([])).rejects.toThrow("manifests cannot be pushed");
