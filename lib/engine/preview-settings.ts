@@ -1,4 +1,10 @@
-import { MAX_PREVIEWED, sourceSettingsSchema, type SettingsPreview, type SourceSettings } from "../api/contract";
+import {
+  gitShape,
+  MAX_PREVIEWED,
+  sourceSettingsSchema,
+  type SettingsPreview,
+  type SourceSettings,
+} from "../api/contract";
 import type { Cluster } from "../cluster/cluster";
 import { identityOf, refOf } from "../manifest/identity";
 import type { Load } from "../sources/loader";
@@ -10,10 +16,11 @@ export async function previewSettings(
   start: StartEngine,
   { store, cluster }: { store: Store; cluster: Cluster },
   name: string,
-  { namespace, rules, adopt, prune, mode }: SourceSettings,
+  given: SourceSettings,
   { manifests, origin }: Load,
 ): Promise<SettingsPreview> {
-  const settings = sourceSettingsSchema.parse({ type: "push", namespace, rules, adopt, prune, mode });
+  const common = Object.entries(given).filter(([key]) => !(key in gitShape));
+  const settings = sourceSettingsSchema.parse({ ...Object.fromEntries(common), type: "push" });
   const trial = await planTrial(start, cluster, { name, settings, manifests, compareSecrets: true }, store);
   const files = new Map(manifests.map(({ object, origin: { file } }) => [identityOf(refOf(object)), file]));
   const objects = trial.objects

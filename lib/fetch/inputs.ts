@@ -43,7 +43,7 @@ export class Inputs {
     if (real === undefined || !stats?.isFile()) throw new FetchError(`There is no file at ${path}.`);
     this.#room -= stats.size;
     if (this.#room < 0) throw new FetchError("The files to render are larger than the limit of 128 MiB.");
-    const bytes = await readFile(real);
+    const bytes = await readFile(real).catch(unreadable(path));
     this.files.set(path, bytes);
     this.folders.add(dirname(real));
     return bytes;
@@ -56,7 +56,7 @@ export class Inputs {
       if (real === undefined) throw new FetchError(`There is no folder at ${path}.`);
       if (above.includes(real)) return;
       this.folders.add(real);
-      for (const name of (await readdir(real)).filter(enters).sort()) {
+      for (const name of (await readdir(real).catch(unreadable(path))).filter(enters).sort()) {
         const entry = join(path, name);
         if ((await stat(join(real, name)).catch(() => undefined))?.isDirectory()) await visit(entry, [...above, real]);
         else if (takes(name)) await this.add(entry);
@@ -79,12 +79,17 @@ export class Inputs {
     // Even a path that leaves and comes back by name is refused: in a copy it would lead elsewhere.
     if (isAbsolute(path) || normalize(path).split(sep)[0] === "..")
       throw new FetchError(`${path} is outside the source's repository or root.`);
-    const real = await realpath(full).catch(({ code }: NodeJS.ErrnoException) => {
-      if (code === "ENOENT" || code === "ENOTDIR") return undefined;
-      throw new FetchError(`${path} cannot be read (${code}).`);
-    });
+    const real = await realpath(full).catch((error: NodeJS.ErrnoException) =>
+      error.code === "ENOENT" || error.code === "ENOTDIR" ? undefined : unreadable(path)(error),
+    );
     if (real !== undefined && !isWithin(this.root, real))
       throw new FetchError(`${path} is a link that leads outside the source's repository or root.`);
     return real;
   }
+}
+
+function unreadable(path: string): (error: NodeJS.ErrnoException) => never {
+  return ({ code }) => {
+    throw new FetchError(`${path} cannot be read (${code}).`);
+  };
 }
