@@ -2,6 +2,7 @@ import { createReadStream, statSync } from "node:fs";
 import { readdir, stat } from "node:fs/promises";
 import { join } from "node:path";
 import { MIB } from "../api/operations";
+import { isManifestFile, isVisible } from "../fetch/inputs";
 import { MAX_BYTES } from "../manifest/limits";
 import { decodeText, parseManifests, refuseDuplicates, type Manifest } from "../manifest/parse";
 
@@ -43,10 +44,9 @@ async function* filesAt(path: string, seen: Set<string>, recursive: boolean): As
     return;
   }
 
-  // Hidden entries are such things as .github, and the second copy of each file in a mounted ConfigMap.
-  for (const name of (await readdir(path)).filter((name) => !name.startsWith(".")).sort()) {
+  for (const name of (await readdir(path)).filter(isVisible).sort()) {
     const entry = join(path, name);
     const isFolder = statSync(entry, { throwIfNoEntry: false })?.isDirectory();
-    if (isFolder ? recursive : /\.(ya?ml|json)$/i.test(name)) yield* filesAt(entry, seen, recursive);
+    if (isFolder ? recursive : isManifestFile(name)) yield* filesAt(entry, seen, recursive);
   }
 }
