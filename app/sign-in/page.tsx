@@ -3,6 +3,8 @@ import type { ReactNode } from "react";
 import { localPath } from "@/components/sign-in/local-path";
 import { SignIn } from "@/components/sign-in/sign-in";
 import { firstOf, type SearchParams } from "@/components/ui/href";
+import { facade } from "@/lib/api/facade";
+import { SIGN_IN_FAILURES } from "@/lib/api/provider-sign-in";
 
 export const metadata: Metadata = { title: "Sign in" };
 
@@ -11,5 +13,7 @@ export default async function SignInPage({
 }: {
   searchParams: Promise<SearchParams>;
 }): Promise<ReactNode> {
-  return <SignIn next={localPath(firstOf((await searchParams).next))} />;
+  const search = await searchParams;
+  const failure = Object.entries(SIGN_IN_FAILURES).find(([code]) => code === firstOf(search.failure))?.[1];
+  return <SignIn next={localPath(firstOf(search.next))} provider={facade().provider?.label} failure={failure} />;
 }

@@ -1,4 +1,5 @@
 import { useState, type ReactNode } from "react";
+import { useIdentity } from "@/components/access/identity";
 import { Button } from "@/components/ui/button";
 import { Dialog } from "@/components/ui/dialog";
 import { CommentInput } from "@/components/ui/input";
@@ -32,7 +33,8 @@ const WORDS = {
 /** Asks once, and then follows each object through its write and its rollout. */
 export function BatchDialog({ decision, rows, onDecided, onClose }: Props): ReactNode {
   const [comment, setComment] = useState("");
-  const included = rows.filter((row) => whyLeftOut(decision, row) === null);
+  const identity = useIdentity();
+  const included = rows.filter((row) => whyLeftOut(identity, decision, row) === null);
   const { progress, isSending, error, ...batch } = useBatch(decision, included, onDecided);
   const [shown, more] = useShown(gatherAlike(included), 50);
 
@@ -61,7 +63,7 @@ export function BatchDialog({ decision, rows, onDecided, onClose }: Props): Reac
           {error.message}
         </Notice>
       )}
-      <LeftOut decision={decision} rows={rows.filter((row) => whyLeftOut(decision, row) !== null)} />
+      <LeftOut decision={decision} rows={rows.filter((row) => whyLeftOut(identity, decision, row) !== null)} />
       {progress ? (
         <BatchProgress {...progress} writes={decision === "approve"} />
       ) : (

@@ -1,19 +1,21 @@
 import Link from "next/link";
 import type { ReactNode } from "react";
+import { useIdentity } from "@/components/access/identity";
 import { Notice } from "@/components/ui/notice";
 import { ShowMore, useShown } from "@/components/ui/show-more";
-import type { DecisionKind, ReconciliationRow } from "@/lib/api/contract";
-import { needsConfirmation, whyNot } from "@/lib/api/why-not";
+import type { DecisionKind, Identity, ReconciliationRow } from "@/lib/api/contract";
+import { needsConfirmation, whyNotFor } from "@/lib/api/why-not";
 import { describeRef } from "@/lib/manifest/identity";
 
 /** Why a batch cannot take this row, or null if it can. */
-export function whyLeftOut(decision: DecisionKind, row: ReconciliationRow): string | null {
+export function whyLeftOut(caller: Identity, decision: DecisionKind, row: ReconciliationRow): string | null {
   const isDestructive = decision === "approve" && needsConfirmation(row);
   const alone = `A ${row.verdict} destroys the object, so it is approved on its own, by typing its name.`;
-  return whyNot(decision, row) ?? (isDestructive ? alone : null);
+  return whyNotFor(caller, decision, row) ?? (isDestructive ? alone : null);
 }
 
 export function LeftOut({ decision, rows }: { decision: DecisionKind; rows: ReconciliationRow[] }): ReactNode {
+  const identity = useIdentity();
   const [shown, more] = useShown(rows, 3);
   return (
     <>
@@ -28,7 +30,7 @@ export function LeftOut({ decision, rows }: { decision: DecisionKind; rows: Reco
             </Link>
           }
         >
-          {whyLeftOut(decision, row)}
+          {whyLeftOut(identity, decision, row)}
         </Notice>
       ))}
       <ShowMore {...more} what="that are left out" />

@@ -1,8 +1,10 @@
 import type { ReactNode } from "react";
+import { useIdentity } from "@/components/access/identity";
 import { useKeys } from "@/components/keys/use-keys";
 import type { Pages } from "@/components/list/use-pages";
 import { Button } from "@/components/ui/button";
 import type { ReconciliationRow } from "@/lib/api/contract";
+import { whyForbidden } from "@/lib/api/requirement";
 import { whyNot } from "@/lib/api/why-not";
 import styles from "./inbox.module.css";
 import type { Selection } from "./use-selection";
@@ -17,6 +19,7 @@ const isApprovable = (row: ReconciliationRow): boolean => whyNot("approve", row)
 
 export function BatchBar({ pages, selection, onDecide }: Props): ReactNode {
   const { items = [], hasMore, isStandIn } = pages;
+  const forbidden = whyForbidden(useIdentity(), "approver");
   const some = selection.rows.size > 0;
   const all = some && !hasMore && items.filter(isApprovable).every(({ id }) => selection.rows.has(id));
   const clear = (): void => selection.replace([]);
@@ -50,8 +53,10 @@ export function BatchBar({ pages, selection, onDecide }: Props): ReactNode {
         </label>
         {some && (
           <>
-            <Button onClick={() => onDecide("reject")}>Reject…</Button>
-            <Button variant="primary" onClick={() => onDecide("approve")}>
+            <Button disabledReason={forbidden} onClick={() => onDecide("reject")}>
+              Reject…
+            </Button>
+            <Button variant="primary" disabledReason={forbidden} onClick={() => onDecide("approve")}>
               Approve…
             </Button>
           </>

@@ -1,5 +1,5 @@
 import { Pin } from "lucide-react";
-import { Fragment, memo, type ReactNode } from "react";
+import { createContext, Fragment, memo, use, type ReactNode } from "react";
 import { Age } from "@/components/ui/age";
 import { Button } from "@/components/ui/button";
 import { QueryLink } from "@/components/ui/query-link";
@@ -25,9 +25,13 @@ interface Props {
   onKeep: ((field: Field) => void) | undefined;
 }
 
+/** Why no field of this plan may be kept, or null. */
+export const KeepObstacle = createContext<string | null>(null);
+
 export const FieldItem = memo(function FieldItem({ field, href, chosen, onKeep }: Props): ReactNode {
   const { path, triggers, manager, changedAt } = field;
   const open = triggers || chosen;
+  const forbidden = use(KeepObstacle);
   const keepable = onKeep && field.class === "drifted";
   const inside = open && isComparedInside(field);
   return (
@@ -64,7 +68,7 @@ export const FieldItem = memo(function FieldItem({ field, href, chosen, onKeep }
         )}
       </QueryLink>
       {keepable && (
-        <Button aria-label={`Keep ${path}`} onClick={() => onKeep(field)}>
+        <Button disabledReason={forbidden} aria-label={`Keep ${path}`} onClick={() => onKeep(field)}>
           <Pin />
           Keep
         </Button>

@@ -1,12 +1,14 @@
 import { useMutation, useQueryClient } from "@tanstack/react-query";
 import { MessageSquare } from "lucide-react";
 import { useState, type ReactNode } from "react";
+import { useIdentity } from "@/components/access/identity";
 import { useKeys } from "@/components/keys/use-keys";
 import { api } from "@/components/live/api";
 import { Button } from "@/components/ui/button";
 import { Dialog } from "@/components/ui/dialog";
 import { Notice } from "@/components/ui/notice";
 import type { Reconciliation } from "@/lib/api/contract";
+import { PARTICIPANT, whyForbidden } from "@/lib/api/requirement";
 import { Discussion } from "./discussion";
 import styles from "./review.module.css";
 
@@ -23,7 +25,8 @@ export function Comments({ reconciliation }: { reconciliation: Reconciliation })
       return client.invalidateQueries({ queryKey: ["reconciliation", id] });
     },
   });
-  const isReady = draft.trim() !== "" && !post.isPending;
+  const forbidden = whyForbidden(useIdentity(), PARTICIPANT, reconciliation.object);
+  const isReady = forbidden === null && draft.trim() !== "" && !post.isPending;
   const count = comments.length + decisions.filter(({ comment }) => comment).length;
   useKeys("Review", [{ keys: ["c"], label: "Comment", run: () => setOpen(true) }]);
 
@@ -40,7 +43,7 @@ export function Comments({ reconciliation }: { reconciliation: Reconciliation })
           onClose={() => setOpen(false)}
           onSubmit={() => isReady && post.mutate()}
           action={
-            <Button type="submit" variant="primary" disabled={!isReady}>
+            <Button type="submit" variant="primary" disabled={!isReady} disabledReason={forbidden}>
               Add comment
             </Button>
           }
@@ -49,7 +52,8 @@ export function Comments({ reconciliation }: { reconciliation: Reconciliation })
           <textarea
             className={styles.draft}
             aria-label="New comment"
-            placeholder="What should the next reader know? A comment decides nothing."
+            placeholder={forbidden ?? "What should the next reader know? A comment decides nothing."}
+            disabled={forbidden !== null}
             rows={3}
             maxLength={4000}
             value={draft}

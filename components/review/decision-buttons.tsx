@@ -1,9 +1,10 @@
 import { useId, useState, type ReactNode } from "react";
+import { useIdentity } from "@/components/access/identity";
 import { useKeys } from "@/components/keys/use-keys";
 import { Button } from "@/components/ui/button";
 import { CommentInput } from "@/components/ui/input";
 import type { DecisionKind, Reconciliation } from "@/lib/api/contract";
-import { needsConfirmation, whyNot } from "@/lib/api/why-not";
+import { needsConfirmation, whyNotFor } from "@/lib/api/why-not";
 import { plural } from "@/lib/plan/wording";
 import { ConfirmDialog } from "./confirm-dialog";
 import { NextWaiting } from "./next-waiting";
@@ -20,8 +21,9 @@ export function DecisionButtons({
   const [comment, setComment] = useState("");
   const [confirming, setConfirming] = useState<"approve" | "reject">();
   const obstacleId = useId();
-  const may = (decision: DecisionKind): boolean => whyNot(decision, reconciliation) === null;
-  const obstacle = whyNot("approve", reconciliation);
+  const identity = useIdentity();
+  const may = (decision: DecisionKind): boolean => whyNotFor(identity, decision, reconciliation) === null;
+  const obstacle = whyNotFor(identity, "approve", reconciliation);
   const dangerous = needsConfirmation(reconciliation);
 
   function send(decision: DecisionKind, confirm?: string): void {

@@ -7,6 +7,7 @@ import { useMemo, useRef, type ReactNode } from "react";
 import { Timeline } from "@/components/history/timeline";
 import { useWhyUnreviewed } from "@/components/inbox/observed-drift";
 import { api } from "@/components/live/api";
+import { KeepObstacle } from "@/components/plan/field-item";
 import { PlanView } from "@/components/plan/plan-view";
 import { Age } from "@/components/ui/age";
 import { Button, ButtonLink } from "@/components/ui/button";
@@ -34,7 +35,7 @@ export function ObjectView({ id, initialJson }: { id: string; initialJson: strin
   // One object for as long as the plan says the same, so that a refetch does not rebuild the diff.
   const planJson = useMemo(() => printJson(object.plan), [object]);
   const plan = useMemo(() => parseJson(planJson) as unknown as Plan, [planJson]);
-  const { onKeep, keeping } = useKeep(object, plan);
+  const { onKeep, keeping, whyNotKeep } = useKeep(object, plan);
   const timeline = useRef<HTMLElement>(null);
   const { health } = object;
   const whyUnreviewed = useWhyUnreviewed(object.source);
@@ -82,7 +83,9 @@ export function ObjectView({ id, initialJson }: { id: string; initialJson: strin
             </Notice>
           )}
         </ObjectHeader>
-        <PlanView plan={plan} onKeep={onKeep} />
+        <KeepObstacle value={whyNotKeep}>
+          <PlanView plan={plan} onKeep={onKeep} />
+        </KeepObstacle>
       </div>
       <section ref={timeline} className={styles.timeline}>
         <h2>Timeline</h2>

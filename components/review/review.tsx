@@ -2,6 +2,7 @@
 
 import Link from "next/link";
 import type { ReactNode } from "react";
+import { KeepObstacle } from "@/components/plan/field-item";
 import { PlanView } from "@/components/plan/plan-view";
 import { ShareButton } from "@/components/share/share-button";
 import { Age } from "@/components/ui/age";
@@ -25,7 +26,7 @@ const DROPPED: ReconciliationState[] = ["superseded", "resolved", "withdrawn"];
 export function Review({ initialJson }: { initialJson: string }): ReactNode {
   const { reconciliation, decide } = useReconciliation(initialJson);
   const { id, object, plan, state, createdAt, checkedAt, health } = reconciliation;
-  const { onKeep, keeping } = useKeep(object, plan);
+  const { onKeep, keeping, whyNotKeep } = useKeep(object, plan);
   return (
     <>
       <ObjectHeader
@@ -48,7 +49,7 @@ export function Review({ initialJson }: { initialJson: string }): ReactNode {
         actions={<DecisionButtons reconciliation={reconciliation} decide={decide} />}
         tools={
           <>
-            <ShareButton subject={{ reconciliationId: id }} />
+            <ShareButton subject={{ reconciliationId: id }} place={object} />
             <Comments reconciliation={reconciliation} />
             <ExportMenu reconciliation={reconciliation} />
           </>
@@ -59,12 +60,14 @@ export function Review({ initialJson }: { initialJson: string }): ReactNode {
         {health && <Rollout health={health} of="written" />}
         <Discussion reconciliation={reconciliation} latest={3} />
       </ObjectHeader>
-      <PlanView
-        plan={plan}
-        dropped={DROPPED.includes(state)}
-        checked={checkedAt !== null}
-        onKeep={object.reconciliationId === id ? onKeep : undefined}
-      />
+      <KeepObstacle value={whyNotKeep}>
+        <PlanView
+          plan={plan}
+          dropped={DROPPED.includes(state)}
+          checked={checkedAt !== null}
+          onKeep={object.reconciliationId === id ? onKeep : undefined}
+        />
+      </KeepObstacle>
     </>
   );
 }

@@ -2,15 +2,21 @@ import { Pin } from "lucide-react";
 import dynamic from "next/dynamic";
 import Link from "next/link";
 import { useState, type ReactNode } from "react";
+import { useIdentity } from "@/components/access/identity";
 import { Notice } from "@/components/ui/notice";
 import type { ObjectRow } from "@/lib/api/contract";
+import { whyForbidden } from "@/lib/api/requirement";
 import type { Field, Plan } from "@/lib/plan/plan";
 
 // It brings a YAML printer, which the page does not otherwise wait for.
 const KeepDialog = dynamic(() => import("./keep-dialog").then((module) => module.KeepDialog), { loading: () => null });
 
 /** `onKeep` opens the dialog. `keeping` is that dialog, and afterwards a notice of what was kept. */
-export function useKeep(object: ObjectRow, { observed }: Plan): { onKeep: (field: Field) => void; keeping: ReactNode } {
+export function useKeep(
+  object: ObjectRow,
+  { observed }: Plan,
+): { onKeep: (field: Field) => void; keeping: ReactNode; whyNotKeep: string | null } {
+  const whyNotKeep = whyForbidden(useIdentity(), "approver", object);
   const [field, setField] = useState<Field>();
   const [kept, setKept] = useState<string>();
   const keeping = (
@@ -44,5 +50,5 @@ export function useKeep(object: ObjectRow, { observed }: Plan): { onKeep: (field
       )}
     </>
   );
-  return { onKeep: setField, keeping };
+  return { onKeep: setField, keeping, whyNotKeep };
 }

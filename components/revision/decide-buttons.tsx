@@ -1,8 +1,9 @@
 import { useId, type ReactNode } from "react";
+import { useIdentity } from "@/components/access/identity";
 import { whyLeftOut } from "@/components/batch/left-out";
 import { Button } from "@/components/ui/button";
-import type { DecisionKind, ReconciliationRow } from "@/lib/api/contract";
-import { whyNot } from "@/lib/api/why-not";
+import type { DecisionKind, Identity, ReconciliationRow } from "@/lib/api/contract";
+import { whyNot, whyNotFor } from "@/lib/api/why-not";
 import { plural } from "@/lib/plan/wording";
 import styles from "./revision.module.css";
 
@@ -11,20 +12,21 @@ interface Props {
   onDecide: (decision: DecisionKind, rows: ReconciliationRow[]) => void;
 }
 
-export function openTo(decision: DecisionKind, rows: ReconciliationRow[]): ReconciliationRow[] {
-  return rows.filter((row) => whyLeftOut(decision, row) === null);
+export function openTo(caller: Identity, decision: DecisionKind, rows: ReconciliationRow[]): ReconciliationRow[] {
+  return rows.filter((row) => whyLeftOut(caller, decision, row) === null);
 }
 
 /** For the whole revision, or for what is selected in it. */
 export function RevisionButtons({ rows, selected, onDecide }: Props & { selected: boolean }): ReactNode {
+  const identity = useIdentity();
   const obstacleId = useId();
-  const [approvable, rejectable] = [openTo("approve", rows), openTo("reject", rows)];
-  const rejected = openTo("reopen", rows);
+  const [approvable, rejectable] = [openTo(identity, "approve", rows), openTo(identity, "reject", rows)];
+  const rejected = openTo(identity, "reopen", rows);
   const counted = ({ length }: ReconciliationRow[]): string =>
     selected ? `${length} selected` : plural(length, "object");
   return (
     <div className={styles.buttons}>
-      {approvable.length === 0 && <p id={obstacleId}>{obstacleOf(rows)}</p>}
+      {approvable.length === 0 && <p id={obstacleId}>{obstacleOf(identity, rows)}</p>}
       {rejected.length > 0 && <Button onClick={() => onDecide("reopen", rejected)}>Reopen {counted(rejected)}…</Button>}
       <Button
         disabled={rejectable.length === 0}
@@ -47,10 +49,11 @@ export function RevisionButtons({ rows, selected, onDecide }: Props & { selected
 
 /** A row says where it stands, so it offers only what can be done. */
 export function GroupButtons({ rows, onDecide }: Props): ReactNode {
-  const labels = { reopen: "Reopen", reject: "Reject", approve: verbOf(openTo("approve", rows)) };
+  const identity = useIdentity();
+  const labels = { reopen: "Reopen", reject: "Reject", approve: verbOf(openTo(identity, "approve", rows)) };
   return (["reopen", "reject", "approve"] as const).map(
     (decision) =>
-      openTo(decision, rows).length > 0 && (
+      openTo(identity, decision, rows).length > 0 && (
         <Button key={decision} onClick={() => onDecide(decision, rows)}>
           {labels[decision]}…
         </Button>
@@ -62,8 +65,10 @@ function verbOf(approvable: ReconciliationRow[]): string {
   return approvable.length > 0 && approvable.every(({ state }) => state === "failed") ? "Retry" : "Approve";
 }
 
-function obstacleOf(rows: ReconciliationRow[]): string {
-  if (rows.some((row) => whyNot("approve", row) === null)) return "What is left is confirmed by name, on its row.";
+function obstacleOf(caller: Identity, rows: ReconciliationRow[]): string {
+  const reasons = rows.filter((row) => whyNot("approve", row) === null).map((row) => whyNotFor(caller, "approve", row));
+  if (reasons.includes(null)) return "What is left is confirmed by name, on its row.";
+  if (reasons[0]) return reasons[0];
   const [first] = rows;
   return (rows.length === 1 && first && whyNot("approve", first)) || "Nothing here awaits approval.";
 }

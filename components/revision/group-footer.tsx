@@ -1,5 +1,6 @@
 import { useMutation, useQueryClient } from "@tanstack/react-query";
 import { useState, type ReactNode } from "react";
+import { useIdentity } from "@/components/access/identity";
 import { Remark, remarkOf } from "@/components/batch/batch-item";
 import { api } from "@/components/live/api";
 import { VERDICT_LOOKS } from "@/components/ui/badge";
@@ -8,11 +9,12 @@ import { Input } from "@/components/ui/input";
 import { Notice } from "@/components/ui/notice";
 import { ShowMore, useShown } from "@/components/ui/show-more";
 import type { ReconciliationRow } from "@/lib/api/contract";
-import { needsConfirmation, whyNot } from "@/lib/api/why-not";
+import { needsConfirmation, whyNotFor } from "@/lib/api/why-not";
 import styles from "./groups.module.css";
 
 /** What has gone wrong with a group's members, and the only place where a destructive one is approved. */
 export function GroupFooter({ rows }: { rows: ReconciliationRow[] }): ReactNode {
+  const identity = useIdentity();
   const [troubled, more] = useShown(
     rows.filter((row) => remarkOf(row) ?? row.successorId),
     3,
@@ -24,7 +26,7 @@ export function GroupFooter({ rows }: { rows: ReconciliationRow[] }): ReactNode 
       ))}
       <ShowMore {...more} what="messages" />
       {rows
-        .filter((row) => needsConfirmation(row) && whyNot("approve", row) === null)
+        .filter((row) => needsConfirmation(row) && whyNotFor(identity, "approve", row) === null)
         .map((row) => (
           <ConfirmByName key={row.id} row={row} />
         ))}

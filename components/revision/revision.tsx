@@ -70,7 +70,7 @@ export function RevisionReview({ initialJson }: { initialJson: string }): ReactN
       <div className={styles.top}>
         <div className={styles.title}>
           <RevisionTitle source={seen.source} />
-          <ShareButton subject={{ revisionId: seen.id }} />
+          <ShareButton subject={{ revisionId: seen.id }} place={{ cluster: seen.cluster, source: seen.source }} />
           <RevisionExports id={seen.id} />
         </div>
         {rows.length > 0 && <RevisionButtons rows={scope} selected={selected.length > 0} onDecide={begin} />}

@@ -3,14 +3,17 @@
 import { useMutation, useQueryClient } from "@tanstack/react-query";
 import { Share2 } from "lucide-react";
 import { useState, type ReactNode } from "react";
+import { useIdentity } from "@/components/access/identity";
 import { api } from "@/components/live/api";
 import { Button } from "@/components/ui/button";
 import { Dialog } from "@/components/ui/dialog";
 import { Notice } from "@/components/ui/notice";
 import { Select } from "@/components/ui/select";
-import { NewLink } from "./new-link";
+import type { Target } from "@/lib/api/may";
+import { PARTICIPANT, whyForbidden } from "@/lib/api/requirement";
 import { ShareList, type ShareSubject } from "./share-list";
 import styles from "./share.module.css";
+import { ShownOnce } from "./shown-once";
 
 const HOUR = 60 * 60;
 const DAY = 24 * HOUR;
@@ -22,11 +25,12 @@ const LIFETIMES = [
 ] as const;
 
 /** Opens a dialog that makes, lists and revokes the read-only links to one reconciliation or revision. */
-export function ShareButton({ subject }: { subject: ShareSubject }): ReactNode {
+export function ShareButton({ subject, place }: { subject: ShareSubject; place: Partial<Target> }): ReactNode {
+  const forbidden = whyForbidden(useIdentity(), PARTICIPANT, place);
   const [open, setOpen] = useState(false);
   return (
     <>
-      <Button variant="quiet" onClick={() => setOpen(true)}>
+      <Button variant="quiet" disabledReason={forbidden} onClick={() => setOpen(true)}>
         <Share2 />
         Share
       </Button>
@@ -69,7 +73,7 @@ function ShareDialog({ subject, onClose }: { subject: ShareSubject; onClose: () 
           {create.error.message}
         </Notice>
       )}
-      {create.data && <NewLink key={create.data.id} url={create.data.url} />}
+      {create.data && <ShownOnce key={create.data.id} label="Link" secret={create.data.url} />}
       <ShareList subject={subject} onRevoked={(id) => id === create.data?.id && create.reset()} />
     </Dialog>
   );

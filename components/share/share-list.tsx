@@ -3,12 +3,14 @@
 import { useInfiniteQuery, useMutation, useQueryClient } from "@tanstack/react-query";
 import Link from "next/link";
 import type { ReactNode } from "react";
+import { useIdentity } from "@/components/access/identity";
 import { api } from "@/components/live/api";
 import { Age } from "@/components/ui/age";
 import { Button } from "@/components/ui/button";
 import { Notice } from "@/components/ui/notice";
 import { Skeleton } from "@/components/ui/skeleton";
 import type { Share } from "@/lib/api/contract";
+import { PARTICIPANT, whyForbidden } from "@/lib/api/requirement";
 import { Expiry } from "./expiry";
 import styles from "./share.module.css";
 
@@ -21,6 +23,7 @@ interface Props {
 }
 
 export function ShareList({ subject, onRevoked }: Props): ReactNode {
+  const identity = useIdentity();
   const client = useQueryClient();
   const list = useInfiniteQuery({
     queryKey: ["shares", subject],
@@ -57,7 +60,13 @@ export function ShareList({ subject, onRevoked }: Props): ReactNode {
               )}{" "}
               Made by <b>{share.createdBy}</b> <Age at={share.createdAt} /> · <Expiry at={share.expiresAt} />
             </p>
-            <Button disabled={revoke.isPending} onClick={() => revoke.mutate(share.id)}>
+            <Button
+              disabledReason={whyForbidden(identity, share.person === identity.person ? PARTICIPANT : "admin", {
+                source: share.source,
+              })}
+              disabled={revoke.isPending}
+              onClick={() => revoke.mutate(share.id)}
+            >
               Revoke
             </Button>
           </li>

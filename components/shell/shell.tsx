@@ -1,7 +1,9 @@
 "use client";
 
+import { UserRound } from "lucide-react";
 import Link from "next/link";
 import type { ReactNode } from "react";
+import { useIdentity } from "@/components/access/identity";
 import { KeyHelp } from "@/components/keys/key-help";
 import type { Connection } from "@/components/live/follow-changes";
 import { useConnection } from "@/components/live/live-provider";
@@ -20,6 +22,7 @@ const CONNECTIONS: Record<Connection, { label: string; tone: Tone }> = {
 };
 
 export function Shell({ children }: { children: ReactNode }): ReactNode {
+  const { name } = useIdentity();
   const connection = useConnection();
   return (
     <div className={styles.shell}>
@@ -33,6 +36,10 @@ export function Shell({ children }: { children: ReactNode }): ReactNode {
           <span className={styles.wide}>{CONNECTIONS[connection].label}</span>
         </span>
         <KeyHelp />
+        <Link href="/tokens" prefetch={false} className={styles.account} aria-label={`${name}: account and tokens`}>
+          <UserRound />
+          <span className={styles.wide}>{name}</span>
+        </Link>
         {connection !== "signed-out" && <SignOut />}
       </header>
       <main className={styles.main}>

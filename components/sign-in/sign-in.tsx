@@ -3,6 +3,7 @@
 import { useEffect, useEffectEvent, useState, type ReactNode } from "react";
 import { api } from "@/components/live/api";
 import { Button } from "@/components/ui/button";
+import { hrefOf } from "@/components/ui/href";
 import { Input } from "@/components/ui/input";
 import { Logo } from "@/components/ui/logo";
 import { Notice } from "@/components/ui/notice";
@@ -16,7 +17,15 @@ function tokenIn(link: string): string | null {
   return start < 0 ? null : new URLSearchParams(link.slice(start + 1)).get("token");
 }
 
-export function SignIn({ next }: { next: string }): ReactNode {
+interface Props {
+  next: string;
+  /** Its label, if there is one. */
+  provider: string | undefined;
+  /** Why signing in with it failed. */
+  failure: string | undefined;
+}
+
+export function SignIn({ next, provider, failure }: Props): ReactNode {
   const [pasted, setPasted] = useState("");
   const [attempt, setAttempt] = useState<Attempt>({ kind: "none" });
 
@@ -56,12 +65,25 @@ export function SignIn({ next }: { next: string }): ReactNode {
       >
         <Logo size={36} />
         <h1>Sign in to Driftgate</h1>
+        {failure !== undefined && attempt.kind === "none" && (
+          <Notice tone="red" role="alert">
+            {failure}
+          </Notice>
+        )}
+        {provider !== undefined && (
+          <>
+            <Button variant="primary" autoFocus onClick={() => location.assign(hrefOf("/sign-in/start", { next }))}>
+              Sign in with {provider}
+            </Button>
+            <p className={styles.or}>or with the admin token</p>
+          </>
+        )}
         <label>
           Token
           <Input
             type="password"
             required
-            autoFocus
+            autoFocus={provider === undefined}
             value={pasted}
             onChange={(event) => setPasted(event.target.value)}
           />
@@ -71,7 +93,7 @@ export function SignIn({ next }: { next: string }): ReactNode {
             {attempt.reason}
           </Notice>
         )}
-        <Button type="submit" variant="primary" disabled={attempt.kind === "sent"}>
+        <Button type="submit" variant={provider === undefined ? "primary" : "plain"} disabled={attempt.kind === "sent"}>
           {attempt.kind === "sent" ? "Signing in…" : "Sign in"}
         </Button>
         <p>

@@ -1,12 +1,14 @@
 import { useMutation, useQuery, useQueryClient } from "@tanstack/react-query";
 import { useState, type ReactNode } from "react";
+import { useIdentity } from "@/components/access/identity";
 import { useKeys } from "@/components/keys/use-keys";
 import { api } from "@/components/live/api";
 import { Button } from "@/components/ui/button";
 import { Dialog } from "@/components/ui/dialog";
 import { Notice } from "@/components/ui/notice";
 import { ShowMore, useShown } from "@/components/ui/show-more";
-import type { RulesEdit, SourceRules } from "@/lib/api/contract";
+import type { RulesEdit, Source, SourceRules } from "@/lib/api/contract";
+import { whyNotEditRules } from "@/lib/api/source-rights";
 import type { Rule } from "@/lib/plan/rule";
 import { RuleDescription } from "./rule";
 import { RulesEditor } from "./rules-editor";
@@ -20,7 +22,9 @@ interface Removal {
   edit: RulesEdit;
 }
 
-export function Rules({ source: name, initial }: { source: string; initial: () => SourceRules }): ReactNode {
+export function Rules({ source, initial }: { source: Source; initial: () => SourceRules }): ReactNode {
+  const { name } = source;
+  const forbidden = whyNotEditRules(useIdentity(), source);
   const client = useQueryClient();
   const queryKey = ["rules", name];
   const { data: current } = useQuery({
@@ -34,7 +38,7 @@ export function Rules({ source: name, initial }: { source: string; initial: () =
   const [shown, more] = useShown(rules, 50);
   const [isEditing, setEditing] = useState(false);
   const [removal, setRemoval] = useState<Removal>();
-  useKeys("Source", [{ keys: ["e"], label: "Edit the rules", run: () => setEditing(true) }]);
+  useKeys("Source", [forbidden === null && { keys: ["e"], label: "Edit the rules", run: () => setEditing(true) }]);
 
   async function save(body: RulesEdit): Promise<void> {
     try {
@@ -45,7 +49,16 @@ export function Rules({ source: name, initial }: { source: string; initial: () =
   }
 
   return (
-    <Section title="Rules" action={!isEditing && <Button onClick={() => setEditing(true)}>Edit as YAML</Button>}>
+    <Section
+      title="Rules"
+      action={
+        !isEditing && (
+          <Button disabledReason={forbidden} onClick={() => setEditing(true)}>
+            Edit as YAML
+          </Button>
+        )
+      }
+    >
       {rules.length === 0 && (
         <p className={styles.muted}>No rules. Write one here, or choose Keep on a drifted field in a review.</p>
       )}
@@ -57,7 +70,7 @@ export function Rules({ source: name, initial }: { source: string; initial: () =
             <li key={index}>
               <RuleDescription {...described} />
               {!isEditing && (
-                <Button variant="quiet" onClick={remove}>
+                <Button variant="quiet" disabledReason={forbidden} onClick={remove}>
                   Remove…
                 </Button>
               )}

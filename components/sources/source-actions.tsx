@@ -2,20 +2,23 @@ import { useMutation, useQueryClient } from "@tanstack/react-query";
 import { Plus, RefreshCw } from "lucide-react";
 import { useRouter } from "next/navigation";
 import { useState, type ReactNode } from "react";
+import { useIdentity } from "@/components/access/identity";
 import { api } from "@/components/live/api";
 import { Button } from "@/components/ui/button";
 import { Dialog } from "@/components/ui/dialog";
 import { Notice } from "@/components/ui/notice";
 import type { Source } from "@/lib/api/contract";
-import { whyFixed } from "@/lib/api/source-rights";
+import { PARTICIPANT, whyForbidden } from "@/lib/api/requirement";
+import { whyFixed, whyNotManageSources, whyNotThroughout } from "@/lib/api/source-rights";
 import { SourceDialog } from "./source-dialog";
 
 export function AddSource(): ReactNode {
   const router = useRouter();
+  const forbidden = whyNotManageSources(useIdentity());
   const [adding, setAdding] = useState(false);
   return (
     <>
-      <Button variant="primary" onClick={() => setAdding(true)}>
+      <Button variant="primary" disabledReason={forbidden} onClick={() => setAdding(true)}>
         <Plus /> Add source
       </Button>
       {adding && (
@@ -35,18 +38,26 @@ export function SourceActions({ source }: { source: Source }): ReactNode {
     mutationFn: () => api("DELETE /sources/{name}", { params }),
     onSuccess: () => router.push("/sources"),
   });
-  const fixed = whyFixed(source) ?? undefined;
+  const identity = useIdentity();
+  const fixed = whyFixed(source);
   const close = (): void => setDoing(null);
 
   return (
     <>
-      <Button aria-disabled={refresh.isPending} onClick={() => !refresh.isPending && refresh.mutate()}>
+      <Button
+        disabledReason={whyForbidden(identity, PARTICIPANT, { cluster: source.cluster, source: source.name })}
+        aria-disabled={refresh.isPending}
+        onClick={() => !refresh.isPending && refresh.mutate()}
+      >
         <RefreshCw /> {refresh.isPending ? "Refreshing…" : "Refresh"}
       </Button>
-      <Button disabled={fixed !== undefined} title={fixed} onClick={() => setDoing("edit")}>
+      <Button disabledReason={whyNotThroughout(identity, "admin", source) ?? fixed} onClick={() => setDoing("edit")}>
         Edit settings
       </Button>
-      <Button disabled={fixed !== undefined} title={fixed} onClick={() => setDoing("delete")}>
+      <Button
+        disabledReason={whyNotManageSources(identity, source.cluster) ?? fixed}
+        onClick={() => setDoing("delete")}
+      >
         Delete
       </Button>
       {refresh.error && (

@@ -31,6 +31,7 @@ export function SourceView({ name, initialJson, revisions }: Props): ReactNode {
     meta: { topics: ["sources", "objects"] },
     initialData: () => parseJson(initialJson.source) as unknown as Source,
   });
+  const { confine, serviceAccount } = source;
   const settings = {
     Type: source.type,
     ...(source.type === "git" && { Repository: source.url, Follows: source.ref ?? "The default branch" }),
@@ -41,6 +42,9 @@ export function SourceView({ name, initialJson, revisions }: Props): ReactNode {
     ...(source.declaredIn !== null && { "Declared in": source.declaredIn }),
     Cluster: source.cluster,
     "Default namespace": source.namespace ?? "Not set",
+    ...(confine?.namespaces && { "Confined to namespaces": confine.namespaces.join(", ") }),
+    ...(confine?.kinds && { "Confined to kinds": confine.kinds.join(", ") }),
+    ...(serviceAccount && { "Acts as": `The service account ${serviceAccount.namespace}/${serviceAccount.name}` }),
     "Removed objects": source.prune ? "Proposed for deletion" : "Left in the cluster",
     "Adopts fields of": ["kubectl, Helm and other known deployers", ...source.adopt].join(", "),
   };
@@ -82,7 +86,7 @@ export function SourceView({ name, initialJson, revisions }: Props): ReactNode {
           </div>
         ))}
       </dl>
-      <Rules source={name} initial={() => parseJson(initialJson.rules) as unknown as SourceRules} />
+      <Rules source={source} initial={() => parseJson(initialJson.rules) as unknown as SourceRules} />
       <Revisions source={name} {...revisions} />
     </ListPage>
   );

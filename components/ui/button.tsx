@@ -4,8 +4,11 @@ import styles from "./button.module.css";
 
 type Variant = "plain" | "primary" | "danger" | "quiet";
 
-export function Button({ variant = "plain", ...rest }: ComponentProps<"button"> & { variant?: Variant }): ReactNode {
-  return <button type="button" {...rest} className={styles.button} data-variant={variant} />;
+type Props = ComponentProps<"button"> & { variant?: Variant; disabledReason?: string | null };
+
+export function Button({ variant = "plain", disabledReason, ...rest }: Props): ReactNode {
+  const obstacle = disabledReason && { disabled: true, title: disabledReason };
+  return <button type="button" {...rest} {...obstacle} className={styles.button} data-variant={variant} />;
 }
 
 export function ButtonLink({

@@ -1,5 +1,6 @@
 import type { DecisionKind, Freeze, Identity, ReconciliationRow, ReconciliationState } from "./contract";
 import { may } from "./may";
+import { whyForbidden } from "./requirement";
 
 const TAKEN_FROM: Record<DecisionKind, readonly ReconciliationState[]> = {
   approve: ["pending", "failed"],
@@ -24,6 +25,15 @@ const OBSTACLES: Record<ReconciliationState, string> = {
 /** Why a reconciliation cannot take a decision now, or null if it can. The server and the buttons share this rule. */
 export function whyNot(decision: DecisionKind, { state }: Pick<ReconciliationRow, "state">): string | null {
   return TAKEN_FROM[decision].includes(state) ? null : OBSTACLES[state];
+}
+
+/** As `whyNot`, but also by the caller's roles. */
+export function whyNotFor(
+  caller: Identity,
+  decision: DecisionKind,
+  row: Pick<ReconciliationRow, "state" | "object">,
+): string | null {
+  return whyNot(decision, row) ?? whyForbidden(caller, "approver", row.object);
 }
 
 /** Whether approving destroys something, and so must be confirmed with the object's name. */
