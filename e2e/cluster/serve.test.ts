@@ -34,7 +34,10 @@ async function serveStdin(args, stdin) {
   });
   onTestFinished(() => running.child.kill("SIGKILL"));
   running.child.stdin.end(stdin);
-  const [, url, token] = await until("the link", () => /(http:\S+)\/sign-in#token=(\S+)\n/.exec(running.output()));
+  const [line] = await until("the link", () => /^.*"Ready"}$/m.exec(running.output()));
+  const { signIn, tokenIn } = JSON.parse(line);
+  const [url, token] = [new URL(signIn).origin, readFileSync(tokenIn, "utf8").trim()];
+  expect(running.output()).not.toContain(token);
   return { ...running, url, token, api: apiClient(url, token) };
 }
 

@@ -92,6 +92,7 @@ export interface Facade {
   createToken(caller: Identity, request: NewToken): Promise<IssuedToken>;
   revokeToken(caller: Identity, id: string): Promise<void>;
 
+  metrics(caller: Identity): Promise<Download>;
   overview(caller: Identity): Promise<Overview>;
   /** Ends when `signal` aborts, the credentials stop being good, or the server stops. */
   changes(credentials: Credentials, signal: AbortSignal): Promise<AsyncIterable<Change>>;

@@ -81,6 +81,12 @@ export const OPERATIONS = {
     summary: "Hear what to fetch again, as it changes",
     response: "events",
   },
+  "GET /metrics": {
+    id: "getMetrics",
+    role: "viewer",
+    summary: "Get Prometheus metrics, as at /metrics. The role must have no limit",
+    response: "file",
+  },
   "GET /openapi.json": { id: "getOpenApi", role: "viewer", summary: "Get this document", response: z.looseObject({}) },
 
   "GET /sources": {

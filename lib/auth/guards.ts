@@ -36,6 +36,15 @@ export function guardsOf({ db, vault }: Reader): Guards {
     createToken: { route: "POST /tokens" },
     revokeToken: { route: "DELETE /tokens/{id}" },
 
+    metrics: {
+      route: "GET /metrics",
+      check: (caller) =>
+        refuseIf(
+          mayEverywhere(caller, "viewer")
+            ? null
+            : "Metrics count everything, so they need the viewer role with no limit.",
+        ),
+    },
     overview: {
       route: "GET /overview",
       async around(call, caller) {

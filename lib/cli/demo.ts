@@ -2,6 +2,7 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { sourceSettingsSchema } from "../api/contract";
 import { linkTo } from "../cluster/connect";
+import { createLog } from "../ops/log";
 import { startControlPlane, type ControlPlane } from "../sandbox/control-plane";
 import { openDemoFolder, type DemoFolder } from "../sandbox/demo-folder";
 import { installExamples, readExamples } from "../sandbox/examples";
@@ -64,6 +65,7 @@ function startDashboard(settings: ServerSettings, folder: DemoFolder, plane: Con
   return startServer({
     ...settings,
     dataDir: folder.server,
+    log: createLog(settings.logLevel),
     clusters: [linkTo({ kubeconfig: plane.kubeconfig })],
     load: (engines) =>
       folder.once("push-examples", async () => {

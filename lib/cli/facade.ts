@@ -9,6 +9,8 @@ import type { Access } from "../auth/open-access";
 import { createToken, revokeToken, tokensOf } from "../auth/tokens";
 import type { Router } from "../engine/router";
 import type { FetchAccess } from "../fetch/access";
+import { scrape } from "../ops/metrics";
+import { databaseAnswers } from "../ops/readiness";
 import { addComment, decide, decideBatch } from "../review/decide";
 import { auditFile, reconciliationFile, revisionFile } from "../review/downloads";
 import { listPolicies } from "../review/policies";
@@ -53,7 +55,13 @@ export function createFacade({ store, engines, fetching, auth, provider, log, pu
   const facade: Facade = {
     publicUrl,
     logFailure: (error, context) => log.error({ err: error, ...context }, "A request failed"),
-    isReady: () => Promise.resolve(isReady()),
+    // Asked last, since the server may begin to stop while the database is being asked.
+    isReady: async () => (await databaseAnswers(store)) && isReady(),
+    metrics: async () => ({
+      name: "metrics.txt",
+      type: "text/plain; version=0.0.4",
+      text: await scrape(store, engines),
+    }),
 
     identify: (credentials) => auth.identify(credentials),
     signIn: (token, address) => auth.signIn(token, address),

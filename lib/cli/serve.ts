@@ -1,6 +1,7 @@
+import { adminTokenFile } from "../auth/admin-token";
 import { linkTo, type Target } from "../cluster/connect";
 import type { Manifest } from "../manifest/parse";
-import { listOf } from "../plan/wording";
+import { captureConsole, createLog } from "../ops/log";
 import { findSource } from "../store/sources";
 import { announce } from "./announce";
 import { startServer } from "./server";
@@ -21,19 +22,18 @@ export async function runServe(options: ServeOptions): Promise<void> {
   const [cluster, ...others] = clusters;
   if (manifests && others.length > 0)
     throw new Error("--filename needs exactly one cluster. With several, give each source its `cluster`.");
-  const names = listOf(clusters.map(({ name }) => name));
-  console.log(
-    `Using the ${others.length > 0 ? "clusters" : "cluster"} ${names}, and keeping state in ${settings.dataDir}`,
-  );
+  const log = createLog(settings.logLevel);
+  captureConsole(log);
+  log.info({ clusters: clusters.map(({ name }) => name), dataDir: settings.dataDir }, "Starting");
 
-  const server = await startServer({
+  const told = stopRequested();
+  const starting = startServer({
     ...settings,
+    log,
     clusters,
     async load(engines, store) {
       if (!manifests || !cluster) return;
-      console.log(
-        `Planning ${manifests.length} ${manifests.length === 1 ? "object" : "objects"} in the source ${source}`,
-      );
+      log.info({ source, objects: manifests.length }, "Planning");
       // These have no flags, so what was set through the API stays.
       const {
         rules = [],
@@ -62,7 +62,15 @@ export async function runServe(options: ServeOptions): Promise<void> {
       );
     },
   });
-  announce(server);
-  await stopRequested();
+  // Nothing is written to a cluster before the server is ready, so until then there is nothing to wait for.
+  const server = await Promise.race([starting, told]);
+  if (!server) return;
+  // A log is kept, and read by many, so only a terminal is shown the token.
+  if (process.stdout.isTTY) announce(server);
+  const token = settings.adminToken ? "DRIFTGATE_ADMIN_TOKEN" : adminTokenFile(settings.dataDir);
+  log.info({ signIn: `${server.url}/sign-in`, tokenIn: token }, "Ready");
+  await told;
+  log.info("Stopping");
   await server.stop();
+  log.info("Stopped");
 }

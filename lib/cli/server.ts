@@ -1,6 +1,6 @@
 import { createServer } from "node:http";
 import { fileURLToPath } from "node:url";
-import pino from "pino";
+import type { Logger } from "pino";
 import { installFacade, type Facade } from "../api/facade";
 import { storedAdminToken } from "../auth/admin-token";
 import { openAccess } from "../auth/open-access";
@@ -19,6 +19,7 @@ import type { ServerSettings } from "./settings";
 const PROJECT_DIR = fileURLToPath(new URL("..", import.meta.url));
 
 export interface ServerOptions extends ServerSettings {
+  log: Logger;
   clusters: ClusterLink[];
   /** Fills the first sources. Pages are served meanwhile, but the server is not ready, and writes nothing, until it is done. */
   load?: (engines: Router, store: Store) => Promise<void>;
@@ -34,8 +35,7 @@ export interface RunningServer {
 
 /** The composition root: store, engines and Next, in one process. */
 export async function startServer(options: ServerOptions): Promise<RunningServer> {
-  const { clusters, dataDir, publicUrl, secretKey } = options;
-  const log = pino({ level: options.logLevel, base: null }, pino.destination({ fd: process.stderr.fd, sync: true }));
+  const { log, clusters, dataDir, publicUrl, secretKey } = options;
 
   let ready = false;
   const closers: (() => unknown)[] = [];

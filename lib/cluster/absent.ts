@@ -12,6 +12,7 @@ export function absentCluster(name: string): ClusterLink {
     fingerprint: "",
     defaultNamespace: undefined,
     problem: () => message,
+    watches: () => ({ open: 0, broken: 0 }),
     resolve: failed,
     capabilities: failed,
     reloadCatalog: () => Promise.resolve(),

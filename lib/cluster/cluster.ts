@@ -36,6 +36,9 @@ export interface Tracking {
   stop(): void;
 }
 
+/** A broken watch is being opened again, and its objects are `unknown` meanwhile. */
+export type WatchCounts = Record<"open" | "broken", number>;
+
 /** One API server. No call rejects because of what the server or the network did: that is in the result. */
 export interface Cluster {
   readonly name: string;
@@ -45,6 +48,7 @@ export interface Cluster {
   readonly defaultNamespace: string | undefined;
   /** Why the server cannot be reached, or null. */
   problem(): string | null;
+  watches(): WatchCounts;
 
   /** From cached discovery, which is reloaded before a kind is called unserved. */
   resolve(kind: Pick<ObjectRef, "apiVersion" | "kind">): Promise<Resolution>;

@@ -96,6 +96,11 @@ function connectTo(access: Access, watchSeconds: number, parent?: Parent): Clust
     fingerprint: fingerprintOf(access),
     defaultNamespace: access.namespace,
     problem: () => transport.problem,
+    watches() {
+      const feeds = [...trackers.values()].flatMap((tracker) => tracker.watches());
+      const open = feeds.filter((feed) => feed.isOpen).length;
+      return { open, broken: feeds.length - open };
+    },
     resolve: (kind) => catalog.resolve(kind),
     capabilities: () => catalog.capabilities(),
     reloadCatalog: catalog.reload,

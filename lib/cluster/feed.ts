@@ -37,6 +37,10 @@ export class Feed {
     void this.run(this.stopping.signal).then(() => this.stop());
   }
 
+  get isOpen(): boolean {
+    return this.watching;
+  }
+
   /** Cuts short any back-off, and resolves once a watch is open or the attempt has failed. */
   settle(): Promise<void> {
     if (this.watching || this.stopping.signal.aborted) return Promise.resolve();

@@ -91,6 +91,10 @@ export class KindTracker {
     if (this.objects.get(keyOfScope(ref))?.isUnreadable) this.pollAfter(POLL_MS);
   }
 
+  watches(): Feed[] {
+    return [...this.feeds.values()];
+  }
+
   /** Something has changed that may end a failure, or move the kind. */
   wake(): void {
     for (const feed of this.feeds.values()) void feed.settle();

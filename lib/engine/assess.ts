@@ -16,6 +16,7 @@ import { compare, type Target } from "./compare";
 import { compareDropped } from "./prune";
 import { observes, type Entry, type Registry, type Wanted } from "./registry";
 import { judged, situate, uidOf, type Situation } from "./situation";
+import type { WriteCounts } from "./stats";
 
 /** What the parts of the engine share. */
 export interface Context {
@@ -23,6 +24,7 @@ export interface Context {
   cluster: Cluster;
   registry: Registry;
   log: Logger;
+  writes: WriteCounts;
 }
 
 /** A plan, with what it was made from. `write` holds Secret values. */

@@ -62,6 +62,7 @@ export class Attempt {
 
   async applied({ desired, prunes }: Intent): Promise<Outcome> {
     await this.#conclude("applied", null, prunes === undefined ? desired : undefined);
+    this.context.writes.applied++;
     this.context.log.info(this.#about(), "Applied");
     await leaveEvent(this.context, this.due);
     return { kind: "over" };
@@ -69,6 +70,7 @@ export class Attempt {
 
   async failed(message: string): Promise<Outcome> {
     await this.#conclude("failed", message);
+    this.context.writes.failed++;
     this.context.log.warn({ ...this.#about(), reason: message }, "The write failed");
     return { kind: "over" };
   }

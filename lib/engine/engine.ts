@@ -25,6 +25,7 @@ import { previewRule } from "./preview-rule";
 import { previewSettings } from "./preview-settings";
 import { Registry } from "./registry";
 import type { TrialRequest } from "./trial";
+import type { EngineStats } from "./stats";
 import { Writer } from "./writer";
 
 /** One cluster's. But for the last two, its methods are async and take and give plain data: see `EngineCalls`. */
@@ -39,6 +40,7 @@ export interface Engine {
   readonly previewRule: (source: string, request: KeepRequest) => Promise<RulePreview>;
   /** From the watches, at no cost. */
   readonly healthOf: (objectIds: string[]) => Promise<[string, Health][]>;
+  readonly stats: () => Promise<EngineStats>;
   /** Nothing is written until this is called, so that sources can first withdraw what an earlier run approved. */
   startWriting(): void;
   /** Waits for writes in flight. The cluster and the store stay open. */
@@ -69,7 +71,7 @@ export async function startEngine({
         log.error({ err, source }, "Could not record a rule's expiry"),
       ),
   });
-  const context = { store, cluster, registry, log };
+  const context = { store, cluster, registry, log, writes: { applied: 0, failed: 0, deferred: 0 } };
   const planner: Planner = new Planner(context, { replanned: (id) => writer.nudge(id), misplaced: placeAgain });
   const writer = new Writer(context, planner);
   const sources = new Sources({
@@ -146,6 +148,7 @@ export async function startEngine({
           return health ? [[id, health]] : [];
         }),
       ),
+    stats: () => Promise.resolve({ planning: planner.backlog, watches: cluster.watches(), writes: context.writes }),
     startWriting() {
       writing ??= Promise.all([writer.run(), followClock(context, stopping.signal)]);
     },

@@ -42,6 +42,10 @@ export class Planner {
     private readonly listeners: Listeners,
   ) {}
 
+  get backlog(): number {
+    return this.#queued.size + this.#slots.size + this.#slots.pending;
+  }
+
   /** Resolves after a pass that starts after this call. Never rejects. */
   queue(id: string): Promise<void> {
     const queued =

@@ -98,6 +98,7 @@ export class Writer {
     }
     this.#retries.schedule(due.objectId, FIRST_RETRY_MS);
     if (outcome.kind === "again") return;
+    this.context.writes.deferred++;
     await this.context.store
       .batched((transaction) => sayWaiting(transaction, due.id, outcome.message))
       .catch((error: unknown) => this.#report(due, error));

@@ -1,0 +1,97 @@
+import { collectDefaultMetrics, Counter, Gauge, Registry } from "prom-client";
+import { OPEN_STATES, type Overview } from "../api/contract";
+import type { EngineStats } from "../engine/stats";
+import { VERDICTS } from "../plan/plan";
+import type { Reader } from "../store/store";
+import { promptly } from "./patience";
+
+export interface Engines {
+  clusters(): Promise<Overview["clusters"]>;
+  on(cluster: string): { stats(): Promise<EngineStats> };
+}
+
+const HELP = {
+  objects: "Tracked objects, by verdict",
+  reconciliations: "Open reconciliations, by state",
+  oldest_pending_age_seconds: "Since the oldest pending reconciliation was opened, or 0 with none",
+  queue_depth: "Objects waiting to be planned, and approved changes waiting to be written",
+  cluster_reachable: "Whether the API server answers",
+  engine_up: "Whether the cluster's engine answered this scrape",
+  watches: "Watches on the API server, open or broken",
+  source_errors: "Sources whose last load failed",
+};
+
+let ofProcess: Registry | undefined;
+
+/** Prometheus's text format. Labels hold only clusters' names and fixed words, so manifests cannot add a series. */
+export async function scrape(reader: Reader, engines: Engines): Promise<string> {
+  if (!ofProcess) collectDefaultMetrics({ register: (ofProcess = new Registry()) });
+  // Made anew each time, so that scrapes that overlap share nothing, and a cluster that has gone leaves nothing.
+  const registry = new Registry();
+  const registers = [registry];
+  const gauge = (name: keyof typeof HELP, ...labels: string[]): Gauge =>
+    new Gauge({ name: `driftgate_${name}`, help: HELP[name], labelNames: ["cluster", ...labels], registers });
+  const objects = gauge("objects", "verdict");
+  const reconciliations = gauge("reconciliations", "state");
+  const age = gauge("oldest_pending_age_seconds");
+  const depth = gauge("queue_depth", "queue");
+  const reachable = gauge("cluster_reachable");
+  const up = gauge("engine_up");
+  const watches = gauge("watches", "state");
+  const sourceErrors = gauge("source_errors");
+  const writes = new Counter({
+    name: "driftgate_writes_total",
+    help: "Outcomes of writes since the engine started",
+    labelNames: ["cluster", "outcome"],
+    registers,
+  });
+
+  const measured = (await engines.clusters()).map(async ({ name: cluster, problem }) => {
+    const { verdicts, states, failing } = await countIn(reader, cluster);
+    for (const verdict of VERDICTS) objects.set({ cluster, verdict }, countOf(verdicts, verdict));
+    for (const state of OPEN_STATES) reconciliations.set({ cluster, state }, countOf(states, state));
+    const oldest = states.find(({ key }) => key === "pending")?.oldest;
+    age.set({ cluster }, oldest ? Math.max(0, Date.now() - Date.parse(oldest)) / 1000 : 0);
+    depth.set({ cluster, queue: "write" }, countOf(states, "approved") + countOf(states, "applying"));
+    reachable.set({ cluster }, Number(problem === null));
+    sourceErrors.set({ cluster }, failing);
+
+    const stats = await promptly(engines.on(cluster).stats());
+    up.set({ cluster }, Number(stats !== undefined));
+    if (!stats) return;
+    depth.set({ cluster, queue: "plan" }, stats.planning);
+    for (const [state, count] of Object.entries(stats.watches)) watches.set({ cluster, state }, count);
+    for (const [outcome, count] of Object.entries(stats.writes)) writes.inc({ cluster, outcome }, count);
+  });
+  await Promise.all(measured);
+  return Registry.merge([registry, ofProcess]).metrics();
+}
+
+interface Tally {
+  key: string;
+  /** PostgreSQL's driver gives a count as text. */
+  count: number | string | bigint;
+}
+
+function countOf(tallies: Tally[], wanted: string): number {
+  return Number(tallies.find(({ key }) => key === wanted)?.count ?? 0);
+}
+
+async function countIn(
+  { db }: Reader,
+  cluster: string,
+): Promise<{ verdicts: Tally[]; states: (Tally & { oldest: string })[]; failing: number }> {
+  const count = db.fn.countAll().as("count");
+  const verdicts = db.selectFrom("objects").select(["verdict as key", count]).groupBy("verdict");
+  const states = db
+    .selectFrom("reconciliations")
+    .select(["state as key", count, db.fn.min<string>("created_at").as("oldest")])
+    .where("state", "in", OPEN_STATES)
+    .groupBy("state");
+  const failing = db.selectFrom("sources").select("name").where("last_error", "is not", null);
+  return {
+    verdicts: await verdicts.where("cluster", "=", cluster).execute(),
+    states: await states.where("cluster", "=", cluster).execute(),
+    failing: (await failing.where("cluster", "=", cluster).execute()).length,
+  };
+}

@@ -1,0 +1,15 @@
+import { expect, onTestFinished, test } from "vitest";
+import { removeFolder, temporaryFolder } from "../../e2e/support/temporary-folder";
+import { openStore } from "../store/store";
+import { databaseAnswers } from "./readiness";
+
+test("a database that hangs or is gone does not count as answering", async () => {
+  const dataDir = temporaryFolder();
+  onTestFinished(() => removeFolder(dataDir));
+  const store = await openStore({ dataDir });
+  // The transaction holds SQLite's one connection.
+  expect(await store.transaction(() => databaseAnswers(store))).toBe(false);
+  expect(await databaseAnswers(store)).toBe(true);
+  await store.close();
+  expect(await databaseAnswers(store)).toBe(false);
+});
