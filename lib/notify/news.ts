@@ -66,7 +66,7 @@ function ofRevision(source: Source, { id, counts, impacts, reconciliations, orig
       summary: `A new revision has ${listOf(parts)}.`,
       impacts: impacts.map(({ message }) => message),
       path: `/revisions/${id}`,
-      revision: { id, by: createdBy, commit: origin.commit },
+      revision: { id, by: createdBy, commit: origin.type === "git" ? origin.commit : undefined },
     },
   ];
 }
