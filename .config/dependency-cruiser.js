@@ -10,7 +10,7 @@ const LAYERS = {
   sandbox: ["store"],
   store: ["api", "policy"],
   auth: ["api", "store", "fetch"],
-  ops: ["api", "store", "engine"],
+  ops: ["api", "store", "review", "engine"],
   review: ["api", "policy", "store"],
   sources: ["api", "store", "cluster", "review", "fetch"],
   engine: ["api", "store", "cluster", "review", "sources"],

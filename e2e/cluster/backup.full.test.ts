@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { backUp } from "../../lib/ops/backup";
 import { restore } from "../../lib/ops/restore";
+import { declarePolicies } from "../../lib/review/policies";
 import { spawnDriftgate, startServe } from "../support/driftgate";
 import { configMap, inNamespace, startTestEngine } from "../support/engine";
 import { answerStatus, faultyProxy } from "../support/faulty-proxy";
@@ -65,6 +66,23 @@ test("a running server's backup is restored, and an approval that was used since
 
   const streamed = spawnDriftgate(["backup", "-", "--data-dir", dataDir]);
   expect([await streamed.exited, streamed.output().slice(0, 15)]).toEqual([0, "SQLite format 3"]);
+});
+
+test("half a quorum in a backup counts for nothing after a restore", async () => {
+  const [namespace, dataDir, file] = [await cluster.namespace(), folder(), join(folder(), "backup.db")];
+  const person = (name) => ({ person: name, name, email: null, groups: [], grants: [] });
+  const first = await startTestEngine({ kubeconfig, namespace });
+  await declarePolicies(first.store, [{ name: "two", match: {}, approvals: 2 }]);
+  await first.push([configMap("a", {})]);
+  await first.decide("approve", await first.open("a"), person("first"));
+  await backUp(first.dataDir, file);
+  await first.stop();
+
+  copyFileSync(join(first.dataDir, "secret.key"), join(dataDir, "secret.key"));
+  await restore(file, { dataDir });
+  const second = await startTestEngine({ kubeconfig, dataDir });
+  expect((await second.open("a")).approval.approvers).toEqual([]);
+  expect(await second.decide("approve", await second.open("a"), person("second"))).toMatchObject({ state: "pending" });
 });
 
 test.each([

@@ -7,6 +7,7 @@ import { openAccess } from "../auth/open-access";
 import type { ClusterLink } from "../cluster/cluster";
 import { Router } from "../engine/router";
 import { startNotifier } from "../notify/notifier";
+import { startRetention } from "../ops/retention";
 import { declarePolicies } from "../review/policies";
 import { declare } from "../store/declarations";
 import { openStore, type Store } from "../store/store";
@@ -74,6 +75,8 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
 
     const url = publicUrl ?? http.url.origin;
     closers.push(await startNotifier({ store, log, destinations: options.config.notifications, origin: url }));
+    const { retention } = options.config;
+    if (retention) closers.push(startRetention(store, retention.days, log));
     const fragment = options.adminToken === undefined ? `#token=${encodeURIComponent(token)}` : "";
     return { url, signInUrl: `${url}/sign-in${fragment}`, facade, stop };
   } catch (error) {

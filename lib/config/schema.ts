@@ -6,6 +6,7 @@ import { clustersSchema } from "./clusters";
 import { uniqueNames } from "./names";
 import { notificationsSchema } from "./notifications";
 import { checkReferences } from "./references";
+import { retentionSchema } from "./retention";
 import { serverSchema } from "./server";
 
 /** driftgate.yaml. It holds no secret: it names the variables and files that do. */
@@ -19,6 +20,7 @@ const keysSchema = serverSchema.partial().extend({
     .describe("A source that is taken out of this list is deleted, which leaves the cluster alone"),
   roots: rootsSchema.default([]),
   credentials: credentialsSchema.default({}),
+  retention: retentionSchema.optional().describe("Without it, everything is kept"),
   notifications: notificationsSchema.default([]).describe("Where to tell people that something needs them"),
   policies: policiesSchema.default([]).describe("Who must approve what, and when. With none, one approval is enough"),
   rules: rulesSchema.default([]).describe("Rules for every source in this file. They come before the source's own"),

@@ -1,3 +1,5 @@
+import { enforce } from "../review/enforce";
+import { idsToJudge } from "../store/approvals";
 import { appendAudit } from "../store/audit";
 import type { Transaction } from "../store/store";
 import { moveState } from "../store/transitions";
@@ -16,6 +18,8 @@ export async function afterRestore(transaction: Transaction): Promise<number> {
   await db.updateTable("objects").set({ result_hash: null }).where("id", "in", due.select("object_id")).execute();
   const ids = (await due.select("id").execute()).map(({ id }) => id);
   const voided = await moveState(transaction, ids, { from: DUE, to: "pending", message: ASK_AGAIN });
+  // Part of a quorum may have been completed, and spent, too.
+  await db.updateTable("reconciliations").set({ votes: null }).where("open_for", "is not", null).execute();
   await db.deleteFrom("sessions").execute();
   await appendAudit(transaction, {
     type: "restored",
@@ -23,5 +27,6 @@ export async function afterRestore(transaction: Transaction): Promise<number> {
     summary: "The database was restored from a backup",
     message: `What happened after the entry before this one is lost. Approved changes now pending again: ${voided}.`,
   });
+  await enforce(transaction, await idsToJudge(transaction));
   return voided;
 }
