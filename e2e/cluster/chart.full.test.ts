@@ -7,7 +7,7 @@ import { startConfigured } from "../support/driftgate";
 import { configMap } from "../support/engine";
 import { renderersFolder } from "../support/programs";
 import { sharedCluster } from "../support/shared-cluster";
-import { removeFolder, temporaryFolder } from "../support/temporary-folder";
+import { folderForTest } from "../support/test-folder";
 import { until } from "../support/until";
 
 const CHART = fileURLToPath(new URL("../../deploy/chart", import.meta.url));
@@ -17,11 +17,12 @@ const cluster = sharedCluster();
 async function install(values) {
   const namespace = await cluster.namespace("chart");
   await cluster.kubectl(["label", "namespace", namespace, "pod-security.kubernetes.io/enforce=restricted"]);
-  const home = temporaryFolder();
-  onTestFinished(() => removeFolder(home));
+  const home = folderForTest();
   writeFileSync(join(home, "values.json"), JSON.stringify({ image: { repository: "driftgate" }, ...values }));
   const args = ["install", "driftgate", CHART, "-n", namespace, "-f", join(home, "values.json")];
-  await runProgram(join(await renderersFolder(), "helm"), args, { env: { HOME: home, KUBECONFIG: cluster.kubeconfig } });
+  await runProgram(join(await renderersFolder(), "helm"), args, {
+    env: { HOME: home, KUBECONFIG: cluster.kubeconfig },
+  });
 
   const get = async (kind) => JSON.parse(await cluster.kubectl(["get", kind, "-n", namespace, "-o", "json"])).items;
   const as = `--as=system:serviceaccount:${namespace}:driftgate`;
@@ -61,7 +62,8 @@ test("with write access to one namespace it creates, updates and prunes there, a
   const impersonate = [{ namespace, name: "deployer" }];
   const { may, serve } = await install({ rbac: { access: "read-write", namespaces: [namespace], impersonate } });
   const api = await serve();
-  const dataOf = async () => (await cluster.admin.get(configMap("", {}, { metadata: { name: "settings", namespace } })))?.data;
+  const dataOf = async () =>
+    (await cluster.admin.get(configMap("", {}, { metadata: { name: "settings", namespace } })))?.data;
 
   for (const data of [{ level: "1" }, { level: "2" }, undefined]) {
     await api.push("app", data ? [configMap("settings", data)] : [], { namespace, prune: true });

@@ -2,7 +2,7 @@ import { expect, onTestFinished, test } from "vitest";
 import { startConfigured } from "../support/driftgate";
 import { configMap, inNamespace } from "../support/engine";
 import { sharedCluster } from "../support/shared-cluster";
-import { removeFolder, temporaryFolder } from "../support/temporary-folder";
+import { folderForTest } from "../support/test-folder";
 
 const cluster = sharedCluster();
 const clusters = [{ name: "prod", kubeconfig: cluster.kubeconfig }];
@@ -16,8 +16,7 @@ async function serve(config, options) {
 test("declared sources follow the file from start to start, and the API cannot change them", async () => {
   const namespace = await cluster.namespace();
   await cluster.admin.apply(inNamespace(namespace, configMap("settings", { level: "1" })));
-  const dataDir = temporaryFolder();
-  onTestFinished(() => removeFolder(dataDir));
+  const dataDir = folderForTest();
   const sources = [{ name: "shop", type: "push", namespace }];
   const namesIn = async ({ api }) => (await api.get("/sources")).items.map(({ name }) => name);
 

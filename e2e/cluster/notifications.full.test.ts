@@ -6,19 +6,13 @@ import { startConfigured } from "../support/driftgate";
 import { configMap, inNamespace } from "../support/engine";
 import { startReceiver } from "../support/receiver";
 import { sharedCluster } from "../support/shared-cluster";
-import { removeFolder, temporaryFolder } from "../support/temporary-folder";
+import { folderForTest } from "../support/test-folder";
 import { until } from "../support/until";
 import { startWebhook } from "../support/webhook";
 
 const cluster = sharedCluster();
 const hook = (name, { url }, more) => ({ name, type: "webhook", url, secret: { env: "HOOK_SECRET" }, ...more });
 const received = ({ requests }, count) => until(`${count} notifications`, () => requests.length >= count && requests);
-
-function folder() {
-  const dir = temporaryFolder();
-  onTestFinished(() => removeFolder(dir));
-  return dir;
-}
 
 async function serve(config, { env, dataDir } = {}) {
   const clusters = [{ name: "prod", kubeconfig: cluster.kubeconfig }];
@@ -76,7 +70,7 @@ test("a message outlasts failures and a restart, follows no redirect, and waits 
   );
   const hanging = await startReceiver(() => new Promise(() => undefined));
   const config = { notifications: [hook("hanging", hanging), hook("flaky", { url: { env: "FLAKY" } })] };
-  const options = { dataDir: folder(), env: { FLAKY: `${flaky.url}/private-path` } };
+  const options = { dataDir: folderForTest(), env: { FLAKY: `${flaky.url}/private-path` } };
 
   const first = await serve(config, options);
   await first.api.push("shop", [configMap("settings", {})], { namespace });
@@ -97,7 +91,7 @@ test("a message outlasts failures and a restart, follows no redirect, and waits 
 
 test("an observed source tells of drift and of a broken file, to the destinations that ask for it", async () => {
   const namespace = await cluster.namespace();
-  const path = folder();
+  const path = folderForTest();
   const settings = (level) => inNamespace(namespace, configMap("settings", { level }));
   writeFileSync(join(path, "settings.json"), JSON.stringify(settings("1")));
   await cluster.admin.apply(settings("1"));
