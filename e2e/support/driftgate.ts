@@ -8,6 +8,7 @@ import { kubeconfigOf } from "../../lib/sandbox/credentials";
 import { freePort } from "../../lib/sandbox/ports";
 import { adminClient } from "./admin";
 import { apiClient } from "./api-client";
+import { databaseEnv } from "./database";
 import { removeFolder, temporaryFolder } from "./temporary-folder";
 import { until } from "./until";
 
@@ -41,7 +42,11 @@ async function launch(command: string[], { args = [], env, dataDir: kept, bin }:
   const [port, token] = [await freePort(), randomUUID()];
   const url = `http://127.0.0.1:${port}`;
   const flags = ["--port", String(port), "--data-dir", dataDir, ...args];
-  const running = spawnDriftgate([...command, ...flags], { DRIFTGATE_ADMIN_TOKEN: token, ...env }, bin);
+  const running = spawnDriftgate(
+    [...command, ...flags],
+    { DRIFTGATE_ADMIN_TOKEN: token, ...(await databaseEnv(dataDir)), ...env },
+    bin,
+  );
 
   async function stop(signal: NodeJS.Signals = "SIGTERM") {
     running.child.kill(signal);

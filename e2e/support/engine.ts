@@ -1,4 +1,3 @@
-import { cpSync } from "node:fs";
 import { pino } from "pino";
 import { onTestFinished } from "vitest";
 import { objectQuerySchema, reconciliationQuerySchema, sourceSettingsSchema } from "../../lib/api/contract";
@@ -11,7 +10,7 @@ import { parseManifests } from "../../lib/manifest/parse";
 import { decide, decideBatch } from "../../lib/review/decide";
 import { getObject, listObjects } from "../../lib/store/objects";
 import { getReconciliation, listReconciliations } from "../../lib/store/reconciliations";
-import { openStore } from "../../lib/store/store";
+import { copyState, openTestStore } from "./database";
 import { removeFolder, temporaryFolder } from "./temporary-folder";
 import { until } from "./until";
 
@@ -43,7 +42,7 @@ export async function startTestEngine({
 }: Options) {
   const logged = [];
   const log = pino({}, { write: (line) => logged.push(JSON.parse(line)) });
-  const store = await openStore({ dataDir });
+  const store = await openTestStore(dataDir);
   const real = connectCluster({ kubeconfig });
   const engine = await startEngine({ store, cluster: { ...real, ...intercept?.(real) }, log, fetching: access });
   engine.startWriting();
@@ -97,7 +96,7 @@ export async function startTestEngine({
     /** Gives a function that copies the data folder as a crash at that instant would leave it. */
     crashImage() {
       const dir = folderForTest();
-      return { dir, take: () => cpSync(dataDir, dir, { recursive: true }) };
+      return { dir, take: () => copyState(dataDir, dir) };
     },
   };
 }

@@ -1,4 +1,5 @@
 import type { TestProject } from "vitest/node";
+import { startChosenDatabase } from "./database";
 import { startTestCluster, type ClusterAddress } from "./test-cluster";
 
 declare module "vitest" {
@@ -8,7 +9,7 @@ declare module "vitest" {
 }
 
 export default async function setUp(project: TestProject) {
-  const cluster = await startTestCluster();
+  const [cluster, postgres] = await Promise.all([startTestCluster(), startChosenDatabase()]);
   project.provide("cluster", cluster.address);
-  return cluster.stop;
+  return () => Promise.all([cluster.stop(), postgres?.stop()]);
 }

@@ -1,6 +1,8 @@
 import { randomBytes } from "node:crypto";
 import { existsSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { sharedSecret } from "../store/singletons";
+import type { Store } from "../store/store";
 
 export function adminTokenFile(dataDir: string): string {
   return join(dataDir, "admin-token");
@@ -9,12 +11,25 @@ export function adminTokenFile(dataDir: string): string {
 /** The data folder's token, made on first use and kept so that a sign-in link survives a restart. */
 export function storedAdminToken(dataDir: string): string {
   const file = adminTokenFile(dataDir);
-  if (!existsSync(file)) {
-    // Renamed into place, so that a crash cannot leave half a token.
-    writeFileSync(`${file}.new`, `${randomBytes(32).toString("base64url")}\n`, { mode: 0o600, flush: true });
-    renameSync(`${file}.new`, file);
-  }
+  if (!existsSync(file)) writeToken(file, newToken());
   return parseToken(readFileSync(file, "utf8"), file);
+}
+
+/** The one token of all replicas. The data folder gets a copy, for people to read. */
+export async function sharedAdminToken(store: Store, dataDir: string): Promise<string> {
+  const token = await sharedSecret(store, "admin token", newToken);
+  writeToken(adminTokenFile(dataDir), token);
+  return token;
+}
+
+function newToken(): string {
+  return randomBytes(32).toString("base64url");
+}
+
+/** Renamed into place, so that a crash cannot leave half a token. */
+function writeToken(file: string, token: string): void {
+  writeFileSync(`${file}.new`, `${token}\n`, { mode: 0o600, flush: true });
+  renameSync(`${file}.new`, file);
 }
 
 /** A token as an HTTP header can carry it. `origin` names where it came from, as the error must not quote it. */

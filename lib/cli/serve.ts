@@ -24,13 +24,16 @@ export async function runServe(options: ServeOptions): Promise<void> {
     throw new Error("--filename needs exactly one cluster. With several, give each source its `cluster`.");
   const log = createLog(settings.logLevel);
   captureConsole(log);
-  log.info({ clusters: clusters.map(({ name }) => name), dataDir: settings.dataDir }, "Starting");
+  const databaseUrl = process.env.DRIFTGATE_DATABASE_URL || undefined;
+  const database = databaseUrl === undefined ? "SQLite" : "PostgreSQL";
+  log.info({ clusters: clusters.map(({ name }) => name), database, dataDir: settings.dataDir }, "Starting");
 
   const told = stopRequested();
   const starting = startServer({
     ...settings,
     log,
     clusters,
+    databaseUrl,
     async load(engines, store) {
       if (!manifests || !cluster) return;
       log.info({ source, objects: manifests.length }, "Planning");

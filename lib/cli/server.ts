@@ -2,7 +2,7 @@ import { createServer } from "node:http";
 import { fileURLToPath } from "node:url";
 import type { Logger } from "pino";
 import { installFacade, type Facade } from "../api/facade";
-import { storedAdminToken } from "../auth/admin-token";
+import { sharedAdminToken, storedAdminToken } from "../auth/admin-token";
 import { openAccess } from "../auth/open-access";
 import type { ClusterLink } from "../cluster/cluster";
 import { Router } from "../engine/router";
@@ -10,6 +10,7 @@ import { startNotifier } from "../notify/notifier";
 import { startRetention } from "../ops/retention";
 import { declarePolicies } from "../review/policies";
 import { declare } from "../store/declarations";
+import { openPostgresStore } from "../store/postgres/open";
 import { openStore, type Store } from "../store/store";
 import { declareSources } from "./declared-sources";
 import { createFacade } from "./facade";
@@ -22,6 +23,8 @@ const PROJECT_DIR = fileURLToPath(new URL("..", import.meta.url));
 export interface ServerOptions extends ServerSettings {
   log: Logger;
   clusters: ClusterLink[];
+  /** Of PostgreSQL. Without it, state is kept in the data folder. */
+  databaseUrl?: string | undefined;
   /** Fills the first sources. Pages are served meanwhile, but the server is not ready, and writes nothing, until it is done. */
   load?: (engines: Router, store: Store) => Promise<void>;
 }
@@ -36,7 +39,7 @@ export interface RunningServer {
 
 /** The composition root: store, engines and Next, in one process. */
 export async function startServer(options: ServerOptions): Promise<RunningServer> {
-  const { log, clusters, dataDir, publicUrl, secretKey } = options;
+  const { log, clusters, databaseUrl, dataDir, publicUrl, secretKey } = options;
 
   let ready = false;
   const closers: (() => unknown)[] = [];
@@ -46,11 +49,14 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
   }
 
   try {
-    const store = await openStore({ dataDir, secretKey });
+    const store = await (databaseUrl === undefined
+      ? openStore({ dataDir, secretKey })
+      : openPostgresStore({ databaseUrl, dataDir, secretKey, log }));
     closers.push(() => store.close());
     await declarePolicies(store, options.config.policies);
     await store.transaction((transaction) => declare(transaction, "roles", options.config.roles));
-    const token = options.adminToken ?? storedAdminToken(dataDir);
+    const token =
+      options.adminToken ?? (store.replicas ? await sharedAdminToken(store, dataDir) : storedAdminToken(dataDir));
     const access = await openAccess(store, token, options.config, log);
 
     const http = await openHttpServer(options, log, options.config.trustedProxies);
@@ -64,7 +70,8 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
     );
     await engines.start();
 
-    const facade = createFacade({ store, engines, fetching, ...access, log, publicUrl, isReady: () => ready });
+    const isReady = (): boolean => ready && (store.replicas?.session.isTrusted() ?? true);
+    const facade = createFacade({ store, engines, fetching, ...access, log, publicUrl, isReady });
     installFacade(facade);
     http.serve(await startNext(http.url));
     const declaring = await declareSources(options.config, { engines, store, log });

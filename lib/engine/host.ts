@@ -1,50 +1,97 @@
-import type { ClusterLink } from "../cluster/cluster";
+import { setMaxListeners } from "node:events";
 import { ApiError } from "../api/error";
+import type { Cluster, ClusterLink, WriteOptions } from "../cluster/cluster";
+import type { Answer } from "../plan/question";
 import { saveClusterProblem } from "../store/clusters";
+import { Forwarding } from "../store/postgres/forwarding";
+import type { Stop, Term } from "../store/postgres/lead";
+import type { Store } from "../store/store";
 import { perform, type Call } from "./calls";
 import { startEngine, type Engine } from "./engine";
 
 /** What every engine is started with, beside its cluster. */
 export type HostParts = Omit<Parameters<typeof startEngine>[0], "cluster">;
 
-/** Runs one cluster's engine. */
+/** Runs one cluster's engine while this replica leads that cluster, and otherwise forwards calls to the one that does. */
 export class Host {
-  #running: { engine: Engine; stop(): Promise<void> } | undefined;
+  readonly #role: string;
+  readonly #forwarding: Forwarding | undefined;
+  readonly #stopping = new AbortController();
+  #leading: { stop: Stop } | undefined;
+  #engine: Engine | undefined;
+  #mayWrite = false;
 
   constructor(
     private readonly link: ClusterLink,
     private readonly parts: HostParts,
-  ) {}
+  ) {
+    const { store } = parts;
+    setMaxListeners(0, this.#stopping.signal);
+    this.#role = `cluster ${link.name}`;
+    this.#forwarding = store.replicas && new Forwarding(store, store.replicas, this.#role);
+  }
 
   async start(): Promise<void> {
-    const { store } = this.parts;
+    const { store, log } = this.parts;
+    this.#leading = await store.lead(this.#role, (fenced, term) => this.#run(fenced, term), log);
+  }
+
+  startWriting(): void {
+    this.#mayWrite = true;
+    this.#engine?.startWriting();
+  }
+
+  /** `signal` ends the wait for another replica's answer. */
+  async call(call: Call, signal: AbortSignal = this.#stopping.signal): Promise<unknown> {
+    this.#stopping.signal.throwIfAborted();
+    if (this.#engine) return perform(this.#engine, call);
+    if (this.#forwarding) return this.#forwarding.ask(call, signal);
+    throw new ApiError("unavailable", "The server is starting.");
+  }
+
+  async stop(): Promise<void> {
+    this.#stopping.abort(new ApiError("unavailable", "The server is stopping."));
+    await this.#leading?.stop();
+  }
+
+  async #run(store: Store, term: Term | undefined): Promise<Stop> {
     const log = this.parts.log.child({ cluster: this.link.name });
-    const cluster = this.link.connect();
+    const connected = this.link.connect();
+    const cluster = term ? writingOnlyDuring(term, connected) : connected;
     const report = (): Promise<void> =>
       store.batched((transaction) => saveClusterProblem(transaction, cluster.name, cluster.problem()));
     cluster.onChange((what) => {
       if (what === "health") report().catch((err: unknown) => log.error({ err }, "A cluster's state was not stored"));
     });
-    try {
-      await report();
-      const engine = await startEngine({ ...this.parts, cluster, log });
-      this.#running = { engine, stop: () => engine.stop().finally(() => cluster.close()) };
-    } catch (error) {
-      cluster.close();
-      throw error;
-    }
-  }
 
-  startWriting(): void {
-    this.#running?.engine.startWriting();
-  }
+    const engine = await report()
+      .then(() => startEngine({ ...this.parts, store, cluster, log }))
+      .catch((error: unknown) => {
+        cluster.close();
+        throw error;
+      });
+    this.#engine = engine;
+    if (this.#mayWrite) engine.startWriting();
+    const answering = term && this.#forwarding?.answer(term, (call) => perform(engine, call as Call), log);
 
-  async call(call: Call): Promise<unknown> {
-    if (!this.#running) throw new ApiError("unavailable", "The server is starting.");
-    return perform(this.#running.engine, call);
+    return async () => {
+      this.#engine = undefined;
+      // A leader that steps down finishes its writes. One that has lost the lead sends nothing more.
+      if (term && !term.holds()) cluster.close();
+      await Promise.all([answering?.(), engine.stop()]).finally(() => cluster.close());
+    };
   }
+}
 
-  async stop(): Promise<void> {
-    await this.#running?.stop();
-  }
+/** The store's fence stops a write's intent. This also stops the write of a process that froze just after storing it. */
+function writingOnlyDuring(term: Term, cluster: Cluster): Cluster {
+  const message = "Another replica is taking over.";
+  const checked = ({ dryRun }: WriteOptions, send: () => Promise<Answer>): Promise<Answer> =>
+    dryRun || term.holds() ? send() : Promise.resolve({ kind: "unavailable", doubt: { cause: "outage", message } });
+  return {
+    ...cluster,
+    create: (object, options) => checked(options, () => cluster.create(object, options)),
+    patch: (ref, patch, options) => checked(options, () => cluster.patch(ref, patch, options)),
+    delete: (ref, preconditions, options) => checked(options, () => cluster.delete(ref, preconditions, options)),
+  };
 }

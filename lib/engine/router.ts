@@ -12,6 +12,8 @@ import { Host, type HostParts } from "./host";
 
 type PutRest = Parameters<EngineCalls["sources"]["put"]> extends [string, unknown, ...infer Rest] ? Rest : never;
 
+const HEALTH_MS = 2_000;
+
 /** Sends each call to the engine of the cluster that it is about. Engines share nothing but the store. */
 export class Router {
   readonly #hosts = new Map<string, Host>();
@@ -76,16 +78,28 @@ export class Router {
   async put(name: string, settings: SourceSettings, ...rest: PutRest): Promise<Source> {
     const before = (await findSource(this.#store, name))?.cluster;
     const cluster = this.choose(settings.cluster ?? before);
-    const source = await this.on(cluster).sources.put(name, settings, ...rest);
-    if (before !== undefined && before !== cluster && this.#hosts.has(before)) await this.#engine(before).letGo(name);
-    return source;
+    try {
+      return await this.on(cluster).sources.put(name, settings, ...rest);
+    } finally {
+      // A call can fail after the move was stored.
+      const moved =
+        before !== undefined && before !== cluster && (await findSource(this.#store, name))?.cluster !== before;
+      if (moved && this.#hosts.has(before)) await this.#engine(before).letGo(name);
+    }
   }
 
   /** By object id. Health is an extra, so a page goes without it rather than wait for an engine. */
   async healthOf(objects: readonly { id: string; cluster: string }[]): Promise<Map<string, Health>> {
     const answers = [...this.#hosts].map(async ([name, host]) => {
       const ids = objects.filter(({ cluster }) => cluster === name).map(({ id }) => id);
-      return ids.length === 0 ? [] : standIn((call) => host.call(call)).healthOf(ids);
+      if (ids.length === 0) return [];
+      const patience = AbortSignal.timeout(HEALTH_MS);
+      return standIn((call) => host.call(call, patience))
+        .healthOf(ids)
+        .catch((err: unknown) => {
+          this.#log.warn({ cluster: name, err }, "The health of objects could not be had");
+          return [];
+        });
     });
     return new Map((await Promise.all(answers)).flat());
   }

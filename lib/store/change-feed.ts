@@ -10,7 +10,16 @@ export class ChangeFeed {
   readonly #listeners = new Set<(topics: Iterable<Topic>) => void>();
   #closed = false;
 
-  publish(topics: Iterable<Topic>): void {
+  /** `relay` tells the other replicas. */
+  constructor(private readonly relay?: (topics: Topic[]) => void) {}
+
+  publish(topics: Topic[]): void {
+    this.deliver(topics);
+    this.relay?.(topics);
+  }
+
+  /** To this process alone. */
+  deliver(topics: Iterable<Topic>): void {
     for (const listener of this.#listeners) listener(topics);
   }
 
@@ -51,6 +60,6 @@ export class ChangeFeed {
 
   close(): void {
     this.#closed = true;
-    this.publish([]);
+    this.deliver([]);
   }
 }

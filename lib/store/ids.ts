@@ -1,11 +1,20 @@
 import { randomBytes } from "node:crypto";
 
-let lastTick = 0;
+let tick = 0;
 
-/** A URL-safe id that sorts after every earlier one, in any collation. */
+/** A URL-safe id that sorts after every earlier one, in any collation. In a transaction, that includes other replicas'. */
 export function nextId(): string {
-  lastTick = Math.max(lastTick + 1, Date.now() * 1000);
-  return lastTick.toString(36).padStart(11, "0") + randomBytes(4).toString("hex");
+  tick = Math.max(tick + 1, Date.now() * 1000);
+  return tick.toString(36).padStart(11, "0") + randomBytes(4).toString("hex");
+}
+
+export function lastTick(): number {
+  return tick;
+}
+
+/** Takes in another process's `lastTick`, whose clock may be ahead. */
+export function continueAfter(other: number): void {
+  tick = Math.max(tick, other);
 }
 
 /** Sorts before every id made from this time on, and after the earlier ones. */

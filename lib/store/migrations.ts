@@ -1,10 +1,11 @@
-import { Migrator, sql, type CreateTableBuilder, type Kysely, type Migration } from "kysely";
+import { Migrator, sql, SqliteAdapter, type CreateTableBuilder, type Kysely, type Migration } from "kysely";
 import { keepAppendOnly } from "./append-only";
 import type { Tables } from "./tables";
 
 const ADDRESS = "source revision_id cluster api_group api_version kind namespace name search";
 const FACETS = ["cluster", "source", "namespace", "kind", "verdict"];
 const SEARCHED = ["api_group", "name", "search"];
+const UNBOUNDED = ["namespace", "kind", ...SEARCHED];
 
 /** Adds text columns, named as in TypeScript: one that ends in `?` may be null. */
 function texts(names: string): (table: CreateTableBuilder<string>) => CreateTableBuilder<string> {
@@ -24,10 +25,18 @@ async function createTables(db: Kysely<unknown>): Promise<void> {
   const { schema } = db;
   const table = (name: string, key: string): CreateTableBuilder<string> =>
     schema.createTable(name).addColumn(key, "text", (column) => column.primaryKey().notNull());
+  // PostgreSQL refuses an index entry of over 2,700 bytes, and a manifest may give a name of any length.
+  const onSqlite = db.getExecutor().adapter instanceof SqliteAdapter;
+  const indexable = (columns: string[]): string[] => columns.filter((name) => onSqlite || !UNBOUNDED.includes(name));
+  const byName = schema.createIndex("objects_by_name").on("objects");
 
   // Large columns come last, where SQLite need not read them to serve a list.
   const statements = [
     table("key_checks", "fingerprint"),
+    table("singletons", "name").$call(texts("value")),
+    table("calls", "id")
+      .addColumn("sent_at", "timestamptz", (column) => column.notNull())
+      .$call(texts("role taken_by? sealed_request sealed_answer?")),
     table("clusters", "name").$call(texts("problem?")),
     table("sources", "name").$call(
       texts("cluster namespace? settings revision_id? checked_at? last_error? inputs_hash? sealed_values?"),
@@ -35,12 +44,6 @@ async function createTables(db: Kysely<unknown>): Promise<void> {
     table("revisions", "id").$call(
       texts("source cluster content_hash origin submitter? created_by created_at standing?"),
     ),
-    schema
-      .createTable("revision_members")
-      .addColumn("revision_id", "text", (column) => column.notNull())
-      .addColumn("reconciliation_id", "text", (column) => column.notNull().references("reconciliations.id"))
-      .addColumn("joined", "text", (column) => column.notNull())
-      .addPrimaryKeyConstraint("revision_members_key", ["revision_id", "reconciliation_id"]),
     table("objects", "id")
       .$call(texts(`${ADDRESS} sort_key claim? verdict summary note? file? planned_at tracked_uid? orphaned_at?`))
       .$call(texts("result_hash? manifest_hash previous_hash? finished_hash? plan sealed_manifest sealed_previous?")),
@@ -57,6 +60,12 @@ async function createTables(db: Kysely<unknown>): Promise<void> {
       .addColumn("revision_id", "text", (column) => column.notNull())
       .addPrimaryKeyConstraint("submissions_key", ["object_id", "revision_id"]),
     table("declarations", "name").$call(texts("value")),
+    schema
+      .createTable("revision_members")
+      .addColumn("revision_id", "text", (column) => column.notNull())
+      .addColumn("reconciliation_id", "text", (column) => column.notNull().references("reconciliations.id"))
+      .addColumn("joined", "text", (column) => column.notNull())
+      .addPrimaryKeyConstraint("revision_members_key", ["revision_id", "reconciliation_id"]),
     table("history", "id")
       .addColumn("reconciliation_id", "text", (column) => column.references("reconciliations.id"))
       .$call(
@@ -85,12 +94,12 @@ async function createTables(db: Kysely<unknown>): Promise<void> {
     schema
       .createIndex("objects_in_order")
       .on("objects")
-      .columns(["sort_key", ...FACETS, ...SEARCHED]),
+      .columns(indexable(["sort_key", ...FACETS, ...SEARCHED])),
     ...["source", "cluster"].map((column) =>
       schema.createIndex(`objects_in_order_by_${column}`).on("objects").columns([column, "sort_key"]),
     ),
     schema.createIndex("objects_by_verdict").on("objects").columns(["source", "verdict"]),
-    schema.createIndex("objects_by_name").on("objects").columns(["name", "source"]),
+    onSqlite ? byName.columns(["name", "source"]) : byName.using("hash").column("name"),
     schema.createIndex("reconciliations_by_state").on("reconciliations").columns(["state", "id"]),
     schema.createIndex("reconciliations_to_judge").on("reconciliations").columns(["state", "judge_at"]),
     schema.createIndex("reconciliations_by_object").on("reconciliations").columns(["object_id", "state", "id"]),
@@ -98,11 +107,11 @@ async function createTables(db: Kysely<unknown>): Promise<void> {
     schema
       .createIndex("objects_by_facets")
       .on("objects")
-      .columns([...FACETS, ...SEARCHED]),
+      .columns(indexable([...FACETS, ...SEARCHED])),
     schema
       .createIndex("reconciliations_by_facets")
       .on("reconciliations")
-      .columns([...FACETS, "state", ...SEARCHED]),
+      .columns(indexable([...FACETS, "state", ...SEARCHED])),
     schema.createIndex("revision_members_by_member").on("revision_members").column("reconciliation_id"),
     schema.createIndex("revisions_by_source").on("revisions").columns(["source", "id"]),
     ...["reconciliation_id", "object_id", "source", "type"].map((column) =>
@@ -110,6 +119,7 @@ async function createTables(db: Kysely<unknown>): Promise<void> {
     ),
   ];
   for (const statement of statements) await statement.execute();
+  await sql`insert into singletons values ('clock', '0')`.execute(db);
   await keepAppendOnly(db);
 }
 

@@ -11,7 +11,7 @@ const SHORTEST_KEY = 32;
 export async function openVault(db: Kysely<Tables>, dataDir: string, given: string | undefined): Promise<Vault> {
   const file = join(dataDir, "secret.key");
   const known = await db.selectFrom("key_checks").select("fingerprint").executeTakeFirst();
-  const advice = "Restore the key that it was written under, or start afresh with an empty data folder.";
+  const advice = "Restore the key that it was written under, or start afresh with an empty database.";
 
   if (given === undefined && !existsSync(file)) {
     if (known)

@@ -1,9 +1,12 @@
 import { mkdirSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { Kysely } from "kysely";
-import type { Grant } from "../api/contract";
+import type { Logger } from "pino";
+import { TOPICS, type Grant } from "../api/contract";
 import { ChangeFeed, type Topic } from "./change-feed";
 import { migrate } from "./migrations";
+import { campaign, type Stop, type Term } from "./postgres/lead";
+import type { Replicas } from "./postgres/replicas";
 import { openVault } from "./secret-key";
 import { openSqlite } from "./sqlite";
 import type { Tables } from "./tables";
@@ -28,21 +31,49 @@ const GATHER_MS = 10;
 const LARGEST_GROUP = 500;
 
 export class Store implements Reader {
-  readonly changes = new ChangeFeed();
+  readonly changes: ChangeFeed;
   #gathering: { jobs: Job<unknown>[]; results: Promise<unknown[]> } | undefined;
   #committed: Promise<unknown> = Promise.resolve();
 
   constructor(
     readonly db: Kysely<Tables>,
     readonly vault: Vault,
-  ) {}
+    /** Only with PostgreSQL. */
+    readonly replicas?: Replicas,
+    /** Only in the store that `lead` hands out. */
+    private readonly led?: { term: Term; changes: ChangeFeed },
+  ) {
+    this.changes = led?.changes ?? new ChangeFeed((topics) => replicas?.tell(topics));
+    if (!led) for (const topic of TOPICS) replicas?.heard.on(topic, () => this.changes.deliver([topic]));
+  }
 
-  /** SQLite has one connection, so `job` must query through its argument, and never wait for the network. */
+  /** Transactions run one at a time, so `job` must query through its argument, and never wait for the network. */
   async transaction<Result>(job: Job<Result>): Promise<Result> {
     const changed = new Set<Topic>();
-    const result = await this.db.transaction().execute((db) => job({ db, vault: this.vault, changed }));
-    this.changes.publish(changed);
+    const run = async (db: Kysely<Tables>): Promise<Result> => {
+      await this.led?.term.fence(db);
+      return job({ db, vault: this.vault, changed });
+    };
+    const result = await (this.replicas?.serially(this.db, changed, run) ?? this.db.transaction().execute(run));
+    this.changes.deliver(changed);
     return result;
+  }
+
+  /**
+   * Runs something on one replica at a time. `start` is called whenever this one wins the role, with a store whose
+   * transactions fail once it has lost it, and gives the function that ends the work. On SQLite it simply runs.
+   */
+  async lead(role: string, start: (fenced: Store, term?: Term) => Promise<Stop>, log: Logger): Promise<{ stop: Stop }> {
+    const { db, vault, replicas, changes } = this;
+    if (!replicas) return { stop: await start(this) };
+    const startFenced = async (term: Term): Promise<Stop> => {
+      const fenced = new Store(db, vault, replicas, { term, changes });
+      // Waits out the last leader's last transaction, so that nothing is read from before it.
+      await fenced.transaction(() => Promise.resolve());
+      const stop = await start(fenced, term);
+      return () => stop().finally(() => fenced.#committed);
+    };
+    return { stop: await campaign(replicas, role, startFenced, log) };
   }
 
   /**
@@ -73,11 +104,12 @@ export class Store implements Reader {
   async close(): Promise<void> {
     this.changes.close();
     await this.#committed;
+    this.replicas?.close();
     await this.db.destroy();
   }
 }
 
-/** Fails, with a message for the user, if the folder is in use or the key is wrong or lost. */
+/** The store on SQLite. Fails, with a message for the user, if the folder is in use or the key is wrong or lost. */
 export async function openStore({ dataDir, secretKey }: { dataDir: string; secretKey?: string }): Promise<Store> {
   mkdirSync(dataDir, { recursive: true, mode: 0o700 });
   const db = new Kysely<Tables>({ dialect: openSqlite(dataDir) });

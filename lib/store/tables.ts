@@ -19,6 +19,17 @@ export interface AddressColumns {
 /** Columns hold only text and integers, which SQLite and PostgreSQL treat alike. Times are ISO 8601, in UTC. */
 export interface Tables {
   key_checks: { fingerprint: string };
+  /** Values that there is one of, by name. */
+  singletons: { name: string; value: string };
+  /** From one replica to the one that leads a role. A row lasts as long as its caller waits. */
+  calls: {
+    id: string;
+    role: string;
+    sent_at: string;
+    taken_by: string | null;
+    sealed_request: string;
+    sealed_answer: string | null;
+  };
   clusters: { name: string; problem: string | null };
   previews: { id: string; source: string; expires_at: string; size: number; body: string };
   sources: {

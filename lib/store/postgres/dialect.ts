@@ -1,0 +1,45 @@
+import { PostgresDialect, type Dialect, type PostgresPoolClient } from "kysely";
+import pg from "pg";
+
+const CONNECTIONS = 10;
+const CONNECT_MS = 10_000;
+/** Longer than a frozen replica can hold the write lock. */
+const QUERY_MS = 30_000;
+
+/** No error here quotes the URL, which may hold a password. */
+export function connectionOf(text: string): pg.ClientConfig {
+  const connectionString = text.trim();
+  const url = URL.parse(connectionString);
+  // Part of a password that is not escaped would be taken for the host, and errors name that.
+  if (!url || !/^postgres(ql)?:$/.test(url.protocol) || `${url.pathname}${url.search}${url.hash}`.includes("@")) {
+    throw new Error(
+      "DRIFTGATE_DATABASE_URL must look like postgresql://USER:PASSWORD@HOST:5432/DATABASE, with special characters percent-encoded.",
+    );
+  }
+  return { connectionString, connectionTimeoutMillis: CONNECT_MS, fallback_application_name: "driftgate" };
+}
+
+export function openPostgres(connection: pg.ClientConfig): Dialect {
+  const pool = new pg.Pool({ ...connection, max: CONNECTIONS, query_timeout: QUERY_MS });
+  // Unheard, these would end the process. The pool drops a broken connection, and a query on one fails by itself.
+  pool.on("error", () => undefined).on("connect", (client) => client.on("error", () => undefined));
+  return new PostgresDialect({ pool: { connect: async () => guarded(await pool.connect()), end: () => pool.end() } });
+}
+
+/** A connection that failed other than by the server's answer may be frozen, so it is never used again. */
+function guarded(client: pg.PoolClient): PostgresPoolClient {
+  let fault: Error | undefined;
+  async function query(sql: string, parameters: readonly unknown[]): Promise<unknown> {
+    if (fault) throw fault;
+    return client.query(sql, parameters.map(storable)).catch((error: unknown) => {
+      if (!(error instanceof pg.DatabaseError)) fault = error as Error;
+      throw error;
+    });
+  }
+  return { query: query as PostgresPoolClient["query"], release: () => client.release(fault) };
+}
+
+/** PostgreSQL refuses text that holds a NUL. */
+function storable(value: unknown): unknown {
+  return typeof value === "string" ? value.replaceAll("\0", "\uFFFD") : value;
+}
