@@ -1,21 +1,24 @@
 "use client";
 
+import { useQueryClient } from "@tanstack/react-query";
 import Link from "next/link";
 import { useMemo, type ReactNode } from "react";
+import { api } from "@/components/live/api";
 import { PlanView } from "@/components/plan/plan-view";
-import lines from "@/components/revision/lines.module.css";
-import { Flag } from "@/components/revision/edit-lines";
-import { Move } from "@/components/revision/move";
-import { VerdictBadge } from "@/components/ui/badge";
-import { Notice } from "@/components/ui/notice";
+import { Flags } from "@/components/revision/flags";
+import { GroupList } from "@/components/revision/group-list";
+import { indexRows, ReadingContext, type Reading } from "@/components/revision/reading";
+import { Consequences } from "@/components/revision/revision-summary";
+import styles from "@/components/revision/revision.module.css";
+import { VERDICT_LOOKS } from "@/components/ui/badge";
+import { hrefOf } from "@/components/ui/href";
+import { Notice, Notices } from "@/components/ui/notice";
 import { ShowMore, useShown } from "@/components/ui/show-more";
 import type { SourcePreview } from "@/lib/api/contract";
 import { describeRef } from "@/lib/manifest/identity";
 import { parseJson } from "@/lib/manifest/json-text";
-import type { Plan } from "@/lib/plan/plan";
-import type { Group } from "@/lib/report/group-schemas";
-import { isChange, tallyOf } from "@/lib/report/trial";
-import styles from "./preview.module.css";
+import { VERDICTS, type Plan } from "@/lib/plan/plan";
+import { isChange } from "@/lib/report/trial";
 
 type Listed = Omit<SourcePreview["objects"][number], "plan"> & { plan?: Plan };
 type Shown = Omit<SourcePreview, "objects"> & { objects: Listed[] };
@@ -28,90 +31,77 @@ export function Preview({ json }: { json: string }): ReactNode {
   return (
     <>
       <div className={styles.top}>
-        <h1>{open ? describeRef(open) : `Preview of ${source}`}</h1>
-        <Notice
-          tone="blue"
-          title="This is a preview, and cannot be approved."
-          action={open && <Link href={`/previews/${id}`}>All changes</Link>}
-        >
-          {createdBy} made it against the cluster {cluster}. It expires on {expiresAt.slice(0, 10)}.
-        </Notice>
-        {!open && <p>{[tallyOf(counts), ...impacts.map(({ message }) => message)].join(" · ")}</p>}
+        <div className={styles.title}>
+          <h1>
+            <span>Preview of</span> {open ? describeRef(open) : source}
+          </h1>
+        </div>
       </div>
-      {open?.plan ? <PlanView plan={open.plan} /> : <Rows preview={preview} />}
+      <div className={styles.summary}>
+        <p className={styles.facts}>
+          Cluster <b>{cluster}</b> · made by {createdBy} · expires on {expiresAt.slice(0, 10)}
+        </p>
+        {!open && <Consequences counts={VERDICTS.map((verdict) => [verdict, counts[verdict]])} impacts={impacts} />}
+      </div>
+      <div className={styles.notices}>
+        <Notices>
+          <Notice
+            tone="blue"
+            title="This is a preview, and cannot be approved."
+            action={open && <Link href={`/previews/${id}`}>All changes</Link>}
+          >
+            It compares with the cluster as it was then.
+          </Notice>
+          {!open && <Flags flags={preview.flags} />}
+          {!open && <Unchanging preview={preview} />}
+        </Notices>
+      </div>
+      {open?.plan ? <PlanView plan={open.plan} /> : <Changes preview={preview} />}
     </>
   );
 }
 
-function Rows({ preview }: { preview: Shown }): ReactNode {
-  const byId = new Map(preview.objects.map((object) => [object.id, object]));
-  const [groups, moreGroups] = useShown(preview.groups, 50);
-  const [others, moreOthers] = useShown(
-    preview.objects.filter(({ verdict }) => !isChange(verdict)),
-    20,
-  );
+/** Objects that are neither in sync nor changed, the faulty first. */
+function Unchanging({ preview: { id, objects } }: { preview: Shown }): ReactNode {
+  const isFaulty = ({ verdict }: Listed): boolean => verdict === "invalid" || verdict === "unknown";
+  const others = objects.filter(({ verdict }) => !isChange(verdict));
+  const [shown, more] = useShown([...others.filter(isFaulty), ...others.filter((one) => !isFaulty(one))], 5);
   return (
     <>
-      {others.map((object) => (
-        <article key={object.id} className={styles.row}>
-          <h2>
-            <ObjectLink object={object} /> <VerdictBadge verdict={object.verdict} />
-          </h2>
-          <p>{object.summary}</p>
-        </article>
-      ))}
-      <ShowMore {...moreOthers} what="objects" />
-      {groups.map((group) => (
-        <Row
-          key={group.reconciliationIds[0]}
-          group={group}
-          members={group.reconciliationIds.flatMap((id) => byId.get(id) ?? [])}
-        />
-      ))}
-      <ShowMore {...moreGroups} what="changes" />
+      {shown.map((object) => {
+        const { label, icon } = VERDICT_LOOKS[object.verdict];
+        return (
+          <Notice key={object.id} tone={isFaulty(object) ? "red" : "amber"} icon={icon} title={label}>
+            <Link href={hrefOf(`/previews/${id}`, { object: object.id })} prefetch={false}>
+              {describeRef(object)}
+            </Link>
+            : {object.summary}
+          </Notice>
+        );
+      })}
+      <ShowMore {...more} what="objects" />
     </>
   );
 }
 
-function Row({ group, members }: { group: Group; members: Listed[] }): ReactNode {
-  const [shown, more] = useShown(members, 10);
+function Changes({ preview: { id, objects, groups } }: { preview: Shown }): ReactNode {
+  const queries = useQueryClient();
+  const reading: Reading = {
+    rowsOf: indexRows(objects.map((object) => ({ id: object.id, object, state: null, checkedAt: null }))),
+    linkTo: (object, field) => hrefOf(`/previews/${id}`, { object, field }),
+    async readPlan(objectId) {
+      const whole = await queries.ensureQueryData({
+        queryKey: ["preview", id],
+        queryFn: () => api("GET /previews/{id}", { params: { id } }),
+      });
+      const object = whole.objects.find((one) => one.id === objectId);
+      if (!object) throw new Error("The preview has no such object.");
+      return object.plan;
+    },
+  };
   return (
-    <article className={styles.row}>
-      <h2>
-        {group.title} <VerdictBadge verdict={group.verdict} />
-      </h2>
-      {[...group.impacts.map(({ message }) => message), ...group.warnings].map((message, index) => (
-        <Notice key={index} tone={group.risk === "danger" ? "red" : "amber"}>
-          {message}
-        </Notice>
-      ))}
-      <ul className={lines.lines}>
-        {group.lines.map(({ paths, morePaths, from, to, class: fieldClass }, index) => (
-          <li key={index}>
-            <span className={lines.paths}>
-              <code>{paths.join(", ")}</code> {morePaths > 0 && `and ${morePaths} more`}
-            </span>
-            <span>
-              <Move path={paths[0]} from={from} to={to} /> <Flag fieldClass={fieldClass} />
-            </span>
-          </li>
-        ))}
-      </ul>
-      {group.caveat && <p>{group.caveat}</p>}
-      <div className={styles.names}>
-        {shown.map((object) => (
-          <ObjectLink key={object.id} object={object} />
-        ))}
-      </div>
-      <ShowMore {...more} what="objects" />
-    </article>
-  );
-}
-
-function ObjectLink({ object }: { object: Listed }): ReactNode {
-  return (
-    <Link href={`?object=${object.id}`} prefetch={false}>
-      {describeRef(object)}
-    </Link>
+    <ReadingContext value={reading}>
+      <GroupList groups={groups} />
+    </ReadingContext>
   );
 }

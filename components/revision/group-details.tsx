@@ -14,12 +14,13 @@ import { useReading } from "./reading";
 
 /** Each distinct change of a group in full, under the objects that make it. */
 export function GroupDetails({ group }: { group: Group }): ReactNode {
-  const { readPlan } = useReading();
+  const { readPlan, linkTo } = useReading();
   const [shown, more] = useShown(group.variants, 20);
   // A variant's members make an identical change, so the first one's frozen plan speaks for them all.
   const reads = useQueries({
     queries: shown.map(([id = ""]) => ({
-      queryKey: ["moves", id],
+      // By address, since previews of one source share their ids.
+      queryKey: ["moves", linkTo(id)],
       queryFn: async ({ signal }: { signal: AbortSignal }) => movesOf(await readPlan(id, signal)),
       staleTime: Infinity,
     })),
@@ -69,7 +70,7 @@ function Members({ ids }: { ids: string[] }): ReactNode {
             <Link href={linkTo(row.id)} prefetch={false}>
               {describeRef(row.object)}
             </Link>{" "}
-            {row.state !== "pending" && <Standings rows={[row]} />}
+            {row.state !== null && row.state !== "pending" && <Standings rows={[row]} />}
           </li>
         ))}
       </ul>

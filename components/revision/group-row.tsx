@@ -56,7 +56,9 @@ export function GroupRow({ group, open, current, onToggle, onFocus }: Props): Re
           ))}
         </div>
         <div className={styles.side}>
-          {(!controls || rows.some(({ state }) => state !== "pending")) && <Standings rows={rows} />}
+          {(!controls || rows.some(({ state }) => state !== "pending")) && (
+            <Standings rows={rows.filter((row) => row.state !== null)} />
+          )}
           {controls?.buttons(group)}
         </div>
       </div>

@@ -3,9 +3,12 @@ import type { DecisionKind, SharedRow } from "@/lib/api/contract";
 import type { Plan } from "@/lib/plan/plan";
 import type { Group } from "@/lib/report/group-schemas";
 
-/** All that differs between reading a revision signed in and through a share link. */
+/** A preview's changes are not reconciliations, so they have no state. */
+export type ReadRow = SharedRow | (Pick<SharedRow, "id" | "object"> & { state: null; checkedAt: null });
+
+/** All that differs between reading a revision signed in, through a share link, and as a preview. */
 export interface Reading {
-  rowsOf: (ids: readonly string[]) => SharedRow[];
+  rowsOf: (ids: readonly string[]) => ReadRow[];
   linkTo: (id: string, field?: string) => string;
   readPlan: (id: string, signal: AbortSignal) => Promise<Plan>;
   /** Absent where the reader cannot decide. */
@@ -28,7 +31,7 @@ export function useReading(): Reading {
 }
 
 /** Looks rows up by id, in the order asked. */
-export function indexRows<Row extends SharedRow>(rows: readonly Row[]): (ids: readonly string[]) => Row[] {
+export function indexRows<Row extends ReadRow>(rows: readonly Row[]): (ids: readonly string[]) => Row[] {
   const byId = new Map(rows.map((row) => [row.id, row]));
   return (ids) => ids.flatMap((id) => byId.get(id) ?? []);
 }

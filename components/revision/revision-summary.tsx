@@ -38,16 +38,32 @@ export function RevisionSummary({ revision, from }: { revision: SharedRevision; 
         )}
         {from ?? "loaded"} <Age at={createdAt} />
       </p>
+      <Consequences counts={countsOf(revision)} impacts={impacts} />
+    </div>
+  );
+}
+
+export function Consequences({
+  counts,
+  impacts,
+}: {
+  counts: [Verdict, number][];
+  impacts: SharedRevision["impacts"];
+}): ReactNode {
+  return (
+    <>
       <ul className={styles.counts} aria-label="Verdicts">
-        {countsOf(revision).map(([verdict, count]) => {
-          const { label, tone, icon: Icon } = VERDICT_LOOKS[verdict];
-          return (
-            <li key={verdict} data-tone={verdict === "in-sync" ? "grey" : tone}>
-              <Icon />
-              {count} {verdict === "in-sync" ? "unchanged" : label.toLowerCase()}
-            </li>
-          );
-        })}
+        {counts
+          .filter(([, count]) => count > 0)
+          .map(([verdict, count]) => {
+            const { label, tone, icon: Icon } = VERDICT_LOOKS[verdict];
+            return (
+              <li key={verdict} data-tone={verdict === "in-sync" ? "grey" : tone}>
+                <Icon />
+                {count} {verdict === "in-sync" ? "unchanged" : label.toLowerCase()}
+              </li>
+            );
+          })}
       </ul>
       <ul className={styles.impacts} aria-label="Consequences">
         {impacts.map(({ kind, risk, message }) => (
@@ -57,7 +73,7 @@ export function RevisionSummary({ revision, from }: { revision: SharedRevision; 
           </li>
         ))}
       </ul>
-    </div>
+    </>
   );
 }
 
@@ -70,5 +86,5 @@ function countsOf({ counts, reconciliations }: SharedRevision): [Verdict, number
   const pruned = reconciliations.filter(({ verdict, state }) => verdict === "delete" && state === "applied").length;
   const total = Object.values(counts).reduce((sum, count) => sum + count, pruned);
   const unchanged: [Verdict, number] = ["in-sync", others.reduce((rest, [, count]) => rest - count, total)];
-  return [...others, unchanged].filter(([, count]) => count > 0);
+  return [...others, unchanged];
 }

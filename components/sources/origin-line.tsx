@@ -4,12 +4,14 @@ import type { RevisionOrigin } from "@/lib/api/contract";
 const RENDERED = { plain: "plain manifests", kustomize: "rendered by Kustomize", helm: "rendered by Helm" };
 
 export function OriginLine({ origin, by }: { origin: RevisionOrigin; by?: string }): ReactNode {
-  if (origin.type === "push") return by === undefined ? "pushed" : `pushed by ${by}`;
+  const pushed = by === undefined ? "pushed" : `pushed by ${by}`;
   if (origin.type === "directory") return `from its folder, ${RENDERED[origin.renderer]}`;
+  if (!origin.commit) return pushed;
   const { hash, author, subject } = origin.commit;
   return (
     <>
-      commit <code title={hash}>{hash.slice(0, 7)}</code> <b>{subject}</b> by {author}, {RENDERED[origin.renderer]}
+      commit <code title={hash}>{hash.slice(0, 7)}</code> <b>{subject}</b> by {author},{" "}
+      {origin.type === "push" ? `as stated when ${pushed}` : RENDERED[origin.renderer]}
     </>
   );
 }

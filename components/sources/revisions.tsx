@@ -36,7 +36,7 @@ export function Revisions({
             <Link href={`/revisions/${id}`} prefetch={false}>
               {origin.type === "push" ? `Pushed by ${createdBy}` : "Loaded"} <Age at={createdAt} />
             </Link>
-            {origin.type !== "push" && (
+            {(origin.type !== "push" || origin.commit) && (
               <span className={styles.muted}>
                 <OriginLine origin={origin} />
               </span>

@@ -21,6 +21,9 @@ interface LaunchOptions {
   dataDir?: string;
   /** An installed copy of the command, in place of the checkout's. */
   bin?: string;
+  /** Both are new unless given, as to come back at the same address. */
+  port?: number;
+  token?: string;
 }
 
 /** The built command, as a process. `exited` gives its exit code, or the signal that ended it. */
@@ -37,9 +40,9 @@ export function spawnDriftgate(args: string[], env: Record<string, string> = {},
   return { child, exited, output: () => output };
 }
 
-async function launch(command: string[], { args = [], env, dataDir: kept, bin }: LaunchOptions) {
+async function launch(command: string[], { args = [], env, dataDir: kept, bin, ...given }: LaunchOptions) {
   const dataDir = kept ?? temporaryFolder();
-  const [port, token] = [await freePort(), randomUUID()];
+  const [port, token] = [given.port ?? (await freePort()), given.token ?? randomUUID()];
   const url = `http://127.0.0.1:${port}`;
   const flags = ["--port", String(port), "--data-dir", dataDir, ...args];
   const running = spawnDriftgate(

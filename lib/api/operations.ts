@@ -122,6 +122,7 @@ export const OPERATIONS = {
     role: "submitter",
     summary: "Replace a source's whole desired state, and wait until every object is planned",
     params: byName,
+    query: contract.pushQuerySchema,
     body: "bytes",
     maxBodyBytes: MAX_BYTES,
     response: contract.pushResultSchema,

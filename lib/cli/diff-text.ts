@@ -2,6 +2,7 @@ import { structuredPatch } from "diff";
 import { describeRef } from "../manifest/identity";
 import type { Json } from "../manifest/json";
 import { printJson } from "../manifest/json-text";
+import { printYaml } from "../manifest/yaml";
 import type { Plan } from "../plan/plan";
 import { previewOf } from "../report/group-preview";
 import { valueAfter } from "../report/group-summary";
@@ -15,15 +16,18 @@ type Line = [style: keyof typeof STYLES, text: string];
 const MAX_EDITS = 2000;
 
 /** Each distinct change once, under the objects that make it, the riskiest first. */
-export function diffText({ groups, objects, counts, impacts }: ReportedTrial, colour: boolean): string {
+export function diffText({ groups, objects, counts, impacts, flags }: ReportedTrial, colour: boolean): string {
   const byId = new Map(objects.map((object) => [object.id, object]));
-  const changes = groups.flatMap(({ variants }) => variants).map((ids) => ids.flatMap((id) => byId.get(id) ?? []));
+  const changes = groups
+    .flatMap(({ verdict, variants }) => (verdict === "create" ? variants.flat().map((id) => [id]) : variants))
+    .map((ids) => ids.flatMap((id) => byId.get(id) ?? []));
   const others = objects.filter(({ verdict }) => !isChange(verdict)).map((object) => [object]);
   const lines = [...changes, ...others].flatMap((twins): Line[] => [
     ...twins.map((object): Line => ["heading", `${object.verdict} ${describeRef(object)}`]),
     ...(twins[0] ? planLines(twins[0].plan) : []),
     ["plain", ""],
   ]);
+  lines.push(...flags.map(({ message }): Line => ["warning", message]));
   lines.push(["heading", [tallyOf(counts), ...impacts.map(({ message }) => message)].join("; ")]);
   return lines
     .map(([style, text]) => {
@@ -36,6 +40,7 @@ export function diffText({ groups, objects, counts, impacts }: ReportedTrial, co
 function planLines(plan: Plan): Line[] {
   const written = plan.fields.filter((field) => field.triggers || field.class === "ride-along");
   return [
+    ...(plan.verdict === "create" ? side("+", plan.desired) : []),
     ...written.flatMap((field): Line[] => [
       ["plain", `  ${field.path} (${field.class}): ${field.reason}`],
       ...valueLines(field.observed, valueAfter(field, plan)),
@@ -50,7 +55,9 @@ function planLines(plan: Plan): Line[] {
 function valueLines(from: Json | undefined, to: Json | undefined): Line[] {
   if (typeof from !== "string" || typeof to !== "string") return [...side("-", from), ...side("+", to)];
   if (!(from + to).includes("\n")) return [...side("-", excerptOf(from, to)), ...side("+", excerptOf(to, from))];
-  const patch = structuredPatch("", "", from, to, "", "", { context: 2, maxEditLength: MAX_EDITS });
+  // Otherwise a last line would count as changed whenever another came to follow it.
+  const end = from.endsWith("\n") || to.endsWith("\n") ? "" : "\n";
+  const patch = structuredPatch("", "", from + end, to + end, "", "", { context: 2, maxEditLength: MAX_EDITS });
   if (!patch?.hunks.length) return [...side("-", from), ...side("+", to)];
   return patch.hunks.flatMap(({ oldStart, lines }): Line[] => [
     ["plain", `    @@ line ${oldStart}`],
@@ -63,12 +70,12 @@ function excerptOf(text: string, other: string): string {
   return preview && "excerpt" in preview && preview.complete ? preview.excerpt : text;
 }
 
+/** One line is quoted, so that its type and its spaces show. Anything longer reads as it would in a manifest. */
 function side(sign: string, value: Json | undefined): Line[] {
-  return value === undefined
-    ? []
-    : printJson(value, 2)
-        .split("\n")
-        .map((line) => marked(sign, line));
+  if (value === undefined) return [];
+  const isLong = typeof value === "string" ? value.includes("\n") : typeof value === "object";
+  const text = isLong ? printYaml(value).replace(/\n$/, "") : printJson(value);
+  return text.split("\n").map((line) => marked(sign, line));
 }
 
 function marked(sign: string, text: string): Line {

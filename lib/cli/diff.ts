@@ -1,15 +1,17 @@
 import { readFile } from "node:fs/promises";
-import { rulesSchema, sourceSettingsSchema } from "../api/contract";
+import { rulesSchema, sourceSettingsSchema, type Trial } from "../api/contract";
 import type { Cluster } from "../cluster/cluster";
 import { connectCluster } from "../cluster/connect";
 import { startEngine } from "../engine/engine";
-import { planTrial } from "../engine/trial";
+import { planTrial, type StartEngine, type TrialRequest } from "../engine/trial";
 import { refOf } from "../manifest/identity";
 import { decodeText, ManifestError, type Manifest } from "../manifest/parse";
 import { readSettingsText } from "../manifest/settings-text";
 import type { Rule } from "../plan/rule";
 import { plural } from "../plan/wording";
 import { placer } from "../sources/placement";
+import { countPlanned } from "../store/scratch";
+import type { Reader } from "../store/store";
 import { printTrial, type Format } from "./diff-output";
 import { readInput, type InputFlags } from "./manifest-input";
 import { say, withProgress } from "./terminal";
@@ -36,8 +38,7 @@ export async function runDiff(flags: DiffFlags): Promise<number> {
     if (flags.namespace !== undefined) await refuseOtherNamespaces(cluster, manifests, flags.namespace);
     const namespace = flags.namespace ?? cluster.defaultNamespace ?? "default";
     const settings = sourceSettingsSchema.parse({ type: "push", namespace, rules, adopt: flags.adopt });
-    const planning = planTrial(startEngine, cluster, { name: "diff", settings, manifests, compareSecrets: true });
-    const trial = await withProgress(`Planning ${plural(manifests.length, "object")}`, planning);
+    const trial = await planWithProgress(cluster, { name: "diff", settings, manifests, compareSecrets: true });
     const problem = cluster.problem();
     if (problem !== null) throw new Error(problem);
     await printTrial(trial, flags.output);
@@ -46,6 +47,17 @@ export async function runDiff(flags: DiffFlags): Promise<number> {
   } finally {
     cluster.close();
   }
+}
+
+function planWithProgress(cluster: Cluster, request: TrialRequest): Promise<Trial> {
+  let store: Reader | undefined;
+  const start: StartEngine = (parts) => {
+    store = parts.store;
+    return startEngine(parts);
+  };
+  const total = plural(request.manifests.length, "object");
+  const status = async (): Promise<string> => `Planned ${store ? await countPlanned(store) : 0} of ${total}`;
+  return withProgress(status, planTrial(start, cluster, request));
 }
 
 async function refuseOtherNamespaces(cluster: Cluster, manifests: Manifest[], namespace: string): Promise<void> {
@@ -69,6 +81,8 @@ async function readRules(file: string): Promise<Rule[]> {
   const parsed = rulesSchema.safeParse(text.value ?? []);
   if (parsed.success) return parsed.data;
   throw new Error(
-    parsed.error.issues.map(({ path, message }) => `${file}, line ${text.lineOf(path)}: ${message}`).join("\n"),
+    parsed.error.issues
+      .map(({ path, message }) => `${file}, line ${text.lineOf(path as (string | number)[])}: ${message}`)
+      .join("\n"),
   );
 }

@@ -88,10 +88,10 @@ export function createFacade({ store, engines, fetching, auth, provider, log, pu
     getSource: (caller, name) => getSource(seenBy(caller), name),
     putSource: (caller, name, settings) => engines.put(name, settings, caller),
     deleteSource: (caller, name) => engines.of(name).sources.delete(name, caller),
-    async pushManifests(caller, name, body) {
+    async pushManifests(caller, name, body, commit) {
       const { cluster } = await getSource(store, name);
       const namespaces = namespaceLimit(caller, ["submitter"], { cluster, source: name });
-      return engines.of(name).sources.push(name, await manifestsIn(body), caller, namespaces);
+      return engines.of(name).sources.push(name, await manifestsIn(body), caller, namespaces, commit);
     },
     previewSettings: async (_, name, settings) =>
       engines.on(settings.cluster ?? (await findSource(store, name))?.cluster).previewSettings(name, settings),

@@ -3,6 +3,7 @@ import type { Client } from "../api/client";
 import type { Revision } from "../api/contract";
 import { isApiError } from "../api/error";
 import { describeRef } from "../manifest/identity";
+import { withProgress } from "./terminal";
 
 const POLL_MS = 2000;
 
@@ -12,18 +13,41 @@ interface Outcome {
 }
 
 /** Polls, so that a server that restarts costs only a few unanswered requests. */
-export async function waitForOutcome(client: Client, id: string, seconds: number | undefined): Promise<Outcome> {
+export function waitForOutcome(client: Client, id: string, seconds: number | undefined): Promise<Outcome> {
   const signal = seconds === undefined ? undefined : AbortSignal.timeout(seconds * 1000);
-  while (!signal?.aborted) {
-    try {
-      const outcome = outcomeOf(await client("GET /revisions/{id}", { params: { id }, signal }));
-      if (outcome) return outcome;
-    } catch (error) {
-      if (isApiError(error) && error.problem.status < 500) throw error;
+  let status = "Waiting for the server";
+
+  async function poll(): Promise<Outcome> {
+    while (!signal?.aborted) {
+      try {
+        const revision = await client("GET /revisions/{id}", { params: { id }, signal });
+        const outcome = outcomeOf(revision);
+        if (outcome) return outcome;
+        status = `Waiting: ${statusOf(revision)}`;
+      } catch (error) {
+        if (isApiError(error) && error.problem.status < 500 && error.problem.status !== 429) throw error;
+        if (!signal?.aborted) status = "Waiting for the server";
+      }
+      await sleep(POLL_MS, undefined, { signal }).catch(() => undefined);
     }
-    await sleep(POLL_MS, undefined, { signal }).catch(() => undefined);
+    return { code: 3, message: `Time ran out. The revision stays open for review.\n${status}` };
   }
-  return { code: 3, message: "Time ran out. The revision stays open for review." };
+  return withProgress(() => status, poll());
+}
+
+/** Such as `2 applied; 3 pending (1 of 2, needs someone from sre)`. */
+export function statusOf({ counts, reconciliations }: Revision): string {
+  const tally = new Map<string, number>(counts.unknown > 0 ? [["unknown", counts.unknown]] : []);
+  for (const row of reconciliations) {
+    const standing = standingOf(row);
+    tally.set(standing, (tally.get(standing) ?? 0) + 1);
+  }
+  return [...tally].map(([standing, count]) => `${count} ${standing}`).join("; ");
+}
+
+function standingOf({ state, approval }: Revision["reconciliations"][number]): string {
+  if (state === "pending" && approval?.needs) return `pending (${approval.needs})`;
+  return state === "approved" && approval?.frozen ? `approved (frozen until ${approval.frozen.until})` : state;
 }
 
 function outcomeOf({ current, counts, reconciliations }: Revision): Outcome | null {

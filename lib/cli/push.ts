@@ -1,15 +1,21 @@
 import { createClient, type Client } from "../api/client";
+import type { RevisionFlag } from "../api/contract";
 import { isApiError } from "../api/error";
 import { parseToken } from "../auth/admin-token";
-import { printJson } from "../manifest/json-text";
+import { describeRef, type ObjectRef } from "../manifest/identity";
+import type { Verdict } from "../plan/plan";
+import { plural } from "../plan/wording";
 import { tallyOf } from "../report/trial";
 import { printTrial, type Format } from "./diff-output";
 import { readInput, type InputFlags } from "./manifest-input";
-import { waitForOutcome } from "./push-wait";
+import { describeCommit } from "./push-commit";
+import { statusOf, waitForOutcome } from "./push-wait";
+import { bodyOf } from "./pushed-manifests";
 import { print, printable, say, withProgress } from "./terminal";
 
 export interface PushFlags extends InputFlags {
   server: string;
+  commit?: string;
   create?: true;
   namespace?: string;
   wait?: true;
@@ -29,23 +35,43 @@ export async function runPush(name: string, flags: PushFlags): Promise<number> {
   for (const [flag, needed] of NEEDS)
     if (flags[flag] && !flags[needed]) throw new Error(`--${flag} needs --${needed}.`);
   const client = clientOf(flags.server);
-  const body = (await readInput(flags)).map(({ object }) => printJson(object)).join("\n---\n");
+  const manifests = await readInput(flags);
+  const body = bodyOf(manifests);
+  const query = flags.commit === undefined ? {} : await describeCommit(flags.commit);
+  const planning = `Planning ${plural(manifests.length, "object")}`;
   await ensureSource(client, name, flags);
   const request = { params: { name }, body };
 
   if (flags.preview) {
-    const { url, ...preview } = await withProgress("Planning", client("POST /sources/{name}/previews", request));
+    const { url, ...preview } = await withProgress(() => planning, client("POST /sources/{name}/previews", request));
     say(`Preview of ${name}: ${tallyOf(preview.counts)}\nIt cannot be approved, and expires at ${preview.expiresAt}.`);
+    if (!flags.output) for (const line of troublesOf(preview.flags, preview.objects)) say(line);
     await (flags.output ? printTrial(preview, flags.output, url) : print(`${printable(url)}\n`));
     return preview.counts.invalid + preview.counts.unknown > 0 ? 2 : 0;
   }
-  const { url, counts, revisionId } = await withProgress("Planning", client("PUT /sources/{name}/manifests", request));
+  const { url, counts, revisionId, ...pushed } = await withProgress(
+    () => planning,
+    client("PUT /sources/{name}/manifests", { ...request, query }),
+  );
   say(`Pushed to ${name}: ${tallyOf(counts)}`);
   await print(`${printable(url)}\n`);
+  // The push has succeeded, whether or not more can be said of it.
+  const revision = await client("GET /revisions/{id}", { params: { id: revisionId } }).catch(() => undefined);
+  for (const line of troublesOf(pushed.flags, revision?.unplanned ?? [])) say(line);
+  if (revision?.reconciliations.length) say(`Changes: ${statusOf(revision)}`);
   if (!flags.wait) return 0;
-  const { code, message } = await withProgress("Waiting", waitForOutcome(client, revisionId, flags.timeout));
+  const { code, message } = await waitForOutcome(client, revisionId, flags.timeout);
   say(message);
   return code;
+}
+
+function troublesOf(flags: RevisionFlag[], objects: (ObjectRef & { verdict: Verdict; summary: string })[]): string[] {
+  return [
+    ...flags.map(({ message }) => `Warning: ${message}`),
+    ...objects
+      .filter(({ verdict }) => verdict === "invalid" || verdict === "unknown")
+      .map((object) => `${describeRef(object)} is ${object.verdict}: ${object.summary}`),
+  ];
 }
 
 function clientOf(server: string): Client {
@@ -57,10 +83,12 @@ function clientOf(server: string): Client {
   return createClient({ url: url.origin, token: parseToken(token, "DRIFTGATE_TOKEN") });
 }
 
-async function ensureSource(client: Client, name: string, { create, namespace }: PushFlags): Promise<void> {
+async function ensureSource(client: Client, name: string, { create, namespace, server }: PushFlags): Promise<void> {
   try {
     await client("GET /sources/{name}", { params: { name } });
   } catch (cause) {
+    if (isApiError(cause) && cause.problem.code === "unavailable")
+      throw new Error(`${server}: ${cause.message}`, { cause });
     if (!isApiError(cause) || cause.problem.code !== "not-found") throw cause;
     if (!create) throw new Error(`There is no source named ${name}. To make one, push with --create.`, { cause });
     await client("PUT /sources/{name}", { params: { name }, body: { type: "push", namespace } });

@@ -24,15 +24,35 @@ export function say(text: string): void {
   console.error(printable(text));
 }
 
-/** Shows on a terminal that long work is still going. */
-export async function withProgress<Result>(label: string, work: Promise<Result>): Promise<Result> {
-  if (!process.stderr.isTTY) return work;
-  let seconds = 0;
-  const timer = setInterval(() => process.stderr.write(`\r${label} (${++seconds} s)`), 1000);
+const LOGGED_EVERY_SECONDS = 10;
+
+/** Shows how far long work has come: in place on a terminal, and otherwise as a line now and then, if it has moved. */
+export async function withProgress<Result>(
+  status: () => string | Promise<string>,
+  work: Promise<Result>,
+): Promise<Result> {
+  const { stderr } = process;
+  const started = Date.now();
+  let [logged, loggedAt, isOver] = ["", 0, false];
+
+  function show(text: string): void {
+    if (isOver) return;
+    const seconds = Math.round((Date.now() - started) / 1000);
+    // A line that wraps could not be drawn over.
+    if (stderr.isTTY)
+      stderr.write(`\r\x1b[K${printable(`${text} (${seconds} s)`).slice(0, (stderr.columns || 80) - 1)}`);
+    else if (text !== logged && seconds - loggedAt >= LOGGED_EVERY_SECONDS) {
+      say(text);
+      [logged, loggedAt] = [text, seconds];
+    }
+  }
+  // If the status cannot be had, the work says why.
+  const timer = setInterval(() => void Promise.resolve(status()).then(show, () => undefined), 1000);
   try {
     return await work;
   } finally {
+    isOver = true;
     clearInterval(timer);
-    if (seconds > 0) process.stderr.write("\r\x1b[K");
+    if (stderr.isTTY) stderr.write("\r\x1b[K");
   }
 }

@@ -24,7 +24,7 @@ import { previewPush } from "./preview-push";
 import { previewRule } from "./preview-rule";
 import { previewSettings } from "./preview-settings";
 import { Registry } from "./registry";
-import type { TrialRequest } from "./trial";
+import type { StartEngine, TrialRequest } from "./trial";
 import type { EngineStats } from "./stats";
 import { Writer } from "./writer";
 
@@ -53,7 +53,10 @@ export async function startEngine({
   cluster,
   log,
   fetching = NO_ACCESS,
+  outer,
 }: {
+  /** For a trial: the registry of the engine that runs it. */
+  outer?: Registry;
   fetching?: FetchAccess;
   store: Store;
   cluster: Cluster;
@@ -63,14 +66,20 @@ export async function startEngine({
   setMaxListeners(Infinity, stopping.signal);
   const misplaced = new Set<string>();
 
-  const registry = new Registry(store, cluster, {
-    watched: (id) => void planner.queue(id),
-    expired: (ids) => void planner.queueAll(ids),
-    lapsed: (source, rules) =>
-      void recordExpiries(store, source, rules).catch((err: unknown) =>
-        log.error({ err, source }, "Could not record a rule's expiry"),
-      ),
-  });
+  const registry = new Registry(
+    store,
+    cluster,
+    {
+      watched: (id) => void planner.queue(id),
+      expired: (ids) => void planner.queueAll(ids),
+      lapsed: (source, rules) =>
+        void recordExpiries(store, source, rules).catch((err: unknown) =>
+          log.error({ err, source }, "Could not record a rule's expiry"),
+        ),
+    },
+    outer,
+  );
+  const startTrial: StartEngine = (parts) => startEngine({ ...parts, outer: registry });
   const context = { store, cluster, registry, log, writes: { applied: 0, failed: 0, deferred: 0 } };
   const planner: Planner = new Planner(context, { replanned: (id) => writer.nudge(id), misplaced: placeAgain });
   const writer = new Writer(context, planner);
@@ -134,9 +143,9 @@ export async function startEngine({
 
   return {
     sources,
-    previewPush: (request, namespaces) => previewPush(startEngine, cluster, store, request, namespaces),
+    previewPush: (request, namespaces) => previewPush(startTrial, cluster, store, request, namespaces),
     previewSettings: async (source, settings) =>
-      previewSettings(startEngine, context, source, settings, await sources.trial(source, settings)),
+      previewSettings(startTrial, context, source, settings, await sources.trial(source, settings)),
     previewRule: (source, request) => previewRule(context, source, request),
     editRules: (source, edit, by) => sources.changeRules(source, by, (lists) => withEdit(lists, edit, by)),
     addRule: (source, rule, by) => sources.changeRules(source, by, (lists) => withRule(lists, rule, by)),

@@ -65,6 +65,8 @@ export class Registry {
     private readonly store: Store,
     private readonly cluster: Cluster,
     private readonly listeners: Listeners,
+    /** For a trial: the real registry, whose other sources keep their claims. */
+    private readonly outer?: Registry,
   ) {}
 
   get(id: string): Entry | undefined {
@@ -82,7 +84,8 @@ export class Registry {
   /** The entry that claimed this object first, if that is another. An observer neither claims nor has rivals. */
   rivalOf(entry: Entry): Entry | undefined {
     if (observes(entry.wanted)) return undefined;
-    const claims = [...this.#claimantsOf(entry)].filter(
+    const others = this.outer ? [...this.outer.#claimantsOf(entry)].filter(({ id }) => id !== entry.id) : [];
+    const claims = [...this.#claimantsOf(entry), ...others].filter(
       ({ wanted }) =>
         wanted.claim !== null && !observes(wanted) && whyOutside(wanted.source.confine, wanted.ref) === null,
     );

@@ -12,7 +12,8 @@ import type { Sources } from "../sources/sources";
 import { countVerdicts } from "../store/counts";
 import { objectHeads } from "../store/desired";
 import { getObject } from "../store/objects";
-import { copyObjects, openScratchStore } from "../store/scratch";
+import { flagsFor } from "../store/revision-flags";
+import { copyObjects, idsOutOfSync, openScratchStore } from "../store/scratch";
 import type { Reader, Store } from "../store/store";
 
 /** `startEngine`. It is passed in because an engine runs trials itself. */
@@ -83,20 +84,21 @@ export async function planTrial(
         plan,
       });
     }
-    return trial;
+    return { ...trial, flags: flagsFor(manifests.length, trial.counts.delete) };
   } finally {
     await engine.stop();
     await store.close();
   }
 }
 
-async function readTrial(store: Store, source: string, cluster: string): Promise<Trial> {
+async function readTrial(store: Store, source: string, cluster: string): Promise<Omit<Trial, "flags">> {
   const objects: Trial["objects"] = [];
   const members = [];
-  for (const { id, ref } of await objectHeads(store, source)) {
+  for (const id of await idsOutOfSync(store)) {
     await giveWay();
-    const { verdict, summary, plan } = await getObject(store, id);
-    if (verdict !== "in-sync") objects.push({ id, cluster, ...ref, verdict, summary, plan });
+    const { apiVersion, kind, namespace, name, verdict, summary, plan } = await getObject(store, id);
+    const ref = { apiVersion, kind, namespace, name };
+    objects.push({ id, cluster, ...ref, verdict, summary, plan });
     if (isChange(verdict)) members.push({ id, object: ref, change: changeOf(plan, (text) => store.vault.hash(text)) });
   }
   return { source, cluster, counts: await countVerdicts(store, source), ...groupChanges(members), objects };

@@ -19,7 +19,8 @@ export interface ExportedReconciliation {
 
 interface Member {
   id: string;
-  state: string;
+  /** Null for a change that is only tried out. */
+  state: string | null;
   checkedAt: string | null;
   object: ObjectRef;
 }
@@ -29,6 +30,7 @@ export interface ExportedRevision extends GroupedChanges {
   cluster: string;
   counts: Partial<Record<Verdict, number>>;
   current: boolean;
+  isPreview?: boolean;
   flags?: readonly { message: string }[];
   reconciliations: readonly Member[];
   unplanned: readonly (ObjectRef & { verdict: Verdict; summary: string })[];
@@ -60,17 +62,20 @@ export function reconciliationMarkdown(
 
 /** For a pull request: one entry for each group, the riskiest first. `url` is the revision's page. */
 export function revisionMarkdown(revision: ExportedRevision, url?: string): string {
-  const { source, cluster, current, counts, reconciliations, unplanned, groups } = revision;
+  const { source, cluster, current, isPreview, counts, reconciliations, unplanned, groups } = revision;
   const byId = new Map(reconciliations.map((member) => [member.id, member]));
   const impacts = revision.impacts.filter(({ kind }) => kind !== "unverified" || !areChecked(reconciliations));
   const tally = Object.entries(counts).flatMap(([verdict, count]) => (count > 0 ? [`${count} ${verdict}`] : []));
+  const states = statesOf(reconciliations);
+  const label = isPreview ? "Open the preview" : "Review in Driftgate";
   const moreUnplanned = unplanned.length - MAX_UNPLANNED;
   const blocks = [
     `### Driftgate: ${code(source)} on cluster ${code(cluster)}\n`,
+    ...(isPreview ? ["This is a preview, and cannot be approved.\n"] : []),
     ...(current ? [] : ["**A later revision has replaced this one.**\n"]),
     ...(revision.flags ?? []).map(({ message }) => `**${prose(message)}**\n`),
     `Objects: ${tally.join(" · ") || "none"}\n`,
-    ...(reconciliations.length > 0 ? [`Changes: ${statesOf(reconciliations)}\n`] : []),
+    ...(states.length > 0 ? [`Changes: ${states.join(" · ")}\n`] : []),
     ...impacts.map(({ message, risk }) => `- ${risk === "danger" ? "**Danger:** " : ""}${prose(message)}`),
     ...unplanned
       .slice(0, MAX_UNPLANNED)
@@ -83,20 +88,17 @@ export function revisionMarkdown(revision: ExportedRevision, url?: string): stri
       ),
     ),
   ];
-  return fit(
-    blocks,
-    (omitted) => `\n${omissionOf(omitted, "group")}${url === undefined ? "" : link("Review in Driftgate", url)}`,
-  );
+  return fit(blocks, (omitted) => `\n${omissionOf(omitted, "group")}${url === undefined ? "" : link(label, url)}`);
 }
 
 function omissionOf(omitted: number, noun: string): string {
   return omitted > 0 ? `**Too long for a comment: ${plural(omitted, `more ${noun}`)} left out.** ` : "";
 }
 
-function statesOf(members: readonly Member[]): string {
+function statesOf(members: readonly Member[]): string[] {
   const counts = new Map<string, number>();
-  for (const { state } of members) counts.set(state, (counts.get(state) ?? 0) + 1);
-  return [...counts].map(([state, count]) => `${count} ${state}`).join(" · ");
+  for (const { state } of members) if (state !== null) counts.set(state, (counts.get(state) ?? 0) + 1);
+  return [...counts].map(([state, count]) => `${count} ${state}`);
 }
 
 /** A plan that was frozen unverified may have had its dry run since. */
@@ -108,7 +110,7 @@ function groupBlock(group: Group, members: Member[]): string {
   const names = members.map(({ object }) => code(describeRef(object)));
   return [
     `\n#### ${prose(group.title)}\n`,
-    `${group.verdict} ${listOf(names, MAX_NAMES)} · ${statesOf(members)}\n`,
+    `${[`${group.verdict} ${listOf(names, MAX_NAMES)}`, ...statesOf(members)].join(" · ")}\n`,
     ...group.impacts.map(({ message }) => `- **Impact:** ${prose(message)}`),
     ...group.warnings.map((message) => `- **Warning:** ${prose(message)}`),
     ...(group.verified || areChecked(members) ? [] : [UNVERIFIED]),

@@ -7,6 +7,7 @@ export interface ReportedTrial extends GroupedChanges {
   source: string;
   cluster: string;
   counts: Record<Verdict, number>;
+  flags: readonly { message: string }[];
   objects: readonly (ObjectRef & { id: string; verdict: Verdict; summary: string; plan: Plan })[];
 }
 
@@ -22,7 +23,7 @@ export function tallyOf(counts: Record<Verdict, number>): string {
 /** For a pull request. `url` is the preview's page, if it has one. */
 export function trialMarkdown(trial: ReportedTrial, url?: string): string {
   const changes = trial.objects.filter(({ verdict }) => isChange(verdict));
-  const reconciliations = changes.map((object) => ({ id: object.id, object, state: "previewed", checkedAt: null }));
+  const reconciliations = changes.map((object) => ({ id: object.id, object, state: null, checkedAt: null }));
   const unplanned = trial.objects.filter(({ verdict }) => !isChange(verdict));
-  return revisionMarkdown({ ...trial, current: true, reconciliations, unplanned }, url);
+  return revisionMarkdown({ ...trial, current: true, isPreview: url !== undefined, reconciliations, unplanned }, url);
 }

@@ -39,7 +39,7 @@ export class Reviser {
       await giveWay();
       desired.push({ manifest: object, hash: vault.hash(canonicalJson(object)) });
     }
-    const files = manifests.map((manifest) => (origin.type === "push" ? null : (manifest.origin.file ?? null)));
+    const files = manifests.map((manifest) => manifest.origin.file ?? null);
     const hashes = desired.map(({ hash }, index) => hash + (files[index] ?? ""));
     const contentHash = vault.hash(hashes.sort().join());
     if (source.revisionId !== null && contentHash === (await revisionHash(this.store, source.revisionId)))
@@ -53,7 +53,8 @@ export class Reviser {
       manifests.map(({ object }, index) => [objectIdOf(source, place(object)), files[index] ?? null]),
     );
     const revisionId = nextId();
-    const message = origin.type === "git" ? `${origin.commit.hash} ${origin.commit.subject}` : undefined;
+    const commit = origin.type === "directory" ? undefined : origin.commit;
+    const message = commit && `${commit.hash} ${commit.subject}`;
     const subject = { source: source.name, revisionId, summary: `A revision of ${plural(desired.length, "object")}` };
     return {
       revisionId,

@@ -1,5 +1,5 @@
 import type { Logger } from "pino";
-import type { PushResult, Source, SourceRules, SourceSettings } from "../api/contract";
+import type { Commit, PushResult, Source, SourceRules, SourceSettings } from "../api/contract";
 import { ApiError } from "../api/error";
 import type { Cluster } from "../cluster/cluster";
 import type { FetchAccess } from "../fetch/access";
@@ -197,6 +197,7 @@ export class Sources {
     manifests: readonly Manifest[],
     by: Actor,
     namespaces: string[] | null = null,
+    commit?: Commit,
   ): Promise<Omit<PushResult, "url">> {
     return this.#turns.take(name, async () => {
       const source = await getSource(this.store, name);
@@ -206,7 +207,7 @@ export class Sources {
           `${name} is a ${source.type} source, so manifests cannot be pushed to it.`,
         );
       await checkReach(this.cluster, this.store, source, manifests, namespaces);
-      const { revisionId, save } = await this.#reviser.revise(source, pushed(manifests, by));
+      const { revisionId, save } = await this.#reviser.revise(source, pushed(manifests, by, commit));
       if (save) await this.store.transaction(save);
       await this.follower.follow(name);
       return { revisionId, counts: await countVerdicts(this.store, name), flags: await flagsOf(this.store, name) };
@@ -263,6 +264,6 @@ export class Sources {
   }
 }
 
-function pushed(manifests: readonly Manifest[], by: Actor): Load {
-  return { manifests, by, origin: { type: "push" }, inputsHash: null };
+function pushed(manifests: readonly Manifest[], by: Actor, commit?: Commit): Load {
+  return { manifests, by, origin: { type: "push", commit }, inputsHash: null };
 }

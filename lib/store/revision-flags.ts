@@ -19,8 +19,10 @@ export async function flagsOf({ db }: Reader, source: string): Promise<RevisionF
     .where("verdict", "=", "delete")
     .where("state", "not in", ["superseded", "resolved", "withdrawn"])
     .executeTakeFirstOrThrow();
-  const [held, deleted] = [Number(objects.count), Number(deletes.count)];
+  return flagsFor(Number(objects.count), Number(deletes.count));
+}
 
+export function flagsFor(held: number, deleted: number): RevisionFlag[] {
   const flags: RevisionFlag[] = [];
   if (held === 0) flags.push({ kind: "empty", message: "This revision holds no objects." });
   if (deleted > held) {

@@ -22,3 +22,19 @@ export async function copyObjects(from: Reader, to: Reader, ids: readonly string
     if (rows.length > 0) await to.db.insertInto("objects").values(unplanned).execute();
   }
 }
+
+export async function countPlanned({ db }: Reader): Promise<number> {
+  const planned = db.selectFrom("objects").select(db.fn.countAll().as("count")).where("result_hash", "is not", null);
+  return Number((await planned.executeTakeFirstOrThrow()).count);
+}
+
+/** In the order of the list of objects. */
+export async function idsOutOfSync({ db }: Reader): Promise<string[]> {
+  const rows = await db
+    .selectFrom("objects")
+    .select("id")
+    .where("verdict", "!=", "in-sync")
+    .orderBy("sort_key")
+    .execute();
+  return rows.map(({ id }) => id);
+}

@@ -114,8 +114,20 @@ export type GitCredentials = z.infer<typeof credentialsSchema>;
 export const commitSchema = z.object({ hash: z.string(), author: z.string(), subject: z.string() });
 export type Commit = z.infer<typeof commitSchema>;
 
+export const MAX_COMMIT_TEXT = 300;
+const stated = z.string().max(MAX_COMMIT_TEXT).default("");
+export const pushQuerySchema = z.object({
+  commit: z
+    .string()
+    .regex(/^[0-9a-f]{7,64}$/, "Give a commit's hash")
+    .optional()
+    .describe("What the manifests were made from"),
+  author: stated,
+  subject: stated,
+});
+
 export const revisionOriginSchema = z.discriminatedUnion("type", [
-  z.object({ type: z.literal("push") }),
+  z.object({ type: z.literal("push"), commit: commitSchema.optional().describe("As the submitter stated it") }),
   z.object({ type: z.literal("directory"), renderer: z.enum(RENDERERS) }),
   z.object({ type: z.literal("git"), renderer: z.enum(RENDERERS), commit: commitSchema }),
 ]);

@@ -1,12 +1,13 @@
 import { z } from "zod";
 import { groupedChangesSchema } from "../../report/group-schemas";
-import { address, counts, timestamp, verdict } from "./common";
+import { address, counts, flags, timestamp, verdict } from "./common";
 import { planSchema } from "./plans";
 
 export const trialSchema = z.object({
   source: z.string(),
   cluster: z.string(),
   counts,
+  flags,
   ...groupedChangesSchema.shape,
   objects: z
     .array(z.object({ id: z.string(), ...address.shape, verdict, summary: z.string(), plan: planSchema }))
