@@ -1,5 +1,6 @@
 import { useState, type ReactNode } from "react";
 import { useIdentity } from "@/components/access/identity";
+import { describeNeeds } from "@/components/policy/needs";
 import { Button } from "@/components/ui/button";
 import { Dialog } from "@/components/ui/dialog";
 import { CommentInput } from "@/components/ui/input";
@@ -41,11 +42,17 @@ export function BatchDialog({ decision, rows, onDecided, onClose }: Props): Reac
   const [verb, done] = WORDS[decision];
   const label = `${verb} ${plural(included.length, "object")}`;
   const failed = decision === "approve" ? progress?.rows.filter(({ state }) => state === "failed") : [];
+  const short =
+    decision === "approve" && progress ? progress.rows.filter((row) => describeNeeds(row) !== null).length : 0;
   const next = progress ? (failed ?? []) : included;
 
   return (
     <Dialog
-      title={progress ? `${included.length - progress.refusals.size} of ${included.length} ${done}` : label}
+      title={
+        progress
+          ? `${included.length - progress.refusals.size} of ${included.length} ${done}${short > 0 ? ` by you, ${short} still short of approvals` : ""}`
+          : label
+      }
       closeLabel={progress ? "Close" : "Cancel"}
       onClose={onClose}
       onSubmit={() => batch.send(next, comment.trim() || undefined)}

@@ -1,5 +1,6 @@
 import Link from "next/link";
 import type { ReactNode } from "react";
+import { describeNeeds } from "@/components/policy/needs";
 import { VerdictBadge } from "@/components/ui/badge";
 import type { ProblemDocument, ReconciliationRow } from "@/lib/api/contract";
 import { describeRef } from "@/lib/manifest/identity";
@@ -57,7 +58,10 @@ export function BatchOutcome({ row, refusal }: { row: ReconciliationRow; refusal
 }
 
 /** Why a reconciliation is stuck or has failed. Null if all is well. */
-export function remarkOf({ message, health }: ReconciliationRow): string | null {
+export function remarkOf(row: ReconciliationRow): string | null {
+  const { message, health } = row;
+  const needs = describeNeeds(row);
+  if (needs !== null) return message === null ? needs : `${message} ${needs}`;
   return message ?? (health && health.status !== "current" ? health.message : null);
 }
 

@@ -33,7 +33,7 @@ export function useBatch(decision: DecisionKind, rows: ReconciliationRow[], onDe
   const live = revisions.flatMap(({ data }) => data?.reconciliations ?? []);
   const answered = rows.map((row) => {
     const outcome = outcomes?.get(row.id);
-    return outcome && "state" in outcome ? { ...row, state: outcome.state } : row;
+    return outcome && "state" in outcome ? { ...row, state: outcome.state, approval: outcome.approval ?? null } : row;
   });
   const refusals = [...(outcomes?.values() ?? [])].flatMap((one) =>
     "problem" in one ? [[one.id, one.problem] as const] : [],

@@ -1,8 +1,8 @@
 "use client";
 
-import { useQuery } from "@tanstack/react-query";
 import { History as HistoryIcon } from "lucide-react";
 import type { ReactNode } from "react";
+import { useIdentity } from "@/components/access/identity";
 import { ifRenderedFor, isFiltered } from "@/components/list/filter";
 import { Filters, NoMatch } from "@/components/list/filters";
 import { ListPage, Tabs, Toolbar } from "@/components/list/list-page";
@@ -11,12 +11,16 @@ import { Search } from "@/components/list/search";
 import { usePages } from "@/components/list/use-pages";
 import { useView } from "@/components/list/use-view";
 import { api } from "@/components/live/api";
+import { ButtonLink } from "@/components/ui/button";
 import { Empty } from "@/components/ui/empty";
+import { hrefOf } from "@/components/ui/href";
 import { Notice } from "@/components/ui/notice";
 import { QueryLink } from "@/components/ui/query-link";
 import type { HistoryEntry, Page } from "@/lib/api/contract";
+import { mayEverywhere } from "@/lib/api/may";
 import { Entry } from "./entry";
 import { historyFilterIn, SUBJECTS, type HistoryFilter } from "./query";
+import { useSourceChoice } from "./use-source-choice";
 
 export function History({ initial }: { initial: { query: HistoryFilter; page: Page<HistoryEntry> } }): ReactNode {
   const { params, hrefWith } = useView();
@@ -27,13 +31,9 @@ export function History({ initial }: { initial: { query: HistoryFilter; page: Pa
     first: ifRenderedFor(filter, initial)?.page,
     fetchPage: (page, signal) => api("GET /history", { query: { ...filter, ...page }, signal }),
   });
-  const sources = useQuery({
-    queryKey: ["source-names"],
-    queryFn: ({ signal }) => api("GET /sources", { query: { limit: 1000 }, signal }),
-    meta: { topics: ["sources"] },
-  });
+  const sources = useSourceChoice();
+  const isAuditor = mayEverywhere(useIdentity(), "admin");
 
-  const options = sources.data?.items.map(({ name }) => ({ value: name, label: name })) ?? [];
   const tabs = [undefined, ...SUBJECTS].map((subject) => ({
     label: subject?.label ?? "All",
     href: hrefWith({ view: subject?.name }),
@@ -46,10 +46,22 @@ export function History({ initial }: { initial: { query: HistoryFilter; page: Pa
   );
 
   return (
-    <ListPage title="History" tools={<Search label="Search the history" />}>
+    <ListPage
+      title="History"
+      tools={
+        <>
+          {isAuditor && (
+            <ButtonLink href={hrefOf("/audit", { source: filter.source, object: filter.object })} prefetch={false}>
+              Audit log
+            </ButtonLink>
+          )}
+          <Search label="Search the history" />
+        </>
+      }
+    >
       <Toolbar>
         <Tabs label="Views" tabs={tabs} />
-        <Filters choices={[{ name: "source", label: "Source", options }]} />
+        <Filters choices={[sources]} />
       </Toolbar>
       {filter.object !== undefined && (
         <Notice

@@ -1,6 +1,7 @@
-import { CircleX, Hourglass, TriangleAlert } from "lucide-react";
+import { CircleX, Hourglass, ShieldCheck, TriangleAlert } from "lucide-react";
 import type { ReactNode } from "react";
 import { Remark, Row } from "@/components/list/row";
+import { describeNeeds } from "@/components/policy/needs";
 import { Age } from "@/components/ui/age";
 import { StateBadge } from "@/components/ui/badge";
 import type { ReconciliationRow } from "@/lib/api/contract";
@@ -16,6 +17,7 @@ interface Props {
 
 export function InboxRow({ row, selected, onToggle }: Props): ReactNode {
   const { id, object, state, message } = row;
+  const needs = describeNeeds(row);
   return (
     <Row
       href={`/reconciliations/${id}`}
@@ -44,6 +46,11 @@ export function InboxRow({ row, selected, onToggle }: Props): ReactNode {
         <Remark tone={needsConfirmation(row) ? "red" : "amber"} icon={TriangleAlert}>
           {row.impacts.length > 1 && <b>{row.impacts.length} impacts: </b>}
           {row.impacts.map((impact) => impact.message).join(" · ")}
+        </Remark>
+      )}
+      {needs && (
+        <Remark tone="violet" icon={ShieldCheck}>
+          {needs}
         </Remark>
       )}
       {message && (

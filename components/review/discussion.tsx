@@ -1,4 +1,4 @@
-import { Ban, Check, MessageSquare, Undo2 } from "lucide-react";
+import { Ban, Check, MessageSquare, ShieldAlert, Undo2 } from "lucide-react";
 import type { ReactNode } from "react";
 import { Age } from "@/components/ui/age";
 import type { Reconciliation } from "@/lib/api/contract";
@@ -6,6 +6,7 @@ import styles from "./review.module.css";
 
 const LOOKS = {
   approve: { verb: "approved", icon: <Check /> },
+  override: { verb: "overrode the policies", icon: <ShieldAlert /> },
   reject: { verb: "rejected", icon: <Ban /> },
   reopen: { verb: "reopened", icon: <Undo2 /> },
   comment: { verb: "commented", icon: <MessageSquare /> },
@@ -19,7 +20,10 @@ interface Props {
 
 /** Decisions and comments, oldest first. */
 export function Discussion({ reconciliation: { decisions, comments }, latest }: Props): ReactNode {
-  const entries = [...decisions, ...comments.map((one) => ({ ...one, decision: "comment" as const }))];
+  const decided = decisions.map(({ override, ...one }) =>
+    override === undefined ? one : { ...one, decision: "override" as const, comment: override },
+  );
+  const entries = [...decided, ...comments.map((one) => ({ ...one, decision: "comment" as const }))];
   if (entries.length === 0) return null;
   return (
     <ol className={styles.discussion} aria-label="Decisions and discussion" data-brief={latest !== undefined}>

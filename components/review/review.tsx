@@ -4,6 +4,7 @@ import Link from "next/link";
 import type { ReactNode } from "react";
 import { KeepObstacle } from "@/components/plan/field-item";
 import { PlanView } from "@/components/plan/plan-view";
+import { PolicyNotice } from "@/components/policy/policy-notice";
 import { ShareButton } from "@/components/share/share-button";
 import { Age } from "@/components/ui/age";
 import { StateBadge } from "@/components/ui/badge";
@@ -57,6 +58,10 @@ export function Review({ initialJson }: { initialJson: string }): ReactNode {
       >
         {keeping}
         <Progress reconciliation={reconciliation} refusal={decide.error} />
+        <PolicyNotice
+          reconciliation={reconciliation}
+          onOverride={(override) => decide.mutate({ decision: "approve", ...override })}
+        />
         {health && <Rollout health={health} of="written" />}
         <Discussion reconciliation={reconciliation} latest={3} />
       </ObjectHeader>

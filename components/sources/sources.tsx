@@ -1,6 +1,6 @@
 "use client";
 
-import { CircleX, Link2 } from "lucide-react";
+import { CircleX, Link2, ShieldCheck } from "lucide-react";
 import Link from "next/link";
 import { useState, type ReactNode } from "react";
 import { ListPage } from "@/components/list/list-page";
@@ -28,17 +28,22 @@ export function Sources({ initialJson }: { initialJson: string }): ReactNode {
     first,
     fetchPage: (query, signal) => api("GET /sources", { query, signal }),
   });
-  const shares = (
-    <ButtonLink href="/shares" prefetch={false}>
-      <Link2 /> Share links
-    </ButtonLink>
+  const links = (
+    <>
+      <ButtonLink href="/policies" prefetch={false}>
+        <ShieldCheck /> Policies
+      </ButtonLink>
+      <ButtonLink href="/shares" prefetch={false}>
+        <Link2 /> Share links
+      </ButtonLink>
+    </>
   );
   return (
     <ListPage
       title="Sources"
       tools={
         <>
-          {shares}
+          {links}
           <AddSource />
         </>
       }

@@ -64,7 +64,8 @@ export async function startTestEngine({
 
   return {
     ...{ dataDir, store, logged, sources: engine.sources, stop, put, rows, object, reconciliation },
-    push: (objects, source = "app") => engine.sources.push(source, parseManifests(printJson(objects)), "tester"),
+    push: (objects, source = "app", by = "tester") =>
+      engine.sources.push(source, parseManifests(printJson(objects)), by),
     history: async (query = {}) => (await listReconciliations(store, reconciliationQuerySchema.parse(query))).items,
     /** The object's open reconciliation. */
     open: async (name) => reconciliation((await object(name)).reconciliationId),

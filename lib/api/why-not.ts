@@ -27,13 +27,17 @@ export function whyNot(decision: DecisionKind, { state }: Pick<ReconciliationRow
   return TAKEN_FROM[decision].includes(state) ? null : OBSTACLES[state];
 }
 
-/** As `whyNot`, but also by the caller's roles. */
+/** As `whyNot`, but also by the caller's roles and by the policies. */
 export function whyNotFor(
   caller: Identity,
   decision: DecisionKind,
-  row: Pick<ReconciliationRow, "state" | "object">,
+  row: Pick<ReconciliationRow, "state" | "object" | "approval">,
 ): string | null {
-  return whyNot(decision, row) ?? whyForbidden(caller, "approver", row.object);
+  return (
+    whyNot(decision, row) ??
+    whyForbidden(caller, "approver", row.object) ??
+    (decision === "approve" ? whyNotCounted(caller, row) : null)
+  );
 }
 
 /** Whether approving destroys something, and so must be confirmed with the object's name. */

@@ -1,0 +1,11 @@
+import type { Metadata } from "next";
+import type { ReactNode } from "react";
+import { requireIdentity } from "@/app/session";
+import { Policies } from "@/components/policy/policies";
+import { facade } from "@/lib/api/facade";
+
+export const metadata: Metadata = { title: "Policies" };
+
+export default async function PoliciesPage(): Promise<ReactNode> {
+  return <Policies {...await facade().listPolicies(await requireIdentity("/policies"))} />;
+}

@@ -1,0 +1,18 @@
+import type { ReconciliationRow } from "@/lib/api/contract";
+import { describeFreeze, describeTime, whyNot } from "@/lib/api/why-not";
+import { listOf } from "@/lib/plan/wording";
+
+/** What the policies still ask of a reconciliation that awaits approval. Null if none matches. */
+export function describeNeeds(row: Pick<ReconciliationRow, "state" | "approval">): string | null {
+  if (!row.approval?.needs || whyNot("approve", row) !== null) return null;
+  const { needs, approvers, expiresAt, frozen, notAutomatic } = row.approval;
+  const until = expiresAt === null ? "" : `, until ${describeTime(expiresAt)}`;
+  return [
+    `Approvals: ${needs}.`,
+    approvers.length > 0 && `Approved by ${listOf(approvers.map(({ name }) => name))}${until}.`,
+    frozen && describeFreeze(frozen),
+    notAutomatic && `Not automatic: ${notAutomatic}`,
+  ]
+    .filter(Boolean)
+    .join(" ");
+}

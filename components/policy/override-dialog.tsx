@@ -1,0 +1,61 @@
+import { useState, type ReactNode } from "react";
+import { Impacts } from "@/components/plan/consequences";
+import { Button } from "@/components/ui/button";
+import { Dialog } from "@/components/ui/dialog";
+import { Input } from "@/components/ui/input";
+import type { DecisionRequest, Reconciliation } from "@/lib/api/contract";
+import { needsConfirmation } from "@/lib/api/why-not";
+import { describeRef } from "@/lib/manifest/identity";
+import { listOf } from "@/lib/plan/wording";
+
+export type Override = Pick<DecisionRequest, "override" | "confirm">;
+
+interface Props {
+  reconciliation: Reconciliation;
+  onConfirm: (override: Override) => void;
+  onClose: () => void;
+}
+
+export function OverrideDialog({ reconciliation: { object, plan, approval }, onConfirm, onClose }: Props): ReactNode {
+  const [reason, setReason] = useState("");
+  const [typed, setTyped] = useState("");
+  const dangerous = needsConfirmation(plan);
+  return (
+    <Dialog
+      title={`Override the policies for ${describeRef(object)}?`}
+      onClose={onClose}
+      onSubmit={() => {
+        onConfirm({ override: reason, confirm: typed });
+        onClose();
+      }}
+      action={
+        <Button type="submit" variant="danger" disabled={!reason.trim() || (dangerous && typed !== object.name)}>
+          Override and write
+        </Button>
+      }
+    >
+      <p>
+        This sets aside {listOf(approval?.policies ?? [])} and writes the change now. The audit log marks it, with your
+        name and reason.
+      </p>
+      <Impacts plan={plan} />
+      <label>
+        <span>Reason</span>
+        <Input maxLength={4000} value={reason} onChange={(event) => setReason(event.target.value)} />
+      </label>
+      {dangerous && (
+        <label>
+          <span>
+            Type <strong>{object.name}</strong> to confirm
+          </span>
+          <Input
+            autoCapitalize="none"
+            spellCheck={false}
+            value={typed}
+            onChange={(event) => setTyped(event.target.value)}
+          />
+        </label>
+      )}
+    </Dialog>
+  );
+}
