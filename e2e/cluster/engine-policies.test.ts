@@ -1,0 +1,140 @@
+import { expect, test } from "vitest";
+import { policiesSchema } from "../../lib/policy/schema";
+import { declarePolicies } from "../../lib/review/policies";
+import { listAudit } from "../../lib/store/audit-list";
+import { configMap, inNamespace, startTestEngine } from "../support/engine";
+import { sharedCluster } from "../support/shared-cluster";
+import { until } from "../support/until";
+
+const cluster = sharedCluster();
+const { admin, audit, kubeconfig } = cluster;
+
+const person = (name, groups = [], role = "approver") => ({ person: name, name, email: null, groups, grants: [{ role }] });
+const [ann, bo, cy, root] = [person("ann"), person("bo"), person("cy", ["sre"]), person("root", [], "admin")];
+const settings = (level) => configMap("settings", { level });
+const frozenUntil = (time) => [{ from: "2000-01-01T00:00:00Z", until: new Date(time).toISOString() }];
+const problem = (code) => ({ problem: { code } });
+
+/** A ConfigMap installed at 1, whose manifest ann has set to 2. */
+async function under(policies, options = {}) {
+  const namespace = await cluster.namespace();
+  const live = inNamespace(namespace, settings("1"));
+  await admin.apply(live, { manager: "kubectl" });
+  const gate = await startTestEngine({ kubeconfig, namespace, ...options });
+  const declare = (list) =>
+    declarePolicies(gate.store, policiesSchema.parse(list.map((policy, index) => ({ name: `p${index}`, ...policy }))));
+  await declare(policies);
+  await gate.push([settings("2")], "app", ann);
+  return {
+    ...{ gate, namespace, live, declare, first: (await gate.history())[0] },
+    edit: (level) => admin.patch(live, "merge", { data: { level } }, { manager: "kubectl-edit" }),
+    entries: async (type) => (await listAudit(gate.store, { type: [type], limit: 10 })).items,
+  };
+}
+
+test("writes once the quorum of people is met, and names them in an Event", async () => {
+  const { gate, namespace, live, first } = await under([{ approvals: 2, including: ["sre"] }]);
+  await gate.decide("approve", first, cy);
+  await gate.decide("reject", first, bo);
+  await gate.decide("reopen", first, bo);
+  expect(await gate.decide("approve", first, bo)).toMatchObject({
+    state: "pending",
+    approval: { needs: "1 of 2, needs someone from sre" },
+  });
+  const token = { ...bo, groups: ["sre"], via: { type: "token", id: "t", name: "ci" } };
+  expect((await gate.approveAll([first, first], token)).items).toMatchObject([problem("against-policy"), problem("against-policy")]);
+  expect(await audit.writes({ namespace })).toEqual([]);
+
+  await gate.decide("approve", first, cy);
+  expect((await gate.outcome(first)).state).toBe("applied");
+  const event = { apiVersion: "v1", kind: "Event", metadata: { namespace, name: `driftgate.${first.id}` } };
+  expect(await until("the Event", () => admin.get(event))).toMatchObject({
+    involvedObject: { kind: "ConfigMap", name: "settings", uid: (await admin.get(live)).metadata.uid },
+    message: expect.stringContaining("approved by bo and cy"),
+  });
+});
+
+test("a submitter stays one through later revisions, until their manifest has been written", async () => {
+  const { gate, first } = await under([{ notBySubmitter: true }]);
+  await gate.push([settings("2"), configMap("other", {})], "app", cy);
+  await expect(gate.decide("approve", first, ann)).rejects.toMatchObject(problem("against-policy"));
+  await gate.push([settings("3")], "app", bo);
+  const second = await gate.open("settings");
+  expect(second.approval.barred.map(({ name }) => name)).toEqual(["ann", "bo"]);
+  await gate.outcome(await gate.decide("approve", second, cy));
+  await gate.push([settings("4")], "app", bo);
+  expect((await gate.open("settings")).approval.barred).toMatchObject([{ name: "bo" }]);
+});
+
+test("an approved change waits out a freeze, and then goes on by itself", async () => {
+  const { gate, namespace, declare, first } = await under([{ freeze: frozenUntil("2999-01-01") }]);
+  expect(await gate.decide("approve", first, bo)).toMatchObject({ state: "approved", message: expect.stringContaining("Frozen") });
+  await gate.sources.refresh("app");
+  expect(await audit.writes({ namespace })).toEqual([]);
+  await declare([{ freeze: frozenUntil(Date.now() + 300) }]);
+  expect((await gate.outcome(first)).state).toBe("applied");
+});
+
+test("a waiting approval expires, and must satisfy new policies, unless an admin overrides them", async () => {
+  const freeze = frozenUntil("2999-01-01");
+  const { gate, declare, entries, first } = await under([{ freeze, expiresAfter: "1s" }]);
+  await gate.decide("approve", first, bo);
+  expect(await gate.outcome(first)).toMatchObject({ state: "pending", approval: { needs: "0 of 1" } });
+  expect(await entries("approval-lapsed")).toHaveLength(1);
+
+  await declare([{ freeze }]);
+  await gate.decide("approve", first, bo);
+  await declare([{ freeze, approvals: 3 }]);
+  expect(await gate.reconciliation(first.id)).toMatchObject({ state: "pending", approval: { needs: "1 of 3" } });
+
+  await expect(gate.decide("approve", first, cy, { override: "Please" })).rejects.toMatchObject(problem("forbidden"));
+  await gate.decide("approve", first, root, { override: "The shop is down" });
+  expect((await gate.outcome(first)).state).toBe("applied");
+  expect(await entries("overridden")).toMatchObject([{ by: "root", message: "The shop is down" }]);
+  expect(await entries("applied")).toMatchObject([{ by: "bo and root (override)" }]);
+});
+
+test("automatic approval gives way to a writer who keeps undoing it, and to a rejection", async () => {
+  const { gate, namespace, edit } = await under([{ match: { paths: ["data.level"] }, automatic: true }]);
+  for (const applied of [1, 2, 3]) {
+    await until("the write", async () => (await gate.history({ state: ["applied"] })).length === applied);
+    await edit("9");
+  }
+  await gate.untilObject("settings", ({ reconciliationId }) => reconciliationId);
+  const paused = await gate.open("settings");
+  expect(paused).toMatchObject({ state: "pending", approval: { notAutomatic: expect.stringContaining("paused") } });
+
+  await gate.decide("reject", paused, bo);
+  await gate.push([settings("3")]);
+  expect(await gate.open("settings")).toMatchObject({ state: "pending", approval: { notAutomatic: expect.stringContaining("rejected") } });
+  expect(await audit.writes({ namespace })).toHaveLength(3);
+});
+
+test("a failed write uses up its approvals, and is not approved again automatically", async () => {
+  const refused = { kind: "refused", code: 403, reason: "Forbidden", message: "No", causes: [] };
+  const intercept = (real) => ({ patch: (ref, patch, options) => (options.dryRun ? real.patch(ref, patch, options) : refused) });
+  const { gate, declare, entries, first } = await under([{ automatic: true }], { intercept });
+  expect(await gate.outcome(first)).toMatchObject({ state: "failed", approval: { needs: "0 of 1" } });
+  await declare([{ approvals: 2 }]);
+  expect(await gate.decide("approve", first, bo)).toMatchObject({ state: "failed", approval: { needs: "1 of 2" } });
+  expect(await entries("auto-approved")).toHaveLength(1);
+});
+
+test("an approval of an unverified plan is judged again on what the server would add", async () => {
+  const { gate, namespace } = await under([{ match: { paths: ["spec.sessionAffinity"] }, approvals: 2 }]);
+  const later = `${namespace}-later`;
+  const service = { apiVersion: "v1", kind: "Service", metadata: { name: "web" }, spec: { ports: [{ port: 80 }] } };
+  await gate.push([{ apiVersion: "v1", kind: "Namespace", metadata: { name: later } }, inNamespace(later, service)]);
+  const [home, unverified] = [await gate.open(later), await gate.open("web")];
+  expect((await gate.approveAll([home, unverified], bo)).items).toMatchObject([{ state: "approved" }, { state: "approved" }]);
+  await gate.outcome(unverified);
+  expect(await gate.open("web")).toMatchObject({ state: "pending", approval: { policies: ["p0"] } });
+  expect(await audit.writes({ namespace: later, resource: "services" })).toEqual([]);
+});
+
+test("an Event that cannot be recorded is logged, and the write stands", async () => {
+  const intercept = () => ({ create: () => ({ kind: "unavailable", doubt: { cause: "forbidden", message: "No events" } }) });
+  const { gate } = await under([], { intercept });
+  expect((await gate.apply("settings")).state).toBe("applied");
+  await until("the warning", () => gate.logged.some(({ reason }) => reason === "No events"));
+});
