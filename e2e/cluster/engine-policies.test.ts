@@ -9,7 +9,13 @@ import { until } from "../support/until";
 const cluster = sharedCluster();
 const { admin, audit, kubeconfig } = cluster;
 
-const person = (name, groups = [], role = "approver") => ({ person: name, name, email: null, groups, grants: [{ role }] });
+const person = (name, groups = [], role = "approver") => ({
+  person: name,
+  name,
+  email: null,
+  groups,
+  grants: [{ role }],
+});
 const [ann, bo, cy, root] = [person("ann"), person("bo"), person("cy", ["sre"]), person("root", [], "admin")];
 const settings = (level) => configMap("settings", { level });
 const frozenUntil = (time) => [{ from: "2000-01-01T00:00:00Z", until: new Date(time).toISOString() }];
@@ -42,7 +48,10 @@ test("writes once the quorum of people is met, and names them in an Event", asyn
     approval: { needs: "1 of 2, needs someone from sre" },
   });
   const token = { ...bo, groups: ["sre"], via: { type: "token", id: "t", name: "ci" } };
-  expect((await gate.approveAll([first, first], token)).items).toMatchObject([problem("against-policy"), problem("against-policy")]);
+  expect((await gate.approveAll([first, first], token)).items).toMatchObject([
+    problem("against-policy"),
+    problem("against-policy"),
+  ]);
   expect(await audit.writes({ namespace })).toEqual([]);
 
   await gate.decide("approve", first, cy);
@@ -68,7 +77,10 @@ test("a submitter stays one through later revisions, until their manifest has be
 
 test("an approved change waits out a freeze, and then goes on by itself", async () => {
   const { gate, namespace, declare, first } = await under([{ freeze: frozenUntil("2999-01-01") }]);
-  expect(await gate.decide("approve", first, bo)).toMatchObject({ state: "approved", message: expect.stringContaining("Frozen") });
+  expect(await gate.decide("approve", first, bo)).toMatchObject({
+    state: "approved",
+    message: expect.stringContaining("Frozen"),
+  });
   await gate.sources.refresh("app");
   expect(await audit.writes({ namespace })).toEqual([]);
   await declare([{ freeze: frozenUntil(Date.now() + 300) }]);
@@ -106,13 +118,18 @@ test("automatic approval gives way to a writer who keeps undoing it, and to a re
 
   await gate.decide("reject", paused, bo);
   await gate.push([settings("3")]);
-  expect(await gate.open("settings")).toMatchObject({ state: "pending", approval: { notAutomatic: expect.stringContaining("rejected") } });
+  expect(await gate.open("settings")).toMatchObject({
+    state: "pending",
+    approval: { notAutomatic: expect.stringContaining("rejected") },
+  });
   expect(await audit.writes({ namespace })).toHaveLength(3);
 });
 
 test("a failed write uses up its approvals, and is not approved again automatically", async () => {
   const refused = { kind: "refused", code: 403, reason: "Forbidden", message: "No", causes: [] };
-  const intercept = (real) => ({ patch: (ref, patch, options) => (options.dryRun ? real.patch(ref, patch, options) : refused) });
+  const intercept = (real) => ({
+    patch: (ref, patch, options) => (options.dryRun ? real.patch(ref, patch, options) : refused),
+  });
   const { gate, declare, entries, first } = await under([{ automatic: true }], { intercept });
   expect(await gate.outcome(first)).toMatchObject({ state: "failed", approval: { needs: "0 of 1" } });
   await declare([{ approvals: 2 }]);
@@ -126,14 +143,19 @@ test("an approval of an unverified plan is judged again on what the server would
   const service = { apiVersion: "v1", kind: "Service", metadata: { name: "web" }, spec: { ports: [{ port: 80 }] } };
   await gate.push([{ apiVersion: "v1", kind: "Namespace", metadata: { name: later } }, inNamespace(later, service)]);
   const [home, unverified] = [await gate.open(later), await gate.open("web")];
-  expect((await gate.approveAll([home, unverified], bo)).items).toMatchObject([{ state: "approved" }, { state: "approved" }]);
+  expect((await gate.approveAll([home, unverified], bo)).items).toMatchObject([
+    { state: "approved" },
+    { state: "approved" },
+  ]);
   await gate.outcome(unverified);
   expect(await gate.open("web")).toMatchObject({ state: "pending", approval: { policies: ["p0"] } });
   expect(await audit.writes({ namespace: later, resource: "services" })).toEqual([]);
 });
 
 test("an Event that cannot be recorded is logged, and the write stands", async () => {
-  const intercept = () => ({ create: () => ({ kind: "unavailable", doubt: { cause: "forbidden", message: "No events" } }) });
+  const intercept = () => ({
+    create: () => ({ kind: "unavailable", doubt: { cause: "forbidden", message: "No events" } }),
+  });
   const { gate } = await under([], { intercept });
   expect((await gate.apply("settings")).state).toBe("applied");
   await until("the warning", () => gate.logged.some(({ reason }) => reason === "No events"));

@@ -44,7 +44,12 @@ export async function startTestEngine({
   const log = pino({}, { write: (line) => logged.push(JSON.parse(line)) });
   const store = await openTestStore(dataDir);
   const real = connectCluster({ kubeconfig });
-  const engine = await startEngine({ store, cluster: { ...real, ...intercept?.(real) }, log, fetching: access });
+  const cluster = {
+    ...real,
+    ...intercept?.(real),
+    actingAs: (account) => (account ? real.actingAs(account) : cluster),
+  };
+  const engine = await startEngine({ store, cluster, log, fetching: access });
   engine.startWriting();
 
   let stopped;

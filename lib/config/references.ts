@@ -1,16 +1,18 @@
 import type { z } from "zod";
-import type { SourceSettings } from "../api/contract";
+import type { Policy, SourceSettings } from "../api/contract";
+import { fits } from "../policy/match";
 
 interface Named {
   clusters: { name: string }[];
   credentials: Record<string, unknown>;
   sources: SourceSettings[];
+  policies: Policy[];
   notifications: { clusters?: string[] }[];
 }
 
 /** A misspelt name is told with its line, and not found out once the server runs. */
 export function checkReferences(
-  { clusters, credentials, sources, notifications }: Named,
+  { clusters, credentials, sources, policies, notifications }: Named,
   context: z.RefinementCtx,
 ): void {
   const fault = (path: (string | number)[], message: string): void =>
@@ -30,6 +32,11 @@ export function checkReferences(
       if (name !== undefined && !Object.hasOwn(credentials, name))
         fault(["sources", index, key], `There is no credential named ${JSON.stringify(name)}`);
     }
+  }
+  for (const [index, { match }] of policies.entries()) {
+    for (const pattern of match.clusters ?? [])
+      if (!clusters.some(({ name }) => fits([pattern], name)))
+        checkCluster(pattern, ["policies", index, "match", "clusters"]);
   }
   for (const [index, destination] of notifications.entries()) {
     for (const name of destination.clusters ?? []) checkCluster(name, ["notifications", index, "clusters"]);

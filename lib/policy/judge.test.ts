@@ -5,7 +5,14 @@ import { policiesSchema } from "./schema";
 
 const NOW = Date.parse("2030-06-05T12:00:00Z");
 const HOUR = 3_600_000;
-const place = { cluster: "eu", source: "app", apiVersion: "apps/v1", kind: "Deployment", namespace: "shop", name: "web" };
+const place = {
+  cluster: "eu",
+  source: "app",
+  apiVersion: "apps/v1",
+  kind: "Deployment",
+  namespace: "shop",
+  name: "web",
+};
 const CONTAINERS = "spec.template.spec.containers";
 const web = { name: "web", image: "web:2" };
 const deployment = { kind: "Deployment", spec: { replicas: 2, template: { spec: { containers: [web] } } } };
@@ -97,7 +104,9 @@ describe("the quorum", () => {
   test("leaves out a submitter, known as a person or by a commit's email", () => {
     const submitters = [vote("ann"), vote("git:Bo@example.com", [], { email: "Bo@example.com" })];
     const votes = [vote("ann"), vote("bo", [], { email: "bo@example.com" }), vote("cy")];
-    expect(judged([{ notBySubmitter: true }], { submitters, votes }).approval.approvers).toEqual([{ person: "cy", name: "cy" }]);
+    expect(judged([{ notBySubmitter: true }], { submitters, votes }).approval.approvers).toEqual([
+      { person: "cy", name: "cy" },
+    ]);
   });
 
   test("drops an approval after the shortest lifetime", () => {
@@ -121,7 +130,12 @@ describe("automatic approval", () => {
 
   test.each([
     ["every field is covered", [scaling], planOf([replicas, quiet("spec.paused", "foreign")]), true],
-    ["two policies cover them together", [scaling, labels], planOf([replicas, changed("metadata.labels", { team: "a" })]), true],
+    [
+      "two policies cover them together",
+      [scaling, labels],
+      planOf([replicas, changed("metadata.labels", { team: "a" })]),
+      true,
+    ],
     ["a parent holds more", [labels], planOf([changed("metadata.labels", { team: "a", tier: "b" })]), false],
     ["a ride-along is not covered", [scaling], planOf([replicas, quiet("spec.paused", "ride-along")]), false],
     ["it is a create, with more fields", [scaling], planOf([], { verdict: "create" }), false],

@@ -53,7 +53,7 @@ export function withinGrants(policy: Policy, grants: readonly Grant[]): Policy |
 }
 
 /** Case is ignored, so that `kinds: [secret]` does not quietly guard nothing. */
-function fits(patterns: string[] | undefined, name: string | null): boolean {
+export function fits(patterns: string[] | undefined, name: string | null): boolean {
   if (patterns === undefined) return true;
   return name !== null && patterns.some((pattern) => fitsGlob(pattern.toLowerCase(), name.toLowerCase()));
 }

@@ -50,11 +50,19 @@ test("exports every entry once, oldest first, one to a line", async () => {
     for (const summary of summaries) await appendAudit(transaction, { type: "signed-in", summary });
   });
   const text = await new Response(auditFile(store, {}).text).text();
-  expect(text.trimEnd().split("\n").map((line) => JSON.parse(line).summary)).toEqual(summaries);
+  expect(
+    text
+      .trimEnd()
+      .split("\n")
+      .map((line) => JSON.parse(line).summary),
+  ).toEqual(summaries);
 });
 
 test("records how the configuration differs from that of the last start, and nothing if it does not", async () => {
   for (const role of ["viewer", "viewer", "admin"])
     await store.transaction((transaction) => declare(transaction, "roles", [{ role }]));
-  expect((await list()).map(({ message }) => message)).toEqual(['- {"role":"viewer"}\n+ {"role":"admin"}', '+ {"role":"viewer"}']);
+  expect((await list()).map(({ message }) => message)).toEqual([
+    '- {"role":"viewer"}\n+ {"role":"admin"}',
+    '+ {"role":"viewer"}',
+  ]);
 });
