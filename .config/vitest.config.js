@@ -6,7 +6,7 @@ const root = fileURLToPath(new URL("..", import.meta.url));
 const SLOW = "e2e/cluster/*.full.test.ts";
 
 const onCluster = {
-  globalSetup: "e2e/support/global-setup.ts",
+  globalSetup: ["e2e/support/database-setup.ts", "e2e/support/global-setup.ts"],
   // These mostly wait for the API server, so more files than cores can run at once.
   maxWorkers: 3,
   sequence: { groupOrder: 1 },
@@ -21,7 +21,12 @@ export default defineConfig({
     projects: [
       {
         extends: true,
-        test: { name: "unit", include: ["{app,components,lib,scripts}/**/*.test.{js,ts}"], testTimeout: 60_000 },
+        test: {
+          name: "unit",
+          globalSetup: "e2e/support/database-setup.ts",
+          include: ["{app,components,lib,scripts}/**/*.test.{js,ts}"],
+          testTimeout: 60_000,
+        },
       },
       {
         extends: true,

@@ -1,7 +1,13 @@
+import { once } from "node:events";
 import { readFileSync, writeFileSync } from "node:fs";
+import { createServer } from "node:http";
+import { createConnection } from "node:net";
 import { join } from "node:path";
-import { describe, expect, test } from "vitest";
-import { connectCluster } from "../../lib/cluster/connect";
+import { pipeline } from "node:stream";
+import { describe, expect, onTestFinished, test } from "vitest";
+import { connectCluster, linkTo } from "../../lib/cluster/connect";
+import { accessTo } from "../../lib/cluster/kubeconfig";
+import { Transport } from "../../lib/cluster/transport";
 import { refOf } from "../../lib/manifest/identity";
 import { configMap, connect } from "../support/connection";
 import { answerStatus, faultyProxy } from "../support/faulty-proxy";
@@ -17,6 +23,43 @@ test("a burst of requests shares a few connections", async () => {
   expect(await readMany(connect(proxy.kubeconfigFor()), 200)).toEqual(Array(200).fill({ kind: "missing" }));
   // Sixteen in flight, and the watch on CRDs.
   expect(proxy.connections()).toBeLessThanOrEqual(17);
+});
+
+test("proxy-url is tunnelled through, with its password, over connections that are kept", async () => {
+  const config = JSON.parse(readFileSync(cluster.kubeconfig, "utf8"));
+  const { port } = new URL(config.clusters[0].cluster.server);
+  const tunnels = [];
+  const proxy = createServer().on("connect", ({ headers }, socket) => {
+    if (headers["proxy-authorization"] !== `Basic ${btoa("me:hunter2")}`) return socket.end("HTTP/1.1 407 No\r\n\r\n");
+    tunnels.push(socket);
+    socket.write("HTTP/1.1 200 OK\r\n\r\n");
+    pipeline(socket, createConnection(Number(port), "127.0.0.1"), socket, () => undefined);
+  });
+  await once(proxy.listen(0, "127.0.0.1"), "listening");
+  const file = join((await faultyProxy(cluster.kubeconfig)).dir, "proxied");
+  onTestFinished(() => void (proxy.close(), tunnels.forEach((socket) => socket.destroy())));
+  function through(login) {
+    config.clusters[0].cluster["proxy-url"] = `http://${login}@127.0.0.1:${proxy.address().port}`;
+    writeFileSync(file, JSON.stringify(config));
+    return connect(file);
+  }
+
+  expect(await readMany(through("me:hunter2"), 100)).toEqual(Array(100).fill({ kind: "missing" }));
+  expect(tunnels.length).toBeLessThanOrEqual(17);
+  const { message } = await through("me:hunter3").read(ABSENT);
+  expect(message).toContain("407");
+  expect(message).not.toContain("hunter3");
+});
+
+test("a connection that may no longer write sends only dry runs, whoever it acts as", async () => {
+  const namespace = await cluster.namespace();
+  const connection = linkTo({ kubeconfig: cluster.kubeconfig }).connect(() => false);
+  onTestFinished(() => connection.close());
+  const object = configMap(namespace, "a");
+  expect((await connection.create(object, { dryRun: true })).kind).toBe("accepted");
+  for (const each of [connection, connection.actingAs({ namespace, name: "default" })])
+    expect((await each.create(object, { dryRun: false })).doubt.cause).toBe("outage");
+  expect(await cluster.audit.writes({ namespace })).toEqual([]);
 });
 
 test("a write goes again after a 429, but never after it may have arrived", async () => {
@@ -84,6 +127,28 @@ describe("credentials", () => {
       writeFileSync(file, JSON.stringify(config));
       expect((await connect(file).read(ABSENT)).kind).toBe(kind);
     }
+  });
+
+  test("impersonation covers the uid and extras, as the API server reads them", async () => {
+    const config = JSON.parse(readFileSync(cluster.kubeconfig, "utf8"));
+    const extra = { "example.com/reason": ["one", "two"] };
+    Object.assign(config.users[0].user, {
+      as: "someone",
+      "as-uid": "42",
+      "as-groups": ["sre"],
+      "as-user-extra": extra,
+    });
+    const file = join((await faultyProxy(cluster.kubeconfig)).dir, "impersonating");
+    writeFileSync(file, JSON.stringify(config));
+    const transport = new Transport(accessTo({ kubeconfig: file }), () => undefined);
+    onTestFinished(() => transport.close());
+    const { body } = await transport.send({
+      method: "POST",
+      path: "/apis/authentication.k8s.io/v1/selfsubjectreviews",
+      body: { type: "application/json", text: "{}" },
+    });
+    const groups = ["sre", "system:authenticated"];
+    expect(body.status.userInfo).toEqual({ username: "someone", uid: "42", groups, extra });
   });
 
   test("plain HTTP gets no token unless the cluster is marked insecure", async () => {

@@ -5,17 +5,9 @@ import { join } from "node:path";
 import { pino } from "pino";
 import { openPostgresStore } from "../../lib/store/postgres/open";
 import { openStore } from "../../lib/store/store";
-import { databaseOn, startPostgres } from "./postgres";
+import { databaseOn } from "./postgres";
 
 export const SECRET_KEY = "k".repeat(32);
-
-/** With DRIFTGATE_TEST_DATABASE=postgresql, starts the server on which each test's data folder stands for a database. */
-export async function startChosenDatabase() {
-  if (process.env.DRIFTGATE_TEST_DATABASE !== "postgresql") return undefined;
-  const postgres = await startPostgres();
-  Object.assign(process.env, { DRIFTGATE_TEST_POSTGRES_URL: postgres.url, DRIFTGATE_TEST_POSTGRES_BIN: postgres.bin });
-  return postgres;
-}
 
 const nameOf = (dataDir: string) => `test_${createHash("sha256").update(dataDir).digest("hex").slice(0, 16)}`;
 

@@ -1,5 +1,4 @@
 import type { TestProject } from "vitest/node";
-import { startChosenDatabase } from "./database";
 import { startTestCluster, type ClusterAddress } from "./test-cluster";
 
 declare module "vitest" {
@@ -9,7 +8,7 @@ declare module "vitest" {
 }
 
 export default async function setUp(project: TestProject) {
-  const [cluster, postgres] = await Promise.all([startTestCluster(), startChosenDatabase()]);
+  const cluster = await startTestCluster();
   project.provide("cluster", cluster.address);
-  return () => Promise.all([cluster.stop(), postgres?.stop()]);
+  return cluster.stop;
 }

@@ -2,13 +2,13 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterEach, beforeEach, expect, test, vi } from "vitest";
-import { openStore } from "../store/store";
+import { openTestStore } from "../../e2e/support/database";
 import { ADMIN, Auth } from "./auth";
 
 let dataDir, store, auth;
 beforeEach(async () => {
   dataDir = mkdtempSync(join(tmpdir(), "driftgate-auth-"));
-  store = await openStore({ dataDir });
+  store = await openTestStore(dataDir);
   auth = new Auth(store, "the-token");
 });
 afterEach(async () => {

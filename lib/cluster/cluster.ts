@@ -94,5 +94,6 @@ export interface Cluster {
 
 /** A cluster whose settings have been read and checked, and to which nothing is sent until it is connected. */
 export interface ClusterLink extends Pick<Cluster, "name" | "defaultNamespace"> {
-  connect(): Cluster;
+  /** `mayWrite` is asked at the last moment before each real write. */
+  connect(mayWrite: () => boolean): Cluster;
 }

@@ -28,7 +28,11 @@ export function connectCluster(target: Target, watchSeconds: number = WATCH_SECO
 /** Throws now if the kubeconfig cannot be used, and connects later. */
 export function linkTo(target: Target): ClusterLink {
   const access = accessTo(target);
-  return { name: access.name, defaultNamespace: access.namespace, connect: () => connectTo(access, WATCH_SECONDS) };
+  return {
+    name: access.name,
+    defaultNamespace: access.namespace,
+    connect: (mayWrite) => connectTo({ ...access, mayWrite }, WATCH_SECONDS),
+  };
 }
 
 type Topic = "catalog" | "health";

@@ -21,6 +21,7 @@ export interface Access {
   namespace: string | undefined;
   server: Server;
   user: FullUser;
+  mayWrite?: () => boolean;
 }
 
 /** Throws, in words for the user, if the target names no usable cluster. */

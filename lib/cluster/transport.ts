@@ -88,6 +88,7 @@ export class Transport {
       try {
         this.closed.throwIfAborted();
         const credential = await this.credentials.get();
+        if (request.writes && this.access.mayWrite?.() === false) return failure("Another replica is taking over.");
         const response = await this.open(request, credential, signal);
         // A 401 or 429 is given before the request is acted on, so even a write may go again.
         if (response.statusCode === 401 && attempt === 1) {

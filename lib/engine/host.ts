@@ -1,7 +1,6 @@
 import { setMaxListeners } from "node:events";
 import { ApiError } from "../api/error";
-import type { Cluster, ClusterLink, WriteOptions } from "../cluster/cluster";
-import type { Answer } from "../plan/question";
+import type { ClusterLink } from "../cluster/cluster";
 import { saveClusterProblem } from "../store/clusters";
 import { Forwarding } from "../store/postgres/forwarding";
 import type { Stop, Term } from "../store/postgres/lead";
@@ -56,8 +55,8 @@ export class Host {
 
   async #run(store: Store, term: Term | undefined): Promise<Stop> {
     const log = this.parts.log.child({ cluster: this.link.name });
-    const connected = this.link.connect();
-    const cluster = term ? writingOnlyDuring(term, connected) : connected;
+    // The store's fence stops a write's intent. This also stops the write of a process that froze just after storing it.
+    const cluster = this.link.connect(() => term?.holds() ?? true);
     const report = (): Promise<void> =>
       store.batched((transaction) => saveClusterProblem(transaction, cluster.name, cluster.problem()));
     cluster.onChange((what) => {
@@ -81,17 +80,4 @@ export class Host {
       await Promise.all([answering?.(), engine.stop()]).finally(() => cluster.close());
     };
   }
-}
-
-/** The store's fence stops a write's intent. This also stops the write of a process that froze just after storing it. */
-function writingOnlyDuring(term: Term, cluster: Cluster): Cluster {
-  const message = "Another replica is taking over.";
-  const checked = ({ dryRun }: WriteOptions, send: () => Promise<Answer>): Promise<Answer> =>
-    dryRun || term.holds() ? send() : Promise.resolve({ kind: "unavailable", doubt: { cause: "outage", message } });
-  return {
-    ...cluster,
-    create: (object, options) => checked(options, () => cluster.create(object, options)),
-    patch: (ref, patch, options) => checked(options, () => cluster.patch(ref, patch, options)),
-    delete: (ref, preconditions, options) => checked(options, () => cluster.delete(ref, preconditions, options)),
-  };
 }

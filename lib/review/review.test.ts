@@ -2,6 +2,7 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterEach, beforeEach, describe, expect, test } from "vitest";
+import { openTestStore } from "../../e2e/support/database";
 import { printJson } from "../manifest/json-text";
 import { digestOf } from "../plan/digest";
 import { countOpenStates, countVerdicts } from "../store/counts";
@@ -13,7 +14,6 @@ import { savePlan } from "../store/plans";
 import { getReconciliation, listReconciliations } from "../store/reconciliations";
 import { isMember, joinRevision } from "../store/revision-members";
 import { removeSource } from "../store/sources";
-import { openStore } from "../store/store";
 import { moveState } from "../store/transitions";
 import { decide, decideBatch } from "./decide";
 import { followPlan, withdrawAbandoned } from "./follow-plan";
@@ -24,7 +24,7 @@ const ada = { person: "ada", name: "ada", email: null, groups: [], grants: [] };
 let dataDir, store;
 beforeEach(async () => {
   dataDir = mkdtempSync(join(tmpdir(), "driftgate-review-"));
-  store = await openStore({ dataDir });
+  store = await openTestStore(dataDir);
 });
 afterEach(async () => {
   await store.close();

@@ -1,7 +1,17 @@
+import { randomBytes } from "node:crypto";
 import { mkdtempSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { afterEach, beforeEach, expect, test } from "vitest";
+import { pino } from "pino";
+import { afterAll, afterEach, beforeEach, describe, expect, test } from "vitest";
+import { SECRET_KEY } from "../../e2e/support/database";
+import { databaseOn, startPostgres } from "../../e2e/support/postgres";
+import { objectQuerySchema } from "../api/contract";
+import { countVerdicts } from "./counts";
+import { newObject, saveObjects } from "./desired";
+import { objectFacets } from "./facets";
+import { listObjects } from "./objects";
+import { openPostgresStore } from "./postgres/open";
 import { openStore } from "./store";
 
 let dataDir;
@@ -12,11 +22,11 @@ const addSession = (id) => (transaction) => {
   transaction.changed.add("sources");
   return transaction.db
     .insertInto("sessions")
-    .values({ id_hash: id, name: "", created_at: "", expires_at: "" })
+    .values({ id_hash: id, person: "", created_at: "", expires_at: "" })
     .execute();
 };
 const sessions = async (store) =>
-  (await store.db.selectFrom("sessions").selectAll().execute()).map((row) => row.id_hash);
+  (await store.db.selectFrom("sessions").selectAll().orderBy("id_hash").execute()).map((row) => row.id_hash);
 
 test("keeps its key in a private file, and opens what it sealed after a restart", async () => {
   const first = await openStore({ dataDir });
@@ -53,52 +63,95 @@ test("refuses a parameter on which libsql would abort the process", async () => 
   await store.close();
 });
 
-test("a statement that failed can be run again", async () => {
-  const store = await openStore({ dataDir });
-  await store.transaction(addSession("a"));
-  await expect(store.transaction(addSession("a"))).rejects.toThrow("UNIQUE");
-  await store.transaction(addSession("b"));
-  expect(await sessions(store)).toEqual(["a", "b"]);
-  await store.close();
-});
+let postgres;
+afterAll(async () => (await postgres)?.stop());
+async function openOnPostgres() {
+  const databaseUrl = await databaseOn((await (postgres ??= startPostgres())).url);
+  return openPostgresStore({ databaseUrl, dataDir, secretKey: SECRET_KEY, log: pino({ level: "silent" }) });
+}
 
-test("does not cut text off at a NUL", async () => {
-  const store = await openStore({ dataDir });
-  await store.transaction(addSession("a\0b"));
-  expect(await sessions(store)).toEqual(["a\uFFFDb"]);
-  await store.close();
-});
-
-test("tells of changes after their commit, merged, and never of one that was rolled back", async () => {
-  const store = await openStore({ dataDir });
-  const changes = store.changes.follow(new AbortController().signal)[Symbol.asyncIterator]();
-  const failing = store.transaction(async (transaction) => {
-    transaction.changed.add("objects");
-    await addSession("lost")(transaction);
-    throw new Error("stop");
+describe.each([
+  ["SQLite", () => openStore({ dataDir })],
+  ["PostgreSQL", openOnPostgres],
+])("on %s", (_, open) => {
+  test("a statement that failed can be run again", async () => {
+    const store = await open();
+    await store.transaction(addSession("a"));
+    await expect(store.transaction(addSession("a"))).rejects.toThrow(/unique/i);
+    await store.transaction(addSession("b"));
+    expect(await sessions(store)).toEqual(["a", "b"]);
+    await store.close();
   });
-  await expect(failing).rejects.toThrow("stop");
-  await store.transaction(addSession("a"));
-  await store.transaction(addSession("b"));
 
-  expect((await changes.next()).value).toEqual({ topics: ["sources"] });
-  expect(await sessions(store)).toEqual(["a", "b"]);
-  const next = changes.next();
-  await store.close();
-  expect((await next).done).toBe(true);
-});
+  test("does not cut text off at a NUL", async () => {
+    const store = await open();
+    await store.transaction(addSession("a\0b"));
+    expect(await sessions(store)).toEqual(["a\uFFFDb"]);
+    await store.close();
+  });
 
-test("batched jobs keep their order, share commits, and are finished by close", async () => {
-  const store = await openStore({ dataDir });
-  const order = [];
-  const transactions = new Set();
-  const jobs = Array.from({ length: 1200 }, (_, n) =>
-    store.batched(async (transaction) => {
-      transactions.add(transaction);
-      return order.push(n);
-    }),
-  );
-  await store.close();
-  expect(await Promise.all(jobs)).toEqual(jobs.map((_, n) => n + 1));
-  expect(transactions.size).toBe(3);
+  test("tells of changes after their commit, merged, and never of one that was rolled back", async () => {
+    const store = await open();
+    const changes = store.changes.follow(new AbortController().signal)[Symbol.asyncIterator]();
+    const failing = store.transaction(async (transaction) => {
+      transaction.changed.add("objects");
+      await addSession("lost")(transaction);
+      throw new Error("stop");
+    });
+    await expect(failing).rejects.toThrow("stop");
+    await store.transaction(addSession("a"));
+    await store.transaction(addSession("b"));
+
+    expect((await changes.next()).value).toEqual({ topics: ["sources"] });
+    expect(await sessions(store)).toEqual(["a", "b"]);
+    const next = changes.next();
+    await store.close();
+    expect((await next).done).toBe(true);
+  });
+
+  test("batched jobs keep their order, share commits, and are finished by close", async () => {
+    const store = await open();
+    const order = [];
+    const transactions = new Set();
+    const jobs = Array.from({ length: 1200 }, (_, n) =>
+      store.batched(async (transaction) => {
+        transactions.add(transaction);
+        return order.push(n);
+      }),
+    );
+    await store.close();
+    expect(await Promise.all(jobs)).toEqual(jobs.map((_, n) => n + 1));
+    expect(transactions.size).toBe(3);
+  });
+
+  test("transactions that read and then write never overlap", async () => {
+    const store = await open();
+    const next = async (transaction) => addSession(String((await sessions(transaction)).length))(transaction);
+    await Promise.all(Array.from({ length: 10 }, () => store.transaction(next)));
+    expect((await sessions(store)).join("")).toBe("0123456789");
+    await store.close();
+  });
+
+  test("lists page in the order of bytes, search for plain text, count in numbers, and take names of any length", async () => {
+    const store = await open();
+    const names = ["B", "a", "a b", "a-c", "ab", "a%", "é", randomBytes(4000).toString("hex")];
+    names.push(...Array.from({ length: 3000 }, (_, n) => `z${n}`));
+    const saved = names.map((name, n) => {
+      const ref = { apiVersion: "v1", kind: "ConfigMap", namespace: "shop", name };
+      const object = { id: `id${n}`, ref, claim: "claim", manifest: {}, hash: "hash" };
+      return newObject(store.vault, { name: "app", cluster: "main" }, object);
+    });
+    await store.transaction((transaction) => saveObjects(transaction, "app", "revision", { saved, droppedIds: [] }));
+    const list = (query) => listObjects(store, objectQuerySchema.parse(query));
+
+    const first = await list({ limit: 4 });
+    const second = await list({ limit: 4, cursor: first.nextCursor });
+    const inOrder = saved.toSorted((a, b) => (a.sort_key < b.sort_key ? -1 : 1));
+    expect([...first.items, ...second.items].map(({ id }) => id)).toEqual(inOrder.slice(0, 8).map(({ id }) => id));
+    expect((await list({ q: "A%" })).items).toMatchObject([{ name: "a%" }]);
+    expect((await list({ q: "\0" })).items).toEqual([]);
+    expect((await countVerdicts(store)).unknown).toBe(names.length);
+    expect(await objectFacets(store, {})).toMatchObject({ total: names.length });
+    await store.close();
+  });
 });

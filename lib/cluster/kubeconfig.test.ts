@@ -1,0 +1,63 @@
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { delimiter, dirname, join } from "node:path";
+import { afterAll, expect, test } from "vitest";
+import { accessTo } from "./kubeconfig";
+
+const root = mkdtempSync(join(tmpdir(), "driftgate-kubeconfig-"));
+afterAll(() => rmSync(root, { recursive: true }));
+
+function file(name, content) {
+  const path = join(root, name);
+  mkdirSync(dirname(path), { recursive: true });
+  writeFileSync(path, typeof content === "string" ? content : JSON.stringify(content));
+  return path;
+}
+const context = (name, cluster, user) => ({ name, context: { cluster, user } });
+const server = (name, host, more = {}) => ({ name, cluster: { server: `https://${host}.example.com`, ...more } });
+
+const first = file("first/config", {
+  clusters: [server("shared", "first", { "certificate-authority": "ca.crt" }), { name: "unfinished", cluster: {} }],
+  contexts: [context("a", "shared", "me")],
+});
+const second = file("second/config", {
+  "current-context": "b",
+  clusters: [server("shared", "second", { "insecure-skip-tls-verify": true })],
+  users: [{ name: "me", user: { tokenFile: "token", exec: { command: "./plugin" } } }],
+  contexts: [context("a", "other", "other"), context("b", "shared", "me")],
+});
+const third = file("third", '\uFEFFcurrent-context: "a"\r\n');
+const KUBECONFIG = [join(root, "absent"), "", file("empty", ""), first, second, third].join(delimiter);
+
+test("KUBECONFIG is merged: the first to give a name wins whole, and paths start from their own file", () => {
+  expect(accessTo({}, { KUBECONFIG }).name).toBe("b");
+  expect(accessTo({ context: "a", name: "prod" }, { KUBECONFIG })).toMatchObject({
+    name: "prod",
+    server: { server: "https://first.example.com", caFile: join(root, "first/ca.crt"), skipTLSVerify: false },
+    user: { tokenFile: join(root, "second/token"), exec: { command: join(root, "second/plugin") } },
+  });
+});
+
+test("a kubeconfig that is named is read alone", () => {
+  expect(accessTo({ kubeconfig: second }, { KUBECONFIG }).server.server).toBe("https://second.example.com");
+  expect(() => accessTo({ kubeconfig: first, context: "a" }, { KUBECONFIG })).toThrow('has no user "me"');
+});
+
+test("what is missing or broken is named", () => {
+  expect(() => accessTo({ context: "c" }, { KUBECONFIG })).toThrow('has no context "c". It has: a, b.');
+  expect(() => accessTo({}, { KUBECONFIG: join(root, "absent") })).toThrow(/absent cannot be read: .*no such file/);
+  expect(() => accessTo({}, { KUBECONFIG: second + delimiter + file("broken", "{") })).toThrow("broken cannot be read");
+});
+
+test("proxy-url comes before the environment's proxy, and one that is unusable is not quoted", () => {
+  const env = { HTTPS_PROXY: "http://env.example.com" };
+  expect(accessTo({ kubeconfig: second }, env).server.proxyUrl).toBe(env.HTTPS_PROXY);
+  const kubeconfig = file("proxied", {
+    clusters: [server("it", "api", { "proxy-url": "socks5://own.example.com" })],
+    contexts: [context("it", "it")],
+  });
+  expect(accessTo({ kubeconfig, context: "it" }, env).server.proxyUrl).toBe("socks5://own.example.com");
+  expect(() => accessTo({ kubeconfig: second }, { HTTPS_PROXY: "ftp://me:hunter2@example.com" })).toThrow(
+    /^The proxy for the cluster "b" is not an http, https or socks5 URL.$/,
+  );
+});
