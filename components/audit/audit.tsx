@@ -18,9 +18,9 @@ import { hrefOf } from "@/components/ui/href";
 import { Input } from "@/components/ui/input";
 import { Notice } from "@/components/ui/notice";
 import { QueryLink, visit } from "@/components/ui/query-link";
-import { AUDIT_TYPES, type AuditEntry, type AuditFilter, type Page } from "@/lib/api/contract";
+import type { AuditEntry, AuditFilter, Page } from "@/lib/api/contract";
 import styles from "./audit.module.css";
-import { auditFilterIn } from "./query";
+import { AUDIT_TYPES, auditFilterIn } from "./query";
 
 const TYPES = AUDIT_TYPES.map((value) => ({ value, label: ENTRY_LOOKS[value].label })).sort((a, b) =>
   a.label.localeCompare(b.label, "en"),

@@ -1,5 +1,9 @@
+import { ENTRY_LOOKS } from "@/components/history/looks";
 import { searchIn, type Params } from "@/components/list/filter";
-import { AUDIT_TYPES, type AuditFilter } from "@/lib/api/contract";
+import type { AuditFilter, AuditType } from "@/lib/api/contract";
+
+/** Not the contract's list, which would bring zod to the browser. */
+export const AUDIT_TYPES = Object.keys(ENTRY_LOOKS) as AuditType[];
 
 const DAY_MS = 24 * 60 * 60 * 1000;
 

@@ -8,8 +8,7 @@ export const ADMIN_TYPES = [
   ...(["signed-in", "sign-in-failed", "signed-out", "token-created", "token-revoked"] as const),
   ...(["source-created", "policies-changed", "roles-changed", "trimmed", "restored"] as const),
 ];
-export const AUDIT_TYPES = [...ENTRY_TYPES, ...ADMIN_TYPES];
-const type = z.enum(AUDIT_TYPES);
+const type = z.enum([...ENTRY_TYPES, ...ADMIN_TYPES]);
 export type AuditType = z.infer<typeof type>;
 
 export const auditEntrySchema = historyEntrySchema.extend({
