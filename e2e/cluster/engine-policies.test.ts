@@ -2,6 +2,7 @@ import { expect, test } from "vitest";
 import { policiesSchema } from "../../lib/policy/schema";
 import { declarePolicies } from "../../lib/review/policies";
 import { listAudit } from "../../lib/store/audit-list";
+import { declare as declareOnly } from "../../lib/store/declarations";
 import { configMap, inNamespace, startTestEngine } from "../support/engine";
 import { sharedCluster } from "../support/shared-cluster";
 import { until } from "../support/until";
@@ -85,6 +86,22 @@ test("an approved change waits out a freeze, and then goes on by itself", async 
   expect(await audit.writes({ namespace })).toEqual([]);
   await declare([{ freeze: frozenUntil(Date.now() + 300) }]);
   expect((await gate.outcome(first)).state).toBe("applied");
+});
+
+test("a freeze that nothing has noticed yet is found just before the write", async () => {
+  const { gate, namespace, first } = await under([{ approvals: 1 }], {
+    intercept: (real) => ({
+      async read(ref) {
+        const policies = policiesSchema.parse([{ name: "late", freeze: frozenUntil("2999-01-01") }]);
+        await gate.store.transaction((transaction) => declareOnly(transaction, "policies", policies));
+        return real.read(ref);
+      },
+    }),
+  });
+  expect((await gate.decide("approve", first, bo)).approval.frozen).toBeNull();
+  await gate.untilReconciliation(first, ({ approval }) => approval.frozen);
+  await gate.stop();
+  expect(await audit.writes({ namespace })).toEqual([]);
 });
 
 test("a waiting approval expires, and must satisfy new policies, unless an admin overrides them", async () => {

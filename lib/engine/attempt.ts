@@ -2,7 +2,7 @@ import type { ServiceAccount } from "../api/contract";
 import { describeRef, type KubeObject } from "../manifest/identity";
 import { scrub } from "../manifest/secret";
 import type { Answer } from "../plan/question";
-import { reconsider } from "../review/enforce";
+import { enforce } from "../review/enforce";
 import { withdrawAbandoned } from "../review/follow-plan";
 import type { Desired } from "../store/desired";
 import { annotate } from "../store/plans";
@@ -87,7 +87,7 @@ export class Attempt {
       async commit(transaction, basis) {
         await moveState(transaction, [id], { from: ["approved", "applying"], to, message });
         if (to === "failed") await annotate(transaction, id, { basis });
-        if (to === "failed") await reconsider(transaction, [id]);
+        if (to !== "applied") await enforce(transaction, [id]);
         await withdrawAbandoned(transaction, [objectId]);
       },
     });

@@ -2,17 +2,17 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterEach, beforeEach, expect, test } from "vitest";
+import { openTestStore } from "../../e2e/support/database";
 import { auditFile } from "../review/downloads";
 import { appendAudit } from "./audit";
 import { listAudit } from "./audit-list";
 import { declare } from "./declarations";
 import { listHistory } from "./history";
-import { openStore } from "./store";
 
 let dataDir, store;
 beforeEach(async () => {
   dataDir = mkdtempSync(join(tmpdir(), "driftgate-audit-"));
-  store = await openStore({ dataDir });
+  store = await openTestStore(dataDir);
 });
 afterEach(async () => {
   await store.close();
