@@ -2,7 +2,7 @@
 
 import { useEffect, useEffectEvent, useState, type ReactNode } from "react";
 import { api } from "@/components/live/api";
-import { Button } from "@/components/ui/button";
+import { Button, ButtonAnchor } from "@/components/ui/button";
 import { hrefOf } from "@/components/ui/href";
 import { Input } from "@/components/ui/input";
 import { Logo } from "@/components/ui/logo";
@@ -72,9 +72,9 @@ export function SignIn({ next, provider, failure }: Props): ReactNode {
         )}
         {provider !== undefined && (
           <>
-            <Button variant="primary" autoFocus onClick={() => location.assign(hrefOf("/sign-in/start", { next }))}>
+            <ButtonAnchor variant="primary" href={hrefOf("/sign-in/start", { next })}>
               Sign in with {provider}
-            </Button>
+            </ButtonAnchor>
             <p className={styles.or}>or with the admin token</p>
           </>
         )}

@@ -17,3 +17,8 @@ export function ButtonLink({
 }: ComponentProps<typeof Link> & { variant?: Variant }): ReactNode {
   return <Link {...rest} className={styles.button} data-variant={variant} />;
 }
+
+/** For an address that is no page, and which Next's router must therefore leave to the browser. */
+export function ButtonAnchor({ variant, ...rest }: ComponentProps<"a"> & { variant: Variant }): ReactNode {
+  return <a {...rest} className={styles.button} data-variant={variant} />;
+}

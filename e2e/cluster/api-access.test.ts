@@ -1,9 +1,8 @@
-import { readdirSync, readFileSync } from "node:fs";
-import { dirname, sep } from "node:path";
 import { Validator } from "@seriousme/openapi-schema-validator";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { OPERATIONS } from "../../lib/api/operations";
 import { splitRoute } from "../../lib/api/route";
+import { appPages } from "../support/app-routes";
 import { startServe } from "../support/driftgate";
 import { openEvents, signIn } from "../support/session";
 import { sharedCluster } from "../support/shared-cluster";
@@ -13,14 +12,6 @@ beforeAll(async () => {
   server = await startServe({ kubeconfig: sharedCluster().kubeconfig });
 });
 afterAll(() => server?.stop());
-
-const APP = new URL("../../app/", import.meta.url);
-const appFiles = (name) => readdirSync(APP, { recursive: true }).filter((file) => file.split(sep).at(-1) === name);
-const pathOf = (file) =>
-  `/${dirname(file)
-    .split(sep)
-    .filter((part) => !/^[.(]/.test(part))
-    .join("/")}`.replace(/\[(\w+)\]/g, "{$1}");
 
 const send = (path, init) => fetch(server.url + path.replace(/\{\w+\}/g, "x"), { redirect: "manual", ...init });
 const routes = Object.keys(OPERATIONS).map((route) => ({ ...splitRoute(route), ...OPERATIONS[route] }));
@@ -32,21 +23,6 @@ async function expectProblem(response, status, code) {
 }
 
 describe("without credentials", () => {
-  test("the table of operations and the health checks are all the routes there are", () => {
-    const exported = appFiles("route.ts").flatMap((file) =>
-      [...readFileSync(new URL(file, APP), "utf8").matchAll(/^export .*?\b([A-Z]{3,})\b/gm)].map(
-        ([, method]) => `${method} ${pathOf(file)}`,
-      ),
-    );
-    const known = [...routes.map(({ method, path }) => `${method} ${path}`), "GET /healthz", "GET /readyz"];
-    expect(exported.sort()).toEqual(known.sort());
-    expect(routes.filter(({ role }) => role === "anyone").map(({ id }) => id)).toEqual([
-      "signIn",
-      "getShared",
-      "getSharedMember",
-    ]);
-  });
-
   test.each(routes.filter(({ role }) => role !== "anyone"))("$method $path is refused", async ({ method, path }) => {
     const madeUp = (await signIn(server)).cookie.replace(/=.*/, "=made-up");
     for (const headers of [{}, { authorization: "Bearer wrong" }, { cookie: madeUp, origin: server.url }]) {
@@ -54,8 +30,7 @@ describe("without credentials", () => {
     }
   });
 
-  const pages = appFiles("page.tsx").map(pathOf);
-  test.each(pages.filter((path) => !/^\/(sign-in$|share\/)/.test(path)))(
+  test.each(appPages().filter((path) => !/^\/(sign-in$|share\/)/.test(path)))(
     "the page %s leads to sign-in",
     async (path) => {
       const response = await send(path);

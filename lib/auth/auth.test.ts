@@ -1,15 +1,29 @@
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { afterEach, beforeEach, expect, test, vi } from "vitest";
+import { afterEach, beforeEach, describe, expect, test, vi } from "vitest";
 import { openTestStore } from "../../e2e/support/database";
+import { newTokenSchema } from "../api/contract";
+import { ChangeFeed } from "../store/change-feed";
 import { ADMIN, Auth } from "./auth";
+import { changesFor } from "./changes";
+import { personOf } from "./claims";
+import { createToken, revokeToken, tokensOf } from "./tokens";
+import { accessSchema } from "./settings";
+
+const TOKEN = "a-token-too-long-to-guess";
+const HERE = "192.0.2.1";
+const oidc = { issuer: "https://id.example.com", clientId: "driftgate" };
+const SHOP = { role: "approver", groups: ["shop"], namespaces: ["shop", "cart"] };
 
 let dataDir, store, auth;
+/** As after a restart, or on another replica. */
+const authWith = (settings, token = TOKEN) =>
+  new Auth(store, token, accessSchema.parse({ oidc, roles: [SHOP], ...settings }));
 beforeEach(async () => {
   dataDir = mkdtempSync(join(tmpdir(), "driftgate-auth-"));
   store = await openTestStore(dataDir);
-  auth = new Auth(store, "the-token");
+  auth = authWith();
 });
 afterEach(async () => {
   vi.useRealTimers();
@@ -17,55 +31,159 @@ afterEach(async () => {
   rmSync(dataDir, { recursive: true });
 });
 
-const stored = () => store.db.selectFrom("sessions").selectAll().execute();
+const rows = (table) => store.db.selectFrom(table).selectAll().execute();
+const identify = (credentials, by = auth) => by.identify({ address: HERE, ...credentials });
+const issue = (caller, request) =>
+  createToken(store, caller, newTokenSchema.parse({ name: "ci", role: "approver", ...request }));
+const problem = (status) => ({ problem: { status } });
+
+async function signIn(sub, groups = ["shop"]) {
+  const { session } = await auth.signInAs(personOf({ sub, groups }, { ...oidc, groupsClaim: "groups" }), 1, HERE);
+  return { session, identity: await identify({ session }) };
+}
 
 test("only the whole token identifies the admin", async () => {
-  expect(await auth.identify({ token: "the-token" })).toEqual(ADMIN);
-  for (const token of ["", "the-toke", "the-token2", "THE-TOKEN", undefined]) {
-    expect(await auth.identify({ token })).toBeNull();
-  }
-  await expect(auth.signIn("wrong")).rejects.toMatchObject({ problem: { status: 401 } });
+  expect(await identify({ token: TOKEN })).toEqual(ADMIN);
+  for (const token of ["", TOKEN.slice(0, -1), `${TOKEN}2`, TOKEN.toUpperCase(), undefined])
+    expect(await identify({ token })).toBeNull();
+  await expect(auth.signIn("wrong", HERE)).rejects.toMatchObject(problem(401));
 });
 
 test("a session and a token never stand in for each other", async () => {
-  const { session } = await auth.signIn("the-token");
-  expect(await auth.identify({ session })).toEqual(ADMIN);
-  expect(await auth.identify({ session, token: "wrong" })).toBeNull();
-  expect(await auth.identify({ token: session })).toBeNull();
-  expect(await auth.identify({ session: "the-token" })).toBeNull();
+  const { session } = await auth.signIn(TOKEN, HERE);
+  const { token } = await issue(ADMIN);
+  expect(await identify({ session })).toEqual(ADMIN);
+  for (const credentials of [{ session, token: "wrong" }, { token: session }, { session: TOKEN }, { session: token }])
+    expect(await identify(credentials)).toBeNull();
+  await expect(auth.signIn(token, HERE)).rejects.toMatchObject(problem(401));
 });
 
 test("the database holds nothing that signs anyone in", async () => {
-  const { session } = await auth.signIn("the-token");
-  const [row] = await stored();
-  expect(JSON.stringify(row)).not.toContain(session);
-  expect(await auth.identify({ session: row.id_hash })).toBeNull();
+  const secrets = [(await auth.signIn(TOKEN, HERE)).session, (await signIn("ann")).session, (await issue(ADMIN)).token];
+  await identify({ token: `${TOKEN}!` });
+  const stored = JSON.stringify(await Promise.all(["sessions", "tokens", "failed_attempts", "history"].map(rows)));
+  for (const secret of [TOKEN, ...secrets]) expect(stored).not.toContain(secret);
+  for (const { id_hash } of await rows("sessions")) expect(await identify({ session: id_hash })).toBeNull();
+  expect(await identify({ token: (await rows("tokens"))[0].token_hash })).toBeNull();
 });
 
-test("a session outlives a restart, but not a change of token", async () => {
-  const { session } = await auth.signIn("the-token");
-  expect(await new Auth(store, "the-token").identify({ session })).toEqual(ADMIN);
-  expect(await new Auth(store, "another").identify({ session })).toBeNull();
+test("a change of admin token ends the admin's sessions, and a change of provider everyone else's", async () => {
+  const sessions = [await auth.signIn(TOKEN, HERE), await signIn("admin")];
+  const people = (by) => Promise.all(sessions.map(async ({ session }) => (await identify({ session }, by))?.person));
+  expect(await people(authWith())).toEqual(["admin", "https://id.example.com#admin"]);
+  expect(await people(authWith({}, "another"))).toEqual([undefined, "https://id.example.com#admin"]);
+  expect(await people(authWith({ oidc: { ...oidc, issuer: "https://new.example.com" } }))).toEqual([
+    "admin",
+    undefined,
+  ]);
 });
 
-test("an expired session loses its long connections, and then its row", async () => {
-  vi.useFakeTimers();
-  const { session, expiresAt } = await auth.signIn("the-token");
-  const valid = auth.whileValid({ session }, new AbortController().signal);
-  await vi.advanceTimersToNextTimerAsync();
-  expect(valid.aborted).toBe(false);
+describe("a token", () => {
+  test("is its maker, with what it was given and they still hold", async () => {
+    const { identity, session } = await signIn("ann");
+    const { token } = await issue(identity, { namespaces: ["shop", "bank"], sources: ["web"] });
+    const given = { namespaces: ["shop"], sources: ["web"] };
+    expect(await identify({ token })).toMatchObject({
+      person: identity.person,
+      grants: [{ role: "approver", ...given }],
+    });
 
-  vi.setSystemTime(expiresAt);
-  await vi.advanceTimersToNextTimerAsync();
-  expect(valid.aborted).toBe(true);
-  await auth.signIn("the-token");
-  expect(await stored()).toHaveLength(1);
+    const under = async (binding) =>
+      (await identify({ token }, authWith({ roles: [{ ...SHOP, ...binding }] })))?.grants;
+    expect(await under({ role: "admin" })).toEqual([{ role: "approver", ...given }]);
+    expect(await under({ role: "submitter" })).toEqual([{ role: "viewer", ...given }]);
+    expect(await under({ namespaces: ["cart"] })).toBeUndefined();
+    expect(await identify({ session }, authWith({ roles: [] }))).toBeNull();
+  });
+
+  test("cannot be given what its maker lacks, or make another", async () => {
+    const { identity } = await signIn("ann");
+    for (const request of [{ role: "admin" }, { role: "submitter" }, { namespaces: ["bank"] }])
+      await expect(issue(identity, request)).rejects.toMatchObject(problem(403));
+    const bearer = await identify(await issue(ADMIN, { role: "admin" }));
+    await expect(issue(bearer)).rejects.toMatchObject(problem(403));
+  });
+
+  test("is seen and revoked by its maker, by itself and by an admin", async () => {
+    const [ann, bob] = [(await signIn("ann")).identity, (await signIn("bob")).identity];
+    const [one, two] = [await issue(ann), await issue(ann)];
+    const bearer = await identify(one);
+    const counts = [ann, bob, bearer, ADMIN].map(
+      async (caller) => (await tokensOf(store, caller, { limit: 10 })).items.length,
+    );
+    expect(await Promise.all(counts)).toEqual([2, 0, 1, 2]);
+    for (const caller of [bob, bearer])
+      await expect(revokeToken(store, caller, two.id)).rejects.toMatchObject(problem(404));
+    await revokeToken(store, bearer, one.id);
+    await revokeToken(store, ADMIN, two.id);
+    expect([await identify(one), await identify(two)]).toEqual([null, null]);
+    expect((await rows("history")).filter(({ type }) => type === "token-revoked")).toHaveLength(2);
+  });
+
+  test("expires", async () => {
+    const { token, expiresAt } = await issue(ADMIN);
+    vi.setSystemTime(expiresAt);
+    expect(await identify({ token })).toBeNull();
+  });
 });
 
-test("a connection that closes leaves no timer behind", () => {
-  vi.useFakeTimers();
-  const connection = new AbortController();
-  const valid = auth.whileValid({ token: "the-token" }, connection.signal);
-  connection.abort();
-  expect([valid.aborted, vi.getTimerCount()]).toEqual([true, 0]);
+describe("failed attempts", () => {
+  async function exhaust(by, address = HERE) {
+    for (let n = 0; n < 20; n++) expect(await identify({ token: `guess-${n}`, address }, by)).toBeNull();
+  }
+
+  test("are limited by address, across restarts, for ten minutes, and lock nobody out", async () => {
+    const { token } = await issue(ADMIN);
+    await exhaust(auth);
+    await expect(identify({ token: "more" }, authWith())).rejects.toMatchObject(problem(429));
+    expect((await rows("history")).filter(({ type }) => type === "sign-in-failed")).toHaveLength(20);
+    for (const good of [TOKEN, token]) expect(await identify({ token: good })).not.toBeNull();
+    expect(await identify({ token: "more", address: "192.0.2.2" })).toBeNull();
+    vi.setSystemTime(Date.now() + 601_000);
+    expect(await identify({ token: "more" })).toBeNull();
+  });
+
+  test("count once for an old token that is tried again and again", async () => {
+    for (let n = 0; n < 25; n++) expect(await identify({ token: "old" })).toBeNull();
+    expect(await rows("history")).toHaveLength(1);
+  });
+
+  test("leave a guesser unable to tell when they have hit a short admin token", async () => {
+    const weak = authWith({}, "short");
+    await exhaust(weak);
+    await expect(identify({ token: "short" }, weak)).rejects.toMatchObject(problem(429));
+    expect(await identify({ token: "short", address: "192.0.2.2" }, weak)).toEqual(ADMIN);
+  });
+});
+
+describe("an event stream", () => {
+  const follow = async (credentials, feed, connection = new AbortController().signal) =>
+    (await changesFor({ auth, feed, markOf: async () => "" }, credentials, connection))[Symbol.asyncIterator]();
+
+  test("ends when another replica signs its session out, and gives no further change", async () => {
+    const [{ session }, feed] = [await auth.signIn(TOKEN, HERE), new ChangeFeed()];
+    const next = (await follow({ session }, feed)).next();
+    await authWith().signOut(session);
+    feed.publish(["history"]);
+    expect((await next).done).toBe(true);
+  });
+
+  test("ends when its session expires, and the next sign-in clears the row away", async () => {
+    vi.useFakeTimers();
+    const { session, expiresAt } = await auth.signIn(TOKEN, HERE);
+    const next = (await follow({ session }, new ChangeFeed())).next();
+    vi.setSystemTime(expiresAt);
+    await vi.advanceTimersToNextTimerAsync();
+    expect((await next).done).toBe(true);
+    await auth.signIn(TOKEN, HERE);
+    expect(await rows("sessions")).toHaveLength(1);
+  });
+
+  test("leaves no timer behind when its connection closes", async () => {
+    vi.useFakeTimers();
+    const connection = new AbortController();
+    await follow({ token: TOKEN }, new ChangeFeed(), connection.signal);
+    connection.abort();
+    expect(vi.getTimerCount()).toBe(0);
+  });
 });

@@ -3,7 +3,7 @@ import { appendAudit } from "../store/audit";
 import type { Reader, Store } from "../store/store";
 
 const WINDOW_MINUTES = 10;
-export const MOST_FROM_ONE_ADDRESS = 20;
+const MOST_FROM_ONE_ADDRESS = 20;
 /** Bounds guessing from many addresses, and so how fast strangers can fill the audit log. */
 const MOST_IN_ALL = 500;
 

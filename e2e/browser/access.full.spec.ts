@@ -1,0 +1,128 @@
+import AxeBuilder from "@axe-core/playwright";
+import { expect, test as base } from "playwright/test";
+import { apiClient } from "../support/api-client";
+import { configMap } from "../support/engine";
+import { reviewedSource } from "../support/reviewed-source";
+import { startTeam } from "../support/team";
+import { startTestCluster } from "../support/test-cluster";
+
+const test = base.extend({
+  team: [
+    async ({}, use) => {
+      const cluster = await startTestCluster();
+      const server = await startTeam({ kubeconfig: cluster.kubeconfig });
+      const app = await reviewedSource(
+        cluster,
+        server.api,
+        [configMap("web", { mode: "new" })],
+        [configMap("web", { mode: "old" })],
+      );
+      await use({ ...server, app, review: `/reconciliations/${(await app.open("web")).id}` });
+      await server.stop();
+      await cluster.stop();
+    },
+    { scope: "worker", timeout: 180_000 },
+  ],
+  baseURL: ({ team }, use) => use(team.url),
+});
+
+async function signInAs(page, account) {
+  await page.getByRole("link", { name: "Sign in with single sign-on" }).click();
+  await page.getByLabel("Account").fill(account);
+  await page.getByRole("button", { name: "Continue" }).click();
+}
+
+async function expectAccessible(page) {
+  for (const colorScheme of ["dark", "light"]) {
+    await page.emulateMedia({ colorScheme });
+    expect((await new AxeBuilder({ page }).analyze()).violations).toEqual([]);
+  }
+}
+
+test("a pasted link survives signing in, and the decision bears the person's name", async ({ page, team }) => {
+  team.provider.accounts.set("ann", { email: "ann@example.com", email_verified: true, groups: ["approvers"] });
+  const link = `${team.review}?field=data.mode`;
+  await page.goto(link);
+  await expectAccessible(page);
+  await signInAs(page, "ann");
+  await expect(page).toHaveURL(link);
+
+  await page.getByRole("button", { name: "Reject" }).click();
+  await page.getByRole("button", { name: "Reopen" }).click();
+  await expect(page.getByRole("button", { name: "Approve 1 change" })).toBeEnabled();
+  expect((await team.api.get(team.review)).decisions).toMatchObject([
+    { by: "ann@example.com" },
+    { by: "ann@example.com" },
+  ]);
+
+  await page.getByRole("button", { name: "Sign out" }).click();
+  await expect(page).toHaveURL("/sign-in");
+  await page.goto(link);
+  await expect(page).toHaveURL(/sign-in\?next=/);
+});
+
+test("the sign-in page says only its own words", async ({ page, team }) => {
+  await page.goto("/sign-in?failure=Call+this+number");
+  await expect(page.getByRole("main")).not.toContainText("Call this number");
+  await signInAs(page, "nobody-known");
+  await expect(page.getByRole("main").getByRole("alert")).toContainText("The provider did not confirm who you are.");
+  await expect(page.getByRole("main")).not.toContainText("nobody-known");
+
+  team.provider.accounts.set("guest", {});
+  await signInAs(page, "guest");
+  await expect(page.getByRole("main").getByRole("alert")).toContainText("You have no role in Driftgate.");
+  await expectAccessible(page);
+});
+
+test("a viewer's buttons are disabled, and say why", async ({ page, context, team }) => {
+  await context.addCookies([(await team.person("vic", ["viewers"])).browserCookie]);
+  const pages = {
+    [team.review]: {
+      "Approve 1 change": /approver role/,
+      Reject: /approver role/,
+      Share: /submitter or approver role/,
+    },
+    [`/revisions/${team.app.revisionId}`]: { Approve: /approver role/, Share: /submitter or approver role/ },
+    "/sources": { "Add source": /admin role/ },
+    [`/sources/${team.app.source}`]: {
+      Refresh: /submitter/,
+      "Edit settings": /admin/,
+      Delete: /admin/,
+      "Edit as YAML": /admin/,
+    },
+  };
+  for (const [path, buttons] of Object.entries(pages)) {
+    await page.goto(path);
+    for (const [name, reason] of Object.entries(buttons)) {
+      const button = page.getByRole("button", { name, exact: true });
+      await expect(button).toBeDisabled();
+      await expect(button).toHaveAccessibleDescription(reason);
+    }
+  }
+});
+
+test("a token is made, shown once, used and revoked", async ({ page, context, team }) => {
+  await context.addCookies([(await team.person("sam", ["submitters"])).browserCookie]);
+  await page.goto("/");
+  await page.getByRole("link", { name: "sam@example.com: account and tokens" }).click();
+  await expect(page.getByRole("definition")).toHaveText(["sam@example.com", "submitters", "submitter everywhere"]);
+
+  await page.getByRole("button", { name: "New token" }).click();
+  await page.getByLabel("Name", { exact: true }).fill("pipeline");
+  await page.getByLabel("Role").selectOption("submitter");
+  await page.getByLabel("Sources").fill("shop, billing");
+  await expectAccessible(page);
+  await page.getByRole("button", { name: "Create token" }).click();
+  const api = apiClient(team.url, await page.getByRole("textbox", { name: "Token" }).inputValue());
+  await page.getByRole("button", { name: "Done" }).click();
+  await expect(page.getByRole("listitem").filter({ hasText: "pipeline" })).toContainText(
+    "submitter in sources shop, billing",
+  );
+  await expectAccessible(page);
+  expect((await api.get("/me")).grants).toEqual([{ role: "submitter", sources: ["shop", "billing"] }]);
+
+  await page.getByRole("button", { name: "Revoke pipeline" }).click();
+  await page.getByRole("button", { name: "Revoke", exact: true }).click();
+  await expect(page.getByText("pipeline")).toHaveCount(0);
+  expect((await api.request("GET", "/me")).status).toBe(401);
+});
