@@ -1,4 +1,5 @@
 import type { DecisionKind, Freeze, Identity, ReconciliationRow, ReconciliationState } from "./contract";
+import { ADMIN_PERSON } from "./contract/admin";
 import { may } from "./may";
 import { whyForbidden } from "./requirement";
 
@@ -9,6 +10,8 @@ const TAKEN_FROM: Record<DecisionKind, readonly ReconciliationState[]> = {
 };
 
 export const ONLY_OBSERVES = "Its source only observes. Set the source's mode to apply to review and write changes.";
+
+export const NO_PERSON = "The policies count people, and the admin token is no person. It can only override them.";
 
 const OBSTACLES: Record<ReconciliationState, string> = {
   pending: "It is already waiting for a decision.",
@@ -60,7 +63,8 @@ export function isAmong(people: readonly Person[], { person, email }: Person): b
 /** Why the policies would not count this person's approval, or null if they would. */
 export function whyNotCounted(caller: Identity, { approval }: Pick<ReconciliationRow, "approval">): string | null {
   if (!approval?.needs) return null;
-  const { barred, approvers, openTo } = approval;
+  const { barred, approvers, openTo, peopleOnly } = approval;
+  if (peopleOnly && caller.person === ADMIN_PERSON) return NO_PERSON;
   if (isAmong(barred, caller)) return "You submitted it, so someone else must approve it.";
   if (isAmong(approvers, caller)) return "You have already approved it.";
   if (openTo && !openTo.some((group) => caller.groups.includes(group)))

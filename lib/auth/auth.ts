@@ -1,5 +1,5 @@
 import { createHmac, timingSafeEqual } from "node:crypto";
-import type { Grant, Identity } from "../api/contract";
+import { ADMIN_PERSON, type Grant, type Identity } from "../api/contract";
 import { ApiError } from "../api/error";
 import type { Credentials, NewSession } from "../api/facade";
 import { appendAudit } from "../store/audit";
@@ -13,7 +13,7 @@ import { hashOf, randomSecret } from "./random-secret";
 import type { AccessSettings } from "./settings";
 
 export const ADMIN: Identity = {
-  person: "admin",
+  person: ADMIN_PERSON,
   name: "admin",
   email: null,
   groups: [],

@@ -109,6 +109,13 @@ describe("the quorum", () => {
     ]);
   });
 
+  test("does not take the admin token for a second person, nor for someone other than the submitter", () => {
+    expect(needs([{ approvals: 2 }], vote("ann"), vote("admin"))).toBe("1 of 2");
+    expect(needs([{ notBySubmitter: true }], vote("admin"))).toBe("0 of 1");
+    expect(needs([{ approvals: 1 }], vote("admin"))).toBeNull();
+    expect(needs([{ approvals: 2 }], vote("admin", [], { waives: ["p0"] }))).toBeNull();
+  });
+
   test("drops an approval after the shortest lifetime", () => {
     const policies = [{ expiresAfter: "2h" }, { expiresAfter: "1h" }];
     const at = (now) => judged(policies, { votes: [vote("ann")], now });
@@ -146,6 +153,13 @@ describe("automatic approval", () => {
     ["it is a delete", [{ automatic: true }], planOf([], { verdict: "delete" }), false],
   ])("when %s", (_, policies, plan, expected) => {
     expect(judged(policies, { plan }).automaticBy.length > 0).toBe(expected);
+  });
+
+  test("by impact covers no change that also has another", () => {
+    const restarts = [{ match: { impacts: ["restart"] }, automatic: true }];
+    const having = (...kinds) => ({ plan: planOf([replicas], { impacts: kinds.map((kind) => ({ kind })) }) });
+    expect(judged(restarts, having("restart")).automaticBy).toEqual(["p0"]);
+    expect(judged(restarts, having("restart", "data-loss")).automaticBy).toEqual([]);
   });
 
   test("lapses with its policy", () => {

@@ -1,5 +1,5 @@
-import { millisecondsOf, type Approval, type Policy } from "../api/contract";
-import { isAmong, needsConfirmation } from "../api/why-not";
+import { ADMIN_PERSON, millisecondsOf, type Approval, type Policy } from "../api/contract";
+import { isAmong, needsConfirmation, NO_PERSON } from "../api/why-not";
 import type { Plan } from "../plan/plan";
 import { freezeAt } from "./freeze";
 import { coverAll, matchesPlace, matchesPlan, type Place } from "./match";
@@ -47,11 +47,14 @@ export function judge(policies: readonly Policy[], { place, plans, submitters, v
   const waived = votes.filter(({ at }) => now < at + lifetime).flatMap(({ waives }) => waives);
   const binding = matching.filter(({ name }) => !waived.includes(name));
   const barred = binding.some(({ notBySubmitter }) => notBySubmitter) ? [...submitters] : [];
+  // Whoever holds the admin token may also have approved, or submitted, under their own name.
+  const peopleOnly = binding.some(({ approvals = 1, notBySubmitter }) => approvals > 1 || notBySubmitter);
   const obstacle = obstacleToAutomatic(matching, plans);
 
   function whyLapsed(vote: Vote): string | null {
     if (vote.automatic) return obstacle === null ? null : "No policy approves it automatically any more.";
     if (now >= vote.at + lifetime) return "It expired.";
+    if (peopleOnly && vote.person === ADMIN_PERSON) return NO_PERSON;
     return isAmong(barred, vote) ? "They submitted this change, and so may not approve it." : null;
   }
   const lapsed = votes.flatMap((vote) => {
@@ -71,6 +74,7 @@ export function judge(policies: readonly Policy[], { place, plans, submitters, v
       ...shortfall(binding, holding),
       approvers: people.map(({ person, name }) => ({ person, name })),
       barred,
+      peopleOnly,
       expiresAt: expiry === Infinity ? null : new Date(expiry).toISOString(),
       frozen,
       overridden: waived.length > 0,
@@ -87,5 +91,5 @@ function obstacleToAutomatic(matching: readonly Policy[], plans: readonly Plan[]
   const strict = matching.find(wantsPeople);
   if (strict) return `The policy ${strict.name} asks for people.`;
   const isCovered = plans.length > 0 && plans.every((plan) => coverAll(matching, plan));
-  return isCovered ? null : "It writes fields that no automatic policy covers.";
+  return isCovered ? null : "It writes fields, or has impacts, that no automatic policy covers.";
 }

@@ -30,9 +30,14 @@ export function matchesPlan({ match: { verdicts, impacts, paths } }: Policy, pla
   );
 }
 
-/** Whether these policies' automatic ones together cover every field that would be written. */
+/** Whether these policies' automatic ones together cover every impact, and every field that would be written. */
 export function coverAll(policies: readonly Policy[], plan: Plan): boolean {
-  const covering = policies.filter((policy) => policy.automatic && matchesPlan(policy, plan));
+  // One listed impact is enough to be guarded. To be trusted, a plan may have no other.
+  const listsEveryImpact = ({ match }: Policy): boolean =>
+    plan.impacts.every(({ kind }) => match.impacts?.includes(kind) ?? true);
+  const covering = policies.filter(
+    (policy) => policy.automatic && matchesPlan(policy, plan) && listsEveryImpact(policy),
+  );
   if (covering.length === 0) return false;
   const paths = covering.flatMap(({ match }) => match.paths ?? []);
   return covering.some(({ match }) => match.paths === undefined) || writesOnly(plan, paths);

@@ -1,4 +1,5 @@
 export * from "../../report/health/schema";
+export * from "./admin";
 export * from "./audit";
 export * from "./compare";
 export * from "./fetching";

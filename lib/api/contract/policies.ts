@@ -75,6 +75,7 @@ export const approvalSchema = z.object({
   approvers: z.array(person).describe("Those whose approvals hold"),
   openTo: z.array(z.string()).nullable().describe("If not null, only members of these groups can bring it further"),
   barred: z.array(person.extend({ email: z.string().nullable() })).describe("Its submitters, if they may not approve"),
+  peopleOnly: z.boolean().describe("Whether the admin token, and tokens made with it, do not count"),
   expiresAt: timestamp.nullable().describe("When the first of its approvals expires"),
   frozen: freezeSchema.nullable(),
   overridden: z.boolean(),
