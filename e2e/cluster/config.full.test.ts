@@ -1,5 +1,5 @@
 import { expect, onTestFinished, test } from "vitest";
-import { startConfigured } from "../support/driftgate";
+import { startConfigured, startServe } from "../support/driftgate";
 import { configMap, inNamespace } from "../support/engine";
 import { sharedCluster } from "../support/shared-cluster";
 import { folderForTest } from "../support/test-folder";
@@ -33,6 +33,18 @@ test("declared sources follow the file from start to start, and the API cannot c
   await second.stop();
 
   expect(await namesIn(await serve({}, { dataDir }))).toEqual(["by-hand"]);
+});
+
+test("a start with no file keeps the policies, and one with a file that has none removes them", async () => {
+  const dataDir = folderForTest();
+  async function policiesOf(starting) {
+    const server = await starting;
+    const { items } = await server.api.get("/policies").finally(() => server.stop());
+    return items.map(({ name }) => name);
+  }
+  expect(await policiesOf(serve({ policies: [{ name: "two", approvals: 2 }] }, { dataDir }))).toEqual(["two"]);
+  expect(await policiesOf(startServe({ kubeconfig: cluster.kubeconfig, dataDir }))).toEqual(["two"]);
+  expect(await policiesOf(serve({}, { dataDir }))).toEqual([]);
 });
 
 test("flags come before variables, and variables before the file", async () => {

@@ -5,6 +5,7 @@ import { installFacade, type Facade } from "../api/facade";
 import { sharedAdminToken, storedAdminToken } from "../auth/admin-token";
 import { openAccess } from "../auth/open-access";
 import type { ClusterLink } from "../cluster/cluster";
+import { NO_CONFIG } from "../config/schema";
 import { Router } from "../engine/router";
 import { startNotifier } from "../notify/notifier";
 import { startRetention } from "../ops/retention";
@@ -53,7 +54,8 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
       ? openStore({ dataDir, secretKey })
       : openPostgresStore({ databaseUrl, dataDir, secretKey, log }));
     closers.push(() => store.close());
-    await declarePolicies(store, options.config.policies);
+    // A forgotten --config would otherwise release every change that is frozen or half approved.
+    if (options.config !== NO_CONFIG) await declarePolicies(store, options.config.policies);
     await store.transaction((transaction) => declare(transaction, "roles", options.config.roles));
     const token =
       options.adminToken ?? (store.replicas ? await sharedAdminToken(store, dataDir) : storedAdminToken(dataDir));
