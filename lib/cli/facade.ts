@@ -112,8 +112,8 @@ export function createFacade({ store, engines, fetching, auth, provider, log, pu
     refreshSource: (_, name) => engines.of(name).sources.refresh(name),
 
     getRules: async (caller, source) => editable(await getSource(seenBy(caller), source)),
-    editRules: ({ name: by }, source, edit) => engines.of(source).editRules(source, edit, by),
-    addRule: ({ name: by }, source, rule) => engines.of(source).addRule(source, rule, by),
+    editRules: (caller, source, edit) => engines.of(source).editRules(source, edit, caller),
+    addRule: (caller, source, rule) => engines.of(source).addRule(source, rule, caller),
     previewRule: (_, source, request) => engines.of(source).previewRule(source, request),
 
     listRevisions: (caller, query) => listRevisions(seenBy(caller), query),

@@ -16,6 +16,7 @@ import { NO_ACCESS, type FetchAccess } from "../fetch/access";
 import { recordExpiries } from "../review/rule-expiry";
 import { withEdit, withRule } from "../sources/rules";
 import { Sources } from "../sources/sources";
+import { nameOf, type Actor } from "../store/audit";
 import { allSources } from "../store/sources";
 import type { Store } from "../store/store";
 import { Planner } from "./planner";
@@ -32,8 +33,8 @@ import { Writer } from "./writer";
 export interface Engine {
   readonly sources: Pick<Sources, "put" | "delete" | "push" | "refresh" | "poke">;
   readonly previewSettings: (source: string, settings: SourceSettings) => Promise<SettingsPreview>;
-  readonly editRules: (source: string, edit: RulesEdit, by: string) => Promise<SourceRules>;
-  readonly addRule: (source: string, rule: Parameters<typeof withRule>[1], by: string) => Promise<SourceRules>;
+  readonly editRules: (source: string, edit: RulesEdit, by: Actor) => Promise<SourceRules>;
+  readonly addRule: (source: string, rule: Parameters<typeof withRule>[1], by: Actor) => Promise<SourceRules>;
   /** Forgets a source that another cluster's engine has taken. */
   readonly letGo: (source: string) => Promise<void>;
   readonly previewPush: (request: Omit<TrialRequest, "settings">, namespaces: string[] | null) => Promise<Trial>;
@@ -147,8 +148,8 @@ export async function startEngine({
     previewSettings: async (source, settings) =>
       previewSettings(startTrial, context, source, settings, await sources.trial(source, settings)),
     previewRule: (source, request) => previewRule(context, source, request),
-    editRules: (source, edit, by) => sources.changeRules(source, by, (lists) => withEdit(lists, edit, by)),
-    addRule: (source, rule, by) => sources.changeRules(source, by, (lists) => withRule(lists, rule, by)),
+    editRules: (source, edit, by) => sources.changeRules(source, by, (lists) => withEdit(lists, edit, nameOf(by))),
+    addRule: (source, rule, by) => sources.changeRules(source, by, (lists) => withRule(lists, rule, nameOf(by))),
     letGo: async (source) => void planner.queueAll(await registry.load(source)),
     healthOf: (ids) =>
       Promise.resolve(
