@@ -50,7 +50,7 @@ export function Preview({ json }: { json: string }): ReactNode {
             title="This is a preview, and cannot be approved."
             action={open && <Link href={`/previews/${id}`}>All changes</Link>}
           >
-            It compares with the cluster as it was then.
+            It does not follow later changes to the cluster.
           </Notice>
           {!open && <Flags flags={preview.flags} />}
           {!open && <Unchanging preview={preview} />}
@@ -90,7 +90,8 @@ function Changes({ preview: { id, objects, groups } }: { preview: Shown }): Reac
     rowsOf: indexRows(objects.map((object) => ({ id: object.id, object, state: null, checkedAt: null }))),
     linkTo: (object, field) => hrefOf(`/previews/${id}`, { object, field }),
     async readPlan(objectId) {
-      const whole = await queries.ensureQueryData({
+      const whole = await queries.query({
+        staleTime: "static",
         queryKey: ["preview", id],
         queryFn: () => api("GET /previews/{id}", { params: { id } }),
       });

@@ -22,6 +22,7 @@ export function GroupRow({ group, open, current, onToggle, onFocus }: Props): Re
   const { rowsOf, linkTo, controls } = useReading();
   const { title, verdict, risk, impacts, warnings, caveat, reconciliationIds } = group;
   const rows = rowsOf(reconciliationIds);
+  const stated = rows.filter((row) => row.state !== null);
   const only = rows.length === 1 ? rows[0] : undefined;
   // A plan that was frozen unchecked is checked once its namespace or CRD exists.
   const checkedSince = !group.verified && rows.every(({ checkedAt }) => checkedAt !== null);
@@ -56,9 +57,7 @@ export function GroupRow({ group, open, current, onToggle, onFocus }: Props): Re
           ))}
         </div>
         <div className={styles.side}>
-          {(!controls || rows.some(({ state }) => state !== "pending")) && (
-            <Standings rows={rows.filter((row) => row.state !== null)} />
-          )}
+          {stated.some(({ state }) => !controls || state !== "pending") && <Standings rows={stated} />}
           {controls?.buttons(group)}
         </div>
       </div>
