@@ -24,7 +24,7 @@ export default defineConfig({
         test: {
           name: "unit",
           globalSetup: "e2e/support/database-setup.ts",
-          include: ["{app,components,lib,scripts}/**/*.test.{js,ts}"],
+          include: ["{app,components,e2e/fixtures,lib,scripts}/**/*.test.{js,ts}"],
           testTimeout: 60_000,
         },
       },
@@ -33,6 +33,7 @@ export default defineConfig({
         test: { name: "score", include: ["e2e/bench/cases.ts"], testTimeout: 1_800_000, disableConsoleIntercept: true },
       },
       { extends: true, test: { ...onCluster, name: "cluster", include: ["e2e/cluster/*.test.ts"], exclude: [SLOW] } },
+      { extends: true, test: { ...onCluster, name: "fixture", include: ["e2e/fixtures/make.ts"] } },
       { extends: true, test: { ...onCluster, name: "full", include: [SLOW] } },
     ],
   },

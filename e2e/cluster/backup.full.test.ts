@@ -9,17 +9,11 @@ import { configMap, inNamespace, startTestEngine } from "../support/engine";
 import { answerStatus, faultyProxy } from "../support/faulty-proxy";
 import { signIn } from "../support/session";
 import { sharedCluster } from "../support/shared-cluster";
-import { removeFolder, temporaryFolder } from "../support/temporary-folder";
+import { folderForTest } from "../support/test-folder";
 import { until } from "../support/until";
 
 const cluster = sharedCluster();
 const { admin, kubeconfig } = cluster;
-
-function folder() {
-  const dir = temporaryFolder();
-  onTestFinished(() => removeFolder(dir));
-  return dir;
-}
 
 async function run(args, env = {}) {
   const { exited, output } = spawnDriftgate(args, env);
@@ -38,7 +32,7 @@ test("a running server's backup is restored, and an approval that was used since
 
   proxy.setFault((_, response) => answerStatus(response, 503, "Down"));
   await first.api.call("POST", `/reconciliations/${id}/approve`, { digest });
-  const file = join(folder(), "backup.db");
+  const file = join(folderForTest(), "backup.db");
   expect(await run(["backup", file, "--data-dir", first.dataDir])).toMatchObject({ status: 0 });
   proxy.setFault(null);
   await until("the write", async () => (await stateOn(first)) === "applied");
@@ -46,7 +40,7 @@ test("a running server's backup is restored, and an approval that was used since
   // Undone by hand, which brings back the very plan that was approved.
   await admin.delete(inNamespace(namespace, configMap("a")));
 
-  const dataDir = folder();
+  const dataDir = folderForTest();
   expect(await run(["restore", file, "--data-dir", dataDir], { DRIFTGATE_SECRET_KEY: "x".repeat(32) })).toEqual({
     status: 2,
     output: expect.stringMatching(/^error: DRIFTGATE_SECRET_KEY is not this backup's key[^\n]+\n$/),
@@ -69,7 +63,7 @@ test("a running server's backup is restored, and an approval that was used since
 });
 
 test("half a quorum in a backup counts for nothing after a restore", async () => {
-  const [namespace, dataDir, file] = [await cluster.namespace(), folder(), join(folder(), "backup.db")];
+  const [namespace, dataDir, file] = [await cluster.namespace(), folderForTest(), join(folderForTest(), "backup.db")];
   const person = (name) => ({ person: name, name, email: null, groups: [], grants: [] });
   const first = await startTestEngine({ kubeconfig, namespace });
   await declarePolicies(first.store, [{ name: "two", match: {}, approvals: 2 }]);
@@ -89,7 +83,7 @@ test.each([
   ["stands", "resolved"],
   ["was undone", "pending"],
 ])("a write that was in flight at the backup, and %s, is %s after a restore", async (fate, state) => {
-  const [namespace, dataDir, file] = [await cluster.namespace(), folder(), join(folder(), "backup.db")];
+  const [namespace, dataDir, file] = [await cluster.namespace(), folderForTest(), join(folderForTest(), "backup.db")];
   const first = await startTestEngine({
     kubeconfig,
     namespace,

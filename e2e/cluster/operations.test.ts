@@ -27,7 +27,12 @@ test("metrics follow plans, writes and watches, and an outage does not make the 
     return Object.fromEntries(samples.map(([, name, label, value]) => [label ? `${name} ${label}` : name, +value]));
   }
   expect((await fetch(`${server.url}/metrics`)).status).toBe(401);
-  expect((await fetch(`${server.url}/metrics`, { headers })).headers.get("content-type")).toContain("version=0.0.4");
+  const asViewer = async (scope) => {
+    const { token } = await server.api.call("POST", "/tokens", { name: "prometheus", role: "viewer", ...scope });
+    return fetch(`${server.url}/metrics`, { headers: { authorization: `Bearer ${token}` } });
+  };
+  expect((await asViewer({ namespaces: [namespace] })).status).toBe(403);
+  expect((await asViewer({})).headers.get("content-type")).toContain("text/plain; version=0.0.4");
   expect(await scrape()).toMatchObject({ oldest_pending_age_seconds: 0, "writes_total applied": 0, engine_up: 1 });
 
   await server.api.push(

@@ -8,6 +8,7 @@ import type { ClusterLink } from "../cluster/cluster";
 import { NO_CONFIG } from "../config/schema";
 import { Router } from "../engine/router";
 import { startNotifier } from "../notify/notifier";
+import { noticeRestore } from "../ops/after-restore";
 import { startRetention } from "../ops/retention";
 import { declarePolicies } from "../review/policies";
 import { declare } from "../store/declarations";
@@ -54,6 +55,7 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
       ? openStore({ dataDir, secretKey })
       : openPostgresStore({ databaseUrl, dataDir, secretKey, log }));
     closers.push(() => store.close());
+    await noticeRestore(store, log);
     // A forgotten --config would otherwise release every change that is frozen or half approved.
     if (options.config !== NO_CONFIG) await declarePolicies(store, options.config.policies);
     await store.transaction((transaction) => declare(transaction, "roles", options.config.roles));
@@ -85,7 +87,7 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
     const url = publicUrl ?? http.url.origin;
     closers.push(await startNotifier({ store, log, destinations: options.config.notifications, origin: url }));
     const { retention } = options.config;
-    if (retention) closers.push(startRetention(store, retention.days, log));
+    if (retention) closers.push(await startRetention(store, retention.days, log));
     const fragment = options.adminToken === undefined ? `#token=${encodeURIComponent(token)}` : "";
     return { url, signInUrl: `${url}/sign-in${fragment}`, facade, stop };
   } catch (error) {

@@ -1,8 +1,10 @@
+import type { Logger } from "pino";
 import { enforce } from "../review/enforce";
 import { idsToJudge } from "../store/approvals";
 import { appendAudit } from "../store/audit";
-import type { Transaction } from "../store/store";
+import type { Store, Transaction } from "../store/store";
 import { moveState } from "../store/transitions";
+import { cameFromDump } from "./came-from-dump";
 
 const DUE = ["approved", "applying"] as const;
 const ASK_AGAIN = "The database was restored from a backup, so an earlier approval may have been used. Approve again.";
@@ -29,4 +31,13 @@ export async function afterRestore(transaction: Transaction): Promise<number> {
   });
   await enforce(transaction, await idsToJudge(transaction));
   return voided;
+}
+
+/** For a server that is starting, before anything can be written: pg_restore knows nothing of approvals. */
+export async function noticeRestore(store: Store, log: Logger): Promise<void> {
+  if (!store.replicas) return;
+  const voided = await store.transaction(async (transaction) =>
+    (await cameFromDump(transaction)) ? afterRestore(transaction) : undefined,
+  );
+  if (voided !== undefined) log.warn({ voided }, "The database was restored from a dump, so its approvals are void");
 }

@@ -18,8 +18,7 @@ export function backUpToStream(dataDir: string, stream: Writable): Promise<void>
 }
 
 async function withSnapshot(dataDir: string, folder: string, deliver: (copy: string) => unknown): Promise<void> {
-  if (!existsSync(databaseIn(dataDir)))
-    throw new Error(`${dataDir} holds no Driftgate database. Name the server's folder with --data-dir or --config.`);
+  requireDatabase(dataDir);
   const copy = join(folder, `.driftgate-backup-${randomUUID()}`);
   try {
     snapshot(databaseIn(dataDir), copy);
@@ -27,6 +26,11 @@ async function withSnapshot(dataDir: string, folder: string, deliver: (copy: str
   } finally {
     rmSync(copy, { force: true });
   }
+}
+
+export function requireDatabase(dataDir: string): void {
+  if (!existsSync(databaseIn(dataDir)))
+    throw new Error(`${dataDir} holds no Driftgate database. Name the server's folder with --data-dir or --config.`);
 }
 
 /** Renames, in a way that outlasts a power cut. */

@@ -3,11 +3,13 @@ import { join } from "node:path";
 import { pipeline } from "node:stream/promises";
 import { lockFolder } from "../store/folder-lock";
 import { refuseNewer } from "../store/migrations";
+import { openPostgresStore } from "../store/postgres/open";
 import { fingerprintOf } from "../store/secret-key";
 import { columnOf, databaseIn, migrationsIn, readingOnly, snapshot } from "../store/sqlite-file";
 import { openStore } from "../store/store";
 import { afterRestore } from "./after-restore";
-import { putInPlace } from "./backup";
+import { putInPlace, requireDatabase } from "./backup";
+import { createLog } from "./log";
 
 interface Destination {
   dataDir: string;
@@ -35,8 +37,7 @@ export async function restore(file: string, destination: Destination): Promise<n
     await pipeline(bytes, createWriteStream(databaseIn(stage), { mode: 0o600 }));
     const fingerprint = examine(databaseIn(stage), file === "-" ? "The input" : file);
 
-    const store = await openStore({ dataDir: stage, secretKey: keyFor(fingerprint, destination) });
-    const voided = await store.transaction(afterRestore).finally(() => store.close());
+    const voided = await finishRestore({ dataDir: stage, secretKey: keyFor(fingerprint, destination) });
     snapshot(databaseIn(stage), join(stage, "whole"));
     putInPlace(join(stage, "whole"), database);
     return voided;
@@ -44,6 +45,15 @@ export async function restore(file: string, destination: Destination): Promise<n
     rmSync(stage, { recursive: true, force: true });
     unlock();
   }
+}
+
+/** For data that is already in place. Says how many approvals it voided. */
+export async function finishRestore({ databaseUrl, ...rest }: Destination & { databaseUrl?: string }): Promise<number> {
+  if (databaseUrl === undefined) requireDatabase(rest.dataDir);
+  const store = await (databaseUrl === undefined
+    ? openStore(rest)
+    : openPostgresStore({ ...rest, databaseUrl, log: createLog("warn") }));
+  return store.transaction(afterRestore).finally(() => store.close());
 }
 
 /** Gives the fingerprint of the backup's key. */

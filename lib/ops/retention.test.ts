@@ -29,8 +29,9 @@ test("old entries and sessions go in small transactions, and the audit log says 
   vi.setSystemTime("2030-01-10T12:00:00Z");
   const publish = vi.spyOn(store.changes, "publish");
 
-  let stop;
-  const logged = await new Promise((info, error) => (stop = startRetention(store, 7, { info, error })));
+  let started;
+  const logged = await new Promise((info, error) => (started = startRetention(store, 7, { info, error })));
+  const stop = await started;
   await stop();
 
   expect(logged).toEqual({ removed: { entries: 250 } });

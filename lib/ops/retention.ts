@@ -8,8 +8,13 @@ import type { Store, Transaction } from "../store/store";
 const HOUR_MS = 60 * 60 * 1000;
 const DAY_MS = 24 * HOUR_MS;
 
-/** Trims now and every hour, until the function that it gives is called. */
-export function startRetention(store: Store, days: number, log: Logger): () => Promise<void> {
+/** On one replica, trims now and every hour, until the function that it gives is called. */
+export async function startRetention(store: Store, days: number, log: Logger): Promise<() => Promise<void>> {
+  const { stop } = await store.lead("retention", (fenced) => Promise.resolve(keepTrimming(fenced, days, log)), log);
+  return stop;
+}
+
+function keepTrimming(store: Store, days: number, log: Logger): () => Promise<void> {
   const stopping = new AbortController();
   const { signal } = stopping;
   async function run(): Promise<void> {
