@@ -35,7 +35,7 @@ export const mayBeChart = ({ type, renderer }: Draft): boolean => type !== "push
 /** What the form does not show, such as rules, stays as `source` has it. The server checks the result. */
 export function settingsOf(draft: Draft, source: Source | undefined): Input<"PUT /sources/{name}">["body"] {
   const said = (...keys: (keyof Draft)[]): object =>
-    Object.fromEntries(keys.map((key) => [key, draft[key].trim()]).filter(([, text]) => text !== ""));
+    Object.fromEntries(keys.map((key) => [key, draft[key].trim()] as const).filter(([, text]) => text !== ""));
   const valuesFiles = draft.valuesFiles
     .split(",")
     .map((file) => file.trim())

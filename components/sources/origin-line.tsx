@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import type { RevisionOrigin } from "@/lib/api/contract";
 
-const RENDERED = { plain: "plain manifests", kustomize: "rendered by Kustomize", helm: "rendered by Helm" };
+const RENDERED = { plain: "read as plain manifests", kustomize: "rendered by Kustomize", helm: "rendered by Helm" };
 
 export function OriginLine({ origin, by }: { origin: RevisionOrigin; by?: string }): ReactNode {
   const pushed = by === undefined ? "pushed" : `pushed by ${by}`;

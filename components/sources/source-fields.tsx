@@ -13,9 +13,9 @@ interface Props {
 
 export function SourceFields({ draft, isNew, onChange }: Props): ReactNode {
   const clusters = useOverview()?.clusters.map(({ name }) => name) ?? [];
-  const bind = (key: keyof Draft) => ({
+  const bind = (key: keyof Draft): { value: string; onChange: (event: { target: { value: string } }) => void } => ({
     value: draft[key],
-    onChange: (event: { target: { value: string } }) => onChange({ ...draft, [key]: event.target.value }),
+    onChange: (event) => onChange({ ...draft, [key]: event.target.value }),
   });
   const text = (key: keyof Draft, label: string, props: ComponentProps<"input"> = {}): ReactNode => (
     <label data-wide={key === "url"}>

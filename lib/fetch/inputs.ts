@@ -79,8 +79,8 @@ export class Inputs {
     // Even a path that leaves and comes back by name is refused: in a copy it would lead elsewhere.
     if (isAbsolute(path) || normalize(path).split(sep)[0] === "..")
       throw new FetchError(`${path} is outside the source's repository or root.`);
-    const real = await realpath(full).catch((error: NodeJS.ErrnoException) =>
-      error.code === "ENOENT" || error.code === "ENOTDIR" ? undefined : unreadable(path)(error),
+    const real = await realpath(full).catch((error: unknown) =>
+      ["ENOENT", "ENOTDIR"].includes(codeOf(error)) ? undefined : unreadable(path)(error),
     );
     if (real !== undefined && !isWithin(this.root, real))
       throw new FetchError(`${path} is a link that leads outside the source's repository or root.`);
@@ -88,8 +88,12 @@ export class Inputs {
   }
 }
 
-function unreadable(path: string): (error: NodeJS.ErrnoException) => never {
-  return ({ code }) => {
-    throw new FetchError(`${path} cannot be read (${code}).`);
+function unreadable(path: string): (error: unknown) => never {
+  return (error) => {
+    throw new FetchError(`${path} cannot be read (${codeOf(error)}).`);
   };
+}
+
+function codeOf(error: unknown): string {
+  return (error as NodeJS.ErrnoException).code ?? "unknown";
 }

@@ -48,7 +48,10 @@ export async function addKustomization(inputs: Inputs, top: string): Promise<{ f
 
   async function follow(reference: string, folder: string, file: string, user?: string): Promise<void> {
     const path = isInline(reference) ? undefined : pathOf(reference, folder, file);
-    if (path !== undefined && (await inputs.look(path))?.isDirectory()) return void (await visit(path, user));
+    if (path !== undefined && (await inputs.look(path))?.isDirectory()) {
+      await visit(path, user);
+      return;
+    }
     const bytes = path === undefined ? Buffer.from(reference) : await inputs.add(path);
     if (user === undefined) return;
     for (const plugin of documentsOf(bytes, path ?? file)) await addPlugin(plugin, user, path ?? file);

@@ -86,7 +86,8 @@ export class Sources {
 
   /** Looks at the source's folder or repository soon, without waiting for it. */
   poke(name: string): Promise<void> {
-    return Promise.resolve(this.#polling.poke(name));
+    this.#polling.poke(name);
+    return Promise.resolve();
   }
 
   /** What these settings would load. Nothing is stored. */

@@ -22,13 +22,20 @@ const common = {
   ...reachShape,
 };
 
+const push = z.strictObject({ type: z.literal("push"), ...common });
+const directory = z.strictObject({ ...directoryShape, ...common });
+const git = z.strictObject({ ...gitShape, ...common });
+
+type With<Kind extends z.ZodObject, More extends z.ZodRawShape> = z.ZodObject<
+  z.core.util.Extend<Kind["shape"], z.core.util.Writeable<More>>,
+  z.core.$strict
+>;
+
 /** A source's settings, with more keys beside them. */
-export function sourceSettingsWith<Shape extends z.ZodRawShape>(more: Shape) {
-  return z.discriminatedUnion("type", [
-    z.strictObject({ type: z.literal("push"), ...common }).extend(more),
-    z.strictObject({ ...directoryShape, ...common }).extend(more),
-    z.strictObject({ ...gitShape, ...common }).extend(more),
-  ]);
+export function sourceSettingsWith<More extends z.ZodRawShape>(
+  more: More,
+): z.ZodDiscriminatedUnion<[With<typeof push, More>, With<typeof directory, More>, With<typeof git, More>], "type"> {
+  return z.discriminatedUnion("type", [push.extend(more), directory.extend(more), git.extend(more)]);
 }
 
 export const sourceSettingsSchema = sourceSettingsWith({});
