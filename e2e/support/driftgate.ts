@@ -79,8 +79,8 @@ async function launch(command: string[], { args = [], env, dataDir: kept, bin, .
 }
 
 /** `driftgate serve` from the last `npm run build`, once it is ready. */
-export function startServe({ kubeconfig, ...options }: LaunchOptions & { kubeconfig: string }) {
-  return launch(["serve", "--kubeconfig", kubeconfig], options);
+export function startServe({ kubeconfig, ...options }: LaunchOptions & { kubeconfig?: string }) {
+  return launch(kubeconfig ? ["serve", "--kubeconfig", kubeconfig] : ["serve"], options);
 }
 
 /** `driftgate serve --config`, given the file's text or its value. */
