@@ -1,10 +1,13 @@
+import { pino } from "pino";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
+import { openPostgresStore } from "../../lib/store/postgres/open";
 import { SECRET_KEY } from "../support/database";
 import { startServe } from "../support/driftgate";
 import { configMap, inNamespace } from "../support/engine";
 import { databaseOn, startPostgres } from "../support/postgres";
 import { relayTo } from "../support/relay";
 import { sharedCluster } from "../support/shared-cluster";
+import { removeFolder, temporaryFolder } from "../support/temporary-folder";
 import { until } from "../support/until";
 
 const cluster = sharedCluster();
@@ -129,4 +132,29 @@ test("a leader that is cut off from the database steps down, is unready, and rej
   await until("it to rejoin", async () => !leads(leader) && (await readiness()) === 200);
   expect((await leader.api.call("POST", "/sources/app/refresh")).counts["in-sync"]).toBe(1);
   expect(await writes()).toHaveLength(1);
+});
+
+test("a replica that stalls inside a transaction loses it, and lets the others write", async () => {
+  const dataDir = temporaryFolder();
+  const options = {
+    databaseUrl: await databaseOn(postgres.url),
+    dataDir,
+    secretKey: SECRET_KEY,
+    log: pino({ level: "silent" }),
+  };
+  const [one, other] = [await openPostgresStore(options), await openPostgresStore(options)];
+  onTestFinished(() => Promise.all([one.close(), other.close()]).then(() => removeFolder(dataDir)));
+  const add =
+    (name) =>
+    ({ db }) =>
+      db.insertInto("clusters").values({ name }).execute();
+
+  const stalled = one.transaction(async (transaction) => {
+    await add("lost")(transaction);
+    await other.transaction(add("other"));
+  });
+  await expect(stalled).rejects.toThrow();
+  await one.transaction(add("later"));
+  const rows = await one.db.selectFrom("clusters").select("name").orderBy("name").execute();
+  expect(rows).toEqual([{ name: "later" }, { name: "other" }]);
 });
