@@ -10,14 +10,13 @@ import { Notice } from "@/components/ui/notice";
 import { Select } from "@/components/ui/select";
 import type { Role } from "@/lib/api/contract";
 import { maySomewhere } from "@/lib/api/may";
-import styles from "./tokens.module.css";
 
 const DAY = 24 * 60 * 60;
-const ROLES: [Role, string][] = [
-  ["viewer", "Viewer: reads"],
-  ["submitter", "Submitter: pushes and previews"],
-  ["approver", "Approver: decides"],
-  ["admin", "Admin: does everything"],
+const ROLES: [Role, string, string][] = [
+  ["viewer", "Viewer", "reads"],
+  ["submitter", "Submitter", "pushes and previews"],
+  ["approver", "Approver", "decides"],
+  ["admin", "Admin", "does everything"],
 ];
 const LIMITS = [
   ["clusters", "Clusters"],
@@ -62,33 +61,31 @@ export function NewTokenDialog({ onClose }: { onClose: () => void }): ReactNode 
         Name
         <Input required maxLength={63} value={name} onChange={({ target }) => setName(target.value)} />
       </label>
-      <div className={styles.fields}>
-        <label>
-          Role
-          <Select value={role} onChange={({ target }) => setRole(target.value as Role)}>
-            {ROLES.map(([value, label]) => (
-              <option key={value} value={value} disabled={!maySomewhere(identity, value)}>
-                {maySomewhere(identity, value) ? label : `${label} (not one of yours)`}
-              </option>
-            ))}
-          </Select>
-        </label>
-        <label>
-          Expires after
-          <Select value={days} onChange={({ target }) => setDays(Number(target.value))}>
-            {[7, 30, 90, 365].map((count) => (
-              <option key={count} value={count}>
-                {count} days
-              </option>
-            ))}
-          </Select>
-        </label>
-      </div>
+      <label>
+        Role
+        <Select value={role} onChange={({ target }) => setRole(target.value as Role)}>
+          {ROLES.map(([value, label, does]) => (
+            <option key={value} value={value} disabled={!maySomewhere(identity, value)}>
+              {label}: {maySomewhere(identity, value) ? does : "not a role of yours"}
+            </option>
+          ))}
+        </Select>
+      </label>
+      <label>
+        Expires after
+        <Select value={days} onChange={({ target }) => setDays(Number(target.value))}>
+          {[7, 30, 90, 365].map((count) => (
+            <option key={count} value={count}>
+              {count} days
+            </option>
+          ))}
+        </Select>
+      </label>
       {LIMITS.map(([key, label]) => (
         <label key={key}>
           {label}
           <Input
-            placeholder="All of yours, or names with commas between"
+            placeholder="All of yours, or: one, two"
             autoCapitalize="none"
             spellCheck={false}
             value={limits[key]}
