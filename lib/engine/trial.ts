@@ -84,7 +84,7 @@ export async function planTrial(
         plan,
       });
     }
-    return { ...trial, flags: flagsFor(manifests.length, trial.counts.delete) };
+    return { ...trial, flags: flagsFor(manifests.length, trial.counts) };
   } finally {
     await engine.stop();
     await store.close();

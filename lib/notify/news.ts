@@ -51,7 +51,8 @@ function differingIn({ counts }: Source): number {
 }
 
 /** Nothing for a revision that needs nobody. */
-function ofRevision(source: Source, { id, counts, impacts, reconciliations, origin, createdBy }: Revision): News[] {
+function ofRevision(source: Source, revision: Revision): News[] {
+  const { id, counts, flags, impacts, reconciliations, origin, createdBy } = revision;
   const pending = reconciliations.filter(({ state }) => state === "pending").length;
   const parts = [
     source.mode === "observe" && differingIn(source) > 0 && `${plural(differingIn(source), "object")} out of sync`,
@@ -59,11 +60,15 @@ function ofRevision(source: Source, { id, counts, impacts, reconciliations, orig
     counts.invalid > 0 && plural(counts.invalid, "invalid object"),
     counts.unknown > 0 && `${plural(counts.unknown, "object")} that could not be planned`,
   ].filter((part) => part !== false);
-  if (parts.length === 0) return [];
+  const sentences = [
+    ...(parts.length > 0 ? [`A new revision has ${listOf(parts)}.`] : []),
+    ...flags.map(({ message }) => message),
+  ];
+  if (sentences.length === 0) return [];
   return [
     {
       event: "revision",
-      summary: `A new revision has ${listOf(parts)}.`,
+      summary: sentences.join(" "),
       impacts: impacts.map(({ message }) => message),
       path: `/revisions/${id}`,
       revision: { id, by: createdBy, commit: origin.type === "git" ? origin.commit : undefined },

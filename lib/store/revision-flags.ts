@@ -10,23 +10,29 @@ export async function flagsOf({ db }: Reader, source: string): Promise<RevisionF
     .where("source", "=", source)
     .where("claim", "is not", null)
     .executeTakeFirstOrThrow();
-  const deletes = await db
+  const changes = await db
     .selectFrom("sources")
     .innerJoin("revision_members", "revision_members.revision_id", "sources.revision_id")
     .innerJoin("reconciliations", "reconciliations.id", "reconciliation_id")
-    .select((row) => row.fn.countAll().as("count"))
+    .select((row) => ["verdict", row.fn.countAll().as("count")])
     .where("sources.name", "=", source)
-    .where("verdict", "=", "delete")
     .where("state", "not in", ["superseded", "resolved", "withdrawn"])
-    .executeTakeFirstOrThrow();
-  return flagsFor(Number(objects.count), Number(deletes.count));
+    .groupBy("verdict")
+    .execute();
+  const countOf = (wanted: string): number => Number(changes.find(({ verdict }) => verdict === wanted)?.count ?? 0);
+  return flagsFor(Number(objects.count), { create: countOf("create"), delete: countOf("delete") });
 }
 
-export function flagsFor(held: number, deleted: number): RevisionFlag[] {
+export function flagsFor(
+  held: number,
+  { create, delete: deleted }: Record<"create" | "delete", number>,
+): RevisionFlag[] {
   const flags: RevisionFlag[] = [];
   if (held === 0) flags.push({ kind: "empty", message: "This revision holds no objects." });
-  if (deleted > held) {
-    const message = `This revision deletes ${deleted} of the source's ${plural(held + deleted, "object")}.`;
+  // What it creates does not make up for what it deletes: a wrong path or namespace does both.
+  const staying = Math.max(held - create, 0);
+  if (deleted > staying) {
+    const message = `This revision deletes ${deleted} of the source's ${plural(staying + deleted, "object")}.`;
     flags.push({ kind: "deletes-most", message });
   }
   return flags;
