@@ -5,6 +5,7 @@ import { MIB } from "../api/operations";
 import { isManifestFile, isVisible } from "../fetch/inputs";
 import { MAX_BYTES } from "../manifest/limits";
 import { decodeText, parseManifests, refuseDuplicates, type Manifest } from "../manifest/parse";
+import { withoutRepeatedHooks } from "../sources/hooks";
 
 /** The objects in files, folders and `-` (stdin). A file that is reached twice is read once. */
 export async function readManifestFiles(paths: readonly string[], recursive: boolean = true): Promise<Manifest[]> {
@@ -24,7 +25,7 @@ export async function readManifestFiles(paths: readonly string[], recursive: boo
       parsed.push(parseManifests(decodeText(Buffer.concat(chunks), name), name));
     }
   }
-  const manifests = parsed.flat();
+  const manifests = withoutRepeatedHooks(parsed.flat());
   // Most likely a wrong path or a failed `helm template |`, and it would orphan everything that was loaded before.
   if (manifests.length === 0) throw new Error(`There are no manifests in ${paths.join(", ")}.`);
   refuseDuplicates(manifests);

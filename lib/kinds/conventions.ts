@@ -1,8 +1,8 @@
 /**
- * `skip`: never written or deleted. `create-only`: written only while it is missing. `keep`: never deleted.
+ * `skip` and `hook`: never written or deleted. `create-only`: written only while it is missing. `keep`: never deleted.
  * `merge`: fields that kubectl added stay. `prune-last`: deleted after the rest of its batch.
  */
-export type Effect = "skip" | "create-only" | "keep" | "merge" | "prune-last";
+export type Effect = "skip" | "hook" | "create-only" | "keep" | "merge" | "prune-last";
 
 /** An annotation by which another deployer is told how to treat an object. */
 export interface Convention {
@@ -29,9 +29,9 @@ export const SYNC_WAVE = `${ARGO}/sync-wave`;
 /** The first row that fits gives the reason. */
 export const CONVENTIONS: readonly Convention[] = [
   { key: `${ARGO}/hook`, value: /^Skip$/, effect: "skip", meaning: "it is left alone" },
-  { key: `${ARGO}/hook`, value: /./, effect: "skip", meaning: HOOK },
+  { key: `${ARGO}/hook`, value: /^(?!Skip$)./, effect: "hook", meaning: HOOK },
   // Helm 2 marked ordinary CRDs so, and Argo CD applies them as such.
-  { key: "helm.sh/hook", value: /^(?!crd-install$)./, effect: "skip", meaning: HOOK },
+  { key: "helm.sh/hook", value: /^(?!crd-install$)./, effect: "hook", meaning: HOOK },
   { key: `${FLUX}/reconcile`, value: /^disabled$/i, ...LEFT_ALONE },
   { key: `${FLUX}/ssa`, value: /^Ignore$/i, ...LEFT_ALONE },
   { key: `${FLUX}/ssa`, value: /^IfNotPresent$/i, effect: "create-only", label: true, meaning: "it is never updated" },

@@ -111,11 +111,13 @@ function typedBy(list: Json, item: Json): Json {
   return isObject(item) && kind && apiVersion && !item.kind && !item.apiVersion ? { ...item, apiVersion, kind } : item;
 }
 
-/** Argo CD's hooks often have only a `generateName`. A hook is never written, so that serves as its name. */
+/** Hooks often have only a `generateName`. A hook is never written, so that serves as its name. */
 function withHookName(value: Json): Json {
   const name = textAt(value, "metadata", "generateName");
   if (!name || !isObject(value) || !isObject(value.metadata) || value.metadata.name) return value;
-  const isHook = textAt(value.metadata, "annotations", "argocd.argoproj.io/hook")?.match(/^\s*\w/);
+  const isHook = ["argocd.argoproj.io/hook", "helm.sh/hook"].some((key) =>
+    textAt(value, "metadata", "annotations", key)?.match(/^\s*(?!crd-install)\w/),
+  );
   return isHook ? { ...value, metadata: { ...value.metadata, name } } : value;
 }
 

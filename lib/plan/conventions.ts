@@ -15,12 +15,12 @@ export function conventionFor(effects: readonly Effect[], manifest: Side, observ
 }
 
 export function whySkipped(manifest: JsonObject, observed: Side): string | null {
-  return conventionFor(observed ? ["skip", "create-only"] : ["skip"], manifest, observed);
+  return conventionFor(observed ? ["skip", "hook", "create-only"] : ["skip", "hook"], manifest, observed);
 }
 
 /** `manifest` is the last that its source had. */
 export function whyKept(manifest: JsonObject, observed: Side): string | null {
-  return conventionFor(["skip", "keep"], manifest, observed);
+  return conventionFor(["skip", "hook", "keep"], manifest, observed);
 }
 
 function valueIn(object: Side, { key, value, label }: Convention): string | undefined {

@@ -16,6 +16,7 @@ import type { StoredSource } from "../store/sources";
 import type { Store, Transaction } from "../store/store";
 import { checkManifests } from "./checks";
 import { giveWay } from "./give-way";
+import { withoutRepeatedHooks } from "./hooks";
 import type { Load } from "./loader";
 import { placedAt, placer } from "./placement";
 
@@ -31,9 +32,10 @@ export class Reviser {
   /** Gives the job that saves the source with a new revision, or none if its current one has these manifests. */
   async revise(
     source: StoredSource,
-    { manifests, origin, by, inputsHash }: Load,
+    { manifests: loaded, origin, by, inputsHash }: Load,
   ): Promise<{ revisionId: string; save?: Save }> {
     const { vault } = this.store;
+    const manifests = withoutRepeatedHooks(loaded, source.namespace);
     const desired: Desired[] = [];
     for (const { object } of manifests) {
       await giveWay();
