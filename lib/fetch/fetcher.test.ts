@@ -166,6 +166,8 @@ test.each([
     "https://me:hunter2@example.com/a",
     "https://hunter2@example.com/a",
     "me:hunter2@example.com:a",
+    "https//me:hunter2@example.com/a",
+    "https:/me:hunter2@example.com/a",
     "https://example.com/a?t=hunter2",
   ].map((url) => ({ url })),
   ...[{ ref: "--all" }, { ref: "a:b" }, { path: "-x" }, { path: "a/../../b" }, { path: "/a" }],

@@ -59,7 +59,8 @@ export async function helmRecipe(inputs: Inputs, folder: string, options: Render
 
 /** The capabilities that a chart names. Were all of them its inputs, any new CRD would draw its random passwords again. */
 function askedOf({ version, apiVersions }: Capabilities, texts: string[]): Partial<Capabilities> {
-  const asking = texts.filter((text) => text.includes("Capabilities"));
+  // A library's helper may do the asking, for a name that another template or a value gives it.
+  const asking = texts.some((text) => text.includes("Capabilities")) ? texts : [];
   return {
     version: asking.some((text) => text.includes("KubeVersion")) ? version : undefined,
     apiVersions: apiVersions.filter((one) => asking.some((text) => text.includes(`"${one}"`))).sort(),

@@ -84,6 +84,9 @@ export class Inputs {
     );
     if (real !== undefined && !isWithin(this.root, real))
       throw new FetchError(`${path} is a link that leads outside the source's repository or root.`);
+    // Its config often holds the token that the checkout was cloned with.
+    if (real !== undefined && relative(this.root, real).toLowerCase().split(sep).includes(".git"))
+      throw new FetchError(`${path} leads into .git, which is never read.`);
     return real;
   }
 }

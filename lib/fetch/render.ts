@@ -65,6 +65,11 @@ async function detect(inputs: Inputs, folder: string): Promise<Renderer> {
 
 async function plainRecipe(inputs: Inputs, folder: string): Promise<Recipe> {
   await inputs.addAll(folder, isVisible, isManifestFile);
+  const nested = [...inputs.files.keys()].find((path) => /(^|\/)(Chart\.yaml|kustomization\.ya?ml)$/.test(path));
+  if (nested !== undefined) {
+    const advice = "Point `path` at the one chart or overlay to render.";
+    throw new FetchError(`The folder is read as plain manifests, but it holds ${nested}. ${advice}`);
+  }
   async function render(): Promise<Manifest[]> {
     const parsed: Manifest[][] = [];
     for (const [path, bytes] of inputs.files) parsed.push(await manifestsOf(decodeText(bytes, path), path));

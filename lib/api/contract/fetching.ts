@@ -17,15 +17,18 @@ export function remoteOf(address: string): URL | undefined {
   return URL.canParse(full) ? new URL(full) : undefined;
 }
 
+const HOLDS_SECRET =
+  "The address may hold no user, password, token or query. Declare a credential in driftgate.yaml, and name it";
+
 /** No message quotes the address, which may hold a password. */
 function whyNotFetchable(address: string): string | null {
+  // Before the address is understood, since a mistyped one would pass for a path, and be shown.
+  if (/:[^/]*@/.test(address)) return HOLDS_SECRET;
   if (!/^[^/]*:/.test(address)) return null;
   const url = remoteOf(address);
   if (!url || address.includes("::/") || /^\w+::/.test(address) || !/^(https?|ssh|file):$/.test(url.protocol))
     return "Use an https://, http://, ssh://, git@host:path or file:// address";
-  const scpPassword = !address.includes("://") && /^[^/@]*:[^/]*@/.test(address);
-  if (url.password || scpPassword || (url.username && url.protocol !== "ssh:") || /[?#]/.test(address))
-    return "The address may hold no user, password, token or query. Declare a credential in driftgate.yaml, and name it";
+  if (url.password || (url.username && url.protocol !== "ssh:") || /[?#]/.test(address)) return HOLDS_SECRET;
   // A server may resolve these otherwise than we do, which would lead out of a credential's prefix.
   if (/[\\;\s]|%(2e|2f|5c|25)|[/:]\.\.?(\/|$)/i.test(address))
     return "Write the address without dot segments or escapes";

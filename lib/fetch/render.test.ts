@@ -1,0 +1,100 @@
+import { symlinkSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { gzipSync } from "node:zlib";
+import { beforeAll, expect, onTestFinished, test, vi } from "vitest";
+import { pathWithRenderers } from "../../e2e/support/programs";
+import { initRepository } from "../../e2e/support/repository";
+import { folderForTest } from "../../e2e/support/test-folder";
+import { sourceSettingsSchema } from "../api/contract";
+import { fetchSource } from "./fetcher";
+
+const HEAD = "apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: a\n";
+const CHART = { "Chart.yaml": "apiVersion: v2\nname: app\nversion: 1.0.0\n" };
+const withData = (value) => `${HEAD}data:\n  a: |\n    ${value}\n`;
+
+beforeAll(async () => void (process.env.PATH = await pathWithRenderers()), 300_000);
+
+function setUp(files) {
+  const repository = initRepository(folderForTest());
+  repository.commit("First", files);
+  async function load(settings = {}, apiVersions = []) {
+    const place = settings.type === "directory" ? { path: repository.path } : { type: "git", url: repository.path };
+    const fetched = await fetchSource(sourceSettingsSchema.parse({ ...place, ...settings }), {
+      ...{ name: "app", access: { roots: [], credentials: {} }, declared: true },
+      capabilities: async () => ({ version: "v1.33.7", apiVersions }),
+    });
+    return { key: fetched.key, objects: (await fetched.render()).map(({ object }) => object) };
+  }
+  return { repository, load };
+}
+
+test.each([
+  ["plain manifests", { "a.yaml": `---\n${withData("x")}---\n` }, {}],
+  [
+    "a kustomization",
+    {
+      "kustomization.yaml":
+        "resources:\n- a.yaml\npatches:\n- path: p.yaml\nsecretGenerator:\n- name: s\n  envs: [e]\n",
+      ...{ "a.yaml": withData("x"), "p.yaml": withData("y"), e: "A=1\nB=2\n" },
+    },
+    {},
+  ],
+  [
+    "a chart",
+    {
+      ...{ ...CHART, "values.yaml": "a: x\n", "prod.yaml": "b: z\n" },
+      "templates/a.yaml": `---\n${withData("{{ .Values.a }}{{ .Values.b }}")}---\n${HEAD}`,
+      "crds/c.yaml": `---\n${HEAD}`,
+    },
+    { helm: { valuesFiles: ["prod.yaml"] } },
+  ],
+])("a BOM and CRLF make no difference to %s", async (_, files, settings) => {
+  const saved = Object.entries(files).map(([name, text]) => [name, `\uFEFF${text.replaceAll("\n", "\r\n")}`]);
+  const { objects } = await setUp(files).load(settings);
+  expect(objects).not.toEqual([]);
+  expect((await setUp(Object.fromEntries(saved)).load(settings)).objects).toEqual(objects);
+});
+
+test("a folder's .git is read neither by path nor by link", async () => {
+  const kustomized = setUp({ "kustomization.yaml": { configMapGenerator: [{ name: "a", files: [".git/config"] }] } });
+  await expect(kustomized.load({ type: "directory" })).rejects.toThrow("leads into .git");
+  const { repository, load } = setUp({ ...CHART, "templates/a.yaml": withData('{{ .Files.Get "linked" | b64enc }}') });
+  symlinkSync(".git/config", join(repository.path, "linked"));
+  await expect(load({ type: "directory" })).rejects.toThrow("leads into .git");
+});
+
+test("a renderer sees no variable of the server, no cluster and no DNS", async () => {
+  onTestFinished(() => void vi.unstubAllEnvs());
+  vi.stubEnv("TEAM_TOKEN", "leaked");
+  const asks = '{{ getHostByName "localhost" }}|{{ lookup "v1" "Namespace" "" "default" | toJson }}';
+  const chart = await setUp({ ...CHART, "templates/a.yaml": withData(asks) }).load();
+  expect(chart.objects[0].data.a).toBe("|{}\n");
+  const generated = setUp({
+    "kustomization.yaml": { configMapGenerator: [{ name: "a", envs: ["e"] }] },
+    e: "TEAM_TOKEN",
+  });
+  expect((await generated.load()).objects[0].data).toEqual({ TEAM_TOKEN: "" });
+});
+
+test("a packed chart that unpacks past the limit is refused", async () => {
+  const { repository, load } = setUp({ ...CHART, "charts/README": "" });
+  const members = Array(129).fill(gzipSync(Buffer.alloc(1024 * 1024)));
+  writeFileSync(join(repository.path, "charts/db-1.0.0.tgz"), Buffer.concat(members));
+  await expect(load({ type: "directory" })).rejects.toThrow("unpacks to more than the limit");
+});
+
+test("a capability that a helper asks for on a template's behalf is among the inputs", async () => {
+  const { load } = setUp({
+    ...CHART,
+    "templates/_has.tpl": '{{ define "has" }}{{ .top.Capabilities.APIVersions.Has .name }}{{ end }}',
+    "templates/a.yaml": withData('{{ include "has" (dict "top" . "name" "example.com/v1") }}'),
+  });
+  const [before, after] = [await load(), await load({}, ["example.com/v1"])];
+  expect([before.objects[0].data.a, after.objects[0].data.a]).toEqual(["false\n", "true\n"]);
+  expect(after.key).not.toBe(before.key);
+});
+
+test("a path above the overlays is told where to point", async () => {
+  const { load } = setUp({ "prod/kustomization.yaml": { resources: ["a.yaml"] }, "prod/a.yaml": HEAD });
+  await expect(load()).rejects.toThrow("it holds prod/kustomization.yaml. Point `path`");
+});
