@@ -8,7 +8,7 @@ import { Dialog } from "@/components/ui/dialog";
 import { Notice } from "@/components/ui/notice";
 import { ShowMore, useShown } from "@/components/ui/show-more";
 import type { RulesEdit, Source, SourceRules } from "@/lib/api/contract";
-import { whyNotEditRules } from "@/lib/api/source-rights";
+import { whyFixed, whyNotEditRules } from "@/lib/api/source-rights";
 import type { Rule } from "@/lib/plan/rule";
 import { RuleDescription } from "./rule";
 import { RulesEditor } from "./rules-editor";
@@ -70,7 +70,11 @@ export function Rules({ source, initial }: { source: Source; initial: () => Sour
             <li key={index}>
               <RuleDescription {...described} />
               {!isEditing && (
-                <Button variant="quiet" disabledReason={forbidden} onClick={remove}>
+                <Button
+                  variant="quiet"
+                  disabledReason={forbidden ?? (described.isDeclared ? whyFixed(source) : null)}
+                  onClick={remove}
+                >
                   Remove…
                 </Button>
               )}
@@ -79,7 +83,7 @@ export function Rules({ source, initial }: { source: Source; initial: () => Sour
         })}
       </ul>
       <ShowMore {...more} what="rules" />
-      {declared > 0 && (
+      {declared > 0 && source.declaredIn === null && (
         <p className={styles.muted}>
           Rules from the source’s settings return whenever those are sent again. Change them there too.
         </p>

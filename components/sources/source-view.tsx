@@ -45,7 +45,8 @@ export function SourceView({ name, initialJson, revisions }: Props): ReactNode {
     ...(confine?.namespaces && { "Confined to namespaces": confine.namespaces.join(", ") }),
     ...(confine?.kinds && { "Confined to kinds": confine.kinds.join(", ") }),
     ...(serviceAccount && { "Acts as": `The service account ${serviceAccount.namespace}/${serviceAccount.name}` }),
-    "Removed objects": source.prune ? "Proposed for deletion" : "Left in the cluster",
+    Mode: source.mode === "observe" ? "Only reports drift" : "Applies what is approved",
+    "Removed objects": source.prune && source.mode === "apply" ? "Proposed for deletion" : "Left in the cluster",
     "Adopts fields of": ["kubectl, Helm and other known deployers", ...source.adopt].join(", "),
   };
 

@@ -1,8 +1,9 @@
 import type { Logger } from "pino";
+import { isApiError } from "../api/error";
 import { backOff, pause } from "../cluster/pause";
 import { NO_CONFIG, type Config } from "../config/schema";
 import type { Router } from "../engine/router";
-import { allSources } from "../store/sources";
+import { allSources, findSource } from "../store/sources";
 import type { Store } from "../store/store";
 
 const FILE = "driftgate.yaml";
@@ -36,6 +37,16 @@ export async function declareSources(
     }
   }
 
+  async function put({ name, rules, ...settings }: Config["sources"][number]): Promise<void> {
+    try {
+      await engines.put(name, { ...settings, rules: [...config.rules, ...rules] }, FILE, undefined, DECLARED);
+    } catch (error) {
+      if (isApiError(error) && error.problem.code !== "unavailable" && (await findSource(store, name)))
+        await engines.of(name).sources.suspend(name, `Its new settings in ${FILE} are not in force. ${error.message}`);
+      throw error;
+    }
+  }
+
   const wanted = config.sources.map((source) => ({ ...source, cluster: engines.choose(source.cluster) }));
   const dropped = (config === NO_CONFIG ? [] : await allSources(store)).filter(
     ({ name, declaredIn }) => declaredIn !== null && !wanted.some((source) => source.name === name),
@@ -47,11 +58,7 @@ export async function declareSources(
       await attempt(name, () => engines.of(name).sources.delete(name, FILE, DECLARED));
     const puts = wanted
       .filter((source) => source.cluster === cluster)
-      .map(({ name, rules, ...settings }) =>
-        attempt(name, () =>
-          engines.put(name, { ...settings, rules: [...config.rules, ...rules] }, FILE, undefined, DECLARED),
-        ),
-      );
+      .map((source) => attempt(source.name, () => put(source)));
     await Promise.all(puts);
   }
 

@@ -101,7 +101,7 @@ export class Sources {
 
   /**
    * With `manifests` it is also a push, and the two succeed or fail together. So it is with the first load from a new
-   * folder or repository, unless the source is declared: that one is loaded afterwards, so that no start waits for it.
+   * folder or repository, unless the source is declared and keeps its target: that one is loaded afterwards.
    */
   put(
     name: string,
@@ -117,9 +117,10 @@ export class Sources {
       const [settings, oldValues] = [await unmasked(this.store, name, given), await inlineValues(this.store, name)];
       const sameFetching = before !== undefined && fetchingKey(withValues(before, oldValues)) === fetchingKey(settings);
       let load = manifests && pushed(manifests, by);
-      if (settings.type !== "push" && !load && !sameFetching && declaredIn === null) {
+      const declared = declaredIn !== null;
+      if (settings.type !== "push" && !load && !sameFetching && (!declared || this.#retargets(before, settings))) {
         const known = await inputsHash(this.store, name);
-        ({ load } = await this.#loader.load(name, settings, { declared: false, known }));
+        ({ load } = await this.#loader.load(name, settings, { declared, known }));
       }
       const { revisionId = null, keptRules = [] } = before ?? {};
       const rules = settings.rules.map(unsigned);
@@ -152,11 +153,27 @@ export class Sources {
     });
   }
 
+  /** Whether the manifests that it holds would claim live objects that they were never meant for, and so could prune them. */
+  #retargets(before: StoredSource | undefined, { namespace, mode }: SourceSettings): boolean {
+    if (!before?.revisionId || mode === "observe") return false;
+    return before.cluster !== this.cluster.name || before.namespace !== namespace || before.mode !== mode;
+  }
+
+  /** Shows why the source's settings are out of date. It loads nothing more by them, until the next `put`. */
+  suspend(name: string, lastError: string): Promise<void> {
+    return this.#turns.take(name, async () => {
+      this.#polling.stop(name);
+      const source = await findSource(this.store, name);
+      if (source) await this.store.transaction((transaction) => saveSource(transaction, { ...source, lastError }));
+    });
+  }
+
   /** `change` is given the rules as they are in its turn, and may refuse by throwing. */
   changeRules(name: string, by: Actor, change: (lists: RuleLists) => RuleLists): Promise<SourceRules> {
     return this.#turns.take(name, async () => {
       const before = await getSource(this.store, name);
       const source = { ...before, ...change(before) };
+      if (source.rules.length < before.rules.length) checkAuthority(before, null);
       await this.store.transaction(async (transaction) => {
         await saveSource(transaction, source);
         await recordRules(transaction, before, source, by);
