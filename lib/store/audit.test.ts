@@ -8,6 +8,7 @@ import { appendAudit } from "./audit";
 import { listAudit } from "./audit-list";
 import { declare } from "./declarations";
 import { listHistory } from "./history";
+import { withinScope } from "./scope";
 
 let dataDir, store;
 beforeEach(async () => {
@@ -42,6 +43,15 @@ test("filters by who, type, source and time, and keeps sign-ins out of the histo
   const [, { at }] = await list();
   expect([(await list({ since: at })).length, (await list({ until: at })).length]).toEqual([2, 0]);
   expect((await listHistory(store, { limit: 10 })).items.map(({ type }) => type)).toEqual(["pushed"]);
+});
+
+test("someone limited to a cluster reads no history of a deleted source whose name they have taken", async () => {
+  await append({ type: "pushed", source: "app", summary: "On another cluster" });
+  await append({ type: "source-deleted", source: "app" });
+  await append({ type: "pushed", source: "app", summary: "On theirs" });
+  await store.db.insertInto("sources").values({ name: "app", cluster: "eu", settings: "{}" }).execute();
+  const scoped = withinScope(store, [{ role: "viewer", clusters: ["eu"] }]);
+  expect((await listHistory(scoped, { limit: 10 })).items).toMatchObject([{ summary: "On theirs" }]);
 });
 
 test("exports every entry once, oldest first, one to a line", async () => {

@@ -48,12 +48,15 @@ function conditionsOf(grants: Grant[]): Map<string, Condition> {
       where s.name = ${sql.ref(`${row}.source`)} and s.cluster = ${sql.ref(`${row}.cluster`)} and ${source("s")}))`;
   const ofReconciliation = sql`exists (select 1 from reconciliations as r
     where r.id = it.reconciliation_id and ${object("r")})`;
+  // An entry has no cluster of its own, and a source may have moved, or have the name of one that was deleted.
+  const onClusters = (clusters: string[]): Condition => sql`
+    exists (select 1 from sources as s where s.name = it.source and ${among("s.cluster", clusters)})
+    and not exists (select 1 from revisions as v where v.id = it.revision_id and not ${among("v.cluster", clusters)})
+    and not exists (select 1 from history as d where d.type = 'source-deleted' and d.source = it.source and d.id >= it.id)`;
   // What happens to a source as a whole may name any of its objects.
   const ofWholeSource = anyGrant(({ clusters, namespaces, sources }) => [
     namespaces ? sql`1 = 0` : among("it.source", sources),
-    clusters
-      ? sql`exists (select 1 from sources as s where s.name = it.source and ${among("s.cluster", clusters)})`
-      : sql`1 = 1`,
+    clusters ? onClusters(clusters) : sql`1 = 1`,
   ]);
   const ofRevision = sql`exists (select 1 from revisions as v where v.id = it.revision_id and ${revision("v")})`;
 
