@@ -213,6 +213,41 @@ test("an admin of one source tunes it, and cannot widen it", async () => {
   expect([await put({}, "unborn"), await statusOf(tess.api, "DELETE", "/sources/tenant")]).toEqual([403, 403]);
 });
 
+test("someone limited to a source is not told which other source holds an object", async () => {
+  const settings = { namespace: shop };
+  const contested = configMap("contested", {});
+  await cluster.admin.create(inNamespace(shop, contested));
+  await server.api.push("tenant", [contested], settings);
+  await server.api.push("vault-keeper", [contested], settings);
+  const seen = async ({ api }) => {
+    const { id, revisionId } = await api.object({ source: "tenant", name: "contested" });
+    const preview = await api.call("POST", "/sources/tenant/previews", JSON.stringify(contested));
+    const paths = [`/objects/${id}`, "/objects", `/revisions/${revisionId}`, `/previews/${preview.id}`];
+    return [preview, ...(await Promise.all(paths.map((path) => api.get(path))))].map((each) => JSON.stringify(each));
+  };
+
+  await server.api.push("tenant", [], settings);
+  const { revisionId } = await server.api.push("tenant", [contested], settings);
+  for (const answer of await seen(server)) expect(answer).toContain('vault-keeper\\" already holds');
+  for (const answer of await seen(tess)) {
+    expect(answer).toContain("Another source already holds");
+    expectNothingOfBank(answer);
+  }
+  await server.api.push("tenant", [], settings);
+  for (const path of ["/history", `/revisions/${revisionId}`]) {
+    expect(JSON.stringify(await server.api.get(path))).toContain('vault-keeper\\"');
+    expect(JSON.stringify(await tess.api.get(path))).not.toContain("vault-keeper");
+  }
+});
+
+test("a change of rules is put down to the person and the token", async () => {
+  const rule = { paths: ["data.y"], compare: "ignore" };
+  await tess.api.call("POST", "/sources/tenant/rules", { rule, reason: "Ours" });
+  const { person } = await tess.api.get("/me");
+  const { items } = await server.api.get(`/audit?type=rules-changed&who=${encodeURIComponent(person)}`);
+  expect(items).toMatchObject([{ comment: "Ours", via: expect.stringContaining("token test") }]);
+});
+
 test("revoking a token ends its event stream", async () => {
   const { id, token } = await ann.session.call("POST", "/tokens", { name: "watcher", role: "viewer" });
   const events = await openEvents(server, { authorization: `Bearer ${token}` });

@@ -124,6 +124,18 @@ test("counts what goes with a namespace and a CRD, and asks again if more would"
   expect(items.map(({ object }) => object.kind).reverse()).toEqual(["ConfigMap", crd.kind, "Namespace"]);
 });
 
+test("a namespace's delete names what its own source holds there, and only counts other sources' objects", async () => {
+  const { gate, namespace } = await start([a]);
+  await gate.put("other", { namespace });
+  await gate.push([configMap("theirs", {})], "other");
+  await gate.push([{ apiVersion: "v1", kind: "Namespace", metadata: { name: namespace } }, a]);
+  await gate.push([a]);
+  const { impacts } = await gate.open(namespace);
+  expect(impacts.find(({ kind }) => kind === "deletes-wanted").message).toContain(
+    `: 1 object of other sources and ConfigMap ${namespace}/a.`,
+  );
+});
+
 test("says so when a namespace's contents cannot be listed", async () => {
   const rules = [{ apiGroups: [""], resources: ["namespaces"], verbs: ["get", "list", "watch", "delete"] }];
   const { gate, namespace } = await start([], { kubeconfig: (await cluster.restrictedUser(rules)).kubeconfig });

@@ -2,6 +2,7 @@ import type { Identity } from "../api/contract";
 import { may, mayEverywhere, maySomewhere } from "../api/may";
 import { PARTICIPANT, refuseIf, requireRole, type Requirement } from "../api/requirement";
 import { whyNotAddRule, whyNotEditRules } from "../api/source-rights";
+import { previewAsSeen } from "../store/as-seen";
 import { getObject } from "../store/objects";
 import { getReconciliationRow } from "../store/reconciliations";
 import { getRevisionRow } from "../store/revisions";
@@ -71,6 +72,7 @@ export function guardsOf({ db, vault }: Reader): Guards {
     },
     previewSettings: {
       route: "POST /sources/{name}/settings/preview",
+      around: async (call, caller, ...rest) => previewAsSeen(caller, await call(caller, ...rest)),
       check: (caller, name, settings) => checkSourceChange({ db, vault }, caller, name, settings),
     },
     deleteSource: {
@@ -83,9 +85,13 @@ export function guardsOf({ db, vault }: Reader): Guards {
     },
     createPreview: {
       route: "POST /sources/{name}/previews",
+      around: async (call, caller, ...rest) => previewAsSeen(caller, await call(caller, ...rest)),
       check: (caller, name) => onSource(caller, PARTICIPANT, name),
     },
-    getPreview: { route: "GET /previews/{id}" },
+    getPreview: {
+      route: "GET /previews/{id}",
+      around: async (call, caller, id) => previewAsSeen(caller, await call(caller, id)),
+    },
     refreshSource: {
       route: "POST /sources/{name}/refresh",
       check: (caller, name) => onSource(caller, PARTICIPANT, name),

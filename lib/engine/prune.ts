@@ -1,6 +1,7 @@
 import { NEVER_RECREATED } from "../kinds/recreation";
 import { describeRef, groupKindOf, refOf, type KubeObject } from "../manifest/identity";
 import { whyKept } from "../plan/conventions";
+import type { WantedObject } from "../plan/impacts/deletion";
 import { planDeletion } from "../plan/plan-deletion";
 import { definitionIn } from "../sources/definitions";
 import type { Context } from "./assess";
@@ -17,18 +18,17 @@ export async function compareDropped(
   const answer = await cluster.delete(refOf(observed), { uid: uidOf(observed) }, { dryRun: true });
   if (answer.kind === "refused" && [404, 409].includes(answer.code)) return null;
   const contents = groupKindOf(observed) in NEVER_RECREATED ? await cluster.countContents(observed) : null;
-  const wanted = contents ? wantedWithin(registry, observed) : [];
+  const wanted = contents ? wantedWithin(registry, entry, observed) : [];
   const planned = planDeletion({ observed, answer, contents, wanted, wasInSync: entry.previous !== null });
   return { planned, answers: new Set([answer.kind]) };
 }
 
-function wantedWithin(registry: Registry, holder: KubeObject): string[] {
+function wantedWithin(registry: Registry, entry: Entry, holder: KubeObject): WantedObject[] {
   const kind = definitionIn(holder)?.groupKind;
   return registry
     .all()
     .map(({ wanted }) => wanted)
     .filter(({ ref }) => (kind === undefined ? ref.namespace === holder.metadata.name : groupKindOf(ref) === kind))
     .filter(({ claim, manifest }) => claim !== null || whyKept(manifest, null) !== null)
-    .map(({ ref, source }) => `${describeRef(ref)} (${source.name})`)
-    .sort();
+    .map(({ ref, source }) => ({ name: describeRef(ref), isOwn: source.name === entry.wanted.source.name }));
 }

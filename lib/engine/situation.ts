@@ -3,6 +3,7 @@ import { describeRef, groupKindOf, type KubeObject, type ObjectRef } from "../ma
 import { equal, get, listAt, textAt, type JsonObject } from "../manifest/json";
 import { substanceOf } from "../plan/bookkeeping";
 import { whyKept, whySkipped } from "../plan/conventions";
+import { describeRival } from "../plan/rival";
 import { placeOf, sameGroupVersion } from "../sources/placement";
 import { whyOutside } from "../sources/reach";
 import { observes, type Entry, type Registry } from "./registry";
@@ -84,7 +85,7 @@ function whyNotPruned(registry: Registry, entry: Entry, observed: KubeObject): s
   if (isBeingDeleted(observed)) return describeDeletion(observed);
   if (observes(wanted)) return "The source only observes, so it deletes nothing.";
   const rival = registry.rivalOf(entry);
-  if (rival) return `The source "${rival.wanted.source.name}" holds it now.`;
+  if (rival) return `${describeRival(rival.wanted.source.name)} holds it now.`;
   if (!wanted.source.prune) return "It stays in the cluster until someone deletes it.";
   const kept = whyKept(wanted.manifest, observed);
   if (kept !== null || trackedUid === uidOf(observed)) return kept;
@@ -141,7 +142,7 @@ async function locate(cluster: Cluster, registry: Registry, entry: Entry): Promi
   if (rival)
     return judged(
       "invalid",
-      `The source "${rival.wanted.source.name}" already holds ${describeRef(ref)}. Remove it from one of the two.`,
+      `${describeRival(rival.wanted.source.name)} already holds ${describeRef(ref)}. Remove it from one of the two.`,
     );
 
   if (resolution.kind === "served") return { kind: "located", ref, openApi: resolution.openApi };

@@ -2,7 +2,7 @@ import { identityOf, refOf, type KubeObject } from "../manifest/identity";
 import { canonicalJson } from "../manifest/json-text";
 import { scrub } from "../manifest/secret";
 import { barePlan } from "./bare-plan";
-import { deletionImpacts, type Contents } from "./impacts/deletion";
+import { deletionImpacts, type Contents, type WantedObject } from "./impacts/deletion";
 import { warningsOf } from "./judge/judgement";
 import { NOT_CHECKED, type Planned, type Problem } from "./plan";
 import type { Answer } from "./question";
@@ -13,8 +13,7 @@ interface Deletion {
   answer: Answer;
   /** Null unless it is a namespace or a CRD. */
   contents: Contents | null;
-  /** Those of the contents that a source holds or keeps. */
-  wanted: readonly string[];
+  wanted: readonly WantedObject[];
   wasInSync: boolean;
 }
 
@@ -39,7 +38,7 @@ export function planDeletion({ observed, answer, contents, wanted, wasInSync }: 
   const losses = [
     ...(contents?.counts ?? []).map(({ kind }) => ["kind", kind]),
     ...(contents?.unlisted ?? []).map((kind) => ["unlisted", kind]),
-    ...wanted.map((name) => ["wanted", name]),
+    ...wanted.map(({ name }) => ["wanted", name]),
     ...impacts.filter(({ kind }) => kind === "data-loss").map(({ kind }) => [kind]),
   ];
   const subject = canonicalJson([identityOf(refOf(observed)), observed.metadata.uid ?? null, "delete"]);

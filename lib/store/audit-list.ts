@@ -1,12 +1,13 @@
 import type { AuditEntry, AuditQuery, AuditType, Page } from "../api/contract";
 import { REF_COLUMNS, refFrom, searching } from "./address";
+import { messageAsSeen } from "./as-seen";
 import { keyAfter, pageOf } from "./paging";
 import type { Reader } from "./store";
 import type { Tables } from "./tables";
 
 /** Newest first, unless `order` says otherwise. */
 export async function listAudit(
-  { db }: Reader,
+  { db, grants }: Reader,
   query: AuditQuery & { reconciliation?: string },
   { without, order = "desc" }: { without?: AuditType[]; order?: "asc" | "desc" } = {},
 ): Promise<Page<AuditEntry>> {
@@ -48,7 +49,7 @@ export async function listAudit(
         via: row.via,
         comment: row.comment,
         summary: row.summary,
-        message: row.message,
+        message: row.message && messageAsSeen({ grants }, row.message),
         source: row.source,
         revisionId: row.revision_id,
         reconciliationId: row.reconciliation_id,

@@ -3,6 +3,7 @@ import { ApiError } from "../api/error";
 import { parseJson } from "../manifest/json-text";
 import type { Plan } from "../plan/plan";
 import { matching, refFrom } from "./address";
+import { objectAsSeen } from "./as-seen";
 import { keyAfter, pageOf } from "./paging";
 import type { Reader } from "./store";
 import type { Tables } from "./tables";
@@ -25,9 +26,9 @@ const COLUMNS = [...OWN.map((column) => `objects.${column}` as const), "reconcil
 
 export type ObjectColumns = Pick<Tables["objects"], (typeof OWN)[number]> & { open_id: string | null };
 
-export function objectRowOf(row: ObjectColumns): ObjectRow {
+export function objectRowOf(reader: Pick<Reader, "grants">, row: ObjectColumns): ObjectRow {
   const { id, source, cluster, verdict, summary, note, file } = row;
-  return {
+  return objectAsSeen(reader, {
     id,
     source,
     revisionId: row.revision_id,
@@ -38,11 +39,11 @@ export function objectRowOf(row: ObjectColumns): ObjectRow {
     summary,
     note,
     file,
-  };
+  });
 }
 
 /** In order of namespace, kind and name. */
-export async function listObjects({ db }: Reader, query: ObjectQuery): Promise<Page<ObjectRow>> {
+export async function listObjects({ db, grants }: Reader, query: ObjectQuery): Promise<Page<ObjectRow>> {
   const rows = await db
     .selectFrom("objects")
     .leftJoin("reconciliations", "open_for", "objects.id")
@@ -52,10 +53,15 @@ export async function listObjects({ db }: Reader, query: ObjectQuery): Promise<P
     .orderBy("sort_key")
     .limit(query.limit + 1)
     .execute();
-  return pageOf(rows, query, (row) => row.sort_key, objectRowOf);
+  return pageOf(
+    rows,
+    query,
+    (row) => row.sort_key,
+    (row) => objectRowOf({ grants }, row),
+  );
 }
 
-export async function getObject({ db }: Reader, id: string): Promise<Omit<TrackedObject, "health">> {
+export async function getObject({ db, grants }: Reader, id: string): Promise<Omit<TrackedObject, "health">> {
   const row = await db
     .selectFrom("objects")
     .leftJoin("reconciliations", "open_for", "objects.id")
@@ -63,5 +69,6 @@ export async function getObject({ db }: Reader, id: string): Promise<Omit<Tracke
     .where("objects.id", "=", id)
     .executeTakeFirst();
   if (!row) throw new ApiError("not-found", "There is no such object.");
-  return { ...objectRowOf(row), plan: parseJson(row.plan) as unknown as Plan, plannedAt: row.planned_at };
+  const plan = parseJson(row.plan) as unknown as Plan;
+  return objectAsSeen({ grants }, { ...objectRowOf({}, row), plan, plannedAt: row.planned_at });
 }

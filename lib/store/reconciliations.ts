@@ -39,7 +39,7 @@ const OWN = [
 ];
 
 async function selectRows(
-  { db }: Reader,
+  { db, grants }: Reader,
   condition: Expression<SqlBool>,
   limit?: number,
   direction: "asc" | "desc" = "asc",
@@ -59,13 +59,16 @@ async function selectRows(
     id: row.id,
     state: row.state,
     digest: row.digest,
-    object: objectRowOf({
-      ...row,
-      id: row.object_id,
-      revision_id: row.revision_now ?? row.revision_id,
-      verdict: row.verdict_now ?? "orphaned",
-      summary: row.summary_now ?? "No longer tracked",
-    }),
+    object: objectRowOf(
+      { grants },
+      {
+        ...row,
+        id: row.object_id,
+        revision_id: row.revision_now ?? row.revision_id,
+        verdict: row.verdict_now ?? "orphaned",
+        summary: row.summary_now ?? "No longer tracked",
+      },
+    ),
     verdict: row.verdict,
     summary: row.summary,
     impacts: parseJson(row.impacts) as unknown as Impact[],

@@ -1,6 +1,7 @@
 import { MAX_UNPLANNED_LISTED, type Revision } from "../api/contract";
 import { may } from "../api/may";
 import { VERDICTS, type Verdict } from "../plan/plan";
+import { objectAsSeen } from "./as-seen";
 import { listObjects } from "./objects";
 import { flagsOf } from "./revision-flags";
 import type { Reader } from "./store";
@@ -53,6 +54,6 @@ export function shownStanding(
     counts,
     flags: tally.every(isSeen) ? flags : [],
     namespaces: [...namespaces].sort(),
-    unplanned: unplanned.filter(isSeen),
+    unplanned: unplanned.filter(isSeen).map((object) => objectAsSeen({ grants }, object)),
   };
 }
