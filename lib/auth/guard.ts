@@ -32,7 +32,7 @@ export type Guards = { [Name in Guarded]: Guard<Facade[Name]> };
 export function guarded(facade: Facade, guards: Guards): Facade {
   type Call = (caller: Identity, ...rest: unknown[]) => unknown;
   const methods = Object.entries(guards as unknown as Record<Guarded, Guard<Call>>).map(([name, guard]) => {
-    const call = facade[name as Guarded] as Call;
+    const call = (facade as unknown as Record<Guarded, Call>)[name as Guarded].bind(facade);
     const checked: Call = async (caller, ...rest) => {
       requireRole(caller, OPERATIONS[guard.route].role);
       await guard.check?.(caller, ...rest);

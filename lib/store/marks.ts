@@ -8,18 +8,18 @@ export const MARKS = {
     return stringify(await db.selectFrom("sources").selectAll().orderBy("name").execute());
   },
   async objects({ db }: Reader): Promise<string> {
-    const { countAll, max } = db.fn;
+    const { fn } = db;
     const rows = db
       .selectFrom("objects")
-      .select(["verdict", countAll().as("n"), max("planned_at").as("at"), max("revision_id").as("revision")]);
+      .select(["verdict", fn.countAll().as("n"), fn.max("planned_at").as("at"), fn.max("revision_id").as("revision")]);
     return stringify(await rows.groupBy("verdict").orderBy("verdict").execute());
   },
   /** With the history, which holds comments and decisions. */
   async reconciliations(reader: Reader): Promise<string> {
-    const { countAll, max } = reader.db.fn;
+    const { fn } = reader.db;
     const rows = reader.db
       .selectFrom("reconciliations")
-      .select(["state", countAll().as("n"), max("updated_at").as("at"), max("checked_at").as("checked")]);
+      .select(["state", fn.countAll().as("n"), fn.max("updated_at").as("at"), fn.max("checked_at").as("checked")]);
     return stringify([await rows.groupBy("state").orderBy("state").execute(), await MARKS.history(reader)]);
   },
   async history({ db }: Reader): Promise<string> {
