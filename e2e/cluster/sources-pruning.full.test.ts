@@ -3,6 +3,8 @@ import { createServer } from "node:net";
 import { readFileSync, renameSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { beforeAll, expect, onTestFinished, test } from "vitest";
+import { sourceSettingsSchema } from "../../lib/api/contract";
+import { flagsOf } from "../../lib/store/revision-flags";
 import { startConfigured } from "../support/driftgate";
 import { configMap, inNamespace, startTestEngine, widget, widgetCrd } from "../support/engine";
 import { pathWithRenderers } from "../support/programs";
@@ -10,7 +12,6 @@ import { initRepository } from "../support/repository";
 import { sharedCluster } from "../support/shared-cluster";
 import { folderForTest } from "../support/test-folder";
 import { until } from "../support/until";
-import { flagsOf } from "../../lib/store/revision-flags";
 
 const cluster = sharedCluster();
 const { admin, kubeconfig } = cluster;
@@ -147,6 +148,20 @@ test("reviews outlast an unreachable repository, a hanging cluster holds up no o
   const verdicts = async () => verdictsOf((await api.get("/objects?source=renamed")).items).join();
   await until("the renamed source", async () => (await verdicts()) === "create b,in-sync a");
   expect((await api.get("/reconciliations?state=pending")).items).toMatchObject([{ object: { name: "b" } }]);
+});
+
+test.each([
+  ["resolve", { "app/a.yaml": a }],
+  ["capabilities", { "app/Chart.yaml": { apiVersion: "v2", name: "app", version: "1.0.0" } }],
+])("an engine stops while a load waits for %s of a hanging cluster", async (call, files) => {
+  const { settings } = await setUp(files);
+  let asked = false;
+  const intercept = () => ({ [call]: () => new Promise(() => (asked = true)) });
+  const gate = await startTestEngine({ kubeconfig, intercept });
+  await gate.sources.put("app", sourceSettingsSchema.parse(settings), "file", undefined, { declaredIn: "file" });
+  await until("the cluster to be asked", () => asked);
+  await gate.stop();
+  expect(gate.logged.filter(({ err }) => err)).toEqual([]);
 });
 
 test("pasted rules hold in the file and in the editor, which cannot remove the file's", async () => {

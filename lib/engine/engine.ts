@@ -86,7 +86,11 @@ export async function startEngine({
   const writer = new Writer(context, planner);
   const sources = new Sources({
     store,
-    cluster,
+    cluster: {
+      ...cluster,
+      resolve: (kind) => untilStopped(() => cluster.resolve(kind)),
+      capabilities: () => untilStopped(() => cluster.capabilities()),
+    },
     access: fetching,
     log,
     signal: stopping.signal,
@@ -108,12 +112,14 @@ export async function startEngine({
   });
 
   /** A caller does not wait out a slow API server once the engine is stopping. */
-  async function untilStopped(work: () => Promise<void>): Promise<void> {
+  async function untilStopped<Result>(work: () => Promise<Result>): Promise<Result> {
     const { signal } = stopping;
     signal.throwIfAborted();
     const over = new AbortController();
-    await Promise.race([work(), once(signal, "abort", { signal: over.signal })]).finally(() => over.abort());
+    const result = work();
+    await Promise.race([result, once(signal, "abort", { signal: over.signal })]).finally(() => over.abort());
     signal.throwIfAborted();
+    return result;
   }
 
   function placeAgain(source: string): void {

@@ -269,7 +269,7 @@ export class Sources {
       const source = { ...before, checkedAt: new Date().toISOString(), lastError: error ?? null };
       const revision = await (load &&
         this.#reviser.revise(source, load).catch((refusal: unknown) => {
-          if (!(refusal instanceof ApiError)) throw refusal;
+          if (!(refusal instanceof ApiError) || refusal.problem.code === "unavailable") throw refusal;
           source.lastError = refusal.message;
         }));
       await this.store.transaction(async (transaction) => {
