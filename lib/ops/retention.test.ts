@@ -27,7 +27,7 @@ test("old entries and sessions go in small transactions, and the audit log says 
   const sessions = [session("expired", "2030-01-10T11:00:00.000Z"), session("live", "2030-01-10T13:00:00.000Z")];
   await store.db.insertInto("sessions").values(sessions).execute();
   vi.setSystemTime("2030-01-10T12:00:00Z");
-  const publish = vi.spyOn(store.changes, "publish");
+  const deliver = vi.spyOn(store.changes, "deliver");
 
   let started;
   const logged = await new Promise((info, error) => (started = startRetention(store, 7, { info, error })));
@@ -35,7 +35,7 @@ test("old entries and sessions go in small transactions, and the audit log says 
   await stop();
 
   expect(logged).toEqual({ removed: { entries: 250 } });
-  expect(publish.mock.calls.filter(([topics]) => topics.has("history"))).toHaveLength(3);
+  expect(deliver.mock.calls.filter(([topics]) => topics.has("history"))).toHaveLength(3);
   expect(await store.db.selectFrom("history").select(["type", "summary"]).orderBy("id").execute()).toEqual([
     { type: "signed-in", summary: "2030-01-03T00:00:00.000Z" },
     { type: "trimmed", summary: "Removed what ended before 2030-01-03, to keep 7 days" },

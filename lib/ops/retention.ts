@@ -54,7 +54,7 @@ export async function trim(
     while (after !== undefined && !signal?.aborted) {
       const from: string = after;
       const ids = await store.transaction(async (transaction) => {
-        const found = await kind.find(transaction, cutoff, from);
+        const found = await kind.find(transaction, { cutoff, after: from });
         if (found.length === 0) return found;
         await noteOnce(transaction, days, cutoff);
         await kind.remove(transaction, found);

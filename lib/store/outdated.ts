@@ -1,71 +1,52 @@
-import type { SelectQueryBuilder } from "kysely";
+import { sql, type RawBuilder } from "kysely";
 import { firstIdAt } from "./ids";
 import type { Reader, Transaction } from "./store";
 import type { Tables } from "./tables";
 
-/** One kind of row that retention removes. `find` gives the next few ids in order, after the one given. */
+interface Range {
+  cutoff: string;
+  /** The last id of the batch before. */
+  after: string;
+}
+
+/** One kind of row that retention removes. `find` gives the next few ids in order. */
 export interface Outdated {
   name: string;
-  find(reader: Reader, cutoff: string, after: string): Promise<string[]>;
+  find(reader: Reader, range: Range): Promise<string[]>;
   remove(transaction: Transaction, ids: string[]): Promise<void>;
 }
 
 const BATCH = 100;
 
 /** A row made after the cutoff is never outdated, and ids sort by time, so newer rows are not even read. */
-async function next<Db, Table extends keyof Db>(
-  select: SelectQueryBuilder<Db, Table, object>,
-  cutoff: string,
-  after: string,
+async function next(
+  { db }: Reader,
+  table: keyof Tables,
+  { cutoff, after }: Range,
+  condition: RawBuilder<unknown>,
 ): Promise<string[]> {
-  const rows = await (select as unknown as SelectQueryBuilder<{ it: { id: string } }, "it", object>)
-    .select("it.id")
-    .where("it.id", ">", after)
-    .where("it.id", "<", firstIdAt(Date.parse(cutoff)))
-    .orderBy("it.id")
-    .limit(BATCH)
-    .execute();
+  const { rows } = await sql<{ id: string }>`select it.id from ${sql.table(table)} as it
+    where it.id > ${after} and it.id < ${firstIdAt(Date.parse(cutoff))} and ${condition}
+    order by it.id limit ${BATCH}`.execute(db);
   return rows.map(({ id }) => id);
 }
 
 /** Those that were replaced, or whose source was deleted, before the cutoff, and that nothing alive refers to. */
 const revisions: Outdated = {
   name: "revisions",
-  find({ db }, cutoff, after) {
-    const tracked = db.selectFrom("objects");
-    const holders = [
-      db.selectFrom("sources").select("revision_id").where("revision_id", "is not", null),
-      db.selectFrom("shares").select("revision_id").where("revision_id", "is not", null),
-      db.selectFrom("reconciliations").select("revision_id").where("open_for", "is not", null),
-      tracked.select("revision_id"),
-      // Who submitted a change decides who may approve it.
-      db.selectFrom("submissions").select("revision_id").where("object_id", "in", tracked.select("id")),
-    ];
-    const ended = db
-      .selectFrom("revisions as it")
-      .where(({ and, or, exists, selectFrom, eb }) =>
-        and([
-          ...holders.map((holder) => eb("it.id", "not in", holder.$castTo<{ revision_id: string }>())),
-          or([
-            exists(
-              selectFrom("revisions as later")
-                .select("later.id")
-                .whereRef("later.source", "=", "it.source")
-                .whereRef("later.id", ">", "it.id")
-                .where("later.created_at", "<", cutoff),
-            ),
-            exists(
-              selectFrom("history")
-                .select("history.id")
-                .where("history.type", "=", "source-deleted")
-                .whereRef("history.source", "=", "it.source")
-                .whereRef("history.id", ">", "it.id")
-                .where("history.created_at", "<", cutoff),
-            ),
-          ]),
-        ]),
-      );
-    return next(ended, cutoff, after);
+  find(reader, range) {
+    // A revision among an object's submissions says who may not approve its change.
+    const ended = sql`it.id not in (
+        select revision_id from sources where revision_id is not null
+        union select revision_id from shares where revision_id is not null
+        union select revision_id from reconciliations where open_for is not null
+        union select revision_id from objects
+        union select submissions.revision_id from submissions join objects on objects.id = submissions.object_id)
+      and (exists (select 1 from revisions as later
+          where later.source = it.source and later.id > it.id and later.created_at < ${range.cutoff})
+        or exists (select 1 from history as entry where entry.type = 'source-deleted'
+          and entry.source = it.source and entry.id > it.id and entry.created_at < ${range.cutoff}))`;
+    return next(reader, "revisions", range, ended);
   },
   async remove({ db }, ids) {
     await db.deleteFrom("revision_members").where("revision_id", "in", ids).execute();
@@ -74,47 +55,26 @@ const revisions: Outdated = {
   },
 };
 
+/** The reconciliation `it` holds a tracked object's last entry of these types. */
+function holdsLast(types: Tables["history"]["type"][]): RawBuilder<unknown> {
+  return sql`exists (select 1 from history as entry join objects on objects.id = entry.object_id
+    where entry.reconciliation_id = it.id and entry.type in (${sql.join(types)})
+    and not exists (select 1 from history as later
+      where later.object_id = entry.object_id and later.id > entry.id and later.type in (${sql.join(types)})))`;
+}
+
 /** Each goes with all its entries, or stays with them. A revision that is kept keeps its members. */
 const reconciliations: Outdated = {
   name: "reconciliations",
-  find({ db }, cutoff, after) {
-    const closed = db
-      .selectFrom("reconciliations as it")
-      .where("it.open_for", "is", null)
-      .where("it.updated_at", "<", cutoff)
-      .where(({ and, not, exists, selectFrom }) => {
-        const about = (table: "history" | "shares" | "revision_members") =>
-          selectFrom(`${table} as other` as "history as other")
-            .select("other.reconciliation_id")
-            .whereRef("other.reconciliation_id", "=", "it.id");
-        /** It holds a tracked object's last entry of these types. */
-        const holdsLast = (...types: Tables["history"]["type"][]) =>
-          about("history")
-            .innerJoin("objects", "objects.id", "other.object_id")
-            .where("other.type", "in", types)
-            .where((row) =>
-              row.not(
-                row.exists(
-                  row
-                    .selectFrom("history as later")
-                    .select("later.id")
-                    .whereRef("later.object_id", "=", "other.object_id")
-                    .whereRef("later.id", ">", "other.id")
-                    .where("later.type", "in", types),
-                ),
-              ),
-            );
-        const reasons = [
-          about("revision_members"),
-          about("shares"),
-          about("history").where("other.created_at", ">=", cutoff),
-          // The last write carries the rollout's health, and the last outcome bears on automatic approval.
-          holdsLast("applied"),
-          holdsLast("rejected", "applied", "resolved"),
-        ];
-        return and(reasons.map((reason) => not(exists(reason))));
-      });
-    return next(closed, cutoff, after);
+  find(reader, range) {
+    // The last write carries the rollout's health, and the last outcome bears on automatic approval.
+    const closed = sql`it.open_for is null and it.updated_at < ${range.cutoff}
+      and not exists (select 1 from revision_members where reconciliation_id = it.id)
+      and not exists (select 1 from shares where reconciliation_id = it.id)
+      and not exists (select 1 from history where reconciliation_id = it.id and history.created_at >= ${range.cutoff})
+      and not ${holdsLast(["applied"])}
+      and not ${holdsLast(["rejected", "applied", "resolved"])}`;
+    return next(reader, "reconciliations", range, closed);
   },
   async remove({ db }, ids) {
     const objects = db.selectFrom("reconciliations").select("object_id").where("id", "in", ids);
@@ -132,17 +92,12 @@ const reconciliations: Outdated = {
 /** Those about no reconciliation. */
 const entries: Outdated = {
   name: "entries",
-  find({ db }, cutoff, after) {
-    const old = db
-      .selectFrom("history as it")
-      .where("it.created_at", "<", cutoff)
-      .where("it.reconciliation_id", "is", null)
-      // A rule's expiry would be recorded again if its entry went.
-      .where("it.type", "not in", ["trimmed", "rule-expired"])
-      .where(({ not, exists, selectFrom }) =>
-        not(exists(selectFrom("revisions").select("revisions.id").whereRef("revisions.id", "=", "it.revision_id"))),
-      );
-    return next(old, cutoff, after);
+  find(reader, range) {
+    // A rule's expiry would be recorded again if its entry went.
+    const old = sql`it.created_at < ${range.cutoff} and it.reconciliation_id is null
+      and it.type not in ('trimmed', 'rule-expired')
+      and not exists (select 1 from revisions where revisions.id = it.revision_id)`;
+    return next(reader, "history", range, old);
   },
   async remove({ db }, ids) {
     await db.deleteFrom("history").where("id", "in", ids).execute();
