@@ -1,5 +1,6 @@
 import { isAbsolute, join } from "node:path";
 import { entriesAt, isObject, listAt, type Json, type JsonObject } from "../manifest/json";
+import { decodeText } from "../manifest/parse";
 import { FetchError } from "./error";
 import type { Inputs } from "./inputs";
 import { documentsOf } from "./parse";
@@ -11,6 +12,10 @@ const RESOURCES = /^(resources|bases|components)$/i;
 const PLUGINS = /^(generators|transformers|validators)$/i;
 /** Keys that name files, in a kustomization or in the settings of a built-in plugin. Kustomize ignores their case. */
 const FILES = /^(crds|configurations|patchesStrategicMerge|paths|path|files|envs|env|targetFilePath)$/i;
+/** Those of them whose files are a generator's data, and need not be YAML. */
+const DATA = /^(files|envs|env)$/i;
+/** Keys that may hold YAML as text. */
+const INLINE = /^(patch|patchesStrategicMerge|paths|jsonOp)$/i;
 /** Keys under which those are found. Elsewhere, `path` is the path of a field. */
 const HOLDERS = /^(patches|patchesJson6902|replacements|openapi|configMapGenerator|secretGenerator)$/i;
 
@@ -53,7 +58,7 @@ export async function addKustomization(inputs: Inputs, top: string): Promise<{ f
       return;
     }
     const bytes = path === undefined ? Buffer.from(reference) : await inputs.add(path);
-    if (user === undefined) return;
+    if (user === undefined) return checkAliases(bytes, path ?? file);
     for (const plugin of documentsOf(bytes, path ?? file)) await addPlugin(plugin, user, path ?? file);
   }
 
@@ -65,13 +70,23 @@ export async function addKustomization(inputs: Inputs, top: string): Promise<{ f
   async function addFiles(holder: Json, folder: string, file: string): Promise<void> {
     for (const [key, value] of entriesAt(holder)) {
       if (HOLDERS.test(key)) for (const item of [value].flat()) await addFiles(item, folder, file);
+      if (INLINE.test(key)) for (const inline of textsOf(value)) checkAliases(Buffer.from(inline), file);
       if (!FILES.test(key)) continue;
-      for (const reference of textsOf(value).filter((text) => text !== "" && !isInline(text)))
-        await inputs.add(pathOf(/^files$/i.test(key) ? reference.replace(/^[^=:]*=/, "") : reference, folder, file));
+      for (const reference of textsOf(value).filter((text) => text !== "" && !isInline(text))) {
+        const path = pathOf(/^files$/i.test(key) ? reference.replace(/^[^=:]*=/, "") : reference, folder, file);
+        const bytes = await inputs.add(path);
+        if (!DATA.test(key)) checkAliases(bytes, path);
+      }
     }
   }
 
   return visit(top);
+}
+
+/** Kustomize expands aliases without limit. Reading the YAML here first applies ours, and most has no alias to read. */
+function checkAliases(bytes: Buffer, file: string): void {
+  const text = decodeText(bytes, file);
+  if (/(?<![\w&])&[^\s&]/.test(text) && /(?<![\w*])\*[^\s*"']/.test(text)) documentsOf(bytes, file);
 }
 
 function textsOf(value: Json): string[] {

@@ -76,6 +76,37 @@ test("a renderer sees no variable of the server, no cluster and no DNS", async (
   expect((await generated.load()).objects[0].data).toEqual({ TEAM_TOKEN: "" });
 });
 
+test("a chart's values schema is not followed to another file", async () => {
+  const elsewhere = join(folderForTest(), "schema.json");
+  writeFileSync(elsewhere, JSON.stringify({ required: ["absent"] }));
+  const schema = JSON.stringify({ $ref: `file://${elsewhere}` });
+  const { load } = setUp({ ...CHART, "values.schema.json": schema, "templates/a.yaml": withData("x") });
+  expect((await load()).objects).toHaveLength(1);
+});
+
+const DOUBLING = ["l0: &l0 [xxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxx]"]
+  .concat(Array.from({ length: 18 }, (_, level) => `l${level + 1}: &l${level + 1} [*l${level}, *l${level}]`))
+  .join("\n");
+
+test.each([
+  ["a plain manifest", { "a.yaml": HEAD + DOUBLING }],
+  ["a kustomization's resource", { "kustomization.yaml": { resources: ["a.yaml"] }, "a.yaml": HEAD + DOUBLING }],
+  ["a patch", { "kustomization.yaml": { patches: [{ path: "p" }] }, p: HEAD + DOUBLING }],
+  ["an inline patch", { "kustomization.yaml": { patches: [{ patch: HEAD + DOUBLING }] } }],
+  ["a chart's values", { ...CHART, "values.yaml": DOUBLING, "templates/a.yaml": withData("x") }],
+  ["a chart's template", { ...CHART, "templates/a.yaml": HEAD + DOUBLING }],
+])("aliases that multiply are refused in %s", async (_, files) => {
+  await expect(setUp(files).load()).rejects.toThrow(/Aliases expand|excessive aliasing/);
+});
+
+test("a kustomization may use a few aliases, and generate from a file that only seems to have some", async () => {
+  const { load } = setUp({
+    "kustomization.yaml": { resources: ["a.yaml"], configMapGenerator: [{ name: "b", files: ["main.c"] }] },
+    ...{ "a.yaml": `${HEAD}data: {a: &same x, b: *same}\n`, "main.c": "*p = &q; }\n" },
+  });
+  expect((await load()).objects.map(({ data }) => data)).toEqual([{ a: "x", b: "x" }, { "main.c": "*p = &q; }\n" }]);
+});
+
 test("a packed chart that unpacks past the limit is refused", async () => {
   const { repository, load } = setUp({ ...CHART, "charts/README": "" });
   const members = Array(129).fill(gzipSync(Buffer.alloc(1024 * 1024)));
