@@ -28,8 +28,10 @@ export async function checkLimit({ db }: Reader, address: string): Promise<void>
 }
 
 /** Counts and audits a failure. Past the limit it throws, and writes nothing. */
-export function recordFailure(store: Store, { address, attempt, summary }: Failure): Promise<void> {
-  return store.transaction(async (transaction) => {
+export async function recordFailure(store: Store, { address, attempt, summary }: Failure): Promise<void> {
+  // Transactions run one at a time, so a stranger who is past the limit must not get to queue for one.
+  await checkLimit(store, address);
+  await store.transaction(async (transaction) => {
     const { db, vault } = transaction;
     await checkLimit(transaction, address);
     await db.deleteFrom("failed_attempts").where("created_at", "<=", windowStart()).execute();
