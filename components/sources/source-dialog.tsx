@@ -2,6 +2,7 @@ import { useMutation } from "@tanstack/react-query";
 import { useState, type ReactNode } from "react";
 import { VerdictCounts } from "@/components/list/verdict-counts";
 import { api } from "@/components/live/api";
+import { Flags } from "@/components/revision/flags";
 import { VerdictBadge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
 import { Dialog } from "@/components/ui/dialog";
@@ -85,9 +86,10 @@ async function refuseTaken(name: string): Promise<void> {
   if (taken) throw new Error(`There is already a source named ${name}. Edit it on its own page.`);
 }
 
-function Previewed({ origin, counts, objects }: SettingsPreview): ReactNode {
+function Previewed({ origin, counts, flags, objects }: SettingsPreview): ReactNode {
   return (
     <section className={form.preview} aria-label="Preview" ref={reveal}>
+      <Flags flags={flags} />
       <p role="status">
         <VerdictCounts counts={counts} />
       </p>

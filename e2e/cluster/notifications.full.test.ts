@@ -59,6 +59,9 @@ test("a revision is one signed message with its link, and drift and a failed wri
   await received(generic, 4);
   expect(generic.requests.map(({ json }) => json.event)).toEqual(["revision", "drift", "revision", "write-failed"]);
   expect(await received(slack, 2)).toHaveLength(2);
+
+  await api.push("other", [{ apiVersion: "v1", kind: "List", items: [] }], { namespace });
+  expect((await received(generic, 5))[4].json.summary).toBe("This revision holds no objects.");
 });
 
 test("a message outlasts failures and a restart, follows no redirect, and waits for no other destination", async () => {

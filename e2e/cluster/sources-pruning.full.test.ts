@@ -108,7 +108,7 @@ test("a declared source never takes its old manifests to a new namespace", async
   const restart = restarter();
   await (await restart({ sources: [{ name: "app", ...settings }] })).untilVerdicts("in-sync a");
 
-  const moved = { sources: [{ name: "app", ...settings, namespace: other, path: "next" }] };
+  const moved = { roots: [repository.path], sources: [{ name: "app", ...settings, namespace: other, path: "next" }] };
   const failing = await restart(moved);
   expect(await failing.untilError()).toContain("are not in force. There is no folder at next");
   expect((await failing.api.get("/objects")).items).toMatchObject([{ namespace: settings.namespace }]);
@@ -116,6 +116,12 @@ test("a declared source never takes its old manifests to a new namespace", async
   repository.commit("Next", { "next/b.yaml": b });
   const { api, untilVerdicts } = await restart(moved);
   await untilVerdicts("create b", "delete a");
+  const preview = await api.call("POST", "/sources/app/settings/preview", {
+    ...settings,
+    namespace: other,
+    path: "next",
+  });
+  expect(preview.flags).toMatchObject([{ kind: "deletes-most" }]);
   expect(await api.object({ name: "a" })).toMatchObject({ namespace: settings.namespace });
 });
 

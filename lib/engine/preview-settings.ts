@@ -30,5 +30,5 @@ export async function previewSettings(
       const file = files.get(identityOf(ref)) ?? files.get(identityOf({ ...ref, namespace: null })) ?? null;
       return { ...ref, file, verdict, summary };
     });
-  return { origin, counts: trial.counts, objects };
+  return { origin, counts: trial.counts, flags: trial.flags, objects };
 }

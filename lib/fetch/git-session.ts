@@ -83,6 +83,8 @@ export async function openGit(
   const redact = (text: string): string =>
     hide(text, secrets)
       .replace(/:\/\/[^/\s]*@/g, "://")
+      // git's own advice is to change a configuration that is not read.
+      .replace(/detected dubious ownership[^]*/, "A local repository must belong to the user that Driftgate runs as.")
       .replace(/could not read Username.*/, "The repository wants a credential, or has refused the one that was sent.");
   return {
     remote,

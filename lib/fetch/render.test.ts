@@ -1,4 +1,4 @@
-import { symlinkSync, writeFileSync } from "node:fs";
+import { chownSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { beforeAll, expect, onTestFinished, test, vi } from "vitest";
@@ -128,4 +128,10 @@ test("a capability that a helper asks for on a template's behalf is among the in
 test("a path above the overlays is told where to point", async () => {
   const { load } = setUp({ "prod/kustomization.yaml": { resources: ["a.yaml"] }, "prod/a.yaml": HEAD });
   await expect(load()).rejects.toThrow("it holds prod/kustomization.yaml. Point `path`");
+});
+
+test.runIf(process.getuid() === 0)("another user's repository is refused with advice that works", async () => {
+  const { repository, load } = setUp({ "a.yaml": HEAD });
+  chownSync(join(repository.path, ".git"), 65534, 65534);
+  await expect(load()).rejects.toThrow("must belong to the user that Driftgate runs as");
 });

@@ -67,6 +67,7 @@ export const MAX_PREVIEWED = 200;
 export const settingsPreviewSchema = z.object({
   origin: revisionOriginSchema,
   counts,
+  flags,
   objects: z
     .array(address.omit({ cluster: true }).extend({ file: z.string().nullable(), verdict, summary: z.string() }))
     .describe(`The first ${MAX_PREVIEWED} that are not in sync`),
