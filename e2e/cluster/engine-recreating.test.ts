@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { listHistory } from "../../lib/store/history";
 import { configMap, inNamespace, startTestEngine } from "../support/engine";
 import { sharedCluster } from "../support/shared-cluster";
 import { until } from "../support/until";
@@ -92,6 +93,12 @@ test("a create that is refused after the delete puts the old object back, and sa
   expect(ended.message).toMatch(/put back.*not on my watch/);
   expect(ended.state).toBe("failed");
   expect(await admin.get(old)).toMatchObject({ data: { level: "1" }, immutable: true });
+  const [{ id }] = (await listHistory(gate.store, { type: ["failed"], limit: 1 })).items;
+  const event = { apiVersion: "v1", kind: "Event", metadata: { namespace, name: `driftgate.${id}` } };
+  expect(await until("the Event", () => admin.get(event))).toMatchObject({
+    type: "Warning",
+    message: expect.stringContaining("Restored by Driftgate, approved by tester"),
+  });
 });
 
 test("when neither object can be created, both are kept until one can", async () => {

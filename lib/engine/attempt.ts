@@ -64,7 +64,7 @@ export class Attempt {
     await this.#conclude("applied", null, prunes === undefined ? desired : undefined);
     this.context.writes.applied++;
     this.context.log.info(this.#about(), "Applied");
-    await leaveEvent(this.context, this.due);
+    await leaveEvent(this.context, this.due, "applied");
     return { kind: "over" };
   }
 
@@ -73,6 +73,13 @@ export class Attempt {
     this.context.writes.failed++;
     this.context.log.warn({ ...this.#about(), reason: message }, "The write failed");
     return { kind: "over" };
+  }
+
+  /** The one failure that has written something. */
+  async putBack(refusal: string): Promise<Outcome> {
+    const outcome = await this.failed(`The replacement was refused, so the old object was put back: ${refusal}`);
+    await leaveEvent(this.context, this.due, "failed");
+    return outcome;
   }
 
   async unwritten(): Promise<Outcome> {

@@ -33,7 +33,7 @@ export async function settle(attempt: Attempt, intent: Intent): Promise<Outcome>
     if (!isBeingDeleted(observed)) return attempt.unwritten();
     return waiting(`${describeDeletion(observed)} Its replacement is created once it is gone.`);
   }
-  if (recreate?.refusal !== undefined) return attempt.failed(putBack(recreate.refusal));
+  if (recreate?.refusal !== undefined) return attempt.putBack(recreate.refusal);
   if (substanceHash(store, observed) === intent.before) return attempt.unwritten();
   return judgeChanged(attempt, intent, observed);
 }
@@ -60,8 +60,7 @@ async function createAnew(attempt: Attempt, intent: Intent, recreate: Recreate):
   const { object, previous, refusal, overQuotaSince } = recreate;
   const cluster = attempt.context.cluster.actingAs(intent.account);
   const answer = await cluster.create(refusal === undefined ? object : previous, { dryRun: false });
-  if (answer.kind === "accepted")
-    return refusal === undefined ? attempt.applied(intent) : attempt.failed(putBack(refusal));
+  if (answer.kind === "accepted") return refusal === undefined ? attempt.applied(intent) : attempt.putBack(refusal);
 
   const reason = reasonOf(answer, object, previous);
   const stillToCome = waiting(`The old object is deleted, and the create is being tried again: ${reason}`);
@@ -89,8 +88,4 @@ function isPassing(answer: Exclude<Answer, { kind: "accepted" }>): boolean {
   return answer.kind === "refused"
     ? ["AlreadyExists", "Conflict"].includes(answer.reason)
     : answer.doubt.cause === "outage";
-}
-
-function putBack(refusal: string): string {
-  return `The replacement was refused, so the old object was put back: ${refusal}`;
 }
