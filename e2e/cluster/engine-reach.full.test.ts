@@ -1,6 +1,7 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
+import { declarePolicies } from "../../lib/review/policies";
 import { configMap, inNamespace, startTestEngine } from "../support/engine";
 import { sharedCluster } from "../support/shared-cluster";
 import { removeFolder, temporaryFolder } from "../support/temporary-folder";
@@ -100,4 +101,28 @@ test("dry runs and writes have the account's rights, and no more", async () => {
 
   await admin.patch(inNamespace(namespace, configMap("existing")), "merge", { data: { value: "2" } });
   await engine.untilObject("existing", ({ verdict }) => verdict === "in-sync");
+});
+
+test("a delete is never automatic, bars whoever dropped the object, and has only the account's rights", async () => {
+  const namespace = await cluster.namespace();
+  const [ann, bo] = ["ann", "bo"].map((name) => ({ person: name, name, email: null, groups: [], grants: [] }));
+  const engine = await startTestEngine({ kubeconfig });
+  const serviceAccount = await accountWith(["get", "list", "watch", "create"], namespace);
+  await engine.put("app", { namespace, prune: true, serviceAccount });
+  await declarePolicies(engine.store, [
+    { name: "all", match: {}, automatic: true },
+    { name: "deletes", match: { verdicts: ["delete"] }, notBySubmitter: true },
+  ]);
+  await engine.push([configMap("old", {})], "app", bo);
+  await engine.untilObject("old", ({ verdict }) => verdict === "in-sync");
+
+  await engine.push([], "app", ann);
+  const open = await engine.open("old");
+  expect(open).toMatchObject({ verdict: "delete", state: "pending", approval: { barred: [{ name: "ann" }] } });
+  await expect(engine.decide("approve", open, ann)).rejects.toThrow("You submitted it");
+  expect(await engine.outcome(await engine.decide("approve", open, bo))).toMatchObject({
+    state: "failed",
+    message: expect.stringContaining(serviceAccount.name),
+  });
+  expect(await admin.get(inNamespace(namespace, configMap("old")))).toBeTruthy();
 });

@@ -1,5 +1,7 @@
 import { pino } from "pino";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
+import { decide } from "../../lib/review/decide";
+import { declarePolicies } from "../../lib/review/policies";
 import { openPostgresStore } from "../../lib/store/postgres/open";
 import { SECRET_KEY } from "../support/database";
 import { startServe } from "../support/driftgate";
@@ -8,6 +10,7 @@ import { databaseOn, startPostgres } from "../support/postgres";
 import { relayTo } from "../support/relay";
 import { sharedCluster } from "../support/shared-cluster";
 import { removeFolder, temporaryFolder } from "../support/temporary-folder";
+import { folderForTest } from "../support/test-folder";
 import { until } from "../support/until";
 
 const cluster = sharedCluster();
@@ -35,7 +38,7 @@ async function startPair() {
   expect(servers.map(leads)).toEqual([true, false]);
   await follower.api.push("app", [configMap("a", { level: "1" })], { namespace });
   const pending = await follower.api.reconciliation({ source: "app" });
-  return { leader, follower, relay, namespace, pending, writes: () => audit.writes({ namespace }) };
+  return { url, leader, follower, relay, namespace, pending, writes: () => audit.writes({ namespace }) };
 }
 
 const leads = (server) =>
@@ -98,6 +101,28 @@ test("either replica serves everything, approvals that race cause one write, and
   await annotate(`Written ${Math.round(ms)} ms after kill -9`);
   expect(ms).toBeLessThan(TAKEOVER_MS);
   expect(await writes()).toHaveLength(2);
+});
+
+test("a policy that one replica declares binds the others, and half a quorum outlasts the leader", async () => {
+  const { url, leader, follower, pending, writes } = await startPair();
+  const { id, digest } = pending;
+  const log = pino({ level: "silent" });
+  const third = await openPostgresStore({ databaseUrl: url, dataDir: folderForTest(), secretKey: SECRET_KEY, log });
+  onTestFinished(() => third.close());
+  const approveAs = (name) => decide(third, { person: name, name, groups: [], grants: [] }, id, "approve", { digest });
+  await declarePolicies(third, [{ name: "two", match: {}, approvals: 2 }]);
+
+  await approveAs("ann");
+  const refused = await follower.api.request("POST", `/reconciliations/${id}/approve`, { digest });
+  expect(refused.body).toMatchObject({ code: "against-policy", detail: expect.stringContaining("no person") });
+  await leader.stop("SIGKILL");
+  await follower.api.call("POST", "/sources/app/refresh");
+  expect((await follower.api.get(`/reconciliations/${id}`)).approval.needs).toBe("1 of 2");
+  expect(await writes()).toEqual([]);
+
+  await approveAs("bo");
+  const applied = await until("the write", async () => (await follower.api.get("/audit?type=applied")).items[0]);
+  expect(applied.by).toBe("ann and bo");
 });
 
 test("a frozen leader is replaced, and writes nothing when it thaws", async ({ annotate }) => {
