@@ -1,3 +1,4 @@
+import type { Answer } from "../plan/question";
 import type { Cluster, ClusterLink } from "./cluster";
 
 /** Stands for a cluster that stored sources name and the configuration does not, as one that can never be reached. */
@@ -5,8 +6,9 @@ export function absentCluster(name: string): ClusterLink {
   const message =
     `The cluster "${name}" is not in this server's configuration. ` +
     "Add it again, move its sources to another cluster, or delete them.";
-  const failed = () => Promise.resolve({ kind: "failed", message } as const);
-  const unavailable = () => Promise.resolve({ kind: "unavailable", doubt: { cause: "outage", message } } as const);
+  const failed = (): Promise<{ kind: "failed"; message: string }> => Promise.resolve({ kind: "failed", message });
+  const unavailable = (): Promise<Answer> =>
+    Promise.resolve({ kind: "unavailable", doubt: { cause: "outage", message } });
   const cluster: Cluster = {
     name,
     fingerprint: "",

@@ -59,7 +59,7 @@ export async function campaign(
       if (!ends.some(({ aborted }) => aborted))
         await Promise.race(ends.map((end) => once(end, "abort", { signal: served.signal })));
       await stop();
-      log.info({ role }, "This replica no longer leads");
+      if (!signal.aborted) log.warn({ role }, "This replica no longer leads");
     } finally {
       served.abort();
       term.resign();
@@ -83,7 +83,9 @@ export async function campaign(
   }
 
   let running: Promise<void>;
-  await new Promise<void>((tried) => (running = run(tried)));
+  await new Promise<void>((tried) => {
+    running = run(tried);
+  });
   return () => {
     stopping.abort();
     return running;
