@@ -13,7 +13,7 @@ const LAYERS = {
   ops: ["api", "store", "review", "engine"],
   review: ["api", "policy", "store"],
   sources: ["api", "store", "cluster", "review", "fetch"],
-  engine: ["api", "store", "cluster", "review", "sources"],
+  engine: ["api", "fetch", "store", "cluster", "review", "sources"],
   notify: ["api", "store", "cluster", "config", "fetch", "review"],
   cli: [
     "api",

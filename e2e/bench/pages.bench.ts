@@ -51,7 +51,9 @@ test("pages", async ({ page, app, cluster, driftgate: { api } }) => {
       "Inbox answers a key": await loads(["/"], "list"),
       "Objects page answers a key": await loads(["/objects"], "list"),
       "Review page shows its diff, from its address": await loads(reviews, "diff"),
-      "Review page shows its diff, from the inbox": await measure(RUNS, (run) => clickFromInbox(page, run % reviews.length)),
+      "Review page shows its diff, from the inbox": await measure(RUNS, (run) =>
+        clickFromInbox(page, run % reviews.length),
+      ),
       "Revision page is hydrated": await loads([`/revisions/${revisionId}`], "revision"),
     });
   }

@@ -35,5 +35,10 @@ export function postgresFolder() {
   // PostgreSQL refuses to run as root, and the user that runs it instead cannot enter root's home.
   const cache = cacheFolder(process.getuid() === 0 ? { XDG_CACHE_HOME: "/var/cache" } : process.env);
   const folders = [...PATH, ...debian.map((version) => join(DEBIAN_POSTGRESQL, version, "bin"))];
-  return folderWith(["initdb", "postgres", "pg_dump", "pg_restore", "psql"], folders, ["postgresql"], join(cache, "postgresql"));
+  return folderWith(
+    ["initdb", "postgres", "pg_dump", "pg_restore", "psql"],
+    folders,
+    ["postgresql"],
+    join(cache, "postgresql"),
+  );
 }

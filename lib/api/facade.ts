@@ -52,7 +52,7 @@ import type {
   Token,
   TrackedObject,
 } from "./contract";
-import type { ProviderSignIn } from "./provider-sign-in";
+import type { NewSession, ProviderSignIn } from "./provider-sign-in";
 
 export type { Identity };
 
@@ -61,11 +61,6 @@ export interface Credentials {
   session?: string;
   /** Where they came from, by which failed attempts are counted. */
   address: string;
-}
-
-export interface NewSession {
-  session: string;
-  expiresAt: Date;
 }
 
 export interface Download {

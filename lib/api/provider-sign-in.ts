@@ -1,5 +1,3 @@
-import type { NewSession } from "./facade";
-
 export const CALLBACK_PATH = "/sign-in/callback";
 export const FLOW_LIFETIME_MS = 15 * 60_000;
 
@@ -12,6 +10,11 @@ export const SIGN_IN_FAILURES = {
   "too-many": "Too many attempts have failed. Try again in a few minutes.",
 } as const;
 export type SignInFailure = keyof typeof SIGN_IN_FAILURES;
+
+export interface NewSession {
+  session: string;
+  expiresAt: Date;
+}
 
 export interface ProviderSignIn {
   label: string;

@@ -1,7 +1,8 @@
 import { createHmac, timingSafeEqual } from "node:crypto";
 import { ADMIN_PERSON, type Grant, type Identity } from "../api/contract";
 import { ApiError } from "../api/error";
-import type { Credentials, NewSession } from "../api/facade";
+import type { Credentials } from "../api/facade";
+import type { NewSession } from "../api/provider-sign-in";
 import { appendAudit } from "../store/audit";
 import { findPerson, savePerson, type Person } from "../store/people";
 import { addSession, removeSession, sessionHolder } from "../store/sessions";

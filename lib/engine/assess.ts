@@ -1,5 +1,3 @@
-import type { Logger } from "pino";
-import type { Cluster } from "../cluster/cluster";
 import { describeRef, type KubeObject } from "../manifest/identity";
 import { canonicalJson } from "../manifest/json-text";
 import { scrub } from "../manifest/secret";
@@ -12,20 +10,11 @@ import { summarise } from "../plan/summary";
 import type { CurrentPlan } from "../review/follow-plan";
 import { placedAt } from "../sources/placement";
 import type { Store } from "../store/store";
+import type { Context } from "./context";
 import { compare, type Target } from "./compare";
 import { compareDropped } from "./prune";
-import { observes, type Entry, type Registry, type Wanted } from "./registry";
+import { observes, type Entry, type Wanted } from "./registry";
 import { judged, situate, uidOf, type Situation } from "./situation";
-import type { WriteCounts } from "./stats";
-
-/** What the parts of the engine share. */
-export interface Context {
-  store: Store;
-  cluster: Cluster;
-  registry: Registry;
-  log: Logger;
-  writes: WriteCounts;
-}
 
 /** A plan, with what it was made from. `write` holds Secret values. */
 export interface Assessment extends CurrentPlan {

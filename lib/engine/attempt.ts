@@ -8,7 +8,7 @@ import type { Desired } from "../store/desired";
 import { annotate } from "../store/plans";
 import { moveState } from "../store/transitions";
 import type { DueWrite } from "../store/writes";
-import type { Context } from "./assess";
+import type { Context } from "./context";
 import type { Target } from "./compare";
 import type { Planner } from "./planner";
 import { leaveEvent } from "./write-event";

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { enforce } from "../review/enforce";
 import { idsToJudge } from "../store/approvals";
-import type { Context } from "./assess";
+import type { Context } from "./context";
 
 const TICK_MS = 1000;
 

@@ -4,7 +4,7 @@ import { whyKept } from "../plan/conventions";
 import type { WantedObject } from "../plan/impacts/deletion";
 import { planDeletion } from "../plan/plan-deletion";
 import { definitionIn } from "../sources/definitions";
-import type { Context } from "./assess";
+import type { Context } from "./context";
 import type { Comparison } from "./compare";
 import type { Entry, Registry } from "./registry";
 import { uidOf } from "./situation";

@@ -1,7 +1,7 @@
 import { describeRef, type KubeObject } from "../manifest/identity";
 import { shorten } from "../plan/wording";
 import { listHistory } from "../store/history";
-import type { Context } from "./assess";
+import type { Context } from "./context";
 import type { DueWrite } from "../store/writes";
 import { uidOf } from "./situation";
 

@@ -4,7 +4,7 @@ import { describeRef } from "../manifest/identity";
 import { scrub } from "../manifest/secret";
 import { definitionIn } from "../sources/definitions";
 import { dueWrites, sayWaiting, type DueWrite } from "../store/writes";
-import type { Context } from "./assess";
+import type { Context } from "./context";
 import { Attempt, waiting, type Outcome } from "./attempt";
 import { inTiers } from "./order";
 import type { Planner } from "./planner";
