@@ -58,8 +58,8 @@ export async function addKustomization(inputs: Inputs, top: string): Promise<{ f
       return;
     }
     const bytes = path === undefined ? Buffer.from(reference) : await inputs.add(path);
-    if (user === undefined) return checkAliases(bytes, path ?? file);
-    for (const plugin of documentsOf(bytes, path ?? file)) await addPlugin(plugin, user, path ?? file);
+    if (user === undefined) checkAliases(bytes, path ?? file);
+    else for (const plugin of documentsOf(bytes, path ?? file)) await addPlugin(plugin, user, path ?? file);
   }
 
   async function addPlugin(plugin: Json, folder: string, file: string): Promise<void> {
