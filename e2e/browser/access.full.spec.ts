@@ -26,6 +26,9 @@ const test = base.extend({
   baseURL: ({ team }, use) => use(team.url),
 });
 
+// The browser does not know the test provider's certificate. The server does check it.
+test.use({ ignoreHTTPSErrors: true });
+
 async function signInAs(page, account) {
   await page.getByRole("link", { name: "Sign in with single sign-on" }).click();
   await page.getByLabel("Account").fill(account);

@@ -1,4 +1,4 @@
-import { afterAll, beforeAll, expect, test } from "vitest";
+import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
 import { apiClient } from "../support/api-client";
 import { returnFromProvider, visitProvider } from "../support/oidc-provider";
 import { sharedCluster } from "../support/shared-cluster";
@@ -15,7 +15,7 @@ beforeAll(async () => {
 });
 afterAll(() => server?.stop());
 
-const signIn = async (account, options) => returnFromProvider(await visitProvider(server.url, account, options));
+const signIn = async (account, options) => returnFromProvider(await visitProvider(server, account, options));
 const failed = (failure) => ({ cookie: undefined, location: expect.stringContaining(`/sign-in?failure=${failure}&`) });
 
 test("a provider that is down stops only signing in with it, and only while it is down", async () => {
@@ -27,6 +27,13 @@ test("a provider that is down stops only signing in with it, and only while it i
   server.provider.state.down = true;
   expect(await api.get("/me")).toMatchObject({ name: "val@example.com", via: { type: "token" } });
   server.provider.state.down = false;
+});
+
+test("a provider whose certificate is not trusted is not used", async () => {
+  const wary = await startTeam({ kubeconfig: sharedCluster().kubeconfig, env: { NODE_EXTRA_CA_CERTS: "" } });
+  onTestFinished(() => wary.stop());
+  const { headers } = await fetch(`${wary.url}/sign-in/start`, { redirect: "manual" });
+  expect(headers.get("location")).toContain("/sign-in?failure=unavailable");
 });
 
 test.each([
@@ -43,7 +50,7 @@ test.each(["nonce", "code_challenge"])("an answer to another %s is refused", asy
 });
 
 test("an answer counts once, from this issuer, in the browser that asked for it", async () => {
-  const [mine, theirs] = [await visitProvider(server.url, "vic"), await visitProvider(server.url, "vic")];
+  const [mine, theirs] = [await visitProvider(server, "vic"), await visitProvider(server, "vic")];
   expect(await returnFromProvider({ ...theirs, cookie: mine.cookie })).toEqual(failed("expired"));
   const renamed = mine.cookie.replace(
     mine.callback.searchParams.get("state"),

@@ -1,6 +1,7 @@
 import { generateKeyPairSync, randomUUID } from "node:crypto";
 import { once } from "node:events";
-import { createServer } from "node:http";
+import { readFileSync } from "node:fs";
+import { createServer, request } from "node:https";
 import { text } from "node:stream/consumers";
 import Provider from "oidc-provider";
 
@@ -8,11 +9,12 @@ const FORM = `<!doctype html><html lang="en"><title>Provider</title><link rel="i
 <form method="post"><label>Account <input name="account"></label><button>Continue</button></form>`;
 
 /** A real OpenID Connect provider on loopback. `accounts` holds claims by subject, and its form asks only for that. */
-export async function startProvider() {
+export async function startProvider(certificate: string) {
   const accounts = new Map<string, object>();
-  const server = createServer();
+  const [cert, tlsKey] = [certificate, certificate.replace(/crt$/, "key")].map((file) => readFileSync(file));
+  const server = createServer({ cert, key: tlsKey });
   await once(server.listen(0, "127.0.0.1"), "listening");
-  const issuer = `http://127.0.0.1:${server.address().port}`;
+  const issuer = `https://127.0.0.1:${server.address().port}`;
   const [clientId, clientSecret] = ["driftgate", randomUUID()];
   const key = generateKeyPairSync("rsa", { modulusLength: 2048 }).privateKey.export({ format: "jwk" });
 
@@ -61,6 +63,7 @@ export async function startProvider() {
 
   return {
     issuer,
+    cert,
     clientId,
     clientSecret,
     accounts,
@@ -73,22 +76,26 @@ export async function startProvider() {
 }
 
 /** Goes as a browser would from Driftgate to the provider, and stops short of coming back. `edit` may alter the way out. */
-export async function visitProvider(url: string, account: string, { next = "/", edit = (_: URL) => {} } = {}) {
+export async function visitProvider({ url, provider }, account: string, { next = "/", edit = (_: URL) => {} } = {}) {
   const jar = new Map<string, string>();
   const cookie = () => [...jar.values()].join("; ");
-  let target = new URL(`${url}/sign-in/start?${new URLSearchParams({ next })}`);
+  function follow(from: URL, location: string, cookies: string[] = []) {
+    for (const [pair] of cookies.map((line) => line.split(";"))) jar.set(pair.split("=")[0], pair);
+    return new URL(location, from);
+  }
+
+  const start = new URL(`${url}/sign-in/start?${new URLSearchParams({ next })}`);
+  const { headers } = await fetch(start, { redirect: "manual" });
+  let target = follow(start, headers.get("location"), headers.getSetCookie());
+  edit(target);
   while (target.pathname !== "/sign-in/callback") {
-    if (target.pathname === "/auth") edit(target);
-    const form = target.pathname.startsWith("/interaction/") && {
-      method: "POST",
-      body: new URLSearchParams({ account }),
-    };
-    const response = await fetch(target, { redirect: "manual", headers: { cookie: cookie() }, ...form });
-    for (const [pair] of response.headers.getSetCookie().map((line) => line.split(";")))
-      jar.set(pair.split("=")[0], pair);
-    if (!response.headers.has("location"))
-      throw new Error(`${target} answered ${response.status}: ${await response.text()}`);
-    target = new URL(response.headers.get("location"), target);
+    const form = target.pathname.startsWith("/interaction/") ? String(new URLSearchParams({ account })) : undefined;
+    // fetch cannot be given a certificate to trust.
+    const options = { method: form ? "POST" : "GET", ca: provider.cert, headers: { cookie: cookie() } };
+    const [response] = await once(request(target, options).end(form), "response");
+    const body = await text(response);
+    if (!response.headers.location) throw new Error(`${target} answered ${response.statusCode}: ${body}`);
+    target = follow(target, response.headers.location, response.headers["set-cookie"]);
   }
   return { callback: target, cookie: cookie() };
 }

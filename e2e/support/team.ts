@@ -1,5 +1,6 @@
 import { writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
+import { certificateOf } from "../../lib/sandbox/credentials";
 import { apiClient } from "./api-client";
 import { startServe } from "./driftgate";
 import { returnFromProvider, startProvider, visitProvider } from "./oidc-provider";
@@ -10,7 +11,9 @@ export const GROUP_ROLES = ["viewer", "submitter", "approver", "admin"].map((rol
 
 /** `driftgate serve` with a provider. `config` is the rest of driftgate.yaml. */
 export async function startTeam({ config = {}, args = [], env = {}, ...options }) {
-  const provider = await startProvider();
+  // The control plane's own certificate is valid for 127.0.0.1, which saves making one.
+  const certificate = certificateOf(dirname(options.kubeconfig));
+  const provider = await startProvider(certificate);
   const folder = temporaryFolder();
   const file = join(folder, "driftgate.yaml");
   const oidc = { issuer: provider.issuer, clientId: provider.clientId, clientSecret: { env: "OIDC_SECRET" } };
@@ -18,7 +21,7 @@ export async function startTeam({ config = {}, args = [], env = {}, ...options }
   const server = await startServe({
     ...options,
     args: ["--config", file, ...args],
-    env: { OIDC_SECRET: provider.clientSecret, ...env },
+    env: { OIDC_SECRET: provider.clientSecret, NODE_EXTRA_CA_CERTS: certificate, ...env },
   }).catch(async (error) => {
     await provider.stop();
     removeFolder(folder);
@@ -29,7 +32,7 @@ export async function startTeam({ config = {}, args = [], env = {}, ...options }
   /** Signs `name`@example.com in. `session` calls with their cookie, and `api` with a new token for one of their roles. */
   async function person(name: string, groups: string[]) {
     provider.accounts.set(name, { email: `${name}@example.com`, email_verified: true, groups });
-    const { cookie, location } = await returnFromProvider(await visitProvider(url, name));
+    const { cookie, location } = await returnFromProvider(await visitProvider({ url, provider }, name));
     if (!cookie) throw new Error(`${name} was not signed in, and was sent to ${location}`);
     const headers = { cookie, origin: url };
     const session = apiClient(url, headers);

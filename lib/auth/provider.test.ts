@@ -5,7 +5,7 @@ import { grantsFor } from "./grants";
 import { Provider } from "./provider";
 import { accessSchema } from "./settings";
 
-const issuer = "http://127.0.0.1:1";
+const issuer = "https://127.0.0.1:1";
 const { oidc } = accessSchema.parse({ oidc: { issuer, clientId: "driftgate" } });
 const [keys, otherKeys] = [0, 1].map(() => generateKeyPairSync("rsa", { modulusLength: 2048 }));
 const encode = (value) => Buffer.from(JSON.stringify(value)).toString("base64url");
@@ -75,7 +75,7 @@ test("an address matches in any case, but not through a letter that only resembl
 
 test.each([
   { oidc: { issuer: "http://id.example.com", clientId: "a" } },
-  { oidc: { issuer: "http://127.0.0.1.example.com", clientId: "a" } },
+  { oidc: { issuer: "http://127.0.0.1", clientId: "a" } },
   { oidc: { issuer, clientId: "a", clientSecret: "in the file" } },
   { roles: [{ role: "admin" }] },
   { roles: [{ role: "admin", groups: [""] }] },

@@ -1,5 +1,5 @@
 import * as client from "openid-client";
-import { isPrivateChannel, type OidcSettings } from "./settings";
+import type { OidcSettings } from "./settings";
 
 const TIMEOUT_SECONDS = 10;
 const REDISCOVER_MS = 10 * 60_000;
@@ -31,7 +31,7 @@ export class Provider {
       code_challenge: await client.calculatePKCECodeChallenge(verifier),
       code_challenge_method: "S256",
     });
-    return { url: checked(url.href), challenge: { state, nonce, verifier, redirectUri } };
+    return { url: url.href, challenge: { state, nonce, verifier, redirectUri } };
   }
 
   /** Throws unless state, issuer, audience, nonce, expiry and signature are all right. */
@@ -75,17 +75,7 @@ export class Provider {
     };
     return client.discovery(issuer, this.settings.clientId, undefined, authenticate, {
       timeout: TIMEOUT_SECONDS,
-      execute: [
-        client.enableNonRepudiationChecks,
-        ...(issuer.protocol === "http:" ? [client.allowInsecureRequests] : []),
-      ],
-      [client.customFetch]: (url, options) => fetch(checked(url), options as RequestInit),
+      execute: [client.enableNonRepudiationChecks],
     });
   }
-}
-
-/** A provider on loopback may name endpoints elsewhere. */
-function checked(url: string): string {
-  if (!isPrivateChannel(new URL(url))) throw new Error("The provider names an endpoint that has no TLS.");
-  return url;
 }

@@ -3,15 +3,9 @@ import { grantSchema, secretSchema } from "../api/contract";
 
 const text = z.string().regex(/\S/, "It must not be empty");
 
-/** Nobody can listen in on loopback, so it alone may do without TLS. */
-export function isPrivateChannel({ protocol, hostname }: URL): boolean {
-  return protocol === "https:" || (protocol === "http:" && /^(localhost|127(\.\d+){3}|\[::1\])$/.test(hostname));
-}
-
 const oidcSchema = z.strictObject({
   issuer: z
-    .url({ abort: true })
-    .refine((url) => isPrivateChannel(new URL(url)), "Use https. Plain http is only for a provider on loopback")
+    .url({ protocol: /^https$/, error: "Give an https URL", abort: true })
     // openid-client does not check the issuer of a document whose own address it is given.
     .refine(
       (url) => !/\/\.well-known\/|[?#@]/.test(url),
