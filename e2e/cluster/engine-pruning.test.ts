@@ -80,7 +80,6 @@ test("spares an object that is replaced just as its delete is sent", async () =>
 });
 
 test.each(["before", "after"])("settles a crash just %s the delete", async (moment) => {
-  let image;
   const intercept = (real) => ({
     async delete(ref, preconditions, options) {
       if (options.dryRun) return real.delete(ref, preconditions, options);
@@ -91,7 +90,7 @@ test.each(["before", "after"])("settles a crash just %s the delete", async (mome
     },
   });
   const { gate, live } = await start([a], { intercept });
-  image = gate.crashImage();
+  const image = gate.crashImage();
   await gate.push([]);
   const approved = await gate.decide("approve", await gate.open("a"));
   await until("the crash", () => image.taken);

@@ -76,7 +76,7 @@ export async function startProvider(certificate: string) {
 }
 
 /** Goes as a browser would from Driftgate to the provider, and stops short of coming back. `edit` may alter the way out. */
-export async function visitProvider({ url, provider }, account: string, { next = "/", edit = (_: URL) => {} } = {}) {
+export async function visitProvider({ url, provider }, account: string, { next = "/", edit } = {}) {
   const jar = new Map<string, string>();
   const cookie = () => [...jar.values()].join("; ");
   function follow(from: URL, location: string, cookies: string[] = []) {
@@ -87,7 +87,7 @@ export async function visitProvider({ url, provider }, account: string, { next =
   const start = new URL(`${url}/sign-in/start?${new URLSearchParams({ next })}`);
   const { headers } = await fetch(start, { redirect: "manual" });
   let target = follow(start, headers.get("location"), headers.getSetCookie());
-  edit(target);
+  edit?.(target);
   while (target.pathname !== "/sign-in/callback") {
     const form = target.pathname.startsWith("/interaction/") ? String(new URLSearchParams({ account })) : undefined;
     // fetch cannot be given a certificate to trust.
