@@ -1,7 +1,7 @@
 import { expect } from "playwright/test";
 import { test } from "./fixtures";
 import { freezeWrites } from "./freeze-writes";
-import { alert, approve, button, expectAccessible, fields, line, open, rows, status } from "./reviewer";
+import { alert, approve, button, diffIsDrawn, expectAccessible, fields, line, open, rows, status } from "./reviewer";
 
 test("a rejection writes nothing, and can be reopened", async ({ page, app, cluster }) => {
   await app.change([app.configMap("web", { mode: "old" })], [app.configMap("web", { mode: "new" })]);
@@ -53,9 +53,8 @@ test("a page that has not heard of the change has its approval refused", async (
   await app.change([app.configMap("web", { mode: "old" })], [app.configMap("web", { mode: "new" })]);
   const review = await app.reviewOf("web");
   await page.route("**/api/v1/events", () => {});
-  const fetched = page.waitForResponse(`**/api/v1${review}`);
   await page.goto(review);
-  await fetched;
+  await diffIsDrawn(page);
   await cluster.admin.patch(app.configMap("web"), "merge", { data: { mode: "hotfix" } }, { manager: "kubectl-edit" });
   await expect.poll(() => app.reviewOf("web")).not.toBe(review);
 
