@@ -1,5 +1,5 @@
 import { createHmac } from "node:crypto";
-import { symlinkSync } from "node:fs";
+import { rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { beforeAll, expect, onTestFinished, test, vi } from "vitest";
 import { pathWithRenderers } from "../../e2e/support/programs";
@@ -125,9 +125,41 @@ test.each([
     "has no network",
     { "kustomization.yaml": { transformers: ["kind: PatchTransformer\npath: https://example.com/p"] } },
   ],
+  ["is for plain manifests", { "Chart.yaml": chart("a") }, { exclude: ["tests"] }],
   ["There are no manifests", { "README.md": "Hello" }],
 ])("a rendering is refused with: %s", async (message, files, settings = {}) => {
   await expect(setUp(files).load(settings)).rejects.toThrow(message);
+});
+
+test("files that are not manifests are left out by `exclude`, to which the error points", async () => {
+  const { repository, load } = setUp({
+    "app/a.yaml": map("a"),
+    "app/package.json": { name: "shop" },
+    "app/tests/chart/Chart.yaml": chart("fixture"),
+  });
+  for (const place of [{ path: "app" }, { type: "directory", path: join(repository.path, "app") }]) {
+    await expect(load(place)).rejects.toThrow("add its folder to `exclude`");
+    await expect(load({ ...place, exclude: ["tests"] })).rejects.toThrow(
+      "If package.json is not a manifest, add it to the source's `exclude`.",
+    );
+    const last = await load({ ...place, exclude: ["tests/chart", "*.json"] });
+    expect(Object.keys(filesOf(last))).toEqual(["a"]);
+    await expect(load(place, { last })).rejects.toThrow("`exclude`");
+  }
+});
+
+test("a chart's inputs are the same when a link moves to a copy of them, as git-sync moves it", async () => {
+  const { root, load } = setUp();
+  async function keyAt(commit, size) {
+    writeFiles(join(root, commit), { "web/Chart.yaml": chart("web"), "prod.yaml": { size } });
+    rmSync(join(root, "current"), { force: true });
+    symlinkSync(commit, join(root, "current"));
+    const helm = { valuesFiles: ["../prod.yaml"] };
+    return (await load({ type: "directory", path: join(root, "current/web"), helm })).key;
+  }
+  const first = await keyAt(".worktrees/1", 1);
+  expect(await keyAt(".worktrees/2", 1)).toBe(first);
+  expect(await keyAt(".worktrees/3", 2)).not.toBe(first);
 });
 
 test("links are followed within the checkout and the roots, and no further", async () => {
@@ -171,6 +203,7 @@ test.each([
     "https://example.com/a?t=hunter2",
   ].map((url) => ({ url })),
   ...[{ ref: "--all" }, { ref: "a:b" }, { path: "-x" }, { path: "a/../../b" }, { path: "/a" }],
+  ...[{ exclude: ["!a.yaml"] }, { exclude: ["*.{json,yml}"] }, { exclude: ["./"] }],
   ...[{ helm: { releaseName: "-x" } }, { helm: { valuesFiles: ["--post-renderer=x"] } }],
 ])("the setting %j is refused, and not quoted", (settings) => {
   const { error } = sourceSettingsSchema.safeParse({ type: "git", url: "git@example.com:team/a.git", ...settings });

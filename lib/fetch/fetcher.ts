@@ -30,11 +30,11 @@ export interface FetchOptions
 /** Gets a source's files, ready to render. Throws a `FetchError` or a `ManifestError`. */
 export async function fetchSource(settings: FetchedSettings, options: FetchOptions): Promise<Fetched | null> {
   const { access, declared, last, signal, capabilities } = options;
-  const { renderer, helm, namespace } = settings;
-  const rendering = { renderer, helm, namespace, name: options.name, capabilities, signal };
+  const { path, renderer, helm, exclude = [], namespace } = settings;
+  const rendering = { path, renderer, helm, exclude, namespace, name: options.name, capabilities, signal };
 
   if (settings.type === "directory") {
-    const { root, real } = await locate(access, settings.path, declared);
+    const { root, real } = await locate(access, path, declared);
     const inputs = new Inputs(root);
     return prepareRendering(inputs, relative(root, real) || ".", rendering).finally(() =>
       options.onRead?.([real, ...inputs.folders]),
@@ -50,9 +50,10 @@ export async function fetchSource(settings: FetchedSettings, options: FetchOptio
         .update(
           printJson([
             hash,
-            settings.path,
+            path,
             renderer ?? null,
             helm ?? null,
+            exclude,
             namespace ?? null,
             used === "helm" && (await capabilities()),
           ]),
@@ -60,7 +61,7 @@ export async function fetchSource(settings: FetchedSettings, options: FetchOptio
         .digest("hex");
     if (last && last.stamp === (await stampFor(last.renderer))) return null;
     const { root, commit } = await checkOut(session, scratch, name, settings, signal);
-    const prepared = await prepareRendering(new Inputs(root), normalize(`${settings.path}/.`), rendering);
+    const prepared = await prepareRendering(new Inputs(root), normalize(`${path}/.`), rendering);
     return { ...prepared, commit, stamp: await stampFor(prepared.renderer) };
   });
 }

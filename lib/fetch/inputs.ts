@@ -49,15 +49,20 @@ export class Inputs {
     return bytes;
   }
 
-  /** Adds what is under a folder. `enters` is asked of every name, and `takes` of files. */
-  async addAll(folder: string, enters: (name: string) => boolean, takes: (name: string) => boolean): Promise<void> {
+  /** Adds what is under a folder. `enters` is asked of every entry, and `takes` of files. */
+  async addAll(
+    folder: string,
+    enters: (name: string, path: string) => boolean,
+    takes: (name: string) => boolean,
+  ): Promise<void> {
     const visit = async (path: string, above: string[]): Promise<void> => {
       const real = await this.#resolve(path);
       if (real === undefined) throw new FetchError(`There is no folder at ${path}.`);
       if (above.includes(real)) return;
       this.folders.add(real);
-      for (const name of (await readdir(real).catch(unreadable(path))).filter(enters).sort()) {
+      for (const name of (await readdir(real).catch(unreadable(path))).sort()) {
         const entry = join(path, name);
+        if (!enters(name, entry)) continue;
         if ((await stat(join(real, name)).catch(() => undefined))?.isDirectory()) await visit(entry, [...above, real]);
         else if (takes(name)) await this.add(entry);
       }

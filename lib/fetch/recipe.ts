@@ -10,6 +10,10 @@ export interface Capabilities {
 export interface RenderOptions {
   renderer?: Renderer;
   helm?: HelmSettings;
+  /** Undefined where there is no such setting to advise. */
+  exclude?: string[];
+  /** The folder as the settings name it, which stays the same when a link on the way to it is moved. */
+  path?: string;
   /** The release's name, unless `helm` gives one. */
   name?: string;
   namespace?: string;

@@ -1,11 +1,12 @@
 import { createHash } from "node:crypto";
 import { realpath } from "node:fs/promises";
-import { join, parse, relative, resolve } from "node:path";
+import { join, normalize, parse, relative, resolve } from "node:path";
 import type { Renderer } from "../api/contract";
 import type { Json } from "../manifest/json";
 import { canonicalJson, parseJson, printJson } from "../manifest/json-text";
-import { decodeText, type Manifest } from "../manifest/parse";
+import { decodeText, ManifestError, type Manifest } from "../manifest/parse";
 import { FetchError } from "./error";
+import { isExcluded } from "./exclude";
 import { helmRecipe } from "./helm";
 import { Inputs, isManifestFile, isVisible } from "./inputs";
 import { kustomizationIn } from "./kustomization";
@@ -29,10 +30,14 @@ export async function prepareRendering(inputs: Inputs, folder: string, options: 
   const renderer = options.renderer ?? (await detect(inputs, folder));
   if (options.helm && renderer !== "helm")
     throw new FetchError(`There are helm settings, but ${folder} is not rendered as a chart.`);
+  if (options.exclude?.length && renderer !== "plain")
+    throw new FetchError(`\`exclude\` is for plain manifests, but ${folder} is rendered by ${renderer}.`);
   const recipe = await RECIPES[renderer](inputs, folder, options);
-  const parameters: Json = parseJson(printJson([renderer, folder, recipe.parameters]));
+  const parameters: Json = parseJson(
+    printJson([renderer, normalize(`${options.path ?? folder}/.`), recipe.parameters]),
+  );
   const hash = createHash("sha256").update(canonicalJson(parameters));
-  for (const [path, bytes] of inputs.files) hash.update(`\0${path}\0${bytes.length}\0`).update(bytes);
+  for (const [path, bytes] of inputs.files) hash.update(`\0${relative(folder, path)}\0${bytes.length}\0`).update(bytes);
 
   async function render(): Promise<Manifest[]> {
     const manifests = await recipe.render();
@@ -63,16 +68,26 @@ async function detect(inputs: Inputs, folder: string): Promise<Renderer> {
   return (await kustomizationIn(inputs, folder)) === undefined ? "plain" : "kustomize";
 }
 
-async function plainRecipe(inputs: Inputs, folder: string): Promise<Recipe> {
-  await inputs.addAll(folder, isVisible, isManifestFile);
+async function plainRecipe(inputs: Inputs, folder: string, { exclude }: RenderOptions): Promise<Recipe> {
+  const enters = (name: string, path: string): boolean =>
+    isVisible(name) && !isExcluded(exclude ?? [], relative(folder, path));
+  await inputs.addAll(folder, enters, isManifestFile);
   const nested = [...inputs.files.keys()].find((path) => /(^|\/)(Chart\.yaml|kustomization\.ya?ml)$/.test(path));
   if (nested !== undefined) {
-    const advice = "Point `path` at the one chart or overlay to render.";
+    const advice = `Point \`path\` at the one chart or overlay to render${exclude ? ", or add its folder to `exclude`" : ""}.`;
     throw new FetchError(`The folder is read as plain manifests, but it holds ${nested}. ${advice}`);
   }
   async function render(): Promise<Manifest[]> {
     const parsed: Manifest[][] = [];
-    for (const [path, bytes] of inputs.files) parsed.push(await manifestsOf(decodeText(bytes, path), path));
+    for (const [path, bytes] of inputs.files) {
+      try {
+        parsed.push(await manifestsOf(decodeText(bytes, path), path));
+      } catch (error) {
+        if (!exclude || !(error instanceof ManifestError)) throw error;
+        const advice = `If ${relative(folder, path)} is not a manifest, add it to the source's \`exclude\`.`;
+        throw new FetchError(`${error.message} ${advice}`);
+      }
+    }
     return parsed.flat();
   }
   return { parameters: null, render };

@@ -32,10 +32,12 @@ export interface LoadOptions extends Pick<FetchOptions, "declared" | "last" | "o
 /** The same for settings that fetch and render the same. */
 export function fetchingKey(settings: SourceSettings): string {
   if (settings.type === "push") return "";
-  const { path, renderer, helm, namespace } = settings;
+  const { path, renderer, helm, exclude, namespace } = settings;
   const { url, ref, credential, webhook } =
     settings.type === "git" ? settings : ({} as Partial<Record<string, string>>);
-  return canonicalJson(parseJson(printJson({ path, renderer, helm, namespace, url, ref, credential, webhook })));
+  return canonicalJson(
+    parseJson(printJson({ path, renderer, helm, exclude, namespace, url, ref, credential, webhook })),
+  );
 }
 
 /** Gets the manifests of directory and git sources. What the source's owner can mend fails as an `ApiError`. */

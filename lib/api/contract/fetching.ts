@@ -54,12 +54,23 @@ const helmSchema = z.strictObject({
 });
 export type HelmSettings = z.infer<typeof helmSchema>;
 
+const excluded = z
+  .string()
+  .max(200)
+  .regex(/[^./]/, "Give a file, a folder or a glob")
+  .regex(/^(?!!)[^{[]*$/, "The only wildcards are *, ** and ?");
+
 const rendering = {
   renderer: z
     .enum(RENDERERS)
     .optional()
     .describe("Unless given: helm for a Chart.yaml, kustomize for a kustomization.yaml"),
   helm: helmSchema.optional(),
+  exclude: z
+    .array(excluded)
+    .max(100)
+    .optional()
+    .describe("Globs of files and folders that are not plain manifests, such as package.json or tests/**"),
   intervalSeconds: z.int().min(5).max(86_400).default(60).describe("How often to look for changes"),
 };
 
