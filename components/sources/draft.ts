@@ -1,13 +1,15 @@
 import yaml from "js-yaml";
-import type { Source } from "@/lib/api/contract";
+import type { Identity, Source } from "@/lib/api/contract";
 import type { Input } from "@/lib/api/operations";
+import { whyNotChangeSource } from "@/lib/api/source-rights";
 import { omit, type JsonObject } from "@/lib/manifest/json";
 import { printJson } from "@/lib/manifest/json-text";
 import { readSettingsText } from "@/lib/manifest/settings-text";
 
 const EMPTY = {
   ...{ name: "", type: "git", cluster: "", namespace: "", mode: "apply", prune: "" },
-  ...{ url: "", ref: "", path: "", credential: "", webhook: "", renderer: "" },
+  ...{ url: "", ref: "", path: "", credential: "", webhook: "", renderer: "", exclude: "" },
+  ...{ namespaces: "", kinds: "", accountNamespace: "", accountName: "" },
   ...{ releaseName: "", valuesFiles: "", values: "" },
 };
 
@@ -16,42 +18,71 @@ export type Draft = typeof EMPTY;
 
 const STATE = ["name", "keptRules", "declaredIn", "revisionId", "checkedAt", "lastError", "counts"];
 
+type Settings = Input<"PUT /sources/{name}">["body"];
+type ListKey = "exclude" | "valuesFiles" | "namespaces" | "kinds";
+
+function listsOf(source: Source | undefined): Partial<Record<ListKey, string[]>> {
+  const fetched = source?.type === "push" ? undefined : source;
+  return { ...source?.confine, exclude: fetched?.exclude, valuesFiles: fetched?.helm?.valuesFiles };
+}
+
 export function draftOf(source: Source | undefined): Draft {
   if (!source) return EMPTY;
   const texts = Object.entries(source).filter(([key, value]) => key in EMPTY && typeof value === "string");
-  const { releaseName = "", valuesFiles = [], values } = (source.type !== "push" && source.helm) || {};
+  const { releaseName = "", values } = (source.type !== "push" && source.helm) || {};
   return {
     ...EMPTY,
     ...Object.fromEntries(texts),
     prune: source.prune ? "yes" : "",
+    ...Object.fromEntries(Object.entries(listsOf(source)).map(([key, items = []]) => [key, items.join(", ")])),
+    accountNamespace: source.serviceAccount?.namespace ?? "",
+    accountName: source.serviceAccount?.name ?? "",
     releaseName,
-    valuesFiles: valuesFiles.join(", "),
     values: values ? yaml.dump(yaml.load(printJson(values))) : "",
   };
 }
 
 export const mayBeChart = ({ type, renderer }: Draft): boolean => type !== "push" && ["", "helm"].includes(renderer);
 
+export const mayBePlain = ({ type, renderer }: Draft): boolean => type !== "push" && ["", "plain"].includes(renderer);
+
 /** What the form does not show, such as rules, stays as `source` has it. The server checks the result. */
-export function settingsOf(draft: Draft, source: Source | undefined): Input<"PUT /sources/{name}">["body"] {
+export function settingsOf(draft: Draft, source: Source | undefined): Settings {
   const said = (...keys: (keyof Draft)[]): object =>
     Object.fromEntries(keys.map((key) => [key, draft[key].trim()] as const).filter(([, text]) => text !== ""));
-  const valuesFiles = draft.valuesFiles
-    .split(",")
-    .map((file) => file.trim())
-    .filter(Boolean);
-  const helm = mayBeChart(draft)
-    ? { ...said("releaseName"), ...(valuesFiles.length > 0 && { valuesFiles }), ...valuesIn(draft.values) }
-    : {};
-  const replaced = [...STATE, ...Object.keys(EMPTY), "helm", ...(draft.type === "push" ? ["intervalSeconds"] : [])];
+  function listed(key: ListKey): object {
+    // A list that was not touched is not split again, since a file's name may hold a comma.
+    const before = listsOf(source)[key];
+    if (before?.join(", ") === draft[key]) return { [key]: before };
+    const items = draft[key].split(",").map((item) => item.trim());
+    return unlessEmpty(key, items.filter(Boolean));
+  }
+  const account = { namespace: draft.accountNamespace.trim(), name: draft.accountName.trim() };
+  const replaced = [...STATE, ...Object.keys(EMPTY), "helm", "confine", "serviceAccount"];
   return {
-    ...omit((source ?? {}) as JsonObject, replaced),
+    ...omit((source ?? {}) as JsonObject, [...replaced, ...(draft.type === "push" ? ["intervalSeconds"] : [])]),
     ...said("type", "cluster", "namespace", "mode"),
     prune: draft.prune !== "",
+    ...unlessEmpty("confine", { ...listed("namespaces"), ...listed("kinds") }),
+    ...((account.namespace || account.name) && { serviceAccount: account }),
     ...(draft.type !== "push" && said("path", "renderer")),
     ...(draft.type === "git" && said("url", "ref", "credential", "webhook")),
-    ...(Object.keys(helm).length > 0 && { helm }),
-  } as Input<"PUT /sources/{name}">["body"];
+    ...(mayBePlain(draft) && listed("exclude")),
+    ...(mayBeChart(draft) &&
+      unlessEmpty("helm", { ...said("releaseName"), ...listed("valuesFiles"), ...valuesIn(draft.values) })),
+  } as Settings;
+}
+
+/** Values may be half typed, so they are compared as text. */
+export function whyNotSave(caller: Pick<Identity, "grants">, draft: Draft, source: Source | undefined): string | null {
+  const { values } = draftOf(source);
+  const settings = settingsOf({ ...draft, values }, source);
+  const changesValues = mayBeChart(draft) && draft.values !== values;
+  return whyNotChangeSource(caller, source, { ...settings, ...(changesValues && { helm: draft.values }) });
+}
+
+function unlessEmpty(key: string, value: object): object {
+  return Object.keys(value).length > 0 ? { [key]: value } : {};
 }
 
 function valuesIn(text: string): { values?: unknown } {

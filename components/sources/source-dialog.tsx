@@ -1,7 +1,9 @@
 import { useMutation } from "@tanstack/react-query";
 import { useState, type ReactNode } from "react";
+import { useIdentity } from "@/components/access/identity";
 import { VerdictCounts } from "@/components/list/verdict-counts";
 import { api } from "@/components/live/api";
+import { useOverview } from "@/components/live/use-overview";
 import { Flags } from "@/components/revision/flags";
 import { VerdictBadge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
@@ -10,7 +12,7 @@ import { Notice } from "@/components/ui/notice";
 import type { SettingsPreview, Source } from "@/lib/api/contract";
 import { isApiError } from "@/lib/api/error";
 import { describeRef } from "@/lib/manifest/identity";
-import { draftOf, settingsOf } from "./draft";
+import { draftOf, settingsOf, whyNotSave } from "./draft";
 import form from "./form.module.css";
 import { OriginLine } from "./origin-line";
 import { SourceFields } from "./source-fields";
@@ -25,7 +27,11 @@ interface Props {
 
 /** A folder or repository can be saved only as it was last previewed. */
 export function SourceDialog({ source, onSaved, onClose }: Props): ReactNode {
-  const [draft, setDraft] = useState(() => draftOf(source));
+  const [typed, setDraft] = useState(() => draftOf(source));
+  // The form offers no choice of a sole cluster, yet a limited admin must name it.
+  const [first, second] = useOverview()?.clusters ?? [];
+  const draft = { ...typed, cluster: typed.cluster || (first && !second ? first.name : "") };
+  const forbidden = whyNotSave(useIdentity(), draft, source);
   const params = { name: draft.name.trim() };
 
   async function body(): Promise<ReturnType<typeof settingsOf>> {
@@ -46,9 +52,9 @@ export function SourceDialog({ source, onSaved, onClose }: Props): ReactNode {
     <Dialog
       title={source ? `Edit ${source.name}` : "Add a source"}
       onClose={onClose}
-      onSubmit={() => !next.isPending && next.mutate()}
+      onSubmit={() => !next.isPending && !forbidden && next.mutate()}
       action={
-        <Button type="submit" variant="primary" aria-disabled={next.isPending}>
+        <Button type="submit" variant="primary" disabledReason={forbidden} aria-disabled={next.isPending}>
           {labels[Number(next.isPending)]}
         </Button>
       }
@@ -62,6 +68,11 @@ export function SourceDialog({ source, onSaved, onClose }: Props): ReactNode {
           save.reset();
         }}
       />
+      {forbidden && (
+        <p role="status" className={styles.muted}>
+          {forbidden}
+        </p>
+      )}
       {preview.data && <Previewed {...preview.data} />}
       {next.error && (
         <div className={form.preview} ref={reveal}>

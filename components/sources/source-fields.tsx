@@ -2,7 +2,7 @@ import type { ComponentProps, ReactNode } from "react";
 import { useOverview } from "@/components/live/use-overview";
 import { Input } from "@/components/ui/input";
 import { Select } from "@/components/ui/select";
-import { mayBeChart, type Draft } from "./draft";
+import { mayBeChart, mayBePlain, type Draft } from "./draft";
 import styles from "./form.module.css";
 
 interface Props {
@@ -62,6 +62,7 @@ export function SourceFields({ draft, isNew, onChange }: Props): ReactNode {
           ["kustomize", "Kustomize"],
           ["helm", "Helm"],
         ])}
+      {mayBePlain(draft) && text("exclude", "Files to exclude", { placeholder: "package.json, tests/**" })}
       {clusters.length > 1 &&
         choice("cluster", "Cluster", [["", "Choose one"], ...clusters.map((name): [string, string] => [name, name])])}
       {text("namespace", "Default namespace")}
@@ -73,6 +74,15 @@ export function SourceFields({ draft, isNew, onChange }: Props): ReactNode {
         ["", "Leave in the cluster"],
         ["yes", "Propose to delete"],
       ])}
+      <details data-wide>
+        <summary>Limits on what it can touch</summary>
+        <div className={styles.fields}>
+          {text("namespaces", "Confine to namespaces", { placeholder: "shop, shop-jobs" })}
+          {text("kinds", "Confine to kinds", { placeholder: "ConfigMap, Deployment.apps" })}
+          {text("accountName", "Service account", { placeholder: "Driftgate’s own" })}
+          {text("accountNamespace", "Service account’s namespace")}
+        </div>
+      </details>
       {mayBeChart(draft) && (
         <details data-wide>
           <summary>Helm settings</summary>

@@ -37,6 +37,7 @@ export function SourceView({ name, initialJson, revisions }: Props): ReactNode {
     ...(source.type === "git" && { Repository: source.url, Follows: source.ref ?? "The default branch" }),
     ...(source.type !== "push" && {
       Path: source.path,
+      ...(source.exclude?.length && { Excludes: source.exclude.join(", ") }),
       "Last checked": source.checkedAt === null ? "Not yet" : <Age at={source.checkedAt} />,
     }),
     ...(source.declaredIn !== null && { "Declared in": source.declaredIn }),

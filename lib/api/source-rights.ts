@@ -1,7 +1,9 @@
+import type { Json } from "../manifest/json";
+import { canonicalJson } from "../manifest/json-text";
 import { soleText } from "../plan/glob";
 import type { Rule } from "../plan/rule";
 import type { Identity, Role, Source } from "./contract";
-import { grantsOf, mayInAll, maySomewhere } from "./may";
+import { grantsOf, mayEverywhere, mayInAll, maySomewhere } from "./may";
 import { whyForbidden } from "./requirement";
 
 type Holder = Pick<Identity, "grants">;
@@ -30,6 +32,47 @@ export function whyNotEditRules(caller: Holder, source: Place): string | null {
 export function whyNotManageSources(caller: Holder, cluster?: string): string | null {
   const grants = grantsOf(caller, "admin").filter(({ namespaces, sources }) => !namespaces && !sources);
   return maySomewhere({ grants }, "admin", { cluster }) ? null : "This needs the admin role for the whole cluster.";
+}
+
+/** Settings that cannot take a source anywhere new. Any other, even one added later, needs a wider admin. */
+const TUNING = ["rules", "adopt", "prune", "mode", "namespace"];
+/** Settings that stay within one cluster. The rest read the server's folders, or use its credentials. */
+const REACH = ["cluster", "confine", "serviceAccount"];
+const NOT_SETTINGS = ["name", "keptRules", "declaredIn", "revisionId", "checkedAt", "lastError", "counts"];
+
+/** Why a limited admin would gain something by these settings. `before` is undefined for a new source. */
+export function whyNotChangeSource(
+  caller: Holder,
+  before: Place | undefined,
+  settings: { type: string; cluster?: string },
+): string | null {
+  if (mayEverywhere(caller, "admin")) return null;
+  const cluster = settings.cluster ?? before?.cluster;
+  if (cluster === undefined) return "Your admin role is limited, so name the source's `cluster`.";
+
+  const changed = differences(before ?? { type: "push" }, { ...settings, cluster }).filter(
+    (key) => !TUNING.includes(key),
+  );
+  const outside = before ? whyNotThroughout(caller, "admin", before) : null;
+  if (outside !== null || changed.length === 0) return outside;
+  const readsElsewhere =
+    changed.some((key) => !REACH.includes(key)) || (settings.type !== "push" && cluster !== before?.cluster);
+  return (
+    whyNotManageSources(caller, cluster) ??
+    whyNotManageSources(caller, before?.cluster) ??
+    (readsElsewhere ? "Choosing where a source is read from needs the admin role with no limit." : null)
+  );
+}
+
+function differences(before: object, after: object): string[] {
+  const [old, next] = [
+    new Map<string, unknown>(Object.entries(before)),
+    new Map<string, unknown>(Object.entries(after)),
+  ];
+  const text = (value: unknown): string => canonicalJson((value ?? null) as Json);
+  return [...new Set([...old.keys(), ...next.keys()])].filter(
+    (key) => !NOT_SETTINGS.includes(key) && text(old.get(key)) !== text(next.get(key)),
+  );
 }
 
 /** Why nobody may change or delete a source through the API. */
