@@ -69,6 +69,22 @@ async function takeover({ follower, pending }, fault) {
   return performance.now() - start;
 }
 
+test("only the replica that runs an engine reports its metrics", async () => {
+  const { leader, follower } = await startPair();
+  async function seriesOf({ url, token }) {
+    const response = await fetch(`${url}/metrics`, { headers: { authorization: `Bearer ${token}` } });
+    return (await response.text()).replace(/cluster="[^"]*",?/g, "").match(/^driftgate_.*/gm);
+  }
+  expect(await seriesOf(follower)).toEqual(["driftgate_engine_up{} 0"]);
+  expect(await seriesOf(leader)).toEqual(
+    expect.arrayContaining([
+      "driftgate_engine_up{} 1",
+      'driftgate_reconciliations{state="pending"} 1',
+      'driftgate_writes_total{outcome="applied"} 0',
+    ]),
+  );
+});
+
 test("either replica serves everything, approvals that race cause one write, and kill -9 hands over", async ({
   annotate,
 }) => {

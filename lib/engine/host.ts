@@ -35,6 +35,10 @@ export class Host {
     this.#leading = await store.lead(this.#role, (fenced, term) => this.#run(fenced, term), log);
   }
 
+  get runsEngine(): boolean {
+    return this.#engine !== undefined;
+  }
+
   startWriting(): void {
     this.#mayWrite = true;
     this.#engine?.startWriting();

@@ -57,6 +57,11 @@ export class Router {
     return standIn(async (call) => this.#host(this.choose(cluster)).call(call));
   }
 
+  /** Undefined unless the cluster's engine runs in this replica. */
+  here(cluster: string): EngineCalls | undefined {
+    return this.#hosts.get(cluster)?.runsEngine ? this.#engine(cluster) : undefined;
+  }
+
   /** The engine of a stored source's cluster. */
   of(source: string): EngineCalls {
     return standIn(async (call) => {

@@ -7,7 +7,7 @@ import { promptly } from "./patience";
 
 export interface Engines {
   clusters(): Promise<Overview["clusters"]>;
-  on(cluster: string): { stats(): Promise<EngineStats> };
+  here(cluster: string): { stats(): Promise<EngineStats> } | undefined;
 }
 
 const HELP = {
@@ -16,7 +16,7 @@ const HELP = {
   oldest_pending_age_seconds: "Since the oldest pending reconciliation was opened, or 0 with none",
   queue_depth: "Objects waiting to be planned, and approved changes waiting to be written",
   cluster_reachable: "Whether the API server answers",
-  engine_up: "Whether the cluster's engine answered this scrape",
+  engine_up: "Whether the cluster's engine runs in this replica, and answered this scrape",
   watches: "Watches on the API server, open or broken",
   source_errors: "Sources whose last load failed",
 };
@@ -47,6 +47,9 @@ export async function scrape(reader: Reader, engines: Engines): Promise<string> 
   });
 
   const measured = (await engines.clusters()).map(async ({ name: cluster, problem }) => {
+    // Only the replica that runs a cluster's engine reports on it, so that a sum over replicas counts it once.
+    const engine = engines.here(cluster);
+    if (!engine) return up.set({ cluster }, 0);
     const { verdicts, states, failing } = await countIn(reader, cluster);
     for (const verdict of VERDICTS) objects.set({ cluster, verdict }, countOf(verdicts, verdict));
     for (const state of OPEN_STATES) reconciliations.set({ cluster, state }, countOf(states, state));
@@ -56,7 +59,7 @@ export async function scrape(reader: Reader, engines: Engines): Promise<string> 
     reachable.set({ cluster }, Number(problem === null));
     sourceErrors.set({ cluster }, failing);
 
-    const stats = await promptly(engines.on(cluster).stats());
+    const stats = await promptly(engine.stats());
     up.set({ cluster }, Number(stats !== undefined));
     if (!stats) return;
     depth.set({ cluster, queue: "plan" }, stats.planning);
