@@ -2,6 +2,7 @@ import { History } from "lucide-react";
 import type { ReactNode } from "react";
 import { Standings } from "@/components/batch/standing";
 import { api } from "@/components/live/api";
+import { Flags } from "@/components/revision/flags";
 import { GroupList } from "@/components/revision/group-list";
 import { indexRows, ReadingContext, type Reading } from "@/components/revision/reading";
 import { RevisionSummary, RevisionTitle } from "@/components/revision/revision-summary";
@@ -35,6 +36,7 @@ export function SharedRevisionView({ token, revision }: { token: string; revisio
               This link shows only this one.
             </Notice>
           )}
+          <Flags flags={revision.flags} />
           <Unplanned revision={revision} />
         </Notices>
       </div>

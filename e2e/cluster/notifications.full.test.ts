@@ -64,6 +64,16 @@ test("a revision is one signed message with its link, and drift and a failed wri
   expect((await received(generic, 5))[4].json.summary).toBe("This revision holds no objects.");
 });
 
+test("a message names the commit that a push stated", async () => {
+  const [generic, slack] = [await startReceiver(), await startReceiver()];
+  const notifications = [hook("ci", generic), { name: "chat", type: "slack", url: { env: "SLACK" } }];
+  const { api } = await serve({ notifications }, { env: { SLACK: slack.url } });
+  await api.call("PUT", "/sources/shop", { type: "push", namespace: await cluster.namespace() });
+  await api.call("PUT", "/sources/shop/manifests?commit=0123456789&subject=Grow", configMap("a", {}));
+  expect((await received(generic, 1))[0].json.revision.commit).toMatchObject({ hash: "0123456789", subject: "Grow" });
+  expect((await received(slack, 1))[0].body).toContain("0123456 Grow (pushed by ");
+});
+
 test("a message outlasts failures and a restart, follows no redirect, and waits for no other destination", async () => {
   const namespace = await cluster.namespace();
   let isUp = false;

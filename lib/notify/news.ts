@@ -71,7 +71,7 @@ function ofRevision(source: Source, revision: Revision): News[] {
       summary: sentences.join(" "),
       impacts: impacts.map(({ message }) => message),
       path: `/revisions/${id}`,
-      revision: { id, by: createdBy, commit: origin.type === "git" ? origin.commit : undefined },
+      revision: { id, by: createdBy, commit: origin.type === "directory" ? undefined : origin.commit },
     },
   ];
 }

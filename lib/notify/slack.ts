@@ -3,8 +3,7 @@ import type { Notice } from "./notice";
 
 /** The body for Slack's incoming webhooks. Servers that know no blocks show `text`. */
 export function slackMessage({ source, cluster, summary, impacts, url, revision }: Notice): object {
-  const { commit, by } = revision ?? {};
-  const origin = commit ? `${commit.hash.slice(0, 7)} ${commit.subject} (${commit.author})` : by && `Pushed by ${by}`;
+  const origin = revision && originOf(revision);
   const lines = [`${source} on ${cluster}: ${summary}`, impacts.join(", "), origin].filter((line) => line);
   return {
     // Markup is read here, so it holds only a source's name, whose characters are harmless inside backticks.
@@ -18,6 +17,12 @@ export function slackMessage({ source, cluster, summary, impacts, url, revision 
     ],
     unfurl_links: false,
   };
+}
+
+/** A push may state a commit's hash alone. */
+function originOf({ commit, by }: NonNullable<Notice["revision"]>): string {
+  if (!commit) return `Pushed by ${by}`;
+  return [commit.hash.slice(0, 7), commit.subject, `(${commit.author || `pushed by ${by}`})`].filter(Boolean).join(" ");
 }
 
 const TO_FULL_WIDTH = 0xfee0;

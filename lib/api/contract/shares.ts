@@ -70,6 +70,7 @@ export const sharedRevisionSchema = revisionSchema
     createdAt: true,
     current: true,
     counts: true,
+    flags: true,
     impacts: true,
     groups: true,
   })
