@@ -3,6 +3,7 @@ import { Impacts } from "@/components/plan/consequences";
 import { Button } from "@/components/ui/button";
 import { Dialog } from "@/components/ui/dialog";
 import { Input } from "@/components/ui/input";
+import { TypeToConfirm } from "@/components/ui/type-to-confirm";
 import type { DecisionRequest, Reconciliation } from "@/lib/api/contract";
 import { needsConfirmation } from "@/lib/api/why-not";
 import { describeRef } from "@/lib/manifest/identity";
@@ -43,19 +44,7 @@ export function OverrideDialog({ reconciliation: { object, plan, approval }, onC
         <span>Reason</span>
         <Input maxLength={4000} value={reason} onChange={(event) => setReason(event.target.value)} />
       </label>
-      {dangerous && (
-        <label>
-          <span>
-            Type <strong>{object.name}</strong> to confirm
-          </span>
-          <Input
-            autoCapitalize="none"
-            spellCheck={false}
-            value={typed}
-            onChange={(event) => setTyped(event.target.value)}
-          />
-        </label>
-      )}
+      {dangerous && <TypeToConfirm name={object.name} typed={typed} onChange={setTyped} />}
     </Dialog>
   );
 }

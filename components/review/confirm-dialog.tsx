@@ -3,7 +3,7 @@ import { Impacts } from "@/components/plan/consequences";
 import { VERDICT_LOOKS } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
 import { Dialog } from "@/components/ui/dialog";
-import { Input } from "@/components/ui/input";
+import { TypeToConfirm } from "@/components/ui/type-to-confirm";
 import type { Reconciliation } from "@/lib/api/contract";
 import { needsConfirmation } from "@/lib/api/why-not";
 import { describeRef } from "@/lib/manifest/identity";
@@ -37,19 +37,7 @@ export function ConfirmDialog({ reconciliation, decision, onConfirm, onClose, ch
     >
       {!dangerous && <p>{summary}</p>}
       {decision === "approve" && <Impacts plan={plan} />}
-      {dangerous && (
-        <label>
-          <span>
-            Type <strong>{object.name}</strong> to confirm
-          </span>
-          <Input
-            autoCapitalize="none"
-            spellCheck={false}
-            value={typed}
-            onChange={(event) => setTyped(event.target.value)}
-          />
-        </label>
-      )}
+      {dangerous && <TypeToConfirm name={object.name} typed={typed} onChange={setTyped} />}
       {children}
     </Dialog>
   );

@@ -5,7 +5,7 @@ import { Remark, remarkOf } from "@/components/batch/batch-item";
 import { api } from "@/components/live/api";
 import { VERDICT_LOOKS } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
-import { Input } from "@/components/ui/input";
+import { TypeToConfirm } from "@/components/ui/type-to-confirm";
 import { Notice } from "@/components/ui/notice";
 import { ShowMore, useShown } from "@/components/ui/show-more";
 import type { ReconciliationRow } from "@/lib/api/contract";
@@ -49,18 +49,7 @@ function ConfirmByName({ row: { id, digest, verdict, object } }: { row: Reconcil
         approve.mutate();
       }}
     >
-      <label>
-        <span>
-          Type <strong>{object.name}</strong> to confirm
-        </span>
-        <Input
-          name="confirm"
-          autoCapitalize="none"
-          spellCheck={false}
-          value={typed}
-          onChange={(event) => setTyped(event.target.value)}
-        />
-      </label>
+      <TypeToConfirm name={object.name} typed={typed} onChange={setTyped} />
       <Button type="submit" variant="danger" disabled={typed !== object.name || approve.isPending}>
         {VERDICT_LOOKS[verdict].label}
       </Button>
