@@ -1,30 +1,25 @@
-import { writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { dirname } from "node:path";
 import { certificateOf } from "../../lib/sandbox/credentials";
 import { apiClient } from "./api-client";
-import { startServe } from "./driftgate";
+import { startConfigured } from "./driftgate";
 import { returnFromProvider, startProvider, visitProvider } from "./oidc-provider";
-import { removeFolder, temporaryFolder } from "./temporary-folder";
 
 /** Each role, with no limit, for the group of its name in the plural. */
 export const GROUP_ROLES = ["viewer", "submitter", "approver", "admin"].map((role) => ({ role, groups: [`${role}s`] }));
 
 /** `driftgate serve` with a provider. `config` is the rest of driftgate.yaml. */
-export async function startTeam({ config = {}, args = [], env = {}, ...options }) {
+export async function startTeam({ kubeconfig, config = {}, args = [], env = {}, ...options }) {
   // The control plane's own certificate is valid for 127.0.0.1, which saves making one.
-  const certificate = certificateOf(dirname(options.kubeconfig));
+  const certificate = certificateOf(dirname(kubeconfig));
   const provider = await startProvider(certificate);
-  const folder = temporaryFolder();
-  const file = join(folder, "driftgate.yaml");
   const oidc = { issuer: provider.issuer, clientId: provider.clientId, clientSecret: { env: "OIDC_SECRET" } };
-  writeFileSync(file, JSON.stringify({ oidc, roles: GROUP_ROLES, ...config }));
-  const server = await startServe({
+  const settings = { oidc, roles: GROUP_ROLES, ...config };
+  const server = await startConfigured(settings, {
     ...options,
-    args: ["--config", file, ...args],
+    args: ["--kubeconfig", kubeconfig, ...args],
     env: { OIDC_SECRET: provider.clientSecret, NODE_EXTRA_CA_CERTS: certificate, ...env },
   }).catch(async (error) => {
     await provider.stop();
-    removeFolder(folder);
     throw error;
   });
   const { url } = server;
@@ -51,7 +46,6 @@ export async function startTeam({ config = {}, args = [], env = {}, ...options }
     async stop(signal?: NodeJS.Signals) {
       const status = await server.stop(signal);
       await provider.stop();
-      removeFolder(folder);
       return status;
     },
   };
