@@ -1,10 +1,10 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { expect, onTestFinished, test } from "vitest";
+import { expect, test } from "vitest";
 import { declarePolicies } from "../../lib/review/policies";
 import { configMap, inNamespace, startTestEngine } from "../support/engine";
 import { sharedCluster } from "../support/shared-cluster";
-import { removeFolder, temporaryFolder } from "../support/temporary-folder";
+import { folderForTest } from "../support/test-folder";
 
 const cluster = sharedCluster();
 const { kubeconfig, admin } = cluster;
@@ -17,8 +17,7 @@ async function accountWith(verbs, namespace) {
 test("a confined folder's other objects are invalid, unread, and claimed by nobody", async () => {
   const [ours, theirs] = [await cluster.namespace(), await cluster.namespace()];
   await admin.create(inNamespace(theirs, configMap("foreign", { value: "private" })));
-  const path = temporaryFolder();
-  onTestFinished(() => removeFolder(path));
+  const path = folderForTest();
   const items = [
     configMap("own", {}),
     inNamespace(theirs, configMap("foreign", {})),

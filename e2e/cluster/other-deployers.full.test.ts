@@ -2,19 +2,18 @@ import { execFile } from "node:child_process";
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { promisify } from "node:util";
-import { expect, onTestFinished, test } from "vitest";
+import { expect, test } from "vitest";
 import { configMap, inNamespace, startTestEngine } from "../support/engine";
 import { renderersFolder } from "../support/programs";
 import { sharedCluster } from "../support/shared-cluster";
-import { removeFolder, temporaryFolder } from "../support/temporary-folder";
+import { folderForTest } from "../support/test-folder";
 
 const cluster = sharedCluster();
 const { admin, kubectl, kubeconfig } = cluster;
 const settings = (shared, theirs) => configMap("settings", { shared, theirs });
 
 async function helmIn(namespace) {
-  const chart = temporaryFolder();
-  onTestFinished(() => removeFolder(chart));
+  const chart = folderForTest();
   mkdirSync(join(chart, "templates"));
   writeFileSync(join(chart, "Chart.yaml"), "apiVersion: v2\nname: shop\nversion: 1.0.0\n");
   const helm = join(await renderersFolder(), "helm");

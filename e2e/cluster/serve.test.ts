@@ -9,7 +9,7 @@ import { apiClient } from "../support/api-client";
 import { spawnDriftgate, startServe } from "../support/driftgate";
 import { openEvents, signIn } from "../support/session";
 import { sharedCluster } from "../support/shared-cluster";
-import { removeFolder, temporaryFolder } from "../support/temporary-folder";
+import { folderForTest } from "../support/test-folder";
 import { until } from "../support/until";
 
 const cluster = sharedCluster();
@@ -17,8 +17,7 @@ const { kubeconfig } = cluster;
 const manifest = (name) => `apiVersion: v1\nkind: ConfigMap\nmetadata: {name: ${name}}\n---\n`;
 
 function folder() {
-  const dir = temporaryFolder();
-  onTestFinished(() => removeFolder(dir));
+  const dir = folderForTest();
   return dir;
 }
 

@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { beforeAll, expect, onTestFinished, test } from "vitest";
+import { beforeAll, expect, test } from "vitest";
 import { sourceSettingsSchema } from "../../lib/api/contract";
 import { getRevisionRow } from "../../lib/store/revisions";
 import { getSource } from "../../lib/store/sources";
@@ -8,7 +8,7 @@ import { configMap, inNamespace, startTestEngine } from "../support/engine";
 import { pathWithRenderers } from "../support/programs";
 import { initRepository, writeFiles } from "../support/repository";
 import { sharedCluster } from "../support/shared-cluster";
-import { removeFolder, temporaryFolder } from "../support/temporary-folder";
+import { folderForTest } from "../support/test-folder";
 import { until } from "../support/until";
 
 const cluster = sharedCluster();
@@ -19,8 +19,7 @@ const list = (...items) => ({ apiVersion: "v1", kind: "List", items });
 beforeAll(async () => void (process.env.PATH = await pathWithRenderers()), 300_000);
 
 async function start() {
-  const root = temporaryFolder();
-  onTestFinished(() => removeFolder(root));
+  const root = folderForTest();
   const [namespace, repository] = [await cluster.namespace(), initRepository(root)];
   const access = { roots: [root], credentials: {} };
   const settings = { type: "git", url: root, ref: "main", path: "app", namespace };

@@ -1,15 +1,14 @@
-import { mkdirSync, mkdtempSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { mkdirSync, symlinkSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { expect, onTestFinished, test } from "vitest";
+import { expect, test } from "vitest";
+import { folderForTest } from "../../e2e/support/test-folder";
 import { readManifestFiles } from "./manifest-files";
 
 const manifest = (name) => JSON.stringify({ apiVersion: "v1", kind: "ConfigMap", metadata: { name } });
 const namesIn = async (...paths) => (await readManifestFiles(paths)).map(({ object }) => object.metadata.name);
 
 function folderOf(files) {
-  const dir = mkdtempSync(join(tmpdir(), "driftgate-files-"));
-  onTestFinished(() => rmSync(dir, { recursive: true }));
+  const dir = folderForTest();
   for (const [name, text] of Object.entries(files)) {
     mkdirSync(dirname(join(dir, name)), { recursive: true });
     writeFileSync(join(dir, name), text);

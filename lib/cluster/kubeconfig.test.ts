@@ -1,11 +1,11 @@
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { mkdirSync, writeFileSync } from "node:fs";
 import { delimiter, dirname, join } from "node:path";
 import { afterAll, expect, test } from "vitest";
+import { removeFolder, temporaryFolder } from "../../e2e/support/temporary-folder";
 import { accessTo } from "./kubeconfig";
 
-const root = mkdtempSync(join(tmpdir(), "driftgate-kubeconfig-"));
-afterAll(() => rmSync(root, { recursive: true }));
+const root = temporaryFolder();
+afterAll(() => removeFolder(root));
 
 function file(name, content) {
   const path = join(root, name);

@@ -1,13 +1,13 @@
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, expect, test } from "vitest";
+import { removeFolder, temporaryFolder } from "../../e2e/support/temporary-folder";
 import { loadConfig } from "./load";
 import { configJsonSchema, NO_CONFIG } from "./schema";
 
-const dir = mkdtempSync(join(tmpdir(), "driftgate-test-"));
+const dir = temporaryFolder();
 const file = join(dir, "driftgate.yaml");
-afterAll(() => rmSync(dir, { recursive: true }));
+afterAll(() => removeFolder(dir));
 
 function load(content) {
   writeFileSync(file, content);

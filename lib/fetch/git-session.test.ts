@@ -4,7 +4,7 @@ import { join } from "node:path";
 import ssh2 from "ssh2";
 import { expect, onTestFinished, test } from "vitest";
 import { initRepository, writeFiles } from "../../e2e/support/repository";
-import { removeFolder, temporaryFolder } from "../../e2e/support/temporary-folder";
+import { folderForTest } from "../../e2e/support/test-folder";
 import { fetchSource } from "./fetcher";
 
 /** Serves one repository on loopback, to the holder of one key. */
@@ -30,8 +30,7 @@ async function serveOverSsh(repository, host, user) {
 }
 
 test("SSH takes the credential's key, and trusts only its known hosts", async () => {
-  const folder = temporaryFolder();
-  onTestFinished(() => removeFolder(folder));
+  const folder = folderForTest();
   const repository = initRepository(join(folder, "repo"));
   const hash = repository.commit("First", { "a.yaml": "" });
   const [host, user, stranger] = [1, 2, 3].map(() => ssh2.utils.generateKeyPairSync("ecdsa", { bits: 256 }));

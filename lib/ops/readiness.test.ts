@@ -1,11 +1,10 @@
-import { expect, onTestFinished, test } from "vitest";
-import { removeFolder, temporaryFolder } from "../../e2e/support/temporary-folder";
+import { expect, test } from "vitest";
+import { folderForTest } from "../../e2e/support/test-folder";
 import { openStore } from "../store/store";
 import { databaseAnswers } from "./readiness";
 
 test("a database that hangs or is gone does not count as answering", async () => {
-  const dataDir = temporaryFolder();
-  onTestFinished(() => removeFolder(dataDir));
+  const dataDir = folderForTest();
   const store = await openStore({ dataDir });
   // The transaction holds SQLite's one connection.
   expect(await store.transaction(() => databaseAnswers(store))).toBe(false);

@@ -1,8 +1,6 @@
-import { mkdtempSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
 import { afterEach, beforeEach, describe, expect, test } from "vitest";
 import { openTestStore } from "../../e2e/support/database";
+import { removeFolder, temporaryFolder } from "../../e2e/support/temporary-folder";
 import { printJson } from "../manifest/json-text";
 import { digestOf } from "../plan/digest";
 import { countOpenStates, countVerdicts } from "../store/counts";
@@ -23,12 +21,12 @@ const ada = { person: "ada", name: "ada", email: null, groups: [], grants: [] };
 
 let dataDir, store;
 beforeEach(async () => {
-  dataDir = mkdtempSync(join(tmpdir(), "driftgate-review-"));
+  dataDir = temporaryFolder();
   store = await openTestStore(dataDir);
 });
 afterEach(async () => {
   await store.close();
-  rmSync(dataDir, { recursive: true });
+  removeFolder(dataDir);
 });
 
 /** Stores a plan for the object, as the engine would, and gives the id of the reconciliation that it opened. */

@@ -1,8 +1,6 @@
-import { mkdtempSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
 import { afterEach, beforeEach, expect, test } from "vitest";
 import { openTestStore } from "../../e2e/support/database";
+import { removeFolder, temporaryFolder } from "../../e2e/support/temporary-folder";
 import { auditFile } from "../review/downloads";
 import { appendAudit } from "./audit";
 import { listAudit } from "./audit-list";
@@ -12,12 +10,12 @@ import { withinScope } from "./scope";
 
 let dataDir, store;
 beforeEach(async () => {
-  dataDir = mkdtempSync(join(tmpdir(), "driftgate-audit-"));
+  dataDir = temporaryFolder();
   store = await openTestStore(dataDir);
 });
 afterEach(async () => {
   await store.close();
-  rmSync(dataDir, { recursive: true });
+  removeFolder(dataDir);
 });
 
 const append = (record) => store.transaction((transaction) => appendAudit(transaction, { summary: "", ...record }));

@@ -1,11 +1,11 @@
 import { randomBytes } from "node:crypto";
-import { mkdtempSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { pino } from "pino";
 import { afterAll, afterEach, beforeEach, describe, expect, test } from "vitest";
 import { SECRET_KEY } from "../../e2e/support/database";
 import { databaseOn, startPostgres } from "../../e2e/support/postgres";
+import { removeFolder, temporaryFolder } from "../../e2e/support/temporary-folder";
 import { objectQuerySchema } from "../api/contract";
 import { countVerdicts } from "./counts";
 import { newObject, saveObjects } from "./desired";
@@ -15,8 +15,8 @@ import { openPostgresStore } from "./postgres/open";
 import { openStore } from "./store";
 
 let dataDir;
-beforeEach(() => void (dataDir = mkdtempSync(join(tmpdir(), "driftgate-store-"))));
-afterEach(() => rmSync(dataDir, { recursive: true }));
+beforeEach(() => void (dataDir = temporaryFolder()));
+afterEach(() => removeFolder(dataDir));
 
 const addSession = (id) => (transaction) => {
   transaction.changed.add("sources");
