@@ -21,9 +21,10 @@ const STATE = ["name", "keptRules", "declaredIn", "revisionId", "checkedAt", "la
 type Settings = Input<"PUT /sources/{name}">["body"];
 type ListKey = "exclude" | "valuesFiles" | "namespaces" | "kinds";
 
-function listsOf(source: Source | undefined): Partial<Record<ListKey, string[]>> {
+function listsOf(source: Source | undefined): Record<ListKey, string[] | undefined> {
   const fetched = source?.type === "push" ? undefined : source;
-  return { ...source?.confine, exclude: fetched?.exclude, valuesFiles: fetched?.helm?.valuesFiles };
+  const { namespaces, kinds } = source?.confine ?? {};
+  return { namespaces, kinds, exclude: fetched?.exclude, valuesFiles: fetched?.helm?.valuesFiles };
 }
 
 export function draftOf(source: Source | undefined): Draft {

@@ -49,7 +49,8 @@ export async function scrape(reader: Reader, engines: Engines): Promise<string> 
   const measured = (await engines.clusters()).map(async ({ name: cluster, problem }) => {
     // Only the replica that runs a cluster's engine reports on it, so that a sum over replicas counts it once.
     const engine = engines.here(cluster);
-    if (!engine) return up.set({ cluster }, 0);
+    up.set({ cluster }, 0);
+    if (!engine) return;
     const { verdicts, states, failing } = await countIn(reader, cluster);
     for (const verdict of VERDICTS) objects.set({ cluster, verdict }, countOf(verdicts, verdict));
     for (const state of OPEN_STATES) reconciliations.set({ cluster, state }, countOf(states, state));
@@ -60,8 +61,8 @@ export async function scrape(reader: Reader, engines: Engines): Promise<string> 
     sourceErrors.set({ cluster }, failing);
 
     const stats = await promptly(engine.stats());
-    up.set({ cluster }, Number(stats !== undefined));
     if (!stats) return;
+    up.set({ cluster }, 1);
     depth.set({ cluster, queue: "plan" }, stats.planning);
     for (const [state, count] of Object.entries(stats.watches)) watches.set({ cluster, state }, count);
     for (const [outcome, count] of Object.entries(stats.writes)) writes.inc({ cluster, outcome }, count);
