@@ -1,6 +1,7 @@
 import { expect, onTestFinished, test } from "vitest";
 import { startConfigured, startServe } from "../support/driftgate";
 import { configMap, inNamespace } from "../support/engine";
+import { writeFiles } from "../support/repository";
 import { sharedCluster } from "../support/shared-cluster";
 import { folderForTest } from "../support/test-folder";
 
@@ -59,4 +60,20 @@ test("a source on a cluster that the file lacks stops the start, with its line",
   await expect(startConfigured(text)).rejects.toThrow(
     'driftgate.yaml:5: sources[0].cluster: There is no cluster named "prdo"',
   );
+});
+
+test("a policy for a cluster that the flags do not name stops the start", async () => {
+  const config = { clusters, policies: [{ name: "two", match: { clusters: ["prod"] }, approvals: 2 }] };
+  await expect(startConfigured(config, { args: ["--kubeconfig", cluster.kubeconfig] })).rejects.toThrow(
+    'policies[0].match.clusters: There is no cluster named "prod"',
+  );
+});
+
+test("files given by flag never replace a source that fetches its own", async () => {
+  const [dataDir, path] = [folderForTest(), folderForTest()];
+  writeFiles(path, { "settings.json": configMap("settings", {}) });
+  const first = await serve({ roots: [path] }, { dataDir });
+  await first.api.call("PUT", "/sources/files", { type: "directory", path, namespace: await cluster.namespace() });
+  await first.stop();
+  await expect(serve({}, { dataDir, args: ["-f", path] })).rejects.toThrow("files is a directory source");
 });

@@ -106,6 +106,7 @@ try {
   await program.parseAsync();
   process.exit();
 } catch (error) {
-  console.error(`error: ${printable(error instanceof Error ? error.message : String(error))}`);
+  // Not the console, which `serve` turns into its JSON log.
+  process.stderr.write(`error: ${printable(error instanceof Error ? error.message : String(error))}\n`);
   process.exit(EXIT_ERROR);
 }

@@ -1,5 +1,6 @@
 import { adminTokenFile } from "../auth/admin-token";
 import { linkTo, type Target } from "../cluster/connect";
+import { checkServed } from "../config/references";
 import type { Manifest } from "../manifest/parse";
 import { captureConsole, createLog } from "../ops/log";
 import { findSource } from "../store/sources";
@@ -19,6 +20,7 @@ export interface ServeOptions extends ServerSettings {
 export async function runServe(options: ServeOptions): Promise<void> {
   const { targets, manifests, namespace, source, ...settings } = options;
   const clusters = targets.map(linkTo);
+  checkServed(settings.config, clusters);
   const [cluster, ...others] = clusters;
   if (manifests && others.length > 0)
     throw new Error("--filename needs exactly one cluster. With several, give each source its `cluster`.");
@@ -37,15 +39,11 @@ export async function runServe(options: ServeOptions): Promise<void> {
     async load(engines, store) {
       if (!manifests || !cluster) return;
       log.info({ source, objects: manifests.length }, "Planning");
+      const stored = await findSource(store, source);
+      if (stored && stored.type !== "push")
+        throw new Error(`${source} is a ${stored.type} source. Give --source another name for these files.`);
       // These have no flags, so what was set through the API stays.
-      const {
-        rules = [],
-        adopt = [],
-        prune = false,
-        mode = "apply",
-        confine,
-        serviceAccount,
-      } = (await findSource(store, source)) ?? {};
+      const { rules = [], adopt = [], prune = false, mode = "apply", confine, serviceAccount } = stored ?? {};
       const fallback = namespace ?? cluster.defaultNamespace ?? "default";
       await engines.put(
         source,

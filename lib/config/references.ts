@@ -1,4 +1,4 @@
-import type { z } from "zod";
+import { z } from "zod";
 import type { Policy, SourceSettings } from "../api/contract";
 import { fits } from "../policy/match";
 
@@ -41,4 +41,14 @@ export function checkReferences(
   for (const [index, destination] of notifications.entries()) {
     for (const name of destination.clusters ?? []) checkCluster(name, ["notifications", index, "clusters"]);
   }
+}
+
+/** Flags may name other clusters than the file does, and a policy for none of them would guard nothing. */
+export function checkServed(config: Named, served: { name: string }[]): void {
+  const { error } = z
+    .custom<Named>()
+    .superRefine(checkReferences)
+    .safeParse({ ...config, clusters: served });
+  const faults = error?.issues.map(({ path, message }) => `driftgate.yaml: ${z.core.toDotPath(path)}: ${message}`);
+  if (faults) throw new Error(faults.join("\n"));
 }

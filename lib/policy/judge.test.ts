@@ -160,6 +160,8 @@ describe("automatic approval", () => {
     const having = (...kinds) => ({ plan: planOf([replicas], { impacts: kinds.map((kind) => ({ kind })) }) });
     expect(judged(restarts, having("restart")).automaticBy).toEqual(["p0"]);
     expect(judged(restarts, having("restart", "data-loss")).automaticBy).toEqual([]);
+    expect(judged([{ automatic: true }], having("restart")).automaticBy).toEqual(["p0"]);
+    expect(judged([{ automatic: true }], having("data-loss")).automaticBy).toEqual([]);
   });
 
   test("lapses with its policy", () => {

@@ -34,7 +34,7 @@ export function matchesPlan({ match: { verdicts, impacts, paths } }: Policy, pla
 export function coverAll(policies: readonly Policy[], plan: Plan): boolean {
   // One listed impact is enough to be guarded. To be trusted, a plan may have no other.
   const listsEveryImpact = ({ match }: Policy): boolean =>
-    plan.impacts.every(({ kind }) => match.impacts?.includes(kind) ?? true);
+    plan.impacts.every(({ kind }) => match.impacts?.includes(kind) ?? kind !== "data-loss");
   const covering = policies.filter(
     (policy) => policy.automatic && matchesPlan(policy, plan) && listsEveryImpact(policy),
   );
