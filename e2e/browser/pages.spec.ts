@@ -57,3 +57,9 @@ test("an address that leads nowhere says so", async ({ page, tolerated }) => {
   }
   await expectAccessible(page);
 });
+
+test("scripts ask to be compiled whole, so that the browser caches their code", async ({ page }) => {
+  await page.goto("/sign-in");
+  const script = await page.request.get(await page.locator("script[src]").first().getAttribute("src"));
+  expect(await script.text()).toMatch(/^\/\/# allFunctionsCalledOnLoad\n[^/]/);
+});
