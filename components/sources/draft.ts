@@ -1,5 +1,5 @@
 import yaml from "js-yaml";
-import type { Identity, Source } from "@/lib/api/contract";
+import { isFetched, type Identity, type Source } from "@/lib/api/contract";
 import type { Input } from "@/lib/api/operations";
 import { whyNotChangeSource } from "@/lib/api/source-rights";
 import { omit, type JsonObject } from "@/lib/manifest/json";
@@ -11,6 +11,7 @@ const EMPTY = {
   ...{ url: "", ref: "", path: "", credential: "", webhook: "", renderer: "", exclude: "" },
   ...{ namespaces: "", kinds: "", accountNamespace: "", accountName: "" },
   ...{ releaseName: "", valuesFiles: "", values: "" },
+  ...{ requesters: "", failurePolicy: "" },
 };
 
 /** A source's settings as the form holds them: all as text, which is empty where nothing is said. */
@@ -19,18 +20,25 @@ export type Draft = typeof EMPTY;
 const STATE = ["name", "keptRules", "declaredIn", "revisionId", "checkedAt", "lastError", "counts"];
 
 type Settings = Input<"PUT /sources/{name}">["body"];
-type ListKey = "exclude" | "valuesFiles" | "namespaces" | "kinds";
+type ListKey = "exclude" | "valuesFiles" | "namespaces" | "kinds" | "requesters";
 
 function listsOf(source: Source | undefined): Record<ListKey, string[] | undefined> {
-  const fetched = source?.type === "push" ? undefined : source;
-  const { namespaces, kinds } = source?.confine ?? {};
-  return { namespaces, kinds, exclude: fetched?.exclude, valuesFiles: fetched?.helm?.valuesFiles };
+  const fetched = source && isFetched(source) ? source : undefined;
+  const gate = source?.type === "gate" ? source : undefined;
+  const { namespaces, kinds } = gate ?? source?.confine ?? {};
+  return {
+    namespaces,
+    kinds,
+    requesters: gate?.requesters,
+    exclude: fetched?.exclude,
+    valuesFiles: fetched?.helm?.valuesFiles,
+  };
 }
 
 export function draftOf(source: Source | undefined): Draft {
   if (!source) return EMPTY;
   const texts = Object.entries(source).filter(([key, value]) => key in EMPTY && typeof value === "string");
-  const { releaseName = "", values } = (source.type !== "push" && source.helm) || {};
+  const { releaseName = "", values } = (isFetched(source) && source.helm) || {};
   return {
     ...EMPTY,
     ...Object.fromEntries(texts),
@@ -43,9 +51,18 @@ export function draftOf(source: Source | undefined): Draft {
   };
 }
 
-export const mayBeChart = ({ type, renderer }: Draft): boolean => type !== "push" && ["", "helm"].includes(renderer);
+export const mayBeChart = (draft: Draft): boolean => isFetched(draft) && ["", "helm"].includes(draft.renderer);
 
-export const mayBePlain = ({ type, renderer }: Draft): boolean => type !== "push" && ["", "plain"].includes(renderer);
+export const mayBePlain = (draft: Draft): boolean => isFetched(draft) && ["", "plain"].includes(draft.renderer);
+
+/** Gates and other sources share only the mode `observe`. A new gate starts in it, since it refuses nothing. */
+export function withType(draft: Draft, type: string): Draft {
+  return {
+    ...draft,
+    type,
+    mode: (type === "gate") === (draft.type === "gate") ? draft.mode : type === "gate" ? "observe" : "apply",
+  };
+}
 
 /** What the form does not show, such as rules, stays as `source` has it. The server checks the result. */
 export function settingsOf(draft: Draft, source: Source | undefined): Settings {
@@ -57,6 +74,10 @@ export function settingsOf(draft: Draft, source: Source | undefined): Settings {
     if (before?.join(", ") === draft[key]) return { [key]: before };
     const items = draft[key].split(",").map((item) => item.trim());
     return unlessEmpty(key, items.filter(Boolean));
+  }
+  if (draft.type === "gate") {
+    const lists = { ...listed("namespaces"), ...listed("kinds"), ...listed("requesters") };
+    return { ...said("type", "cluster", "mode", "failurePolicy"), ...lists, rules: source?.rules } as Settings;
   }
   const account = { namespace: draft.accountNamespace.trim(), name: draft.accountName.trim() };
   const replaced = [...STATE, ...Object.keys(EMPTY), "helm", "confine", "serviceAccount"];

@@ -44,13 +44,15 @@ export function SourceActions({ source }: { source: Source }): ReactNode {
 
   return (
     <>
-      <Button
-        disabledReason={whyForbidden(identity, PARTICIPANT, { cluster: source.cluster, source: source.name })}
-        aria-disabled={refresh.isPending}
-        onClick={() => !refresh.isPending && refresh.mutate()}
-      >
-        <RefreshCw /> {refresh.isPending ? "Refreshing…" : "Refresh"}
-      </Button>
+      {source.type !== "gate" && (
+        <Button
+          disabledReason={whyForbidden(identity, PARTICIPANT, { cluster: source.cluster, source: source.name })}
+          aria-disabled={refresh.isPending}
+          onClick={() => !refresh.isPending && refresh.mutate()}
+        >
+          <RefreshCw /> {refresh.isPending ? "Refreshing…" : "Refresh"}
+        </Button>
+      )}
       <Button disabledReason={whyNotThroughout(identity, "admin", source) ?? fixed} onClick={() => setDoing("edit")}>
         Edit settings
       </Button>
@@ -88,7 +90,7 @@ export function SourceActions({ source }: { source: Source }): ReactNode {
         >
           <p>
             Its rules go, its open reviews are withdrawn and its share links stop working. Its objects stay in the
-            cluster.
+            cluster.{source.type === "gate" && " Remove its webhook configuration from the cluster first."}
           </p>
           {remove.error && <Notice tone="red" role="alert" title={remove.error.message} />}
         </Dialog>

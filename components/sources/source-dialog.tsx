@@ -9,7 +9,7 @@ import { VerdictBadge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
 import { Dialog } from "@/components/ui/dialog";
 import { Notice } from "@/components/ui/notice";
-import type { SettingsPreview, Source } from "@/lib/api/contract";
+import { isFetched, type SettingsPreview, type Source } from "@/lib/api/contract";
 import { isApiError } from "@/lib/api/error";
 import { describeRef } from "@/lib/manifest/identity";
 import { draftOf, settingsOf, whyNotSave } from "./draft";
@@ -45,7 +45,7 @@ export function SourceDialog({ source, onSaved, onClose }: Props): ReactNode {
     mutationFn: async () => api("PUT /sources/{name}", { params, body: await body() }),
     onSuccess: onSaved,
   });
-  const next = draft.type === "push" || preview.isSuccess ? save : preview;
+  const next = !isFetched(draft) || preview.isSuccess ? save : preview;
   const labels = next === save ? ["Save", "Saving…"] : ["Preview", "Loading…"];
 
   return (

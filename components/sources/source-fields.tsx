@@ -2,7 +2,7 @@ import type { ComponentProps, ReactNode } from "react";
 import { useOverview } from "@/components/live/use-overview";
 import { Input } from "@/components/ui/input";
 import { Select } from "@/components/ui/select";
-import { mayBeChart, mayBePlain, type Draft } from "./draft";
+import { mayBeChart, mayBePlain, withType, type Draft } from "./draft";
 import styles from "./form.module.css";
 
 interface Props {
@@ -15,7 +15,8 @@ export function SourceFields({ draft, isNew, onChange }: Props): ReactNode {
   const clusters = useOverview()?.clusters.map(({ name }) => name) ?? [];
   const bind = (key: keyof Draft): { value: string; onChange: (event: { target: { value: string } }) => void } => ({
     value: draft[key],
-    onChange: (event) => onChange({ ...draft, [key]: event.target.value }),
+    onChange: (event) =>
+      onChange(key === "type" ? withType(draft, event.target.value) : { ...draft, [key]: event.target.value }),
   });
   const text = (key: keyof Draft, label: string, props: ComponentProps<"input"> = {}): ReactNode => (
     <label data-wide={key === "url"}>
@@ -23,10 +24,15 @@ export function SourceFields({ draft, isNew, onChange }: Props): ReactNode {
       <Input autoCapitalize="none" spellCheck={false} {...props} {...bind(key)} />
     </label>
   );
-  const choice = (key: keyof Draft, label: string, options: [value: string, text: string][]): ReactNode => (
+  const choice = (
+    key: keyof Draft,
+    label: string,
+    options: [value: string, text: string][],
+    required = false,
+  ): ReactNode => (
     <label>
       {label}
-      <Select {...bind(key)}>
+      <Select required={required} {...bind(key)}>
         {options.map(([value, shown]) => (
           <option key={value} value={value}>
             {shown}
@@ -36,14 +42,49 @@ export function SourceFields({ draft, isNew, onChange }: Props): ReactNode {
     </label>
   );
 
-  return (
-    <div className={styles.fields}>
+  const nameAndType = (
+    <>
       {isNew && text("name", "Name", { required: true })}
       {choice("type", "Type", [
         ["git", "Git repository"],
         ["directory", "Folder on the server"],
         ["push", "Pushed from CI"],
+        ["gate", "Gate on others’ writes"],
       ])}
+    </>
+  );
+  const cluster =
+    clusters.length > 1 &&
+    choice("cluster", "Cluster", [["", "Choose one"], ...clusters.map((name): [string, string] => [name, name])]);
+
+  if (draft.type === "gate") {
+    return (
+      <div className={styles.fields}>
+        {nameAndType}
+        {cluster}
+        {text("namespaces", "Namespaces", { required: true, placeholder: "shop, shop-jobs" })}
+        {text("kinds", "Kinds", { required: true, placeholder: "ConfigMap, ReplicaSet.apps" })}
+        {text("requesters", "Requesters", { placeholder: "Everyone. Or system:serviceaccount:shop:*" })}
+        {choice("mode", "Mode", [
+          ["observe", "Admit and record"],
+          ["hold", "Hold until approved"],
+        ])}
+        {choice(
+          "failurePolicy",
+          "While Driftgate is down",
+          [
+            ["", "Choose one"],
+            ["Ignore", "Admit writes unreviewed"],
+            ["Fail", "Refuse writes"],
+          ],
+          true,
+        )}
+      </div>
+    );
+  }
+  return (
+    <div className={styles.fields}>
+      {nameAndType}
       {draft.type === "git" && (
         <>
           {text("url", "Repository", { required: true, placeholder: "https://git.example.com/team/deploy.git" })}
@@ -63,8 +104,7 @@ export function SourceFields({ draft, isNew, onChange }: Props): ReactNode {
           ["helm", "Helm"],
         ])}
       {mayBePlain(draft) && text("exclude", "Files to exclude", { placeholder: "package.json, tests/**" })}
-      {clusters.length > 1 &&
-        choice("cluster", "Cluster", [["", "Choose one"], ...clusters.map((name): [string, string] => [name, name])])}
+      {cluster}
       {text("namespace", "Default namespace")}
       {choice("mode", "Mode", [
         ["apply", "Apply what is approved"],

@@ -5,15 +5,15 @@ import type { ReactNode } from "react";
 import { ListPage } from "@/components/list/list-page";
 import { VerdictCounts } from "@/components/list/verdict-counts";
 import { api } from "@/components/live/api";
-import { Age } from "@/components/ui/age";
 import { ButtonLink } from "@/components/ui/button";
 import { hrefOf } from "@/components/ui/href";
 import { Notice, Notices } from "@/components/ui/notice";
-import type { Page, RevisionRow, Source, SourceRules } from "@/lib/api/contract";
+import { isFetched, type Page, type RevisionRow, type Source, type SourceRules } from "@/lib/api/contract";
 import { isApiError } from "@/lib/api/error";
 import { parseJson } from "@/lib/manifest/json-text";
 import { Revisions } from "./revisions";
 import { Rules } from "./rules";
+import { settingsShown } from "./settings-shown";
 import { SourceActions } from "./source-actions";
 import styles from "./sources.module.css";
 
@@ -31,25 +31,6 @@ export function SourceView({ name, initialJson, revisions }: Props): ReactNode {
     meta: { topics: ["sources", "objects"] },
     initialData: () => parseJson(initialJson.source) as unknown as Source,
   });
-  const { confine, serviceAccount } = source;
-  const settings = {
-    Type: source.type,
-    ...(source.type === "git" && { Repository: source.url, Follows: source.ref ?? "The default branch" }),
-    ...(source.type !== "push" && {
-      Path: source.path,
-      ...(source.exclude?.length && { Excludes: source.exclude.join(", ") }),
-      "Last checked": source.checkedAt === null ? "Not yet" : <Age at={source.checkedAt} />,
-    }),
-    ...(source.declaredIn !== null && { "Declared in": source.declaredIn }),
-    Cluster: source.cluster,
-    "Default namespace": source.namespace ?? "Not set",
-    ...(confine?.namespaces && { "Confined to namespaces": confine.namespaces.join(", ") }),
-    ...(confine?.kinds && { "Confined to kinds": confine.kinds.join(", ") }),
-    ...(serviceAccount && { "Acts as": `The service account ${serviceAccount.namespace}/${serviceAccount.name}` }),
-    Mode: source.mode === "observe" ? "Only reports drift" : "Applies what is approved",
-    "Removed objects": source.prune && source.mode === "apply" ? "Proposed for deletion" : "Left in the cluster",
-    "Adopts fields of": ["kubectl, Helm and other known deployers", ...source.adopt].join(", "),
-  };
 
   return (
     <ListPage
@@ -75,13 +56,13 @@ export function SourceView({ name, initialJson, revisions }: Props): ReactNode {
         {source.lastError !== null && (
           <Notice tone="red" title="Last error:">
             {source.lastError}{" "}
-            {source.type !== "push" && source.revisionId !== null && "The last good revision stays in force."}
+            {isFetched(source) && source.revisionId !== null && "The last good revision stays in force."}
           </Notice>
         )}
       </Notices>
       <VerdictCounts counts={source.counts} source={name} />
       <dl className={styles.settings}>
-        {Object.entries(settings).map(([term, value]) => (
+        {Object.entries(settingsShown(source)).map(([term, value]) => (
           <div key={term}>
             <dt>{term}</dt>
             <dd>{value}</dd>

@@ -55,7 +55,7 @@ export function Sources({ initialJson }: { initialJson: string }): ReactNode {
   );
 }
 
-function SourceRow({ name, cluster, mode, rules, keptRules, counts, revisionId, lastError }: Source): ReactNode {
+function SourceRow({ name, type, cluster, mode, rules, keptRules, counts, revisionId, lastError }: Source): ReactNode {
   const ruleCount = rules.length + keptRules.length;
   return (
     <div className={styles.source}>
@@ -64,6 +64,7 @@ function SourceRow({ name, cluster, mode, rules, keptRules, counts, revisionId, 
       </Link>
       <VerdictCounts counts={counts} source={name} />
       <span className={styles.muted}>
+        {type === "gate" && "gate · "}
         {mode === "observe" && "only observes · "}
         {ruleCount > 0 && `${plural(ruleCount, "rule")} · `}cluster {cluster} ·{" "}
         {revisionId === null ? (

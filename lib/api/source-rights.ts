@@ -7,7 +7,7 @@ import { grantsOf, mayEverywhere, mayInAll, maySomewhere } from "./may";
 import { whyForbidden } from "./requirement";
 
 type Holder = Pick<Identity, "grants">;
-type Place = Pick<Source, "name" | "cluster" | "confine">;
+type Place = Pick<Source, "name" | "cluster" | "confine"> & { type?: string };
 
 /** Why the role is not held for everything that the source may hold, or null if it is. */
 export function whyNotThroughout(caller: Holder, role: Role, { name, cluster, confine }: Place): string | null {
@@ -49,6 +49,10 @@ export function whyNotChangeSource(
   if (mayEverywhere(caller, "admin")) return null;
   const cluster = settings.cluster ?? before?.cluster;
   if (cluster === undefined) return "Your admin role is limited, so name the source's `cluster`.";
+
+  // A gate reads nothing on the server, and can hold up anyone's writes to its cluster.
+  if (settings.type === "gate" && (before?.type ?? "gate") === "gate")
+    return whyNotManageSources(caller, cluster) ?? whyNotManageSources(caller, before?.cluster);
 
   const changed = differences(before ?? { type: "push" }, { ...settings, cluster }).filter(
     (key) => !TUNING.includes(key),

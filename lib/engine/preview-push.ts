@@ -1,4 +1,5 @@
 import type { Trial } from "../api/contract";
+import { ApiError } from "../api/error";
 import type { Cluster } from "../cluster/cluster";
 import { checkReach } from "../sources/reach";
 import { allRules } from "../sources/rules";
@@ -15,6 +16,8 @@ export async function previewPush(
   namespaces: string[] | null,
 ): Promise<Trial> {
   const source = await getSource(store, request.name);
+  if (source.type === "gate")
+    throw new ApiError("invalid-request", `${source.name} is a gate, which takes no manifests.`);
   await checkReach(cluster, store, source, request.manifests, namespaces);
   const { namespace, adopt, prune, mode, confine, serviceAccount } = source;
   const settings = {

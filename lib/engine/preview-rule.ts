@@ -25,7 +25,7 @@ export async function previewRule(context: Context, source: string, request: Kee
   if (!field || !object.plan.observed)
     throw new ApiError("invalid-request", `That field of ${describeRef(object)} triggers no update now.`);
 
-  const { adopt } = await getSource(context.store, source);
+  const { adopt = [] } = await getSource(context.store, source);
   const rule = ruleKeeping(object, field, request.scope, adopt);
   const differing = context.registry
     .inSource(source)

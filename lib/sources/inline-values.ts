@@ -1,4 +1,4 @@
-import type { SourceSettings } from "../api/contract";
+import { isFetched, type SourceSettings } from "../api/contract";
 import { ApiError } from "../api/error";
 import { get, isObject, objectOf, type Json } from "../manifest/json";
 import { MASKED } from "../manifest/secret";
@@ -7,13 +7,12 @@ import { findSource } from "../store/sources";
 import type { Reader } from "../store/store";
 
 export function valuesOf(settings: SourceSettings): InlineValues {
-  return settings.type === "push" ? undefined : settings.helm?.values;
+  return isFetched(settings) ? settings.helm?.values : undefined;
 }
 
 export function withValues<Settings extends SourceSettings>(settings: Settings, values: InlineValues): Settings {
-  return settings.type === "push" || !settings.helm?.values
-    ? settings
-    : { ...settings, helm: { ...settings.helm, values } };
+  const given: SourceSettings = settings;
+  return isFetched(given) && given.helm?.values ? { ...settings, helm: { ...given.helm, values } } : settings;
 }
 
 /** As they are stored and shown: the inline values' keys, and none of the values. */

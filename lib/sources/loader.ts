@@ -1,4 +1,10 @@
-import type { FetchedSettings, Renderer, RevisionOrigin, SourceSettings } from "../api/contract";
+import {
+  isFetched,
+  type FetchedSettings,
+  type Renderer,
+  type RevisionOrigin,
+  type SourceSettings,
+} from "../api/contract";
 import { ApiError } from "../api/error";
 import type { Cluster } from "../cluster/cluster";
 import type { FetchAccess } from "../fetch/access";
@@ -31,7 +37,7 @@ export interface LoadOptions extends Pick<FetchOptions, "declared" | "last" | "o
 
 /** The same for settings that fetch and render the same. */
 export function fetchingKey(settings: SourceSettings): string {
-  if (settings.type === "push") return "";
+  if (!isFetched(settings)) return "";
   const { path, renderer, helm, exclude, namespace } = settings;
   const { url, ref, credential, webhook } =
     settings.type === "git" ? settings : ({} as Partial<Record<string, string>>);

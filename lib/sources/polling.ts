@@ -1,4 +1,5 @@
 import type { Logger } from "pino";
+import { isFetched } from "../api/contract";
 import { isApiError } from "../api/error";
 import { inlineValues, inputsHash } from "../store/loads";
 import { findSource, type StoredSource } from "../store/sources";
@@ -35,7 +36,7 @@ export class Polling {
     const { name } = source;
     const { log, signal } = this.parts;
     this.stop(name);
-    if (source.type === "push" || signal.aborted) return;
+    if (!isFetched(source) || signal.aborted) return;
     const schedule = new Schedule(
       source.intervalSeconds,
       () => this.look(name),
@@ -68,7 +69,7 @@ export class Polling {
       const { store, loader, signal, log } = this.parts;
       const followed = this.#followed.get(name);
       const source = followed && (await findSource(store, name));
-      if (!followed || !source || source.type === "push") return;
+      if (!followed || !source || !isFetched(source)) return;
 
       let finding: Finding;
       let last: Loaded["last"];

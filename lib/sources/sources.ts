@@ -1,5 +1,12 @@
 import type { Logger } from "pino";
-import type { Commit, PushResult, Source, SourceRules, SourceSettings } from "../api/contract";
+import {
+  isFetched,
+  type Commit,
+  type PushResult,
+  type Source,
+  type SourceRules,
+  type SourceSettings,
+} from "../api/contract";
 import { ApiError } from "../api/error";
 import type { Cluster } from "../cluster/cluster";
 import type { FetchAccess } from "../fetch/access";
@@ -94,8 +101,8 @@ export class Sources {
   async trial(name: string, given: SourceSettings): Promise<Load> {
     checkSettings(given, this.cluster.name);
     const settings = await unmasked(this.store, name, given);
-    const loaded = settings.type === "push" ? undefined : await this.#loader.load(name, settings, { declared: false });
-    if (!loaded?.load) throw new ApiError("invalid-request", "A push source has nothing to load.");
+    const loaded = isFetched(settings) ? await this.#loader.load(name, settings, { declared: false }) : undefined;
+    if (!loaded?.load) throw new ApiError("invalid-request", `A ${settings.type} source has nothing to load.`);
     return loaded.load;
   }
 
@@ -118,7 +125,7 @@ export class Sources {
       const sameFetching = before !== undefined && fetchingKey(withValues(before, oldValues)) === fetchingKey(settings);
       let load = manifests && pushed(manifests, by);
       const declared = declaredIn !== null;
-      if (settings.type !== "push" && !load && !sameFetching && (!declared || this.#retargets(before, settings))) {
+      if (isFetched(settings) && !load && !sameFetching && (!declared || this.#retargets(before, settings))) {
         const known = await inputsHash(this.store, name);
         ({ load } = await this.#loader.load(name, settings, { declared, known }));
       }

@@ -4,20 +4,16 @@ const namespace = z
   .string()
   .regex(/^[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?$/, "Use up to 63 lower-case letters, digits and hyphens");
 
+const kind = z
+  .string()
+  .regex(/^[A-Z][A-Za-z0-9-]*(\.[a-z0-9.-]+)?$/, "Give a kind with its group, such as ConfigMap or Deployment.apps");
+
+export const namespacesSchema = z.array(namespace).min(1).max(200);
+export const kindsSchema = z.array(kind).min(1).max(200);
+
 const confineSchema = z.strictObject({
-  namespaces: z.array(namespace).min(1).max(200).optional().describe("With this, it may hold no cluster-scoped object"),
-  kinds: z
-    .array(
-      z
-        .string()
-        .regex(
-          /^[A-Z][A-Za-z0-9-]*(\.[a-z0-9.-]+)?$/,
-          "Give a kind with its group, such as ConfigMap or Deployment.apps",
-        ),
-    )
-    .min(1)
-    .max(200)
-    .optional(),
+  namespaces: namespacesSchema.optional().describe("With this, it may hold no cluster-scoped object"),
+  kinds: kindsSchema.optional(),
 });
 export type Confinement = z.infer<typeof confineSchema>;
 

@@ -3,6 +3,7 @@ import { ruleListSchema } from "../../plan/pasted/rule-list";
 import { ruleSchema } from "../../plan/rule";
 import { address, counts, flags, timestamp, verdict } from "./common";
 import { directoryShape, gitShape, revisionOriginSchema } from "./fetching";
+import { gateShape } from "./gates";
 import { reachShape } from "./reach";
 
 export const MAX_RULES = 1000;
@@ -25,6 +26,7 @@ const common = {
 const push = z.strictObject({ type: z.literal("push"), ...common });
 const directory = z.strictObject({ ...directoryShape, ...common });
 const git = z.strictObject({ ...gitShape, ...common });
+const gate = z.strictObject({ ...gateShape, cluster: common.cluster, rules: common.rules });
 
 type With<Kind extends z.ZodObject, More extends z.ZodRawShape> = z.ZodObject<
   z.core.util.Extend<Kind["shape"], z.core.util.Writeable<More>>,
@@ -34,14 +36,24 @@ type With<Kind extends z.ZodObject, More extends z.ZodRawShape> = z.ZodObject<
 /** A source's settings, with more keys beside them. */
 export function sourceSettingsWith<More extends z.ZodRawShape>(
   more: More,
-): z.ZodDiscriminatedUnion<[With<typeof push, More>, With<typeof directory, More>, With<typeof git, More>], "type"> {
-  return z.discriminatedUnion("type", [push.extend(more), directory.extend(more), git.extend(more)]);
+): z.ZodDiscriminatedUnion<
+  [With<typeof push, More>, With<typeof directory, More>, With<typeof git, More>, With<typeof gate, More>],
+  "type"
+> {
+  return z.discriminatedUnion("type", [push.extend(more), directory.extend(more), git.extend(more), gate.extend(more)]);
 }
 
 export const sourceSettingsSchema = sourceSettingsWith({});
 export type SourceSettings = z.infer<typeof sourceSettingsSchema>;
+export type GateSettings = Extract<SourceSettings, { type: "gate" }>;
 /** Of a source whose manifests the server gets for itself. */
-export type FetchedSettings = Exclude<SourceSettings, { type: "push" }>;
+export type FetchedSettings = Extract<SourceSettings, { type: "directory" | "git" }>;
+
+export function isFetched<Settings extends { type: string }>(
+  settings: Settings,
+): settings is Settings & { type: FetchedSettings["type"] } {
+  return settings.type === "directory" || settings.type === "git";
+}
 
 const stateSchema = z.object({
   name: z.string(),

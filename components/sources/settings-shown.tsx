@@ -1,0 +1,42 @@
+import type { ReactNode } from "react";
+import { Age } from "@/components/ui/age";
+import type { Source } from "@/lib/api/contract";
+
+/** A source's settings in words, by their labels. */
+export function settingsShown(source: Source): Record<string, ReactNode> {
+  const place = { ...(source.declaredIn !== null && { "Declared in": source.declaredIn }), Cluster: source.cluster };
+  if (source.type === "gate") {
+    return {
+      Type: source.type,
+      ...place,
+      Namespaces: source.namespaces.join(", "),
+      Kinds: source.kinds.join(", "),
+      Requesters: source.requesters?.join(", ") ?? "Everyone",
+      Mode: source.mode === "hold" ? "Holds writes until they are approved" : "Admits and records writes",
+      "While Driftgate is down": source.failurePolicy === "Fail" ? "Writes are refused" : "Writes pass unreviewed",
+      "Webhook configuration": (
+        <>
+          Printed by <code>driftgate gate manifest</code>
+        </>
+      ),
+    };
+  }
+  const { confine, serviceAccount } = source;
+  return {
+    Type: source.type,
+    ...(source.type === "git" && { Repository: source.url, Follows: source.ref ?? "The default branch" }),
+    ...(source.type !== "push" && {
+      Path: source.path,
+      ...(source.exclude?.length && { Excludes: source.exclude.join(", ") }),
+      "Last checked": source.checkedAt === null ? "Not yet" : <Age at={source.checkedAt} />,
+    }),
+    ...place,
+    "Default namespace": source.namespace ?? "Not set",
+    ...(confine?.namespaces && { "Confined to namespaces": confine.namespaces.join(", ") }),
+    ...(confine?.kinds && { "Confined to kinds": confine.kinds.join(", ") }),
+    ...(serviceAccount && { "Acts as": `The service account ${serviceAccount.namespace}/${serviceAccount.name}` }),
+    Mode: source.mode === "observe" ? "Only reports drift" : "Applies what is approved",
+    "Removed objects": source.prune && source.mode === "apply" ? "Proposed for deletion" : "Left in the cluster",
+    "Adopts fields of": ["kubectl, Helm and other known deployers", ...source.adopt].join(", "),
+  };
+}
