@@ -75,7 +75,7 @@ export async function assess(context: Context, entry: Entry, wanted: Wanted, fir
 }
 
 export function targetOf({ previous }: Entry, { manifest, ref, source, rules }: Wanted): Target {
-  const { adopt } = source;
+  const { adopt = [] } = source;
   return { desired: placedAt(manifest, ref), previous: previous && placedAt(previous.manifest, ref), rules, adopt };
 }
 
