@@ -32,6 +32,16 @@ export default defineConfig({
         extends: true,
         test: { name: "score", include: ["e2e/bench/cases.ts"], testTimeout: 1_800_000, disableConsoleIntercept: true },
       },
+      {
+        extends: true,
+        test: {
+          name: "bench",
+          include: ["e2e/bench/run.ts"],
+          testTimeout: 0,
+          hookTimeout: 0,
+          disableConsoleIntercept: true,
+        },
+      },
       { extends: true, test: { ...onCluster, name: "cluster", include: ["e2e/cluster/*.test.ts"], exclude: [SLOW] } },
       { extends: true, test: { ...onCluster, name: "fixture", include: ["e2e/fixtures/make.ts"] } },
       { extends: true, test: { ...onCluster, name: "full", include: [SLOW] } },

@@ -103,15 +103,17 @@ export function testCluster({ dir, bin }: ClusterAddress) {
 export type TestCluster = ReturnType<typeof testCluster>;
 
 /** A control plane of the caller's own, for a test that restarts or breaks it. Others use `sharedCluster`. */
-export async function startTestCluster() {
+export async function startTestCluster({ controllers = true } = {}) {
   const dir = temporaryFolder();
   const users = [{ name: "driftgate", groups: ["system:masters"] }];
-  const start = () => startControlPlane({ dir, users, auditLog: join(dir, "audit.log"), say: console.log });
+  const start = () =>
+    startControlPlane({ dir, users, controllers, auditLog: join(dir, "audit.log"), say: console.log });
   let plane = await start();
   const address = { dir, bin: plane.bin };
 
   return {
     ...testCluster(address),
+    ...(!controllers && { hasControllers: false }),
     address,
     /** Kills the servers, runs `meanwhile`, and starts them again on the same port and state. */
     async restart(meanwhile?: () => Promise<unknown>) {

@@ -15,6 +15,8 @@ export interface ControlPlaneOptions {
   users?: User[];
   /** A file that gets a line for each request by anyone but the API server itself. */
   auditLog?: string;
+  /** False leaves out the controller manager, so that objects change only when a client writes them. */
+  controllers?: boolean;
   /** Told when the binaries must be installed first. */
   say?: (line: string) => void;
   /** Gives up a start that is under way. */
@@ -41,7 +43,7 @@ const CONTROLLERS = [
 
 /** Real etcd and kube-apiserver on loopback, with kube-controller-manager if the binaries include it. */
 export async function startControlPlane(options: ControlPlaneOptions): Promise<ControlPlane> {
-  const { users = [], auditLog, say = () => undefined, signal } = options;
+  const { users = [], auditLog, controllers = true, say = () => undefined, signal } = options;
   const dir = resolve(options.dir);
   const unlock = lockFolder(dir);
   const daemons: Daemon[] = [];
@@ -72,7 +74,7 @@ export async function startControlPlane(options: ControlPlaneOptions): Promise<C
     await untilReady({ url, certificate: certificateOf(dir), token: adminToken }, givenUp);
 
     const kubeconfig = kubeconfigOf(dir, ADMIN.name);
-    if (existsSync(join(bin, "kube-controller-manager"))) {
+    if (controllers && existsSync(join(bin, "kube-controller-manager"))) {
       start("kube-controller-manager", [
         `--kubeconfig=${kubeconfig}`,
         `--controllers=${CONTROLLERS.join(",")}`,

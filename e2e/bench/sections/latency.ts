@@ -1,0 +1,36 @@
+import { LARGE, type Section } from "../bench";
+import { count, millis, percentile, timed } from "../figures";
+
+const PATHS = ["/overview", "/objects", "/reconciliations?state=pending", "/sources"];
+const EVERY_MS = 200;
+
+/** Requests leave by the clock, answered or not, so that a stall counts for as long as it lasts. */
+export const latency: Section = async (bench) => {
+  const release = await bench.install("fleet", LARGE);
+  const { api } = await bench.serve();
+  // A route's code is loaded by its first request.
+  for (const path of PATHS) await api.get(path);
+
+  const asked: Promise<{ ms: number; result: string }>[] = [];
+  const clock = setInterval(() => {
+    const path = PATHS[asked.length % PATHS.length];
+    asked.push(timed(() => api.get(path).then(() => path)));
+  }, EVERY_MS);
+  await api.push("fleet", release.text).finally(() => clearInterval(clock));
+  const answers = await Promise.all(asked);
+
+  function row(label: string, some: typeof answers) {
+    const delays = some.map(({ ms }) => ms);
+    return [label, count(some.length), ...[50, 95, 100].map((rank) => millis(percentile(delays, rank) ?? NaN))];
+  }
+  return [
+    [`During a push of ${count(LARGE)} objects`, "Requests", "Median", "p95", "Worst"],
+    ...PATHS.map((path) =>
+      row(
+        `\`GET ${path}\``,
+        answers.filter(({ result }) => result === path),
+      ),
+    ),
+    row("All", answers),
+  ];
+};

@@ -1,0 +1,67 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { OBJECTS, type Bench, type Section, type Server } from "../bench";
+import { count, memoryOf, millis, percentile, poll, seconds, size, timed, times } from "../figures";
+import { differs, fleetOf } from "../fleet";
+
+/** Long enough for a request that a status update wrongly causes to be sent. */
+const AFTERMATH_MS = 2000;
+
+export const review: Section = async (bench) => {
+  const { cluster, earlier } = bench;
+  const release = await bench.install("fleet", OBJECTS);
+  const server = await bench.serve();
+  const first = await bench.review(server, release);
+  const again = await bench.review(server, release);
+  earlier.firstReviewMs = first.ms;
+
+  const queues = fleetOf("fleet", OBJECTS)
+    .filter(({ kind }) => kind === "Queue")
+    .slice(0, 500);
+  const churn = await bench.measure(async () => {
+    for (const queue of queues)
+      await cluster.admin.patch(queue, "merge", { status: { depth: 1 } }, { subresource: "status" });
+    await sleep(AFTERMATH_MS);
+  });
+
+  const drifts = [];
+  for (const object of settledConfigMaps(21)) drifts.push(await timeToDrift(bench, server, object));
+
+  return [
+    [`${count(OBJECTS)} objects, 2% differ`, "Measured"],
+    ["First review", seconds(first.ms)],
+    [
+      "Its speed against `kubectl diff`",
+      earlier.kubectlDiffMs ? times(earlier.kubectlDiffMs / first.ms) : "needs `diff`",
+    ],
+    ["API server requests for it", count(first.requests)],
+    ["The same push again", seconds(again.ms)],
+    ["Requests for that", count(again.requests)],
+    [`Requests caused by ${queues.length} status updates`, count(churn.requests)],
+    ["Hand edit to visible drift, median", millis(percentile(drifts, 50))],
+    ["Peak memory", size(memoryOf(server.child.pid).peak)],
+  ];
+};
+
+export function settledConfigMaps(most: number) {
+  return fleetOf("fleet", OBJECTS)
+    .filter(({ kind }, n) => kind === "ConfigMap" && !differs(n))
+    .slice(0, most);
+}
+
+export function handEdit({ cluster }: Bench, configMap, version: string) {
+  return cluster.admin.patch(configMap, "merge", { data: { version } }, { manager: "kubectl-edit" });
+}
+
+export async function verdictOf({ api }: Server, { kind, metadata: { name, namespace } }) {
+  return (await api.get(`/objects?${new URLSearchParams({ kind, name, namespace })}`)).items[0].verdict;
+}
+
+/** From the API server's answer to the edit. The edit is undone afterwards. */
+async function timeToDrift(bench: Bench, server: Server, configMap) {
+  const until = (verdict: string) => poll(2, async () => (await verdictOf(server, configMap)) === verdict);
+  await handEdit(bench, configMap, "edited");
+  const { ms } = await timed(() => until("update"));
+  await handEdit(bench, configMap, configMap.data.version);
+  await until("in-sync");
+  return ms;
+}
