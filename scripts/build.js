@@ -1,6 +1,7 @@
 import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { build } from "esbuild";
+import { buildLibrary } from "./build-library.js";
 import { hashSources, recordBuild } from "./freshness.js";
 import { fail, ROOT, run } from "./run.js";
 
@@ -8,17 +9,17 @@ process.chdir(ROOT);
 const sources = hashSources(ROOT);
 
 rmSync("dist", { recursive: true, force: true });
-await build({
-  entryPoints: ["lib/cli/main.ts"],
-  outdir: "dist",
+/** @type {import("esbuild").BuildOptions} */
+const forNode = {
   bundle: true,
-  splitting: true,
   packages: "external",
   platform: "node",
   format: "esm",
   target: "node20",
   logLevel: "warning",
-});
+};
+await build({ ...forNode, entryPoints: ["lib/cli/main.ts"], outdir: "dist", splitting: true });
+await buildLibrary(forNode);
 
 const env = { NODE_ENV: "production", NEXT_TELEMETRY_DISABLED: "1" };
 if (!(await run(["node_modules/.bin/next", "build"], env))) process.exit(1);

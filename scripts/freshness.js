@@ -3,7 +3,14 @@ import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from "
 import { join } from "node:path";
 
 const SOURCE_FOLDERS = ["app", "components", "lib", "public"];
-const SOURCE_FILES = ["next.config.js", "package.json", "package-lock.json", "scripts/build.js", "tsconfig.json"];
+const SOURCE_FILES = [
+  "next.config.js",
+  "package.json",
+  "package-lock.json",
+  "scripts/build.js",
+  "scripts/build-library.js",
+  "tsconfig.json",
+];
 const BUILT_FROM = "dist/built-from";
 
 /**

@@ -6,6 +6,7 @@ import { runProgram } from "../../lib/sandbox/run-program";
 import { spawnDriftgate, startDemo, startServe } from "../support/driftgate";
 import { removeFolder, temporaryFolder } from "../support/temporary-folder";
 import { watchForFaults } from "./fixtures";
+import { testInstalledLibrary } from "./installed-library";
 import { diffIsDrawn } from "./reviewer";
 
 const CHECKOUT = fileURLToPath(new URL("../..", import.meta.url));
@@ -21,39 +22,48 @@ const ORIGINS = {
 };
 
 for (const [origin, specifier] of Object.entries(ORIGINS)) {
-  test(`installed from ${origin}, demo shows a diff, and diff and serve work`, async ({ context, page }) => {
-    test.setTimeout(900_000);
-    const dir = temporaryFolder();
-    const running = [];
-    try {
+  test.describe(`installed from ${origin}`, () => {
+    const project = () => join(dir, "project");
+    let dir;
+
+    test.beforeAll(async () => {
+      test.setTimeout(900_000);
+      dir = temporaryFolder();
       const wanted = await specifier(dir);
-      const project = join(dir, "project");
-      mkdirSync(project);
-      await runProgram("npm", ["install", "--prefix", project, "--prefer-offline", "--no-audit", wanted]);
-      const bin = join(project, "node_modules/.bin/driftgate");
+      mkdirSync(project());
+      await runProgram("npm", ["install", "--prefix", project(), "--prefer-offline", "--no-audit", wanted]);
+    });
+    test.afterAll(() => removeFolder(dir));
 
-      const demo = await startDemo({ bin });
-      running.push(demo);
-      const faults = [];
-      await watchForFaults(context, demo.url, faults);
-      await page.goto(demo.signInUrl);
-      await page.getByRole("link", { name: "collector", exact: true }).click();
-      await diffIsDrawn(page);
-      expect(faults).toEqual([]);
-      await page.close();
+    test("demo shows a diff, and diff and serve work", async ({ context, page }) => {
+      test.setTimeout(300_000);
+      const running = [];
+      try {
+        const bin = join(project(), "node_modules/.bin/driftgate");
+        const demo = await startDemo({ bin });
+        running.push(demo);
+        const faults = [];
+        await watchForFaults(context, demo.url, faults);
+        await page.goto(demo.signInUrl);
+        await page.getByRole("link", { name: "collector", exact: true }).click();
+        await diffIsDrawn(page);
+        expect(faults).toEqual([]);
+        await page.close();
 
-      const file = join(dir, "greeting.yaml");
-      writeFileSync(file, MANIFEST);
-      const diff = spawnDriftgate(["diff", "--kubeconfig", demo.kubeconfig, "-f", file], {}, bin);
-      expect(await diff.exited).toBe(1);
-      expect(diff.output()).toContain("greeting");
+        const file = join(dir, "greeting.yaml");
+        writeFileSync(file, MANIFEST);
+        const diff = spawnDriftgate(["diff", "--kubeconfig", demo.kubeconfig, "-f", file], {}, bin);
+        expect(await diff.exited).toBe(1);
+        expect(diff.output()).toContain("greeting");
 
-      const served = await startServe({ bin, kubeconfig: demo.kubeconfig, args: ["-f", file] });
-      running.push(served);
-      expect((await served.api.reconciliation({ name: "greeting" })).plan.verdict).toBe("create");
-    } finally {
-      for (const server of running.reverse()) await server.stop();
-      removeFolder(dir);
-    }
+        const served = await startServe({ bin, kubeconfig: demo.kubeconfig, args: ["-f", file] });
+        running.push(served);
+        expect((await served.api.reconciliation({ name: "greeting" })).plan.verdict).toBe("create");
+      } finally {
+        for (const server of running.reverse()) await server.stop();
+      }
+    });
+
+    if (origin === "a tarball") testInstalledLibrary(project);
   });
 }

@@ -16,3 +16,11 @@ export function loadCase(file: string, namespace = "") {
 export async function installCaseCrds(cluster) {
   for (const file of files.filter(isCrd)) await cluster.installCrd(loadCase(file));
 }
+
+const ADMISSION = /^(LimitRange|ResourceQuota|RuntimeClass|(Validating|Mutating)\w+)$/;
+
+/** Whether the outcome that a case expects comes from the API server's validation, admission or warnings. */
+export function needsServer({ setup = [], rules = [], expect: { verdict, problems = [] } }) {
+  const isRefused = ["invalid", "recreate"].includes(verdict) && !rules.some(({ compare }) => compare === "immutable");
+  return isRefused || setup.some(({ kind }) => ADMISSION.test(kind)) || problems.includes("The API server warns");
+}

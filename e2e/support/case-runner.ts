@@ -40,7 +40,7 @@ export async function runCase(story, namespace: string, cluster, tool) {
   await apply();
   const after = await live();
   checkOutcome(before, after, expected);
-  if (plan.fields && expected.verdict === "update" && desired.kind !== "Secret") {
+  if ("predicted" in plan && expected.verdict === "update" && desired.kind !== "Secret") {
     expect(predictable(after), "the prediction").toEqual(predictable(plan.predicted));
   }
   checkPlan((await review(desired)).plan, { verdict: "in-sync" });

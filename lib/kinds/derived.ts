@@ -48,6 +48,9 @@ export const DERIVED: Readonly<Record<string, Derive>> = {
   "core.LimitRangeItem.defaultRequest": containerLimits("min", "max", "default"),
 };
 
+/** Kinds whose derived defaults are fixed once they are created, by `Kind.group`. */
+export const DERIVED_ONCE: ReadonlySet<string> = new Set(["Pod", "Job.batch"]);
+
 /** Old names of other fields. One that a manifest set is the original, and no default of its twin. */
 export const ALIASES: ReadonlySet<string> = new Set(["core.PodSpec.serviceAccount"]);
 

@@ -1,4 +1,4 @@
-import { roleOf, type Role } from "../kinds/managers";
+import { OWN_MANAGER, roleOf, type Role } from "../kinds/managers";
 import type { KubeObject } from "../manifest/identity";
 import { entriesAt, get, isObject, listAt, objectOf, textAt, type Json, type JsonObject } from "../manifest/json";
 import { parseJson } from "../manifest/json-text";
@@ -9,6 +9,8 @@ import { keyText } from "./item-step";
 export interface Writer {
   manager: string;
   role: Role;
+  /** Whether it is the one that sends this planner's patches. */
+  isSelf: boolean;
   /** A server-side apply owns just what its manifest said; any other write also owns the defaults that it caused. */
   applies: boolean;
   subresource: string;
@@ -22,7 +24,11 @@ export interface Claim {
   fields: JsonObject | "all";
 }
 
-export function claimsOf(observed: KubeObject, adopt: readonly string[]): Claim[] {
+export function claimsOf(
+  observed: KubeObject,
+  adopt: readonly string[],
+  self: readonly string[] = [OWN_MANAGER],
+): Claim[] {
   return listAt(observed.metadata, "managedFields").flatMap((entry) => {
     const [manager = "", operation = "", subresource = "", time] = ["manager", "operation", "subresource", "time"].map(
       (key) => textAt(entry, key),
@@ -30,7 +36,7 @@ export function claimsOf(observed: KubeObject, adopt: readonly string[]): Claim[
     const role = roleOf({ manager, operation, subresource }, adopt);
     const fields = get(entry, "fieldsV1");
     if (!role || !isObject(fields)) return [];
-    const writer = { manager, role, applies: operation === "Apply", subresource, time };
+    const writer = { manager, role, isSelf: self.includes(manager), applies: operation === "Apply", subresource, time };
     return [{ writer, fields: isSecret(observed) ? withStringDataAsData(fields) : fields }];
   });
 }

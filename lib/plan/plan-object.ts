@@ -32,14 +32,20 @@ export interface PlanInput {
   rules?: readonly Rule[];
   /** Field managers whose fields count as ours. */
   adopt?: readonly string[];
+  /** Those of them that send this planner's patches, if Driftgate does not. */
+  self?: readonly string[];
+  /** Keep derived defaults that have gone stale, without waiting for the API server to refuse their change. */
+  keepDerived?: boolean;
   /** Take the fields that nobody owns to be ours, as for a pasted object that has lost its `managedFields`. */
   removeUnowned?: boolean;
+  /** False leaves the annotations that instruct other deployers without effect. */
+  conventions?: boolean;
 }
 
 /** Plans one object. It asks nothing of the API server if the local merge finds the object in sync. */
 export function* planObject(input: PlanInput): Asking<Planned> {
-  const { observed, shape, adopt = [], removeUnowned } = input;
-  const skipped = whySkipped(input.desired, observed);
+  const { observed, shape, adopt = [], removeUnowned, conventions = true } = input;
+  const skipped = conventions ? whySkipped(input.desired, observed) : null;
   if (skipped !== null) {
     const problems = [{ severity: "warning", message: skipped } as const];
     return { plan: barePlan("skipped", { desired: input.desired, observed, problems }), proposal: null, doubt: null };
@@ -53,12 +59,13 @@ export function* planObject(input: PlanInput): Asking<Planned> {
     shape,
     rules,
     removeUnowned,
+    keepDerived: input.keepDerived,
     previous: cleaned(input.previous),
     lastApplied: cleaned(lastAppliedOf(observed)),
   };
 
-  const claims = observed ? claimsOf(observed, adopt) : [];
-  const merges = conventionFor(["merge"], desired, observed) !== null;
+  const claims = observed ? claimsOf(observed, adopt, input.self) : [];
+  const merges = conventions && conventionFor(["merge"], desired, observed) !== null;
   const judgement = observed
     ? yield* judgeExisting({ ...known, observed, claims: merges ? sparingKubectl(claims) : claims })
     : yield* judgeCreate(known);
@@ -77,7 +84,7 @@ export function* planObject(input: PlanInput): Asking<Planned> {
       ...judgement.problems,
       ...(proposal && doubt ? unverifiedWarnings(proposal, doubt, desired, shape) : []),
       ...selectorWarnings(desired),
-      ...waveWarnings(desired),
+      ...(conventions ? waveWarnings(desired) : []),
       ...ruleWarnings(rules, shape, desired.kind),
     ],
     patch: proposal?.write.verb === "update" ? proposal.write.patch : [],

@@ -23,4 +23,4 @@ desired:
       spec:
         containers: [{ name: app, image: "registry.example/web:1" }]
         nodeSelector: { beta.kubernetes.io/os: linux }
-expect: { verdict: update, problems: [deprecated since v1.14] }
+expect: { verdict: update, problems: [The API server warns, deprecated since v1.14] }

@@ -1,5 +1,5 @@
 import type { Place } from "../../kinds/kept";
-import { INSTANCE_LABEL, isKappMetadata, isTrackingMetadata, OWN_MANAGER } from "../../kinds/managers";
+import { INSTANCE_LABEL, isKappMetadata, isTrackingMetadata } from "../../kinds/managers";
 import { equal } from "../../manifest/json";
 import { printJson } from "../../manifest/json-text";
 import { sameAmount } from "../../manifest/quantity";
@@ -34,7 +34,7 @@ export function excuse(site: Site): Merged | null {
 
 /** Driftgate owns whatever it once wrote back on someone else's behalf, such as another's item in an atomic list. */
 export function wasOnlyCarried({ claims, earlier, context }: Site): boolean {
-  return context.hasRecord && earlier === undefined && claims.some(({ writer }) => writer.manager === OWN_MANAGER);
+  return context.hasRecord && earlier === undefined && claims.some(({ writer }) => writer.isSelf);
 }
 
 function bySpelling(site: Site, unset: boolean): Merged | null {
