@@ -17,7 +17,8 @@ async function trackThroughProxy({ count = 1, watchSeconds = undefined } = {}) {
   const trackings = objects.map((object) => connection.track(refOf(object), ignore));
   await until("the watch", () => proxy.watching("configmaps"));
 
-  const verbOf = (url) => (url.includes("watch=") ? "watch" : url.includes("limit=") ? "list" : "get");
+  const verbOf = (url) =>
+    url.includes("watch=") ? "watch" : /limit=1\b/.test(url) ? "version" : url.includes("limit=") ? "list" : "get";
   return {
     namespace,
     proxy,
@@ -83,14 +84,14 @@ test("many objects share one paginated list and one watch, which survive an expi
 });
 
 describe("a watch", () => {
-  test("that is dropped in the middle of an event goes on without a list", async () => {
+  test("that is dropped in the middle of an event goes on without reading its objects again", async () => {
     const { proxy, tracking, edit, reads } = await trackThroughProxy();
     reads();
     const [{ response }] = proxy.holdWatches("configmaps");
     await edit("second");
     response.write('{"type":"MODIFIED","obj', () => response.destroy());
     await untilSeen(tracking, "second");
-    expect(reads()).toEqual(["watch"]);
+    expect(reads()).toEqual(["version", "watch"]);
   });
 
   test("that freezes is replaced", async () => {

@@ -14,8 +14,15 @@ export function answerStatus(response: ServerResponse, code: number, message: st
   return true;
 }
 
-/** A loopback proxy before a test's API server, for the length of one test. It signs requests in as `kubeconfig` does. */
-export async function faultyProxy(kubeconfig: string) {
+interface Options {
+  /** Passes on each request's own token, for the API server to judge. */
+  ownTokens?: boolean;
+  /** Is given the function that closes the proxy. By default, that runs when the test ends. */
+  closeWith?: (close: () => void) => void;
+}
+
+/** A loopback proxy before a test's API server. It signs requests in as `kubeconfig` does. */
+export async function faultyProxy(kubeconfig: string, { ownTokens = false, closeWith = onTestFinished }: Options = {}) {
   const { clusters, users } = JSON.parse(readFileSync(kubeconfig, "utf8"));
   const agent = new Agent({ keepAlive: true, ca: readFileSync(clusters[0].cluster["certificate-authority"]) });
   const watches = new Map<ServerResponse, { url: string; upstream: IncomingMessage }>();
@@ -27,7 +34,7 @@ export async function faultyProxy(kubeconfig: string) {
     const { method, url } = incoming;
     requests.push({ method, url });
     if (await fault?.(incoming, response)) return;
-    const headers = { ...incoming.headers, authorization: `Bearer ${users[0].user.token}` };
+    const headers = { ...incoming.headers, ...(!ownTokens && { authorization: `Bearer ${users[0].user.token}` }) };
     delete headers.host;
     const outgoing = request(clusters[0].cluster.server + url, { method, headers, agent }, (upstream) => {
       response.writeHead(upstream.statusCode, upstream.headers).flushHeaders();
@@ -41,7 +48,7 @@ export async function faultyProxy(kubeconfig: string) {
   await once(server.listen(0, "127.0.0.1"), "listening");
 
   const dir = temporaryFolder();
-  onTestFinished(() => {
+  closeWith(() => {
     server.close().closeAllConnections();
     agent.destroy();
     removeFolder(dir);
@@ -69,6 +76,8 @@ export async function faultyProxy(kubeconfig: string) {
     connections: () => connections,
     watching: (part: string) => watchesOf(part).length,
     setFault: (next: Fault | null) => void (fault = next),
+    /** Breaks the connections of the open watches whose URL holds `part`. */
+    dropWatches: (part = "") => watchesOf(part).forEach(([response]) => response.destroy()),
     /** Stops passing on the events of the open watches whose URL holds `part`, and gives their responses to misuse. */
     holdWatches: (part: string) =>
       watchesOf(part).map(([response, { upstream }]) => {

@@ -1,5 +1,6 @@
 import type { Answer } from "../plan/question";
 import type { Cluster, ClusterLink } from "./cluster";
+import { failure } from "./reply";
 
 /** Stands for a cluster that stored sources name and the configuration does not, as one that can never be reached. */
 export function absentCluster(name: string): ClusterLink {
@@ -14,6 +15,7 @@ export function absentCluster(name: string): ClusterLink {
     fingerprint: "",
     defaultNamespace: undefined,
     problem: () => message,
+    staleness: () => null,
     watches: () => ({ open: 0, broken: 0 }),
     resolve: failed,
     capabilities: failed,
@@ -30,5 +32,10 @@ export function absentCluster(name: string): ClusterLink {
     actingAs: () => cluster,
     close: () => undefined,
   };
-  return { name, defaultNamespace: undefined, connect: () => cluster };
+  return {
+    name,
+    defaultNamespace: undefined,
+    connect: () => cluster,
+    discover: () => Promise.resolve(failure(message)),
+  };
 }

@@ -1,8 +1,8 @@
-import { textAt } from "../manifest/json";
 import type { Catalog } from "./catalog";
 import { Feed } from "./feed";
+import { latestVersion, metadataOnly } from "./list";
 import { pause } from "./pause";
-import { EVERYWHERE, selectionPathOf, type Resource } from "./resource";
+import { EVERYWHERE, type Resource } from "./resource";
 import type { Transport } from "./transport";
 
 export const CRDS: Resource = {
@@ -11,8 +11,6 @@ export const CRDS: Resource = {
   plural: "customresourcedefinitions",
   namespaced: false,
 };
-
-const metadataOnly = (as: string): string => `application/json;as=${as};g=meta.k8s.io;v=v1`;
 
 /** Discovery and OpenAPI follow a CRD with a lag, so one change is followed by reloads with these gaps. */
 const FOLLOW_UP_MS = [250, 750, 2_000, 5_000];
@@ -24,7 +22,7 @@ const POLL_EVERY = { unreachable: 1, unwatched: 5, watched: 30 };
 export function keepCatalogCurrent(catalog: Catalog, transport: Transport, watchSeconds: number): Feed {
   let followUps = new AbortController();
   let watching = false;
-  let listedBefore = false;
+  let missedSome = false;
 
   function crdsChanged(): void {
     catalog.expire();
@@ -58,15 +56,16 @@ export function keepCatalogCurrent(catalog: Catalog, transport: Transport, watch
     watchSeconds,
     longestPauseMs: 60_000,
     async list(signal) {
-      // Only the point to watch from is wanted, and the first page gives it.
-      const path = selectionPathOf(CRDS, EVERYWHERE, { limit: "1" });
-      const reply = await transport.send({ path, accept: metadataOnly("PartialObjectMetadataList"), signal });
-      if (reply.kind === "failure") return reply;
-      if (listedBefore) crdsChanged();
-      listedBefore = true;
-      return { kind: "listed", version: textAt(reply.body, "metadata", "resourceVersion") ?? "" };
+      const listed = await latestVersion(transport, { resource: CRDS, scope: EVERYWHERE, signal });
+      if (listed.kind === "failure") return listed;
+      if (missedSome) crdsChanged();
+      missedSome = true;
+      return listed;
     },
     onEvent: crdsChanged,
-    onState: (failure) => (watching = failure === null),
+    onState(failure) {
+      watching = failure === null;
+      missedSome = true;
+    },
   });
 }

@@ -1,3 +1,4 @@
+import { groupOf } from "../manifest/identity";
 import { textAt } from "../manifest/json";
 import type { Capabilities, Resolution } from "./cluster";
 import { alternativesTo, discover, type Discovery } from "./discovery";
@@ -49,6 +50,11 @@ export class Catalog {
     this.due = this.reload();
   }
 
+  /** Changes along with the kind's schema. */
+  editionOf({ apiVersion }: Kind): number {
+    return this.schemas.editionOf(apiVersion);
+  }
+
   async locate(kind: Kind): Promise<Located> {
     await (this.due ??= this.reload());
     const key = keyOfKind(kind);
@@ -58,13 +64,13 @@ export class Catalog {
     if (resource) return { kind: "served", resource };
     if (!this.discovery || this.failure !== null)
       return { kind: "failed", message: `Discovery failed. ${this.failure ?? ""}` };
-    if (this.discovery.broken.includes(kind.apiVersion)) {
-      return {
-        kind: "failed",
-        message: `The aggregated API ${kind.apiVersion} is not available. Check its APIService.`,
-      };
-    }
-    return { kind: "unserved", alternatives: alternativesTo(kind, this.discovery) };
+    const alternatives = alternativesTo(kind, this.discovery);
+    // A broken version of the same group may be where the kind is served.
+    const broken = this.discovery.broken.find(
+      (each) => each === kind.apiVersion || (alternatives.length === 0 && groupOf(each) === groupOf(kind.apiVersion)),
+    );
+    if (broken === undefined) return { kind: "unserved", alternatives };
+    return { kind: "failed", message: `The aggregated API ${broken} is not available. Check its APIService.` };
   }
 
   async resolve(kind: Kind): Promise<Resolution> {
@@ -108,10 +114,21 @@ export class Catalog {
     }
   }
 
+  /** Until it is ready, a server may list only some of its kinds, and the rest must not pass for deleted. */
+  private async isStarting(): Promise<boolean> {
+    const reply = await this.transport.send({ path: "/readyz", once: true });
+    return reply.kind === "failure" && reply.code === 500;
+  }
+
   private async load(): Promise<void> {
+    // The first load is spared the question, since a kind that it lacks is looked for again.
+    const starting = this.discovery !== undefined && (await this.isStarting());
     const [found, schemas] = await Promise.all([discover(this.transport), this.schemas.reload()]);
-    if (found.kind === "discovered") this.discovery = found;
-    this.failure = found.kind === "failure" ? found.message : null;
+    if (found.kind === "discovered") {
+      const kept = starting ? (this.discovery?.resources ?? []) : [];
+      this.discovery = { ...found, resources: new Map([...kept, ...found.resources]) };
+    }
+    this.failure = found.kind === "failure" ? found.message : starting ? "The API server is not ready." : null;
     this.schemasFailing = schemas.failing;
 
     const before = this.fingerprint;

@@ -3,6 +3,8 @@ import type { JsonObject } from "../manifest/json";
 import type { Contents } from "../plan/impacts/deletion";
 import type { PatchOperation } from "../plan/plan";
 import type { Answer } from "../plan/question";
+import type { Discovery } from "./discovery";
+import type { Failure } from "./reply";
 
 export type Resolution =
   /**
@@ -14,7 +16,7 @@ export type Resolution =
   | { kind: "unserved"; alternatives: string[] }
   | { kind: "failed"; message: string };
 
-/** `missing` is a 404, or an object that cannot exist: its kind is served in no version, or no object may have its name. */
+/** `missing` is a 404 for the object, or an object that cannot exist: its kind is served in no version, or no object may have its name. */
 export type Read = { kind: "found"; object: KubeObject } | { kind: "missing" } | { kind: "failed"; message: string };
 
 /** `apiVersions` holds each group version, and each of its kinds as `apps/v1/Deployment`. */
@@ -29,6 +31,9 @@ export interface Preconditions {
   uid: string;
   resourceVersion?: string;
 }
+
+/** `before` is undefined at the first read. */
+export type ReadListener = (before: Read | undefined, now: Read) => void;
 
 export interface Tracking {
   /** The object as last seen. Waits for the first read, and is `failed` for as long as it cannot be kept current. */
@@ -48,6 +53,8 @@ export interface Cluster {
   readonly defaultNamespace: string | undefined;
   /** Why the server cannot be reached, or null. */
   problem(): string | null;
+  /** Says so if objects that were current no longer are, though the server may be reachable. It names only their kinds. */
+  staleness(): string | null;
   watches(): WatchCounts;
 
   /** From cached discovery, which is reloaded before a kind is called unserved. */
@@ -56,14 +63,14 @@ export interface Cluster {
   capabilities(): Promise<Capabilities>;
   /** Reads discovery and the schemas again. */
   reloadCatalog(): Promise<void>;
-  /** Fires with `catalog` when kinds or schemas have changed, and with `health` when `problem()` has. */
+  /** Fires with `catalog` when kinds or schemas have changed, and with `health` when `problem()` or `staleness()` has. */
   onChange(listener: (what: "catalog" | "health") => void): void;
 
   /**
    * Keeps one object current by list and watch. Calls made close together share one list. `onChange` fires whenever
    * `current()` would give something new, the first read included.
    */
-  track(ref: ObjectRef, onChange: () => void): Tracking;
+  track(ref: ObjectRef, onChange: ReadListener): Tracking;
   /** Reads tracked objects afresh, by as few requests as it can. Afterwards `current()` is no older than this call. */
   reread(refs: readonly ObjectRef[]): Promise<void>;
   /** One uncached GET. What it finds also updates the object's tracking, as does the answer to a real write. */
@@ -96,4 +103,6 @@ export interface Cluster {
 export interface ClusterLink extends Pick<Cluster, "name" | "defaultNamespace"> {
   /** `mayWrite` is asked at the last moment before each real write. */
   connect(mayWrite: () => boolean): Cluster;
+  /** What the cluster serves now, over a connection of its own. */
+  discover(): Promise<Discovery | Failure>;
 }

@@ -4,13 +4,16 @@ import { Catalog } from "./catalog";
 import { CRDS, keepCatalogCurrent } from "./catalog-upkeep";
 import type { Cluster, ClusterLink, Read, WriteOptions } from "./cluster";
 import { countContents } from "./contents";
+import { discover } from "./discovery";
+import { getObject } from "./get";
 import { KindTracker, readUnserved } from "./kind-tracker";
 import { accessTo, fingerprintOf, type Access, type Target } from "./kubeconfig";
-import { getObject, versionOf } from "./reader";
 import { keyOfKind, type Kind } from "./resource";
 import { rightsChecker } from "./rights";
+import { Staleness } from "./staleness";
 import { tick } from "./tracked-object";
 import { Transport } from "./transport";
+import { versionOf } from "./versions";
 import { Writer } from "./writer";
 
 export type { Target };
@@ -32,6 +35,10 @@ export function linkTo(target: Target): ClusterLink {
     name: access.name,
     defaultNamespace: access.namespace,
     connect: (mayWrite) => connectTo({ ...access, mayWrite }, WATCH_SECONDS),
+    discover() {
+      const transport = new Transport(access, () => undefined);
+      return discover(transport).finally(() => transport.close());
+    },
   };
 }
 
@@ -51,6 +58,7 @@ function connectTo(access: Access, watchSeconds: number, parent?: Parent): Clust
   const transport = new Transport(access, () => (parent?.announce ?? announce)("health"));
   const catalog = parent?.catalog ?? new Catalog(transport, () => announce("catalog"));
   const rightsTo = rightsChecker(transport);
+  const staleness = new Staleness(() => announce("health"));
   const writer = new Writer(transport, catalog, rightsTo);
   const crdWatch = parent ? undefined : keepCatalogCurrent(catalog, transport, watchSeconds);
   parent?.onChange(announce);
@@ -67,7 +75,8 @@ function connectTo(access: Access, watchSeconds: number, parent?: Parent): Clust
   function trackerOf({ apiVersion, kind }: Kind): KindTracker {
     const key = keyOfKind({ apiVersion, kind });
     const tracker =
-      trackers.get(key) ?? new KindTracker({ transport, catalog, rightsTo, watchSeconds }, { apiVersion, kind });
+      trackers.get(key) ??
+      new KindTracker({ transport, catalog, rightsTo, staleness, watchSeconds }, { apiVersion, kind });
     trackers.set(key, tracker);
     return tracker;
   }
@@ -81,8 +90,13 @@ function connectTo(access: Access, watchSeconds: number, parent?: Parent): Clust
     if (located.kind !== "served") return readUnserved(ref, located);
     const askedAt = tick();
     const found = await getObject(transport, located.resource, ref);
-    if (found.kind !== "failed") await share(ref, found.kind === "found" ? found.object : null, askedAt);
-    return found;
+    if (found.kind !== "failure") {
+      await share(ref, found.kind === "found" ? found.object : null, askedAt);
+      return found;
+    }
+    // Only discovery can tell a kind that is gone from one that has moved.
+    const now = found.code === 404 ? await catalog.reload().then(() => catalog.locate(ref)) : located;
+    return now.kind === "served" ? { kind: "failed", message: found.message } : readUnserved(ref, now);
   }
 
   async function write(ref: ObjectRef, { dryRun }: WriteOptions, send: () => Promise<Answer>): Promise<Answer> {
@@ -100,6 +114,7 @@ function connectTo(access: Access, watchSeconds: number, parent?: Parent): Clust
     fingerprint: fingerprintOf(access),
     defaultNamespace: access.namespace,
     problem: () => transport.problem,
+    staleness: () => staleness.message,
     watches() {
       const feeds = [...trackers.values()].flatMap((tracker) => tracker.watches());
       const open = feeds.filter((feed) => feed.isOpen).length;

@@ -3,7 +3,7 @@ import { groupKindOf, refOf, type KubeObject } from "../manifest/identity";
 import { textAt } from "../manifest/json";
 import type { Contents } from "../plan/impacts/deletion";
 import { discover } from "./discovery";
-import { listPages } from "./list";
+import { listPages, metadataOnly } from "./list";
 import type { Resource } from "./resource";
 import type { Transport } from "./transport";
 
@@ -30,7 +30,11 @@ export async function countContents(transport: Transport, holder: KubeObject): P
       if (FLEETING.test(kind) || !discovery.deletable.has(kind)) return;
       let count = 0;
       const scope = { namespace, name: null };
-      const listed = await listPages(transport, { resource, scope }, (page) => (count += page.length));
+      const accept = metadataOnly("PartialObjectMetadataList");
+      const listed = await listPages(transport, { resource, scope, accept }, ({ items }) => {
+        count += items.length;
+        return "more";
+      });
       if (listed.kind === "failure") unlisted.push(kind);
       else if (count > 0) counts.push({ kind, count });
     }),

@@ -19,7 +19,7 @@ export class Credentials {
   private config: KubeConfig;
   private latest: { credential: Promise<Credential>; fetchedAt: number; expiresAt: number } | undefined;
 
-  constructor(private readonly access: Access) {
+  constructor(private access: Access) {
     this.config = configOf(access);
   }
 
@@ -39,6 +39,10 @@ export class Credentials {
   discard(): void {
     if (!this.latest || Date.now() - this.latest.fetchedAt < RETRY_MS) return;
     this.latest = undefined;
+    const { user, currentUser } = this.access;
+    // A new login may have been written to the kubeconfig. Whom the connection acts as stays the same.
+    const { impersonateUser, impersonation } = user;
+    this.access = { ...this.access, user: { ...(currentUser?.() ?? user), impersonateUser, impersonation } };
     this.config = configOf(this.access);
   }
 

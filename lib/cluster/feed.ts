@@ -1,9 +1,9 @@
-import { textAt } from "../manifest/json";
-import type { Listed } from "./list";
+import { latestVersion, type Listed } from "./list";
 import { backOff, pause } from "./pause";
 import { failure, type Failure } from "./reply";
 import { selectionPathOf, type Resource, type Scope } from "./resource";
 import type { Transport } from "./transport";
+import { isLater, versionOf } from "./versions";
 import { readWatch, type WatchEvent } from "./watch";
 
 export interface FeedOptions {
@@ -17,10 +17,15 @@ export interface FeedOptions {
   onEvent(event: WatchEvent): void;
   /** Null once a watch is open, and the cause whenever none can be. */
   onState(failure: Failure | null): void;
+  /** `isBehind` has changed. */
+  onLag?: () => void;
 }
 
 /** A watch that ends sooner than this, with no event, has achieved nothing. */
 const BRIEF_MS = 500;
+/** A gap between two watches is routine up to this length. */
+const BEHIND_MS = 5_000;
+const REWOUND = failure("The cluster has gone back to an earlier state, as after a restore.", 410);
 
 /** Lists a scope, then watches it, for ever: it resumes a watch that ends, and lists again after one that fails. */
 export class Feed {
@@ -29,6 +34,8 @@ export class Feed {
   private waiting: (() => void)[] = [];
   private watching = false;
   private failures = 0;
+  private gap: NodeJS.Timeout | undefined;
+  private behind = false;
 
   constructor(
     private readonly transport: Transport,
@@ -41,6 +48,11 @@ export class Feed {
     return this.watching;
   }
 
+  /** A watch ended a while ago, and no other has opened, whether or not anything has failed yet. */
+  get isBehind(): boolean {
+    return this.behind;
+  }
+
   /** Cuts short any back-off, and resolves once a watch is open or the attempt has failed. */
   settle(): Promise<void> {
     if (this.watching || this.stopping.signal.aborted) return Promise.resolve();
@@ -51,6 +63,7 @@ export class Feed {
   stop(): void {
     this.stopping.abort();
     this.resting?.abort();
+    this.endGap();
     this.release();
   }
 
@@ -64,12 +77,15 @@ export class Feed {
       if (ended.code !== 410 || this.failures > 1) this.report(ended);
       if (stopped()) return;
       this.resting = new AbortController();
-      await pause(backOff(this.failures++, this.options.longestPauseMs), this.resting.signal);
+      const ms = Math.max(backOff(this.failures++, this.options.longestPauseMs), ended.retryAfterMs ?? 0);
+      await pause(ms, this.resting.signal);
     }
   }
 
   private async watchFrom(resourceVersion: string, signal: AbortSignal): Promise<Failure> {
     const { resource, scope, accept, watchSeconds } = this.options;
+    // With no version, a watch would start from whenever it opens, and miss what was deleted before that.
+    if (resourceVersion === "") return failure(`Lists of ${resource.plural} give no version to watch from.`, 405);
     for (let fruitless = 0; fruitless < 3;) {
       const query = {
         watch: "true",
@@ -80,19 +96,40 @@ export class Feed {
       const path = selectionPathOf(resource, scope, query);
       const stream = await this.transport.stream({ path, accept, signal, idleMs: watchSeconds * 1250 });
       if (stream.kind === "failure") return stream;
+      this.endGap();
       this.report(null);
 
       const openedAt = Date.now();
       const refusal = await readWatch(stream.body, (event) => {
-        resourceVersion = textAt(event.object, "metadata", "resourceVersion") ?? resourceVersion;
+        resourceVersion = versionOf(event.object) ?? resourceVersion;
         if (event.type !== "BOOKMARK" && !signal.aborted) this.options.onEvent(event);
       });
-      const achieved = resourceVersion !== query.resourceVersion || Date.now() - openedAt > BRIEF_MS;
+      if (signal.aborted) break;
+      this.gap = setTimeout(() => this.setBehind(true), BEHIND_MS).unref();
+      const lastedMs = Date.now() - openedAt;
+      const achieved = resourceVersion !== query.resourceVersion || lastedMs > BRIEF_MS;
       if (achieved) this.failures = 0;
       if (refusal) return refusal;
       fruitless = achieved ? 0 : fruitless + 1;
+      if (lastedMs > watchSeconds * 1000 - BRIEF_MS) continue;
+
+      // The server may have been replaced. One restored from a backup accepts a watch from its future, and says nothing.
+      const latest = await latestVersion(this.transport, { resource, scope, signal });
+      if (latest.kind === "failure") return latest;
+      if (isLater(resourceVersion, latest.version)) return REWOUND;
     }
     return failure(`Each watch on ${resource.plural} is closed as soon as it opens.`);
+  }
+
+  private endGap(): void {
+    clearTimeout(this.gap);
+    this.setBehind(false);
+  }
+
+  private setBehind(behind: boolean): void {
+    if (behind === this.behind) return;
+    this.behind = behind;
+    this.options.onLag?.();
   }
 
   private report(cause: Failure | null): void {

@@ -1,22 +1,26 @@
-import { groupOf, refOf, type ObjectRef } from "../manifest/identity";
+import { refOf, type ObjectRef } from "../manifest/identity";
 import { equal } from "../manifest/json";
 import { whyUnserved, type Catalog, type Located } from "./catalog";
-import type { Read, Tracking } from "./cluster";
+import type { Read, ReadListener, Tracking } from "./cluster";
+import { Denials } from "./denials";
 import { Feed } from "./feed";
-import { pause } from "./pause";
-import { Reader, readUnaddressable, versionOf } from "./reader";
+import { readUnaddressable } from "./get";
+import { LISTED_PER_REQUEST, Reader } from "./reader";
 import type { Failure } from "./reply";
 import { keyOfScope, type Kind, type Scope } from "./resource";
 import type { RightsChecker } from "./rights";
 import { scopeChooser } from "./scopes";
 import { sharedRun } from "./shared-run";
+import type { Staleness, StaleParts } from "./staleness";
 import { tick, TrackedObject, type Sighting } from "./tracked-object";
 import type { Transport } from "./transport";
+import { versionOf } from "./versions";
 
 interface Connection {
   transport: Transport;
   catalog: Catalog;
   rightsTo: RightsChecker;
+  staleness: Staleness;
   watchSeconds: number;
 }
 
@@ -24,9 +28,7 @@ interface Connection {
 const GATHER_MS = 10;
 /** Objects that cannot be watched are read this often, or as often as 20 requests a second allow. */
 const POLL_MS = 2_000;
-const POLL_MS_PER_OBJECT = 50;
-/** How often to ask whether a scope that RBAC denied may be watched after all. */
-const DENIED_MS = 60_000;
+const POLL_MS_PER_REQUEST = 50;
 
 /** The objects that one scope keeps current. Those with no scope are polled. */
 interface Share {
@@ -38,8 +40,11 @@ interface Share {
 export class KindTracker {
   private readonly objects = new Map<string, TrackedObject>();
   private readonly feeds = new Map<string, Feed>();
-  private readonly denied = new Set<string>();
+  private readonly denials: Denials;
+  private readonly stale: StaleParts;
   private reader: Reader | undefined;
+  /** That of the schema by which the objects were read. */
+  private edition = 0;
   private gathering: NodeJS.Timeout | undefined;
   private polling: NodeJS.Timeout | undefined;
   private pollIsDue = false;
@@ -52,27 +57,33 @@ export class KindTracker {
     const shares = await this.refresh(
       (tracked, scope) => tracked.awaitsFirstRead || (polling && isPolled(tracked, scope)),
     );
-    const unwatched = shares.flatMap(({ scope, objects }) => objects.filter((tracked) => isPolled(tracked, scope)));
-    if (unwatched.length > 0) this.pollAfter(Math.max(POLL_MS, unwatched.length * POLL_MS_PER_OBJECT));
+    let requests = 0;
+    for (const { scope, objects } of shares)
+      requests += objects.filter((tracked) => isPolled(tracked, scope)).length / (scope ? LISTED_PER_REQUEST : 1);
+    if (requests > 0) this.pollAfter(Math.max(POLL_MS, requests * POLL_MS_PER_REQUEST));
   });
 
   constructor(
     private readonly connection: Connection,
     private readonly kind: Kind,
-  ) {}
+  ) {
+    this.denials = new Denials(connection.rightsTo, connection.transport.closed);
+    this.stale = connection.staleness.of(kind.kind);
+  }
 
-  track(ref: ObjectRef, onChange: () => void): Tracking {
+  track(ref: ObjectRef, onChange: ReadListener): Tracking {
     const key = keyOfScope(ref);
-    const tracked = this.objects.get(key) ?? new TrackedObject(ref);
+    const tracked = this.objects.get(key) ?? new TrackedObject(ref, this.stale);
     if (!this.objects.has(key)) this.catchUpSoon();
     this.objects.set(key, tracked);
-    const listener = (): void => onChange();
+    const listener: ReadListener = (before, now) => onChange(before, now);
     tracked.listeners.add(listener);
     return {
       current: () => tracked.current(),
       stop: () => {
         if (!tracked.listeners.delete(listener) || tracked.listeners.size > 0) return;
         this.objects.delete(key);
+        this.stale.delete(tracked);
         tracked.failRead("The object is no longer tracked.");
         this.catchUpSoon();
       },
@@ -158,7 +169,10 @@ export class KindTracker {
       return shares;
     }
     const { resource } = located;
-    if (!this.reader || !equal({ ...this.reader.resource }, { ...resource })) {
+    const edition = this.connection.catalog.editionOf(this.kind);
+    // Defaults and pruning apply as an object is read, so a new schema changes objects without any event.
+    if (!this.reader || edition !== this.edition || !equal({ ...this.reader.resource }, { ...resource })) {
+      this.edition = edition;
       this.stopFeedsExcept(shares);
       this.reader = new Reader(this.connection.transport, resource, this.objects);
     }
@@ -171,7 +185,7 @@ export class KindTracker {
     const choose = scopeChooser(
       addressable.map(({ ref }) => ref),
       this.feeds,
-      this.denied,
+      this.denials.keys,
     );
     for (const tracked of addressable) {
       const scope = choose(tracked.ref);
@@ -190,17 +204,19 @@ export class KindTracker {
   }
 
   private startFeed(reader: Reader, scope: Scope): Feed {
-    return new Feed(this.connection.transport, {
+    const feed: Feed = new Feed(this.connection.transport, {
       resource: reader.resource,
       scope,
       watchSeconds: this.connection.watchSeconds,
       longestPauseMs: 5_000,
-      list: (signal) => reader.list(scope, signal),
+      list: (signal) => reader.catchUp(scope, signal),
       onEvent: ({ type, object }) => {
         void this.see(refOf(object), { object: type === "DELETED" ? null : object, version: versionOf(object) });
       },
       onState: (failure) => this.feedChanged(reader, scope, failure),
+      onLag: () => (feed.isBehind ? this.stale.add(feed) : this.stale.delete(feed)),
     });
+    return feed;
   }
 
   private feedChanged(reader: Reader, scope: Scope, failure: Failure | null): void {
@@ -208,10 +224,11 @@ export class KindTracker {
       this.deny(reader, scope);
       return;
     }
+    // Only discovery can tell a kind that is gone, with all its objects, from one that has moved.
+    if (failure?.code === 404) void this.connection.catalog.reload();
+    if (!failure) this.denials.forget(scope);
     for (const tracked of reader.within(scope)) {
-      // A collection is not found once its CRD is deleted, which takes every object with it.
-      if (failure?.code === 404) settleAs(tracked, { kind: "missing" });
-      else tracked.setUnwatched(failure && failure.message);
+      tracked.setUnwatched(failure && failure.message);
       if (tracked.awaitsFirstRead || (!failure && tracked.isUnreadable)) this.catchUpSoon();
     }
   }
@@ -220,23 +237,11 @@ export class KindTracker {
     const key = keyOfScope(scope);
     this.feeds.get(key)?.stop();
     this.feeds.delete(key);
-    this.denied.add(key);
     this.pollIsDue = true;
     this.catchUpSoon();
-    void this.allowWhenGranted(reader, scope);
-  }
-
-  /** Asks about rights first, since trying the scope again would end the narrower watches that stand in for it. */
-  private async allowWhenGranted(reader: Reader, scope: Scope): Promise<void> {
-    const action = { ...scope, group: groupOf(this.kind.apiVersion), resource: reader.resource.plural };
-    let granted = false;
-    while (!granted && reader.within(scope).length > 0) {
-      await pause(DENIED_MS, this.connection.transport.closed);
-      const rights = await Promise.all(["list", "watch"].map((verb) => this.connection.rightsTo({ ...action, verb })));
-      granted = rights.every((each) => each === "allowed");
-    }
-    this.denied.delete(keyOfScope(scope));
-    this.catchUpSoon();
+    void this.denials
+      .hold(reader.resource, scope, () => reader.within(scope).length > 0)
+      .then(() => this.catchUpSoon());
   }
 
   private stopFeedsExcept(kept: ReadonlyMap<string, Share>): void {

@@ -22,6 +22,8 @@ export interface Access {
   server: Server;
   user: FullUser;
   mayWrite?: () => boolean;
+  /** The context's user as its files give it now, unless they cannot be read or name another server. */
+  currentUser?: () => FullUser | undefined;
 }
 
 /** Throws, in words for the user, if the target names no usable cluster. */
@@ -33,7 +35,16 @@ export function accessTo(target: Target, env: NodeJS.ProcessEnv = process.env): 
     // The URL may hold a password.
     throw new Error(`The proxy for the cluster "${name}" is not an http, https or socks5 URL.`);
   }
-  return { ...access, name, server: { ...access.server, proxyUrl } };
+  function currentUser(): FullUser | undefined {
+    try {
+      const now = accessFromFiles({ ...target, context: access.name }, env);
+      return now.server.server === access.server.server ? now.user : undefined;
+    } catch {
+      // The 401 that led here is still reported, and the next one leads here again.
+      return undefined;
+    }
+  }
+  return { ...access, name, server: { ...access.server, proxyUrl }, ...(!target.inCluster && { currentUser }) };
 }
 
 /** The server's host, path and certificate authority. The port is left out, since a tunnel's or the demo's may move. */

@@ -1,35 +1,71 @@
 import type { KubeObject } from "../manifest/identity";
-import { isObject, listAt, textAt } from "../manifest/json";
-import type { Failure } from "./reply";
+import { get, isObject, listAt, textAt, type Json } from "../manifest/json";
+import { failure, type Failure } from "./reply";
 import { selectionPathOf, type Resource, type Scope } from "./resource";
 import type { Transport } from "./transport";
 
 /** `version` is the resourceVersion at which the whole list was taken. */
 export type Listed = { kind: "listed"; version: string } | Failure;
 
-const PAGE_SIZE = "500";
+export interface Page {
+  /** Those of built-in kinds come without their type. */
+  items: KubeObject[];
+  version: string;
+  isLast: boolean;
+  /** About how many items follow, if the server says. */
+  remaining: number | undefined;
+}
 
-/** A consistent list, handed over a page at a time so that it is never in memory whole. */
+interface Listing {
+  resource: Resource;
+  scope: Scope;
+  signal?: AbortSignal | undefined;
+  accept?: string | undefined;
+  firstPageSize?: number;
+}
+
+const PAGE_SIZE = 500;
+
+/** An `Accept` header for items without their content. A server that cannot leave it out sends them whole. */
+export function metadataOnly(as: "PartialObjectMetadata" | "PartialObjectMetadataList"): string {
+  return `application/json;as=${as};g=meta.k8s.io;v=v1,application/json`;
+}
+
+export function isKubeObject(value: Json | undefined): value is KubeObject {
+  return textAt(value, "metadata", "name") !== undefined;
+}
+
+/** A consistent list, handed over a page at a time so that it is never in memory whole, until `onPage` has enough. */
 export async function listPages(
   transport: Transport,
-  { resource, scope, signal }: { resource: Resource; scope: Scope; signal?: AbortSignal | undefined },
-  onPage: (objects: KubeObject[], version: string) => void,
+  { resource, scope, signal, accept, firstPageSize = PAGE_SIZE }: Listing,
+  onPage: (page: Page) => "more" | "enough",
 ): Promise<Listed> {
-  const { apiVersion, kind } = resource;
-  let next: string | undefined;
+  let query: Record<string, string> = { limit: String(Math.min(firstPageSize, PAGE_SIZE)) };
   for (;;) {
-    const path = selectionPathOf(resource, scope, { limit: PAGE_SIZE, ...(next && { continue: next }) });
-    const reply = await transport.send({ path, signal });
+    const reply = await transport.send({ path: selectionPathOf(resource, scope, query), accept, signal });
     if (reply.kind === "failure") return reply;
+    const { metadata } = reply.body;
+    // Taken for an empty list, a proxy's own JSON would make every object missing.
+    if (!isObject(metadata) || !("items" in reply.body))
+      return failure(`The answer to a list of ${resource.plural} is not a list.`);
 
-    const version = textAt(reply.body, "metadata", "resourceVersion") ?? "";
-    // Items of built-in kinds come without their type.
-    const items = listAt(reply.body, "items").filter(isObject);
-    onPage(
-      items.map((item) => ({ apiVersion, kind, ...item }) as KubeObject),
+    const [version = "", next] = [textAt(metadata, "resourceVersion"), textAt(metadata, "continue")];
+    const remaining = get(metadata, "remainingItemCount");
+    const wish = onPage({
+      items: listAt(reply.body, "items").filter(isKubeObject),
       version,
-    );
-    next = textAt(reply.body, "metadata", "continue");
-    if (!next) return { kind: "listed", version };
+      // A page may be short, or empty, and still not be the last.
+      isLast: !next,
+      remaining: typeof remaining === "number" ? remaining : undefined,
+    });
+    if (!next || wish === "enough") return { kind: "listed", version };
+    query = { limit: String(PAGE_SIZE), continue: next };
   }
+}
+
+/** The version from which a watch of the scope would start now. */
+export function latestVersion(transport: Transport, listing: Listing): Promise<Listed> {
+  const accept = metadataOnly("PartialObjectMetadataList");
+  return listPages(transport, { ...listing, accept, firstPageSize: 1 }, () => "enough");
 }

@@ -1,7 +1,7 @@
 import type { IncomingMessage } from "node:http";
-import { buffer } from "node:stream/consumers";
 import { get, isObject, textAt, type JsonObject } from "../manifest/json";
 import { parseJson } from "../manifest/json-text";
+import { retryAfterMsOf } from "./retry-after";
 
 export interface Failure {
   kind: "failure";
@@ -10,6 +10,8 @@ export interface Failure {
   message: string;
   /** The API server's own account. Null where something else answered, such as a proxy. */
   status: JsonObject | null;
+  /** How long the server asked to be left alone. */
+  retryAfterMs?: number | undefined;
 }
 
 export type Reply = { kind: "success"; body: JsonObject; warnings: string[] } | Failure;
@@ -20,7 +22,10 @@ export function failure(message: string, code: number | null = null): Failure {
 
 export function failureOfStatus(status: JsonObject): Failure {
   const code = typeof status.code === "number" ? status.code : null;
-  return { kind: "failure", code, message: textAt(status, "message") ?? "The API server gave no reason.", status };
+  const message = textAt(status, "message") ?? "The API server gave no reason.";
+  const seconds = get(status, "details", "retryAfterSeconds");
+  const retryAfterMs = typeof seconds === "number" ? retryAfterMsOf(seconds) : undefined;
+  return { kind: "failure", code, message, status, retryAfterMs };
 }
 
 /** Null for anything else. The parser's error is dropped, since it would quote what may be a Secret. */
@@ -36,7 +41,9 @@ export function parseObject(text: string): JsonObject | null {
 /** Reads a whole response. `token` is struck from failures, in case a proxy or webhook repeats the request's headers. */
 export async function replyOf(response: IncomingMessage, token: string | undefined): Promise<Reply> {
   const code = response.statusCode ?? 0;
-  const text = (await buffer(response)).toString();
+  const chunks: Buffer[] = [];
+  for await (const chunk of response as AsyncIterable<Buffer>) chunks.push(chunk);
+  const text = Buffer.concat(chunks).toString();
   if (code >= 200 && code < 300) {
     const body = parseObject(text);
     return body
@@ -44,8 +51,11 @@ export async function replyOf(response: IncomingMessage, token: string | undefin
       : failure("The API server's answer is not JSON.");
   }
   const status = parseObject(token ? text.replaceAll(token, "[token]") : text);
-  if (status && get(status, "kind") === "Status") return { ...failureOfStatus(status), code };
-  return failure(`The API server, or a proxy before it, answered HTTP ${code}.`, code);
+  const failed =
+    status && get(status, "kind") === "Status"
+      ? failureOfStatus(status)
+      : failure(`The API server, or a proxy before it, answered HTTP ${code}.`);
+  return { ...failed, code, retryAfterMs: retryAfterMsOf(response.headers["retry-after"]) ?? failed.retryAfterMs };
 }
 
 function warningsOf(response: IncomingMessage): string[] {

@@ -16,12 +16,15 @@ export interface Scope {
 
 export const EVERYWHERE: Scope = { namespace: null, name: null };
 
+const IMPOSSIBLE = /^\.{0,2}$|[/%]|\p{Surrogate}/u;
+
 export function keyOfKind({ apiVersion, kind }: Kind): string {
   return JSON.stringify([apiVersion, kind]);
 }
 
 export function keyOfScope({ namespace, name }: Scope): string {
-  return JSON.stringify([namespace, name]);
+  // This runs for every object in every list. The length keeps it unambiguous, whatever the two hold.
+  return (namespace === null ? "*" : `${namespace.length}:${namespace}`) + (name === null ? "" : `/${name}`);
 }
 
 export function covers(scope: Scope, { namespace, name }: Scope): boolean {
@@ -38,7 +41,7 @@ export function rootOf(apiVersion: string): string {
  * decode a path before they route it.
  */
 export function hasImpossibleName({ namespace, name }: Scope): boolean {
-  return [namespace, name].some((segment) => segment !== null && /^\.{0,2}$|[/%]|\p{Surrogate}/u.test(segment));
+  return (namespace !== null && IMPOSSIBLE.test(namespace)) || (name !== null && IMPOSSIBLE.test(name));
 }
 
 export function whyOutOfScope({ namespaced }: Resource, ref: ObjectRef): string | null {

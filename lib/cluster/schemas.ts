@@ -13,7 +13,14 @@ export class Schemas {
   private index: Promise<Map<string, string | undefined> | Failure> | undefined;
   private readonly wanted = new Map<string, Promise<{ url: string | undefined; schema: Schema }>>();
 
+  private readonly editions = new Map<string, number>();
+
   constructor(private readonly transport: Transport) {}
+
+  /** How often the group version's document has changed since it was first wanted. */
+  editionOf(apiVersion: string): number {
+    return this.editions.get(apiVersion) ?? 0;
+  }
 
   async of(apiVersion: string): Promise<Schema> {
     const fetching = this.wanted.get(apiVersion) ?? this.fetch(apiVersion);
@@ -31,7 +38,11 @@ export class Schemas {
 
     const renewals = [...this.wanted].map(async ([apiVersion, fetching]) => {
       const before = await fetching;
-      if (before.schema.kind !== "failure" && before.url === index.get(rootOf(apiVersion))) return;
+      const url = index.get(rootOf(apiVersion));
+      if (before.schema.kind !== "failure" && before.url === url) return;
+      // A server that has just started serves a CRD before it publishes it. For one that is gone, nobody asks.
+      if (before.schema.kind === "published" && url === undefined) return;
+      if (before.url !== undefined && before.url !== url) this.editions.set(apiVersion, this.editionOf(apiVersion) + 1);
       const renewed = this.fetch(apiVersion);
       this.wanted.set(apiVersion, renewed);
       const failed = (await renewed).schema.kind === "failure";

@@ -1,6 +1,8 @@
 import type { KubeObject, ObjectRef } from "../manifest/identity";
 import { equal } from "../manifest/json";
-import type { Read } from "./cluster";
+import type { Read, ReadListener } from "./cluster";
+import type { StaleParts } from "./staleness";
+import { isLater } from "./versions";
 
 /** What the server said of an object at one moment. */
 export interface Sighting {
@@ -20,7 +22,7 @@ export function tick(): number {
 
 /** The newest that is known of one object, from lists, watches, reads and writes that may arrive in any order. */
 export class TrackedObject {
-  readonly listeners = new Set<() => void>();
+  readonly listeners = new Set<ReadListener>();
   private known: (Sighting & { receivedAt: number }) | undefined;
   /** Why the last attempt to read it failed. */
   private unreadable: string | null = null;
@@ -31,7 +33,11 @@ export class TrackedObject {
   private shown: Read | undefined;
   private readonly waiting: ((read: Read) => void)[] = [];
 
-  constructor(readonly ref: ObjectRef) {}
+  /** It keeps itself in `stale` for as long as it was read once and cannot be kept current. */
+  constructor(
+    readonly ref: ObjectRef,
+    private readonly stale?: StaleParts,
+  ) {}
 
   get awaitsFirstRead(): boolean {
     return this.latest() === undefined;
@@ -83,17 +89,20 @@ export class TrackedObject {
   private orderOf({ object, version, askedAt = 0 }: Sighting): "newer" | "older" | "unknown" {
     // What was asked for after the last answer came is newer whatever its version, as after a restore of etcd.
     if (!this.known || askedAt > this.known.receivedAt) return "newer";
-    const [mine, theirs] = [numberOf(this.known.version), numberOf(version)];
-    if (mine !== null && theirs !== null) return theirs > mine ? "newer" : "older";
+    const later = isLater(version, this.known.version);
+    if (later !== null) return later ? "newer" : "older";
     return equal(object, this.known.object) ? "older" : "unknown";
   }
 
   private show(): void {
     const read = this.latest();
     if (!read || equal(read, this.shown)) return;
+    const before = this.shown;
     this.shown = read;
+    if (read.kind === "failed" && this.readAt > 0 && this.listeners.size > 0) this.stale?.add(this);
+    else this.stale?.delete(this);
     for (const resolve of this.waiting.splice(0)) resolve(read);
-    for (const listener of [...this.listeners]) listener();
+    for (const listener of [...this.listeners]) listener(before, read);
   }
 
   private latest(): Read | undefined {
@@ -102,9 +111,4 @@ export class TrackedObject {
     if (this.readAt === 0) return undefined;
     return this.known?.object ? { kind: "found", object: this.known.object } : { kind: "missing" };
   }
-}
-
-/** Versions from etcd are numbers that only grow. An aggregated API's may be anything. */
-function numberOf(version: string | undefined): bigint | null {
-  return version !== undefined && /^\d+$/.test(version) ? BigInt(version) : null;
 }

@@ -3,10 +3,12 @@ import http, { type IncomingMessage } from "node:http";
 import https from "node:https";
 import PQueue from "p-queue";
 import { Credentials, SPARE_CONNECTION_MS, type Credential } from "./credentials";
+import { Holds } from "./holds";
 import type { Access } from "./kubeconfig";
 import { pause } from "./pause";
 import { failure, replyOf, type Failure, type Reply } from "./reply";
 import { sharedRun } from "./shared-run";
+import { delayBeforeRetry, isOverload, PATIENCE_MS } from "./throttle";
 
 export interface Request {
   method?: "POST" | "PATCH" | "DELETE";
@@ -19,17 +21,24 @@ export interface Request {
   signal?: AbortSignal | undefined;
   /** How long a silent connection is trusted. */
   idleMs?: number;
+  /** Asks how the server is, so a 429 or 5xx is the answer, and no reason to ask again. */
+  once?: boolean;
 }
 
 export type Stream = { kind: "stream"; body: IncomingMessage } | Failure;
 
+type Read<Result> = (response: IncomingMessage, token: string | undefined) => Promise<Result>;
+
+/** Ends a request, or its body, when the connection has been silent for too long. */
+export class Silence extends Error {}
+
+/** A request that waits out a 429 keeps its place, so a server that throttles gets fewer requests, not other ones. */
 const IN_FLIGHT = 16;
 /** Longer than the 30 seconds that an admission webhook may take. */
 const IDLE_MS = 40_000;
 /** A request this slow has the server probed, so that pages learn of one that hangs long before `IDLE_MS`. */
 const SUSPECT_MS = 5_000;
-const THROTTLED_TRIES = 6;
-const PROBE: Request = { path: "/version", idleMs: 10_000 };
+const PROBE: Request = { path: "/version", idleMs: 10_000, once: true };
 
 /** HTTP to one API server. Nothing here rejects: what went wrong is a `Failure`. */
 export class Transport {
@@ -41,6 +50,7 @@ export class Transport {
   private readonly agent: http.Agent;
   private readonly credentials: Credentials;
   private readonly queue = new PQueue({ concurrency: IN_FLIGHT });
+  private readonly holds = new Holds();
   private readonly closing = new AbortController();
   readonly closed = this.closing.signal;
   private readonly probe = sharedRun(async () => {
@@ -59,19 +69,17 @@ export class Transport {
   }
 
   send(request: Request): Promise<Reply> {
-    return this.queue.add(async () => {
-      const suspicion = setTimeout(() => void this.probe(), SUSPECT_MS);
-      return this.exchange(request, replyOf).finally(() => clearTimeout(suspicion));
-    });
+    return this.enqueue(request, replyOf, 0);
   }
 
-  /** For watches, which stay open and so take no place among the requests in flight. */
+  /** For watches. One is in flight only until it is open, and goes first, since nothing is current without it. */
   stream(request: Request): Promise<Stream> {
-    return this.exchange(request, async (body, token): Promise<Stream> => {
+    const read: Read<Stream> = async (body, token) => {
       if (body.statusCode === 200) return { kind: "stream", body };
       const reply = await replyOf(body, token);
       return reply.kind === "failure" ? reply : failure("The API server did not start the watch.");
-    });
+    };
+    return this.enqueue(request, read, 1);
   }
 
   close(): void {
@@ -79,40 +87,75 @@ export class Transport {
     this.agent.destroy();
   }
 
-  private async exchange<Result>(
+  private enqueue<Result extends Reply | Stream>(
     request: Request,
-    read: (response: IncomingMessage, token: string | undefined) => Promise<Result>,
+    read: Read<Result>,
+    priority: number,
+  ): Promise<Result | Failure> {
+    const run = (): Promise<Result | Failure> => {
+      const suspicion = setTimeout(() => void this.probe(), SUSPECT_MS);
+      return this.exchange(request, read).finally(() => clearTimeout(suspicion));
+    };
+    return this.queue.add(run, { priority });
+  }
+
+  private async exchange<Result extends Reply | Stream>(
+    request: Request,
+    read: Read<Result>,
   ): Promise<Result | Failure> {
     const signal = request.signal ?? this.closed;
-    for (let attempt = 1; ; attempt++) {
+    const deadline = performance.now() + PATIENCE_MS;
+    const canWait = (ms: number): boolean => !request.once && performance.now() + ms < deadline;
+    let [rejections, resets, overloads] = [0, 0, 0];
+    for (;;) {
       try {
         this.closed.throwIfAborted();
+        signal.throwIfAborted();
+        const hold = this.holds.on(request.path);
+        if (hold) {
+          if (!canWait(hold.ms)) return await this.overloaded(request, hold.cause);
+          await pause(hold.ms, signal);
+          continue;
+        }
         const credential = await this.credentials.get();
         if (request.writes && this.access.mayWrite?.() === false) return failure("Another replica is taking over.");
         const response = await this.open(request, credential, signal);
-        // A 401 or 429 is given before the request is acted on, so even a write may go again.
-        if (response.statusCode === 401 && attempt === 1) {
+        if (response.statusCode === 401) {
           response.resume();
+          if (++rejections > 1)
+            return await this.fail(
+              request,
+              `it does not accept the credentials of the user "${this.access.user.name}"`,
+            );
+          // A 401 is given before the request is acted on, so even a write may go again.
           this.credentials.discard();
-        } else if (response.statusCode === 429 && attempt < THROTTLED_TRIES) {
-          response.resume();
-          await pause(Math.min(Number(response.headers["retry-after"]) || 1, 10) * 1000, signal);
-        } else if (response.statusCode === 401) {
-          response.resume();
-          return await this.fail(request, `it does not accept the credentials of the user "${this.access.user.name}"`);
-        } else {
-          const result = await read(response, credential.headers.Authorization?.toString().replace(/^Bearer /, ""));
+          continue;
+        }
+        const result = await read(response, credential.headers.Authorization?.toString().replace(/^Bearer /, ""));
+        if (result.kind !== "failure" || !isOverload(result)) {
           this.report(null);
           return result;
         }
+        this.holds.note(request.path, result);
+        const delay = delayBeforeRetry(result, request.method === undefined, ++overloads);
+        if (delay === null || !canWait(delay)) return await this.overloaded(request, result);
+        await pause(delay, signal);
       } catch (error) {
         if (signal.aborted || this.closed.aborted) return failure("The connection to the cluster was closed.");
         const { code, message } = error as NodeJS.ErrnoException;
         // The other end may close a kept-alive connection just as it is used again.
-        if (code === "ECONNRESET" && !request.writes && attempt < 3) continue;
+        if (code === "ECONNRESET" && !request.writes && ++resets < 3) continue;
         return this.fail(request, message || (code ?? "the connection failed"));
       }
     }
+  }
+
+  /** A 429 or 5xx may be one kind's or one webhook's. It is the server's if the probe gets one too. */
+  private async overloaded(request: Request, answer: Failure): Promise<Failure> {
+    if (request === PROBE)
+      await this.fail(request, `it answers HTTP ${answer.code ?? ""}. ${answer.status ? answer.message : ""}`.trim());
+    else if (!request.once && (request.method === undefined || answer.code === 429)) await this.probe();
+    return answer;
   }
 
   private open(request: Request, credential: Credential, signal: AbortSignal): Promise<IncomingMessage> {
@@ -131,11 +174,11 @@ export class Transport {
         // The API server sends up to 256 KiB of warnings.
         maxHeaderSize: 512 * 1024,
       });
-      const end = (reason: string): void => void (response ?? outgoing).destroy(new Error(reason));
-      const abort = (): void => end("cancelled");
+      const end = (reason: Error): void => void (response ?? outgoing).destroy(reason);
+      const abort = (): void => end(new Error("cancelled"));
       signal.addEventListener("abort", abort);
       outgoing.on("close", () => signal.removeEventListener("abort", abort));
-      outgoing.on("timeout", () => end(`no answer for ${Math.round(idleMs / 1000)} seconds`));
+      outgoing.on("timeout", () => end(new Silence(`no answer for ${Math.round(idleMs / 1000)} seconds`)));
       // Whoever reads the body sees its errors. This listener covers the time before they begin.
       outgoing.on("response", (incoming) => resolve((response = incoming.on("error", reject))));
       outgoing.on("error", reject).end(body?.text);

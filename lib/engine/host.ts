@@ -62,7 +62,9 @@ export class Host {
     // The store's fence stops a write's intent. This also stops the write of a process that froze just after storing it.
     const cluster = this.link.connect(() => term?.holds() ?? true);
     const report = (): Promise<void> =>
-      store.batched((transaction) => saveClusterProblem(transaction, cluster.name, cluster.problem()));
+      store.batched((transaction) =>
+        saveClusterProblem(transaction, cluster.name, cluster.problem() ?? cluster.staleness()),
+      );
     cluster.onChange((what) => {
       if (what === "health") report().catch((err: unknown) => log.error({ err }, "A cluster's state was not stored"));
     });

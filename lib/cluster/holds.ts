@@ -1,0 +1,39 @@
+import type { Failure } from "./reply";
+import { PATIENCE_MS } from "./throttle";
+
+const EVERY_PATH = "";
+
+/**
+ * Remembers each Retry-After, so that it binds the next caller too. A short one holds only for its own path, since the
+ * API server gives one for as long as a single kind's storage is down. A long one comes from a gateway, and holds for all.
+ */
+export class Holds {
+  private readonly holds = new Map<string, { until: number; cause: Failure }>();
+
+  note(path: string, cause: Failure): void {
+    const { retryAfterMs } = cause;
+    if (!retryAfterMs) return;
+    const key = retryAfterMs > PATIENCE_MS ? EVERY_PATH : withoutQuery(path);
+    if (this.left(key) >= retryAfterMs) return;
+    const hold = { until: performance.now() + retryAfterMs, cause };
+    this.holds.set(key, hold);
+    setTimeout(() => this.holds.get(key) === hold && this.holds.delete(key), retryAfterMs + 1000).unref();
+  }
+
+  /** How long a request must wait yet, and the answer that said so. */
+  on(path: string): { ms: number; cause: Failure } | null {
+    if (this.holds.size === 0) return null;
+    const own = withoutQuery(path);
+    const key = this.left(own) > this.left(EVERY_PATH) ? own : EVERY_PATH;
+    const [ms, hold] = [this.left(key), this.holds.get(key)];
+    return hold && ms > 0 ? { ms, cause: hold.cause } : null;
+  }
+
+  private left(key: string): number {
+    return Math.ceil((this.holds.get(key)?.until ?? 0) - performance.now());
+  }
+}
+
+function withoutQuery(path: string): string {
+  return path.replace(/\?.*/, "");
+}
