@@ -1,4 +1,3 @@
-import PQueue from "p-queue";
 import { describeRef, groupKindOf } from "../manifest/identity";
 import { CRD } from "../sources/definitions";
 import { giveWay } from "../sources/give-way";
@@ -10,7 +9,8 @@ import { followHealth } from "./follow-health";
 import { record, type Conclusion } from "./record";
 import { observes, type Entry, type Wanted } from "./registry";
 import { Retries } from "./retries";
-import { sameSituation, situate, type Situation } from "./situation";
+import { sameSituation, situate, watchTogether, type Situation } from "./situation";
+import { Slots } from "./slots";
 
 export const CONCURRENT_PLANS = 16;
 const RETRY_SOON_MS = 1000;
@@ -32,10 +32,12 @@ interface Inputs {
 /** Keeps plans current. It queues keys, not events, and plans again only if something that a plan depends on has moved. */
 export class Planner {
   readonly #turns = new Turns();
-  readonly #slots = new PQueue({ concurrency: CONCURRENT_PLANS });
+  readonly #slots = new Slots(CONCURRENT_PLANS);
   readonly #queued = new Map<string, Promise<void>>();
   readonly #inputs = new WeakMap<Entry, Inputs>();
   readonly #retries = new Retries((id) => this.#expire(id));
+  /** How many objects `queueAll` has yet to queue. */
+  #unqueued = 0;
   #stopped = false;
 
   constructor(
@@ -44,7 +46,7 @@ export class Planner {
   ) {}
 
   get backlog(): number {
-    return this.#queued.size + this.#slots.size + this.#slots.pending;
+    return this.#unqueued + this.#queued.size + this.#slots.size;
   }
 
   /** Resolves after a pass that starts after this call. Never rejects. */
@@ -61,15 +63,28 @@ export class Planner {
 
   /** Queues many objects without stalling pages, and resolves after their passes. Never rejects. */
   async queueAll(ids: readonly string[]): Promise<void> {
-    const isWatched = (id: string): boolean => this.context.registry.get(id)?.watch !== undefined;
-    const watched = ids.filter(isWatched);
-    // Those with no watch yet go at once, so that they share their lists.
-    const passes = ids.filter((id) => !isWatched(id)).map((id) => this.queue(id));
-    for (const id of watched) {
-      await giveWay();
-      passes.push(this.queue(id));
+    const { cluster, registry } = this.context;
+    // Each kind waits for its own list alone. The objects that have had theirs go together.
+    const groups = new Map<string, Entry[]>();
+    for (const id of ids) {
+      const entry = registry.get(id);
+      if (!entry) continue;
+      const kind = entry.watch?.wasRead ? "" : groupKindOf(entry.wanted.ref);
+      if (!groups.get(kind)?.push(entry)) groups.set(kind, [entry]);
+      this.#unqueued += 1;
     }
-    await Promise.all(passes);
+    const queueing = [...groups].map(async ([kind, entries]) => {
+      // If this fails, so does each pass, which says why.
+      if (kind !== "") await watchTogether(cluster, registry, entries, () => this.#stopped).catch(() => undefined);
+      const passes = [];
+      for (const { id } of entries) {
+        await (this.#slots.room() ?? giveWay());
+        passes.push(this.queue(id));
+        this.#unqueued -= 1;
+      }
+      for (const pass of passes) await pass;
+    });
+    await Promise.all(queueing);
   }
 
   /** Resolves once these objects' plans are current, and stored. */
@@ -146,13 +161,16 @@ export class Planner {
       this.#retries.forget(id);
       return store.batched((transaction) => forgetGone(transaction, id));
     }
-    await this.#slots.add(async () => {
+    await this.#slots.take();
+    try {
       await giveWay();
       if (!isWanted()) return;
       const assessment = await assess(this.context, entry, wanted, situation);
       // Not awaited, so that many plans share a commit. The store keeps their order.
       if (isWanted()) this.#adopt(entry, assessment)?.catch((error: unknown) => this.#failed(id, error));
-    });
+    } finally {
+      this.#slots.release();
+    }
   }
 
   async #assess(entry: Entry, afresh: boolean): Promise<Assessment> {

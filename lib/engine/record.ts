@@ -1,14 +1,14 @@
 import { printJson } from "../manifest/json-text";
-import { followPlan } from "../review/follow-plan";
 import type { Desired } from "../store/desired";
-import { forgetGone, noteOrphaned } from "../store/leaving";
-import { markChecked, savePlan } from "../store/plans";
+import { forgetGone } from "../store/leaving";
+import { markChecked } from "../store/plans";
 import type { Transaction } from "../store/store";
 import type { Assessment } from "./assess";
 import type { Context } from "./context";
 import { logTriggers } from "./log-triggers";
 import { observes, type Entry, type Registry } from "./registry";
 import { hasExpiry, isBeingDeleted, uidOf } from "./situation";
+import { storePlans, type PlanToStore } from "./store-plans";
 
 /** The end of a write. It commits together with the plan that follows it, so no reader sees one without the other. */
 export interface Conclusion {
@@ -47,14 +47,24 @@ export function record(
     return digest && plan.verified ? store.batched((transaction) => markChecked(transaction, entry.id, digest)) : null;
   wanted.resultHash = resultHash;
 
-  const row = { plan, text, summary, resultHash, previous, finishedHash, trackedUid };
-  const stored = store.batched(async (transaction) => {
-    await conclusion?.commit(transaction, basis);
-    if (!(await savePlan(transaction, wanted, row))) return null;
-    if (plan.verdict === "orphaned" && situation.observed && !isBeingDeleted(situation.observed))
-      await noteOrphaned(transaction, entry.id, summary);
-    return followPlan(transaction, entry.id, assessment);
-  });
+  const row: PlanToStore = {
+    head: wanted,
+    verdict: plan.verdict,
+    text,
+    summary,
+    resultHash,
+    previous,
+    finishedHash,
+    trackedUid,
+    current: assessment,
+    orphaned: plan.verdict === "orphaned" && situation.observed !== null && !isBeingDeleted(situation.observed),
+  };
+  const stored = conclusion
+    ? store.batched(async (transaction) => {
+        await conclusion.commit(transaction, basis);
+        return (await storePlans(transaction, [row]))[0] ?? null;
+      })
+    : store.batchedItem(storePlans, row);
   return stored.then(
     (opened) => {
       if (opened !== null) logTriggers(log, wanted, plan, opened);

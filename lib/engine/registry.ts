@@ -25,6 +25,8 @@ export interface Wanted extends Omit<StoredObject, "previous" | "finishedHash" |
 /** An object's row, in memory. */
 export interface Entry {
   readonly id: string;
+  /** The same in every source that holds this object. */
+  readonly claimKey: string;
   wanted: Wanted;
   previous: Desired | null;
   finishedHash: string | null;
@@ -35,7 +37,15 @@ export interface Entry {
   /** When an update last brought it into sync. */
   updatedAt?: number;
   health?: Health | null;
-  watch?: { apiVersion: string; reader: Cluster; tracking: Tracking };
+  watch?: Watch;
+}
+
+export interface Watch {
+  apiVersion: string;
+  reader: Cluster;
+  tracking: Tracking;
+  /** Until a pass has asked for the object, a change to it is no news. */
+  wasRead: boolean;
 }
 
 interface Held {
@@ -84,8 +94,10 @@ export class Registry {
   /** The entry that claimed this object first, if that is another. An observer neither claims nor has rivals. */
   rivalOf(entry: Entry): Entry | undefined {
     if (observes(entry.wanted)) return undefined;
+    const claimants = this.#claimantsOf(entry);
+    if (!this.outer && claimants.size === 1 && claimants.has(entry)) return undefined;
     const others = this.outer ? [...this.outer.#claimantsOf(entry)].filter(({ id }) => id !== entry.id) : [];
-    const claims = [...this.#claimantsOf(entry), ...others].filter(
+    const claims = [...claimants, ...others].filter(
       ({ wanted }) =>
         wanted.claim !== null && !observes(wanted) && whyOutside(wanted.source.confine, wanted.ref) === null,
     );
@@ -139,11 +151,18 @@ export class Registry {
 
     for (const { previous, finishedHash, trackedUid, ...object } of loaded) {
       const wanted = { ...object, ...settings };
-      const entry = entries.get(object.id) ?? { id: object.id, wanted, previous, finishedHash, trackedUid };
+      const entry = entries.get(object.id) ?? {
+        id: object.id,
+        claimKey: identityOf(object.ref) + object.cluster,
+        wanted,
+        previous,
+        finishedHash,
+        trackedUid,
+      };
       entry.wanted = wanted;
       entries.set(entry.id, entry);
       this.#entries.set(entry.id, entry);
-      this.#claimants.set(claimKey(entry), this.#claimantsOf(entry).add(entry));
+      this.#claimants.set(entry.claimKey, this.#claimantsOf(entry).add(entry));
     }
 
     const definitions: Held["definitions"] = new Map();
@@ -166,23 +185,26 @@ export class Registry {
     this.#sources.get(entry.wanted.source.name)?.entries.delete(entry.id);
     const claimants = this.#claimantsOf(entry);
     claimants.delete(entry);
-    if (claimants.size === 0) this.#claimants.delete(claimKey(entry));
+    if (claimants.size === 0) this.#claimants.delete(entry.claimKey);
   }
 
-  watch(entry: Entry, ref: ObjectRef): Tracking {
+  watch(entry: Entry, ref: ObjectRef): Watch {
     const reader = this.cluster.actingAs(entry.wanted.source.serviceAccount);
     if (entry.watch?.apiVersion !== ref.apiVersion || entry.watch.reader !== reader) {
       this.unwatch(entry);
       entry.watch = {
         apiVersion: ref.apiVersion,
         reader,
-        tracking: reader.track(ref, () => this.listeners.watched(entry.id)),
+        tracking: reader.track(ref, () => {
+          if (entry.watch?.wasRead) this.listeners.watched(entry.id);
+        }),
+        wasRead: false,
       };
     }
-    const { tracking } = entry.watch;
+    const { watch } = entry;
     // The entry may have been removed while its kind was being resolved.
     if (this.get(entry.id) !== entry) this.unwatch(entry);
-    return tracking;
+    return watch;
   }
 
   unwatch(entry: Entry): void {
@@ -191,14 +213,10 @@ export class Registry {
   }
 
   #claimantsOf(entry: Entry): Set<Entry> {
-    return this.#claimants.get(claimKey(entry)) ?? new Set();
+    return this.#claimants.get(entry.claimKey) ?? new Set();
   }
 }
 
 export function observes({ source }: Wanted): boolean {
   return source.mode === "observe";
-}
-
-function claimKey({ wanted }: Entry): string {
-  return identityOf(wanted.ref) + wanted.cluster;
 }

@@ -4,6 +4,7 @@ import { equal, get, listAt, textAt, type JsonObject } from "../manifest/json";
 import { substanceOf } from "../plan/bookkeeping";
 import { whyKept, whySkipped } from "../plan/conventions";
 import { describeRival } from "../plan/rival";
+import { giveWay } from "../sources/give-way";
 import { placeOf, sameGroupVersion } from "../sources/placement";
 import { whyOutside } from "../sources/reach";
 import { observes, type Entry, type Registry } from "./registry";
@@ -48,14 +49,16 @@ const GONE = { kind: "gone", observed: null } as const;
 /** Starts or stops the entry's watch as needed. With `afresh`, the object is read by a request of its own. */
 export async function situate(cluster: Cluster, registry: Registry, entry: Entry, afresh: boolean): Promise<Situation> {
   const { wanted } = entry;
-  const located = await (wanted.claim === null ? locateDropped(cluster, entry) : locate(cluster, registry, entry));
+  const located = await locate(cluster, registry, entry);
   if (located.kind !== "located") {
     // A watch outlasts an outage, since it is what tells of the end of one.
     if (located.kind !== "judged" || located.verdict !== "unknown") registry.unwatch(entry);
     return located;
   }
 
-  const watched = await registry.watch(entry, located.ref).current();
+  const watch = registry.watch(entry, located.ref);
+  watch.wasRead = true;
+  const watched = await watch.tracking.current();
   const read = afresh ? await cluster.actingAs(wanted.source.serviceAccount).read(located.ref) : watched;
   if (read.kind === "failed") return judged("unknown", read.message);
   const observed = read.kind === "found" ? read.object : null;
@@ -80,6 +83,27 @@ export async function situate(cluster: Cluster, registry: Registry, entry: Entry
   return { kind: "comparable", observed, openApi: located.openApi, awaits, observing: observes(wanted) };
 }
 
+/** Starts the watches of many objects of one kind in the same instant, so that they share a list, and waits for it. */
+export async function watchTogether(
+  cluster: Cluster,
+  registry: Registry,
+  entries: readonly Entry[],
+  isStopped: () => boolean,
+): Promise<void> {
+  const found = [];
+  for (const entry of entries) {
+    await giveWay();
+    if (isStopped()) return;
+    const { wanted } = entry;
+    const located = await locate(cluster, registry, entry);
+    if (located.kind === "located") found.push({ entry, wanted, ref: located.ref });
+  }
+  const watches = found
+    .filter(({ entry, wanted }) => entry.wanted === wanted)
+    .map(({ entry, ref }) => registry.watch(entry, ref));
+  await watches[0]?.tracking.current();
+}
+
 function whyNotPruned(registry: Registry, entry: Entry, observed: KubeObject): string | null {
   const { wanted, trackedUid } = entry;
   if (isBeingDeleted(observed)) return describeDeletion(observed);
@@ -100,7 +124,11 @@ function isChanging({ verdict, updatedAt = 0 }: Entry): boolean {
 
 type Located = Situation | { kind: "located"; ref: ObjectRef; openApi: JsonObject | null };
 
-async function locate(cluster: Cluster, registry: Registry, entry: Entry): Promise<Located> {
+function locate(cluster: Cluster, registry: Registry, entry: Entry): Promise<Located> {
+  return entry.wanted.claim === null ? locateDropped(cluster, entry) : locateHeld(cluster, registry, entry);
+}
+
+async function locateHeld(cluster: Cluster, registry: Registry, entry: Entry): Promise<Located> {
   const { ref, manifest, source, cluster: bound } = entry.wanted;
   if (bound !== cluster.name) {
     return judged(

@@ -6,8 +6,11 @@ import { databaseAnswers } from "./readiness";
 test("a database that hangs or is gone does not count as answering", async () => {
   const dataDir = folderForTest();
   const store = await openStore({ dataDir });
-  // The transaction holds SQLite's one connection.
-  expect(await store.transaction(() => databaseAnswers(store))).toBe(false);
+  const hanging = store.db.withPlugin({
+    transformQuery: ({ node }) => node,
+    transformResult: () => new Promise(() => {}),
+  });
+  expect(await databaseAnswers({ db: hanging })).toBe(false);
   expect(await databaseAnswers(store)).toBe(true);
   await store.close();
   expect(await databaseAnswers(store)).toBe(false);

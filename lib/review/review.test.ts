@@ -8,7 +8,7 @@ import { newObject, saveObjects } from "../store/desired";
 import { listHistory } from "../store/history";
 import { nextId } from "../store/ids";
 import { getObject, listObjects } from "../store/objects";
-import { savePlan } from "../store/plans";
+import { savePlans } from "../store/plans";
 import { getReconciliation, listReconciliations } from "../store/reconciliations";
 import { isMember, joinRevision } from "../store/revision-members";
 import { removeSource } from "../store/sources";
@@ -44,13 +44,8 @@ function plan(name, verdict, { writes = ["a"], sideEffects = [], doubt = null, b
   const reviewed = { digest: ["create", "update", "recreate"].includes(verdict) ? digest : null, basis };
   return store.transaction(async (transaction) => {
     await saveObjects(transaction, "app", "r1", { saved: [row], droppedIds: [] });
-    await savePlan(transaction, head, {
-      plan: body,
-      text: printJson(body),
-      summary: "",
-      resultHash: "",
-      finishedHash: null,
-    });
+    const memory = { finishedHash: null, trackedUid: null };
+    await savePlans(transaction, [{ head, verdict, text: printJson(body), summary: "", resultHash: "", ...memory }]);
     return followPlan(transaction, name, { plan: body, ...reviewed, doubt: doubt && { cause: doubt, message: "" } });
   });
 }

@@ -6,9 +6,9 @@ let sliceEnd = 0;
 let pause: Promise<void> | undefined;
 
 /** Await this between the steps of long work. It lets pages be served once all such work has had its slice of time. */
-export async function giveWay(): Promise<void> {
-  if (performance.now() < sliceEnd) return;
-  await (pause ??= setImmediate().then(() => {
+export function giveWay(): Promise<void> | undefined {
+  if (performance.now() < sliceEnd) return undefined;
+  return (pause ??= setImmediate().then(() => {
     pause = undefined;
     sliceEnd = performance.now() + SLICE_MS;
   }));

@@ -1,7 +1,6 @@
 const ROWS_A_STATEMENT = 500;
 
 /** Splits rows so that no statement passes the database's limit on parameters. */
-export function* chunksOf<Item>(items: readonly Item[]): Generator<Item[]> {
-  for (let start = 0; start < items.length; start += ROWS_A_STATEMENT)
-    yield items.slice(start, start + ROWS_A_STATEMENT);
+export function* chunksOf<Item>(items: readonly Item[], size: number = ROWS_A_STATEMENT): Generator<Item[]> {
+  for (let start = 0; start < items.length; start += size) yield items.slice(start, start + size);
 }

@@ -1,4 +1,5 @@
 import { createHash } from "node:crypto";
+import { setImmediate } from "node:timers/promises";
 import { groupOf, identityOf, type KubeObject, type ObjectRef } from "../manifest/identity";
 import { textAt } from "../manifest/json";
 import { printJson } from "../manifest/json-text";
@@ -38,6 +39,7 @@ export interface StoredObject extends ObjectHead, Desired {
 const HEAD_COLUMNS = ["id", "cluster", "claim", "manifest_hash", ...REF_COLUMNS] as const;
 const NOTE = ["metadata", "annotations", "driftgate.io/note"];
 const LONGEST_NOTE = 1000;
+const ROWS_AN_INSERT = 100;
 const NOT_PLANNED = "Not planned yet";
 const EMPTY_PLAN = printJson({
   verdict: "unknown",
@@ -79,10 +81,8 @@ export async function* loadObjects({ db, vault }: Reader, ids: readonly string[]
     for (const row of rows) {
       const { sealed_previous: sealed, previous_hash: hash } = row;
       const manifest = vault.unseal(row.sealed_manifest) as KubeObject;
-      const previous =
-        sealed === null || hash === null
-          ? null
-          : { hash, manifest: hash === row.manifest_hash ? manifest : (vault.unseal(sealed) as KubeObject) };
+      const earlier = hash === row.manifest_hash ? manifest : sealed !== null && (vault.unseal(sealed) as KubeObject);
+      const previous = hash !== null && earlier ? { hash, manifest: earlier } : null;
       const { finished_hash: finishedHash, tracked_uid: trackedUid, result_hash: resultHash } = row;
       yield { ...headOf(row), manifest, previous, finishedHash, trackedUid, resultHash };
     }
@@ -142,7 +142,9 @@ export async function saveObjects(
   for (const chunk of chunksOf(droppedIds)) {
     await db.updateTable("objects").set({ claim: null, result_hash: null }).where("id", "in", chunk).execute();
   }
-  for (const chunk of chunksOf(saved)) {
+  for (const chunk of chunksOf(saved, ROWS_AN_INSERT)) {
+    // Pages are served meanwhile, from the last commit.
+    await setImmediate();
     await db
       .insertInto("objects")
       .values(chunk.map((row) => ({ ...row, revision_id: revisionId })))
@@ -153,6 +155,12 @@ export async function saveObjects(
           note: row.ref("excluded.note"),
           manifest_hash: row.ref("excluded.manifest_hash"),
           sealed_manifest: row.ref("excluded.sealed_manifest"),
+          sealed_previous: row
+            .case()
+            .when("objects.previous_hash", "=", row.ref("objects.manifest_hash"))
+            .then(row.ref("objects.sealed_manifest"))
+            .else(row.ref("objects.sealed_previous"))
+            .end(),
           result_hash: null,
           orphaned_at: null,
         })),

@@ -9,11 +9,13 @@ import type { Desired, ObjectHead } from "./desired";
 import { appendHistory } from "./history";
 import { nextId } from "./ids";
 import { joinRevision } from "./revision-members";
+import { runEach } from "./run-each";
 import type { Reader, Transaction } from "./store";
 
 export interface PlanRecord {
-  plan: Plan;
-  /** `plan` as JSON. */
+  head: ObjectHead;
+  verdict: Verdict;
+  /** The plan as JSON. */
   text: string;
   summary: string;
   resultHash: string;
@@ -23,34 +25,54 @@ export interface PlanRecord {
   trackedUid: string | null;
 }
 
-/** False, with the plan left out, if the source has changed the object since `head`: that change is planned next. */
-export async function savePlan(
-  { db, vault, changed }: Transaction,
-  head: ObjectHead,
-  record: PlanRecord,
-): Promise<boolean> {
-  const { plan, text, summary, resultHash, previous, finishedHash, trackedUid } = record;
-  const row = db.updateTable("objects").where("id", "=", head.id);
-  const memory = {
-    finished_hash: finishedHash,
-    tracked_uid: trackedUid,
-    ...(previous && { previous_hash: previous.hash, sealed_previous: vault.seal(previous.manifest) }),
-  };
-  const { numUpdatedRows } = await row
-    .set({
-      verdict: plan.verdict,
-      plan: text,
-      summary,
-      result_hash: resultHash,
-      planned_at: new Date().toISOString(),
-      ...memory,
-    })
-    .where("manifest_hash", "=", head.hash)
-    .where("claim", head.claim === null ? "is" : "=", head.claim)
-    .executeTakeFirstOrThrow();
-  if (numUpdatedRows === 0n) await row.set(memory).execute();
+/** False for each plan that is left out because the source has changed the object since `head`: that is planned next. */
+export async function savePlans(transaction: Transaction, records: readonly PlanRecord[]): Promise<boolean[]> {
+  const { db, vault, changed } = transaction;
+  const now = new Date().toISOString();
+  const rows = records.map(({ head, verdict, text, summary, resultHash, previous, finishedHash, trackedUid }) => ({
+    id: head.id,
+    hash: head.hash,
+    claim: head.claim ?? "",
+    verdict,
+    text,
+    summary,
+    resultHash,
+    finishedHash,
+    trackedUid,
+    previousHash: previous?.hash ?? null,
+    sealedPrevious: previous && previous.hash !== head.hash ? vault.seal(previous.manifest) : null,
+  }));
+  const counts = await runEach(transaction, rows, (row) =>
+    db
+      .updateTable("objects")
+      .set(({ fn, val }) => ({
+        verdict: row.verdict,
+        plan: row.text,
+        summary: row.summary,
+        result_hash: row.resultHash,
+        planned_at: now,
+        finished_hash: row.finishedHash,
+        tracked_uid: row.trackedUid,
+        previous_hash: fn.coalesce(val(row.previousHash), "previous_hash"),
+        sealed_previous: fn.coalesce(val(row.sealedPrevious), "sealed_previous"),
+      }))
+      .where("id", "=", row.id)
+      .where("manifest_hash", "=", row.hash)
+      .where(({ fn, val }) => fn.coalesce("claim", val("")), "=", row.claim),
+  );
+  for (const { head, previous, finishedHash, trackedUid } of records.filter((_, index) => counts[index] === 0)) {
+    const earlier = previous && { previous_hash: previous.hash, sealed_previous: vault.seal(previous.manifest) };
+    const memory = { finished_hash: finishedHash, tracked_uid: trackedUid, ...earlier };
+    await db.updateTable("objects").set(memory).where("id", "=", head.id).execute();
+  }
   changed.add("objects").add("sources");
-  return numUpdatedRows > 0n;
+  return counts.map((count) => count > 0);
+}
+
+/** Those of a few hundred objects that have an open reconciliation. */
+export async function openAmong({ db }: Reader, objectIds: string[]): Promise<Set<string>> {
+  const rows = await db.selectFrom("reconciliations").select("object_id").where("open_for", "in", objectIds).execute();
+  return new Set(rows.map((row) => row.object_id));
 }
 
 export interface OpenReconciliation {

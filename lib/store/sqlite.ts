@@ -1,7 +1,8 @@
 import { closeSync, openSync } from "node:fs";
-import { SqliteAdapter, SqliteDialect, type Dialect, type SqliteDatabase } from "kysely";
+import { SqliteAdapter, SqliteDialect, type Dialect, type Driver, type SqliteDatabase } from "kysely";
 import Database from "libsql";
 import { lockFolder } from "./folder-lock";
+import { ReadBesideWriteDriver } from "./sqlite-driver";
 import { databaseIn, refuseNewerFile } from "./sqlite-file";
 
 type Statement = ReturnType<SqliteDatabase["prepare"]>;
@@ -20,15 +21,9 @@ export function openSqlite(dataDir: string): Dialect {
     const database = new Database(file);
     database.exec("pragma journal_mode = wal; pragma synchronous = full; pragma foreign_keys = on");
     database.exec("pragma busy_timeout = 5000; pragma cache_size = -16000");
-    return new TransactionalDialect({
-      database: {
-        prepare: preparer(database),
-        close() {
-          database.close();
-          unlock();
-        },
-      },
-    });
+    const reading = new Database(file);
+    reading.exec("pragma query_only = on; pragma busy_timeout = 5000; pragma cache_size = -8000");
+    return new FileDialect(connectionTo(database, unlock), connectionTo(reading));
   } catch (error) {
     unlock();
     throw error;
@@ -46,6 +41,29 @@ class TransactionalDialect extends SqliteDialect {
   override createAdapter(): SqliteAdapter {
     return new TransactionalAdapter();
   }
+}
+
+class FileDialect extends TransactionalDialect {
+  constructor(
+    private readonly writing: SqliteDatabase,
+    private readonly reading: SqliteDatabase,
+  ) {
+    super({ database: writing });
+  }
+
+  override createDriver(): Driver {
+    return new ReadBesideWriteDriver(this.writing, this.reading);
+  }
+}
+
+function connectionTo(database: Database.Database, afterClose?: () => void): SqliteDatabase {
+  return {
+    prepare: preparer(database),
+    close() {
+      database.close();
+      afterClose?.();
+    },
+  };
 }
 
 /** Preparing costs about as much as running, and a push runs the same few statements for every object. */
@@ -79,5 +97,5 @@ function storable(value: unknown): string | number | null {
 export function openMemorySqlite(): Dialect {
   const database = new Database(":memory:");
   database.exec("pragma temp_store = memory; pragma foreign_keys = off");
-  return new TransactionalDialect({ database: { prepare: preparer(database), close: () => void database.close() } });
+  return new TransactionalDialect({ database: connectionTo(database) });
 }

@@ -109,11 +109,21 @@ describe.each([
     expect((await next).done).toBe(true);
   });
 
+  test("a read does not wait for a transaction, and sees nothing of it before its commit", async () => {
+    const store = await open();
+    const names = () => store.db.selectFrom("clusters").select("name").execute();
+    const during = await store.transaction(async ({ db }) => {
+      await db.insertInto("clusters").values({ name: "new" }).execute();
+      return names();
+    });
+    expect([during, await names()]).toEqual([[], [{ name: "new" }]]);
+  });
+
   test("batched jobs keep their order, share commits, and are finished by close", async () => {
     const store = await open();
     const order = [];
     const transactions = new Set();
-    const jobs = Array.from({ length: 1200 }, (_, n) =>
+    const jobs = Array.from({ length: 2200 }, (_, n) =>
       store.batched(async (transaction) => {
         transactions.add(transaction);
         return order.push(n);

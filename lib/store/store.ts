@@ -27,12 +27,29 @@ export interface Transaction extends Reader {
 
 type Job<Result> = (transaction: Transaction) => Promise<Result>;
 
-const GATHER_MS = 10;
-const LARGEST_GROUP = 500;
+/** Does one thing for many items, and gives a result for each. */
+type BulkJob<Item, Result> = (transaction: Transaction, items: Item[]) => Promise<Result[]>;
+
+/** Work that will share a commit. */
+interface Group {
+  steps: { job: BulkJob<never, unknown>; items: unknown[] }[];
+  size: number;
+}
+
+const GATHER_MS = 3;
+/** A group that grows by this much in `GATHER_MS` is part of a flood, and waits for more. */
+const FLOOD = 10;
+const LARGEST_GROUP = 1000;
+
+async function runInOrder(transaction: Transaction, jobs: Job<unknown>[]): Promise<unknown[]> {
+  const results = [];
+  for (const job of jobs) results.push(await job(transaction));
+  return results;
+}
 
 export class Store implements Reader {
   readonly changes: ChangeFeed;
-  #gathering: { jobs: Job<unknown>[]; results: Promise<unknown[]> } | undefined;
+  #gathering: { group: Group; results: Promise<unknown[]> } | undefined;
   #committed: Promise<unknown> = Promise.resolve();
 
   constructor(
@@ -80,23 +97,34 @@ export class Store implements Reader {
    * Runs jobs in the order given, sharing one commit (an fsync) among those that come close together.
    * They share its failure too, so this is for work that is tried again.
    */
-  async batched<Result>(job: Job<Result>): Promise<Result> {
-    if (!this.#gathering || this.#gathering.jobs.length >= LARGEST_GROUP) {
-      const jobs: Job<unknown>[] = [];
-      const results = this.#commitSoon(jobs);
-      this.#gathering = { jobs, results };
-      this.#committed = Promise.allSettled([results]).then(() => undefined);
-    }
-    const index = this.#gathering.jobs.push(job) - 1;
-    return (await this.#gathering.results)[index] as Result;
+  batched<Result>(job: Job<Result>): Promise<Result> {
+    return this.batchedItem(runInOrder, job) as Promise<Result>;
   }
 
-  async #commitSoon(jobs: Job<unknown>[]): Promise<unknown[]> {
+  /** `batched`, where neighbouring items of the same job are handed to it together. */
+  batchedItem<Item, Result>(job: BulkJob<Item, Result>, item: Item): Promise<Result> {
+    if (!this.#gathering || this.#gathering.group.size >= LARGEST_GROUP) {
+      const group: Group = { steps: [], size: 0 };
+      const results = this.#commitSoon(group);
+      this.#gathering = { group, results };
+      this.#committed = Promise.allSettled([results]).then(() => undefined);
+    }
+    const { group, results } = this.#gathering;
+    const last = group.steps.at(-1);
+    if (last?.job === job) last.items.push(item);
+    else group.steps.push({ job, items: [item] });
+    const index = group.size++;
+    return results.then((all) => all[index] as Result);
+  }
+
+  async #commitSoon(group: Group): Promise<unknown[]> {
     await Promise.all([this.#committed, sleep(GATHER_MS)]);
-    if (this.#gathering?.jobs === jobs) this.#gathering = undefined;
+    for (let size = 0; group.size >= size + FLOOD && group.size < LARGEST_GROUP; await sleep(GATHER_MS))
+      size = group.size;
+    if (this.#gathering?.group === group) this.#gathering = undefined;
     return this.transaction(async (transaction) => {
       const results = [];
-      for (const job of jobs) results.push(await job(transaction));
+      for (const { job, items } of group.steps) results.push(...(await job(transaction, items as never[])));
       return results;
     });
   }

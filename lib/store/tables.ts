@@ -84,6 +84,7 @@ export interface Tables {
     orphaned_at: string | null;
     plan: string;
     sealed_manifest: string;
+    /** Not read while `previous_hash` is `manifest_hash`, which spares a second copy. */
     sealed_previous: string | null;
   };
   reconciliations: AddressColumns & {

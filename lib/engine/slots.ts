@@ -1,0 +1,34 @@
+/** Lets a few jobs run at once, in the order given. A free slot costs no promise, which p-queue's several would. */
+export class Slots {
+  readonly #waiting = new Set<() => void>();
+  readonly #awaitingRoom: (() => void)[] = [];
+  #taken = 0;
+
+  constructor(private readonly count: number) {}
+
+  /** Jobs that run or wait. */
+  get size(): number {
+    return this.#taken + this.#waiting.size;
+  }
+
+  /** Await it, and `release` when the job is over. */
+  take(): Promise<void> | undefined {
+    if (this.#taken === this.count) return new Promise((resolve) => this.#waiting.add(resolve));
+    this.#taken += 1;
+    return undefined;
+  }
+
+  release(): void {
+    const [next] = this.#waiting;
+    if (next) {
+      this.#waiting.delete(next);
+      next();
+    } else this.#taken -= 1;
+    if (this.#waiting.size === 0) for (const resolve of this.#awaitingRoom.splice(0)) resolve();
+  }
+
+  /** Resolves once no job waits. Whoever has many jobs awaits it between them, so that a lone job is not last in line. */
+  room(): Promise<void> | undefined {
+    return this.#waiting.size === 0 ? undefined : new Promise((resolve) => this.#awaitingRoom.push(resolve));
+  }
+}

@@ -1,0 +1,46 @@
+import { followPlan, type CurrentPlan } from "../review/follow-plan";
+import { giveWay } from "../sources/give-way";
+import { noteOrphaned } from "../store/leaving";
+import { openAmong, savePlans, type PlanRecord } from "../store/plans";
+import type { Transaction } from "../store/store";
+
+export interface PlanToStore extends PlanRecord {
+  current: CurrentPlan;
+  /** The object stays in the cluster without a source. */
+  orphaned: boolean;
+}
+
+const PLANS_A_STEP = 100;
+
+/** Stores plans, and moves their reconciliations with them. Gives the id of the one that each opened, if any. */
+export async function storePlans(transaction: Transaction, plans: PlanToStore[]): Promise<(string | null)[]> {
+  const opened = [];
+  for (const step of stepsOf(plans)) {
+    await giveWay();
+    const saved = await savePlans(transaction, step);
+    const open = await openAmong(
+      transaction,
+      step.map(({ head }) => head.id),
+    );
+    for (const [index, { head, current, orphaned, summary }] of step.entries()) {
+      if (saved[index] && orphaned) await noteOrphaned(transaction, head.id, summary);
+      const hasReview = saved[index] && (current.digest !== null || open.has(head.id));
+      if (hasReview) await giveWay();
+      opened.push(hasReview ? await followPlan(transaction, head.id, current) : null);
+    }
+  }
+  return opened;
+}
+
+/** No object is in a step twice, since a reconciliation copies the plan that is stored at that moment. */
+function* stepsOf(plans: PlanToStore[]): Generator<PlanToStore[]> {
+  const step = new Map<string, PlanToStore>();
+  for (const plan of plans) {
+    if (step.size === PLANS_A_STEP || step.has(plan.head.id)) {
+      yield [...step.values()];
+      step.clear();
+    }
+    step.set(plan.head.id, plan);
+  }
+  yield [...step.values()];
+}
