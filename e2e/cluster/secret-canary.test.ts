@@ -124,6 +124,7 @@ test("no planted value gets out by any route, page, event, export, notification,
       logLevel: "debug",
       clusters: [{ name: "prod", kubeconfig: cluster.kubeconfig }],
       roots: [root],
+      gatePort: 0,
       notifications: [
         { name: "hook", type: "webhook", url: receiver.url, secret: { env: "SIGNING" } },
         { name: "chat", type: "slack", url: { env: "SLACK" } },
@@ -198,6 +199,9 @@ test("no planted value gets out by any route, page, event, export, notification,
   const { version } = await api("POST /sources/{name}/rules", app, { rule, reason: "A hotfix" });
   await api("PUT /sources/{name}/rules", app, { rules: [], version });
   await api("DELETE /tokens/{id}", await api("POST /tokens", {}, { name: "ci", role: "viewer" }));
+
+  const gate = { type: "gate", mode: "hold", namespaces: [namespace], kinds: ["Secret"], failurePolicy: "Fail" };
+  await api("PUT /sources/{name}", { name: "gated" }, gate);
 
   await readEverything(recording, cookie, { preview });
   await api("DELETE /shares/{id}", (await api("GET /shares")).items[0]);

@@ -10,6 +10,8 @@ import type {
   DecisionKind,
   DecisionRequest,
   Delivery,
+  GateManifest,
+  GateManifestQuery,
   HistoryEntry,
   HistoryQuery,
   Identity,
@@ -104,6 +106,7 @@ export interface Facade {
   /** The delivery's signature is the whole authority. */
   deliverWebhook(source: string, delivery: Delivery): Promise<void>;
   refreshSource(caller: Identity, name: string): Promise<Source>;
+  gateManifest(caller: Identity, name: string, query: GateManifestQuery): Promise<GateManifest>;
 
   getRules(caller: Identity, source: string): Promise<SourceRules>;
   editRules(caller: Identity, source: string, edit: RulesEdit): Promise<SourceRules>;

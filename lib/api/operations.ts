@@ -166,6 +166,14 @@ export const OPERATIONS = {
     params: byName,
     response: contract.sourceSchema,
   },
+  "GET /sources/{name}/gate-manifest": {
+    id: "getGateManifest",
+    role: "admin",
+    summary: "Get the webhook configuration of a gate source. It holds the gate's secret path",
+    params: byName,
+    query: contract.gateManifestQuerySchema,
+    response: contract.gateManifestSchema,
+  },
 
   "GET /sources/{name}/rules": {
     id: "getRules",

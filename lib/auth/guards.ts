@@ -1,7 +1,7 @@
 import type { Identity } from "../api/contract";
 import { may, mayEverywhere, maySomewhere } from "../api/may";
 import { PARTICIPANT, refuseIf, requireRole, type Requirement } from "../api/requirement";
-import { whyNotAddRule, whyNotEditRules } from "../api/source-rights";
+import { whyNotAddRule, whyNotEditRules, whyNotManageSources } from "../api/source-rights";
 import { previewAsSeen } from "../store/as-seen";
 import { getObject } from "../store/objects";
 import { getReconciliationRow } from "../store/reconciliations";
@@ -99,6 +99,12 @@ export function guardsOf({ db, vault }: Reader): Guards {
         await call(caller, name);
         return sourceAsSeenBy(caller, await getSource(seenBy(caller), name));
       },
+    },
+    gateManifest: {
+      route: "GET /sources/{name}/gate-manifest",
+      // Whoever has the path can speak for the API server, in any of the gate's namespaces.
+      check: async (caller, name) =>
+        refuseIf(whyNotManageSources(caller, (await getSource(seenBy(caller), name)).cluster)),
     },
 
     getRules: {

@@ -7,6 +7,7 @@ import { guarded } from "../auth/guard";
 import { guardsOf } from "../auth/guards";
 import type { Access } from "../auth/open-access";
 import { createToken, revokeToken, tokensOf } from "../auth/tokens";
+import type { ClusterLink } from "../cluster/cluster";
 import type { Router } from "../engine/router";
 import type { FetchAccess } from "../fetch/access";
 import { scrape } from "../ops/metrics";
@@ -32,12 +33,16 @@ import { listShares } from "../store/shares";
 import { findSource, getSource, listSources } from "../store/sources";
 import type { Store } from "../store/store";
 import { compareTexts } from "./compare-texts";
+import type { GateListener } from "./gate-listener";
+import { gateManifest, withListenerState } from "./gate-manifest";
 import { manifestsIn } from "./pushed-manifests";
 import { markOf } from "./topic-marks";
 
 interface Parts extends Access {
   store: Store;
   engines: Router;
+  clusters: ClusterLink[];
+  listener: GateListener | undefined;
   fetching: FetchAccess;
   log: Logger;
   publicUrl: string | undefined;
@@ -45,7 +50,8 @@ interface Parts extends Access {
 }
 
 /** Whatever is read for a caller is read through `seenBy`. Whatever else they may do is settled by `guardsOf`. */
-export function createFacade({ store, engines, fetching, auth, provider, log, publicUrl, isReady }: Parts): Facade {
+export function createFacade(parts: Parts): Facade {
+  const { store, engines, listener, fetching, auth, provider, log, publicUrl, isReady } = parts;
   const live: LiveReader = { db: store.db, vault: store.vault, healthOf: (objects) => engines.healthOf(objects) };
   const seenBy = ({ grants }: Identity): LiveReader => withinScope(live, grants);
   async function seenThrough(link: string): Promise<LiveReader> {
@@ -60,7 +66,7 @@ export function createFacade({ store, engines, fetching, auth, provider, log, pu
     metrics: async () => ({
       name: "metrics.txt",
       type: "text/plain; version=0.0.4",
-      text: await scrape(store, engines),
+      text: await scrape(store, engines, listener ? [listener.metrics] : []),
     }),
 
     identify: (credentials) => auth.identify(credentials),
@@ -84,9 +90,13 @@ export function createFacade({ store, engines, fetching, auth, provider, log, pu
         signal,
       ),
 
-    listSources: (caller, query) => listSources(seenBy(caller), query),
-    getSource: (caller, name) => getSource(seenBy(caller), name),
-    putSource: (caller, name, settings) => engines.put(name, settings, caller),
+    async listSources(caller, query) {
+      const page = await listSources(seenBy(caller), query);
+      return { ...page, items: page.items.map((source) => withListenerState(source, listener)) };
+    },
+    getSource: async (caller, name) => withListenerState(await getSource(seenBy(caller), name), listener),
+    putSource: async (caller, name, settings) => withListenerState(await engines.put(name, settings, caller), listener),
+    gateManifest: async (caller, name, query) => gateManifest(await getSource(seenBy(caller), name), query, parts),
     deleteSource: (caller, name) => engines.of(name).sources.delete(name, caller),
     async pushManifests(caller, name, body, commit) {
       const { cluster } = await getSource(store, name);

@@ -3,16 +3,18 @@ import { createServer, isIPv6, type AddressInfo, type Server } from "node:net";
 
 type Address = { host: string; port: number };
 
+const FLAGS = { host: "--host", port: "--port" };
+
 /** Gives the URL at which this machine reaches the server, or fails with what to change. */
-export async function listen(server: Server, { host, port }: Address): Promise<URL> {
+export async function listen(server: Server, { host, port }: Address, flags: typeof FLAGS = FLAGS): Promise<URL> {
   try {
     await once(server.listen(port, host), "listening");
   } catch (cause) {
     const { code, message } = cause as NodeJS.ErrnoException;
     throw new Error(
       code === "EADDRINUSE"
-        ? `Port ${port} on ${host} is already in use. Stop what is using it, or choose another with --port.`
-        : `Cannot listen on port ${port} of ${host} (${code ?? message}). Check --host and --port.`,
+        ? `Port ${port} on ${host} is already in use. Stop what is using it, or choose another with ${flags.port}.`
+        : `Cannot listen on port ${port} of ${host} (${code ?? message}). Check ${flags.host} and ${flags.port}.`,
       { cause },
     );
   }

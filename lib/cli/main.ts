@@ -9,12 +9,14 @@ import { addBackupCommands } from "./backup-command";
 import { addConfigCommand } from "./config-command";
 import type { DemoOptions } from "./demo";
 import { addDiffCommand } from "./diff-command";
+import { addGateCommand } from "./gate-command";
 import { checkCanListen } from "./listen";
 import { readManifestFiles } from "./manifest-files";
 import { addPushCommand } from "./push-command";
 import { printable } from "./terminal";
 import type { ServeOptions } from "./serve";
 import {
+  gateOptions,
   parseNamespace,
   parseSourceName,
   parseText,
@@ -46,7 +48,7 @@ serverCommand("demo", "Start a local control plane with examples, and the dashbo
     await (await import("./demo")).runDemo(settings);
   });
 
-serverCommand("serve", "Start the dashboard on your own clusters", "info")
+const serve = serverCommand("serve", "Start the dashboard on your own clusters", "info")
   .optionsGroup("Cluster (one is required):")
   .addOption(setting("--config <file>", "driftgate.yaml, with clusters, sources and more").argParser(parseText))
   .addOption(setting("--kubeconfig <file>", "kubeconfig to use, at its current context").argParser(parseText))
@@ -78,9 +80,12 @@ serverCommand("serve", "Start the dashboard on your own clusters", "info")
     const manifests = options.filename && (await readManifestFiles(options.filename));
     await (await import("./serve")).runServe({ ...settings, manifests });
   });
+serve.optionsGroup("Gate:");
+for (const option of gateOptions()) serve.addOption(option);
 
 addDiffCommand(program);
 addPushCommand(program);
+addGateCommand(program);
 addConfigCommand(program);
 addBackupCommands(program);
 
@@ -94,12 +99,13 @@ function serverCommand(name: string, description: string, logLevel: string): Com
   );
 }
 
-/** The token and the key have no flags, since anyone on the machine can read a command line. */
+/** The token and the keys have no flags, since anyone on the machine can read a command line. */
 async function prepare<Options extends ServerSettings>(options: Options): Promise<Options> {
   const given = process.env.DRIFTGATE_ADMIN_TOKEN;
   const adminToken = given ? parseToken(given, "DRIFTGATE_ADMIN_TOKEN") : undefined;
   await checkCanListen(options);
-  return { ...options, adminToken, secretKey: process.env.DRIFTGATE_SECRET_KEY || undefined };
+  const { DRIFTGATE_SECRET_KEY: secretKey, DRIFTGATE_GATE_SECRET: gateSecret } = process.env;
+  return { ...options, adminToken, secretKey: secretKey || undefined, gateSecret: gateSecret || undefined };
 }
 
 try {

@@ -1,7 +1,6 @@
-import { createClient, type Client } from "../api/client";
+import type { Client } from "../api/client";
 import type { RevisionFlag } from "../api/contract";
 import { isApiError } from "../api/error";
-import { parseToken } from "../auth/admin-token";
 import { describeRef, type ObjectRef } from "../manifest/identity";
 import type { Verdict } from "../plan/plan";
 import { plural } from "../plan/wording";
@@ -11,6 +10,7 @@ import { readInput, type InputFlags } from "./manifest-input";
 import { describeCommit } from "./push-commit";
 import { statusOf, waitForOutcome } from "./push-wait";
 import { bodyOf } from "./pushed-manifests";
+import { clientOf } from "./server-client";
 import { print, printable, say, withProgress } from "./terminal";
 
 export interface PushFlags extends InputFlags {
@@ -34,7 +34,7 @@ const NEEDS = [
 export async function runPush(name: string, flags: PushFlags): Promise<number> {
   for (const [flag, needed] of NEEDS)
     if (flags[flag] && !flags[needed]) throw new Error(`--${flag} needs --${needed}.`);
-  const client = clientOf(flags.server);
+  const client = clientOf(flags.server, "a token that may write to the source");
   const manifests = await readInput(flags);
   const body = bodyOf(manifests);
   const query = flags.commit === undefined ? {} : await describeCommit(flags.commit);
@@ -72,15 +72,6 @@ function troublesOf(flags: RevisionFlag[], objects: (ObjectRef & { verdict: Verd
       .filter(({ verdict }) => verdict === "invalid" || verdict === "unknown")
       .map((object) => `${describeRef(object)} is ${object.verdict}: ${object.summary}`),
   ];
-}
-
-function clientOf(server: string): Client {
-  const url = URL.canParse(server) ? new URL(server) : undefined;
-  if (!url || !/^https?:$/.test(url.protocol) || url.username || url.password)
-    throw new Error("--server needs an http:// or https:// address with no credentials in it.");
-  const token = process.env.DRIFTGATE_TOKEN;
-  if (!token) throw new Error("Set DRIFTGATE_TOKEN to a token that may write to the source.");
-  return createClient({ url: url.origin, token: parseToken(token, "DRIFTGATE_TOKEN") });
 }
 
 async function ensureSource(client: Client, name: string, { create, namespace, server }: PushFlags): Promise<void> {

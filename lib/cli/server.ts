@@ -16,6 +16,7 @@ import { openPostgresStore } from "../store/postgres/open";
 import { openStore, type Store } from "../store/store";
 import { declareSources } from "./declared-sources";
 import { createFacade } from "./facade";
+import { openGateListener } from "./gate-listener";
 import { openHttpServer, type Handler } from "./http-server";
 import type { ServerSettings } from "./settings";
 
@@ -73,9 +74,12 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
       () => store.changes.close(),
     );
     await engines.start();
+    const admission = { admit: () => Promise.reject(new Error("Admission is not built yet.")) };
+    const listener = await openGateListener(options, { store, admission, log });
+    closers.push(() => listener?.close());
 
     const isReady = (): boolean => ready && (store.replicas?.session.isTrusted() ?? true);
-    const facade = createFacade({ store, engines, fetching, ...access, log, publicUrl, isReady });
+    const facade = createFacade({ store, engines, clusters, listener, fetching, ...access, log, publicUrl, isReady });
     installFacade(facade);
     http.serve(await startNext(http.url));
     const declaring = await declareSources(options.config, { engines, store, log });

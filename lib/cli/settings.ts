@@ -5,8 +5,16 @@ import type { Config } from "../config/schema";
 import { serverSchema, textSchema } from "../config/server";
 import { NAMESPACE_NAME } from "../sources/checks";
 
+export interface GateListenerSettings extends Pick<
+  Config,
+  "gatePort" | "gateHost" | "gateUrl" | "gateService" | "gateCertDir"
+> {
+  /** The gates' paths come from it. Without it, one is made and kept in the store. */
+  gateSecret?: string;
+}
+
 /** What `serve` and `demo` share. */
-export interface ServerSettings {
+export interface ServerSettings extends GateListenerSettings {
   host: string;
   /** 0 takes any free port. */
   port: number;
@@ -37,6 +45,19 @@ export function serverOptions(defaults: Pick<ServerSettings, "dataDir" | "logLev
     setting("--log-level <level>", "least severe level to log")
       .choices(serverSchema.shape.logLevel.options)
       .default(defaults.logLevel),
+  ];
+}
+
+export function gateOptions(): Option[] {
+  const { gateUrl, gateService } = serverSchema.shape;
+  return [
+    setting("--gate-port <number>", "port of the gate's HTTPS listener, which is off without it").argParser(parsePort),
+    setting("--gate-host <address>", "address that it listens on (default: 127.0.0.1)").argParser(parseText),
+    setting("--gate-url <url>", "where API servers reach it").argParser(parserOf(gateUrl)),
+    setting("--gate-service <namespace/name[:port]>", "Service by which its own cluster reaches it").argParser(
+      parserOf(gateService),
+    ),
+    setting("--gate-cert-dir <folder>", "holds tls.crt, tls.key and ca.crt (default: generated)").argParser(parseText),
   ];
 }
 

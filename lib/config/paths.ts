@@ -20,6 +20,7 @@ export function withAbsolutePaths(config: Config, folder: string): Config {
     ...withSecretFiles(rest),
     rules,
     dataDir: config.dataDir && absolute(config.dataDir),
+    gateCertDir: config.gateCertDir && absolute(config.gateCertDir),
     roots: config.roots.map(absolute),
     clusters: config.clusters.map((each) => ({ ...each, kubeconfig: each.kubeconfig && absolute(each.kubeconfig) })),
     sources: sources.map((source) => {

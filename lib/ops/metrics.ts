@@ -24,7 +24,7 @@ const HELP = {
 let ofProcess: Registry | undefined;
 
 /** Prometheus's text format. Labels hold only clusters' names and fixed words, so manifests cannot add a series. */
-export async function scrape(reader: Reader, engines: Engines): Promise<string> {
+export async function scrape(reader: Reader, engines: Engines, others: Registry[]): Promise<string> {
   if (!ofProcess) collectDefaultMetrics({ register: (ofProcess = new Registry()) });
   // Made anew each time, so that scrapes that overlap share nothing, and a cluster that has gone leaves nothing.
   const registry = new Registry();
@@ -68,7 +68,7 @@ export async function scrape(reader: Reader, engines: Engines): Promise<string> 
     for (const [outcome, count] of Object.entries(stats.writes)) writes.inc({ cluster, outcome }, count);
   });
   await Promise.all(measured);
-  return Registry.merge([registry, ofProcess]).metrics();
+  return Registry.merge([registry, ofProcess, ...others]).metrics();
 }
 
 interface Tally {

@@ -78,6 +78,8 @@ export async function startControlPlane(options: ControlPlaneOptions): Promise<C
       start("kube-controller-manager", [
         `--kubeconfig=${kubeconfig}`,
         `--controllers=${CONTROLLERS.join(",")}`,
+        // Each controller is then a user of its own, as in real clusters.
+        "--use-service-account-credentials",
         "--leader-elect=false",
         "--secure-port=0",
       ]);
