@@ -1,12 +1,23 @@
 import { queryOptions, type UseQueryOptions } from "@tanstack/react-query";
 import { api } from "@/components/live/api";
-import type { ReconciliationRow, Revision } from "@/lib/api/contract";
+import type { Page, ReconciliationRow, Revision } from "@/lib/api/contract";
 
 export function revisionQuery(id: string): UseQueryOptions<Revision, Error, Revision, string[]> {
   return queryOptions({
     queryKey: ["revision", id],
     queryFn: ({ signal }) => api("GET /revisions/{id}", { params: { id }, signal }),
     meta: { topics: ["reconciliations", "objects", "sources", "health"] },
+  });
+}
+
+type Rows = Page<ReconciliationRow>;
+
+/** A gate has no revisions, so its latest reconciliations stand in for one. */
+export function gateQuery(source: string): UseQueryOptions<Rows, Error, Rows, string[]> {
+  return queryOptions({
+    queryKey: ["gate", source],
+    queryFn: ({ signal }) => api("GET /reconciliations", { query: { source, order: "newest", limit: 1000 }, signal }),
+    meta: { topics: ["reconciliations"] },
   });
 }
 

@@ -1,7 +1,7 @@
 import { useMutation, useQueries, useQueryClient } from "@tanstack/react-query";
 import { useState } from "react";
 import type { DecisionKind, ProblemDocument, ReconciliationRow } from "@/lib/api/contract";
-import { followRows, revisionQuery } from "./follow-rows";
+import { followRows, gateQuery, revisionQuery } from "./follow-rows";
 import { sendBatch, type Outcome } from "./send-batch";
 
 interface Batch {
@@ -22,15 +22,23 @@ export function useBatch(decision: DecisionKind, rows: ReconciliationRow[], onDe
     async onSuccess(answered) {
       // States that were fetched before the decision must not pass for its outcome.
       await client.invalidateQueries({ queryKey: ["revision"] });
+      await client.invalidateQueries({ queryKey: ["gate"] });
       setOutcomes((earlier) => new Map([...(earlier ?? []), ...answered.map((one) => [one.id, one] as const)]));
       onDecided();
     },
   });
 
   // One request to a revision gives the state of any number of its reconciliations.
-  const revisionIds = outcomes ? [...new Set(rows.map(({ object }) => object.revisionId))] : [];
+  const revisionIds = outcomes ? [...new Set(rows.flatMap(({ object }) => object.revisionId ?? []))] : [];
   const revisions = useQueries({ queries: revisionIds.map(revisionQuery) });
-  const live = revisions.flatMap(({ data }) => data?.reconciliations ?? []);
+  const gates = outcomes
+    ? [...new Set(rows.flatMap(({ object }) => (object.requester === null ? [] : object.source)))]
+    : [];
+  const held = useQueries({ queries: gates.map(gateQuery) });
+  const live = [
+    ...revisions.flatMap(({ data }) => data?.reconciliations ?? []),
+    ...held.flatMap(({ data }) => data?.items ?? []),
+  ];
   const answered = rows.map((row) => {
     const outcome = outcomes?.get(row.id);
     return outcome && "state" in outcome ? { ...row, state: outcome.state, approval: outcome.approval ?? null } : row;

@@ -24,7 +24,7 @@ interface Props {
 export function DiffView({ plan, view, chosen, hrefWith }: Props): ReactNode {
   const { name } = TABS.find((tab) => tab.view === view) ?? TABS[0];
   const { compared, hint } = useMemo(
-    () => (name === "After" ? afterOf(plan) : { compared: plan, hint: plan.desired ? "in the manifest" : "absent" }),
+    () => (name === "After" ? afterOf(plan) : { compared: plan, hint: plan.desired ? "as asked for" : "absent" }),
     [plan, name],
   );
   const narrow = useMediaQuery("(max-width: 960px)");

@@ -2,6 +2,7 @@ import { CircleX, Hourglass, ShieldCheck, TriangleAlert } from "lucide-react";
 import type { ReactNode } from "react";
 import { Remark, Row } from "@/components/list/row";
 import { describeNeeds } from "@/components/policy/needs";
+import { describeWait } from "@/components/review/describe-wait";
 import { Age } from "@/components/ui/age";
 import { StateBadge } from "@/components/ui/badge";
 import type { ReconciliationRow } from "@/lib/api/contract";
@@ -16,7 +17,8 @@ interface Props {
 }
 
 export function InboxRow({ row, selected, onToggle }: Props): ReactNode {
-  const { id, object, state, message } = row;
+  const { id, object, state } = row;
+  const message = describeWait(row);
   const needs = describeNeeds(row);
   return (
     <Row

@@ -1,4 +1,4 @@
-import { StickyNote, type LucideIcon } from "lucide-react";
+import { Hand, StickyNote, type LucideIcon } from "lucide-react";
 import Link from "next/link";
 import type { ReactNode } from "react";
 import { VerdictBadge } from "@/components/ui/badge";
@@ -33,6 +33,11 @@ export function Row({ href, object, verdict, summary, checkbox, aside, children 
           </Link>{" "}
           <span className={styles.summary}>{summary}</span>
         </p>
+        {object.requester !== null && (
+          <Remark tone="grey" icon={Hand}>
+            Requested by {object.requester}
+          </Remark>
+        )}
         {object.note && (
           <Remark tone="grey" icon={StickyNote}>
             {object.note}

@@ -13,7 +13,7 @@ import styles from "./review.module.css";
 
 interface Props {
   object: ObjectRow;
-  revisionId: string;
+  revisionId: string | null;
   verdict: Verdict;
   status?: ReactNode;
   /** When the plan was made, and how far it was checked. */
@@ -55,9 +55,15 @@ export function ObjectHeader({
       <div className={styles.details}>
         <p className={styles.facts}>
           Cluster <b>{object.cluster}</b> · source <b>{object.source}</b> ·{" "}
-          <Link href={`/revisions/${revisionId}`} prefetch={false}>
-            revision
-          </Link>{" "}
+          {revisionId === null ? (
+            <>
+              requested by <b>{object.requester}</b>
+            </>
+          ) : (
+            <Link href={`/revisions/${revisionId}`} prefetch={false}>
+              revision
+            </Link>
+          )}{" "}
           {object.file !== null && (
             <>
               · file <b>{object.file}</b>{" "}

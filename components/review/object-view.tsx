@@ -71,6 +71,11 @@ export function ObjectView({ id, initialJson }: { id: string; initialJson: strin
           }
         >
           {keeping}
+          {object.requester !== null && object.reconciliationId === null && (
+            <Notice tone="grey" title="No write is held.">
+              The timeline has this requester’s earlier ones.
+            </Notice>
+          )}
           {whyUnreviewed && plan.fields.some(({ triggers }) => triggers) && (
             <Notice tone="grey" title="Nothing to approve.">
               {whyUnreviewed}

@@ -1,4 +1,4 @@
-import { CircleX, History, Hourglass } from "lucide-react";
+import { CircleX, Hand, History, Hourglass } from "lucide-react";
 import Link from "next/link";
 import { useSearchParams } from "next/navigation";
 import type { ReactNode } from "react";
@@ -6,6 +6,7 @@ import { hrefOf } from "@/components/ui/href";
 import { Notice } from "@/components/ui/notice";
 import type { Reconciliation } from "@/lib/api/contract";
 import { isApiError } from "@/lib/api/error";
+import { describeWait } from "./describe-wait";
 import { SuccessorNews } from "./successor-news";
 
 /** What has happened since the plan was made, and what became of the reader's last decision. */
@@ -49,9 +50,14 @@ export function Progress({
           {refusal.message}
         </Notice>
       )}
+      {object.requester !== null && state === "pending" && (
+        <Notice tone="grey" icon={Hand} title="Held at the gate.">
+          Driftgate writes nothing itself. Approving admits the requester’s next try of exactly this, once.
+        </Notice>
+      )}
       {waiting && (
         <Notice tone="blue" icon={Hourglass} role="alert" title="Not applied yet.">
-          {message ?? "Waiting for the cluster to confirm the write."}
+          {describeWait(reconciliation) ?? "Waiting for the cluster to confirm the write."}
         </Notice>
       )}
       {!waiting && message && (

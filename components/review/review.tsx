@@ -41,7 +41,16 @@ export function Review({ initialJson }: { initialJson: string }): ReactNode {
         }
         facts={
           <>
-            planned <Age at={createdAt} /> · {checkedAt === null ? "unverified" : <Checked at={checkedAt} />} ·{" "}
+            {object.requester === null ? (
+              <>
+                planned <Age at={createdAt} /> · {checkedAt === null ? "unverified" : <Checked at={checkedAt} />}
+              </>
+            ) : (
+              <>
+                first tried <Age at={createdAt} />
+              </>
+            )}{" "}
+            ·{" "}
             <Link href={`/objects/${object.id}`} prefetch={false}>
               object and timeline
             </Link>

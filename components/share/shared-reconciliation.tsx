@@ -31,7 +31,13 @@ export function SharedReconciliationView({ reconciliation, revisionHref }: Props
           </span>
         </div>
         <p>
-          Cluster <b>{object.cluster}</b> · planned <Age at={createdAt} />
+          Cluster <b>{object.cluster}</b> ·{" "}
+          {object.requester !== null && (
+            <>
+              requested by <b>{object.requester}</b> ·{" "}
+            </>
+          )}
+          planned <Age at={createdAt} />
           {revisionHref && (
             <>
               {" · "}

@@ -13,6 +13,7 @@ import type {
 import { ApiError } from "../api/error";
 import type { Cluster } from "../cluster/cluster";
 import { NO_ACCESS, type FetchAccess } from "../fetch/access";
+import { followHeld } from "../gate/follow-held";
 import { recordExpiries } from "../review/rule-expiry";
 import { withEdit, withRule } from "../sources/rules";
 import { Sources } from "../sources/sources";
@@ -166,6 +167,7 @@ export async function startEngine({
       ),
     stats: () => Promise.resolve({ planning: planner.backlog, watches: cluster.watches(), writes: context.writes }),
     startWriting() {
+      if (!writing) void followHeld(context, stopping.signal);
       writing ??= Promise.all([writer.run(), followClock(context, stopping.signal)]);
     },
     async stop() {

@@ -113,8 +113,8 @@ export class Registry {
   /** Reads a source from the store. Gives the ids whose plans may have changed, in any source. */
   async load(name: string): Promise<string[]> {
     const stored = await findSource(this.store, name);
-    // Another cluster's source is, to this engine, one that does not exist.
-    const source = stored?.cluster === this.cluster.name ? stored : undefined;
+    // Another cluster's source is, to this engine, one that does not exist. So is a gate, which has no manifests.
+    const source = stored?.cluster === this.cluster.name && stored.type !== "gate" ? stored : undefined;
     const heads = source ? await objectHeads(this.store, name) : [];
     const staleIds = heads
       .filter(({ id, hash, claim }) => this.get(id)?.wanted.hash !== hash || this.get(id)?.wanted.claim !== claim)

@@ -14,7 +14,12 @@ export const admissionRequestSchema = z.object({
   subResource: z.string().optional(),
   namespace: z.string().optional(),
   name: z.string().optional(),
-  userInfo: z.object({ username: z.string().default(""), groups: z.array(z.string()).nullish() }),
+  userInfo: z.object({
+    username: z.string().default(""),
+    uid: z.string().optional(),
+    groups: z.array(z.string()).nullish(),
+    extra: z.record(z.string(), z.array(z.string())).nullish(),
+  }),
   object,
   oldObject: object,
   options: object,
@@ -27,6 +32,8 @@ export interface AdmissionAnswer {
   message?: string;
   /** The HTTP status that the requester gets with a refusal. */
   code?: number;
+  /** The Kubernetes reason of a refusal, where clients branch on it. */
+  reason?: string;
   warnings?: string[];
 }
 

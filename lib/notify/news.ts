@@ -40,7 +40,7 @@ export async function newsOf(
     since.push({ event: "drift", summary, path: `/objects?source=${name}` });
   } else {
     const opened = await enteredSince(reader, name, told.entry_id, "pending");
-    if (opened.length > 0) since.push(ofReconciliations(name, "drift", opened));
+    if (opened.length > 0) since.push(ofReconciliations(name, source.type === "gate" ? "held" : "drift", opened));
   }
   if (since.length > 0) after.quiet_until = new Date(Date.now() + QUIET_MS).toISOString();
   return { source, news: [...news, ...since], after: { ...after, ...caughtUp } };
@@ -76,14 +76,15 @@ function ofRevision(source: Source, revision: Revision): News[] {
   ];
 }
 
-function ofReconciliations(source: string, event: "drift" | "write-failed", ids: string[]): News {
+function ofReconciliations(source: string, event: "drift" | "held" | "write-failed", ids: string[]): News {
   const [only] = ids.length === 1 ? ids : [];
   return {
     event,
-    summary:
-      event === "drift"
-        ? `Drift: ${plural(ids.length, "change")} to review.`
-        : `${plural(ids.length, "write")} failed.`,
+    summary: {
+      drift: `Drift: ${plural(ids.length, "change")} to review.`,
+      held: `${plural(ids.length, "write")} held for review.`,
+      "write-failed": `${plural(ids.length, "write")} failed.`,
+    }[event],
     path: only ? `/reconciliations/${only}` : `/?source=${source}`,
   };
 }

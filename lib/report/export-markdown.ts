@@ -13,7 +13,7 @@ const MAX_UNPLANNED = 20;
 export interface ExportedReconciliation {
   state: string;
   checkedAt: string | null;
-  object: ObjectRef & { cluster: string; source: string };
+  object: ObjectRef & { cluster: string; source: string; requester?: string | null };
   plan: Plan;
 }
 
@@ -45,9 +45,10 @@ export function reconciliationMarkdown(
 ): string {
   const written = plan.fields.filter((field) => field.triggers || field.class === "ride-along");
   const quiet = plan.fields.length - written.length;
+  const requester = object.requester ? ` · requested by ${code(object.requester)}` : "";
   const blocks = [
     `### Driftgate: ${plan.verdict} ${code(describeRef(object))}\n`,
-    `Cluster ${code(object.cluster)} · source ${code(object.source)} · ${state}\n`,
+    `Cluster ${code(object.cluster)} · source ${code(object.source)}${requester} · ${state}\n`,
     ...plan.impacts.map(({ message }) => `- **Impact:** ${prose(message)}`),
     ...plan.problems.map(
       ({ severity, message }) => `- **${severity === "error" ? "Error" : "Warning"}:** ${prose(message)}`,

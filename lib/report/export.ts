@@ -14,6 +14,8 @@ export type ExportFormat = keyof typeof EXPORT_FILES;
 /** `url` is the reconciliation's page, which the Markdown links to. */
 export function exportOf(reconciliation: ExportedReconciliation, format: ExportFormat, url: string): Exported {
   const { plan } = reconciliation;
+  if (reconciliation.object.requester && (format === "patch" || format === "kubectl"))
+    return { kind: "refused", reason: "Only its requester can make this write. Anyone else's would be held anew." };
   switch (format) {
     case "patch": {
       const text = `${printJson(plan.patch, 2)}\n`;

@@ -121,6 +121,11 @@ export class Sources {
       checkSettings(given, this.cluster.name);
       const before = await findSource(this.store, name);
       checkAuthority(before, declaredIn);
+      if (before && (before.type === "gate") !== (given.type === "gate"))
+        throw new ApiError(
+          "invalid-request",
+          `A gate cannot become another type of source, nor the reverse. Delete ${name} first.`,
+        );
       const [settings, oldValues] = [await unmasked(this.store, name, given), await inlineValues(this.store, name)];
       const sameFetching = before !== undefined && fetchingKey(withValues(before, oldValues)) === fetchingKey(settings);
       let load = manifests && pushed(manifests, by);

@@ -19,7 +19,7 @@ export async function saveAnnounced({ db }: Transaction, row: Announced): Promis
 /** Whether some manifest of the source has no plan yet. */
 export async function isPlanning({ db }: Reader, source: string): Promise<boolean> {
   const unplanned = db.selectFrom("objects").select("id").where("source", "=", source).where("result_hash", "is", null);
-  return (await unplanned.limit(1).executeTakeFirst()) !== undefined;
+  return (await unplanned.where("requester", "is", null).limit(1).executeTakeFirst()) !== undefined;
 }
 
 /** The id of the source's latest history entry. */

@@ -51,7 +51,7 @@ export async function listAudit(
         summary: row.summary,
         message: row.message && messageAsSeen({ grants }, row.message),
         source: row.source,
-        revisionId: row.revision_id,
+        revisionId: row.revision_id || null,
         reconciliationId: row.reconciliation_id,
         verdict: row.verdict,
         object:

@@ -89,7 +89,7 @@ export async function* loadObjects({ db, vault }: Reader, ids: readonly string[]
   }
 }
 
-export type NewObject = Omit<Tables["objects"], "revision_id">;
+export type NewObject = Omit<Tables["objects"], "revision_id" | "requester">;
 
 /** Every manifest is encrypted, since Secrets are not the only objects that hold credentials. */
 export function newObject(

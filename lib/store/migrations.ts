@@ -2,7 +2,7 @@ import { Migrator, sql, SqliteAdapter, type CreateTableBuilder, type Kysely, typ
 import { keepAppendOnly } from "./append-only";
 import type { Tables } from "./tables";
 
-const ADDRESS = "source revision_id cluster api_group api_version kind namespace name search";
+const ADDRESS = "source revision_id cluster api_group api_version kind namespace name search requester?";
 const FACETS = ["cluster", "source", "namespace", "kind", "verdict"];
 const SEARCHED = ["api_group", "name", "search"];
 const UNBOUNDED = ["namespace", "kind", ...SEARCHED];
@@ -52,7 +52,7 @@ async function createTables(db: Kysely<unknown>): Promise<void> {
       .addColumn("frozen", "integer", (column) => column.notNull())
       .addColumn("open_for", "text", (column) => column.unique())
       .$call(texts(`${ADDRESS} object_id state digest basis verdict summary successor_id? message?`))
-      .$call(texts("judge_at? votes? approval?"))
+      .$call(texts("judge_at? votes? approval? outcome?"))
       .$call(texts("created_at updated_at checked_at? impacts change digest_parts plan sealed_intent?")),
     schema
       .createTable("submissions")
@@ -101,6 +101,11 @@ async function createTables(db: Kysely<unknown>): Promise<void> {
     schema.createIndex("objects_by_verdict").on("objects").columns(["source", "verdict"]),
     onSqlite ? byName.columns(["name", "source"]) : byName.using("hash").column("name"),
     schema.createIndex("reconciliations_by_state").on("reconciliations").columns(["state", "id"]),
+    schema
+      .createIndex("reconciliations_by_requester")
+      .on("reconciliations")
+      .columns(["state", "requester", "id"])
+      .where(sql.ref("requester"), "is not", null),
     schema.createIndex("reconciliations_to_judge").on("reconciliations").columns(["state", "judge_at"]),
     schema.createIndex("reconciliations_by_object").on("reconciliations").columns(["object_id", "state", "id"]),
     // These two hold every column that a filter reads, so that counting never touches a row.

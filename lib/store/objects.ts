@@ -21,17 +21,18 @@ const OWN = [
   "summary",
   "note",
   "file",
+  "requester",
 ] as const;
 const COLUMNS = [...OWN.map((column) => `objects.${column}` as const), "reconciliations.id as open_id"] as const;
 
 export type ObjectColumns = Pick<Tables["objects"], (typeof OWN)[number]> & { open_id: string | null };
 
 export function objectRowOf(reader: Pick<Reader, "grants">, row: ObjectColumns): ObjectRow {
-  const { id, source, cluster, verdict, summary, note, file } = row;
+  const { id, source, cluster, verdict, summary, note, file, requester } = row;
   return objectAsSeen(reader, {
     id,
     source,
-    revisionId: row.revision_id,
+    revisionId: row.revision_id || null,
     cluster,
     ...refFrom(row),
     verdict,
@@ -39,6 +40,7 @@ export function objectRowOf(reader: Pick<Reader, "grants">, row: ObjectColumns):
     summary,
     note,
     file,
+    requester,
   });
 }
 

@@ -117,6 +117,7 @@ export async function freezePlan(
   const copied = await db
     .selectFrom("objects")
     .select(["source", "revision_id", "cluster", "api_group", ...REF_COLUMNS, "search", "verdict", "summary", "plan"])
+    .select("requester")
     .where("id", "=", objectId)
     .executeTakeFirstOrThrow();
   const id = nextId();
@@ -143,7 +144,7 @@ export async function freezePlan(
     })
     .execute();
   await joinRevision(transaction, objectId);
-  await appendHistory(transaction, [id], { type: "opened" });
+  await appendHistory(transaction, [id], { type: "opened", by: copied.requester ?? undefined });
   changed.add("reconciliations");
   return id;
 }

@@ -24,6 +24,7 @@ const DECISIONS = {
 const OWN = [
   ...(["id", "object_id", "source", "revision_id", "cluster", "api_version", "kind", "namespace", "name"] as const),
   ...([
+    "requester",
     "state",
     "digest",
     "verdict",

@@ -7,7 +7,7 @@ import type { Tables } from "./tables";
 
 const where = expressionBuilder<Tables, "objects" | "reconciliations">();
 
-/** Makes the open reconciliations of some objects members of those objects' revision. A member is one for good. */
+/** Makes the open reconciliations of some objects members of those objects' revision. A member is one for good. A gate has none. */
 async function join({ db, changed }: Transaction, objects: Expression<SqlBool>): Promise<void> {
   await db
     .insertInto("revision_members")
@@ -17,6 +17,7 @@ async function join({ db, changed }: Transaction, objects: Expression<SqlBool>):
         .selectFrom("objects")
         .innerJoin("reconciliations", "open_for", "objects.id")
         .select(["objects.revision_id", "reconciliations.id", where.val(nextId()).as("joined")])
+        .where("objects.requester", "is", null)
         .where(objects),
     )
     .onConflict((conflict) => conflict.doNothing())

@@ -47,6 +47,8 @@ export async function addSubmissions(
 }
 
 export async function submittersOf({ db }: Reader, objectId: string): Promise<Submitter[]> {
+  const object = await db.selectFrom("objects").select("requester").where("id", "=", objectId).executeTakeFirst();
+  if (object?.requester) return [asSubmitter(object.requester)];
   const rows = await db
     .selectFrom("submissions")
     .innerJoin("revisions", "revisions.id", "revision_id")
@@ -56,4 +58,10 @@ export async function submittersOf({ db }: Reader, objectId: string): Promise<Su
     .orderBy("submitter")
     .execute();
   return rows.flatMap(({ submitter }) => (submitter === null ? [] : [JSON.parse(submitter) as Submitter]));
+}
+
+/** A Kubernetes user is known to be a person only by an email address, before which the API server may put a prefix. */
+function asSubmitter(requester: string): Submitter {
+  const email = requester.includes("@") ? (requester.split(/[:#]/).at(-1) ?? null) : null;
+  return { person: `kubernetes:${requester}`, name: requester, email };
 }

@@ -14,6 +14,8 @@ export interface AddressColumns {
   name: string;
   /** What `q` searches, in lower case. */
   search: string;
+  /** At a gate, the Kubernetes user whose writes these are. `revision_id` is then empty. */
+  requester: string | null;
 }
 
 /** Columns hold only text and integers, which SQLite and PostgreSQL treat alike. Times are ISO 8601, in UTC. */
@@ -101,6 +103,8 @@ export interface Tables {
     approval: string | null;
     judge_at: string | null;
     frozen: 0 | 1;
+    /** At a gate, how to tell from the live object whether the write was made. */
+    outcome: string | null;
     /** A hash of the inputs from which this digest was last reached, or of those that a failure left behind. */
     basis: string;
     verdict: Verdict;

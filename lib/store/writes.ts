@@ -5,7 +5,7 @@ import type { Reader, Transaction } from "./store";
 
 const DUE_STATES = ["approved", "applying"] as const;
 
-/** A reconciliation that is approved and not frozen, or applying. */
+/** A reconciliation that is approved and not frozen, or applying. A gate's is its requester's to write. */
 export interface DueWrite {
   id: string;
   objectId: string;
@@ -20,6 +20,7 @@ export async function dueWrites({ db }: Reader, cluster: string): Promise<DueWri
     .where("state", "in", DUE_STATES)
     .where((row) => row.or([row("frozen", "=", 0), row("state", "=", "applying")]))
     .where("cluster", "=", cluster)
+    .where("requester", "is", null)
     .execute();
   return rows.map((row) => ({
     id: row.id,

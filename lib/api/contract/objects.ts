@@ -7,7 +7,7 @@ import { planSchema } from "./plans";
 export const objectRowSchema = z.object({
   id: z.string(),
   source: z.string(),
-  revisionId: z.string(),
+  revisionId: z.string().nullable().describe("Null at a gate, which has no revisions"),
   ...address.shape,
   verdict,
   reconciliationId: z.string().nullable(),
@@ -16,6 +16,7 @@ export const objectRowSchema = z.object({
     .string()
     .nullable()
     .describe("The file that it came from, within its repository or root. Null if it was pushed"),
+  requester: z.string().nullable().describe("At a gate, the Kubernetes user whose writes these are"),
   note: z.string().nullable().describe("The manifest's driftgate.io/note annotation: a line for the reviewer"),
 });
 export type ObjectRow = z.infer<typeof objectRowSchema>;

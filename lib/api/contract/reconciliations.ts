@@ -31,7 +31,7 @@ export const reconciliationRowSchema = z.object({
 export type ReconciliationRow = z.infer<typeof reconciliationRowSchema>;
 
 export const reconciliationSchema = reconciliationRowSchema.extend({
-  revisionId: z.string().describe("The last revision that asked for it"),
+  revisionId: z.string().nullable().describe("The last revision that asked for it. Null at a gate"),
   plan: planSchema,
   decisions: z.array(
     z.object({

@@ -56,7 +56,10 @@ export const sharedRowSchema = reconciliationRowSchema
     createdAt: true,
     updatedAt: true,
   })
-  .extend({ object: address, health: reconciliationRowSchema.shape.health.unwrap().pick({ status: true }).nullable() });
+  .extend({
+    object: address.extend({ requester: z.string().nullable() }),
+    health: reconciliationRowSchema.shape.health.unwrap().pick({ status: true }).nullable(),
+  });
 export type SharedRow = z.infer<typeof sharedRowSchema>;
 
 export const sharedReconciliationSchema = sharedRowSchema.extend({ plan: planSchema });

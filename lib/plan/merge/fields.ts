@@ -29,7 +29,7 @@ export function mergeFields(site: Site): Merged {
       witnesses: site.witnesses.map(
         (witness) => get(witness, field) ?? (childShape.keepsNull ? get(witness, field) : undefined),
       ),
-      implied: impliedBelow(site, field),
+      implied: site.context.verbatim ? undefined : impliedBelow(site, field),
       unselected: unselected.get(field),
       ownedWithParent: shape.atomic,
       whole: shape.atomic,

@@ -37,6 +37,8 @@ export interface MergeInput {
   removeUnowned?: boolean;
   /** Compare the whole object as one atomic value, whoever owns its fields. */
   whole?: boolean;
+  /** Desired is already defaulted, so what it lacks is really removed. */
+  verbatim?: boolean;
 }
 
 export interface MergeResult {
@@ -62,6 +64,7 @@ export function merge(input: MergeInput): MergeResult {
       observed,
       isBuiltIn: shape.type !== null,
       kubectlOmitted: (path) => lastApplied !== null && valueAt(lastApplied, path, shape) === undefined,
+      verbatim: input.verbatim ?? false,
       hasRecord: previous !== null,
       removesUnowned: input.removeUnowned ?? false,
       rederives: !input.keepDerived,
@@ -81,7 +84,7 @@ export function merge(input: MergeInput): MergeResult {
     frozen: false,
     claims: input.claims ?? [],
     rules: rootScope(input.rules ?? []),
-    kept: KEPT_BY_KIND.get(groupKindOf(desired)) ?? [],
+    kept: input.verbatim ? [] : (KEPT_BY_KIND.get(groupKindOf(desired)) ?? []),
   });
   return { candidate: value as KubeObject, differences };
 }
@@ -90,7 +93,8 @@ function mergeSite(site: Site): Merged {
   const { desired, observed } = site;
   if (equal(desired, observed)) return { value: observed, differences: [], held: false };
   const excused = excuse(site);
-  if (excused) return excused;
+  const isForeign = excused?.differences.some((difference) => difference.class === "foreign");
+  if (excused && !(site.context.verbatim && isForeign)) return excused;
   if (desired === undefined) return mergeLeftover(site, mergeChildren);
   if (observed === undefined) return mergeAddition(site);
   const sameForm = isObject(desired) ? isObject(observed) : Array.isArray(desired) && Array.isArray(observed);

@@ -14,6 +14,8 @@ export interface Context {
   desired: KubeObject;
   observed: KubeObject;
   isBuiltIn: boolean;
+  /** Whether desired is already defaulted. No default, kept value or owner then excuses a difference. */
+  verbatim: boolean;
   /** Whether kubectl's last-applied annotation is there and lacks the field at this path. */
   kubectlOmitted: (path: FieldPath) => boolean;
   /** Whether `earlier` is the desired state that was last in sync, and not only the last-applied annotation. */

@@ -1,0 +1,121 @@
+import type { Logger } from "pino";
+import type { GateSettings } from "../api/contract";
+import type { Cluster, ClusterLink } from "../cluster/cluster";
+import { absentCluster } from "../cluster/absent";
+import type { Fights } from "../fights/sighting";
+import { describeRef, refOf } from "../manifest/identity";
+import { printJson } from "../manifest/json-text";
+import { isSecret } from "../manifest/secret";
+import { expiryOf } from "../plan/rule";
+import { allRules } from "../sources/rules";
+import { findSource, type StoredSource } from "../store/sources";
+import type { Store } from "../store/store";
+import type { Admission, AdmissionAnswer, AdmissionRequest } from "./admission-review";
+import { generatedName } from "./allocated";
+import { Attempt } from "./attempt";
+import { compareWrite } from "./compare";
+import { isCleanUp, isOwnWrite } from "./exemptions";
+import { hold } from "./hold";
+import { hasRoomToRecord, record } from "./observe";
+import { isGatedRequester, writeIn } from "./read-request";
+import { confirmBy } from "./settle";
+import { Surroundings } from "./surroundings";
+import { stableRefOf, subjectOf, type GatedWrite } from "./write";
+
+interface Parts {
+  store: Store;
+  clusters: readonly ClusterLink[];
+  fights: Fights;
+  log: Logger;
+  /** Where the links in refusals lead. */
+  origin: string;
+}
+
+type Gate = StoredSource & GateSettings;
+
+const ADMITTED: AdmissionAnswer = { allowed: true };
+
+/** Each replica has a connection of its own to a cluster, from its first request on, and never writes through it. */
+export function createAdmission({
+  store,
+  clusters,
+  fights,
+  log,
+  origin,
+}: Parts): Admission & { close(): Promise<void> } {
+  const connections = new Map<string, { cluster: Cluster; around: Surroundings }>();
+  const recording = new Set<Promise<void>>();
+
+  function surroundingsOf({ cluster: name }: Gate): Surroundings {
+    let connection = connections.get(name);
+    if (!connection) {
+      const cluster = (clusters.find((link) => link.name === name) ?? absentCluster(name)).connect(() => false);
+      connection = { cluster, around: new Surroundings(cluster) };
+      connections.set(name, connection);
+    }
+    return connection.around;
+  }
+
+  /** Null if there is nothing to hold or record. */
+  async function attemptOf(gate: Gate, request: AdmissionRequest, write: GatedWrite): Promise<Attempt | null> {
+    const [around, ref, { userInfo }] = [surroundingsOf(gate), stableRefOf(write), request];
+    const lane = { source: gate.name, cluster: gate.cluster, ref, requester: userInfo.username };
+    const rules = allRules(gate).filter((rule) => expiryOf(rule) > Date.now());
+    const basis = store.vault.hash(printJson([gate.mode, rules]));
+    if (gate.mode === "observe" && !(await hasRoomToRecord(store, lane, basis))) return null;
+
+    const blind = write.verb === "update" && isSecret(write.before) && !(await around.mayReadSecret(userInfo, ref));
+    const seen = blind ? { ...write, blind } : write;
+    const compared = compareWrite(seen, await around.shapeOf(ref), rules);
+    if (!compared || (await isCleanUp(around, lane.requester, write, compared))) return null;
+    return new Attempt(lane, seen, compared, basis, store.vault);
+  }
+
+  async function decide(gate: Gate, request: AdmissionRequest, write: GatedWrite): Promise<AdmissionAnswer> {
+    if (gate.mode === "observe") {
+      const recorded: Promise<void> = attemptOf(gate, request, write)
+        .then((attempt) => (attempt ? record(store, attempt) : undefined))
+        .catch((err: unknown) => log.error({ source: gate.name, err }, "An admitted write could not be recorded"))
+        .finally(() => recording.delete(recorded));
+      recording.add(recorded);
+      return ADMITTED;
+    }
+    // Admission comes before the check that a name is free, and controllers rely on hearing that it is not.
+    if (write.verb === "create" && generatedName(write.after) === null) {
+      const ref = refOf(write.after);
+      if (await surroundingsOf(gate).exists(ref))
+        return { allowed: false, code: 409, reason: "AlreadyExists", message: `${describeRef(ref)} already exists.` };
+    }
+    const attempt = await attemptOf(gate, request, write);
+    return attempt ? hold({ store, origin, seesAll: gate.requesters === undefined }, attempt) : ADMITTED;
+  }
+
+  return {
+    async admit(name, request) {
+      const gate = await findSource(store, name);
+      if (gate?.type !== "gate")
+        return {
+          allowed: true,
+          warnings: [`Driftgate has no gate named ${name}, so its webhook configuration can go.`],
+        };
+      const around = surroundingsOf(gate);
+      const write = await writeIn(request, gate, around);
+      if (!write) return ADMITTED;
+      if (write.before && gate.mode === "hold") await confirmBy(store, name, write.before);
+      if (!isGatedRequester(gate, request)) return ADMITTED;
+      if (await isOwnWrite({ reader: store, cluster: gate.cluster, around }, request, write)) return ADMITTED;
+
+      const answer = await decide(gate, request, write);
+      if (answer.allowed && write.verb === "update") {
+        const { before, after } = write;
+        const place = { source: name, cluster: gate.cluster, ref: refOf(subjectOf(write)) };
+        fights.saw({ ...place, writer: request.userInfo.username, at: Date.now(), before, after, via: "gate" });
+      }
+      return answer;
+    },
+    async close() {
+      for (const { cluster } of connections.values()) cluster.close();
+      await Promise.all(recording);
+    },
+  };
+}

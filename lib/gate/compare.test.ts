@@ -1,0 +1,61 @@
+import { expect, test } from "vitest";
+import { bundledShape } from "../plan/bundled-shape";
+import { Vault } from "../store/vault";
+import { compareWrite } from "./compare";
+import { outcomeOf, progressOf } from "./outcome";
+
+const vault = new Vault("key");
+const pod = (spec, metadata = {}) => ({
+  apiVersion: "v1",
+  kind: "Pod",
+  metadata: { name: "web", namespace: "shop", uid: "1", ...metadata },
+  spec,
+});
+const running = (env, more = {}) =>
+  pod({ containers: [{ name: "web", env: Object.entries(env).map(([name, value]) => ({ name, value })) }], ...more });
+const update = (before, after, rules = []) =>
+  compareWrite({ verb: "update", before, after }, bundledShape(after), rules);
+const create = (after, rules = []) => compareWrite({ verb: "create", before: null, after }, bundledShape(after), rules);
+const CLOCK = [{ compare: "ignore", paths: ["spec.containers[*].env[name=AT]"] }];
+
+test("removing what a manifest may leave to the server triggers", () => {
+  const before = running({ A: "1" }, { nodeName: "one", dnsPolicy: "ClusterFirst", securityContext: {} });
+  const { fields } = update(before, running({ A: "1" })).plan();
+  expect(fields.map((field) => `${field.path} ${field.class}`)).toEqual([
+    "spec.nodeName removed",
+    "spec.dnsPolicy removed",
+    "spec.securityContext removed",
+  ]);
+});
+
+test("bookkeeping, status and finalizers do not", () => {
+  const after = {
+    ...pod({}, { resourceVersion: "9", generation: 2, finalizers: ["a/b"] }),
+    status: { phase: "Running" },
+  };
+  expect(update(pod({}), after)).toBeNull();
+});
+
+test("a write cannot earn a rule by adding the label that it matches", () => {
+  const rules = [{ compare: "ignore", match: { labels: { free: "yes" } }, paths: ["spec", "metadata.labels"] }];
+  const free = { labels: { free: "yes" } };
+  expect(update(pod({ hostname: "a" }), pod({ hostname: "b" }, free), rules).triggering).toHaveLength(2);
+  expect(update(pod({ hostname: "a" }, free), pod({ hostname: "b" }, free), rules)).toBeNull();
+});
+
+test("an ignored field is outside the terms of a create and of an update, and no other is", () => {
+  for (const termsOf of [
+    (env) => create(running(env), CLOCK).terms,
+    (env) => update(running({ A: "0", AT: "0" }), running(env), CLOCK).terms,
+  ]) {
+    expect(termsOf({ A: "1", AT: "1" })).toEqual(termsOf({ A: "1", AT: "2" }));
+    expect(termsOf({ A: "1", AT: "1" })).not.toEqual(termsOf({ A: "2", AT: "1" }));
+  }
+});
+
+test("the live object tells whether an update was made, whatever else has changed", () => {
+  const [before, after] = [running({ A: "0", AT: "0" }), running({ A: "1", AT: "1" })];
+  const outcome = outcomeOf({ verb: "update", before, after }, update(before, after, CLOCK).triggering, vault);
+  const lives = [running({ AT: "5", A: "1" }), running({ A: "0", AT: "5" }), running({ A: "7" }), null];
+  expect(lives.map((live) => progressOf(outcome, live, vault))).toEqual(["made", "not-made", "overtaken", "overtaken"]);
+});

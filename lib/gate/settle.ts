@@ -1,0 +1,66 @@
+import type { Read } from "../cluster/cluster";
+import { refOf, type KubeObject, type ObjectRef } from "../manifest/identity";
+import { reconsider } from "../review/enforce";
+import { closeHeld, findHeld, type Held } from "../store/gated";
+import type { Store } from "../store/store";
+import { moveState, type Transition } from "../store/transitions";
+import type { Vault } from "../store/vault";
+import { progressOf, type Outcome } from "./outcome";
+
+/** The API server gives a write 34 seconds at most, admission included. */
+export const IN_FLIGHT_MS = 35_000;
+/** A requester that still wants the write opens another reconciliation with its next try. */
+export const ABANDONED_MS = 7 * 24 * 60 * 60 * 1000;
+
+const NOT_STORED = "A try was admitted, but the API server did not store it. The approval holds for the next one.";
+const UNCONFIRMED = "A try was admitted, but Driftgate cannot tell whether it was stored";
+
+/** The live object that shows how far a held write has come. A generated name is known only once it is admitted. */
+export function watchedRefOf({ ref, state, outcome }: Held): ObjectRef | null {
+  const { name } = JSON.parse(outcome) as Outcome;
+  return name === ref.name || state === "applying" ? { ...ref, name } : null;
+}
+
+/** Where a held write's reconciliation goes, given the live object. Null if it stays. */
+export function moveFor(held: Held, read: Read, vault: Vault, now = Date.now()): Omit<Transition, "from"> | null {
+  const live = read.kind === "found" ? read.object : null;
+  const progress = read.kind === "failed" ? null : progressOf(JSON.parse(held.outcome) as Outcome, live, vault);
+  const age = now - held.updatedAt;
+  if (held.state === "applying") {
+    if (progress === "made") return { to: "applied", message: null };
+    if (age <= IN_FLIGHT_MS) return null;
+    if (progress === "not-made") return { to: "approved", message: NOT_STORED };
+    return read.kind === "failed"
+      ? { to: "failed", message: `${UNCONFIRMED}. ${read.message}` }
+      : { to: "superseded", message: `${UNCONFIRMED}, since the object has changed again.` };
+  }
+  if (progress === "made" || (progress === "overtaken" && !live)) return { to: "resolved", message: null };
+  if (progress === "overtaken") return { to: "superseded", message: null };
+  return age > ABANDONED_MS ? { to: "withdrawn", message: "Nothing happened to it for a week." } : null;
+}
+
+/** Does nothing if the reconciliation has moved since `held` was read. */
+export function settle(store: Store, held: Held, move: Omit<Transition, "from">): Promise<void> {
+  return store.transaction(async (transaction) => {
+    const [now] = await findHeld(transaction, { id: held.id });
+    if (now?.updatedAt !== held.updatedAt || now.state !== held.state) return;
+    const transition = { ...move, from: [held.state] };
+    if (move.to !== "approved" && move.to !== "failed") return closeHeld(transaction, held.id, transition);
+    await moveState(transaction, [held.id], transition);
+    await reconsider(transaction, [held.id]);
+  });
+}
+
+/**
+ * Confirms admitted writes from the old object of a later request, which may come before the watch has told. No write
+ * can then be undone, and made again on its approval.
+ */
+export async function confirmBy(store: Store, source: string, object: KubeObject): Promise<void> {
+  const { apiVersion, kind, namespace, name } = refOf(object);
+  for (const held of await findHeld(store, { source, kind, state: "applying" })) {
+    const ref = watchedRefOf(held);
+    if (ref?.name !== name || ref.namespace !== namespace || ref.apiVersion !== apiVersion) continue;
+    const move = moveFor(held, { kind: "found", object }, store.vault);
+    if (move?.to === "applied") await settle(store, held, move);
+  }
+}
