@@ -32,7 +32,7 @@ export function SharedReconciliationView({ reconciliation, revisionHref }: Props
         </div>
         <p>
           Cluster <b>{object.cluster}</b> ·{" "}
-          {object.requester !== null && (
+          {object.requester && (
             <>
               requested by <b>{object.requester}</b> ·{" "}
             </>

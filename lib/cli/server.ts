@@ -7,6 +7,7 @@ import { openAccess } from "../auth/open-access";
 import type { ClusterLink } from "../cluster/cluster";
 import { NO_CONFIG } from "../config/schema";
 import { Router } from "../engine/router";
+import { createAdmission } from "../gate/admit";
 import { startNotifier } from "../notify/notifier";
 import { noticeRestore } from "../ops/after-restore";
 import { startRetention } from "../ops/retention";
@@ -74,7 +75,9 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
       () => store.changes.close(),
     );
     await engines.start();
-    const admission = { admit: () => Promise.reject(new Error("Admission is not built yet.")) };
+    const url = publicUrl ?? http.url.origin;
+    const admission = createAdmission({ store, clusters, fights: { saw: () => undefined }, log, origin: url });
+    closers.push(() => admission.close());
     const listener = await openGateListener(options, { store, admission, log });
     closers.push(() => listener?.close());
 
@@ -88,7 +91,6 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
     engines.startWriting(declaring.doneOn);
     ready = true;
 
-    const url = publicUrl ?? http.url.origin;
     closers.push(await startNotifier({ store, log, destinations: options.config.notifications, origin: url }));
     const { retention } = options.config;
     if (retention) closers.push(await startRetention(store, retention.days, log));

@@ -57,7 +57,7 @@ export const sharedRowSchema = reconciliationRowSchema
     updatedAt: true,
   })
   .extend({
-    object: address.extend({ requester: z.string().nullable() }),
+    object: address.extend({ requester: z.string().nullish() }),
     health: reconciliationRowSchema.shape.health.unwrap().pick({ status: true }).nullable(),
   });
 export type SharedRow = z.infer<typeof sharedRowSchema>;
