@@ -1,7 +1,7 @@
 import type { Cluster, WriteOptions } from "../cluster/cluster";
 import { refOf, type KubeObject } from "../manifest/identity";
-import { textAt } from "../manifest/json";
-import { guardByMetadata, guardByVersion } from "../plan/guard";
+import { equal, textAt, type Json } from "../manifest/json";
+import { guardBesideStatus, guardByVersion } from "../plan/guard";
 import type { PatchOperation } from "../plan/plan";
 import type { Answer } from "../plan/question";
 import { sameSubstance, uidOf } from "./situation";
@@ -18,35 +18,41 @@ export function patchGuarded(
   patch: readonly PatchOperation[],
   options: WriteOptions,
 ): Promise<GuardedAnswer> {
-  return sendGuarded(cluster, observed, (latest, churning) => {
-    const guard = (churning ? guardByMetadata(latest) : null) ?? guardByVersion(latest);
-    return cluster.patch(refOf(observed), [...guard, ...patch], options);
-  });
+  return sendGuarded(
+    cluster,
+    observed,
+    (latest, tries) => (tries > 1 ? guardBesideStatus(latest, observed, patch) : guardByVersion(latest)),
+    (guard) => cluster.patch(refOf(observed), [...guard, ...patch], options),
+  );
 }
 
 /** A delete has no finer guard than the resourceVersion, so the last try under status churn holds only to the uid. */
 export function deleteGuarded(cluster: Cluster, observed: KubeObject): Promise<GuardedAnswer> {
-  let tries = 0;
-  return sendGuarded(cluster, observed, (latest) => {
-    const resourceVersion = ++tries < TRIES ? versionOf(latest) : undefined;
-    return cluster.delete(refOf(observed), { uid: uidOf(observed), resourceVersion }, { dryRun: false });
-  });
+  return sendGuarded(
+    cluster,
+    observed,
+    (latest, tries) => (tries < TRIES ? versionOf(latest) : undefined),
+    (resourceVersion) => cluster.delete(refOf(observed), { uid: uidOf(observed), resourceVersion }, { dryRun: false }),
+  );
 }
 
-async function sendGuarded(
+async function sendGuarded<Guard>(
   cluster: Cluster,
   observed: KubeObject,
-  send: (latest: KubeObject, churning: boolean) => Promise<Answer>,
+  guardOf: (latest: KubeObject, tries: number) => Guard,
+  send: (guard: Guard) => Promise<Answer>,
 ): Promise<GuardedAnswer> {
   let latest = observed;
   for (let tries = 1; tries <= TRIES; tries++) {
-    const answer = await send(latest, tries > 1);
+    const guard = guardOf(latest, tries);
+    const answer = await send(guard);
     if (!mayBeGuard(answer)) return answer;
 
     const read = await cluster.read(refOf(observed));
     if (read.kind !== "found" || !sameSubstance(read.object, observed)) break;
-    // Status cannot fail a `test` of metadata, so a second refusal that is no conflict is the server's own.
-    if (versionOf(read.object) === versionOf(latest) || (tries > 1 && answer.code !== 409)) return answer;
+    // A refusal is the server's own if the guard would still pass, unless it is a conflict with a change of status.
+    const isConflict = answer.code === 409 && versionOf(read.object) !== versionOf(latest);
+    if (!isConflict && equal(guardOf(read.object, tries) as Json, guard as Json)) return answer;
     latest = read.object;
   }
   return { kind: "moved" };

@@ -10,9 +10,9 @@ const QUOTA_PATIENCE_MS = 60_000;
 
 /**
  * Decides from the cluster what became of a write: after a crash, after a lost answer, or after the delete of a
- * recreate, which it then finishes. It can be called any number of times.
+ * recreate, which it then finishes. It can be called any number of times. Null if the object shows no sign of the write.
  */
-export async function settle(attempt: Attempt, intent: Intent): Promise<Outcome> {
+export async function settle(attempt: Attempt, intent: Intent): Promise<Outcome | null> {
   const { cluster, store } = attempt.context;
   if (intent.cluster !== cluster.fingerprint) {
     return waiting(
@@ -26,15 +26,15 @@ export async function settle(attempt: Attempt, intent: Intent): Promise<Outcome>
   const { recreate, prunes } = intent;
   if (prunes !== undefined) {
     const survives = observed && uidOf(observed) === prunes && !isBeingDeleted(observed);
-    return survives ? attempt.unwritten() : attempt.applied(intent);
+    return survives ? null : attempt.applied(intent);
   }
   if (recreate && !observed) return createAnew(attempt, intent, recreate);
   if (recreate && observed && uidOf(observed) === recreate.uid) {
-    if (!isBeingDeleted(observed)) return attempt.unwritten();
+    if (!isBeingDeleted(observed)) return null;
     return waiting(`${describeDeletion(observed)} Its replacement is created once it is gone.`);
   }
   if (recreate?.refusal !== undefined) return attempt.putBack(recreate.refusal);
-  if (substanceHash(store, observed) === intent.before) return attempt.unwritten();
+  if (substanceHash(store, observed) === intent.before) return null;
   return judgeChanged(attempt, intent, observed);
 }
 

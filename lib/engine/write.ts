@@ -1,12 +1,14 @@
 import type { Cluster } from "../cluster/cluster";
 import type { KubeObject } from "../manifest/identity";
 import type { Write } from "../plan/plan";
-import { isClearToWrite } from "../review/enforce";
+import { isClearToResend, isClearToWrite } from "../review/enforce";
 import { covers } from "../review/follow-plan";
-import { findOpen } from "../store/plans";
-import { substanceHash, targetOf } from "./assess";
+import { findOpen, type OpenReconciliation } from "../store/plans";
+import { substanceHash, targetOf, type Assessment } from "./assess";
 import { reasonOf, waiting, type Attempt, type Intent, type Outcome } from "./attempt";
+import type { Context } from "./context";
 import { deleteGuarded, patchGuarded, type GuardedAnswer } from "./guarded";
+import type { Entry } from "./registry";
 import { settle } from "./settle";
 import { uidOf } from "./situation";
 
@@ -14,7 +16,7 @@ import { uidOf } from "./situation";
 export async function advance(attempt: Attempt): Promise<Outcome> {
   const open = await findOpen(attempt.context.store, attempt.due.objectId);
   if (open?.id !== attempt.due.id) return { kind: "over" };
-  if (open.state === "applying") return settle(attempt, open.intent as Intent);
+  if (open.state === "applying") return resume(attempt, open);
   return open.state === "approved" ? writeApproved(attempt) : { kind: "over" };
 }
 
@@ -24,39 +26,83 @@ async function writeApproved(attempt: Attempt): Promise<Outcome> {
   if (!entry) return { kind: "again" };
 
   // Storing the fresh plan supersedes or resolves the reconciliation if the approval no longer holds.
-  const { wanted, situation, plan, doubt, digest, write } = await planner.planAfresh(entry);
+  const fresh = await planner.planAfresh(entry);
   const open = await findOpen(context.store, due.objectId);
   if (open?.id !== due.id || open.state !== "approved") return { kind: "over" };
 
+  const { wanted, situation, plan, doubt } = fresh;
   if (plan.verdict === "unknown") return waiting(plan.problems.map(({ message }) => message).join(" "));
-  const { observed } = situation;
-  const target = targetOf(entry, wanted);
   if (doubt && doubt.cause !== "quota") {
-    const reason = reasonOf({ kind: "unavailable", doubt }, target.desired, observed);
+    const reason = reasonOf({ kind: "unavailable", doubt }, targetOf(entry, wanted).desired, situation.observed);
     return doubt.cause === "forbidden" ? attempt.failed(reason) : waiting(reason);
   }
-  if (!digest || !write || !covers(open, digest) || entry.wanted !== wanted) return { kind: "again" };
-  // Another source may have claimed it while the dry run was out.
-  if (context.registry.rivalOf(entry)) return { kind: "again" };
+  if (!isPaidFor(context, entry, open, fresh)) return { kind: "again" };
   if (!(await isClearToWrite(context.store, due.id, plan))) return { kind: "over" };
+  return (await carryOut(attempt, entry, fresh, "approved")) ?? attempt.unwritten();
+}
 
+/**
+ * A request that timed out, or whose sender was killed, can still take effect after the object was found untouched.
+ * So the intent is kept while the write is checked and sent again, and the guards let only one of the two through.
+ */
+async function resume(attempt: Attempt, open: OpenReconciliation): Promise<Outcome> {
+  const intent = open.intent as Intent;
+  const outcome = (await settle(attempt, intent)) ?? (await resend(attempt, open)) ?? (await settle(attempt, intent));
+  return outcome ?? attempt.unwritten();
+}
+
+/** Null if nothing was written. */
+async function resend(attempt: Attempt, open: OpenReconciliation): Promise<Outcome | null> {
+  const { context, planner, due } = attempt;
+  const entry = context.registry.get(due.objectId);
+  if (!entry) return null;
+  const fresh = await planner.planAfresh(entry);
+  if ((fresh.doubt && fresh.doubt.cause !== "quota") || !isPaidFor(context, entry, open, fresh)) return null;
+  return (await isClearToResend(context.store, due.id, fresh.plan))
+    ? carryOut(attempt, entry, fresh, "applying")
+    : null;
+}
+
+type Writable = Assessment & { write: Write };
+
+function isPaidFor(
+  { registry }: Context,
+  entry: Entry,
+  open: OpenReconciliation,
+  fresh: Assessment,
+): fresh is Writable {
+  const { digest, write, wanted } = fresh;
+  // Another source may have claimed it while the dry run was out.
+  return (
+    digest !== null && write !== null && covers(open, digest) && entry.wanted === wanted && !registry.rivalOf(entry)
+  );
+}
+
+/** Stores the intent, and then sends the write. Null if the object is no longer the one that was planned from. */
+async function carryOut(
+  attempt: Attempt,
+  entry: Entry,
+  { wanted, situation: { observed }, write }: Writable,
+  from: "approved" | "applying",
+): Promise<Outcome | null> {
+  const { cluster, store } = attempt.context;
   const intent: Intent = {
-    cluster: context.cluster.fingerprint,
+    cluster: cluster.fingerprint,
     account: wanted.source.serviceAccount,
-    target,
+    target: targetOf(entry, wanted),
     desired: { manifest: wanted.manifest, hash: wanted.hash },
-    before: substanceHash(context.store, observed),
+    before: substanceHash(store, observed),
     ...(write.verb === "delete" && observed && { prunes: uidOf(observed) }),
     ...(write.verb === "recreate" &&
       observed && { recreate: { uid: uidOf(observed), object: write.object, previous: write.previous } }),
   };
-  if (!(await attempt.intend(intent, "approved"))) return { kind: "over" };
+  if (!(await attempt.intend(intent, from))) return { kind: "over" };
 
-  const answer = await send(context.cluster.actingAs(intent.account), write, observed);
+  const answer = await send(cluster.actingAs(intent.account), write, observed);
   if (answer.kind === "accepted") return intent.recreate ? settle(attempt, intent) : attempt.applied(intent);
-  if (answer.kind === "moved") return attempt.unwritten();
+  if (answer.kind === "moved") return null;
 
-  const reason = reasonOf(answer, target.desired, observed);
+  const reason = reasonOf(answer, intent.target.desired, observed);
   const cause = answer.kind === "unavailable" ? answer.doubt.cause : "refused";
   // The write may have arrived, so it stays `applying` until the cluster shows whether it did.
   if (cause === "outage") return waiting(reason);

@@ -20,7 +20,7 @@ function patchInside(from: Json, to: Json, path: string): PatchOperation[] | nul
   if (Array.isArray(from) && Array.isArray(to)) return patchItems(from, to, path);
   if (!isObject(from) || !isObject(to)) return null;
   return [...new Set([...Object.keys(from), ...Object.keys(to)])].flatMap((key) =>
-    patchBetween(get(from, key), get(to, key), `${path}/${key.replaceAll("~", "~0").replaceAll("/", "~1")}`),
+    patchBetween(get(from, key), get(to, key), path + pointerOf([key])),
   );
 }
 
@@ -47,6 +47,10 @@ function patchItems(from: Json[], to: Json[], path: string): PatchOperation[] | 
   }
   flush();
   return operations;
+}
+
+export function pointerOf(keys: readonly string[]): string {
+  return keys.map((key) => `/${key.replaceAll("~", "~0").replaceAll("/", "~1")}`).join("");
 }
 
 /** The keys of a JSON Pointer. */

@@ -1,6 +1,6 @@
 import { entriesAt, get, isObject, textAt, type Json, type JsonObject } from "../manifest/json";
 import { parsePath } from "../plan/field-path";
-import { keysOfPointer } from "../plan/patch";
+import { keysOfPointer, pointerOf } from "../plan/patch";
 import type { Field, PatchOperation, Plan } from "../plan/plan";
 
 /**
@@ -89,5 +89,5 @@ function partsOf(value: Json): [string, Json][] {
 }
 
 function pointerTo(parent: string, key: string): string {
-  return `${parent}/${key.replaceAll("~", "~0").replaceAll("/", "~1")}`;
+  return parent + pointerOf([key]);
 }

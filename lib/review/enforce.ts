@@ -9,7 +9,7 @@ import type { Candidate, Standing } from "../store/approvals";
 import { chunksOf } from "../store/chunks";
 import { storedPolicies } from "../store/declarations";
 import { appendHistory } from "../store/history";
-import type { Store, Transaction } from "../store/store";
+import type { Reader, Store, Transaction } from "../store/store";
 import { submittersOf } from "../store/submissions";
 import { moveState } from "../store/transitions";
 
@@ -68,6 +68,15 @@ export async function isClearToWrite(store: Store, id: string, fresh: Plan): Pro
   return standing?.state === "approved" && !standing.approval?.frozen;
 }
 
+/** The same question about a write that is under way. It moves nothing, whatever the answer. */
+export async function isClearToResend(reader: Reader, id: string, fresh: Plan): Promise<boolean> {
+  const [candidate] = await findCandidates(reader, [id], ["applying"]);
+  if (!candidate) return false;
+  const { near, facts } = await caseOf(reader, await storedPolicies(reader), candidate, fresh);
+  const { approval, lapsed } = judge(near, { ...facts, votes: candidate.votes }, Date.now());
+  return lapsed.length === 0 && approval.needs === null && !approval.frozen;
+}
+
 function moveOf(
   { state, standing: before }: Candidate,
   { votes, approval }: Standing,
@@ -86,13 +95,8 @@ async function standingOf(
   now: number,
   { vote: given, fresh }: News,
 ): Promise<Standing> {
-  const { id, objectId, place, state } = candidate;
-  const near = policies.filter((policy) => matchesPlace(policy, place));
-  const facts: Omit<Case, "votes"> = {
-    place,
-    plans: near.length > 0 ? [...(await plansOf(transaction, id)), ...(fresh ? [fresh] : [])] : [],
-    submitters: near.some((policy) => policy.notBySubmitter) ? await submittersOf(transaction, objectId) : [],
-  };
+  const { id, objectId, state } = candidate;
+  const { near, facts } = await caseOf(transaction, policies, candidate, fresh);
   let { votes } = candidate;
   let judgement = judge(near, { ...facts, votes }, now);
   for (const { vote, reason } of judgement.lapsed) {
@@ -121,6 +125,18 @@ async function standingOf(
   }
   const { approval, changesAt } = judgement;
   return { votes, approval: approval.policies.length > 0 ? approval : null, changesAt };
+}
+
+async function caseOf(
+  reader: Reader,
+  policies: Policy[],
+  { id, objectId, place }: Candidate,
+  fresh: Plan | undefined,
+): Promise<{ near: Policy[]; facts: Omit<Case, "votes"> }> {
+  const near = policies.filter((policy) => matchesPlace(policy, place));
+  const plans = near.length > 0 ? [...(await plansOf(reader, id)), ...(fresh ? [fresh] : [])] : [];
+  const submitters = near.some((policy) => policy.notBySubmitter) ? await submittersOf(reader, objectId) : [];
+  return { near, facts: { place, plans, submitters } };
 }
 
 async function restraintOn(

@@ -27,11 +27,15 @@ interface StandingColumns {
 }
 
 /** Takes one chunk of ids. */
-export async function findCandidates({ db }: Reader, ids: readonly string[]): Promise<Candidate[]> {
+export async function findCandidates(
+  { db }: Reader,
+  ids: readonly string[],
+  states: readonly ReconciliationState[] = JUDGED_STATES,
+): Promise<Candidate[]> {
   const rows = await db
     .selectFrom("reconciliations")
     .where("id", "in", ids)
-    .where("state", "in", JUDGED_STATES)
+    .where("state", "in", states)
     .select(["id", "object_id", "state", "cluster", "source", ...REF_COLUMNS, "votes", "approval", "judge_at"])
     .execute();
   return rows.map(({ id, state, cluster, source, approval, judge_at, ...row }) => ({
