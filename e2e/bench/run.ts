@@ -8,12 +8,13 @@ import { batch } from "./sections/batch";
 import { diff } from "./sections/diff";
 import { large } from "./sections/large";
 import { latency } from "./sections/latency";
+import { limits } from "./sections/limits";
 import { review } from "./sections/review";
 import { streams } from "./sections/streams";
 import { untracked } from "./sections/untracked";
 
 /** They run in this order. Those that need the large fleet come last, since it stays in the cluster. */
-const SECTIONS: Record<string, Section> = { diff, review, streams, batch, large, latency, untracked };
+const SECTIONS: Record<string, Section> = { diff, review, streams, limits, batch, large, latency, untracked };
 
 const chosen = process.env.BENCH_SECTIONS?.split(",") ?? Object.keys(SECTIONS);
 const unknown = chosen.find((name) => !Object.hasOwn(SECTIONS, name));

@@ -67,3 +67,30 @@ test("refuses by Content-Length, without waiting for the body", async () => {
   const request = { body: new ReadableStream(), headers: { "content-length": String(128 * MIB + 1) } };
   await expect(read("PUT /sources/{name}/manifests", request)).rejects.toThrow(/up to 128 MiB/);
 });
+
+test("brackets and commas in a text are not counted, and a batch of the largest size is taken", async () => {
+  const items = Array(100_000).fill({ id: "1", digest: '\\"[{,', confirm: "\\" });
+  const { body } = await read("POST /reconciliations/approve", {
+    body: JSON.stringify({ items, comment: "[".repeat(99) }),
+  });
+  expect(body.items).toHaveLength(100_000);
+});
+
+test("stalled uploads use up the room of their own operation alone, and give it back when they end", async () => {
+  const route = "PUT /sources/{name}";
+  const controllers = [];
+  const stalled = Array.from({ length: 64 }, () => {
+    const body = new ReadableStream({
+      start: (controller) => void (controllers.push(controller), controller.enqueue(new Uint8Array(MIB))),
+    });
+    return read(route, { body }).catch((error) => error.message);
+  });
+  await new Promise(setImmediate);
+  const body = '{"type": "push"}';
+  await expect(read(route, { body })).rejects.toMatchObject({ problem: { status: 503, retryAfterSeconds: 5 } });
+  await expect(read("POST /reconciliations/approve", { body: '{"items": []}' })).resolves.toBeDefined();
+
+  for (const controller of controllers) controller.error(new Error("aborted"));
+  expect(new Set(await Promise.all(stalled))).toEqual(new Set(["The body was cut off."]));
+  await expect(read(route, { body })).resolves.toMatchObject({ body: { type: "push" } });
+});

@@ -1,9 +1,9 @@
 import { z } from "zod";
-import { parseJson } from "../manifest/json-text";
+import { readBytes } from "./body-bytes";
+import { jsonOf } from "./body-json";
 import { ApiError } from "./error";
-import { MIB, type Operation } from "./operations";
+import type { Operation } from "./operations";
 
-const MAX_DEPTH = 64;
 const MAX_ISSUES_SHOWN = 5;
 const MAX_ERRORS_LISTED = 100;
 
@@ -40,53 +40,11 @@ function isList(schema: unknown): boolean {
   return (schema instanceof z.ZodOptional ? schema.unwrap() : schema) instanceof z.ZodArray;
 }
 
-async function readBody({ body, maxBodyBytes = MIB }: Operation, request: Request): Promise<unknown> {
+async function readBody(operation: Operation, request: Request): Promise<unknown> {
+  const { body } = operation;
   if (body === undefined) return undefined;
-  const bytes = await readBytes(request, maxBodyBytes);
+  const bytes = await readBytes(operation, request);
   return body === "bytes" ? bytes : check(body, jsonOf(bytes), "body");
-}
-
-async function readBytes({ headers, body }: Request, limit: number): Promise<Uint8Array> {
-  const size = limit < MIB ? `${limit / 1024} KiB` : `${limit / MIB} MiB`;
-  const tooLarge = new ApiError("too-large", `This operation takes a body of up to ${size}.`);
-  if (Number(headers.get("content-length")) > limit) throw tooLarge;
-
-  return new Promise((resolve, reject) => {
-    const chunks: Uint8Array[] = [];
-    let length = 0;
-    // Past the limit, the rest is read and dropped. Many clients look at the answer only once they have sent everything.
-    const sink = new WritableStream<Uint8Array>({
-      write(chunk) {
-        length += chunk.length;
-        if (length <= limit) chunks.push(chunk);
-        else {
-          chunks.length = 0;
-          reject(tooLarge);
-        }
-      },
-    });
-    (body?.pipeTo(sink) ?? Promise.resolve()).then(
-      () => resolve(Buffer.concat(chunks)),
-      () => reject(invalid("The body was cut off.")),
-    );
-  });
-}
-
-function jsonOf(bytes: Uint8Array): unknown {
-  let value: unknown;
-  try {
-    value = parseJson(new TextDecoder("utf-8", { fatal: true }).decode(bytes));
-  } catch {
-    // The parser's own message quotes the body, which may hold a token.
-    throw invalid("The body must be JSON, in UTF-8.");
-  }
-  if (isDeeperThan(MAX_DEPTH, value)) throw invalid(`The body is nested more than ${MAX_DEPTH} levels deep.`);
-  return value;
-}
-
-function isDeeperThan(levels: number, value: unknown): boolean {
-  if (typeof value !== "object" || value === null) return false;
-  return levels === 0 || Object.values(value).some((item) => isDeeperThan(levels - 1, item));
 }
 
 /** Throws an `ApiError` that names each bad key, starting from `part`. */
@@ -98,7 +56,7 @@ export function check<Schema extends z.ZodType>(schema: Schema, value: unknown, 
     .slice(0, MAX_ISSUES_SHOWN)
     .map((issue) => `${z.core.toDotPath([part, ...issue.path])}: ${issue.message}`);
   if (issues.length > lines.length) lines.push(`and ${issues.length - lines.length} more`);
-  const errors = issues.flatMap(errorsOf).slice(0, MAX_ERRORS_LISTED);
+  const errors = issues.slice(0, MAX_ERRORS_LISTED).flatMap(errorsOf).slice(0, MAX_ERRORS_LISTED);
   throw new ApiError("invalid-request", lines.join("; "), { errors });
 }
 

@@ -1,15 +1,22 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { TOPICS, type Change, type Identity } from "../api/contract";
 import type { Credentials } from "../api/facade";
 import { mayEverywhere } from "../api/may";
 import type { ChangeFeed, Topic } from "../store/change-feed";
 import type { Auth } from "./auth";
+import { sharedMark } from "./shared-mark";
 
 const RECHECK_MS = 15_000;
+/** After an event, a stream rests this long for each one that is open. However many there are, they then cost the same. */
+const REST_MS = 5;
+const LONGEST_REST_MS = 5000;
+
+let openStreams = 0;
 
 interface Parts {
   auth: Auth;
   feed: ChangeFeed;
-  /** Differs whenever what the caller sees of the topic does. */
+  /** Differs whenever what the caller sees of the topic does, which depends on their grants alone. */
   markOf: (caller: Identity, topic: Topic) => Promise<string>;
 }
 
@@ -33,7 +40,11 @@ export async function changesFor(
   }
   // Expiry is no change, and needs a clock.
   const timer = setInterval(() => void recheck(), RECHECK_MS).unref();
-  ended.signal.addEventListener("abort", () => clearInterval(timer));
+  openStreams += 1;
+  ended.signal.addEventListener("abort", () => {
+    clearInterval(timer);
+    openStreams -= 1;
+  });
   connection.addEventListener("abort", end);
   if (!caller || connection.aborted) end();
 
@@ -42,7 +53,7 @@ export async function changesFor(
     if (!caller || mayEverywhere(caller, "viewer")) return [...changed];
     const moved: Topic[] = [];
     for (const topic of changed) {
-      const mark = await markOf(caller, topic);
+      const mark = await sharedMark(feed, [caller.grants, topic], () => markOf(caller, topic));
       if (mark !== marks.get(topic)) moved.push(topic);
       marks.set(topic, mark);
     }
@@ -56,6 +67,7 @@ export async function changesFor(
         await recheck();
         const heard = ended.signal.aborted ? [] : await visible(change.topics);
         if (heard.length > 0) yield { topics: heard };
+        await sleep(Math.min(openStreams * REST_MS, LONGEST_REST_MS), undefined, { ref: false });
       }
     } finally {
       end();

@@ -275,3 +275,12 @@ test("a delivery is genuine only with the secret", () => {
     false,
   ]);
 });
+
+test("a small repository whose files would take over 1 GiB is refused before they are written", async () => {
+  const { repository, load } = setUp({ "a.yaml": "#".repeat(2 ** 22) });
+  const blob = repository.git("rev-parse", "HEAD:a.yaml");
+  const copies = Array.from({ length: 256 }, (_, n) => ["--cacheinfo", `100644,${blob},${n}.yaml`]);
+  repository.git("update-index", "--add", ...copies.flat());
+  repository.git("commit", "--quiet", "--message", "Copies");
+  await expect(load()).rejects.toThrow("larger than the limit of 1 GiB");
+});

@@ -1,4 +1,5 @@
 import type { Json } from "./json";
+import { leastObjectsIn } from "./least-objects";
 import { MAX_DOCUMENTS, MAX_OBJECTS, TOO_MANY, TOO_MANY_DOCUMENTS } from "./limits";
 import { ManifestError } from "./origin";
 
@@ -27,24 +28,26 @@ const BYTE_ORDER_MARK = /^\uFEFF?(---[^\n]*\n)?\uFEFF?/;
 
 export function countLines(text: string): number {
   let count = 0;
-  for (let at = 0; at < text.length; at++) {
-    if (text[at] === "\n" || (text[at] === "\r" && text[at + 1] !== "\n")) count++;
-  }
+  for (let at = text.indexOf("\n"); at >= 0; at = text.indexOf("\n", at + 1)) count++;
+  for (let at = text.indexOf("\r"); at >= 0; at = text.indexOf("\r", at + 1)) if (text[at + 1] !== "\n") count++;
   return count;
 }
 
 /** Cuts a stream at each `---` without parsing it, and leaves out sections that hold only comments. */
 export function sectionsOf(text: string, file: string | undefined): Section[] {
   const sections: Section[] = [];
-  let [start, line, number] = [0, 1, 0];
+  let [start, line, number, objects] = [0, 1, 0, 0];
 
   function cutAt(end: number): void {
     // Files that were joined with `cat` each bring their own byte-order mark.
     const section = text.slice(start, end).replace(BYTE_ORDER_MARK, "$1");
     const hasContent = CONTENT.test(section);
     if (hasContent || section.startsWith("---")) number += 1;
-    if (hasContent) sections.push({ text: section, line, number });
-    if (sections.length > MAX_OBJECTS) throw new ManifestError(TOO_MANY, file);
+    if (hasContent) {
+      sections.push({ text: section, line, number });
+      objects += Math.max(1, leastObjectsIn(section, MAX_OBJECTS));
+    }
+    if (objects > MAX_OBJECTS) throw new ManifestError(TOO_MANY, file);
     if (number > MAX_DOCUMENTS) throw new ManifestError(TOO_MANY_DOCUMENTS, file);
     [start, line] = [end, line + countLines(section)];
   }

@@ -46,16 +46,12 @@ function outlineOf(text: string, start: number): { end: number; items: number[] 
   const items: number[] = [];
   let depth = 0;
   let inItems = isArray;
-  let inString = false;
 
   for (let at = start; at < text.length && depth <= MAX_DEPTH; at++) {
     const character = text[at];
-    if (inString) {
-      if (character === "\\") at++;
-      inString = character !== '"';
-    } else if (character === '"') {
-      inString = true;
+    if (character === '"') {
       if (!isArray && depth === 1) inItems = text.startsWith('"items"', at);
+      at = endOfString(text, at);
     } else if (character === "{" || character === "[") {
       if (inItems && depth === (isArray ? 1 : 2)) items.push(at);
       depth++;
@@ -64,4 +60,14 @@ function outlineOf(text: string, start: number): { end: number; items: number[] 
     }
   }
   return null;
+}
+
+/** Where the string that opens at `start` closes, or else the end of the text. */
+export function endOfString(text: string, start: number): number {
+  for (let at = text.indexOf('"', start + 1); at >= 0; at = text.indexOf('"', at + 1)) {
+    let escapes = 0;
+    while (text[at - 1 - escapes] === "\\") escapes++;
+    if (escapes % 2 === 0) return at;
+  }
+  return text.length;
 }

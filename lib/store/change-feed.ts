@@ -9,6 +9,8 @@ const SHORTEST_GAP_MS = 50;
 export class ChangeFeed {
   readonly #listeners = new Set<(topics: Iterable<Topic>) => void>();
   #closed = false;
+  /** Grows with each change, so what was read from the store under one value may be shared until the next. */
+  version = 0;
 
   /** `relay` tells the other replicas. */
   constructor(private readonly relay?: (topics: Topic[]) => void) {}
@@ -20,6 +22,7 @@ export class ChangeFeed {
 
   /** To this process alone. */
   deliver(topics: Iterable<Topic>): void {
+    this.version += 1;
     for (const listener of this.#listeners) listener(topics);
   }
 

@@ -7,10 +7,10 @@ import { count, cpuOf, memoryOf, millis, percentile, poll, size } from "../figur
 import { handEdit, settledConfigMaps } from "./review";
 
 const STREAMS = setting("STREAMS", 100);
-/** Changes that come closer together are merged into one event. */
-const GAP_MS = 150;
+/** Changes that come closer together than a stream's rest are merged into one event. */
+const GAP_MS = 200 + 10 * STREAMS;
 
-/** The same hand edits, first with one event stream open and then with many. */
+/** The same hand edits, first with one event stream open and then with many. Each has its own token, of a limited role. */
 export const streams: Section = async (bench) => {
   const release = await bench.install("fleet", OBJECTS);
   const server = await bench.serve();
@@ -20,11 +20,12 @@ export const streams: Section = async (bench) => {
 
   async function rowWith(total: number) {
     while (open.length < total) open.push(await openStream(server));
+    await sleep(GAP_MS);
     const delays = [];
     const before = cpuOf(pid).own;
-    for (const configMap of settledConfigMaps(15)) {
+    for (const configMap of settledConfigMaps(5)) {
       for (const version of ["edited", configMap.data.version]) {
-        await sleep(GAP_MS);
+        await sleep(total > 1 ? GAP_MS : 200);
         const start = performance.now();
         await handEdit(bench, configMap, version);
         await poll(5, () => open.every(({ heardAt }) => heardAt > start));
@@ -44,7 +45,8 @@ export const streams: Section = async (bench) => {
   ];
 };
 
-async function openStream({ url, token }: Server) {
+async function openStream({ url, api }: Server) {
+  const { token } = await api.call("POST", "/tokens", { name: "viewer", role: "viewer", sources: ["fleet"] });
   const request = get(`${url}/api/v1/events`, { headers: { authorization: `Bearer ${token}` } });
   onTestFinished(() => void request.destroy());
   const [response] = await once(request, "response");

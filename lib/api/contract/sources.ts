@@ -1,12 +1,12 @@
 import { z } from "zod";
-import { ruleListSchema } from "../../plan/pasted/rule-list";
+import { MAX_RULES, ruleListSchema } from "../../plan/pasted/rule-list";
 import { ruleSchema } from "../../plan/rule";
 import { address, counts, flags, timestamp, verdict } from "./common";
 import { directoryShape, gitShape, revisionOriginSchema } from "./fetching";
 import { gateShape } from "./gates";
 import { reachShape } from "./reach";
 
-export const MAX_RULES = 1000;
+export { MAX_RULES };
 export const rulesSchema = ruleListSchema.pipe(z.array(ruleSchema).max(MAX_RULES));
 
 export const sourceNameSchema = z

@@ -11,6 +11,8 @@ const BLOCKS = [["ignoreDifferences"], ["ignore"], ["driftDetection", "ignore"]]
 ]);
 const ARGO_KEYS = ["jsonPointers", "jqPathExpressions", "managedFieldsManagers"];
 
+export const MAX_RULES = 1000;
+
 const { anyOf } = z.toJSONSchema(z.union([ruleSchema, argoEntrySchema, fluxEntrySchema]), { io: "input" });
 
 /**
@@ -21,7 +23,9 @@ export const ruleListSchema = z
   .unknown()
   .meta({ type: ["array", "object"], items: { anyOf } })
   .transform((value, context) => {
+    let entries = 0;
     function read(entry: Json, path: PropertyKey[]): Rule[] {
+      if (++entries > MAX_RULES) return [];
       const result = formOf(entry).safeParse(entry);
       for (const issue of result.error?.issues ?? [])
         context.addIssue({ ...issue, path: [...path, ...issue.path], continue: true });
@@ -33,8 +37,12 @@ export const ruleListSchema = z
       return listAt(block, ...keys).flatMap((entry, index) => read(entry, [...path, ...keys, index]));
     }
     const list = value as Json;
-    if (Array.isArray(list)) return list.flatMap((entry, index) => readBlock(entry, [index]) ?? read(entry, [index]));
-    return readBlock(list, []) ?? value;
+    const rules = Array.isArray(list)
+      ? list.flatMap((entry, index) => readBlock(entry, [index]) ?? read(entry, [index]))
+      : readBlock(list, []);
+    if (entries > MAX_RULES)
+      context.issues.unshift({ code: "custom", message: "Give up to 1,000 rules", input: value });
+    return rules ?? value;
   });
 
 function formOf(entry: Json): z.ZodType<Rule | Rule[]> {
