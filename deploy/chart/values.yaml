@@ -58,6 +58,38 @@ rbac:
   # Service accounts that sources may act as: [{namespace, name}].
   impersonate: []
 
+# Each gate in config.sources that is on the pod's own cluster gets its webhook configuration.
+gate:
+  # Turns the listener on even if config.sources has no gate, for gates that are made on the Sources page.
+  enabled: false
+  # The gates' paths come from it. If empty, it is made once. Tools that only run `helm template` would make it anew.
+  secret: ""
+  # Without it, the chart makes a certificate once.
+  certManager:
+    enabled: false
+    # If empty, an Issuer with an authority of its own is made.
+    issuerRef: {}
+  # The plural of each gated kind, as `kubectl api-resources` names it. Add your custom resources.
+  resources:
+    ConfigMap: configmaps
+    PersistentVolumeClaim: persistentvolumeclaims
+    Pod: pods
+    Secret: secrets
+    Service: services
+    ServiceAccount: serviceaccounts
+    DaemonSet.apps: daemonsets
+    Deployment.apps: deployments
+    ReplicaSet.apps: replicasets
+    StatefulSet.apps: statefulsets
+    HorizontalPodAutoscaler.autoscaling: horizontalpodautoscalers
+    CronJob.batch: cronjobs
+    Job.batch: jobs
+    Ingress.networking.k8s.io: ingresses
+    NetworkPolicy.networking.k8s.io: networkpolicies
+    PodDisruptionBudget.policy: poddisruptionbudgets
+    Role.rbac.authorization.k8s.io: roles
+    RoleBinding.rbac.authorization.k8s.io: rolebindings
+
 serviceAccount:
   annotations: {}
 

@@ -40,4 +40,10 @@ subjects:
 {{- define "driftgate.clusterRules" -}}
 - { apiGroups: [apiextensions.k8s.io], resources: [customresourcedefinitions], verbs: [list, watch] }
 - { apiGroups: [networking.k8s.io], resources: [ipaddresses], verbs: [get] }
+{{- if include "driftgate.gate.on" . }}
+{{- /* A gate asks whether a namespace is being deleted, and whether a requester may read a Secret. */}}
+- { apiGroups: [""], resources: [namespaces], verbs: [get] }
+- { apiGroups: [apiextensions.k8s.io], resources: [customresourcedefinitions], verbs: [get] }
+- { apiGroups: [authorization.k8s.io], resources: [subjectaccessreviews], verbs: [create] }
+{{- end }}
 {{- end }}

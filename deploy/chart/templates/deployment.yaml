@@ -1,6 +1,10 @@
 {{- $sqlite := eq .Values.database "sqlite" }}
 {{- if and $sqlite (gt (int .Values.replicas) 1) }}{{ fail "More than one replica needs database: postgresql." }}{{ end }}
 {{- if not (or $sqlite .Values.existingSecret) }}{{ fail "database: postgresql needs existingSecret." }}{{ end }}
+{{- $name := include "driftgate.name" . }}
+{{- $gate := include "driftgate.gate.on" . }}
+{{- $checksums := dict "checksum/config" (toYaml .Values.config | sha256sum) }}
+{{- if $gate }}{{ $_ := set $checksums "checksum/gate" (include "driftgate.gate.data" . | sha256sum) }}{{ end }}
 apiVersion: apps/v1
 kind: Deployment
 metadata: {{- include "driftgate.metadata" . | nindent 2 }}
@@ -13,10 +17,10 @@ spec:
   template:
     metadata:
       labels: {{- include "driftgate.labels" . | nindent 8 }}
-      {{- /* The file is read once, so a change must restart the pods. */}}
-      annotations: {{- merge (dict "checksum/config" (toYaml .Values.config | sha256sum)) .Values.podAnnotations | toYaml | nindent 8 }}
+      {{- /* These are read once, so a change must restart the pods. */}}
+      annotations: {{- merge $checksums .Values.podAnnotations | toYaml | nindent 8 }}
     spec:
-      serviceAccountName: {{ include "driftgate.name" . }}
+      serviceAccountName: {{ $name }}
       {{- /* The link to a Service named driftgate would set DRIFTGATE_PORT. */}}
       enableServiceLinks: false
       securityContext:
@@ -33,16 +37,30 @@ spec:
           {{- with .Values.existingSecret }}
           envFrom:
             - secretRef: { name: {{ quote . }} }
-          {{- if not $sqlite }}
-          {{- /* Named, so that the pod waits if it is missing, and does not start on a throwaway SQLite file. */}}
+          {{- end }}
+          {{- if or $gate (not $sqlite) }}
           env:
+            {{- if not $sqlite }}
+            {{- /* Named, so that the pod waits if it is missing, and does not start on a throwaway SQLite file. */}}
             - name: DRIFTGATE_DATABASE_URL
               valueFrom:
-                secretKeyRef: { name: {{ quote . }}, key: DRIFTGATE_DATABASE_URL }
-          {{- end }}
+                secretKeyRef: { name: {{ quote .Values.existingSecret }}, key: DRIFTGATE_DATABASE_URL }
+            {{- end }}
+            {{- if $gate }}
+            - { name: DRIFTGATE_GATE_HOST, value: 0.0.0.0 }
+            - { name: DRIFTGATE_GATE_PORT, value: "8443" }
+            - { name: DRIFTGATE_GATE_SERVICE, value: {{ .Release.Namespace }}/{{ $name }} }
+            - { name: DRIFTGATE_GATE_CERT_DIR, value: /etc/driftgate-gate }
+            - name: DRIFTGATE_GATE_SECRET
+              valueFrom:
+                secretKeyRef: { name: {{ $name }}-gate, key: secret }
+            {{- end }}
           {{- end }}
           ports:
             - { name: http, containerPort: 3000 }
+            {{- if $gate }}
+            - { name: gate, containerPort: 8443 }
+            {{- end }}
           startupProbe:
             httpGet: { path: /healthz, port: http }
             periodSeconds: 2
@@ -62,18 +80,25 @@ spec:
             - { name: config, mountPath: /etc/driftgate, readOnly: true }
             - { name: data, mountPath: /data }
             - { name: tmp, mountPath: /tmp }
+            {{- if $gate }}
+            - { name: gate, mountPath: /etc/driftgate-gate, readOnly: true }
+            {{- end }}
             {{- with .Values.volumeMounts }}{{ toYaml . | nindent 12 }}{{ end }}
       volumes:
         - name: config
-          configMap: { name: {{ include "driftgate.name" . }} }
+          configMap: { name: {{ $name }} }
         - name: data
           {{- if $sqlite }}
-          persistentVolumeClaim: { claimName: {{ include "driftgate.name" . }} }
+          persistentVolumeClaim: { claimName: {{ $name }} }
           {{- else }}
           emptyDir: {}
           {{- end }}
         - name: tmp
           emptyDir: {}
+        {{- if $gate }}
+        - name: gate
+          secret: { secretName: {{ $name }}-gate{{ if .Values.gate.certManager.enabled }}-tls{{ end }} }
+        {{- end }}
         {{- with .Values.volumes }}{{ toYaml . | nindent 8 }}{{ end }}
       {{- $placement := dict "imagePullSecrets" .Values.image.pullSecrets | merge (pick .Values "nodeSelector" "tolerations" "affinity") }}
       {{- range $key, $value := $placement }}

@@ -5,3 +5,6 @@ spec:
   selector: {{- include "driftgate.selector" . | nindent 4 }}
   ports:
     - { name: http, port: 80, targetPort: http }
+    {{- if include "driftgate.gate.on" . }}
+    - { name: gate, port: 443, targetPort: gate }
+    {{- end }}
