@@ -2,6 +2,7 @@ import { MessageSquareText } from "lucide-react";
 import Link from "next/link";
 import { useRouter } from "next/navigation";
 import type { ReactNode } from "react";
+import { FightNotice } from "@/components/fights/fight-notice";
 import { useKeys } from "@/components/keys/use-keys";
 import { VerdictBadge } from "@/components/ui/badge";
 import { Notice, Notices } from "@/components/ui/notice";
@@ -79,6 +80,7 @@ export function ObjectHeader({
       <div className={styles.notices}>
         <Notices>
           {children}
+          <FightNotice object={object} />
           {object.note && (
             <Notice tone="grey" icon={MessageSquareText} title="Note">
               {object.note}

@@ -1,6 +1,7 @@
 import { Pin } from "lucide-react";
 import dynamic from "next/dynamic";
 import Link from "next/link";
+import { useSearchParams } from "next/navigation";
 import { useState, type ReactNode } from "react";
 import { useIdentity } from "@/components/access/identity";
 import { Notice } from "@/components/ui/notice";
@@ -11,13 +12,22 @@ import type { Field, Plan } from "@/lib/plan/plan";
 // It brings a YAML printer, which the page does not otherwise wait for.
 const KeepDialog = dynamic(() => import("./keep-dialog").then((module) => module.KeepDialog), { loading: () => null });
 
-/** `onKeep` opens the dialog. `keeping` is that dialog, and afterwards a notice of what was kept. */
+/** `onKeep` opens the dialog, and so does `?keep=PATH`. `keeping` is that dialog, and afterwards a notice of what was kept. */
 export function useKeep(
   object: ObjectRow,
-  { observed }: Plan,
+  { observed, fields }: Plan,
 ): { onKeep: (field: Field) => void; keeping: ReactNode; whyNotKeep: string | null } {
   const whyNotKeep = whyForbidden(useIdentity(), "approver", object);
-  const [field, setField] = useState<Field>();
+  const asked = useSearchParams().get("keep");
+  const [field, setField] = useState(() =>
+    whyNotKeep === null ? fields.find(({ path, triggers }) => triggers && path === asked) : undefined,
+  );
+  function close(): void {
+    setField(undefined);
+    const address = new URL(location.href);
+    address.searchParams.delete("keep");
+    if (asked !== null) history.replaceState(null, "", address);
+  }
   const [kept, setKept] = useState<string>();
   const keeping = (
     <>
@@ -28,9 +38,9 @@ export function useKeep(
           field={field}
           onKept={() => {
             setKept(field.path);
-            setField(undefined);
+            close();
           }}
-          onClose={() => setField(undefined)}
+          onClose={close}
         />
       )}
       {kept !== undefined && (

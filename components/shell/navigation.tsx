@@ -1,4 +1,4 @@
-import { Boxes, FolderGit2, GitCompareArrows, History, Inbox } from "lucide-react";
+import { Boxes, FolderGit2, GitCompareArrows, History, Inbox, Swords } from "lucide-react";
 import Link from "next/link";
 import { usePathname, useRouter } from "next/navigation";
 import type { ReactNode } from "react";
@@ -8,6 +8,7 @@ const SECTIONS = [
   { href: "/", label: "Inbox", key: "i", icon: Inbox, under: ["/reconciliations", "/revisions"] },
   { href: "/objects", label: "Objects", key: "o", icon: Boxes, under: ["/objects"] },
   { href: "/sources", label: "Sources", key: "s", icon: FolderGit2, under: ["/sources", "/shares", "/policies"] },
+  { href: "/fights", label: "Fights", key: "f", icon: Swords, under: [] },
   { href: "/history", label: "History", key: "h", icon: History, under: ["/audit"] },
   { href: "/compare", label: "Compare", key: "c", icon: GitCompareArrows, under: [] },
 ];

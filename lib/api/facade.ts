@@ -12,6 +12,8 @@ import type {
   Delivery,
   GateManifest,
   GateManifestQuery,
+  Fight,
+  FightQuery,
   HistoryEntry,
   HistoryQuery,
   Identity,
@@ -130,6 +132,7 @@ export interface Facade {
   comment(caller: Identity, id: string, comment: string): Promise<Reconciliation>;
   exportReconciliation(caller: Identity, id: string, format: ReconciliationFormat, origin: string): Promise<Download>;
 
+  listFights(caller: Identity, query: FightQuery): Promise<Page<Fight>>;
   listHistory(caller: Identity, query: HistoryQuery): Promise<Page<HistoryEntry>>;
   listAudit(caller: Identity, query: AuditQuery): Promise<Page<AuditEntry>>;
   exportAudit(caller: Identity, filter: AuditFilter): Promise<Download>;

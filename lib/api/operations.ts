@@ -320,6 +320,13 @@ export const OPERATIONS = {
     ...batch,
   },
 
+  "GET /fights": {
+    id: "listFights",
+    role: "viewer",
+    summary: "List the fights that are on, and then those that ended lately",
+    query: contract.fightQuerySchema,
+    response: pageOf(contract.fightSchema),
+  },
   "GET /history": {
     id: "listHistory",
     role: "viewer",

@@ -148,6 +148,7 @@ export function guardsOf({ db, vault }: Reader): Guards {
     listReconciliations: { route: "GET /reconciliations" },
     getReconciliation: { route: "GET /reconciliations/{id}" },
     exportReconciliation: { route: "GET /reconciliations/{id}/export" },
+    listFights: { route: "GET /fights" },
     listHistory: { route: "GET /history" },
     listAudit: { route: "GET /audit", check: asAuditor },
     exportAudit: { route: "GET /audit/export", check: asAuditor },

@@ -10,6 +10,7 @@ import { createToken, revokeToken, tokensOf } from "../auth/tokens";
 import type { ClusterLink } from "../cluster/cluster";
 import type { Router } from "../engine/router";
 import type { FetchAccess } from "../fetch/access";
+import { listFights } from "../fights/list";
 import { scrape } from "../ops/metrics";
 import { databaseAnswers } from "../ops/readiness";
 import { addComment, decide, decideBatch } from "../review/decide";
@@ -153,6 +154,7 @@ export function createFacade(parts: Parts): Facade {
     exportReconciliation: async (caller, id, format, origin) =>
       reconciliationFile(await getLiveReconciliation(seenBy(caller), id), format, origin),
 
+    listFights: (caller, query) => listFights(seenBy(caller), query),
     listHistory: (caller, query) => listHistory(seenBy(caller), query),
     listAudit: (_, query) => listAudit(store, query),
     exportAudit: (_, filter) => Promise.resolve(auditFile(store, filter)),

@@ -1,12 +1,14 @@
 import { createServer } from "node:http";
 import { fileURLToPath } from "node:url";
 import type { Logger } from "pino";
+import { millisecondsOf } from "../api/contract";
 import { installFacade, type Facade } from "../api/facade";
 import { sharedAdminToken, storedAdminToken } from "../auth/admin-token";
 import { openAccess } from "../auth/open-access";
 import type { ClusterLink } from "../cluster/cluster";
 import { NO_CONFIG } from "../config/schema";
 import { Router } from "../engine/router";
+import { startFights } from "../fights/recorder";
 import { createAdmission } from "../gate/admit";
 import { startNotifier } from "../notify/notifier";
 import { noticeRestore } from "../ops/after-restore";
@@ -65,18 +67,21 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
       options.adminToken ?? (store.replicas ? await sharedAdminToken(store, dataDir) : storedAdminToken(dataDir));
     const access = await openAccess(store, token, options.config, log);
 
+    const fights = startFights(store, millisecondsOf(options.config.fights.quietFor), log);
+    closers.push(fights.stop);
+
     const http = await openHttpServer(options, log, options.config.trustedProxies);
     closers.push(() => http.close());
     // These two go before the HTTP server: event streams, and pushes that wait for plans, would keep it from draining.
     const fetching = { roots: options.config.roots, credentials: options.config.credentials };
-    const engines = new Router(clusters, { store, log, fetching });
+    const engines = new Router(clusters, { store, log, fetching, fights });
     closers.push(
       () => engines.stop(),
       () => store.changes.close(),
     );
     await engines.start();
     const url = publicUrl ?? http.url.origin;
-    const admission = createAdmission({ store, clusters, fights: { saw: () => undefined }, log, origin: url });
+    const admission = createAdmission({ store, clusters, fights, log, origin: url });
     closers.push(() => admission.close());
     const listener = await openGateListener(options, { store, admission, log });
     closers.push(() => listener?.close());

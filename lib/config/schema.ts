@@ -3,6 +3,7 @@ import { credentialsSchema, rootsSchema, sourceNameSchema, sourceSettingsWith, r
 import { accessSchema } from "../auth/settings";
 import { policiesSchema } from "../policy/schema";
 import { clustersSchema } from "./clusters";
+import { fightsSchema } from "./fights";
 import { uniqueNames } from "./names";
 import { notificationsSchema } from "./notifications";
 import { checkReferences } from "./references";
@@ -21,6 +22,7 @@ const keysSchema = serverSchema.partial().extend({
   roots: rootsSchema.default([]),
   credentials: credentialsSchema.default({}),
   retention: retentionSchema.optional().describe("Without it, everything is kept"),
+  fights: fightsSchema.prefault({}).describe("How fights between writers are told from changes"),
   notifications: notificationsSchema.default([]).describe("Where to tell people that something needs them"),
   policies: policiesSchema.default([]).describe("Who must approve what, and when. With none, one approval is enough"),
   rules: rulesSchema.default([]).describe("Rules for every source in this file. They come before the source's own"),

@@ -1,5 +1,6 @@
 import type { Logger } from "pino";
 import type { Cluster } from "../cluster/cluster";
+import type { Fights } from "../fights/sighting";
 import type { Store } from "../store/store";
 import type { Registry } from "./registry";
 import type { WriteCounts } from "./stats";
@@ -10,5 +11,7 @@ export interface Context {
   cluster: Cluster;
   registry: Registry;
   log: Logger;
+  /** A trial has none. */
+  fights?: Fights | undefined;
   writes: WriteCounts;
 }

@@ -14,6 +14,7 @@ import { ApiError } from "../api/error";
 import type { Cluster } from "../cluster/cluster";
 import { NO_ACCESS, type FetchAccess } from "../fetch/access";
 import { followHeld } from "../gate/follow-held";
+import type { Fights } from "../fights/sighting";
 import { recordExpiries } from "../review/rule-expiry";
 import { withEdit, withRule } from "../sources/rules";
 import { Sources } from "../sources/sources";
@@ -26,6 +27,7 @@ import { previewPush } from "./preview-push";
 import { previewRule } from "./preview-rule";
 import { previewSettings } from "./preview-settings";
 import { Registry } from "./registry";
+import { reportUpdate } from "./report-update";
 import type { StartEngine, TrialRequest } from "./trial";
 import type { EngineStats } from "./stats";
 import { Writer } from "./writer";
@@ -55,11 +57,13 @@ export async function startEngine({
   cluster,
   log,
   fetching = NO_ACCESS,
+  fights,
   outer,
 }: {
   /** For a trial: the registry of the engine that runs it. */
   outer?: Registry;
   fetching?: FetchAccess;
+  fights?: Fights;
   store: Store;
   cluster: Cluster;
   log: Logger;
@@ -73,6 +77,7 @@ export async function startEngine({
     cluster,
     {
       watched: (id) => void planner.queue(id),
+      updated: (wanted, before, after) => reportUpdate({ fights }, wanted, before, after),
       expired: (ids) => void planner.queueAll(ids),
       lapsed: (source, rules) =>
         void recordExpiries(store, source, rules).catch((err: unknown) =>
@@ -82,7 +87,7 @@ export async function startEngine({
     outer,
   );
   const startTrial: StartEngine = (parts) => startEngine({ ...parts, outer: registry });
-  const context = { store, cluster, registry, log, writes: { applied: 0, failed: 0, deferred: 0 } };
+  const context = { store, cluster, registry, log, fights, writes: { applied: 0, failed: 0, deferred: 0 } };
   const planner: Planner = new Planner(context, { replanned: (id) => writer.nudge(id), misplaced: placeAgain });
   const writer = new Writer(context, planner);
   const sources = new Sources({

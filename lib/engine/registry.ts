@@ -1,6 +1,6 @@
 import type { Health } from "../api/contract";
 import type { Cluster, Tracking } from "../cluster/cluster";
-import { groupKindOf, identityOf, type ObjectRef } from "../manifest/identity";
+import { groupKindOf, identityOf, type KubeObject, type ObjectRef } from "../manifest/identity";
 import { printJson } from "../manifest/json-text";
 import type { Verdict } from "../plan/plan";
 import { expiryOf, type Rule } from "../plan/rule";
@@ -59,6 +59,8 @@ interface Held {
 interface Listeners {
   /** The live object has changed. */
   watched(id: string): void;
+  /** It was there before the change, and still is. */
+  updated(wanted: Wanted, before: KubeObject, after: KubeObject): void;
   /** A rule of these objects' source has expired. */
   expired(ids: string[]): void;
   /** These rules are past their time. Told again whenever the source is read. */
@@ -195,7 +197,9 @@ export class Registry {
       entry.watch = {
         apiVersion: ref.apiVersion,
         reader,
-        tracking: reader.track(ref, () => {
+        tracking: reader.track(ref, (before, now) => {
+          if (before?.kind === "found" && now.kind === "found")
+            this.listeners.updated(entry.wanted, before.object, now.object);
           if (entry.watch?.wasRead) this.listeners.watched(entry.id);
         }),
         wasRead: false,

@@ -5,7 +5,7 @@ export interface Sighting {
   source: string;
   cluster: string;
   ref: ObjectRef;
-  /** At the gate, the requester's user name. A watch gives null, and `managedFields` then tell who it was. */
+  /** At the gate, the requester's user name. Otherwise the field manager, or null to go by `managedFields`. */
   writer: string | null;
   /** In milliseconds since the epoch. */
   at: number;

@@ -1,7 +1,8 @@
 import { collectDefaultMetrics, Counter, Gauge, Registry } from "prom-client";
-import { OPEN_STATES, type Overview } from "../api/contract";
+import { FIGHT_TYPES, OPEN_STATES, type Overview } from "../api/contract";
 import type { EngineStats } from "../engine/stats";
 import { VERDICTS } from "../plan/plan";
+import { countFights } from "../store/fights";
 import type { Reader } from "../store/store";
 import { promptly } from "./patience";
 
@@ -18,6 +19,7 @@ const HELP = {
   cluster_reachable: "Whether the API server answers",
   engine_up: "Whether the cluster's engine runs in this replica, and answered this scrape",
   watches: "Watches on the API server, open or broken",
+  fights: "Fights that are on, by type",
   source_errors: "Sources whose last load failed",
 };
 
@@ -38,6 +40,7 @@ export async function scrape(reader: Reader, engines: Engines, others: Registry[
   const reachable = gauge("cluster_reachable");
   const up = gauge("engine_up");
   const watches = gauge("watches", "state");
+  const fights = gauge("fights", "type");
   const sourceErrors = gauge("source_errors");
   const writes = new Counter({
     name: "driftgate_writes_total",
@@ -59,6 +62,8 @@ export async function scrape(reader: Reader, engines: Engines, others: Registry[
     depth.set({ cluster, queue: "write" }, countOf(states, "approved") + countOf(states, "applying"));
     reachable.set({ cluster }, Number(problem === null));
     sourceErrors.set({ cluster }, failing);
+    const fought = await countFights(reader, cluster);
+    for (const type of FIGHT_TYPES) fights.set({ cluster, type }, countOf(fought, type));
 
     const stats = await promptly(engine.stats());
     if (!stats) return;

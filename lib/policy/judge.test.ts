@@ -33,6 +33,19 @@ const judged = (policies, { now = NOW, plan = planOf([changed("spec.replicas")])
 const needs = (policies, ...votes) => judged(policies, { votes }).approval.needs;
 const matches = (match, facts) => judged([{ match, approvals: 2 }], facts).approval.policies.length > 0;
 
+test("a fight stops automatic approval of its field, and voids one that is not yet written", () => {
+  const policies = [{ automatic: true }];
+  const plan = planOf([changed(`${CONTAINERS}[name=web].image`, "web:2")]);
+  expect(judged(policies, { plan, fought: ["spec.replicas"] }).automaticBy).toEqual(["p0"]);
+  for (const path of [CONTAINERS, `${CONTAINERS}[name=web].image`]) {
+    const stopped = judged(policies, { plan, fought: [path], votes: [vote("", [], { automatic: true })] });
+    const reason = expect.stringContaining(`fight over ${path}`);
+    expect(stopped).toMatchObject({ automaticBy: [], lapsed: [{ reason }], approval: { notAutomatic: reason } });
+    expect(stopped.approval.needs).not.toBeNull();
+  }
+  expect(judged(policies, { fought: ["spec.replicas"], votes: [vote("ann")] }).approval.needs).toBeNull();
+});
+
 describe("matching", () => {
   test.each([
     [{ clusters: ["eu"], namespaces: ["sh*"], sources: ["app"], kinds: ["deployment"], verdicts: ["update"] }, true],

@@ -1,9 +1,11 @@
 import { ADMIN_PERSON, millisecondsOf, type Approval, type Policy } from "../api/contract";
 import { isAmong, needsConfirmation, NO_PERSON } from "../api/why-not";
 import type { Plan } from "../plan/plan";
+import { listOf } from "../plan/wording";
 import { freezeAt } from "./freeze";
 import { coverAll, matchesPlace, matchesPlan, type Place } from "./match";
 import { shortfall, wantsPeople } from "./quorum";
+import { writesAnyOf } from "./written";
 
 export type Submitter = Approval["barred"][number];
 
@@ -22,6 +24,8 @@ export interface Case {
   /** The plan that was reviewed, and then the latest one, if that is another. The strictest reading of them wins. */
   plans: readonly Plan[];
   submitters: readonly Submitter[];
+  /** The object's fields that are being fought over. */
+  fought?: readonly string[];
   /** At most one for a person. */
   votes: readonly Vote[];
 }
@@ -37,7 +41,8 @@ export interface Judgement {
 }
 
 /** Says whether a change may be written. Every decision, button and write goes by this. */
-export function judge(policies: readonly Policy[], { place, plans, submitters, votes }: Case, now: number): Judgement {
+export function judge(policies: readonly Policy[], facts: Case, now: number): Judgement {
+  const { place, plans, submitters, fought = [], votes } = facts;
   const matching = policies.filter(
     (policy) => matchesPlace(policy, place) && plans.some((plan) => matchesPlan(policy, plan)),
   );
@@ -49,10 +54,11 @@ export function judge(policies: readonly Policy[], { place, plans, submitters, v
   const barred = binding.some(({ notBySubmitter }) => notBySubmitter) ? [...submitters] : [];
   // Whoever holds the admin token may also have approved, or submitted, under their own name.
   const peopleOnly = binding.some(({ approvals = 1, notBySubmitter }) => approvals > 1 || notBySubmitter);
-  const obstacle = obstacleToAutomatic(matching, plans);
+  const uncovered = obstacleToAutomatic(matching, plans);
+  const obstacle = uncovered ?? fightIn(plans, fought);
 
   function whyLapsed(vote: Vote): string | null {
-    if (vote.automatic) return obstacle === null ? null : "No policy approves it automatically any more.";
+    if (vote.automatic) return uncovered === null ? obstacle : "No policy approves it automatically any more.";
     if (now >= vote.at + lifetime) return "It expired.";
     if (peopleOnly && vote.person === ADMIN_PERSON) return NO_PERSON;
     return isAmong(barred, vote) ? "They submitted this change, and so may not approve it." : null;
@@ -84,6 +90,11 @@ export function judge(policies: readonly Policy[], { place, plans, submitters, v
     automaticBy: notAutomatic === null ? automatic : [],
     changesAt: Math.min(changesAt, expiry),
   };
+}
+
+function fightIn(plans: readonly Plan[], fought: readonly string[]): string | null {
+  const paths = fought.filter((path) => plans.some((plan) => writesAnyOf(plan, [path])));
+  return paths.length > 0 ? `There is a fight over ${listOf(paths)}, so that is paused until the fight ends.` : null;
 }
 
 function obstacleToAutomatic(matching: readonly Policy[], plans: readonly Plan[]): string | null {

@@ -25,6 +25,10 @@ export const MARKS = {
   async history({ db }: Reader): Promise<string> {
     return stringify(await db.selectFrom("history").select("id").orderBy("id", "desc").limit(1).execute());
   },
+  async fights({ db }: Reader): Promise<string> {
+    const rows = db.selectFrom("fights").select(["id", "state", "due_at"]).where("state", "<>", "suspected");
+    return stringify(await rows.orderBy("id").execute());
+  },
   async shares({ db }: Reader): Promise<string> {
     return stringify(await db.selectFrom("shares").select("id").orderBy("id").execute());
   },

@@ -87,6 +87,12 @@ async function createTables(db: Kysely<unknown>): Promise<void> {
       .addColumn("differing", "integer", (column) => column.notNull())
       .addColumn("failing", "integer", (column) => column.notNull())
       .$call(texts("revision_id? entry_id quiet_until")),
+    table("fights", "id")
+      .addColumn("relapses", "integer", (column) => column.notNull())
+      .$call(texts("fight source cluster api_group api_version kind namespace name type state due_at"))
+      .$call(texts("paths finding trails")),
+    schema.createIndex("fights_by_time").on("fights").column("due_at"),
+    schema.createIndex("fights_by_state").on("fights").columns(["state", "cluster"]),
     table("outbox", "id")
       .addColumn("attempts", "integer", (column) => column.notNull())
       .$call(texts("destination created_at due_at notice")),

@@ -63,6 +63,7 @@ function conditionsOf(grants: Grant[]): Map<string, Condition> {
   return new Map([
     ["objects", object("it")],
     ["reconciliations", object("it")],
+    ["fights", object("it")],
     ["sources", source("it")],
     ["revisions", revision("it")],
     ["history", sql`${ofReconciliation} or (it.reconciliation_id is null and ${ofWholeSource})`],

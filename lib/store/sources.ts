@@ -77,7 +77,8 @@ export async function moveSource({ db }: Transaction, { name, cluster }: StoredS
 /** Its revisions and reconciliations stay, as history. */
 export async function removeSource({ db, changed }: Transaction, name: string): Promise<void> {
   await db.deleteFrom("objects").where("source", "=", name).execute();
+  await db.deleteFrom("fights").where("source", "=", name).execute();
   await db.deleteFrom("previews").where("source", "=", name).execute();
   await db.deleteFrom("sources").where("name", "=", name).execute();
-  changed.add("sources").add("objects");
+  changed.add("sources").add("objects").add("fights");
 }

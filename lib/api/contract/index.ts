@@ -3,6 +3,7 @@ export * from "./admin";
 export * from "./audit";
 export * from "./compare";
 export * from "./fetching";
+export * from "./fights";
 export * from "./gate-manifest";
 export * from "./gates";
 export * from "./history";

@@ -9,7 +9,16 @@ export const overviewSchema = z.object({
 });
 export type Overview = z.infer<typeof overviewSchema>;
 
-export const TOPICS = ["sources", "objects", "reconciliations", "clusters", "health", "history", "shares"] as const;
+export const TOPICS = [
+  "sources",
+  "objects",
+  "reconciliations",
+  "clusters",
+  "health",
+  "history",
+  "shares",
+  "fights",
+] as const;
 
 /** The data of a `change` event. It says what to fetch again, and holds none of it. */
 export const changeSchema = z.object({

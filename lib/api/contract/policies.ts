@@ -10,7 +10,7 @@ export function millisecondsOf(duration: string): number {
   return Number(duration.slice(0, -1)) * UNITS[duration.slice(-1) as keyof typeof UNITS];
 }
 
-const duration = z.string().regex(/^[1-9]\d{0,4}[smhd]$/, "Give a duration such as 90s, 30m, 4h or 2d");
+export const durationSchema = z.string().regex(/^[1-9]\d{0,4}[smhd]$/, "Give a duration such as 90s, 30m, 4h or 2d");
 const instant = z.iso.datetime({
   offset: true,
   error: "Give a time with its offset, such as 2030-12-24T18:00:00+01:00",
@@ -32,7 +32,7 @@ const matchSchema = z.strictObject({
 const reason = z.string().max(200).optional();
 const recurringFreezeSchema = z.strictObject({
   cron: z.string().describe("When it starts, in five fields"),
-  duration,
+  duration: durationSchema,
   timeZone: z.string().describe("Such as Europe/Berlin or UTC"),
   reason,
 });
@@ -51,7 +51,7 @@ export const policySchema = z.strictObject({
   from: someOf(name).describe("Only members of these groups count"),
   including: someOf(name).describe("Someone from each of these groups must be among them"),
   notBySubmitter: z.boolean().optional().describe("Whoever submitted the manifest may not approve it"),
-  expiresAfter: duration.optional().describe("How long an approval holds"),
+  expiresAfter: durationSchema.optional().describe("How long an approval holds"),
   freeze: someOf(z.union([recurringFreezeSchema, singleFreezeSchema])).describe("When approved changes wait"),
   automatic: z.boolean().optional().describe("Approve with nobody asked, if no other policy wants people"),
 });

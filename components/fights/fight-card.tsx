@@ -1,0 +1,86 @@
+import { Lightbulb } from "lucide-react";
+import Link from "next/link";
+import type { ReactNode } from "react";
+import { Age } from "@/components/ui/age";
+import { hrefOf } from "@/components/ui/href";
+import { Notice } from "@/components/ui/notice";
+import type { Fight } from "@/lib/api/contract";
+import { nameOfWriter } from "@/lib/api/name-of-writer";
+import { describeRef } from "@/lib/manifest/identity";
+import { listOf } from "@/lib/plan/wording";
+import { describeFight } from "./describe-fight";
+import styles from "./fights.module.css";
+import { RatePlot } from "./rate-plot";
+
+export function FightCard({ fight }: { fight: Fight }): ReactNode {
+  const { id, cluster, sources, fields, objectId, reconciliationId, startedAt, lastAt, endedAt, cure } = fight;
+  const title = describeRef(fight);
+  const page = reconciliationId ? `/reconciliations/${reconciliationId}` : objectId && `/objects/${objectId}`;
+  return (
+    <article id={id} className={styles.fight} aria-label={title} data-tone={endedAt ? "grey" : "amber"}>
+      <div className={styles.about}>
+        <h3>
+          {page ? (
+            <Link href={page} prefetch={false}>
+              {title}
+            </Link>
+          ) : (
+            title
+          )}
+        </h3>
+        <p>{describeFight(fight)}</p>
+        <p className={styles.muted}>
+          Cluster {cluster} · seen by {listOf(sources)} · began <Age at={startedAt} /> · last seen <Age at={lastAt} />
+        </p>
+        {fields.length > 0 && (
+          <dl>
+            {fields.map(({ path, sides }) => (
+              <div key={path}>
+                <dt>
+                  <code>{path}</code>
+                </dt>
+                {sides.map(({ writer, value }) => (
+                  <dd key={nameOfWriter(writer)}>
+                    <b>{nameOfWriter(writer)}</b> {value === null ? "removes it" : "writes "}
+                    {value !== null && <code>{value}</code>}
+                  </dd>
+                ))}
+              </div>
+            ))}
+          </dl>
+        )}
+      </div>
+      <RatePlot rate={fight.rate} />
+      <div className={styles.cure}>
+        <Notice tone={endedAt ? "grey" : "blue"} icon={Lightbulb} title="Likely cure.">
+          {cure.message} <CureLinks fight={fight} />
+        </Notice>
+      </div>
+    </article>
+  );
+}
+
+function CureLinks({ fight: { cure, fields, reconciliationId } }: { fight: Fight }): ReactNode {
+  if (cure.kind === "compare-properly") {
+    return (
+      <>
+        <Link href="/compare" prefetch={false}>
+          Compare
+        </Link>{" "}
+        shows which differences are only defaults, and in TypeScript one call of <code>driftgate/plan</code> replaces
+        the comparison.
+      </>
+    );
+  }
+  if (cure.kind !== "leave-field" || reconciliationId === null) return null;
+  return fields.map(({ path }) => (
+    <Link
+      key={path}
+      className={styles.keep}
+      href={hrefOf(`/reconciliations/${reconciliationId}`, { field: path, keep: path })}
+      prefetch={false}
+    >
+      Keep {fields.length === 1 ? "this field" : path}…
+    </Link>
+  ));
+}

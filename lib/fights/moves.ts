@@ -1,0 +1,114 @@
+import type { KubeObject } from "../manifest/identity";
+import { equal, get, isObject, objectOf, type Json, type JsonObject } from "../manifest/json";
+import { parseJson } from "../manifest/json-text";
+import { BOOKKEEPING_ANNOTATIONS } from "../plan/bookkeeping";
+import { fieldsPath, printPath, type FieldPath, type Step } from "../plan/field-path";
+import { keyText } from "../plan/item-step";
+import { claimsBelow, claimsOf, type Claim } from "../plan/ownership";
+
+/** What one write did to one field. */
+export interface Move {
+  path: string;
+  from: Json | undefined;
+  to: Json | undefined;
+  /** Null if `managedFields` do not say. */
+  manager: string | null;
+  /** Nobody else held the field, so its manager only changed its own mind. */
+  wasOwn: boolean;
+}
+
+const SERVER_FIELDS = ["resourceVersion", "generation", "managedFields"];
+
+/** These are made to be passed back and forth. */
+const TAKING_TURNS = new Set(
+  [
+    fieldsPath("status"),
+    ...[...SERVER_FIELDS, "finalizers"].map((name) => fieldsPath("metadata", name)),
+    ...[...BOOKKEEPING_ANNOTATIONS, "control-plane.alpha.kubernetes.io/leader", "argocd.argoproj.io/refresh"].map(
+      (name) => fieldsPath("metadata", "annotations", name),
+    ),
+  ].map(printPath),
+);
+
+interface Side {
+  value: Json | undefined;
+  claims: Claim[];
+}
+
+/** Whether two versions are the same, but for the top-level fields in `apartFrom` and what the server counts up. */
+export function areAlike(before: KubeObject, after: KubeObject, apartFrom: readonly string[] = []): boolean {
+  const same = (a: JsonObject, b: JsonObject, skipped: readonly string[]): boolean =>
+    [...new Set([...Object.keys(a), ...Object.keys(b)])].every((key) => skipped.includes(key) || equal(a[key], b[key]));
+  return same(before, after, ["metadata", ...apartFrom]) && same(before.metadata, after.metadata, SERVER_FIELDS);
+}
+
+/** Needs no schema, since `managedFields` say which lists have keys. */
+export function movesBetween(before: KubeObject, after: KubeObject): Generator<Move> {
+  return walk([], { value: before, claims: claimsOf(before, []) }, { value: after, claims: claimsOf(after, []) });
+}
+
+function* walk(path: FieldPath, before: Side, after: Side): Generator<Move> {
+  if (equal(before.value, after.value) || (path.length <= 3 && TAKING_TURNS.has(printPath(path)))) return;
+  const itemCameOrWent = !("field" in (path.at(-1) ?? { field: "" })) && (!before.value || !after.value);
+  const children = itemCameOrWent ? null : childrenOf(before, after);
+  if (!children) {
+    const manager = latestOf(after.claims);
+    const wasOwn = before.claims.length > 0 && before.claims.every(({ writer }) => writer.manager === manager);
+    yield { path: printPath(path), from: before.value, to: after.value, manager, wasOwn };
+    return;
+  }
+  const below = ({ claims }: Side, step: Step): Claim[] =>
+    claims.flatMap((claim) => claimsBelow([claim], step, isOwnedWhole(claim)));
+  for (const { step, from, to } of children) {
+    if (equal(from, to)) continue;
+    const holders = to === undefined ? [] : below(after, step);
+    yield* walk([...path, step], { value: from, claims: below(before, step) }, { value: to, claims: holders });
+  }
+}
+
+function isOwnedWhole({ fields }: Claim): boolean {
+  return fields === "all" || Object.keys(fields).length === 0;
+}
+
+function latestOf(claims: readonly Claim[]): string | null {
+  const writers = claims.map(({ writer }) => writer).sort((a, b) => (b.time ?? "").localeCompare(a.time ?? ""));
+  return writers[0]?.manager ?? null;
+}
+
+/** Null for what is one value: a scalar, or a list without keys. */
+function childrenOf(before: Side, after: Side): { step: Step; from?: Json; to?: Json }[] | null {
+  const values = [before.value, after.value];
+  if (values.every((value) => value === undefined || isObject(value))) {
+    const fields = new Set(values.flatMap((value) => Object.keys(value ?? {})));
+    return [...fields].map((field) => ({
+      step: { field },
+      from: get(before.value, field),
+      to: get(after.value, field),
+    }));
+  }
+  const stepOf = identityIn([...before.claims, ...after.claims]);
+  const [from = [], to = []] = values;
+  if (!stepOf || !Array.isArray(from) || !Array.isArray(to)) return null;
+  const pairs = new Map<string, { step: Step; from?: Json; to?: Json }>();
+  for (const [side, items] of [["from", from] as const, ["to", to] as const]) {
+    for (const item of items) {
+      const step = stepOf(item);
+      const name = printPath([step]);
+      pairs.set(name, { ...pairs.get(name), step, [side]: item });
+    }
+  }
+  return [...pairs.values()];
+}
+
+function identityIn(claims: readonly Claim[]): ((item: Json) => Step) | null {
+  const element = claims
+    .flatMap(({ fields }) => (fields === "all" ? [] : Object.keys(fields)))
+    .find((key) => key !== ".");
+  if (element?.startsWith("v:")) return (item) => ({ value: keyText(item) });
+  if (!element?.startsWith("k:")) return null;
+  const names = Object.keys(parseJson(element.slice(2)) ?? {});
+  return (item) => {
+    const parts = Object.entries(objectOf(names.map((name) => [name, get(item, name)])));
+    return { key: Object.fromEntries(parts.map(([name, part]) => [name, keyText(part)])) };
+  };
+}
