@@ -3,7 +3,10 @@ import { isObject, type Json } from "./json";
 // Node 20's JSON cannot read or write a 64-bit integer, so each one crosses it as a marked string.
 const MARK = `int64:${crypto.randomUUID()}:`;
 const MARKED = new RegExp(`"${MARK}(-?\\d+)"`, "g");
+/** Spelt out, because the regular expression engine then skips ahead, and is several times as fast. */
+const SIXTEEN_DIGITS = /\d\d\d\d\d\d\d\d\d\d\d\d\d\d\d\d/;
 const LONG_NUMBER = /(?:^|[:,[])\s*-?\d{16}/;
+const MAY_NEED_ESCAPE = /[^ !#-[\]-~]/;
 const STRING_OR_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.eE+-]*/g;
 
 /** An integer as Kubernetes reads it: exact within 64 bits, a double beyond. */
@@ -14,7 +17,7 @@ export function integerOf(exact: bigint): number | bigint {
 
 /** `JSON.parse`, exact to 64 bits. */
 export function parseJson(text: string): Json {
-  if (!LONG_NUMBER.test(text)) return JSON.parse(text) as Json;
+  if (!SIXTEEN_DIGITS.test(text) || !LONG_NUMBER.test(text)) return JSON.parse(text) as Json;
   const marked = text.replace(STRING_OR_NUMBER, (token) => (/^-?\d{16,19}$/.test(token) ? `"${MARK}${token}"` : token));
   return JSON.parse(marked, (_, value: unknown) =>
     typeof value === "string" && value.startsWith(MARK) ? integerOf(BigInt(value.slice(MARK.length))) : value,
@@ -38,8 +41,16 @@ function printWithBigints(value: unknown, indent?: number): string {
 
 /** The same text for equal values, whatever their key order. For hashing and for keys of maps. */
 export function canonicalJson(value: Json): string {
+  if (typeof value === "string") return quoted(value);
+  if (typeof value === "bigint") return value.toString();
   if (Array.isArray(value)) return `[${value.map(canonicalJson).join(",")}]`;
-  if (!isObject(value)) return typeof value === "bigint" ? value.toString() : JSON.stringify(value);
-  const entries = Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1));
-  return `{${entries.map(([key, item]) => `${JSON.stringify(key)}:${canonicalJson(item)}`).join(",")}}`;
+  if (!isObject(value)) return JSON.stringify(value);
+  let text = "";
+  for (const key of Object.keys(value).sort())
+    text += `${text && ","}${quoted(key)}:${canonicalJson(value[key] as Json)}`;
+  return `{${text}}`;
+}
+
+function quoted(text: string): string {
+  return MAY_NEED_ESCAPE.test(text) ? JSON.stringify(text) : `"${text}"`;
 }

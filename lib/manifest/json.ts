@@ -33,23 +33,40 @@ export function entriesAt(value: Json | undefined, ...keys: string[]): [string, 
 
 /** An object of the entries that have a value. */
 export function objectOf(entries: readonly (readonly [string, Json | undefined])[]): JsonObject {
-  return Object.fromEntries(entries.filter((entry): entry is [string, Json] => entry[1] !== undefined));
+  const object: JsonObject = {};
+  for (const entry of entries) put(object, entry[0], entry[1]);
+  return object;
 }
 
 export function omit(object: JsonObject, keys: readonly string[]): JsonObject {
-  return objectOf(Object.entries(object).filter(([key]) => !keys.includes(key)));
+  const rest: JsonObject = {};
+  for (const key in object) if (!keys.includes(key)) put(rest, key, object[key]);
+  return rest;
+}
+
+/** Sets a key of an object that is being built, if there is a value. Assignment would take `__proto__` for the prototype. */
+export function put(object: JsonObject, key: string, value: Json | undefined): void {
+  if (value === undefined) return;
+  if (key !== "__proto__") object[key] = value;
+  else Object.defineProperty(object, key, { value, enumerable: true, writable: true, configurable: true });
 }
 
 /** Deep equality. Key order is nothing, list order is something, and absent equals only absent. */
 export function equal(a: Json | undefined, b: Json | undefined): boolean {
   if (a === b) return true;
-  if (Array.isArray(a)) return Array.isArray(b) && a.length === b.length && a.every((item, i) => equal(item, b[i]));
-  if (isObject(a)) {
-    if (!isObject(b)) return false;
-    const keys = Object.keys(a);
-    return keys.length === Object.keys(b).length && keys.every((key) => Object.hasOwn(b, key) && equal(a[key], b[key]));
+  if (typeof a !== "object" || a === null) return isNumeric(a) && isNumeric(b) && a == b;
+  if (Array.isArray(a)) {
+    if (!Array.isArray(b) || a.length !== b.length) return false;
+    for (let index = 0; index < a.length; index++) if (!equal(a[index], b[index])) return false;
+    return true;
   }
-  return isNumeric(a) && isNumeric(b) && a == b;
+  if (!isObject(b)) return false;
+  let size = 0;
+  for (const key in a) {
+    if (!Object.hasOwn(b, key) || !equal(a[key], b[key])) return false;
+    size += 1;
+  }
+  return size === Object.keys(b).length;
 }
 
 export function isNumeric(value: Json | undefined): value is number | bigint {

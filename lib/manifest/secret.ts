@@ -33,7 +33,8 @@ export type Mask = (keys: readonly string[], value: Json, compared?: { with: Jso
 /** The mask for the given versions of one object. It changes nothing unless they are Secrets. */
 export function maskFor(versions: readonly (JsonObject | null)[]): Mask {
   if (!versions.some((version) => version && mayBeSecret(version))) return (_, value) => value;
-  const values = valuesOf(versions).filter((value) => value.length >= DISTINCTIVE_LENGTH);
+  let known: string[] | undefined;
+  const values = (): string[] => (known ??= valuesOf(versions).filter((value) => value.length >= DISTINCTIVE_LENGTH));
   const mask: Mask = (keys, value, compared) => {
     const [top = "", second = "", third = ""] = keys;
     if (value === null || (top === "metadata" ? PUBLIC_METADATA.has(second) : PUBLIC_FIELDS.has(top))) return value;
@@ -45,7 +46,7 @@ export function maskFor(versions: readonly (JsonObject | null)[]): Mask {
     }
     const isAnnotation = top === "metadata" && second === "annotations" && typeof value === "string";
     const isCopy = (text: string): boolean =>
-      COPY_KEY.test(third) || COPY_TEXT.test(text) || values.some((secret) => text.includes(secret));
+      COPY_KEY.test(third) || COPY_TEXT.test(text) || values().some((secret) => text.includes(secret));
     if (isAnnotation && !isCopy(value)) return value;
     return compared && !sameBytes(value, compared.with) ? MASKED_CHANGED : MASKED;
   };

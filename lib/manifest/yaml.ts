@@ -9,16 +9,26 @@ const INTEGER = /^[-+]?(?:0x[\da-f]{1,64}|0b[01]{1,64}|0o?[0-7]{1,64}|0|[1-9]\d{
 const DECIMAL = /^[-+]?(?:\.\d+|\d+(?:\.\d*)?)(?:e[-+]?\d+)?$/i;
 const NOT_FINITE = /^(?:[-+]?\.(?:inf|Inf|INF)|\.(?:nan|NaN|NAN))$/;
 
+const FIRST_LETTER = "A".charCodeAt(0);
+const LONGEST_KEYWORD = "false".length;
+
 function withoutSeparators(text: string): string {
   return /^[-+.\d]/.test(text) ? text.replaceAll("_", "") : "";
 }
 
+/** Every key and plain value is tried as each type. Nearly all begin with a letter, as no number does. */
+function isWord(text: string): boolean {
+  return text.charCodeAt(0) >= FIRST_LETTER;
+}
+
 function readBoolean(text: string): boolean | undefined {
+  if (text.length > LONGEST_KEYWORD) return undefined;
   if (TRUE.test(text)) return true;
   return FALSE.test(text) ? false : undefined;
 }
 
 function readInteger(text: string): number | bigint | undefined {
+  if (isWord(text)) return undefined;
   const digits = withoutSeparators(text);
   if (!INTEGER.test(digits)) return undefined;
   const size = BigInt(digits.replace(/^[-+]/, "").replace(/^0(?=\d)/, "0o"));
@@ -28,6 +38,7 @@ function readInteger(text: string): number | bigint | undefined {
 }
 
 function readFloat(text: string): number | undefined {
+  if (isWord(text)) return undefined;
   if (NOT_FINITE.test(text)) return NaN;
   const digits = withoutSeparators(text);
   return DECIMAL.test(digits) && Number.isFinite(Number(digits)) ? Number(digits) : undefined;
@@ -61,7 +72,7 @@ export const KUBECTL_SCHEMA = yaml.FAILSAFE_SCHEMA.extend({
   implicit: [
     scalar(
       "null",
-      (text) => (NULL.test(text) ? null : undefined),
+      (text) => (text.length <= LONGEST_KEYWORD && NULL.test(text) ? null : undefined),
       (value) => value === null,
     ),
     scalar("bool", readBoolean, (value) => typeof value === "boolean"),

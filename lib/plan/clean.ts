@@ -28,6 +28,7 @@ export function clean(
   const unselected: Difference[] = [];
 
   const visit = (value: Json, here: Shape, path: FieldPath, scope: RuleScope): Json => {
+    if (scope.awaited.length === 0 && !holdsNull(value)) return value;
     const below = (child: Json, childShape: Shape, step: Step, position?: number): Json =>
       typeof child === "object"
         ? visit(child, childShape, [...path, step], scopeBelow(scope, { step, position, item: child }, 0, child))
@@ -52,6 +53,14 @@ export function clean(
   const content = withoutBookkeepingAnnotations(contentOf(manifest));
   const object = visit(isSecret(content) ? foldStringData(content) : content, shape, [], rootScope(rules));
   return { object: object as KubeObject, unselected };
+}
+
+/** Without a null or a rule, there is nothing to take out. */
+function holdsNull(value: Json | undefined): boolean {
+  if (typeof value !== "object" || value === null) return value === null;
+  if (Array.isArray(value)) return value.some(holdsNull);
+  for (const key in value) if (holdsNull(value[key])) return true;
+  return false;
 }
 
 function notWritten(path: FieldPath, desired: Json, why: string): Difference {

@@ -1,11 +1,14 @@
 import { CONVENTIONS, SYNC_WAVE, type Convention, type Effect } from "../kinds/conventions";
-import { textAt, type JsonObject } from "../manifest/json";
+import { get, isObject, textAt, type JsonObject } from "../manifest/json";
 import type { Problem } from "./plan";
 
 type Side = JsonObject | null;
 
+const KEYS = new Set(CONVENTIONS.map(({ key }) => key));
+
 /** The reason why one of these effects holds for an object, or null if none does. */
 export function conventionFor(effects: readonly Effect[], manifest: Side, observed: Side = null): string | null {
+  if (!hasConventions(manifest) && !hasConventions(observed)) return null;
   for (const row of CONVENTIONS.filter(({ effect }) => effects.includes(effect))) {
     const stated = valueIn(manifest, row);
     const value = stated ?? (row.live && valueIn(observed, row));
@@ -21,6 +24,13 @@ export function whySkipped(manifest: JsonObject, observed: Side): string | null 
 /** `manifest` is the last that its source had. */
 export function whyKept(manifest: JsonObject, observed: Side): string | null {
   return conventionFor(["skip", "hook", "keep"], manifest, observed);
+}
+
+function hasConventions(object: Side): boolean {
+  return ["annotations", "labels"].some((name) => {
+    const map = get(object, "metadata", name);
+    return isObject(map) && Object.keys(map).some((key) => KEYS.has(key));
+  });
 }
 
 function valueIn(object: Side, { key, value, label }: Convention): string | undefined {

@@ -16,7 +16,9 @@ const STEP = new RegExp(
 );
 
 export function printPath(path: PathPattern): string {
-  return path.map(printStep).join("").replace(/^\./, "");
+  let text = "";
+  for (const step of path) text += printStep(step);
+  return text.startsWith(".") ? text.slice(1) : text;
 }
 
 function printStep(step: PatternStep): string {

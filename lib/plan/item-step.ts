@@ -1,5 +1,5 @@
 import { SHARED_LISTS } from "../kinds/lists";
-import { get, isObject, type Json } from "../manifest/json";
+import { get, isObject, put, type Json } from "../manifest/json";
 import { canonicalJson } from "../manifest/json-text";
 import { printPath, type Step } from "./field-path";
 import type { Shape } from "./shape";
@@ -18,13 +18,14 @@ export function itemStep(list: Shape, item: Json): Step | null {
   const keys = keysOf(list);
   if (keys.length === 0) return list.form === "list" && !list.atomic ? { value: keyText(item) } : null;
   if (!isObject(item)) return null;
-  const pairs = keys.flatMap((name) => {
+  let key: Record<string, string> | undefined;
+  for (const name of keys) {
     const shape = list.item().field(name);
     const given = get(item, name);
     const value = given === undefined || (given === "" && shape.row !== null) ? (shape.default ?? given) : given;
-    return value === undefined ? [] : [[name, keyText(value)] as const];
-  });
-  return pairs.length > 0 ? { key: Object.fromEntries(pairs) } : null;
+    if (value !== undefined) put((key ??= {}), name, keyText(value));
+  }
+  return key ? { key } : null;
 }
 
 /** Positions by printed step. Null unless every item has an identity of its own: such lists are compared whole. */
@@ -32,8 +33,7 @@ export function indexItems(list: Shape, items: readonly Json[]): Map<string, { s
   const indexed = new Map<string, { step: Step; index: number }>();
   for (const [index, item] of items.entries()) {
     const step = itemStep(list, item);
-    if (!step || indexed.has(printPath([step]))) return null;
-    indexed.set(printPath([step]), { step, index });
+    if (!step || indexed.set(printPath([step]), { step, index }).size === index) return null;
   }
   return indexed;
 }

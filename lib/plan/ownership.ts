@@ -22,6 +22,8 @@ export interface Claim {
   writer: Writer;
   /** The entry's `fieldsV1` from here down, or `all` inside a value that is owned whole. */
   fields: JsonObject | "all";
+  /** A list's `fields` by item, once one was asked for. */
+  items?: Map<string, Json>;
 }
 
 export function claimsOf(
@@ -56,11 +58,18 @@ function withStringDataAsData(fields: JsonObject): JsonObject {
 
 /** The claims on a child. Whoever has a claim on an atomic value has one on everything in it. */
 export function claimsBelow(claims: readonly Claim[], step: Step, atomic: boolean): Claim[] {
-  return claims.flatMap(({ writer, fields }): Claim[] => {
-    if (atomic || fields === "all") return [{ writer, fields: "all" }];
-    const child = "field" in step ? get(fields, `f:${step.field}`) : itemsOf(fields).get(nameOf(step));
-    return isObject(child) ? [{ writer, fields: child }] : [];
-  });
+  const below: Claim[] = [];
+  for (const claim of claims) {
+    const { writer, fields } = claim;
+    if (atomic || fields === "all") {
+      below.push({ writer, fields: "all" });
+      continue;
+    }
+    const child =
+      "field" in step ? get(fields, `f:${step.field}`) : (claim.items ??= itemsOf(fields)).get(nameOf(step));
+    if (isObject(child)) below.push({ writer, fields: child });
+  }
+  return below;
 }
 
 /** Those who own this very place, and not only something below it. */
@@ -72,16 +81,13 @@ export function ownersOf(claims: readonly Claim[]): Writer[] {
 
 /** The writer that best explains a value: someone other than a deployer if there is one, and the latest. */
 export function likeliestWriter(claims: readonly Claim[]): Writer | undefined {
+  if (claims.length < 2) return claims[0]?.writer;
   const writers = claims.map(({ writer }) => writer).sort((a, b) => (b.time ?? "").localeCompare(a.time ?? ""));
   return writers.find(({ role }) => role !== "ours") ?? writers[0];
 }
 
-const itemsByNode = new WeakMap<JsonObject, Map<string, Json>>();
-
 // Keys are parsed, because Go and JavaScript escape the same JSON differently.
 function itemsOf(fields: JsonObject): Map<string, Json> {
-  const known = itemsByNode.get(fields);
-  if (known) return known;
   const items = new Map<string, Json>();
   for (const [element, child] of Object.entries(fields)) {
     if (!/^[kv]:/.test(element)) continue;
@@ -89,7 +95,6 @@ function itemsOf(fields: JsonObject): Map<string, Json> {
     const key = Object.fromEntries(entriesAt(value).map(([name, part]) => [name, keyText(part)]));
     items.set(nameOf(element.startsWith("k") ? { key } : { value: keyText(value) }), child);
   }
-  itemsByNode.set(fields, items);
   return items;
 }
 

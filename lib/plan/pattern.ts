@@ -22,9 +22,13 @@ export function awaiting<Subject>(subject: Subject, paths: readonly string[]): A
 }
 
 export function advance<Subject>(awaited: readonly Awaited<Subject>[], move: Move): Awaited<Subject>[] {
-  return awaited.flatMap(({ subject, remaining: [next, ...remaining], wildcards }) =>
-    next && fits(next, move) ? [{ subject, remaining, wildcards: wildcards + Number("any" in next) }] : [],
-  );
+  const next: Awaited<Subject>[] = [];
+  for (const { subject, remaining, wildcards } of awaited) {
+    const step = remaining[0];
+    if (step && fits(step, move))
+      next.push({ subject, remaining: remaining.slice(1), wildcards: wildcards + Number("any" in step) });
+  }
+  return next;
 }
 
 export function arrived<Subject>(awaited: readonly Awaited<Subject>[]): Awaited<Subject>[] {

@@ -19,6 +19,9 @@ export class Shape {
   readonly isBytes: boolean;
 
   private readonly schema: JsonObject;
+  private readonly properties: JsonObject;
+  /** The CEL rules, without spaces. */
+  private readonly validations: string[];
   private readonly children = new Map<string | null, Shape>();
 
   /** `row` is `group.Type.field` for a field of a built-in type. */
@@ -46,10 +49,14 @@ export class Shape {
     this.isQuantity =
       name.endsWith(".resource.Quantity") || (textAt(schema, "pattern")?.includes("[KMGTPE]i") ?? false);
     this.isBytes = schema.format === "byte";
+    this.properties = isObject(schema.properties) ? schema.properties : {};
+    this.validations = listAt(schema, "x-kubernetes-validations").map(
+      (validation) => textAt(validation, "rule")?.replace(/\s/g, "") ?? "",
+    );
   }
 
   get fieldNames(): string[] {
-    return entriesAt(this.schema, "properties").map(([name]) => name);
+    return Object.keys(this.properties);
   }
 
   /** Whether the server stores fields here that the schema does not declare. */
@@ -58,12 +65,14 @@ export class Shape {
   }
 
   declares(name: string): boolean {
-    return get(this.schema, "properties", name) !== undefined;
+    return Object.hasOwn(this.properties, name);
   }
 
   field(name: string): Shape {
+    const known = this.children.get(name);
+    if (known) return known;
     if (!this.declares(name)) return this.child(null, this.schema.additionalProperties, null);
-    return this.child(name, get(this.schema, "properties", name), this.type && `${this.type}.${name}`);
+    return this.child(name, this.properties[name], this.type && `${this.type}.${name}`);
   }
 
   item(): Shape {
@@ -72,15 +81,16 @@ export class Shape {
 
   /** Whether a CEL rule here forbids any change to this value, or to its field `name`. */
   forbidsChange(name?: string): boolean {
-    const [now, before] = ["self", "oldSelf"].map((side) => (name === undefined ? side : `${side}.${name}`));
-    return listAt(this.schema, "x-kubernetes-validations")
-      .map((validation) => textAt(validation, "rule")?.replace(/\s/g, ""))
-      .some((rule) => rule === `${now ?? ""}==${before ?? ""}` || rule === `${before ?? ""}==${now ?? ""}`);
+    if (this.validations.length === 0) return false;
+    const field = name === undefined ? "" : `.${name}`;
+    return this.validations.some(
+      (rule) => rule === `self${field}==oldSelf${field}` || rule === `oldSelf${field}==self${field}`,
+    );
   }
 
   private child(key: string | null, node: Json | undefined, row: string | null): Shape {
-    const shape = this.children.get(key) ?? new Shape(node, this.definitions, row);
-    this.children.set(key, shape);
+    let shape = this.children.get(key);
+    if (!shape) this.children.set(key, (shape = new Shape(node, this.definitions, row)));
     return shape;
   }
 }

@@ -1,9 +1,11 @@
 import type { SourceSettings } from "../api/contract";
 import { ApiError } from "../api/error";
 import { whyFixed } from "../api/source-rights";
-import { refOf } from "../manifest/identity";
-import { ManifestError, refuseDuplicates, type Manifest } from "../manifest/parse";
+import { duplicateCheck } from "../manifest/duplicates";
+import type { KubeObject, ObjectRef } from "../manifest/identity";
+import { ManifestError, type Manifest } from "../manifest/parse";
 import type { StoredSource } from "../store/sources";
+import { giveWay } from "./give-way";
 
 export const NAMESPACE_NAME = /^[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?$/;
 /** Control characters and lone surrogates. A database would give back another name, and so address another object. */
@@ -25,13 +27,20 @@ export function checkAuthority(source: StoredSource | undefined, declaredIn: str
   if (why !== null) throw new ApiError("forbidden", why);
 }
 
-/** Takes manifests whose namespaces are resolved. */
-export function checkManifests(placed: readonly Manifest[]): void {
+/** `place` resolves a manifest's namespace. */
+export async function checkManifests(
+  manifests: readonly Manifest[],
+  place: (manifest: KubeObject) => ObjectRef,
+): Promise<void> {
+  const refuseDuplicate = duplicateCheck();
   try {
-    const odd = placed.find(({ object }) => UNSTORABLE.test(Object.values(refOf(object)).join()));
-    if (odd)
-      throw new ManifestError("The object's apiVersion, kind, namespace or name is not printable text.", odd.origin);
-    refuseDuplicates(placed);
+    for (const { object, origin } of manifests) {
+      await giveWay();
+      const ref = place(object);
+      if (UNSTORABLE.test(Object.values(ref).join()))
+        throw new ManifestError("The object's apiVersion, kind, namespace or name is not printable text.", origin);
+      refuseDuplicate(ref, origin);
+    }
   } catch (error) {
     throw error instanceof ManifestError ? new ApiError("invalid-manifest", error.message, { ...error.origin }) : error;
   }

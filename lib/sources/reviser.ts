@@ -18,7 +18,10 @@ import { checkManifests } from "./checks";
 import { giveWay } from "./give-way";
 import { withoutRepeatedHooks } from "./hooks";
 import type { Load } from "./loader";
-import { placedAt, placer } from "./placement";
+import { placer } from "./placement";
+
+/** Without `file`, the object keeps the one that it has. */
+type Loaded = Desired & { file?: string | null };
 
 export type Save = (transaction: Transaction) => Promise<void>;
 
@@ -36,24 +39,20 @@ export class Reviser {
   ): Promise<{ revisionId: string; save?: Save }> {
     const { vault } = this.store;
     const manifests = withoutRepeatedHooks(loaded, source.namespace);
-    const desired: Desired[] = [];
-    for (const { object } of manifests) {
+    const desired: Loaded[] = [];
+    for (const { object, origin } of manifests) {
       await giveWay();
-      desired.push({ manifest: object, hash: vault.hash(canonicalJson(object)) });
+      desired.push({ manifest: object, hash: vault.hash(canonicalJson(object)), file: origin.file ?? null });
     }
-    const files = manifests.map((manifest) => manifest.origin.file ?? null);
-    const hashes = desired.map(({ hash }, index) => hash + (files[index] ?? ""));
+    const hashes = desired.map(({ hash, file }) => hash + (file ?? ""));
     const contentHash = vault.hash(hashes.sort().join());
     if (source.revisionId !== null && contentHash === (await revisionHash(this.store, source.revisionId)))
       return { revisionId: source.revisionId };
 
     const heads = await objectHeads(this.store, source.name);
     const place = await this.#placer(source, desired, heads);
-    checkManifests(manifests.map(({ object, origin }) => ({ object: placedAt(object, place(object)), origin })));
+    await checkManifests(manifests, place);
     const saveDesired = await this.#prepare(source, desired, heads, place);
-    const filesById = new Map(
-      manifests.map(({ object }, index) => [objectIdOf(source, place(object)), files[index] ?? null]),
-    );
     const revisionId = nextId();
     const commit = origin.type === "directory" ? undefined : origin.commit;
     const message = commit && `${commit.hash} ${commit.subject}`;
@@ -65,7 +64,6 @@ export class Reviser {
         await addRevision(transaction, source, { id: revisionId, contentHash, origin, by });
         await appendSourceHistory(transaction, subject, { type: "pushed", by, message });
         await saveDesired(transaction, revisionId);
-        await saveFiles(transaction, source.name, filesById);
         await saveInputsHash(transaction, source.name, inputsHash);
         if (source.revisionId !== null) await carryOver(transaction, source.revisionId);
       },
@@ -102,7 +100,7 @@ export class Reviser {
   /** Does the slow part first, and gives the part that needs a transaction, during which pages wait. */
   async #prepare(
     source: StoredSource,
-    desired: Desired[],
+    desired: Loaded[],
     heads: ObjectHead[],
     place: (manifest: KubeObject) => ObjectRef,
   ): Promise<(transaction: Transaction, revisionId: string) => Promise<void>> {
@@ -110,23 +108,29 @@ export class Reviser {
     const newClaim = nextId();
     const kept = new Set<string>();
     const saved: NewObject[] = [];
-    for (const { manifest, hash } of desired) {
+    const stored = new Set(heads.map(({ id }) => id));
+    const files = new Map<string, string | null>();
+    for (const { manifest, hash, file } of desired) {
       await giveWay();
       const ref = place(manifest);
       const id = objectIdOf(source, ref);
       if (kept.has(id))
         throw new ApiError("invalid-request", `Two of the source's manifests would both be ${describeRef(ref)}.`);
       kept.add(id);
+      if (file !== undefined && stored.has(id)) files.set(id, file);
       const head = held.get(id);
       if (head?.hash === hash) continue;
       const claim = head?.claim ?? newClaim;
-      saved.push(newObject(this.store.vault, source, { id, cluster: source.cluster, ref, claim, manifest, hash }));
+      saved.push(
+        newObject(this.store.vault, source, { id, cluster: source.cluster, ref, claim, manifest, hash, file }),
+      );
     }
     const droppedIds = [...held.keys()].filter((id) => !kept.has(id));
 
     return async (transaction, revisionId) => {
       await saveSource(transaction, { ...source, revisionId, lastError: null });
       await saveObjects(transaction, source.name, revisionId, { saved, droppedIds });
+      await saveFiles(transaction, files);
       await withdrawAbandoned(transaction, [...droppedIds, ...saved.map(({ id }) => id)]);
     };
   }

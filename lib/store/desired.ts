@@ -6,7 +6,7 @@ import { printJson } from "../manifest/json-text";
 import { maskFor } from "../manifest/secret";
 import type { Plan } from "../plan/plan";
 import { REF_COLUMNS, refFrom } from "./address";
-import { chunksOf } from "./chunks";
+import { pausedChunksOf } from "./chunks";
 import type { StoredSource } from "./sources";
 import type { Reader, Transaction } from "./store";
 import { addSubmissions, forgetSettledSubmissions } from "./submissions";
@@ -39,6 +39,7 @@ export interface StoredObject extends ObjectHead, Desired {
 const HEAD_COLUMNS = ["id", "cluster", "claim", "manifest_hash", ...REF_COLUMNS] as const;
 const NOTE = ["metadata", "annotations", "driftgate.io/note"];
 const LONGEST_NOTE = 1000;
+const HEADS_A_PAGE = 1000;
 const ROWS_AN_INSERT = 100;
 const NOT_PLANNED = "Not planned yet";
 const EMPTY_PLAN = printJson({
@@ -65,13 +66,27 @@ function headOf(row: Pick<Tables["objects"], (typeof HEAD_COLUMNS)[number]>): Ob
   return { id: row.id, cluster: row.cluster, ref: refFrom(row), hash: row.manifest_hash, claim: row.claim };
 }
 
+/** Read a page at a time, so it holds together only in a transaction, or during the source's turn. */
 export async function objectHeads({ db }: Reader, source: string): Promise<ObjectHead[]> {
-  return (await db.selectFrom("objects").select(HEAD_COLUMNS).where("source", "=", source).execute()).map(headOf);
+  const heads: ObjectHead[] = [];
+  for (let after = ""; ; await setImmediate()) {
+    const rows = await db
+      .selectFrom("objects")
+      .select([...HEAD_COLUMNS, "sort_key"])
+      .where("source", "=", source)
+      .where("sort_key", ">", after)
+      .orderBy("sort_key")
+      .limit(HEADS_A_PAGE)
+      .execute();
+    heads.push(...rows.map(headOf));
+    if (rows.length < HEADS_A_PAGE) return heads;
+    after = rows.at(-1)?.sort_key ?? "";
+  }
 }
 
 /** Reads a few hundred rows at a time, so that the caller can pause between them. */
 export async function* loadObjects({ db, vault }: Reader, ids: readonly string[]): AsyncGenerator<StoredObject> {
-  for (const chunk of chunksOf(ids)) {
+  for await (const chunk of pausedChunksOf(ids)) {
     const rows = await db
       .selectFrom("objects")
       .select([...HEAD_COLUMNS, "sealed_manifest", "sealed_previous", "previous_hash", "finished_hash", "result_hash"])
@@ -95,7 +110,7 @@ export type NewObject = Omit<Tables["objects"], "revision_id" | "requester">;
 export function newObject(
   vault: Vault,
   source: StoredSource,
-  { id, ref, claim, manifest, hash }: ObjectHead & Desired,
+  { id, ref, claim, manifest, hash, file = null }: ObjectHead & Desired & { file?: string | null },
 ): NewObject {
   const { apiVersion, kind, name } = ref;
   const namespace = ref.namespace ?? "";
@@ -114,7 +129,7 @@ export function newObject(
     claim,
     verdict: "unknown",
     summary: NOT_PLANNED,
-    file: null,
+    file,
     note: noteOf(manifest),
     planned_at: new Date().toISOString(),
     result_hash: null,
@@ -139,12 +154,10 @@ export async function saveObjects(
   const { db, changed } = transaction;
   const submitted = [...saved.map(({ id }) => id), ...droppedIds];
   await forgetSettledSubmissions(transaction, submitted);
-  for (const chunk of chunksOf(droppedIds)) {
+  for await (const chunk of pausedChunksOf(droppedIds)) {
     await db.updateTable("objects").set({ claim: null, result_hash: null }).where("id", "in", chunk).execute();
   }
-  for (const chunk of chunksOf(saved, ROWS_AN_INSERT)) {
-    // Pages are served meanwhile, from the last commit.
-    await setImmediate();
+  for await (const chunk of pausedChunksOf(saved, ROWS_AN_INSERT)) {
     await db
       .insertInto("objects")
       .values(chunk.map((row) => ({ ...row, revision_id: revisionId })))
@@ -167,12 +180,14 @@ export async function saveObjects(
       )
       .execute();
   }
-  await db
-    .updateTable("objects")
-    .set({ revision_id: revisionId })
+  const behind = await db
+    .selectFrom("objects")
+    .select("id")
     .where("source", "=", source)
     .where("revision_id", "<>", revisionId)
     .execute();
+  for await (const chunk of pausedChunksOf(behind.map(({ id }) => id)))
+    await db.updateTable("objects").set({ revision_id: revisionId }).where("id", "in", chunk).execute();
   await addSubmissions(transaction, revisionId, submitted);
   changed.add("objects");
 }

@@ -1,5 +1,5 @@
 import type { HelmSettings } from "../api/contract";
-import { chunksOf } from "./chunks";
+import { pausedChunksOf } from "./chunks";
 import type { Reader, Transaction } from "./store";
 
 export type InlineValues = HelmSettings["values"];
@@ -29,12 +29,14 @@ export async function saveInputsHash({ db }: Transaction, name: string, hash: st
 }
 
 /** Records, by object id, the file that each came from. */
-export async function saveFiles({ db }: Transaction, source: string, files: Map<string, string | null>): Promise<void> {
+export async function saveFiles({ db }: Transaction, files: Map<string, string | null>): Promise<void> {
   const moved = new Map<string | null, string[]>();
-  for (const row of await db.selectFrom("objects").select(["id", "file"]).where("source", "=", source).execute()) {
-    const file = files.get(row.id);
-    if (file !== undefined && file !== row.file && !moved.get(file)?.push(row.id)) moved.set(file, [row.id]);
-  }
+  for await (const chunk of pausedChunksOf([...files.keys()]))
+    for (const row of await db.selectFrom("objects").select(["id", "file"]).where("id", "in", chunk).execute()) {
+      const file = files.get(row.id);
+      if (file !== undefined && file !== row.file && !moved.get(file)?.push(row.id)) moved.set(file, [row.id]);
+    }
   for (const [file, ids] of moved)
-    for (const chunk of chunksOf(ids)) await db.updateTable("objects").set({ file }).where("id", "in", chunk).execute();
+    for await (const chunk of pausedChunksOf(ids))
+      await db.updateTable("objects").set({ file }).where("id", "in", chunk).execute();
 }

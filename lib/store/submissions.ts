@@ -1,7 +1,7 @@
 import { sql } from "kysely";
 import type { Submitter } from "../policy/judge";
 import type { Actor } from "./audit";
-import { chunksOf } from "./chunks";
+import { pausedChunksOf } from "./chunks";
 import type { Reader, Transaction } from "./store";
 
 /** For a revision's `submitter` column. */
@@ -15,7 +15,7 @@ export function submitterText(by: Actor): string | null {
  * cluster, so that having someone else push on top of a change does not make it theirs.
  */
 export async function forgetSettledSubmissions({ db }: Transaction, objectIds: readonly string[]): Promise<void> {
-  for (const chunk of chunksOf(objectIds)) {
+  for await (const chunk of pausedChunksOf(objectIds)) {
     const settled = db
       .selectFrom("objects")
       .select("id")
@@ -31,7 +31,7 @@ export async function addSubmissions(
   revisionId: string,
   objectIds: readonly string[],
 ): Promise<void> {
-  for (const chunk of chunksOf(objectIds)) {
+  for await (const chunk of pausedChunksOf(objectIds)) {
     await db
       .insertInto("submissions")
       .columns(["object_id", "revision_id"])

@@ -3,6 +3,7 @@ import { parseJson, printJson } from "../manifest/json-text";
 
 const CIPHER = "aes-256-gcm";
 const NONCE_BYTES = 12;
+const NONCES_A_DRAW = 256;
 const TAG_BYTES = 16;
 
 /** Encrypts and hashes whatever may hold a Secret value, so that the database alone reveals none and confirms no guess. */
@@ -11,6 +12,7 @@ export class Vault {
   readonly digestKey: Buffer;
   readonly #sealingKey: Buffer;
   readonly #hashingKey: Buffer;
+  #unusedRandom = Buffer.alloc(0);
 
   constructor(secretKey: string) {
     const derive = (purpose: string): Buffer => Buffer.from(hkdfSync("sha256", secretKey, "driftgate", purpose, 32));
@@ -24,10 +26,18 @@ export class Vault {
   }
 
   seal(value: object): string {
-    const nonce = randomBytes(NONCE_BYTES);
+    const nonce = this.#nextNonce();
     const cipher = createCipheriv(CIPHER, this.#sealingKey, nonce);
     const body = [cipher.update(printJson(value), "utf8"), cipher.final()];
     return Buffer.concat([nonce, cipher.getAuthTag(), ...body]).toString("base64");
+  }
+
+  /** A draw of random bytes costs as much as sealing, whatever its size. */
+  #nextNonce(): Buffer {
+    if (this.#unusedRandom.length === 0) this.#unusedRandom = randomBytes(NONCE_BYTES * NONCES_A_DRAW);
+    const nonce = this.#unusedRandom.subarray(0, NONCE_BYTES);
+    this.#unusedRandom = this.#unusedRandom.subarray(NONCE_BYTES);
+    return nonce;
   }
 
   /** Throws if the text was altered, or sealed under another key. */

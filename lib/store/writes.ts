@@ -1,6 +1,6 @@
 import type { ObjectRef } from "../manifest/identity";
 import { REF_COLUMNS, refFrom } from "./address";
-import { chunksOf } from "./chunks";
+import { pausedChunksOf } from "./chunks";
 import type { Reader, Transaction } from "./store";
 
 const DUE_STATES = ["approved", "applying"] as const;
@@ -44,7 +44,7 @@ export async function sayWaiting({ db, changed }: Transaction, id: string, messa
 /** Of these objects' open reconciliations, the deletes whose object is held again, and the others whose object is not. */
 export async function abandonedAmong({ db }: Reader, objectIds: readonly string[]): Promise<string[]> {
   const ids = [];
-  for (const chunk of chunksOf(objectIds)) {
+  for await (const chunk of pausedChunksOf(objectIds)) {
     const rows = await db
       .selectFrom("reconciliations")
       .leftJoin("objects", "objects.id", "open_for")

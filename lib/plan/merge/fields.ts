@@ -1,4 +1,4 @@
-import { entriesAt, equal, get, objectOf, type Json } from "../../manifest/json";
+import { equal, get, isObject, put, type Json, type JsonObject } from "../../manifest/json";
 import { BOOKKEEPING_ANNOTATIONS } from "../bookkeeping";
 import { isBlank } from "../emptiness";
 import { unselectedByKind, unselectedByRules } from "../unselected";
@@ -8,16 +8,19 @@ import { fieldName, siteBelow, type Merged, type Site } from "./site";
 /** Merges two objects field by field. Either may be missing. */
 export function mergeFields(site: Site): Merged {
   const { desired, observed, shape } = site;
-  const names = new Set([...entriesAt(observed), ...entriesAt(desired)].map(([name]) => name));
-  const unselected = new Map([...unselectedByKind(desired, shape), ...unselectedByRules(desired, site.rules)]);
+  const names = new Set(isObject(observed) ? Object.keys(observed) : []);
+  if (isObject(desired)) for (const name in desired) names.add(name);
+  let unselected: Map<string, string> | undefined;
 
-  const results = [...names].map((field): [string, Merged] => {
-    const [wanted, stored] = [get(desired, field), get(observed, field)];
+  const mergeField = (field: string): Merged => {
+    const wanted = get(desired, field);
+    const stored = get(observed, field);
     const childShape = shape.field(field);
     // Go prints some absent fields as null.
     const live = stored === null && !childShape.keepsNull ? undefined : stored;
-    if (equal(wanted, live)) return [field, untouched(stored, false)];
-    if (isBookkeeping(site, field) || isKeyOfLeftover(site, field)) return [field, untouched(stored, true)];
+    if (equal(wanted, live)) return untouched(stored, false);
+    if (isBookkeeping(site, field) || isKeyOfLeftover(site, field)) return untouched(stored, true);
+    unselected ??= new Map(unselectedByKind(desired, shape).concat(unselectedByRules(desired, site.rules)));
     const blank = (value: Json | undefined): Json | undefined =>
       live !== undefined && isBlank(value, childShape) ? undefined : value;
     const child = siteBelow(site, {
@@ -35,14 +38,18 @@ export function mergeFields(site: Site): Merged {
       whole: shape.atomic,
     });
     const merged = site.context.merge(child);
-    return [field, live === undefined && merged.value === undefined ? { ...merged, value: stored } : merged];
-  });
-
-  return {
-    value: objectOf(results.map(([field, { value }]) => [field, value])),
-    differences: results.flatMap(([, { differences }]) => differences),
-    held: results.some(([, { held }]) => held),
+    return live === undefined && merged.value === undefined ? { ...merged, value: stored } : merged;
   };
+
+  const value: JsonObject = {};
+  const all: Merged = untouched(value, false);
+  for (const field of names) {
+    const merged = mergeField(field);
+    put(value, field, merged.value);
+    for (const difference of merged.differences) all.differences.push(difference);
+    all.held ||= merged.held;
+  }
+  return all;
 }
 
 function untouched(value: Json | undefined, held: boolean): Merged {

@@ -26,7 +26,7 @@ function pairByIdentity(site: Site): Pair[] | null {
   const [wanted, live] = [indexItems(shape, desired), indexItems(shape, observed)];
   if (!wanted || !live) return null;
   const finder = (list: Json | undefined): ((name: string) => Json | undefined) => {
-    const indexed = indexItems(shape, listAt(list));
+    const indexed = list === site.desired ? wanted : indexItems(shape, listAt(list));
     return (name) => listAt(list)[indexed?.get(name)?.index ?? -1];
   };
   const [earlier, witnesses] = [finder(site.earlier), site.witnesses.map(finder)];
