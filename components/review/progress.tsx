@@ -1,4 +1,4 @@
-import { CircleX, Hand, History, Hourglass } from "lucide-react";
+import { CircleHelp, CircleX, Hand, History, Hourglass } from "lucide-react";
 import Link from "next/link";
 import { useSearchParams } from "next/navigation";
 import type { ReactNode } from "react";
@@ -43,6 +43,16 @@ export function Progress({
             <b>{latest ? "Review the new plan" : "See the object now"}</b>
           </Link>
           {latest && <SuccessorNews id={latest} plan={plan} />}
+        </Notice>
+      )}
+      {object.verdict === "unknown" && object.reconciliationId === id && (
+        <Notice
+          tone="amber"
+          icon={CircleHelp}
+          role="alert"
+          title="This plan may be stale: it cannot be checked just now."
+        >
+          {object.summary}
         </Notice>
       )}
       {refusal && !stale && (

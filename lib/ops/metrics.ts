@@ -16,7 +16,7 @@ const HELP = {
   reconciliations: "Open reconciliations, by state",
   oldest_pending_age_seconds: "Since the oldest pending reconciliation was opened, or 0 with none",
   queue_depth: "Objects waiting to be planned, and approved changes waiting to be written",
-  cluster_reachable: "Whether the API server answers",
+  cluster_reachable: "Whether the API server answers, and nothing read from it is stale",
   engine_up: "Whether the cluster's engine runs in this replica, and answered this scrape",
   watches: "Watches on the API server, open or broken",
   fights: "Fights that are on, by type",
