@@ -4,6 +4,7 @@ import { availableParallelism, cpus } from "node:os";
 import { afterAll, beforeAll, test } from "vitest";
 import { startBench, type Bench, type Section } from "./bench";
 import { markdownOf } from "./figures";
+import { admission } from "./sections/admission";
 import { batch } from "./sections/batch";
 import { diff } from "./sections/diff";
 import { large } from "./sections/large";
@@ -14,7 +15,17 @@ import { streams } from "./sections/streams";
 import { untracked } from "./sections/untracked";
 
 /** They run in this order. Those that need the large fleet come last, since it stays in the cluster. */
-const SECTIONS: Record<string, Section> = { diff, review, streams, limits, batch, large, latency, untracked };
+const SECTIONS: Record<string, Section> = {
+  diff,
+  review,
+  streams,
+  limits,
+  batch,
+  admission,
+  large,
+  latency,
+  untracked,
+};
 
 const chosen = process.env.BENCH_SECTIONS?.split(",") ?? Object.keys(SECTIONS);
 const unknown = chosen.find((name) => !Object.hasOwn(SECTIONS, name));

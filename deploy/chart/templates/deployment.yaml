@@ -71,6 +71,12 @@ spec:
           readinessProbe:
             httpGet: { path: /readyz, port: http }
             timeoutSeconds: 5
+          {{- if and $gate (not $sqlite) }}
+          {{- /* API servers keep calling a pod for a moment after it is told to stop. */}}
+          lifecycle:
+            preStop:
+              exec: { command: [sleep, "3"] }
+          {{- end }}
           resources: {{- toYaml .Values.resources | nindent 12 }}
           securityContext:
             allowPrivilegeEscalation: false
