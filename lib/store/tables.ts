@@ -168,20 +168,6 @@ export interface Tables {
     finding: string;
     trails: string;
   };
-  /** What one source's watch, or its gate, has seen of one fight. */
-  fights: Omit<AddressColumns, "revision_id" | "search"> & {
-    id: string;
-    /** The same in every row about this fight. */
-    fight: string;
-    type: "flip" | "no-op";
-    state: "suspected" | "on" | "over";
-    due_at: string;
-    relapses: number;
-    /** These three are JSON. `paths` are the fields that are being fought over. */
-    paths: string;
-    finding: string;
-    trails: string;
-  };
   outbox: { id: string; destination: string; attempts: number; created_at: string; due_at: string; notice: string };
   shares: {
     id: string;
