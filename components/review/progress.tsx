@@ -72,8 +72,8 @@ export function Progress({
       )}
       {!waiting && message && (
         <Notice
-          tone={state === "failed" ? "red" : "amber"}
-          icon={CircleX}
+          tone={state === "failed" ? "red" : state === "applied" ? "grey" : "amber"}
+          icon={state === "applied" ? Hand : CircleX}
           role="alert"
           title={state === "failed" && "The write failed."}
         >

@@ -1,5 +1,6 @@
 import yaml from "js-yaml";
-import { isFetched, type Identity, type Source } from "@/lib/api/contract";
+import type { Identity, Source } from "@/lib/api/contract";
+import { isFetched } from "@/lib/api/is-fetched";
 import type { Input } from "@/lib/api/operations";
 import { whyNotChangeSource } from "@/lib/api/source-rights";
 import { omit, type JsonObject } from "@/lib/manifest/json";

@@ -2,29 +2,33 @@ import { countOpened, openedSince, type Lane } from "../store/gated";
 import type { Reader } from "../store/store";
 
 const DAY_MS = 24 * 60 * 60 * 1000;
-/** Enough for a person who changes their mind. After these, each wait is twice the one before. */
-const FREE = 5;
+/** Enough for a person who changes their mind, or to record a rollout. After these, each wait doubles. */
+const FREE = { hold: 5, observe: 20 };
 const FIRST_WAIT_MS = 10_000;
-/** More than the waits can let into a day. */
-const MOST_COUNTED = 30;
+/** More than such waits can let into a day. */
+const MOST_COUNTED = 40;
+/** For a held write that has no open reconciliation, on which a reviewer could act. */
+export const LONGEST_UNSEEN_MS = 10 * 60_000;
 
 export const MOST_PENDING = 500;
 const MOST_OBSERVED_A_DAY = 1000;
 
 /**
  * Whether a lane may open one more reconciliation. The audit log keeps every one, so a requester whose every try
- * differs gets under 20 a day. The count starts again when the rules change and, for held writes, when one is made.
+ * differs gets a few dozen a day. The count starts again when the rules change and, for held writes, when one is made.
  */
 export async function laneHasRoom(
   reader: Reader,
   lane: Lane,
   basis: string,
   mode: "hold" | "observe",
+  longestWait = Infinity,
 ): Promise<boolean> {
   const recent = await openedSince(reader, lane, Date.now() - DAY_MS, MOST_COUNTED);
   const start = recent.findIndex((row) => row.basis !== basis || (mode === "hold" && row.state === "applied"));
-  const count = start === -1 ? recent.length : start;
-  return count < FREE || Date.now() >= Date.parse(recent[0]?.created_at ?? "") + FIRST_WAIT_MS * 2 ** (count - FREE);
+  const beyond = (start === -1 ? recent.length : start) - FREE[mode];
+  const wait = Math.min(FIRST_WAIT_MS * 2 ** beyond, longestWait);
+  return beyond < 0 || Date.now() >= Date.parse(recent[0]?.created_at ?? "") + wait;
 }
 
 /** Bounds a requester that picks a new name at every try. */

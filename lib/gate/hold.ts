@@ -7,7 +7,7 @@ import type { Reader, Store, Transaction } from "../store/store";
 import { AT_REST, moveState } from "../store/transitions";
 import type { AdmissionAnswer } from "./admission-review";
 import { generatedName } from "./allocated";
-import { laneHasRoom, MOST_PENDING, requesterHasRoom } from "./allowance";
+import { laneHasRoom, LONGEST_UNSEEN_MS, MOST_PENDING, requesterHasRoom } from "./allowance";
 import type { Attempt } from "./attempt";
 import { IN_FLIGHT_MS } from "./settle";
 
@@ -27,7 +27,7 @@ type Step =
 const ADMITTED: AdmissionAnswer = { allowed: true };
 const KEEPS_CHANGING =
   "Its requester's tries keep differing from this one, so approving it may admit none of them. " +
-  "If a field such as a timestamp is the cause, give the source an ignore rule for that field.";
+  "Reject it to see the next try. If a field such as a timestamp is the cause, give the source an ignore rule for it.";
 
 /** Admits the write if it is approved. A retry of one that is not costs reads alone. */
 export async function hold(holding: Holding, attempt: Attempt): Promise<AdmissionAnswer> {
@@ -65,7 +65,9 @@ async function nextStep({ origin, seesAll }: Holding, reader: Reader, attempt: A
   }
   if (!held && !(await requesterHasRoom(reader, lane, "hold")))
     return refuse(`${MOST_PENDING} of your writes are waiting already, and those must be decided first`);
-  if (await laneHasRoom(reader, lane, basis, "hold")) return { kind: "open", held };
+  const longestWait = held ? Infinity : LONGEST_UNSEEN_MS;
+  if (held?.state === "rejected" || (await laneHasRoom(reader, lane, basis, "hold", longestWait)))
+    return { kind: "open", held };
   if (held?.message === null) return { kind: "warn", held };
   return refuse("Your tries keep differing, so only a later one will be put up for review. See the earlier ones");
 }

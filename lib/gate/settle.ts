@@ -2,6 +2,7 @@ import type { Read } from "../cluster/cluster";
 import { refOf, type KubeObject, type ObjectRef } from "../manifest/identity";
 import { reconsider } from "../review/enforce";
 import { closeHeld, findHeld, type Held } from "../store/gated";
+import { findSource } from "../store/sources";
 import type { Store } from "../store/store";
 import { moveState, type Transition } from "../store/transitions";
 import type { Vault } from "../store/vault";
@@ -46,6 +47,9 @@ export function settle(store: Store, held: Held, move: Omit<Transition, "from">)
     if (now?.updatedAt !== held.updatedAt || now.state !== held.state) return;
     const transition = { ...move, from: [held.state] };
     if (move.to !== "approved" && move.to !== "failed") return closeHeld(transaction, held.id, transition);
+    // A change of settings leaves a write in flight alone, so it catches up with that one here.
+    if ((await findSource(transaction, held.source))?.mode !== "hold")
+      return closeHeld(transaction, held.id, { ...transition, to: "withdrawn", message: null });
     await moveState(transaction, [held.id], transition);
     await reconsider(transaction, [held.id]);
   });

@@ -15,6 +15,8 @@ import { moveState } from "../store/transitions";
 
 /** Within one revision, more than this many in the period means that something keeps undoing the write. */
 const MOST_AUTOMATIC = 3;
+/** A gate has no revisions, and a rollout or an autoscaler takes many steps. */
+const MOST_AUTOMATIC_AT_GATE = 60;
 const AUTOMATIC_PERIOD_MS = 60 * 60 * 1000;
 
 interface News {
@@ -113,7 +115,7 @@ async function standingOf(
     const waives = given.override ? judgement.approval.policies : [];
     judgement = add({ person, name, email, groups, automatic: false, waives });
   } else if (state === "pending" && judgement.approval.needs !== null && judgement.automaticBy.length > 0) {
-    const restraint = await restraintOn(transaction, objectId, now);
+    const restraint = await restraintOn(transaction, candidate, now);
     if (restraint) {
       judgement.approval.notAutomatic = restraint.reason;
       judgement.changesAt = Math.min(judgement.changesAt, restraint.until);
@@ -141,13 +143,14 @@ async function caseOf(
 
 async function restraintOn(
   transaction: Transaction,
-  objectId: string,
+  { objectId, isGated }: Candidate,
   now: number,
 ): Promise<{ reason: string; until: number } | null> {
-  const { rejected, approvedAt } = await automaticRecord(transaction, objectId, MOST_AUTOMATIC);
+  const most = isGated ? MOST_AUTOMATIC_AT_GATE : MOST_AUTOMATIC;
+  const { rejected, approvedAt } = await automaticRecord(transaction, objectId, most);
   if (rejected) return { reason: "Someone rejected a change to this object.", until: Infinity };
-  const until = (approvedAt[MOST_AUTOMATIC - 1] ?? -Infinity) + AUTOMATIC_PERIOD_MS;
+  const until = (approvedAt[most - 1] ?? -Infinity) + AUTOMATIC_PERIOD_MS;
   if (until <= now) return null;
-  const cause = `It was approved automatically ${MOST_AUTOMATIC} times within an hour, and did not stay in sync`;
+  const cause = `It was approved automatically ${most} times within an hour${isGated ? "" : ", and did not stay in sync"}`;
   return { reason: `${cause}, so that is paused until ${describeTime(new Date(until).toISOString())}.`, until };
 }

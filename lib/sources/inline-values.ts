@@ -1,4 +1,5 @@
-import { isFetched, type SourceSettings } from "../api/contract";
+import type { SourceSettings } from "../api/contract";
+import { isFetched } from "../api/is-fetched";
 import { ApiError } from "../api/error";
 import { get, isObject, objectOf, type Json } from "../manifest/json";
 import { MASKED } from "../manifest/secret";

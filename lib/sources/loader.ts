@@ -1,10 +1,5 @@
-import {
-  isFetched,
-  type FetchedSettings,
-  type Renderer,
-  type RevisionOrigin,
-  type SourceSettings,
-} from "../api/contract";
+import type { FetchedSettings, Renderer, RevisionOrigin, SourceSettings } from "../api/contract";
+import { isFetched } from "../api/is-fetched";
 import { ApiError } from "../api/error";
 import type { Cluster } from "../cluster/cluster";
 import type { FetchAccess } from "../fetch/access";

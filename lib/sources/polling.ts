@@ -1,5 +1,5 @@
 import type { Logger } from "pino";
-import { isFetched } from "../api/contract";
+import { isFetched } from "../api/is-fetched";
 import { isApiError } from "../api/error";
 import { inlineValues, inputsHash } from "../store/loads";
 import { findSource, type StoredSource } from "../store/sources";

@@ -1,12 +1,6 @@
 import type { Logger } from "pino";
-import {
-  isFetched,
-  type Commit,
-  type PushResult,
-  type Source,
-  type SourceRules,
-  type SourceSettings,
-} from "../api/contract";
+import type { Commit, PushResult, Source, SourceRules, SourceSettings } from "../api/contract";
+import { isFetched } from "../api/is-fetched";
 import { ApiError } from "../api/error";
 import type { Cluster } from "../cluster/cluster";
 import type { FetchAccess } from "../fetch/access";

@@ -16,6 +16,7 @@ export interface Candidate {
   objectId: string;
   state: ReconciliationState;
   place: Place;
+  isGated: boolean;
   votes: Vote[];
   /** The last judgement, as it is stored. */
   standing: StandingColumns;
@@ -37,12 +38,14 @@ export async function findCandidates(
     .where("id", "in", ids)
     .where("state", "in", states)
     .select(["id", "object_id", "state", "cluster", "source", ...REF_COLUMNS, "votes", "approval", "judge_at"])
+    .select("requester")
     .execute();
   return rows.map(({ id, state, cluster, source, approval, judge_at, ...row }) => ({
     id,
     objectId: row.object_id,
     state,
     place: { cluster, source, ...refFrom(row) },
+    isGated: row.requester !== null,
     votes: votesIn(row.votes),
     standing: { approval, judge_at },
   }));

@@ -21,6 +21,7 @@ export interface Lane {
 /** A gate's open reconciliation. */
 export interface Held {
   id: string;
+  source: string;
   ref: ObjectRef;
   state: ReconciliationState;
   digest: string;
@@ -55,13 +56,13 @@ export async function findHeld(
 ): Promise<Held[]> {
   const all = db
     .selectFrom("reconciliations")
-    .select(["id", "state", "digest", "frozen", "message", "updated_at", "outcome", ...REF_COLUMNS])
+    .select(["id", "source", "state", "digest", "frozen", "message", "updated_at", "outcome", ...REF_COLUMNS])
     .where((row) => row.and(columns));
   const some = lane
     ? all.where("open_for", "=", laneId(lane))
     : all.where("state", "in", state ? [state] : OPEN_STATES).where("requester", "is not", null);
-  return (await some.execute()).map(({ id, state, digest, frozen, message, outcome, ...row }) => ({
-    ...{ id, state, digest, message, ref: refFrom(row), outcome: outcome ?? "" },
+  return (await some.execute()).map(({ id, source, state, digest, frozen, message, outcome, ...row }) => ({
+    ...{ id, source, state, digest, message, ref: refFrom(row), outcome: outcome ?? "" },
     ...{ frozen: frozen === 1, updatedAt: Date.parse(row.updated_at) },
   }));
 }

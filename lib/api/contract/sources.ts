@@ -49,12 +49,6 @@ export type GateSettings = Extract<SourceSettings, { type: "gate" }>;
 /** Of a source whose manifests the server gets for itself. */
 export type FetchedSettings = Extract<SourceSettings, { type: "directory" | "git" }>;
 
-export function isFetched<Settings extends { type: string }>(
-  settings: Settings,
-): settings is Settings & { type: FetchedSettings["type"] } {
-  return settings.type === "directory" || settings.type === "git";
-}
-
 const stateSchema = z.object({
   name: z.string(),
   cluster: z.string(),
