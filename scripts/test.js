@@ -7,6 +7,7 @@ import { setUp } from "./set-up.js";
 import { countsOf, tally } from "./tally.js";
 
 const { full } = parseArgs({ options: { full: { type: "boolean" } } }).values;
+if (full) process.env.FUZZ_RUNS ??= "10000";
 
 /** @param {string} name */
 const vitest = (name) => ({

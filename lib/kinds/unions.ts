@@ -1,3 +1,5 @@
+import { table } from "./table";
+
 export type Union =
   /** Setting one member removes the others. `shared` fields are no members. */
   | { shared: readonly string[] }
@@ -8,7 +10,7 @@ const ROLLING: Union = { by: "type", members: { RollingUpdate: "rollingUpdate" }
 const LOCAL_PROFILE: Union = { by: "type", members: { Localhost: "localhostProfile" } };
 
 /** Types whose fields exclude each other, by `group.Type`. */
-export const UNIONS: Readonly<Record<string, Union>> = {
+export const UNIONS = table<Union>({
   "core.Volume": { shared: ["name"] },
   "core.EnvVar": { shared: ["name"] },
   "core.EnvVarSource": { shared: [] },
@@ -30,4 +32,4 @@ export const UNIONS: Readonly<Record<string, Union>> = {
   "apiextensions.WebhookClientConfig": { shared: ["caBundle"] },
   "apiextensions.CustomResourceConversion": { by: "strategy", members: { Webhook: "webhook" } },
   "flowcontrol.LimitResponse": { by: "type", members: { Queue: "queuing" } },
-};
+});

@@ -1,3 +1,5 @@
+import { table } from "./table";
+
 export interface Workload {
   /** Where the pod template is. */
   template: readonly string[];
@@ -9,7 +11,7 @@ export interface Workload {
 const TEMPLATE = ["spec", "template"];
 
 /** Kinds that run pods, by `Kind.group`. */
-export const WORKLOADS: Readonly<Record<string, Workload>> = {
+export const WORKLOADS = table<Workload>({
   "Deployment.apps": { template: TEMPLATE, onChange: "rolls", hasReplicas: true },
   "StatefulSet.apps": { template: TEMPLATE, onChange: "rolls", hasReplicas: true },
   "DaemonSet.apps": { template: TEMPLATE, onChange: "rolls", hasReplicas: false },
@@ -17,4 +19,4 @@ export const WORKLOADS: Readonly<Record<string, Workload>> = {
   ReplicationController: { template: TEMPLATE, onChange: "new-pods-only", hasReplicas: true },
   "Job.batch": { template: TEMPLATE, onChange: "new-pods-only", hasReplicas: false },
   "CronJob.batch": { template: ["spec", "jobTemplate", ...TEMPLATE], onChange: "new-pods-only", hasReplicas: false },
-};
+});

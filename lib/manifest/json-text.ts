@@ -7,7 +7,9 @@ const MARKED = new RegExp(`"${MARK}(-?\\d+)"`, "g");
 const SIXTEEN_DIGITS = /\d\d\d\d\d\d\d\d\d\d\d\d\d\d\d\d/;
 const LONG_NUMBER = /(?:^|[:,[])\s*-?\d{16}/;
 const MAY_NEED_ESCAPE = /[^ !#-[\]-~]/;
-const STRING_OR_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.eE+-]*/g;
+const QUOTE_OR_NUMBER = /"|-?\d[\d.eE+-]*/g;
+/** Quoting must not make valid what was not, so this takes no leading zero, and nothing that stands as a key. */
+const LONG_INTEGER = /-?[1-9]\d{15,18}(?![\d.eE+-]|\s*:)/y;
 
 /** An integer as Kubernetes reads it: exact within 64 bits, a double beyond. */
 export function integerOf(exact: bigint): number | bigint {
@@ -18,10 +20,33 @@ export function integerOf(exact: bigint): number | bigint {
 /** `JSON.parse`, exact to 64 bits. */
 export function parseJson(text: string): Json {
   if (!SIXTEEN_DIGITS.test(text) || !LONG_NUMBER.test(text)) return JSON.parse(text) as Json;
-  const marked = text.replace(STRING_OR_NUMBER, (token) => (/^-?\d{16,19}$/.test(token) ? `"${MARK}${token}"` : token));
-  return JSON.parse(marked, (_, value: unknown) =>
+  return JSON.parse(withMarks(text), (_, value: unknown) =>
     typeof value === "string" && value.startsWith(MARK) ? integerOf(BigInt(value.slice(MARK.length))) : value,
   ) as Json;
+}
+
+function withMarks(text: string): string {
+  let [marked, copied] = ["", 0];
+  QUOTE_OR_NUMBER.lastIndex = 0;
+  for (let token; (token = QUOTE_OR_NUMBER.exec(text));) {
+    LONG_INTEGER.lastIndex = token.index;
+    if (token[0] === '"') QUOTE_OR_NUMBER.lastIndex = endOfString(text, token.index);
+    else if (LONG_INTEGER.test(text)) {
+      marked += `${text.slice(copied, token.index)}"${MARK}${token[0]}"`;
+      copied = QUOTE_OR_NUMBER.lastIndex;
+    }
+  }
+  return marked + text.slice(copied);
+}
+
+/** Not a RegExp, which overflows the stack on many escapes, and takes quadratic time over a string that never ends. */
+function endOfString(text: string, opening: number): number {
+  for (let quote = opening; (quote = text.indexOf('"', quote + 1)) >= 0;) {
+    let backslashes = 0;
+    while (text[quote - 1 - backslashes] === "\\") backslashes++;
+    if (backslashes % 2 === 0) return quote + 1;
+  }
+  return text.length;
 }
 
 /** `JSON.stringify`, exact to 64 bits. */

@@ -7,11 +7,11 @@ export type FieldPath = readonly Step[];
 export type PatternStep = Step | { any: "field" | "item" };
 export type PathPattern = readonly PatternStep[];
 
-const QUOTED = String.raw`"(?:[^"\\]|\\.)*"`;
+const QUOTED = String.raw`"(?:[^"\\\x00-\x1f]|\\["\\/bfnrt]|\\u[\da-fA-F]{4})*"`;
 const ATOM = String.raw`(?:${QUOTED}|[^,=\]"]*)`;
 const PAIR = new RegExp(`(${ATOM})=(${ATOM})`, "gs");
 const STEP = new RegExp(
-  String.raw`(?:^|(?!^)\.)(?<name>[\w-]+|\*)|\[(?:(?<quoted>${QUOTED})|(?<index>\d+|\*)|=(?<value>${ATOM})|(?<pairs>${ATOM}=${ATOM}(?:,${ATOM}=${ATOM})*))\]`,
+  String.raw`(?:^|(?!^)\.)(?<name>[\w-]+|\*)|\[(?:(?<quoted>${QUOTED})|(?<index>\d{1,15}|\*)|=(?<value>${ATOM})|(?<pairs>${ATOM}=${ATOM}(?:,${ATOM}=${ATOM})*))\]`,
   "ys",
 );
 
@@ -26,7 +26,8 @@ function printStep(step: PatternStep): string {
   if ("field" in step) return /^[\w-]+$/.test(step.field) ? `.${step.field}` : `[${JSON.stringify(step.field)}]`;
   if ("index" in step) return `[${step.index}]`;
   if ("value" in step) return `[=${printAtom(step.value)}]`;
-  const pairs = Object.entries(step.key).map(([name, value]) => `${printAtom(name)}=${printAtom(value)}`);
+  // With nothing before its `=`, a key would be read as a set's value.
+  const pairs = Object.entries(step.key).map(([name, value]) => `${printAtom(name) || '""'}=${printAtom(value)}`);
   return `[${pairs.join(",")}]`;
 }
 
@@ -41,14 +42,15 @@ export function parsePattern(text: string): PathPattern {
   do {
     STEP.lastIndex = offset;
     const groups = STEP.exec(text)?.groups;
-    if (!groups) {
+    const step = groups && stepOf(groups);
+    if (!step) {
       throw new SyntaxError(
         `${JSON.stringify(text)} is not a field path from character ${offset + 1}. ` +
           `Paths look like spec.ports[port=80].name or metadata.labels["app.kubernetes.io/name"]`,
       );
     }
     offset = STEP.lastIndex;
-    steps.push(stepOf(groups));
+    steps.push(step);
   } while (offset < text.length);
   return steps;
 }
@@ -61,13 +63,15 @@ export function parsePath(text: string): FieldPath {
   });
 }
 
-function stepOf({ name, quoted, index, value, pairs = "" }: Partial<Record<string, string>>): PatternStep {
+/** Null if a key names a field twice. */
+function stepOf({ name, quoted, index, value, pairs = "" }: Partial<Record<string, string>>): PatternStep | null {
   if (name !== undefined) return name === "*" ? { any: "field" } : { field: name };
   if (quoted !== undefined) return { field: readAtom(quoted) };
   if (index !== undefined) return index === "*" ? { any: "item" } : { index: Number(index) };
   if (value !== undefined) return { value: readAtom(value) };
   const entries = [...pairs.matchAll(PAIR)].map(([, key = "", text = ""]) => [readAtom(key), readAtom(text)] as const);
-  return { key: Object.fromEntries(entries) };
+  const key = Object.fromEntries(entries);
+  return Object.keys(key).length === entries.length ? { key } : null;
 }
 
 function readAtom(text: string): string {

@@ -90,12 +90,21 @@ export function likeliestWriter(claims: readonly Claim[]): Writer | undefined {
 function itemsOf(fields: JsonObject): Map<string, Json> {
   const items = new Map<string, Json>();
   for (const [element, child] of Object.entries(fields)) {
-    if (!/^[kv]:/.test(element)) continue;
-    const value = parseJson(element.slice(2));
+    const value = itemIn(element);
+    if (value === undefined) continue;
     const key = Object.fromEntries(entriesAt(value).map(([name, part]) => [name, keyText(part)]));
     items.set(nameOf(element.startsWith("k") ? { key } : { value: keyText(value) }), child);
   }
   return items;
+}
+
+/** Undefined if the element names no item. An API server stores none that is malformed, but a person can paste one. */
+function itemIn(element: string): Json | undefined {
+  try {
+    return /^[kv]:/.test(element) ? parseJson(element.slice(2)) : undefined;
+  } catch {
+    return undefined;
+  }
 }
 
 function nameOf(step: Step): string {

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { groupOf, refOf, type KubeObject } from "../manifest/identity";
-import { get, textAt, type Json } from "../manifest/json";
+import { get, isObject, textAt, type Json } from "../manifest/json";
 import { parsePattern } from "./field-path";
 import { fitsGlob } from "./glob";
 import { fitsSelector, parseSelector } from "./label-selector";
@@ -10,6 +10,14 @@ const path = checkedText(parsePattern);
 const selector = checkedText(parseSelector);
 const glob = z.string().max(1024);
 const globs = z.union([glob, z.array(glob).min(1).max(64)]);
+/** Not `z.record`, which drops the key `__proto__`, and so would widen a rule in silence. */
+const texts = z
+  .unknown()
+  .refine(
+    (value) => isObject(value) && Object.values(value).every((text) => typeof text === "string"),
+    "Expected a map whose values are text",
+  )
+  .meta({ type: "object", additionalProperties: { type: "string" } }) as z.ZodType<Record<string, string>>;
 
 export const expirySchema = z.iso.datetime({ offset: true });
 
@@ -21,7 +29,7 @@ const common = {
       kind: globs,
       namespace: globs,
       name: globs,
-      labels: z.record(z.string(), z.string()),
+      labels: texts,
       labelSelector: selector,
       annotationSelector: selector,
     })
@@ -54,7 +62,7 @@ export const ruleSchema = z.discriminatedUnion("compare", [
     ...common,
     compare: z.literal("one-of"),
     by: z.string(),
-    members: z.record(z.string(), z.string()),
+    members: texts,
   }),
 ]);
 
