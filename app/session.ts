@@ -18,7 +18,7 @@ export const currentIdentity = cache(async (): Promise<Identity | null> => {
   return facade()
     .identify(credentialsOf(sent, originOf(sent, facade().publicUrl)))
     .catch((error: unknown) => {
-      if (isApiError(error)) return null;
+      if (isApiError(error) && error.problem.status < 500) return null;
       throw error;
     });
 });

@@ -1,8 +1,8 @@
 import type { Change } from "@/lib/api/contract";
-import { isApiError } from "@/lib/api/error";
+import { isApiError, isDatabaseFault } from "@/lib/api/error";
 import { api } from "./api";
 
-export type Connection = "connecting" | "live" | "down" | "signed-out";
+export type Connection = "connecting" | "live" | "down" | "no-database" | "signed-out";
 export type Topic = Change["topics"][number];
 
 interface Listener {
@@ -58,7 +58,7 @@ export function followChanges(listener: Listener): () => void {
       void diagnose().then((connection) => {
         if (source !== opened) return;
         listener.onConnection(connection);
-        if (connection === "down") retry = setTimeout(open, RETRY_MS);
+        if (connection !== "signed-out") retry = setTimeout(open, RETRY_MS);
       });
     });
   }
@@ -74,5 +74,6 @@ export function followChanges(listener: Listener): () => void {
 /** An EventSource does not say why it failed, but an ordinary request does. */
 async function diagnose(): Promise<Connection> {
   const failure = await api("GET /overview").catch((error: unknown) => error);
+  if (isDatabaseFault(failure)) return "no-database";
   return isApiError(failure) && failure.problem.code === "unauthenticated" ? "signed-out" : "down";
 }

@@ -1,6 +1,6 @@
 "use client";
 
-import { KeyRound, ServerOff, Unplug } from "lucide-react";
+import { DatabaseZap, KeyRound, ServerOff, Unplug } from "lucide-react";
 import { usePathname, useSearchParams } from "next/navigation";
 import type { ReactNode } from "react";
 import { useConnection } from "@/components/live/live-provider";
@@ -8,10 +8,13 @@ import { useOverview } from "@/components/live/use-overview";
 import { hrefOf } from "@/components/ui/href";
 import { Notice } from "@/components/ui/notice";
 
+export const NO_DATABASE =
+  "Driftgate cannot reach its database. Until it can, it takes no decision and starts no write.";
+
 /** Every reason why what the page shows may be out of date. */
 export function Outages(): ReactNode {
   const connection = useConnection();
-  const clusters = useOverview()?.clusters ?? [];
+  const { clusters = [], databaseProblem } = useOverview() ?? {};
   const pathname = usePathname();
   const search = useSearchParams().toString();
 
@@ -33,6 +36,18 @@ export function Outages(): ReactNode {
     return (
       <Notice tone="amber" icon={Unplug} role="alert" title="Disconnected from Driftgate.">
         What you see may be out of date. Reconnecting…
+      </Notice>
+    );
+  }
+  if (connection === "no-database" || databaseProblem) {
+    return (
+      <Notice
+        tone="red"
+        icon={DatabaseZap}
+        role="alert"
+        title="The database cannot be used, so this page may be stale."
+      >
+        {connection === "no-database" ? NO_DATABASE : databaseProblem}
       </Notice>
     );
   }

@@ -18,6 +18,7 @@ const CONNECTIONS: Record<Connection, { label: string; tone: Tone }> = {
   connecting: { label: "Connecting", tone: "grey" },
   live: { label: "Live", tone: "green" },
   down: { label: "Offline", tone: "amber" },
+  "no-database": { label: "Offline", tone: "red" },
   "signed-out": { label: "Signed out", tone: "grey" },
 };
 

@@ -19,7 +19,8 @@ async function start() {
 
   return {
     ...{ namespace, proxy, gate },
-    written: async () => (await audit.writes({ namespace })).filter(({ code }) => code < 300).map(({ verb }) => verb),
+    written: async () =>
+      (await audit.writes({ namespace, user: "driftgate" })).filter(({ code }) => code < 300).map(({ verb }) => verb),
     async expectPlansOfFreshStart(desired) {
       const fresh = await startTestEngine({ kubeconfig, namespace });
       await fresh.push(desired);

@@ -1,6 +1,6 @@
 import { execFile } from "node:child_process";
 import { randomBytes } from "node:crypto";
-import { chownSync, writeFileSync } from "node:fs";
+import { chownSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { promisify } from "node:util";
 import pg from "pg";
@@ -50,11 +50,22 @@ export async function startPostgres() {
     "dynamic_shared_memory_type=mmap",
   ];
   const flags = ["-D", data, "-p", String(port), ...settings.flatMap((setting) => ["-c", setting])];
-  const daemon = startDaemon(launcher, [...as, join(bin, "postgres"), ...flags], dir);
-
   const url = `postgresql://tester:${password}@127.0.0.1:${port}/postgres`;
-  const ready = until("PostgreSQL to answer", () => query(url, "select").catch(() => null));
-  const outcome = await Promise.race([ready, daemon.ended]);
-  if (outcome instanceof Error) throw outcome;
-  return { url, bin, password, stop: () => daemon.stop().then(() => removeFolder(dir)) };
+  let daemon;
+
+  async function resume() {
+    daemon = startDaemon(launcher, [...as, join(bin, "postgres"), ...flags], dir);
+    const ready = until("PostgreSQL to answer", () => query(url, "select").catch(() => null));
+    const outcome = await Promise.race([ready, daemon.ended]);
+    if (outcome instanceof Error) throw outcome;
+  }
+
+  /** Ends it with no warning to its clients. `resume` brings it back, on the same port and data. */
+  async function halt() {
+    process.kill(parseInt(readFileSync(join(data, "postmaster.pid"), "utf8")), "SIGQUIT");
+    await daemon.ended;
+  }
+
+  await resume();
+  return { url, bin, password, halt, resume, stop: () => daemon.stop().then(() => removeFolder(dir)) };
 }

@@ -45,3 +45,19 @@ export class ApiError extends Error {
 export function isApiError(error: unknown): error is ApiError {
   return error instanceof Error && error.name === "ApiError";
 }
+
+export const DATABASE_DIGEST = "database";
+
+/** The database cannot be used just now, through no fault of the request. */
+export class DatabaseFault extends ApiError {
+  /** All of an error that Next lets through to its error page. */
+  readonly digest = DATABASE_DIGEST;
+
+  constructor(detail: string) {
+    super("unavailable", detail, { database: true });
+  }
+}
+
+export function isDatabaseFault(error: unknown): error is ApiError {
+  return isApiError(error) && error.problem.database === true;
+}

@@ -1,6 +1,6 @@
 import { createHmac, timingSafeEqual } from "node:crypto";
 import { ADMIN_PERSON, type Grant, type Identity } from "../api/contract";
-import { ApiError } from "../api/error";
+import { ApiError, isDatabaseFault } from "../api/error";
 import type { Credentials } from "../api/facade";
 import type { NewSession } from "../api/provider-sign-in";
 import { appendAudit } from "../store/audit";
@@ -111,7 +111,11 @@ export class Auth {
     if (!maker || grants.length === 0) return null;
     const { id, name, lastUsedAt } = token;
     if (lastUsedAt === null || Date.now() - Date.parse(lastUsedAt) > USE_NOTED_EVERY_MS)
-      await noteTokenUse(this.store, id);
+      await noteTokenUse(this.store, id).catch((error: unknown) => {
+        // A token goes on reading while the disk is full.
+        if (!isDatabaseFault(error)) throw error;
+        this.store.health.note(error);
+      });
     return { ...maker, grants, via: { type: "token", id, name } };
   }
 

@@ -58,7 +58,7 @@ export function providerSignIn(provider: Provider, auth: Auth, store: Store, log
           await recordFailure(store, { address, attempt: state, summary });
           return { next, failure };
         } catch (error) {
-          if (isApiError(error)) return { next, failure: "too-many" };
+          if (isApiError(error) && error.problem.code === "too-many-attempts") return { next, failure: "too-many" };
           throw error;
         }
       }

@@ -83,6 +83,7 @@ export function createFacade(parts: Parts): Facade {
       verdicts: await countVerdicts(seenBy(caller)),
       states: await countOpenStates(seenBy(caller)),
       clusters: await engines.clusters(),
+      databaseProblem: store.health.problem,
     }),
     changes: (credentials, signal) =>
       changesFor(

@@ -59,6 +59,10 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
       ? openStore({ dataDir, secretKey })
       : openPostgresStore({ databaseUrl, dataDir, secretKey, log }));
     closers.push(() => store.close());
+    store.health.on("change", () => {
+      if (store.health.problem === null) log.info("The database takes writes again");
+      else log.error(store.health.problem);
+    });
     await noticeRestore(store, log);
     // A forgotten --config would otherwise release every change that is frozen or half approved.
     if (options.config !== NO_CONFIG) await declarePolicies(store, options.config.policies);

@@ -65,8 +65,10 @@ export class Host {
       store.batched((transaction) =>
         saveClusterProblem(transaction, cluster.name, cluster.problem() ?? cluster.staleness()),
       );
+    const reportAgain = (): void =>
+      void report().catch((err: unknown) => log.error({ err }, "A cluster's state was not stored"));
     cluster.onChange((what) => {
-      if (what === "health") report().catch((err: unknown) => log.error({ err }, "A cluster's state was not stored"));
+      if (what === "health") reportAgain();
     });
 
     const engine = await report()
@@ -76,11 +78,16 @@ export class Host {
         throw error;
       });
     this.#engine = engine;
+    const catchUp = (): void => {
+      if (store.health.problem === null) reportAgain();
+    };
+    store.health.on("change", catchUp);
     if (this.#mayWrite) engine.startWriting();
     const answering = term && this.#forwarding?.answer(term, (call) => perform(engine, call as Call), log);
 
     return async () => {
       this.#engine = undefined;
+      store.health.off("change", catchUp);
       // A leader that steps down finishes its writes. One that has lost the lead sends nothing more.
       if (term && !term.holds()) cluster.close();
       await Promise.all([answering?.(), engine.stop()]).finally(() => cluster.close());

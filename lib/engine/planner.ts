@@ -1,3 +1,4 @@
+import { isDatabaseFault } from "../api/error";
 import { describeRef, groupKindOf } from "../manifest/identity";
 import { CRD } from "../sources/definitions";
 import { giveWay } from "../sources/give-way";
@@ -38,6 +39,8 @@ export class Planner {
   readonly #retries = new Retries((id) => this.#expire(id));
   /** How many objects `queueAll` has yet to queue. */
   #unqueued = 0;
+  /** The objects whose plans wait for the database. */
+  readonly #unstored = new Set<string>();
   #stopped = false;
 
   constructor(
@@ -228,8 +231,21 @@ export class Planner {
     void this.queue(id);
   }
 
+  #storeAgain(): void {
+    for (const id of this.#unstored) this.#expire(id);
+    this.#unstored.clear();
+  }
+
   #failed(id: string, error: unknown): void {
     if (this.#stopped) return;
+    const { health } = this.context.store;
+    // Planning again would cost dry runs and a line of log each second, for every object, and store nothing.
+    if (health.problem !== null && isDatabaseFault(error)) {
+      this.#retries.forget(id);
+      if (this.#unstored.size === 0) void health.recovered().then(() => this.#storeAgain());
+      this.#unstored.add(id);
+      return;
+    }
     const entry = this.context.registry.get(id);
     this.context.log.error(
       { object: entry && describeRef(entry.wanted.ref), err: error },

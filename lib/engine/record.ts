@@ -34,6 +34,7 @@ export function record(
   }
   const settled = plan.verdict === "in-sync" && entry.previous?.hash !== wanted.hash;
   const previous = settled ? { manifest: wanted.manifest, hash: wanted.hash } : conclusion?.applied;
+  const earlier = entry.previous;
   entry.previous = previous ?? entry.previous;
   if (situation.observed) entry.finishedHash = hasExpiry(situation.observed) ? (entry.previous?.hash ?? null) : null;
 
@@ -70,7 +71,9 @@ export function record(
       if (opened !== null) logTriggers(log, wanted, plan, opened);
     },
     (error: unknown) => {
+      // The next pass must find that the store has all this still to learn.
       wanted.resultHash = null;
+      if (settled && entry.previous === previous) entry.previous = earlier;
       throw error;
     },
   );

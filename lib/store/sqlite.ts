@@ -1,6 +1,7 @@
 import { closeSync, openSync } from "node:fs";
 import { SqliteAdapter, SqliteDialect, type Dialect, type Driver, type SqliteDatabase } from "kysely";
 import Database from "libsql";
+import { sqliteFault } from "./fault";
 import { lockFolder } from "./folder-lock";
 import { ReadBesideWriteDriver } from "./sqlite-driver";
 import { databaseIn, refuseNewerFile } from "./sqlite-file";
@@ -69,9 +70,11 @@ function connectionTo(database: Database.Database, afterClose?: () => void): Sql
 /** Preparing costs about as much as running, and a push runs the same few statements for every object. */
 function preparer(database: Database.Database): SqliteDatabase["prepare"] {
   const prepared = new Map<string, Statement>();
-  return (sql) => {
+  return (asked) => {
     if (prepared.size >= MOST_PREPARED) prepared.clear();
-    const statement = prepared.get(sql) ?? guarded(database.prepare(sql));
+    // A full disk makes SQLite roll back by itself, and a second rollback would hide that error behind its own.
+    const sql = asked === "rollback" && !database.inTransaction ? "select 1" : asked;
+    const statement = prepared.get(sql) ?? guarded(explained(() => database.prepare(sql)));
     prepared.set(sql, statement);
     return statement;
   };
@@ -80,10 +83,18 @@ function preparer(database: Database.Database): SqliteDatabase["prepare"] {
 function guarded(statement: Database.Statement): Statement {
   return {
     reader: statement.reader,
-    all: (parameters) => statement.all(parameters.map(storable)),
-    run: (parameters) => statement.run(parameters.map(storable)),
+    all: (parameters) => explained(() => statement.all(parameters.map(storable))),
+    run: (parameters) => explained(() => statement.run(parameters.map(storable))),
     iterate: (parameters) => statement.iterate(parameters.map(storable)),
   };
+}
+
+function explained<Result>(work: () => Result): Result {
+  try {
+    return work();
+  } catch (error) {
+    throw sqliteFault(error) ?? error;
+  }
 }
 
 /** libsql cuts text off at a NUL, and aborts the whole process on a parameter of a type that it does not expect. */

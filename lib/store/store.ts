@@ -4,6 +4,7 @@ import { Kysely } from "kysely";
 import type { Logger } from "pino";
 import { TOPICS, type Grant } from "../api/contract";
 import { ChangeFeed, type Topic } from "./change-feed";
+import { StoreHealth } from "./health";
 import { migrate } from "./migrations";
 import { campaign, type Stop, type Term } from "./postgres/lead";
 import type { Replicas } from "./postgres/replicas";
@@ -49,6 +50,7 @@ async function runInOrder(transaction: Transaction, jobs: Job<unknown>[]): Promi
 
 export class Store implements Reader {
   readonly changes: ChangeFeed;
+  readonly health: StoreHealth;
   #gathering: { group: Group; results: Promise<unknown[]> } | undefined;
   #committed: Promise<unknown> = Promise.resolve();
 
@@ -58,9 +60,10 @@ export class Store implements Reader {
     /** Only with PostgreSQL. */
     readonly replicas?: Replicas,
     /** Only in the store that `lead` hands out. */
-    private readonly led?: { term: Term; changes: ChangeFeed },
+    private readonly led?: { term: Term; changes: ChangeFeed; health: StoreHealth },
   ) {
     this.changes = led?.changes ?? new ChangeFeed((topics) => replicas?.tell(topics));
+    this.health = led?.health ?? new StoreHealth(this);
     if (!led) for (const topic of TOPICS) replicas?.heard.on(topic, () => this.changes.deliver([topic]));
   }
 
@@ -71,9 +74,14 @@ export class Store implements Reader {
       await this.led?.term.fence(db);
       return job({ db, vault: this.vault, changed });
     };
-    const result = await (this.replicas?.serially(this.db, changed, run) ?? this.db.transaction().execute(run));
-    this.changes.deliver(changed);
-    return result;
+    try {
+      const result = await (this.replicas?.serially(this.db, changed, run) ?? this.db.transaction().execute(run));
+      this.changes.deliver(changed);
+      return result;
+    } catch (error) {
+      this.health.note(error);
+      throw error;
+    }
   }
 
   /**
@@ -81,10 +89,10 @@ export class Store implements Reader {
    * transactions fail once it has lost it, and gives the function that ends the work. On SQLite it simply runs.
    */
   async lead(role: string, start: (fenced: Store, term?: Term) => Promise<Stop>, log: Logger): Promise<{ stop: Stop }> {
-    const { db, vault, replicas, changes } = this;
+    const { db, vault, replicas, changes, health } = this;
     if (!replicas) return { stop: await start(this) };
     const startFenced = async (term: Term): Promise<Stop> => {
-      const fenced = new Store(db, vault, replicas, { term, changes });
+      const fenced = new Store(db, vault, replicas, { term, changes, health });
       // Waits out the last leader's last transaction, so that nothing is read from before it.
       await fenced.transaction(() => Promise.resolve());
       const stop = await start(fenced, term);
@@ -131,7 +139,7 @@ export class Store implements Reader {
 
   async close(): Promise<void> {
     this.changes.close();
-    await this.#committed;
+    await Promise.all([this.#committed, this.health.close()]);
     this.replicas?.close();
     await this.db.destroy();
   }

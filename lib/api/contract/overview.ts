@@ -6,6 +6,7 @@ export const overviewSchema = z.object({
   verdicts: counts,
   states: z.record(z.enum(OPEN_STATES), z.int()),
   clusters: z.array(z.object({ name: z.string(), problem: z.string().nullable() })),
+  databaseProblem: z.string().nullable().describe("Why nothing can be recorded or decided just now"),
 });
 export type Overview = z.infer<typeof overviewSchema>;
 

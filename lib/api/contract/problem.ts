@@ -14,6 +14,7 @@ export const problemSchema = z.looseObject({
     .describe("With `invalid-request`: the keys that lead to each bad value"),
   input: z.string().optional().describe("Which of a comparison's inputs could not be read"),
   retryAfterSeconds: z.int().optional().describe("With `too-many-attempts`"),
+  database: z.literal(true).optional().describe("With `unavailable`: Driftgate's database is the cause"),
   document: z.int().optional(),
   line: z.int().optional(),
 });

@@ -1,5 +1,6 @@
 import { PostgresDialect, type Dialect, type PostgresPoolClient } from "kysely";
 import pg from "pg";
+import { postgresFault, unreachable } from "../fault";
 
 const CONNECTIONS = 10;
 const CONNECT_MS = 10_000;
@@ -23,17 +24,21 @@ export function openPostgres(connection: pg.ClientConfig): Dialect {
   const pool = new pg.Pool({ ...connection, max: CONNECTIONS, query_timeout: QUERY_MS });
   // Unheard, these would end the process. The pool drops a broken connection, and a query on one fails by itself.
   pool.on("error", () => undefined).on("connect", (client) => client.on("error", () => undefined));
-  return new PostgresDialect({ pool: { connect: async () => guarded(await pool.connect()), end: () => pool.end() } });
+  const connect = (): Promise<PostgresPoolClient> =>
+    pool.connect().then(guarded, (error: unknown) => {
+      throw unreachable(error);
+    });
+  return new PostgresDialect({ pool: { connect, end: () => pool.end() } });
 }
 
-/** A connection that failed other than by the server's answer may be frozen, so it is never used again. */
+/** A connection that failed through no fault of a query may be frozen, or lead to a standby, so it is never used again. */
 function guarded(client: pg.PoolClient): PostgresPoolClient {
   let fault: Error | undefined;
   async function query(sql: string, parameters: readonly unknown[]): Promise<unknown> {
     if (fault) throw fault;
     return client.query(sql, parameters.map(storable)).catch((error: unknown) => {
-      if (!(error instanceof pg.DatabaseError)) fault = error as Error;
-      throw error;
+      fault = error instanceof pg.DatabaseError ? postgresFault(error, sql) : unreachable(error, sql);
+      throw fault ?? error;
     });
   }
   return { query: query as PostgresPoolClient["query"], release: () => client.release(fault) };

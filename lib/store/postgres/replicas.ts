@@ -118,6 +118,8 @@ export class Replicas {
       await once(this.#session.ended, "abort");
       if (this.#isClosed()) return;
       this.log.warn({ reason: whyEnded(this.#session) }, "The connection to PostgreSQL was lost");
+      // Pages ask again, and so learn of it.
+      this.heard.emit("clusters");
       while (this.#session.ended.aborted) {
         await sleep(RECONNECT_MS, undefined, { ref: false });
         if (this.#isClosed()) return;
