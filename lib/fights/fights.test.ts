@@ -146,6 +146,19 @@ test("items are told apart by the keys in managedFields", () => {
   ]);
 });
 
+test("whoever made a map does not hold its keys, unless the map is atomic", () => {
+  const holding = (level, owners) => ({
+    data: { level },
+    metadata: {
+      managedFields: Object.entries(owners).map(([manager, fields]) => ({ manager, fieldsV1: { "f:data": fields } })),
+    },
+  });
+  const movers = (owners) =>
+    [...movesBetween(holding("1", { maker: {} }), holding("2", owners))].map(({ manager }) => manager);
+  expect(movers({ maker: {}, tuner: { "f:level": {} } })).toEqual(["tuner"]);
+  expect(movers({ tuner: {} })).toEqual(["tuner"]);
+});
+
 test("memory is bounded, and goes on seeing fights when there are more than fit", () => {
   const memory = memoryOf();
   const objects = times(MOST_HELD + 200, (n) => live({ name: `web-${n}` }));

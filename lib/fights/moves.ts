@@ -57,12 +57,15 @@ function* walk(path: FieldPath, before: Side, after: Side): Generator<Move> {
     yield { path: printPath(path), from: before.value, to: after.value, manager, wasOwn };
     return;
   }
-  const below = ({ claims }: Side, step: Step): Claim[] =>
-    claims.flatMap((claim) => claimsBelow([claim], step, isOwnedWhole(claim)));
+  // A claim on just a map, whose keys others have taken, reads like one on an atomic value.
+  const isAtomic = [...before.claims, ...after.claims].every(isOwnedWhole);
+  const below = ({ claims }: Side, step: Step, value: Json | undefined): Side => ({
+    value,
+    claims: value === undefined ? [] : claimsBelow(claims, step, isAtomic),
+  });
   for (const { step, from, to } of children) {
     if (equal(from, to)) continue;
-    const holders = to === undefined ? [] : below(after, step);
-    yield* walk([...path, step], { value: from, claims: below(before, step) }, { value: to, claims: holders });
+    yield* walk([...path, step], below(before, step, from), below(after, step, to));
   }
 }
 

@@ -8,6 +8,7 @@ import { automaticRecord, findCandidates, plansOf, saveStandings } from "../stor
 import type { Candidate, Standing } from "../store/approvals";
 import { chunksOf } from "../store/chunks";
 import { storedPolicies } from "../store/declarations";
+import { foughtPaths, placeOf } from "../store/fights";
 import { appendHistory } from "../store/history";
 import type { Reader, Store, Transaction } from "../store/store";
 import { submittersOf } from "../store/submissions";
@@ -138,7 +139,10 @@ async function caseOf(
   const near = policies.filter((policy) => matchesPlace(policy, place));
   const plans = near.length > 0 ? [...(await plansOf(reader, id)), ...(fresh ? [fresh] : [])] : [];
   const submitters = near.some((policy) => policy.notBySubmitter) ? await submittersOf(reader, objectId) : [];
-  return { near, facts: { place, plans, submitters } };
+  const fought = near.some((policy) => policy.automatic)
+    ? await foughtPaths(reader, placeOf(place.cluster, place))
+    : [];
+  return { near, facts: { place, plans, submitters, fought } };
 }
 
 async function restraintOn(
