@@ -4,6 +4,8 @@ import { expect, onTestFinished, test } from "vitest";
 import { appPages, appRoutes } from "../support/app-routes";
 import { canariesIn, canary } from "../support/canary";
 import { spawnDriftgate, startConfigured } from "../support/driftgate";
+import { installGate } from "../support/gate";
+import { heldWrites, refusalOf } from "../support/held";
 import { pathWithRenderers } from "../support/programs";
 import { startReceiver } from "../support/receiver";
 import { initRepository, writeFiles } from "../support/repository";
@@ -201,7 +203,23 @@ test("no planted value gets out by any route, page, event, export, notification,
   await api("DELETE /tokens/{id}", await api("POST /tokens", {}, { name: "ci", role: "viewer" }));
 
   const gate = { type: "gate", mode: "hold", namespaces: [namespace], kinds: ["Secret"], failurePolicy: "Fail" };
-  await api("PUT /sources/{name}", { name: "gated" }, gate);
+  const { remove } = await installGate(cluster, server, { ...gate, name: "gated" });
+  onTestFinished(remove);
+  const held = heldWrites(server.api);
+  const kubectl = (args, ...objects) => cluster.kubectl(["-n", namespace, ...args], stream(objects));
+  const apply = (name, label) => kubectl(["apply", "-f", "-"], holding(name, label));
+  const refusals = [
+    await refusalOf(apply("gated", "gated-create")),
+    await refusalOf(kubectl(["delete", "secret/changed"])),
+  ];
+  const approved = await held.of(apply("edited", "gated-update"));
+  await held.approve(approved);
+  await apply("edited", "gated-update");
+  await held.reaches(approved, "applied");
+  await until("word of the held writes", () => receiver.requests.some(({ json }) => json.event === "held"));
+  await api("PUT /sources/{name}", { name: "gated" }, { ...gate, mode: "observe" });
+  await apply("edited", "observed");
+  await until("its record", async () => (await held.all("gated")).length === 4);
 
   await readEverything(recording, cookie, { preview });
   await api("DELETE /shares/{id}", (await api("GET /shares")).items[0]);
@@ -228,6 +246,8 @@ test("no planted value gets out by any route, page, event, export, notification,
     ...files.map((file) => [file, readFileSync(join(dataDir, file), "latin1")]),
     ...commands.map(({ output }) => ["driftgate diff", output()]),
     ...receiver.requests.map(({ headers, body }) => ["a notification", JSON.stringify(headers) + body]),
+    // kubectl quotes its own patch before the server's answer.
+    ...refusals.map(({ message }) => ["a gate's refusal", message.slice(message.indexOf("denied the request"))]),
     ["Kubernetes Events", await cluster.kubectl(["get", "events", "-n", namespace, "-o", "json"])],
   ];
   await server.stop();
