@@ -67,7 +67,8 @@ export async function startBench() {
     measure,
     install,
     /** As the same user as Driftgate. */
-    kubectl: kubectlOn(join(address.bin, "kubectl"), cluster.kubeconfig),
+    kubectl: (args: string[], kubeconfig = cluster.kubeconfig) =>
+      kubectlOn(join(address.bin, "kubectl"), kubeconfig)(args),
     /** Figures that a later section compares its own with. */
     earlier: {} as { kubectlDiffMs?: number; firstReviewMs?: number },
 

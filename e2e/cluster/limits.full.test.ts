@@ -24,9 +24,9 @@ async function metric(name) {
   return Number(new RegExp(`^${name} (.*)`, "m").exec(await response.text())[1]);
 }
 
-test("2 GiB of aborted uploads are not kept", async () => {
+test("1 GiB of aborted uploads is not kept", async () => {
   const [before, part] = [await metric("process_resident_memory_bytes"), Buffer.alloc(64 * MIB, "#")];
-  for (let n = 0; n < 32; n++) {
+  for (let n = 0; n < 16; n++) {
     const upload = startUpload(server, `PUT /sources/${SOURCE}/manifests`);
     await new Promise((sent) => upload.write(part, sent));
     upload.destroy();

@@ -2,16 +2,17 @@ import type { ServiceAccount } from "../api/contract";
 import { describeRef, type KubeObject } from "../manifest/identity";
 import { scrub } from "../manifest/secret";
 import type { Answer } from "../plan/question";
-import { enforce } from "../review/enforce";
-import { withdrawAbandoned } from "../review/follow-plan";
 import type { Desired } from "../store/desired";
-import { annotate } from "../store/plans";
 import { moveState } from "../store/transitions";
 import type { DueWrite } from "../store/writes";
+import type { Assessment } from "./assess";
 import type { Context } from "./context";
 import type { Target } from "./compare";
+import type { Conclusion } from "./conclusion";
+import type { Lockstep } from "./lockstep";
 import type { Planner } from "./planner";
-import { leaveEvent } from "./write-event";
+import type { Entry } from "./registry";
+import type { WriteEvents } from "./write-event";
 
 /** Stored before a write, encrypted. It is enough to settle the write after a crash, even if its source is gone. */
 export interface Intent {
@@ -48,15 +49,21 @@ export type Outcome =
 export class Attempt {
   constructor(
     readonly context: Context,
-    readonly planner: Planner,
+    private readonly shared: { planner: Planner; lockstep: Lockstep; events: WriteEvents },
     readonly due: DueWrite,
   ) {}
+
+  planAfresh(entry: Entry): Promise<Assessment> {
+    const { planner, lockstep } = this.shared;
+    return planner.planAfresh(entry, () => lockstep.before("plan"));
+  }
 
   /** False if the reconciliation was rejected or withdrawn first. */
   async intend(intent: Intent, from: "approved" | "applying"): Promise<boolean> {
     // A write that is under way goes on saying what it waits for.
     const message = from === "approved" ? null : undefined;
     const transition = { from: [from], to: "applying", message, intent } as const;
+    await this.shared.lockstep.before("intent");
     return (await this.context.store.batched((transaction) => moveState(transaction, [this.due.id], transition))) > 0;
   }
 
@@ -64,7 +71,7 @@ export class Attempt {
     await this.#conclude("applied", null, prunes === undefined ? desired : undefined);
     this.context.writes.applied++;
     this.context.log.info(this.#about(), "Applied");
-    await leaveEvent(this.context, this.due, "applied");
+    await this.shared.events.add(this.due, "applied");
     return { kind: "over" };
   }
 
@@ -78,7 +85,7 @@ export class Attempt {
   /** The one failure that has written something. */
   async putBack(refusal: string): Promise<Outcome> {
     const outcome = await this.failed(`The replacement was refused, so the old object was put back: ${refusal}`);
-    await leaveEvent(this.context, this.due, "failed");
+    await this.shared.events.add(this.due, "failed");
     return outcome;
   }
 
@@ -87,17 +94,9 @@ export class Attempt {
     return { kind: "again" };
   }
 
-  #conclude(to: "applied" | "failed" | "approved", message: string | null, applied?: Desired): Promise<void> {
-    const { id, objectId } = this.due;
-    return this.planner.conclude(objectId, {
-      applied,
-      async commit(transaction, basis) {
-        await moveState(transaction, [id], { from: ["approved", "applying"], to, message });
-        if (to === "failed") await annotate(transaction, id, { basis });
-        if (to !== "applied") await enforce(transaction, [id]);
-        await withdrawAbandoned(transaction, [objectId]);
-      },
-    });
+  async #conclude(to: Conclusion["to"], message: string | null, applied?: Desired): Promise<void> {
+    await this.shared.lockstep.before("outcome");
+    await this.shared.planner.conclude({ due: this.due, to, message, applied });
   }
 
   #about(): object {

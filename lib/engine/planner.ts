@@ -5,9 +5,10 @@ import { giveWay } from "../sources/give-way";
 import { Turns } from "../sources/turns";
 import { forgetGone } from "../store/leaving";
 import { assess, type Assessment } from "./assess";
+import { storeConclusions, type Conclusion } from "./conclusion";
 import type { Context } from "./context";
 import { followHealth } from "./follow-health";
-import { record, type Conclusion } from "./record";
+import { record } from "./record";
 import { observes, type Entry, type Wanted } from "./registry";
 import { Retries } from "./retries";
 import { sameSituation, situate, watchTogether, type Situation } from "./situation";
@@ -113,19 +114,21 @@ export class Planner {
     return this.#turns.take(id, job);
   }
 
-  /** Reads the object, plans it with nothing cached, and stores the plan. */
-  async planAfresh(entry: Entry): Promise<Assessment> {
+  /** Reads the object, plans it with nothing cached, and stores the plan once `beforeStoring` is over. */
+  async planAfresh(entry: Entry, beforeStoring: () => Promise<void>): Promise<Assessment> {
     const assessment = await this.#assess(entry, true);
-    await this.#adopt(entry, assessment);
-    // An earlier pass may have left this same plan on its way to the store.
-    await this.context.store.batched(() => Promise.resolve());
+    await beforeStoring();
+    // Where there is nothing to store, an earlier pass may have left this same plan on its way there.
+    await (this.#adopt(entry, assessment) ?? this.context.store.batched(() => Promise.resolve()));
     return assessment;
   }
 
   /** Stores the end of a write, with the plan that follows from it. */
-  async conclude(id: string, conclusion: Conclusion): Promise<void> {
+  async conclude(conclusion: Conclusion): Promise<void> {
+    const id = conclusion.due.objectId;
     const entry = this.context.registry.get(id);
-    if (!entry) return this.context.store.batched((transaction) => conclusion.commit(transaction, ""));
+    if (!entry)
+      return this.context.store.batched((transaction) => storeConclusions(transaction, [{ ...conclusion, basis: "" }]));
     entry.previous = conclusion.applied ?? entry.previous;
     const assessment = await this.#assess(entry, false);
     await this.#adopt(entry, assessment, conclusion);

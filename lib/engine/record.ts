@@ -1,22 +1,13 @@
 import { printJson } from "../manifest/json-text";
-import type { Desired } from "../store/desired";
 import { forgetGone } from "../store/leaving";
 import { markChecked } from "../store/plans";
-import type { Transaction } from "../store/store";
 import type { Assessment } from "./assess";
+import { storeConcludedPlans, storeConclusions, type Conclusion } from "./conclusion";
 import type { Context } from "./context";
 import { logTriggers } from "./log-triggers";
 import { observes, type Entry, type Registry } from "./registry";
 import { hasExpiry, isBeingDeleted, uidOf } from "./situation";
 import { storePlans, type PlanToStore } from "./store-plans";
-
-/** The end of a write. It commits together with the plan that follows it, so no reader sees one without the other. */
-export interface Conclusion {
-  /** `basis` is that plan's. */
-  commit(transaction: Transaction, basis: string): Promise<void>;
-  /** The manifest that was written. */
-  applied?: Desired;
-}
 
 /** Stores a plan and moves the object's reconciliation with it. Null, at no cost, if the store has nothing to learn. */
 export function record(
@@ -28,7 +19,7 @@ export function record(
   const { wanted, situation, plan, summary, digest, basis } = assessment;
   if (situation.kind === "gone") {
     return store.batched(async (transaction) => {
-      await conclusion?.commit(transaction, basis);
+      if (conclusion) await storeConclusions(transaction, [{ ...conclusion, basis }]);
       await forgetGone(transaction, entry.id);
     });
   }
@@ -45,7 +36,9 @@ export function record(
     [digest?.digest, basis, entry.previous?.hash, finishedHash, trackedUid, text].join(),
   );
   if (resultHash === wanted.resultHash && !conclusion)
-    return digest && plan.verified ? store.batched((transaction) => markChecked(transaction, entry.id, digest)) : null;
+    return digest && plan.verified
+      ? store.batchedItem(markChecked, { objectId: entry.id, digest: digest.digest })
+      : null;
   wanted.resultHash = resultHash;
 
   const row: PlanToStore = {
@@ -61,10 +54,7 @@ export function record(
     orphaned: plan.verdict === "orphaned" && situation.observed !== null && !isBeingDeleted(situation.observed),
   };
   const stored = conclusion
-    ? store.batched(async (transaction) => {
-        await conclusion.commit(transaction, basis);
-        return (await storePlans(transaction, [row]))[0] ?? null;
-      })
+    ? store.batchedItem(storeConcludedPlans, { conclusion, row })
     : store.batchedItem(storePlans, row);
   return stored.then(
     (opened) => {

@@ -21,12 +21,12 @@ export async function advance(attempt: Attempt): Promise<Outcome> {
 }
 
 async function writeApproved(attempt: Attempt): Promise<Outcome> {
-  const { context, planner, due } = attempt;
+  const { context, due } = attempt;
   const entry = context.registry.get(due.objectId);
   if (!entry) return { kind: "again" };
 
   // Storing the fresh plan supersedes or resolves the reconciliation if the approval no longer holds.
-  const fresh = await planner.planAfresh(entry);
+  const fresh = await attempt.planAfresh(entry);
   const open = await findOpen(context.store, due.objectId);
   if (open?.id !== due.id || open.state !== "approved") return { kind: "over" };
 
@@ -53,10 +53,10 @@ async function resume(attempt: Attempt, open: OpenReconciliation): Promise<Outco
 
 /** Null if nothing was written. */
 async function resend(attempt: Attempt, open: OpenReconciliation): Promise<Outcome | null> {
-  const { context, planner, due } = attempt;
+  const { context, due } = attempt;
   const entry = context.registry.get(due.objectId);
   if (!entry) return null;
-  const fresh = await planner.planAfresh(entry);
+  const fresh = await attempt.planAfresh(entry);
   if ((fresh.doubt && fresh.doubt.cause !== "quota") || !isPaidFor(context, entry, open, fresh)) return null;
   return (await isClearToResend(context.store, due.id, fresh.plan))
     ? carryOut(attempt, entry, fresh, "applying")

@@ -1,21 +1,26 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import PQueue from "p-queue";
+import { pause } from "../cluster/pause";
 import { describeRef } from "../manifest/identity";
 import { scrub } from "../manifest/secret";
 import { definitionIn } from "../sources/definitions";
 import { dueWrites, sayWaiting, type DueWrite } from "../store/writes";
 import type { Context } from "./context";
 import { Attempt, waiting, type Outcome } from "./attempt";
+import { Lockstep } from "./lockstep";
 import { inTiers } from "./order";
 import type { Planner } from "./planner";
 import { Retries } from "./retries";
 import { advance } from "./write";
+import { WriteEvents } from "./write-event";
 
-const CONCURRENT_WRITES = 16;
+/** More than the requests in flight, so that the API server has work while some wait for a commit. */
+const CONCURRENT_WRITES = 96;
 const TRIES_AT_ONCE = 3;
 const FIRST_RETRY_MS = 250;
 const ESTABLISH_PATIENCE_MS = 30_000;
 const ESTABLISH_POLL_MS = 200;
+const LONGEST_REST_MS = 1000;
 const STOP_PATIENCE_MS = 10_000;
 
 /** Decides when approved reconciliations are written. One that has to wait steps aside, and holds up no other. */
@@ -28,18 +33,26 @@ export class Writer {
     this.#wake();
   });
   readonly #stopping = new AbortController();
+  readonly #lockstep = new Lockstep(() => this.#slots.pending);
+  readonly #events: WriteEvents;
   #waking = false;
 
   constructor(
     private readonly context: Context,
     private readonly planner: Planner,
-  ) {}
+  ) {
+    this.#events = new WriteEvents(context);
+  }
 
   /** Takes up what an earlier run left approved or applying, and then follows the store. */
   async run(): Promise<void> {
     const changes = this.context.store.changes.follow(this.#stopping.signal);
     this.#wake();
-    for await (const { topics } of changes) if (topics.includes("reconciliations")) this.#wake();
+    for await (const { topics } of changes) {
+      if (topics.includes("reconciliations")) this.#wake();
+      // Each look reads all that is due, and a batch's own progress is a change.
+      await pause(Math.min(this.#taken.size, LONGEST_REST_MS), this.#stopping.signal);
+    }
   }
 
   /** Ends the wait of this object's write, if it is waiting. */
@@ -50,7 +63,10 @@ export class Writer {
   /** Lets writes in flight finish. One that hangs has its intent stored, and is settled at the next start. */
   async stop(): Promise<void> {
     this.#stopping.abort();
-    await Promise.race([this.#slots.onIdle(), sleep(STOP_PATIENCE_MS, undefined, { ref: false })]);
+    const finished = this.#slots.onIdle().then(() => this.#events.send());
+    await Promise.race([finished, sleep(STOP_PATIENCE_MS, undefined, { ref: false })]);
+    const events = this.#events.drop();
+    if (events > 0) this.context.log.warn({ events }, "There was no time to leave the Events of the last writes");
     for (const objectId of this.#retries.keys()) this.#retries.forget(objectId);
   }
 
@@ -84,6 +100,7 @@ export class Writer {
       );
       await this.#awaitKinds(tier);
     }
+    void this.#events.send();
     // One that failed may have been approved again while it was still taken.
     this.#wake();
   }
@@ -105,9 +122,10 @@ export class Writer {
   }
 
   async #advance(due: DueWrite): Promise<Outcome> {
+    const shared = { planner: this.planner, lockstep: this.#lockstep, events: this.#events };
     try {
       for (let tries = 0; tries < TRIES_AT_ONCE; tries++) {
-        const outcome = await advance(new Attempt(this.context, this.planner, due));
+        const outcome = await advance(new Attempt(this.context, shared, due));
         if (outcome.kind !== "again" || this.#isStopping()) return outcome;
       }
       return waiting("The object keeps changing, so the write is being tried again.");

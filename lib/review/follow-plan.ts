@@ -29,7 +29,7 @@ export async function followPlan(
   if (open && stands(open, current)) {
     if (open.digest.digest === digest?.digest && open.basis !== basis) await annotate(transaction, open.id, { basis });
     const covered = digest !== null && covers(open, digest);
-    if (covered && plan.verified) await markChecked(transaction, objectId, open.digest);
+    if (covered && plan.verified) await markChecked(transaction, [{ objectId, digest: open.digest.digest }]);
     // A write in flight may be that of an earlier manifest.
     if (covered || open.state !== "applying") await joinRevision(transaction, objectId);
     // An approval that was carried over may not satisfy the policies for this plan, which people must then see.

@@ -159,13 +159,19 @@ export async function annotate(
   changed.add("reconciliations");
 }
 
-/** Notes that the API server has just accepted a dry run of the object's open reconciliation, if that has this digest. */
-export async function markChecked({ db, changed }: Transaction, objectId: string, { digest }: Digest): Promise<void> {
-  await db
-    .updateTable("reconciliations")
-    .set({ checked_at: new Date().toISOString() })
-    .where("open_for", "=", objectId)
-    .where("digest", "=", digest)
-    .execute();
+/** Notes that the API server has just accepted a dry run of each object's open reconciliation, if that has this digest. */
+export async function markChecked(
+  transaction: Transaction,
+  checked: { objectId: string; digest: string }[],
+): Promise<undefined[]> {
+  const { db, changed } = transaction;
+  await runEach(transaction, checked, ({ objectId, digest }) =>
+    db
+      .updateTable("reconciliations")
+      .set({ checked_at: new Date().toISOString() })
+      .where("open_for", "=", objectId)
+      .where("digest", "=", digest),
+  );
   changed.add("reconciliations");
+  return checked.map(() => undefined);
 }

@@ -3,56 +3,73 @@ import { expect } from "vitest";
 import { listAll, setting, type Bench, type Section } from "../bench";
 import { count, cpuOf, poll, seconds } from "../figures";
 import { fleetOf, yamlOf } from "../fleet";
+import { relayed } from "../relay";
 
 const CHANGES = setting("CHANGES", 1000);
 const ROUNDS = setting("ROUNDS", 3);
+const LATENCY_MS = 10;
 
 /** The tools take turns to move one fleet to its next version, so each writes the same field of the same objects. */
 export const batch: Section = async (bench) => {
   await bench.install("batch", CHANGES);
-  const versionAt = (version: number) => yamlOf(fleetOf("batch", CHANGES, () => version));
+  let version = 1;
+  const live = () => yamlOf(fleetOf("batch", CHANGES, () => version));
+  const next = () => (version++, live());
   // kubectl takes the fields over once, uncounted, as the tool that deploys a fleet has long since done.
-  await apply(bench, versionAt(1));
-  const [theirs, ours] = [[], []];
-  for (let round = 1; round <= ROUNDS; round++) {
-    theirs.push(await apply(bench, versionAt(2 * round)));
-    ours.push(await approve(bench, versionAt(2 * round + 1)));
+  await apply(bench, bench.cluster.kubeconfig, live());
+
+  async function race(rounds: number, kubeconfig: string, where: string) {
+    const [theirs, applied, announced] = [[], [], []];
+    for (let round = 0; round < rounds; round++) {
+      theirs.push(await apply(bench, kubeconfig, next()));
+      const ours = await approve(bench, kubeconfig, live(), next());
+      applied.push(ours.applied);
+      announced.push(ours.announced);
+    }
+    return [
+      rowOf(`\`kubectl apply --server-side\`${where}`, theirs),
+      rowOf(`Batch approval${where}`, applied),
+      rowOf("The same, until its Events exist too", announced),
+    ];
   }
+  const near = await race(ROUNDS, bench.cluster.kubeconfig, "");
+  const far = await race(
+    1,
+    (await relayed(bench.cluster.kubeconfig, LATENCY_MS)).kubeconfig,
+    `, ${LATENCY_MS} ms away`,
+  );
+
   const removals = fleetOf("batch", CHANGES).map((object) => () => bench.cluster.admin.delete(object));
   await new PQueue({ concurrency: 24 }).addAll(removals);
-
-  function row(label: string, rounds) {
-    const sorted = rounds.toSorted((a, b) => a.ms - b.ms);
-    const { ms, requests, cpu, planeCpu } = sorted[Math.floor(rounds.length / 2)];
-    const range = `${seconds(sorted[0].ms)} to ${seconds(sorted.at(-1).ms)}`;
-    return [label, seconds(ms), range, count(requests), seconds(cpu), seconds(planeCpu)];
-  }
   return [
     [`${count(CHANGES)} changes`, "Median", "Range", "Requests", "Own CPU time", "Control plane's"],
-    row("`kubectl apply --server-side`", theirs),
-    row(
-      "Batch approval, until all are `applied`",
-      ours.map(({ applied }) => applied),
-    ),
-    row(
-      "The same, until their Events exist too",
-      ours.map(({ announced }) => announced),
-    ),
+    ...near,
+    ...far,
   ];
 };
 
-async function apply({ kubectl, measure, fileOf }: Bench, text: string) {
+function rowOf(label: string, rounds) {
+  const sorted = rounds.toSorted((a, b) => a.ms - b.ms);
+  const { ms, requests, cpu, planeCpu } = sorted[Math.floor(rounds.length / 2)];
+  const range = rounds.length > 1 ? `${seconds(sorted[0].ms)} to ${seconds(sorted.at(-1).ms)}` : "One run";
+  return [label, seconds(ms), range, count(requests), seconds(cpu), seconds(planeCpu)];
+}
+
+async function apply({ kubectl, measure, fileOf }: Bench, kubeconfig: string, text: string) {
   const file = fileOf(text);
   const before = cpuOf(process.pid).children;
-  const measured = await measure(() => kubectl(["apply", "--server-side", "--force-conflicts", "-f", file]));
+  const measured = await measure(() =>
+    kubectl(["apply", "--server-side", "--force-conflicts", "-f", file], kubeconfig),
+  );
   expect(measured.result.match(/serverside-applied/g)).toHaveLength(CHANGES);
   return { ...measured, cpu: cpuOf(process.pid).children - before };
 }
 
-/** On a new server, which has reviewed the changes and has yet to write anything. */
-async function approve({ cluster, serve, spent }: Bench, text: string) {
-  const { api, child, stop } = await serve();
-  await api.push("batch", text);
+/** On a new server, which tracks the fleet and has reviewed the changes, but has yet to write anything. */
+async function approve({ cluster, serve, spent }: Bench, kubeconfig: string, live: string, next: string) {
+  const { api, child, stop } = await serve({ kubeconfig });
+  await api.push("batch", live);
+  await api.push("batch", next);
   const items = (await listAll(api, "/reconciliations?state=pending")).map(({ id, digest }) => ({ id, digest }));
   expect(items).toHaveLength(CHANGES);
   const events = async () => {
