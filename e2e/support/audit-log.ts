@@ -17,9 +17,10 @@ export interface AuditedRequest {
   name?: string;
 }
 
-/** Matches on every property given. Without `user`, it matches all but the admin, whom tests and controllers act as. */
+/** Matches on every property given. Without `user`, it matches all but the admin, whom tests act as, and controllers. */
 export type AuditFilter = Partial<AuditedRequest>;
 
+const BYSTANDERS = /^admin$|^system:serviceaccount:kube-system:/;
 const WRITE_VERBS = ["create", "update", "patch", "delete", "deletecollection"];
 
 export function auditLog(file: string, admin: Admin) {
@@ -62,7 +63,7 @@ export function auditLog(file: string, admin: Admin) {
     });
     return seen.filter(
       (request) =>
-        (filter.user !== undefined || request.user !== "admin") &&
+        (filter.user !== undefined || !BYSTANDERS.test(request.user)) &&
         Object.entries(filter).every(([key, value]) => request[key] === value),
     );
   }
