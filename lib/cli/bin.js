@@ -1,9 +1,15 @@
 #!/usr/bin/env node
 import { existsSync } from "node:fs";
+import { setFlagsFromString } from "node:v8";
 
 // Next and React read these as they load, so they are set before anything is imported.
 process.env.NODE_ENV = "production";
 process.env.NEXT_TELEMETRY_DISABLED = "1";
+
+// On a machine with much memory, V8 lets its heap grow to four times what is in use before it collects.
+setFlagsFromString("--heap-growing-percent=30");
+// Inlining takes the optimising compiler longer than it saves in a review, which runs much code for a few seconds.
+setFlagsFromString("--no-turbo-inlining");
 
 const main = new URL("../../dist/main.js", import.meta.url);
 if (!existsSync(main)) {

@@ -66,7 +66,7 @@ export class TrackedObject {
     if (order === "newer") {
       // An unchanged object stays the same value, so that callers who hold it do not hold a second copy.
       const { object } = this.known && equal(sighting.object, this.known.object) ? this.known : sighting;
-      this.known = { ...sighting, object, receivedAt: tick() };
+      this.known = { object, version: sighting.version, receivedAt: tick() };
     }
     if (sighting.askedAt !== undefined) {
       this.readAt = Math.max(this.readAt, sighting.askedAt);

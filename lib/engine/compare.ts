@@ -45,7 +45,7 @@ export function compareLocally(target: Target, situation: Comparable): Plan {
 }
 
 function planning(target: Target, { observed, openApi }: Comparable): Asking<Planned> {
-  return planObject({ ...target, observed, shape: shapeOfKind(openApi, refOf(target.desired)) });
+  return planObject({ observed, shape: shapeOfKind(openApi, target.desired), ...target });
 }
 
 async function answerOnce(

@@ -130,7 +130,8 @@ export class Registry {
     // Nothing is awaited from here on, so no plan sees half of a revision.
     const touched = new Set(this.inSource(name));
     if (source) for (const entry of this.#hold(source, loaded)) touched.add(entry);
-    const affected = new Set([...touched].flatMap((entry) => [...this.#claimantsOf(entry)].map(({ id }) => id)));
+    const affected = new Set<string>();
+    for (const entry of touched) for (const { id } of this.#claimantsOf(entry)) affected.add(id);
     if (!source) {
       for (const entry of touched) this.remove(entry);
       this.#sources.get(name)?.cancelAlarm();
@@ -144,18 +145,16 @@ export class Registry {
     const rules = allRules(source).filter((rule) => expiryOf(rule) > Date.now());
     const lapsed = allRules(source).filter((rule) => !rules.includes(rule));
     if (lapsed.length > 0) this.listeners.lapsed(source.name, lapsed);
-    const settings = {
-      source,
-      rules,
-      settingsHash: this.store.vault.hash(printJson([namespace, rules, adopt, mode, prune, confine, serviceAccount])),
-    };
+    const settingsHash = this.store.vault.hash(
+      printJson([namespace, rules, adopt, mode, prune, confine, serviceAccount]),
+    );
     const entries = this.#sources.get(source.name)?.entries ?? new Map<string, Entry>();
 
-    for (const { previous, finishedHash, trackedUid, ...object } of loaded) {
-      const wanted = { ...object, ...settings };
-      const entry = entries.get(object.id) ?? {
-        id: object.id,
-        claimKey: identityOf(object.ref) + object.cluster,
+    for (const { id, cluster, ref, hash, claim, manifest, resultHash, previous, finishedHash, trackedUid } of loaded) {
+      const wanted = { id, cluster, ref, hash, claim, manifest, resultHash, source, rules, settingsHash };
+      const entry = entries.get(id) ?? {
+        id,
+        claimKey: identityOf(ref) + cluster,
         wanted,
         previous,
         finishedHash,
@@ -169,7 +168,7 @@ export class Registry {
 
     const definitions: Held["definitions"] = new Map();
     for (const entry of entries.values()) {
-      if (entry.wanted.settingsHash !== settings.settingsHash) entry.wanted = { ...entry.wanted, ...settings };
+      if (entry.wanted.settingsHash !== settingsHash) entry.wanted = { ...entry.wanted, source, rules, settingsHash };
       const definition = entry.wanted.claim !== null && definitionIn(entry.wanted.manifest);
       if (definition) definitions.set(definition.groupKind, { ...definition, entry });
     }

@@ -1,5 +1,6 @@
 import { sectionsOf, type Document, type Passage } from "./document";
-import { describeRef, identityOf, refOf, type KubeObject } from "./identity";
+import { duplicateCheck } from "./duplicates";
+import { refOf, type KubeObject } from "./identity";
 import { get, isObject, textAt, type Json, type JsonObject } from "./json";
 import { readJsonDocument } from "./json-document";
 import {
@@ -11,7 +12,7 @@ import {
   TOO_MANY,
   TOO_MANY_DOCUMENTS,
 } from "./limits";
-import { describeOrigin, ManifestError, type Origin } from "./origin";
+import { ManifestError, type Origin } from "./origin";
 import { readYamlDocuments, TEMPLATE } from "./yaml-document";
 
 export { ManifestError, type Origin };
@@ -66,7 +67,7 @@ export function* readDocuments(text: string, file?: string): Generator<Document 
       const origin = originAt(document.line);
       if (origin.document > MAX_DOCUMENTS) throw new ManifestError(TOO_MANY_DOCUMENTS, file);
       checkExpansion(document.value, origin);
-      if (document.value !== null) yield { ...document, origin };
+      if (document.value !== null) yield { origin, ...document };
       extra += 1;
     }
     extra -= 1;
@@ -144,13 +145,6 @@ function whyUnaddressable(object: JsonObject): string | null {
 
 /** Throws if two manifests are the same object. Call it once their namespaces are resolved. */
 export function refuseDuplicates(manifests: Iterable<Manifest>): void {
-  const seen = new Map<string, Origin>();
-  for (const { object, origin } of manifests) {
-    const ref = refOf(object);
-    const identity = identityOf(ref);
-    const first = seen.get(identity);
-    if (first)
-      throw new ManifestError(`${describeRef(ref)} is a duplicate of the one at ${describeOrigin(first)}.`, origin);
-    seen.set(identity, origin);
-  }
+  const refuseDuplicate = duplicateCheck();
+  for (const { object, origin } of manifests) refuseDuplicate(refOf(object), origin);
 }

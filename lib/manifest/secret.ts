@@ -16,6 +16,7 @@ const COPY_TEXT = /\b(data|stringData)\\*"?\s*:|--from-literal/;
 
 /** Shorter values occur in other text by chance, so they are only recognised as whole words. */
 const DISTINCTIVE_LENGTH = 6;
+const NEVER_ESCAPED = /^[\w+/=.:-]*$/;
 
 export function isSecret(object: JsonObject): boolean {
   return object.apiVersion === "v1" && object.kind === "Secret";
@@ -56,7 +57,7 @@ export function maskFor(versions: readonly (JsonObject | null)[]): Mask {
 /** Takes the Secret values of `objects`, plain, escaped or in base64, out of a message. */
 export function scrub(text: string, objects: readonly (JsonObject | null)[]): string {
   let pieces = [text];
-  for (const value of valuesOf(objects)) {
+  for (const value of valuesOf(objects).filter((each) => text.includes(each))) {
     const separator = value.length < DISTINCTIVE_LENGTH ? wholeWord(value) : value;
     pieces = pieces.flatMap((piece) => piece.split(separator));
   }
@@ -92,7 +93,9 @@ function spellingsOf(leaf: string, encoded: boolean): string[] {
   const escape = (text: string): string => JSON.stringify(text).slice(1, -1);
   const escapeAsGo = (text: string): string =>
     escape(text).replace(/[<>&]/g, (mark) => `\\u00${mark.charCodeAt(0).toString(16)}`);
-  const once = [leaf, unwrap(leaf), recoded, recoded.trim()].flatMap((text) => [text, escape(text), escapeAsGo(text)]);
+  const plain = [leaf, unwrap(leaf), recoded, recoded.trim()];
+  if (plain.every((text) => NEVER_ESCAPED.test(text))) return plain;
+  const once = plain.flatMap((text) => [text, escape(text), escapeAsGo(text)]);
   return [...once, ...once.map(escape)];
 }
 

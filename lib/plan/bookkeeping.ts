@@ -16,7 +16,9 @@ const SERVER_METADATA = [
 ];
 
 function without(object: KubeObject, metadataKeys: readonly string[]): KubeObject {
-  return { ...omit(object, ["status"]), metadata: omit(object.metadata, metadataKeys) } as KubeObject;
+  const rest = omit(object, ["status"]);
+  rest.metadata = omit(object.metadata, metadataKeys);
+  return rest as KubeObject;
 }
 
 /** The part of an object that a client writes. */

@@ -67,7 +67,7 @@ export function* planObject(input: PlanInput): Asking<Planned> {
   const claims = observed ? claimsOf(observed, adopt, input.self) : [];
   const merges = conventions && conventionFor(["merge"], desired, observed) !== null;
   const judgement = observed
-    ? yield* judgeExisting({ ...known, observed, claims: merges ? sparingKubectl(claims) : claims })
+    ? yield* judgeExisting({ observed, claims: merges ? sparingKubectl(claims) : claims, ...known })
     : yield* judgeCreate(known);
 
   const proposal = "write" in judgement ? judgement : null;

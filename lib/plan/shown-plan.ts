@@ -50,19 +50,16 @@ function fieldOf(difference: Difference, raw: RawPlan, mask: Mask): Field {
   const keys = keysOf(difference.path);
   const compared = raw.observed ? { with: observed } : undefined;
   const predicted = predictedAt(difference, raw);
-  const [path, observedPath] = [printPath(difference.path), printPath(difference.observedPath)];
-  return {
-    path,
-    ...(observedPath !== path && observed !== undefined && { observedPath }),
-    class: difference.class,
-    triggers: triggers(difference),
-    reason: difference.reason,
-    ...(observed !== undefined && { observed: mask(keys, observed) }),
-    ...(desired !== undefined && { desired: mask(keys, desired, compared) }),
-    ...(predicted !== undefined && { predicted: mask(keys, predicted, compared) }),
-    ...(writer && { manager: writer.manager }),
-    ...(writer?.time !== undefined && { changedAt: writer.time }),
-  };
+  const path = printPath(difference.path);
+  const field: Field = { path, class: difference.class, triggers: triggers(difference), reason: difference.reason };
+  const observedPath = difference.observedPath === difference.path ? path : printPath(difference.observedPath);
+  if (observedPath !== path && observed !== undefined) field.observedPath = observedPath;
+  if (observed !== undefined) field.observed = mask(keys, observed);
+  if (desired !== undefined) field.desired = mask(keys, desired, compared);
+  if (predicted !== undefined) field.predicted = mask(keys, predicted, compared);
+  if (writer) field.manager = writer.manager;
+  if (writer?.time !== undefined) field.changedAt = writer.time;
+  return field;
 }
 
 function predictedAt({ desiredPath, desired, observed, written }: Difference, raw: RawPlan): Json | undefined {

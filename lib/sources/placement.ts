@@ -10,10 +10,10 @@ export function placeOf(manifest: KubeObject, fallback: string | undefined, name
 }
 
 export function placedAt(manifest: KubeObject, { namespace, name }: ObjectRef): KubeObject {
-  return {
-    ...manifest,
-    metadata: { ...omit(manifest.metadata, ["namespace"]), name, ...(namespace !== null && { namespace }) },
-  };
+  const metadata = omit(manifest.metadata, ["namespace"]);
+  metadata.name = name;
+  if (namespace !== null) metadata.namespace = namespace;
+  return { ...manifest, metadata } as KubeObject;
 }
 
 /** The apiVersion, of those offered, that addresses the same object as `ref`. */

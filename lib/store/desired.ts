@@ -99,7 +99,7 @@ export async function* loadObjects({ db, vault }: Reader, ids: readonly string[]
       const earlier = hash === row.manifest_hash ? manifest : sealed !== null && (vault.unseal(sealed) as KubeObject);
       const previous = hash !== null && earlier ? { hash, manifest: earlier } : null;
       const { finished_hash: finishedHash, tracked_uid: trackedUid, result_hash: resultHash } = row;
-      yield { ...headOf(row), manifest, previous, finishedHash, trackedUid, resultHash };
+      yield { manifest, previous, finishedHash, trackedUid, resultHash, ...headOf(row) };
     }
   }
 }
@@ -160,7 +160,7 @@ export async function saveObjects(
   for await (const chunk of pausedChunksOf(saved, ROWS_AN_INSERT)) {
     await db
       .insertInto("objects")
-      .values(chunk.map((row) => ({ ...row, revision_id: revisionId })))
+      .values(chunk.map((row) => ({ revision_id: revisionId, ...row })))
       .onConflict((conflict) =>
         conflict.column("id").doUpdateSet((row) => ({
           api_version: row.ref("excluded.api_version"),

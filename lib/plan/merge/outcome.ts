@@ -17,7 +17,7 @@ export function keep(site: Site, fieldClass: FieldClass, reason: string, details
   const held =
     ["ignored", "allocated"].includes(difference.class) ||
     site.claims.some(({ writer }) => writer.role === "controller");
-  return { value: site.observed, differences: [{ ...difference, ...details }], held };
+  return { value: site.observed, differences: [Object.assign(difference, details)], held };
 }
 
 /** The candidate takes desired's side, without that being a reason to write. */

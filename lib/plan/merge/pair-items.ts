@@ -35,7 +35,8 @@ function pairByIdentity(site: Site): Pair[] | null {
     const [desiredIndex, observedIndex] = [wanted.get(name)?.index, live.get(name)?.index];
     const sides = { desired: desired[desiredIndex ?? -1], observed: observed[observedIndex ?? -1] };
     const child = siteBelow(site, {
-      ...sides,
+      desired: sides.desired,
+      observed: sides.observed,
       move: { step, position: desiredIndex ?? observedIndex, item: sides.desired ?? sides.observed },
       shape: shape.item(),
       earlier: earlier(name),
