@@ -27,6 +27,7 @@ export async function faultyProxy(kubeconfig: string, { ownTokens = false, close
   const agent = new Agent({ keepAlive: true, ca: readFileSync(clusters[0].cluster["certificate-authority"]) });
   const watches = new Map<ServerResponse, { url: string; upstream: IncomingMessage }>();
   const requests: { method: string; url: string }[] = [];
+  const held = new WeakSet<ServerResponse>();
   let fault: Fault | null = null;
   let connections = 0;
 
@@ -36,13 +37,14 @@ export async function faultyProxy(kubeconfig: string, { ownTokens = false, close
     if (await fault?.(incoming, response)) return;
     const headers = { ...incoming.headers, ...(!ownTokens && { authorization: `Bearer ${users[0].user.token}` }) };
     delete headers.host;
+    const breakOff = () => held.has(response) || response.destroy();
     const outgoing = request(clusters[0].cluster.server + url, { method, headers, agent }, (upstream) => {
       response.writeHead(upstream.statusCode, upstream.headers).flushHeaders();
-      upstream.on("error", () => response.destroy()).pipe(response);
+      upstream.on("error", breakOff).pipe(response);
       if (url.includes("watch=true")) watches.set(response, { url, upstream });
     });
     response.on("close", () => watches.delete(response) && outgoing.destroy());
-    incoming.pipe(outgoing.on("error", () => response.destroy()));
+    incoming.pipe(outgoing.on("error", breakOff));
   });
   server.on("connection", () => connections++);
   await once(server.listen(0, "127.0.0.1"), "listening");
@@ -78,11 +80,12 @@ export async function faultyProxy(kubeconfig: string, { ownTokens = false, close
     setFault: (next: Fault | null) => void (fault = next),
     /** Breaks the connections of the open watches whose URL holds `part`. */
     dropWatches: (part = "") => watchesOf(part).forEach(([response]) => response.destroy()),
-    /** Stops passing on the events of the open watches whose URL holds `part`, and gives their responses to misuse. */
+    /** Stops passing on the events, and the end, of the open watches whose URL holds `part`, and gives their responses to misuse. */
     holdWatches: (part: string) =>
       watchesOf(part).map(([response, { upstream }]) => {
         upstream.unpipe(response);
-        return { response, release: () => upstream.pipe(response) };
+        held.add(response);
+        return { response, release: () => (held.delete(response), upstream.pipe(response)) };
       }),
   };
 }
