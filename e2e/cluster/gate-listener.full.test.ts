@@ -5,7 +5,7 @@ import { connect } from "node:tls";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
 import { createAuthority, issueCertificate } from "../../lib/gate/certificate-authority";
 import { freePort } from "../../lib/sandbox/ports";
-import { startCommand } from "../support/command";
+import { folderOf, startCommand } from "../support/command";
 import { startConfigured, startServe } from "../support/driftgate";
 import { applyGateManifest, installGate } from "../support/gate";
 import { sharedCluster } from "../support/shared-cluster";
@@ -150,4 +150,29 @@ test("a rotated certificate is served without a restart, and a broken one is not
   onTestFinished(await applyGateManifest(cluster, await mounted.api.get(`/sources/${source}/gate-manifest`)));
   await write(namespace);
   expect(await callsTo(mounted)).toBe(2);
+});
+
+test("a server that starts on an empty database admits nothing before it has read its declared gates", async () => {
+  const [namespace, authority] = [await cluster.namespace(), await createAuthority()];
+  const { cert, key } = await issueCertificate(authority, ["127.0.0.1"]);
+  const config = {
+    clusters: [{ name: "prod", kubeconfig }],
+    gatePort: await freePort(),
+    gateCertDir: folderOf({ "ca.crt": authority.cert, "tls.crt": cert, "tls.key": key }),
+    sources: [{ ...GATE, name: namespace, mode: "hold", namespaces: [namespace] }],
+  };
+  const start = () => startConfigured(config, { env: { DRIFTGATE_GATE_SECRET: "s".repeat(32) } });
+  const first = await start();
+  onTestFinished(await applyGateManifest(cluster, await first.api.get(`/sources/${namespace}/gate-manifest`)));
+  await first.stop();
+
+  const second = start();
+  onTestFinished(async () => void (await (await second).stop()));
+  const verdict = await until("a verdict", () =>
+    write(namespace).then(
+      () => "admitted",
+      ({ status }) => status === 403 && "held",
+    ),
+  );
+  expect(verdict).toBe("held");
 });

@@ -21,6 +21,8 @@ export interface GateListener {
   metrics: Registry;
   pathOf(source: string): string;
   authority(): string | null;
+  /** Calls wait for this, since a gate that is declared and not yet stored would admit everything. */
+  serve(): void;
   close(): Promise<void>;
 }
 
@@ -42,7 +44,10 @@ export async function openGateListener(
     ? generateCertificate(store, [...new Set(hosts)])
     : readCertificate(gateCertDir));
 
-  const listener = createListener(certificate, { secret, admission, log });
+  let serve = (): void => undefined;
+  const serving = new Promise<void>((resolve) => (serve = resolve));
+  const admit: Admission["admit"] = (...call) => serving.then(() => admission.admit(...call));
+  const listener = createListener(certificate, { secret, admission: { admit }, log });
   const own = `https://${(await listen(listener.server, { host, port }, FLAGS)).host}`;
   log.info({ url: own }, "The gate is listening");
   const stopFollowing =
@@ -57,6 +62,7 @@ export async function openGateListener(
     metrics: listener.metrics,
     pathOf: (source) => pathOf(source, secret),
     authority: () => certificate.authority,
+    serve,
     close() {
       stopFollowing?.();
       return listener.close();

@@ -76,6 +76,12 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
 
     const http = await openHttpServer(options, log, options.config.trustedProxies);
     closers.push(() => http.close());
+    const url = publicUrl ?? http.url.origin;
+    // The gate outlasts the engines, whose last writes may have to pass it.
+    const admission = createAdmission({ store, clusters, fights, log, origin: url });
+    closers.push(() => admission.close());
+    const listener = await openGateListener(options, { store, admission, log });
+    closers.push(() => listener?.close());
     // These two go before the HTTP server: event streams, and pushes that wait for plans, would keep it from draining.
     const fetching = { roots: options.config.roots, credentials: options.config.credentials };
     const engines = new Router(clusters, { store, log, fetching, fights });
@@ -84,11 +90,6 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
       () => store.changes.close(),
     );
     await engines.start();
-    const url = publicUrl ?? http.url.origin;
-    const admission = createAdmission({ store, clusters, fights, log, origin: url });
-    closers.push(() => admission.close());
-    const listener = await openGateListener(options, { store, admission, log });
-    closers.push(() => listener?.close());
 
     const isReady = (): boolean => ready && (store.replicas?.session.isTrusted() ?? true);
     const facade = createFacade({ store, engines, clusters, listener, fetching, ...access, log, publicUrl, isReady });
@@ -96,6 +97,7 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
     http.serve(await startNext(http.url));
     const declaring = await declareSources(options.config, { engines, store, log });
     closers.push(declaring.stop);
+    listener?.serve();
     await options.load?.(engines, store);
     engines.startWriting(declaring.doneOn);
     ready = true;

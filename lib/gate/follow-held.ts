@@ -6,6 +6,8 @@ import type { Store } from "../store/store";
 import { ABANDONED_MS, moveFor, settle, watchedRefOf } from "./settle";
 
 const TICK_MS = 100;
+/** A pass looks at every held write, and admission waits meanwhile. So the more there are, the longer it rests. */
+const REST_PER_HELD_MS = 2;
 /** A pass is due this often even if nothing has changed, since writes time out. */
 const IDLE_MS = 2000;
 const SWEEP_MS = 60 * 60 * 1000;
@@ -18,6 +20,7 @@ export async function followHeld(
 ): Promise<void> {
   const watches = new Map<string, Tracking>();
   let [dueAt, sweepAt] = [0, Date.now() + SWEEP_MS];
+  let restMs = 0;
   const wake = (): void => void (dueAt = 0);
 
   async function check(held: Held, wanted: Set<string>): Promise<void> {
@@ -40,6 +43,7 @@ export async function followHeld(
     const wanted = new Set<string>();
     const all = await findHeld(store, { cluster: cluster.name });
     if (signal.aborted) return;
+    restMs = Math.min(all.length * REST_PER_HELD_MS, IDLE_MS);
     await Promise.all(all.map((held) => check(held, wanted)));
     for (const [key, tracking] of watches) if (!wanted.has(key) && watches.delete(key)) tracking.stop();
     if (Date.now() >= sweepAt) {
@@ -51,7 +55,7 @@ export async function followHeld(
   void (async () => {
     for await (const { topics } of store.changes.follow(signal)) if (topics.includes("reconciliations")) wake();
   })();
-  for (; !signal.aborted; await pause(TICK_MS, signal)) {
+  for (; !signal.aborted; await pause(Math.max(TICK_MS, restMs), signal)) {
     if (Date.now() < dueAt) continue;
     dueAt = Date.now() + IDLE_MS;
     await pass().catch((err: unknown) => {
