@@ -18,4 +18,6 @@ test("an integer past 64 bits is a double, as in Kubernetes", () => {
 
 test("canonical text ignores key order and nothing else", () => {
   expect(canonicalJson({ b: [2, 1], a: 1n })).toBe('{"a":1,"b":[2,1]}');
+  const odd = ["", "a b", '"', "\\", "\n", "\x7f", "é", "\ud800"];
+  expect(canonicalJson(odd)).toBe(JSON.stringify(odd));
 });

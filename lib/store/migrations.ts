@@ -103,7 +103,11 @@ async function createTables(db: Kysely<unknown>): Promise<void> {
       .columns(indexable(["sort_key", ...FACETS, ...SEARCHED])),
     schema.createIndex("objects_in_order_by_source").on("objects").columns(["source", "sort_key", "verdict"]),
     schema.createIndex("objects_in_order_by_cluster").on("objects").columns(["cluster", "sort_key"]),
-    schema.createIndex("objects_by_verdict").on("objects").columns(["source", "verdict"]),
+    // Holds all that a revision's counts and flags read.
+    schema
+      .createIndex("objects_by_verdict")
+      .on("objects")
+      .columns(indexable(["source", "verdict", "namespace", "claim"])),
     // Without `sort_key`, SQLite would rather read a whole source in order than sort the few rows of one name.
     onSqlite ? byName.columns(["name", "source", "sort_key"]) : byName.using("hash").column("name"),
     schema.createIndex("reconciliations_by_state").on("reconciliations").columns(["state", "id"]),

@@ -8,9 +8,10 @@ import { databaseOn, startPostgres } from "../../e2e/support/postgres";
 import { removeFolder, temporaryFolder } from "../../e2e/support/temporary-folder";
 import { objectQuerySchema } from "../api/contract";
 import { countVerdicts } from "./counts";
-import { newObject, saveObjects } from "./desired";
+import { loadObjects, newObject, objectHeads, saveObjects } from "./desired";
 import { objectFacets } from "./facets";
 import { listObjects } from "./objects";
+import { savePlans } from "./plans";
 import { openPostgresStore } from "./postgres/open";
 import { openStore } from "./store";
 
@@ -117,6 +118,54 @@ describe.each([
       return names();
     });
     expect([during, await names()]).toEqual([[], [{ name: "new" }]]);
+  });
+
+  const headOf = (name, hash) => ({
+    id: name,
+    cluster: "c",
+    ref: { apiVersion: "v1", kind: "ConfigMap", namespace: "shop", name },
+    hash,
+    claim: "1",
+    manifest: { data: hash },
+  });
+  const hold = (store, heads) => {
+    const saved = heads.map((head) => newObject(store.vault, { name: "app", cluster: "c" }, head));
+    return store.transaction((transaction) => saveObjects(transaction, "app", "r", { saved, droppedIds: [] }));
+  };
+
+  test("remembers the manifest that was last in sync through later ones, even if its plan comes late", async () => {
+    const store = await open();
+    const settle = (head) => {
+      const plan = {
+        verdict: "in-sync",
+        text: "{}",
+        summary: "",
+        resultHash: "",
+        finishedHash: null,
+        trackedUid: null,
+      };
+      return store.transaction((transaction) => savePlans(transaction, [{ ...plan, head, previous: head }]));
+    };
+    const previous = async () => (await loadObjects(store, ["a"]).next()).value.previous?.manifest.data;
+    await hold(store, [headOf("a", "1")]);
+    expect(await previous()).toBeUndefined();
+    expect(await settle(headOf("a", "1"))).toEqual([true]);
+    for (const hash of ["1", "2", "1", "2", "3"]) {
+      await hold(store, [headOf("a", hash)]);
+      expect(await previous()).toBe("1");
+    }
+    expect(await settle(headOf("a", "2"))).toEqual([false]);
+    expect(await previous()).toBe("2");
+  });
+
+  test("gives every head of a source that takes several pages, and seals each under a nonce of its own", async () => {
+    const store = await open();
+    await hold(
+      store,
+      Array.from({ length: 1001 }, (_, n) => headOf(`n${n}`, "1")),
+    );
+    expect(new Set((await objectHeads(store, "app")).map(({ id }) => id)).size).toBe(1001);
+    expect(await store.db.selectFrom("objects").select("sealed_manifest").distinct().execute()).toHaveLength(1001);
   });
 
   test("batched jobs keep their order, share commits, and are finished by close", async () => {
