@@ -197,3 +197,22 @@ test("a hand edit shows as drift with its manager, and is reverted from a phone"
   const { spec } = await live("apps/v1", "Deployment", "shop", "checkout");
   expect(spec.template.spec.containers[0].resources.limits.memory).toBe("256Mi");
 });
+
+test("a naive operator fights the defaulter, and the one on the library has its real change held", async ({
+  page,
+  live,
+}) => {
+  const image = async () =>
+    (await live("apps/v1", "Deployment", "caches", "session-cache")).spec.template.spec.containers[0].image;
+  await open(page, "/fights");
+  await expect(page.getByRole("article")).toHaveText([/Deployment caches\/page-cache.*naive-operator/], {
+    timeout: 40_000,
+  });
+
+  await pick(page, "/", "Deployment caches/session-cache");
+  await expect(page.getByRole("main")).toContainText("library-operator");
+  await expect(fields(page)).toHaveText([/\.image changed.*cache:7\.2.*cache:7\.4/]);
+  expect(await image()).toBe("registry.example/cache:7.2");
+  await approve(page, "Approve 1 change");
+  expect(await image()).toBe("registry.example/cache:7.4");
+});

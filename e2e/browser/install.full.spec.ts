@@ -45,7 +45,7 @@ for (const [origin, specifier] of Object.entries(ORIGINS)) {
         const faults = [];
         await watchForFaults(context, demo.url, faults);
         await page.goto(demo.signInUrl);
-        await page.getByRole("link", { name: "collector", exact: true }).click();
+        await page.getByRole("link", { name: "Service telemetry/collector", exact: true }).click();
         await diffIsDrawn(page);
         expect(faults).toEqual([]);
         await page.close();

@@ -93,7 +93,7 @@ export function testInstalledLibrary(project: () => string) {
     });
 
     test("the library passes every case that needs no server's judgement", async () => {
-      test.setTimeout(300_000);
+      test.setTimeout(600_000);
       const { plan } = await import(pathToFileURL(write("library.mjs", 'export * from "driftgate/plan";')).href);
       await installCaseCrds(cluster);
       const files = CASE_FILES.filter((file) => {

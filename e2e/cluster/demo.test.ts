@@ -16,6 +16,8 @@ describe("a demo's life", { timeout: 120_000 }, () => {
   const dataDir = temporaryFolder();
   let demo;
   const planOf = async (name) => (await demo.api.object({ name })).plan;
+  const heldWrite = () =>
+    until("a held write", async () => (await demo.api.get("/reconciliations?source=operators")).items[0]);
   const quietClassesOf = async (name) => classesOf((await planOf(name)).fields.filter((field) => !field.triggers));
 
   beforeAll(async () => {
@@ -119,11 +121,21 @@ describe("a demo's life", { timeout: 120_000 }, () => {
     expect(collector.spec.ports.map(({ port }) => port)).toEqual([4317, 4318]);
   });
 
+  test("the gate follows its new port, and an operator's write is held until it is approved", async () => {
+    const path = "/apis/apps/v1/namespaces/caches/deployments/session-cache";
+    const image = async () => (await demo.admin.send("GET", path)).spec.template.spec.containers[0].image;
+    const { id, digest } = await heldWrite();
+    expect(await image()).toBe("registry.example/cache:7.2");
+    await demo.api.call("POST", `/reconciliations/${id}/approve`, { digest });
+    await until("the operator's retry", async () => (await image()) === "registry.example/cache:7.4");
+  });
+
   test("--reset brings back the examples", async () => {
     await demo.stop();
     demo = await startDemo({ dataDir, args: ["--reset"] });
+    await heldWrite();
     const { items } = await demo.api.get("/reconciliations");
-    expect(items.map(({ state }) => state)).toEqual(Array(7).fill("pending"));
+    expect(items.map(({ state }) => state)).toEqual(Array(8).fill("pending"));
   });
 
   test("if the control plane dies, the demo says so and ends", async () => {

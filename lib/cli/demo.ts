@@ -1,12 +1,15 @@
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
+import type { Logger } from "pino";
 import { sourceSettingsSchema } from "../api/contract";
 import { linkTo } from "../cluster/connect";
 import { createLog } from "../ops/log";
 import { startControlPlane, type ControlPlane } from "../sandbox/control-plane";
 import { openDemoFolder, type DemoFolder } from "../sandbox/demo-folder";
 import { installExamples, readExamples } from "../sandbox/examples";
+import { installOperators, OPERATOR_USERS, OPERATORS_GATE, startOperators } from "../sandbox/operators/operators";
 import { announce } from "./announce";
+import { reconnectGates } from "./demo-gates";
 import { startServer, type RunningServer } from "./server";
 import type { ServerSettings } from "./settings";
 import { stopRequested } from "./signals";
@@ -28,20 +31,23 @@ export async function runDemo({ reset = false, ...settings }: DemoOptions): Prom
   });
 
   const folder = openDemoFolder(settings.dataDir, reset);
+  const log = createLog(settings.logLevel);
   let plane: ControlPlane | undefined;
   let server: RunningServer | undefined;
   try {
     console.log(`Starting a local Kubernetes control plane, with its state in ${settings.dataDir}`);
-    plane = await startControlPlane({ dir: folder.controlPlane, say: console.log, signal });
+    plane = await startControlPlane({ dir: folder.controlPlane, users: OPERATOR_USERS, say: console.log, signal });
     const { kubectl } = plane;
-    await folder.once("install-examples", () => {
+    await folder.once("install-examples", async () => {
       console.log("Installing the examples");
-      return installExamples(EXAMPLES, kubectl);
+      await Promise.all([installExamples(EXAMPLES, kubectl), installOperators(EXAMPLES, kubectl)]);
     });
     signal.throwIfAborted();
 
-    server = await startDashboard(settings, folder, plane);
+    server = await startDashboard(settings, folder, plane, log);
+    await reconnectGates(server.facade, kubectl);
     signal.throwIfAborted();
+    startOperators(folder.controlPlane, log, signal);
     console.log(
       `\nTo change the cluster by hand, use ${join(plane.bin, "kubectl")} with the kubeconfig ${plane.kubeconfig}`,
     );
@@ -54,18 +60,25 @@ export async function runDemo({ reset = false, ...settings }: DemoOptions): Prom
     // A step that was interrupted has not failed.
     if (!signal.aborted) throw error;
   } finally {
+    stopping.abort();
     await server?.stop();
     await plane?.stop();
     folder.release();
   }
 }
 
-function startDashboard(settings: ServerSettings, folder: DemoFolder, plane: ControlPlane): Promise<RunningServer> {
+function startDashboard(
+  settings: ServerSettings,
+  folder: DemoFolder,
+  plane: ControlPlane,
+  log: Logger,
+): Promise<RunningServer> {
   console.log("Starting the dashboard");
   return startServer({
     ...settings,
     dataDir: folder.server,
-    log: createLog(settings.logLevel),
+    gatePort: 0,
+    log,
     clusters: [linkTo({ kubeconfig: plane.kubeconfig })],
     load: (engines) =>
       folder.once("push-examples", async () => {
@@ -73,6 +86,7 @@ function startDashboard(settings: ServerSettings, folder: DemoFolder, plane: Con
         for (const { name, rules, manifests } of await readExamples(EXAMPLES)) {
           await engines.put(name, sourceSettingsSchema.parse({ type: "push", rules }), "driftgate demo", manifests);
         }
+        await engines.put(OPERATORS_GATE.name, sourceSettingsSchema.parse(OPERATORS_GATE.settings), "driftgate demo");
       }),
   });
 }
