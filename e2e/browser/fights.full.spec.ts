@@ -35,6 +35,7 @@ test("a fight appears by itself, stops automatic approval, and leads to its cure
   await expect(fight.getByRole("definition")).toHaveText(['Driftgate writes "low"', 'tuner writes "<b>high</b>"']);
   await expect(fight.getByRole("img", { name: /^7 writes in 5 min/ })).toBeVisible();
   await expect(fight).toContainText("Remove it from the manifest");
+  await expect(fight.getByRole("link", { name: "Keep this field…" })).toBeVisible();
   await stop();
   await check();
 

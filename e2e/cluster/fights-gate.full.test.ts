@@ -22,7 +22,13 @@ let namespace, gate, operator, user;
 
 beforeAll(async () => {
   namespace = await cluster.namespace();
-  const rights = [{ apiGroups: [""], resources: ["configmaps", "secrets", "services"], verbs: ["get", "patch"] }];
+  const rights = [
+    {
+      apiGroups: ["", "apps"],
+      resources: ["configmaps", "secrets", "services", "replicasets/scale"],
+      verbs: ["get", "patch"],
+    },
+  ];
   const restricted = await cluster.restrictedUser(rights);
   [operator, user] = [adminClient(restricted.kubeconfig), restricted.user];
   gate = await startGate(
@@ -42,6 +48,10 @@ const core = (kind, name, rest = {}, where = namespace) => ({
   metadata: { name, namespace: where },
   ...rest,
 });
+const workloadOf = (app) => ({
+  selector: { matchLabels: { app } },
+  template: { metadata: { labels: { app } }, spec: { containers: [{ name: app, image: app }] } },
+});
 const total = ({ rate }) => rate.writes.reduce((sum, count) => sum + count);
 
 test("an operator that keeps undoing the defaulter is in a fight, and rollouts and scaling are not", async () => {
@@ -49,10 +59,7 @@ test("an operator that keeps undoing the defaulter is in a fight, and rollouts a
   const { metadata } = await admin.create(service);
   const web = {
     ...{ apiVersion: "apps/v1", kind: "Deployment", metadata: { name: "web", namespace } },
-    spec: {
-      selector: { matchLabels: { app: "web" } },
-      template: { metadata: { labels: { app: "web" } }, spec: { containers: [{ name: "web", image: "web" }] } },
-    },
+    spec: workloadOf("web"),
   };
   await admin.create(web);
 
@@ -69,6 +76,21 @@ test("an operator that keeps undoing the defaulter is in a fight, and rollouts a
   const { items } = await gate.api.get(`/fights?namespace=${namespace}`);
   expect(items).toMatchObject([{ type: "no-op", writers: [{ user }], fields: [], cure: { kind: "compare-properly" } }]);
   expect(total(items[0])).toBe(12);
+});
+
+test("an autoscaler that a deployer keeps resetting is named by its user", async () => {
+  const set = {
+    ...{ apiVersion: "apps/v1", kind: "ReplicaSet", metadata: { name: "reset", namespace } },
+    spec: { ...workloadOf("reset"), replicas: 0 },
+  };
+  for (let round = 0; round < 4; round++) {
+    await admin.apply(set, { manager: "helm" });
+    await operator.patch(set, "merge", { spec: { replicas: round + 1 } }, { subresource: "scale" });
+  }
+  expect(await fightIn(gate.api, { namespace, name: "reset" })).toMatchObject({
+    writers: [{ user }, { manager: "helm" }],
+    fields: [{ path: "spec.replicas" }],
+  });
 });
 
 test("what a watch and a gate both see is one fight, and no value of a Secret gets out", async () => {

@@ -40,7 +40,12 @@ function flipping(tallies: Tally[], rounds: number, quietMs: number): Found {
     if (keeper.did !== "set" || isUnknown(keeper.writer)) return [];
     const rivals = tallies.filter(({ did, value }) => did === "left" && value === keeper.value);
     if (!rivals.every(({ writer }) => areTwo(writer, keeper.writer))) return [];
-    const [kept, lost] = [runOf([keeper], quietMs), runOf(rivals, quietMs)];
+    // The gate learns a requester's manager from some of its writes only.
+    const own = tallies.filter(
+      ({ did, value, writer }) =>
+        did === "set" && value === keeper.value && !isUnknown(writer) && !areTwo(writer, keeper.writer),
+    );
+    const [kept, lost] = [runOf(own, quietMs), runOf(rivals, quietMs)];
     if (kept.length < rounds || lost.length < rounds) return [];
     return {
       sides: [keeper, ...rivals].map(({ writer, wrote }) => ({ writer, value: wrote })),

@@ -117,6 +117,26 @@ test("the gate tells apart two requesters whose managers have one name", () => {
   );
 });
 
+test("a write that the API server tries again, because status moved, counts once", () => {
+  const tries = (sighting, generation) =>
+    times(3, (n) => {
+      const at = (object, more) => ({ ...object, metadata: { ...object.metadata, ...more } });
+      const before = at(sighting.before, { generation, resourceVersion: `${generation}${n}` });
+      return { ...sighting, before, after: at(sighting.after, { generation: generation + 1 }) };
+    });
+  expect(foughtIn(duel(live(), 2, { via: "gate" }).flatMap(tries))).toEqual([]);
+  expect(foughtIn(duel(live(), 3, { via: "gate" }).flatMap(tries))).toEqual(["spec.size"]);
+});
+
+test("a write to /scale is not credited to whoever held the count before", () => {
+  const write = live();
+  const scale = (manager, size) => {
+    const { before, after, ...rest } = write(manager, { size }, { via: "gate", user: "admin" });
+    return { ...rest, before, after: { ...after, metadata: before.metadata } };
+  };
+  expect(foughtIn(times(8, (n) => scale("ab"[n % 2], n % 2)))).toEqual([]);
+});
+
 test("whoever removes what Driftgate adds is its rival, unless that was Driftgate", () => {
   const removedBy = (manager, write = live()) =>
     times(4, () => [write("driftgate", { size: 1 }), write(manager, { size: undefined })]);

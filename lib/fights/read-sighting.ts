@@ -1,6 +1,6 @@
 import type { Fight } from "../api/contract";
 import { groupKindOf } from "../manifest/identity";
-import { textAt, type Json } from "../manifest/json";
+import { equal, isNumeric, textAt, type Json } from "../manifest/json";
 import { canonicalJson } from "../manifest/json-text";
 import { MASKED, mayBeSecret } from "../manifest/secret";
 import { shorten } from "../plan/wording";
@@ -20,7 +20,6 @@ export function readSighting(
 ): { type: Fight["type"]; trails: Trail[] } | null {
   if (before.metadata.uid !== after.metadata.uid) return null;
   const user = via === "gate" && writer !== null ? shorten(writer, LONGEST_NAME) : null;
-  const times = [{ at, version: textAt(before.metadata, "resourceVersion") ?? String(at) }];
   const trailOf = (path: string, tallies: Trail["tallies"]): Trail => ({
     path,
     tallies,
@@ -39,14 +38,24 @@ export function readSighting(
   const isSecret = mayBeSecret(before) || mayBeSecret(after);
   const hashOf = (value: Json | undefined): string =>
     value === undefined ? "" : hash(canonicalJson(value)).slice(0, 16);
+  // The gate is asked about a write to /scale before `managedFields` and the generation record it.
+  const isUnrecorded = via === "gate" && equal(before.metadata.managedFields, after.metadata.managedFields);
+  const { generation } = before.metadata;
+  const hasGeneration = isNumeric(generation) && (isUnrecorded || !equal(generation, after.metadata.generation));
+  // The API server tries a write again whenever status moves meanwhile, and each try is over the same generation.
+  const versionAt = (path: string): string =>
+    hasGeneration && !path.startsWith("metadata.")
+      ? `generation ${generation}`
+      : (textAt(before.metadata, "resourceVersion") ?? String(at));
+
   const trails: Trail[] = [];
   for (const { path, from, to, manager, wasOwn } of movesBetween(before, after)) {
     // At the gate, two requesters may go by the same manager's name.
     if ((wasOwn && via === "watch") || path.length > LONGEST_PATH) continue;
     const tally = {
-      writer: { user, manager: (via === "watch" ? writer : null) ?? manager },
+      writer: { user, manager: via === "watch" ? (writer ?? manager) : isUnrecorded ? null : manager },
       wrote: to === undefined ? null : isSecret ? MASKED : shown(to),
-      times,
+      times: [{ at, version: versionAt(path) }],
     };
     trails.push(
       trailOf(path, [
