@@ -1,4 +1,5 @@
 import type { Cluster } from "../cluster/cluster";
+import { OWN_MANAGER } from "../kinds/managers";
 import type { KubeObject } from "../manifest/identity";
 import type { Write } from "../plan/plan";
 import { isClearToResend, isClearToWrite } from "../review/enforce";
@@ -9,6 +10,7 @@ import { reasonOf, waiting, type Attempt, type Intent, type Outcome } from "./at
 import type { Context } from "./context";
 import { deleteGuarded, patchGuarded, type GuardedAnswer } from "./guarded";
 import type { Entry } from "./registry";
+import { reportUpdate } from "./report-update";
 import { settle } from "./settle";
 import { uidOf } from "./situation";
 
@@ -99,6 +101,9 @@ async function carryOut(
   if (!(await attempt.intend(intent, from))) return { kind: "over" };
 
   const answer = await send(cluster.actingAs(intent.account), write, observed);
+  // The watch cannot tell who removed a field.
+  if (answer.kind === "accepted" && write.verb === "update" && observed && answer.object)
+    reportUpdate(attempt.context, wanted, observed, answer.object, OWN_MANAGER);
   if (answer.kind === "accepted") return intent.recreate ? settle(attempt, intent) : attempt.applied(intent);
   if (answer.kind === "moved") return null;
 
