@@ -1,5 +1,6 @@
-import { expect, test } from "vitest";
-import { captureConsole, createLog } from "./log";
+import { closeSync, existsSync, openSync } from "node:fs";
+import { expect, onTestFinished, test } from "vitest";
+import { captureConsole, createLog, destinationOf } from "./log";
 
 test("what a library prints becomes one line of JSON, with its level in a word and an ISO time", () => {
   const [lines, fake] = [[], {}];
@@ -13,4 +14,11 @@ test("what a library prints becomes one line of JSON, with its level in a word a
     time: expect.stringMatching(/^\d{4}-\d\d-\d\dT[\d:.]+Z$/),
     msg: expect.stringMatching(/^⨯ Error: two\nlines\n +at /),
   });
+});
+
+test.skipIf(!existsSync("/dev/full"))("a log on a full disk does not fail whoever logs", () => {
+  const fd = openSync("/dev/full", "w");
+  onTestFinished(() => closeSync(fd));
+  const log = createLog("info", destinationOf(fd));
+  for (const line of ["first", "second"]) expect(() => log.error(line)).not.toThrow();
 });

@@ -4,15 +4,14 @@ import pino, { type DestinationStream, type Logger } from "pino";
 const LEVEL_OF = { debug: "debug", log: "info", info: "info", warn: "warn", error: "error" } as const;
 
 /** Written as it is logged, so that a crash loses no line. A line that a full disk refuses is dropped. */
-function standardError(): DestinationStream {
+export function destinationOf(fd: number): DestinationStream {
   // A stream that has failed throws unless it is listened to, and keeps all that it could not write.
-  const open = (): DestinationStream =>
-    pino.destination({ fd: process.stderr.fd, sync: true }).on("error", () => (stream = open()));
+  const open = (): DestinationStream => pino.destination({ fd, sync: true }).on("error", () => (stream = open()));
   let stream = open();
   return { write: (line) => stream.write(line) };
 }
 
-export function createLog(level: string, destination: DestinationStream = standardError()): Logger {
+export function createLog(level: string, destination: DestinationStream = destinationOf(process.stderr.fd)): Logger {
   const formatters = { level: (label: string) => ({ level: label }) };
   return pino({ level, base: null, timestamp: pino.stdTimeFunctions.isoTime, formatters }, destination);
 }

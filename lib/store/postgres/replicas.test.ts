@@ -78,6 +78,8 @@ test("changes reach the other replica, and after a gap it is told that anything 
   one.changes.publish(["health"]);
   expect((await changes.next()).value.topics).toEqual(["health"]);
 
+  relay.refuse();
+  expect((await changes.next()).value.topics).toEqual(["clusters"]);
   relay.mend();
   expect((await changes.next()).value.topics).toEqual(TOPICS);
   await change();
