@@ -39,8 +39,9 @@ export function sectionsOf(text: string, file: string | undefined): Section[] {
   let [start, line, number, objects] = [0, 1, 0, 0];
 
   function cutAt(end: number): void {
-    // Files that were joined with `cat` each bring their own byte-order mark.
-    const section = text.slice(start, end).replace(BYTE_ORDER_MARK, "$1");
+    const slice = text.slice(start, end);
+    // Files that were joined with `cat` each bring their own byte-order mark. Replacing makes a copy, and a slice none.
+    const section = slice.includes("\uFEFF") ? slice.replace(BYTE_ORDER_MARK, "$1") : slice;
     const hasContent = CONTENT.test(section);
     if (hasContent || section.startsWith("---")) number += 1;
     if (hasContent) {

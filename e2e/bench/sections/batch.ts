@@ -1,3 +1,4 @@
+import { createInterface } from "node:readline";
 import PQueue from "p-queue";
 import { expect } from "vitest";
 import { listAll, setting, type Bench, type Section } from "../bench";
@@ -78,13 +79,14 @@ async function approve({ cluster, serve, spent }: Bench, kubeconfig: string, liv
   };
   const [eventsBefore, cpuBefore] = [await events(), cpuOf(child.pid).own];
 
+  // The log tells of each outcome once it is stored. Asking the API again and again would slow what is being timed.
+  let ended = 0;
+  createInterface(child.stderr).on("line", (line) => /"msg":"(Applied|The write failed)"/.test(line) && ended++);
+
   const soFar = await spent();
   const lap = async () => ({ cpu: cpuOf(child.pid).own - cpuBefore, ...(await soFar()) });
   await api.call("POST", "/reconciliations/approve", { items });
-  await poll(
-    100,
-    async () => (await api.get("/reconciliations?state=approved&state=applying&limit=1")).items.length === 0,
-  );
+  await poll(10, () => ended >= CHANGES);
   const applied = await lap();
   await poll(100, async () => (await events()) >= eventsBefore + CHANGES);
   const announced = await lap();
