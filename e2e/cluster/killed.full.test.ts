@@ -56,8 +56,9 @@ function arm(proxy, { of, when, at }, kill) {
   return counted;
 }
 
-/** One server and data folder, killed once for each seed. `found` counts what the kills left behind. */
-async function killAtEach(seeds, moment, found) {
+/** One server and data folder, killed once for each seed. Counts what the kills left behind. */
+async function killAtEach(seeds) {
+  const found = { kills: 0, "not acknowledged": 0, "some writes made": 0, "a recreate's object missing": 0 };
   const [namespace, proxy] = await Promise.all([cluster.namespace(), exchangeProxy(cluster.kubeconfig)]);
   const options = { kubeconfig: proxy.kubeconfig, dataDir: folderOf({}) };
   let server = await startServe(options);
@@ -129,23 +130,15 @@ async function killAtEach(seeds, moment, found) {
 
   const whole = await round(0, {});
   expect(whole.writes).toBe(WRITES);
-  for (const seed of seeds) await round(seed, { ...moment, at: Math.floor(fractionOf(seed) * whole[moment.of]) });
+  for (const seed of seeds) {
+    const moment = MOMENTS[seed % MOMENTS.length];
+    await round(seed, { ...moment, at: Math.floor(fractionOf(seed) * whole[moment.of]) });
+  }
+  return found;
 }
 
-test(
-  "kill -9 during a batch loses no decision, and makes each approved write once",
-  { timeout: 3_600_000 },
-  async ({ annotate }) => {
-    const found = { kills: 0, "not acknowledged": 0, "some writes made": 0, "a recreate's object missing": 0 };
-    const ends = await Promise.allSettled(
-      MOMENTS.map((moment, index) => {
-        const seeds = SEEDS.filter((seed) => seed % MOMENTS.length === index);
-        return seeds.length > 0 && killAtEach(seeds, moment, found);
-      }),
-    );
-    await annotate(JSON.stringify(found));
-    const failures = ends.flatMap(({ reason }) => reason ?? []);
-    if (failures.length > 0) throw new AggregateError(failures);
-    expect(found.kills).toBe(SEEDS.length);
-  },
-);
+test("kill -9 in a batch loses no decision, and repeats no write", { timeout: 3_600_000 }, async ({ annotate }) => {
+  const found = await killAtEach(SEEDS);
+  await annotate(JSON.stringify(found));
+  expect(found.kills).toBe(SEEDS.length);
+});
