@@ -6,5 +6,7 @@ const RETRY = "Approved, and waiting for the controller to retry.";
 export function describeWait({ state, message, object, approval }: ReconciliationRow): string | null {
   if (object.requester === null || approval?.frozen) return message;
   if (state === "applying") return `${RETRY} A try was admitted, and the cluster has yet to confirm it.`;
-  return state === "approved" ? `${RETRY} ${message ?? "A person runs their command again."}` : message;
+  if (state !== "approved") return message;
+  const hint = object.requester.startsWith("system:") ? null : "If it was a command, run it again.";
+  return [RETRY, message ?? hint].filter(Boolean).join(" ");
 }

@@ -60,7 +60,12 @@ export function Rules({ source, initial }: { source: Source; initial: () => Sour
       }
     >
       {rules.length === 0 && (
-        <p className={styles.muted}>No rules. Write one here, or choose Keep on a drifted field in a review.</p>
+        <p className={styles.muted}>
+          No rules.{" "}
+          {source.type === "gate"
+            ? "An ignore rule lets changes to a field pass."
+            : "Write one here, or choose Keep on a drifted field in a review."}
+        </p>
       )}
       <ul className={styles.items} aria-label="Rules">
         {shown.map((rule, index) => {

@@ -14,11 +14,7 @@ export function settingsShown(source: Source): Record<string, ReactNode> {
       Requesters: source.requesters?.join(", ") ?? "Everyone",
       Mode: source.mode === "hold" ? "Holds writes until they are approved" : "Admits and records writes",
       "While Driftgate is down": source.failurePolicy === "Fail" ? "Writes are refused" : "Writes pass unreviewed",
-      "Webhook configuration": (
-        <>
-          Printed by <code>driftgate gate manifest</code>
-        </>
-      ),
+      "Put into effect by": <code>driftgate gate manifest {source.name} | kubectl apply -f -</code>,
     };
   }
   const { confine, serviceAccount } = source;

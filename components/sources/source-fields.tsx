@@ -64,7 +64,7 @@ export function SourceFields({ draft, isNew, onChange }: Props): ReactNode {
         {cluster}
         {text("namespaces", "Namespaces", { required: true, placeholder: "shop, shop-jobs" })}
         {text("kinds", "Kinds", { required: true, placeholder: "ConfigMap, ReplicaSet.apps" })}
-        {text("requesters", "Requesters", { placeholder: "Everyone. Or system:serviceaccount:shop:*" })}
+        {text("requesters", "Requesters", { placeholder: "Everyone, or user globs" })}
         {choice("mode", "Mode", [
           ["observe", "Admit and record"],
           ["hold", "Hold until approved"],

@@ -71,7 +71,7 @@ export function SourceView({ name, initialJson, revisions }: Props): ReactNode {
         ))}
       </dl>
       <Rules source={source} initial={() => parseJson(initialJson.rules) as unknown as SourceRules} />
-      <Revisions source={name} {...revisions} />
+      {source.type !== "gate" && <Revisions source={name} {...revisions} />}
     </ListPage>
   );
 }

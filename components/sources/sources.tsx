@@ -64,11 +64,14 @@ function SourceRow({ name, type, cluster, mode, rules, keptRules, counts, revisi
       </Link>
       <VerdictCounts counts={counts} source={name} />
       <span className={styles.muted}>
-        {type === "gate" && "gate · "}
         {mode === "observe" && "only observes · "}
         {ruleCount > 0 && `${plural(ruleCount, "rule")} · `}cluster {cluster} ·{" "}
         {revisionId === null ? (
-          "no revision yet"
+          type === "gate" ? (
+            "gate"
+          ) : (
+            "no revision yet"
+          )
         ) : (
           <Link href={`/revisions/${revisionId}`} prefetch={false}>
             Current revision

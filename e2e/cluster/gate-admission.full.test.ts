@@ -13,6 +13,8 @@ import { startWebhook } from "../support/webhook";
 
 const KINDS = ["ConfigMap", "Secret", "Service", "Pod", "Job.batch", "Deployment.apps", "Pool.gate.test"];
 const policies = [
+  { name: "creates", match: { sources: ["policed"], verdicts: ["create"] }, automatic: true },
+  { name: "others", match: { sources: ["policed"], verdicts: ["delete"] }, notBySubmitter: true },
   { name: "colours", match: { sources: ["policed"], paths: ["data.colour"] }, automatic: true },
   {
     name: "always",
@@ -183,6 +185,27 @@ test("status, finalizers, dry runs, ignored fields and Driftgate's own writes pa
   expect(await held.all(source)).toEqual([]);
 });
 
+test("what only finishes a deletion passes, whoever asks", async () => {
+  const { namespace, place, patch, set } = await gated([settings({ level: "1" })], { kinds: ["ConfigMap"] });
+  const owner = await admin.create(place(web));
+  const ownerReferences = [{ apiVersion: "apps/v1", kind: "Deployment", name: "web", uid: owner.metadata.uid }];
+  const [deleted, released] = ["deleted", "released"].map((name) =>
+    place(named("v1", "ConfigMap", name, { metadata: { ownerReferences } })),
+  );
+  for (const object of [deleted, released]) await passesOnceApproved(() => admin.create(object));
+  const passes = (what, write) => until(what, () => write().catch(() => null));
+
+  await held.of(admin.delete(deleted));
+  await admin.delete(owner);
+  await passes("the dependent's delete", () => admin.delete(deleted));
+  await held.of(patch(released, { metadata: { ownerReferences: null }, data: { also: "this" } }));
+  await patch(released, { metadata: { ownerReferences: null } });
+
+  await held.of(set({ level: "2" }));
+  await admin.send("DELETE", `/api/v1/namespaces/${namespace}`);
+  await passes("a write in a terminating namespace", () => set({ level: "2" }));
+});
+
 test("each requester has its own reconciliation, and only the chosen ones are held", async () => {
   const rights = [{ apiGroups: [""], resources: ["configmaps"], verbs: ["patch"] }];
   const [one, two] = [await cluster.restrictedUser(rights), await cluster.restrictedUser(rights)];
@@ -198,10 +221,19 @@ test("each requester has its own reconciliation, and only the chosen ones are he
 });
 
 test("policies approve and freeze as for any other change", async () => {
-  const { set, source } = await gated([settings({ level: "1" })], { name: "policed" });
+  const { set, source, place, namespace } = await gated([settings({ level: "1" })], { name: "policed" });
   for (const colour of ["red", "green", "blue", "grey", "pink"]) await set({ colour });
   const automatic = (await server.api.get(`/history?source=${source}&type=auto-approved`)).items;
   expect(automatic).toHaveLength(5);
+  const part = named("v1", "ConfigMap", undefined, { metadata: { generateName: "part-" } });
+  for (let made = 0; made < 3; made++) await admin.create(place(part));
+
+  const asAnn = ["--as=oidc:ann@example.com", "--as-group=system:masters"];
+  const hers = await held.of(cluster.kubectl([...asAnn, "-n", namespace, "delete", "configmap/settings"]));
+  expect(hers.approval.barred).toMatchObject([{ email: "ann@example.com" }]);
+  const { url } = await server.api.call("POST", "/shares", { reconciliationId: hers.id });
+  const shared = await server.api.get(`/shared/${url.split("/").at(-1)}`);
+  expect(shared.reconciliation.object.requester).toBe("oidc:ann@example.com");
 
   const frozen = await held.of(set({ frozen: "yes" }));
   await held.approve(frozen);

@@ -18,7 +18,7 @@ import { isCleanUp, isOwnWrite } from "./exemptions";
 import { hold } from "./hold";
 import { hasRoomToRecord, record } from "./observe";
 import { isGatedRequester, writeIn } from "./read-request";
-import { confirmBy } from "./settle";
+import { confirmBy, confirmCreate } from "./settle";
 import { Surroundings } from "./surroundings";
 import { stableRefOf, subjectOf, type GatedWrite } from "./write";
 
@@ -87,7 +87,9 @@ export function createAdmission({
         return { allowed: false, code: 409, reason: "AlreadyExists", message: `${describeRef(ref)} already exists.` };
     }
     const attempt = await attemptOf(gate, request, write);
-    return attempt ? hold({ store, origin, seesAll: gate.requesters === undefined }, attempt) : ADMITTED;
+    if (!attempt) return ADMITTED;
+    if (write.verb === "create") await confirmCreate(store, attempt.lane, surroundingsOf(gate));
+    return hold({ store, origin, seesAll: gate.requesters === undefined }, attempt);
   }
 
   return {

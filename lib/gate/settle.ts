@@ -1,12 +1,13 @@
 import type { Read } from "../cluster/cluster";
 import { refOf, type KubeObject, type ObjectRef } from "../manifest/identity";
 import { reconsider } from "../review/enforce";
-import { closeHeld, findHeld, type Held } from "../store/gated";
+import { closeHeld, findHeld, type Held, type Lane } from "../store/gated";
 import { findSource } from "../store/sources";
 import type { Store } from "../store/store";
 import { moveState, type Transition } from "../store/transitions";
 import type { Vault } from "../store/vault";
 import { progressOf, type Outcome } from "./outcome";
+import type { Surroundings } from "./surroundings";
 
 /** The API server gives a write 34 seconds at most, admission included. */
 export const IN_FLIGHT_MS = 35_000;
@@ -67,4 +68,12 @@ export async function confirmBy(store: Store, source: string, object: KubeObject
     const move = moveFor(held, { kind: "found", object }, store.vault);
     if (move?.to === "applied") await settle(store, held, move);
   }
+}
+
+/** Confirms a lane's admitted create without waiting for the watch. A controller that generates names sends several in a row. */
+export async function confirmCreate(store: Store, lane: Lane, around: Surroundings): Promise<void> {
+  const [held] = await findHeld(store, { lane });
+  const ref = held?.state === "applying" && watchedRefOf(held);
+  const move = ref && moveFor(held, await around.read(ref), store.vault);
+  if (move && move.to === "applied") await settle(store, held, move);
 }
