@@ -4,7 +4,7 @@ import { enforce, reconsider } from "../review/enforce";
 import { findHeld, laneId, saveOutcome, sayOfHeld, type Held } from "../store/gated";
 import { annotate, findOpen } from "../store/plans";
 import type { Reader, Store, Transaction } from "../store/store";
-import { AT_REST, moveState } from "../store/transitions";
+import { moveState } from "../store/transitions";
 import type { AdmissionAnswer } from "./admission-review";
 import { generatedName } from "./allocated";
 import { laneHasRoom, LONGEST_UNSEEN_MS, MOST_PENDING, requesterHasRoom } from "./allowance";
@@ -53,7 +53,7 @@ async function nextStep({ origin, seesAll }: Holding, reader: Reader, attempt: A
   };
 
   const isSame = held?.digest === digest.digest;
-  if (held?.state === "applying") {
+  if (held?.state === "applying" && (isSame || !(await lostAConflict(reader, attempt)))) {
     if (!isSame || !(await cannotLandTwice(reader, held, attempt, seesAll)))
       return refuse("An approved write is still being confirmed, so try again shortly", 409);
     return held.outcome === attempt.outcome() ? { kind: "answer", answer: ADMITTED } : { kind: "readmit", held };
@@ -79,7 +79,8 @@ async function take(
 ): Promise<AdmissionAnswer | null> {
   switch (step.kind) {
     case "open": {
-      if (step.held) await moveState(transaction, [step.held.id], { from: AT_REST, to: "superseded", message: null });
+      if (step.held)
+        await moveState(transaction, [step.held.id], { from: [step.held.state], to: "superseded", message: null });
       const id = await attempt.open(transaction);
       if (step.held) await annotate(transaction, step.held.id, { successor_id: id });
       await reconsider(transaction, [id]);
@@ -107,8 +108,26 @@ async function take(
   return ADMITTED;
 }
 
-/** What the admitted write replaces. `generation` is given only if the write would move it. */
-function baseOf({ write: { before, after } }: Attempt): { version: Json; generation: Json } {
+/** What a write replaces. `generation` is given only if the write would move it. */
+interface Base {
+  version: Json;
+  generation: Json;
+}
+
+async function admittedBase(reader: Reader, { lane }: Attempt): Promise<Base | undefined> {
+  return (await findOpen(reader, laneId(lane)))?.intent as Base | undefined;
+}
+
+/**
+ * The API server first tries a patch on its cached object, which may be stale. If this try's old object is newer than
+ * the admitted one's, and has not confirmed that write, then that write will never be stored.
+ */
+async function lostAConflict(reader: Reader, attempt: Attempt): Promise<boolean> {
+  const first = await admittedBase(reader, attempt);
+  return Number(baseOf(attempt).version) > Number(first?.version ?? Infinity);
+}
+
+function baseOf({ write: { before, after } }: Attempt): Base {
   const [was = null, next] = [before, after].map((object) => get(object, "metadata", "generation"));
   return { version: get(before, "metadata", "resourceVersion") ?? null, generation: was === next ? null : was };
 }
@@ -118,12 +137,12 @@ function baseOf({ write: { before, after } }: Attempt): { version: Json; generat
  * repeat is admitted only if it and the first cannot both be stored.
  */
 async function cannotLandTwice(reader: Reader, held: Held, attempt: Attempt, seesAll: boolean): Promise<boolean> {
-  const { write, lane } = attempt;
+  const { write } = attempt;
   if (Date.now() > held.updatedAt + IN_FLIGHT_MS) return false;
   if (write.verb === "delete") return true;
   if (write.verb === "create") return seesAll && generatedName(write.after) === null;
   if (seesAll) return true;
-  const first = (await findOpen(reader, laneId(lane)))?.intent as ReturnType<typeof baseOf> | undefined;
+  const first = await admittedBase(reader, attempt);
   const now = baseOf(attempt);
   return first?.version === now.version || (now.generation !== null && first?.generation === now.generation);
 }
