@@ -55,7 +55,9 @@ export async function followHeld(
   void (async () => {
     for await (const { topics } of store.changes.follow(signal)) if (topics.includes("reconciliations")) wake();
   })();
-  for (; !signal.aborted; await pause(Math.max(TICK_MS, restMs), signal)) {
+  for (;;) {
+    await pause(Math.max(TICK_MS, restMs), signal);
+    if (signal.aborted) break;
     if (Date.now() < dueAt) continue;
     dueAt = Date.now() + IDLE_MS;
     await pass().catch((err: unknown) => {

@@ -98,7 +98,7 @@ async function standingOf(
   now: number,
   { vote: given, fresh }: News,
 ): Promise<Standing> {
-  const { id, objectId, state } = candidate;
+  const { id, state } = candidate;
   const { near, facts } = await caseOf(transaction, policies, candidate, fresh);
   let { votes } = candidate;
   let judgement = judge(near, { ...facts, votes }, now);
