@@ -1,3 +1,4 @@
+import { setImmediate } from "node:timers/promises";
 import type { Logger } from "pino";
 import type { GateSettings } from "../api/contract";
 import type { Cluster, ClusterLink } from "../cluster/cluster";
@@ -73,7 +74,9 @@ export function createAdmission({
 
   async function decide(gate: Gate, request: AdmissionRequest, write: GatedWrite): Promise<AdmissionAnswer> {
     if (gate.mode === "observe") {
-      const recorded: Promise<void> = attemptOf(gate, request, write)
+      // SQLite's reads are synchronous, so anything sooner would delay the answer.
+      const recorded: Promise<void> = setImmediate()
+        .then(() => attemptOf(gate, request, write))
         .then((attempt) => (attempt ? record(store, attempt) : undefined))
         .catch((err: unknown) => log.error({ source: gate.name, err }, "An admitted write could not be recorded"))
         .finally(() => recording.delete(recorded));
