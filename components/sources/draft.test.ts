@@ -14,16 +14,23 @@ const FULL = {
   push: { type: "push", ...common },
   directory: { type: "directory", ...fetched, helm },
   git: { type: "git", ...fetched, helm, url: "git@example.com:a", ref: "v1", credential: "c", webhook: "w" },
+  gate: {
+    ...{ type: "gate", cluster: "prod", mode: "hold", failurePolicy: "Fail", rules: common.rules },
+    ...{ ...common.confine, requesters: ["CN=a, O=b", "system:*"] },
+  },
 };
 const STATE = { name: "shop", keptRules: [], declaredIn: null, revisionId: "1", checkedAt: null, lastError: null };
 const stored = (settings) => ({ ...settings, ...STATE, counts: {} });
 const edited = (settings, change) => settingsOf({ ...draftOf(stored(settings)), ...change }, stored(settings));
 
-test.each(sourceSettingsSchema.options.map(({ shape }) => [shape.type.value, Object.keys(shape)]))(
+const keysOf = (shape) => Object.keys(shape).filter((key) => shape[key].def.innerType?.type !== "never");
+
+test.each(sourceSettingsSchema.options.map(({ shape }) => [shape.type.value, keysOf(shape)]))(
   "an edit of a %s source keeps every other setting",
   (type, keys) => {
     expect(Object.keys(FULL[type]).sort()).toEqual(keys.sort());
-    expect(edited(FULL[type], { namespace: "cart" })).toEqual({ ...FULL[type], namespace: "cart" });
+    const change = type === "gate" ? { mode: "observe" } : { namespace: "cart" };
+    expect(edited(FULL[type], change)).toEqual({ ...FULL[type], ...change });
   },
 );
 
