@@ -45,7 +45,7 @@ export async function savePlans(transaction: Transaction, records: readonly Plan
   const counts = await runEach(transaction, rows, (row) =>
     db
       .updateTable("objects")
-      .set(({ fn, val }) => ({
+      .set((sql) => ({
         verdict: row.verdict,
         plan: row.text,
         summary: row.summary,
@@ -53,12 +53,12 @@ export async function savePlans(transaction: Transaction, records: readonly Plan
         planned_at: now,
         finished_hash: row.finishedHash,
         tracked_uid: row.trackedUid,
-        previous_hash: fn.coalesce(val(row.previousHash), "previous_hash"),
-        sealed_previous: fn.coalesce(val(row.sealedPrevious), "sealed_previous"),
+        previous_hash: sql.fn.coalesce(sql.val(row.previousHash), "previous_hash"),
+        sealed_previous: sql.fn.coalesce(sql.val(row.sealedPrevious), "sealed_previous"),
       }))
       .where("id", "=", row.id)
       .where("manifest_hash", "=", row.hash)
-      .where(({ fn, val }) => fn.coalesce("claim", val("")), "=", row.claim),
+      .where((sql) => sql.fn.coalesce("claim", sql.val("")), "=", row.claim),
   );
   for (const { head, previous, finishedHash, trackedUid } of records.filter((_, index) => counts[index] === 0)) {
     const earlier = previous && { previous_hash: previous.hash, sealed_previous: vault.seal(previous.manifest) };
