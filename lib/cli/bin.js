@@ -8,8 +8,6 @@ process.env.NEXT_TELEMETRY_DISABLED = "1";
 
 // On a machine with much memory, V8 lets its heap grow to four times what is in use before it collects.
 setFlagsFromString("--heap-growing-percent=30");
-// Inlining takes the optimising compiler longer than it saves in a review, which runs much code for a few seconds.
-setFlagsFromString("--no-turbo-inlining");
 
 const main = new URL("../../dist/main.js", import.meta.url);
 if (!existsSync(main)) {
