@@ -4,7 +4,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import { freePort } from "../../lib/sandbox/ports";
 import { startServe } from "../support/driftgate";
-import { installGate } from "../support/gate";
+import { applyGateManifest, installGate } from "../support/gate";
 import { removeFolder, temporaryFolder } from "../support/temporary-folder";
 import { startTestCluster } from "../support/test-cluster";
 import { until } from "../support/until";
@@ -63,7 +63,9 @@ test("100 retries a second make one reconciliation and store nothing more, and t
   const { admin } = cluster;
   const namespace = await cluster.namespace();
   const settings = await admin.create(configMap(namespace, "settings"));
-  const { source } = await gate(namespace);
+  const { source, manifest } = await gate(namespace);
+  // This counts what is stored. On a busy machine, the usual 5 s would make it a test of speed.
+  await applyGateManifest(cluster, { ...manifest, webhooks: [{ ...manifest.webhooks[0], timeoutSeconds: 30 }] });
   const write = (level) => admin.patch(settings, "merge", { data: { level: String(level) } });
   const opened = async () => (await server.api.get(`/reconciliations?source=${source}&${ANY_STATE}`)).items;
   const bytes = () => readdirSync(dataDir).reduce((sum, name) => sum + statSync(join(dataDir, name)).size, 0);
