@@ -111,7 +111,8 @@ export class Feed {
       if (achieved) this.failures = 0;
       if (refusal) return refusal;
       fruitless = achieved ? 0 : fruitless + 1;
-      if (lastedMs > watchSeconds * 1000 - BRIEF_MS) continue;
+      // It ran its course. A busy process hears late that a watch has opened, hence the margin.
+      if (stream.body.complete && lastedMs > watchSeconds * 900) continue;
 
       // The server may have been replaced. One restored from a backup accepts a watch from its future, and says nothing.
       const latest = await latestVersion(this.transport, { resource, scope, signal });
