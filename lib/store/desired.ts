@@ -69,7 +69,7 @@ function headOf(row: Pick<Tables["objects"], (typeof HEAD_COLUMNS)[number]>): Ob
 /** Read a page at a time, so it holds together only in a transaction, or during the source's turn. */
 export async function objectHeads({ db }: Reader, source: string): Promise<ObjectHead[]> {
   const heads: ObjectHead[] = [];
-  for (let after = ""; ; await setImmediate()) {
+  for (let after = ""; ;) {
     const rows = await db
       .selectFrom("objects")
       .select([...HEAD_COLUMNS, "sort_key"])
@@ -81,6 +81,7 @@ export async function objectHeads({ db }: Reader, source: string): Promise<Objec
     heads.push(...rows.map(headOf));
     if (rows.length < HEADS_A_PAGE) return heads;
     after = rows.at(-1)?.sort_key ?? "";
+    await setImmediate();
   }
 }
 

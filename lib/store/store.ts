@@ -127,8 +127,11 @@ export class Store implements Reader {
 
   async #commitSoon(group: Group): Promise<unknown[]> {
     await Promise.all([this.#committed, sleep(GATHER_MS)]);
-    for (let size = 0; group.size >= size + FLOOD && group.size < LARGEST_GROUP; await sleep(GATHER_MS))
+    let size = 0;
+    while (group.size >= size + FLOOD && group.size < LARGEST_GROUP) {
       size = group.size;
+      await sleep(GATHER_MS);
+    }
     if (this.#gathering?.group === group) this.#gathering = undefined;
     return this.transaction(async (transaction) => {
       const results = [];
