@@ -1,7 +1,14 @@
 import { EventEmitter } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
+import type { Kysely } from "kysely";
 import { isDatabaseFault } from "../api/error";
-import type { Store } from "./store";
+import type { ChangeFeed } from "./change-feed";
+import type { Tables } from "./tables";
+
+interface Probed {
+  readonly changes: ChangeFeed;
+  transaction(job: (transaction: { db: Kysely<Tables> }) => Promise<unknown>): Promise<unknown>;
+}
 
 const PROBE_MS = 1000;
 /** More than most transactions write, so that a few free bytes do not pass for a recovery. */
@@ -14,7 +21,7 @@ export class StoreHealth extends EventEmitter<{ change: [] }> {
   #probing: Promise<void> = Promise.resolve();
   readonly #closing = new AbortController();
 
-  constructor(private readonly store: Store) {
+  constructor(private readonly store: Probed) {
     super();
     this.setMaxListeners(0);
   }
