@@ -1,0 +1,44 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { expect, test } from "vitest";
+import { configMap, inNamespace, startTestEngine } from "../support/engine";
+import { exchangeProxy } from "../support/exchanges";
+import { sharedCluster } from "../support/shared-cluster";
+
+const cluster = sharedCluster();
+const { admin, kubeconfig } = cluster;
+
+/** After a write lands: when it is overwritten, and when its answer arrives. */
+const DELAYS_MS = [0, 2, 10, 40];
+const TIMINGS = DELAYS_MS.flatMap((overwrite) => DELAYS_MS.map((answer) => ({ overwrite, answer })));
+
+test.each([1, TIMINGS.length])("a write that is undone at once opens a new review, %i at a time", async (count) => {
+  const [namespace, proxy] = await Promise.all([cluster.namespace(), exchangeProxy(kubeconfig)]);
+  const gate = await startTestEngine({ kubeconfig: proxy.kubeconfig, namespace });
+  const names = Array.from({ length: count }, (_, n) => `web-${n}`);
+  const live = (name) => inNamespace(namespace, configMap(name, { level: "2" }));
+  for (const name of names) await admin.create(live(name), { manager: "controller" });
+  await gate.push(names.map((name) => configMap(name, { level: "1" })));
+
+  const overwrites = [];
+  proxy.handle(async ({ url, writes, forward }) => {
+    const answer = await forward();
+    if (!writes) return answer;
+    const timing = TIMINGS[overwrites.length % TIMINGS.length];
+    const object = live(/web-\d+/.exec(url)[0]);
+    overwrites.push(
+      sleep(timing.overwrite).then(() => admin.patch(object, "merge", object, { manager: "controller" })),
+    );
+    return sleep(timing.answer, answer);
+  });
+
+  for (let round = 1; round <= (count === 1 ? 32 : 12); round++) {
+    const open = await Promise.all(names.map(gate.open));
+    await gate.approveAll(open);
+    for (const reconciliation of open) expect(await gate.outcome(reconciliation)).toMatchObject({ state: "applied" });
+    await Promise.all(overwrites);
+    const reopened = async () =>
+      (await gate.rows({ verdict: ["update"] })).filter(({ reconciliationId }) => reconciliationId !== null).length;
+    await expect.poll(reopened, { timeout: 20_000 }).toBe(count);
+    expect(overwrites).toHaveLength(round * count);
+  }
+});
