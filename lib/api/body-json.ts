@@ -1,5 +1,5 @@
-import { endOfString } from "../manifest/json-document";
 import { parseJson } from "../manifest/json-text";
+import { endOfString } from "../manifest/outline";
 import { ApiError } from "./error";
 
 const MAX_DEPTH = 64;

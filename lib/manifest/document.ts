@@ -26,6 +26,11 @@ const SEPARATOR = /(?<![^\n\r])\uFEFF?---(?![^ \t\r\n])/g;
 const CONTENT = /(?<![^\n\r])(?:---|(?!---|%))[ \t\uFEFF]*[^\s#]/;
 const BYTE_ORDER_MARK = /^\uFEFF?(---[^\n]*\n)?\uFEFF?/;
 
+/** More than comments and directives. */
+export function hasContent(text: string): boolean {
+  return CONTENT.test(text);
+}
+
 export function countLines(text: string): number {
   let count = 0;
   for (let at = text.indexOf("\n"); at >= 0; at = text.indexOf("\n", at + 1)) count++;
@@ -42,9 +47,9 @@ export function sectionsOf(text: string, file: string | undefined): Section[] {
     const slice = text.slice(start, end);
     // Files that were joined with `cat` each bring their own byte-order mark. Replacing makes a copy, and a slice none.
     const section = slice.includes("\uFEFF") ? slice.replace(BYTE_ORDER_MARK, "$1") : slice;
-    const hasContent = CONTENT.test(section);
-    if (hasContent || section.startsWith("---")) number += 1;
-    if (hasContent) {
+    const isFilled = hasContent(section);
+    if (isFilled || section.startsWith("---")) number += 1;
+    if (isFilled) {
       sections.push({ text: section, line, number });
       objects += Math.max(1, leastObjectsIn(section, MAX_OBJECTS));
     }

@@ -180,6 +180,31 @@ describe("errors", () => {
 });
 
 describe("limits", () => {
+  const ITEM = "{apiVersion: v1, kind: A, metadata: {name: a}, a: x}";
+  const large = {
+    apiVersion: "v1",
+    kind: "A",
+    metadata: { name: "a" },
+    a: "x".repeat(3e6),
+    b: Array(90_000).fill(0),
+  };
+  const [json, flow] = [JSON.stringify(large), ITEM.replace("x", `${large.a}, b: [${large.b}]`)];
+
+  test.each([
+    ["a JSON List", `{"kind": "List", "items": [${json}, ${json}, ${json}]}`],
+    ["a flow-style List", `{kind: List, items: [${flow}, ${flow}, ${flow}]}`],
+    ["flow-style items", `kind: List\nitems: [${flow}, ${flow}, ${flow}]`],
+    ["block-style items", `items: # all\n\n${`  # one\n  - ${flow}\n`.repeat(3)}kind: List`],
+    ["a bare list", `# all\n${`- ${flow}\n`.repeat(3)}`],
+    ["JSON before a long comment", `${json}\n${json}\n${json}\n# ${"x".repeat(2 ** 23)}`],
+  ])(
+    "holds each object to its limits, and not the whole of %s",
+    (_, text) => {
+      expect(parseManifests(text)).toHaveLength(3);
+    },
+    60_000,
+  );
+
   const doubling = (levels) =>
     `${head()}k0: &k0 [x, x]\n${Array.from({ length: levels }, (_, n) => `k${n + 1}: &k${n + 1} [*k${n}, *k${n}]\n`).join("")}`;
 
@@ -192,11 +217,18 @@ describe("limits", () => {
       () => `items:\n${"- {kind: A, metadata: 1}\n".repeat(100_002)}[`,
       "100,000 objects",
     ],
+    ["one object's values", () => `${head()}a: [${"0,".repeat(250_000)}]`, "250,000 values"],
+    [
+      "one object's aliases",
+      () => `${head()}a: &a [${"0,".repeat(1000)}]\nb: [${"*a,".repeat(300)}]`,
+      "250,000 values",
+    ],
+    ["one item's text", () => `- ${ITEM}\n- ${ITEM.replace("x", "x".repeat(2 ** 23))}`, "line 2: An object is larger"],
     ["depth in YAML", () => `a: ${"[".repeat(100_000)}`, "100 levels"],
     ["depth in JSON", () => "[".repeat(100_000) + "]".repeat(100_000), "100 levels"],
     ["an alias to itself", () => `${head()}a: &a [*a]`, "100 levels"],
     ["aliases", () => doubling(60), "Aliases expand"],
-    ["aliases spread over documents", () => `${doubling(15)}---\n`.repeat(100), "Aliases expand"],
+    ["aliases spread over documents", () => `${doubling(14)}---\n`.repeat(100), "Aliases expand"],
   ])(
     "refuses too much: %s",
     (_, text, words) => {

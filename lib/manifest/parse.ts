@@ -1,4 +1,4 @@
-import { sectionsOf, type Document, type Passage } from "./document";
+import { hasContent, sectionsOf, type Document, type Passage } from "./document";
 import { duplicateCheck } from "./duplicates";
 import { refOf, type KubeObject } from "./identity";
 import { get, isObject, textAt, type Json, type JsonObject } from "./json";
@@ -8,6 +8,7 @@ import {
   MAX_BYTES,
   MAX_DOCUMENTS,
   MAX_OBJECTS,
+  refuseLargeObject,
   TOO_LARGE,
   TOO_MANY,
   TOO_MANY_DOCUMENTS,
@@ -80,13 +81,14 @@ function* documentsIn(section: Passage, originAt: (line: number) => Origin): Gen
     yield json.document;
     rest = json.rest;
   }
-  if (/\S/.test(rest.text))
+  if (hasContent(rest.text))
     yield* readYamlDocuments(rest, originAt).filter(({ value }) => rest === section || value !== null);
 }
 
 function* manifestsIn(value: Json, origin: Origin, lines: Document["lines"]): Generator<Manifest, void> {
   const items = itemsOf(value);
   if (items === null) {
+    refuseLargeObject(value, origin);
     yield { object: addressable(withHookName(value), origin), origin };
     return;
   }

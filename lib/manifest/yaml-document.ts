@@ -1,10 +1,11 @@
 import yaml from "js-yaml";
 import { countLines, type Document, type Passage } from "./document";
 import { isObject, type Json } from "./json";
-import { MAX_DEPTH, MAX_OBJECTS, TOO_DEEP, TOO_MANY } from "./limits";
+import { MAX_DEPTH, TOO_DEEP } from "./limits";
 import { mergeInOrder } from "./merge-order";
 import { ManifestError, type Origin } from "./origin";
 import { KUBECTL_SCHEMA } from "./yaml";
+import { nodeCounter, overlongIn } from "./yaml-limits";
 
 export const TEMPLATE = "This is an unrendered {{ }} template. Render it first, for example with `helm template`.";
 
@@ -32,10 +33,15 @@ const HINTS: [RegExp, string][] = [
 
 /** Reads one section of a stream: one document, unless `...` ends it early. */
 export function readYamlDocuments({ text, line }: Passage, originAt: (line: number) => Origin): Document[] {
+  const overlong = overlongIn(text);
+  if (overlong) throw new ManifestError(overlong.problem, originAt(line + countLines(text.slice(0, overlong.at))));
+
   const lines = new Map<Json, number>();
   const openLines: number[] = [];
   const rootLines: number[] = [];
-  let objects = 0;
+  const count = nodeCounter();
+  let isFirstToClose = true;
+  let lastClosed: unknown;
   const mayBeTemplate = text.includes("{{");
   const reorderMerges = text.includes("<<") ? mergeInOrder() : undefined;
 
@@ -50,16 +56,20 @@ export function readYamlDocuments({ text, line }: Passage, originAt: (line: numb
     if (event === "open") {
       if (mayBeTemplate) refuseTemplateAt(state.position);
       openLines.push(line + state.line);
+      isFirstToClose = true;
       return;
     }
     const opened = openLines.pop() ?? line;
     if (openLines.length === 0) rootLines.push(opened);
-    // Deeper mappings cannot be items, and those that are must be counted before the whole list is in memory.
-    if (openLines.length > ITEM_DEPTH || !isObject(state.result) || lines.has(state.result)) return;
-    lines.set(state.result, opened);
-    if ("kind" in state.result && "metadata" in state.result && ++objects > MAX_OBJECTS + 1) {
-      throw new ManifestError(TOO_MANY, originAt(opened));
-    }
+    // js-yaml reads a node as a possible key first, and so closes some twice.
+    const isRepeat = !isFirstToClose && state.result === lastClosed;
+    isFirstToClose = false;
+    lastClosed = state.result;
+    // Deeper mappings cannot be items.
+    const mayBeItem = openLines.length <= ITEM_DEPTH && isObject(state.result) && !lines.has(state.result);
+    if (mayBeItem) lines.set(state.result as Json, opened);
+    const problem = isRepeat ? null : count(state, mayBeItem);
+    if (problem !== null) throw new ManifestError(problem, originAt(opened));
   }
 
   // `json` lets the last of two equal keys win, as it does in kubectl.
