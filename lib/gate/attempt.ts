@@ -2,7 +2,7 @@ import { printJson } from "../manifest/json-text";
 import { digestOf, type Digest } from "../plan/digest";
 import type { Plan } from "../plan/plan";
 import { summarise } from "../plan/summary";
-import { openHeld, type Lane } from "../store/gated";
+import { laneId, openHeld, type Lane } from "../store/gated";
 import type { Transaction } from "../store/store";
 import type { Vault } from "../store/vault";
 import type { Compared } from "./compare";
@@ -21,7 +21,9 @@ export class Attempt {
     readonly basis: string,
     private readonly vault: Vault,
   ) {
-    this.digest = digestOf(compared.terms, vault.digestKey);
+    // Were it the same for all requesters, one could test a guess at the Secret value in another's write.
+    const subject = `${laneId(lane)} ${compared.terms.subject}`;
+    this.digest = digestOf({ ...compared.terms, subject }, vault.digestKey);
   }
 
   outcome(): string {

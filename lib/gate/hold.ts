@@ -1,15 +1,15 @@
 import { describeRef } from "../manifest/identity";
-import { get, type Json } from "../manifest/json";
 import { enforce, reconsider } from "../review/enforce";
-import { findHeld, laneId, saveOutcome, sayOfHeld, type Held } from "../store/gated";
-import { annotate, findOpen } from "../store/plans";
+import { findHeld, saveOutcome, sayOfHeld, type Held } from "../store/gated";
+import { annotate } from "../store/plans";
 import type { Reader, Store, Transaction } from "../store/store";
 import { moveState } from "../store/transitions";
 import type { AdmissionAnswer } from "./admission-review";
 import { generatedName } from "./allocated";
-import { laneHasRoom, LONGEST_UNSEEN_MS, MOST_PENDING, requesterHasRoom } from "./allowance";
+import { laneHasRoom, LONGEST_UNSEEN_MS, whyNoRoomToHold } from "./allowance";
 import type { Attempt } from "./attempt";
-import { IN_FLIGHT_MS } from "./settle";
+import { outcomeIn, wasNeverStored } from "./outcome";
+import { IN_FLIGHT_MS, OVERTAKEN } from "./settle";
 
 export interface Holding {
   store: Store;
@@ -53,18 +53,18 @@ async function nextStep({ origin, seesAll }: Holding, reader: Reader, attempt: A
   };
 
   const isSame = held?.digest === digest.digest;
-  if (held?.state === "applying" && (isSame || !(await lostAConflict(reader, attempt)))) {
-    if (!isSame || !(await cannotLandTwice(reader, held, attempt, seesAll)))
+  if (held?.state === "applying") {
+    if (isSame && cannotLandTwice(held, attempt, seesAll))
+      return held.outcome === attempt.outcome() ? { kind: "answer", answer: ADMITTED } : { kind: "readmit", held };
+    if (!isOvertaken(held, attempt) || (isSame && wasNeverStored(outcomeIn(held), attempt.write.before)))
       return refuse("An approved write is still being confirmed, so try again shortly", 409);
-    return held.outcome === attempt.outcome() ? { kind: "answer", answer: ADMITTED } : { kind: "readmit", held };
-  }
-  if (held && isSame) {
+  } else if (held && isSame) {
     if (held.state === "rejected") return refuse("It was rejected");
     if (held.state !== "approved") return refuse("Try again once it is approved");
     return held.frozen ? refuse("It is approved, but a freeze is on") : { kind: "spend", held };
   }
-  if (!held && !(await requesterHasRoom(reader, lane, "hold")))
-    return refuse(`${MOST_PENDING} of your writes are waiting already, and those must be decided first`);
+  const noRoom = held ? null : await whyNoRoomToHold(reader, lane);
+  if (noRoom) return refuse(noRoom);
   const longestWait = held ? Infinity : LONGEST_UNSEEN_MS;
   if (held?.state === "rejected" || (await laneHasRoom(reader, lane, basis, "hold", longestWait)))
     return { kind: "open", held };
@@ -79,8 +79,9 @@ async function take(
 ): Promise<AdmissionAnswer | null> {
   switch (step.kind) {
     case "open": {
+      const message = step.held?.state === "applying" ? OVERTAKEN : null;
       if (step.held)
-        await moveState(transaction, [step.held.id], { from: [step.held.state], to: "superseded", message: null });
+        await moveState(transaction, [step.held.id], { from: [step.held.state], to: "superseded", message });
       const id = await attempt.open(transaction);
       if (step.held) await annotate(transaction, step.held.id, { successor_id: id });
       await reconsider(transaction, [id]);
@@ -93,12 +94,7 @@ async function take(
       const { id } = step.held;
       const standing = (await enforce(transaction, [id], { fresh: attempt.compared.plan() })).get(id);
       if (standing?.state !== "approved" || standing.approval?.frozen) return null;
-      await moveState(transaction, [id], {
-        from: ["approved"],
-        to: "applying",
-        message: null,
-        intent: baseOf(attempt),
-      });
+      await moveState(transaction, [id], { from: ["approved"], to: "applying", message: null });
       break;
     }
     case "readmit":
@@ -108,41 +104,20 @@ async function take(
   return ADMITTED;
 }
 
-/** What a write replaces. `generation` is given only if the write would move it. */
-interface Base {
-  version: Json;
-  generation: Json;
-}
-
-async function admittedBase(reader: Reader, { lane }: Attempt): Promise<Base | undefined> {
-  return (await findOpen(reader, laneId(lane)))?.intent as Base | undefined;
-}
-
 /**
  * The API server first tries a patch on its cached object, which may be stale. If this try's old object is newer than
- * the admitted one's, and has not confirmed that write, then that write will never be stored.
+ * the admitted one's, and has not confirmed that write, then that write has lost a conflict or been undone.
  */
-async function lostAConflict(reader: Reader, attempt: Attempt): Promise<boolean> {
-  const first = await admittedBase(reader, attempt);
-  return Number(baseOf(attempt).version) > Number(first?.version ?? Infinity);
-}
-
-function baseOf({ write: { before, after } }: Attempt): Base {
-  const [was = null, next] = [before, after].map((object) => get(object, "metadata", "generation"));
-  return { version: get(before, "metadata", "resourceVersion") ?? null, generation: was === next ? null : was };
+function isOvertaken(held: Held, { write }: Attempt): boolean {
+  return Number(write.before?.metadata.resourceVersion) > Number(outcomeIn(held).base.version ?? Infinity);
 }
 
 /**
  * The API server asks again after a conflict, and a requester retries when a later admission step refuses. Such a
  * repeat is admitted only if it and the first cannot both be stored.
  */
-async function cannotLandTwice(reader: Reader, held: Held, attempt: Attempt, seesAll: boolean): Promise<boolean> {
-  const { write } = attempt;
+function cannotLandTwice(held: Held, { write }: Attempt, seesAll: boolean): boolean {
   if (Date.now() > held.updatedAt + IN_FLIGHT_MS) return false;
-  if (write.verb === "delete") return true;
   if (write.verb === "create") return seesAll && generatedName(write.after) === null;
-  if (seesAll) return true;
-  const first = await admittedBase(reader, attempt);
-  const now = baseOf(attempt);
-  return first?.version === now.version || (now.generation !== null && first?.generation === now.generation);
+  return seesAll || wasNeverStored(outcomeIn(held), write.before);
 }

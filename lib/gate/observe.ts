@@ -1,12 +1,12 @@
 import { closeHeld, findHeld, type Lane } from "../store/gated";
 import type { Reader, Store } from "../store/store";
-import { laneHasRoom, requesterHasRoom } from "./allowance";
+import { laneHasRoom, requesterMayBeRecorded } from "./allowance";
 import type { Attempt } from "./attempt";
 
 const UNREVIEWED = "Admitted without review, since its gate only observes.";
 
 export async function hasRoomToRecord(reader: Reader, lane: Lane, basis: string): Promise<boolean> {
-  return (await laneHasRoom(reader, lane, basis, "observe")) && requesterHasRoom(reader, lane, "observe");
+  return (await laneHasRoom(reader, lane, basis, "observe")) && requesterMayBeRecorded(reader, lane);
 }
 
 /** Keeps an admitted write as a closed reconciliation, which the history lists and which holds its diff. */

@@ -6,7 +6,7 @@ import { findSource } from "../store/sources";
 import type { Store } from "../store/store";
 import { moveState, type Transition } from "../store/transitions";
 import type { Vault } from "../store/vault";
-import { progressOf, type Outcome } from "./outcome";
+import { outcomeIn, progressOf, wasNeverStored } from "./outcome";
 import type { Surroundings } from "./surroundings";
 
 /** The API server gives a write 34 seconds at most, admission included. */
@@ -16,25 +16,31 @@ export const ABANDONED_MS = 7 * 24 * 60 * 60 * 1000;
 
 const NOT_STORED = "A try was admitted, but the API server did not store it. The approval holds for the next one.";
 const UNCONFIRMED = "A try was admitted, but Driftgate cannot tell whether it was stored";
+export const OVERTAKEN = `${UNCONFIRMED}, since the object has changed again.`;
+const MAYBE_UNDONE = `${UNCONFIRMED} and then undone. The next try needs its own approval.`;
+
+/** `mayBeUndone`: the object lacks the write, but would look the same had someone undone it. */
+type Move = Omit<Transition, "from"> & { mayBeUndone?: boolean };
 
 /** The live object that shows how far a held write has come. A generated name is known only once it is admitted. */
-export function watchedRefOf({ ref, state, outcome }: Held): ObjectRef | null {
-  const { name } = JSON.parse(outcome) as Outcome;
+export function watchedRefOf(held: Held): ObjectRef | null {
+  const [{ ref, state }, { name }] = [held, outcomeIn(held)];
   return name === ref.name || state === "applying" ? { ...ref, name } : null;
 }
 
 /** Where a held write's reconciliation goes, given the live object. Null if it stays. */
-export function moveFor(held: Held, read: Read, vault: Vault, now = Date.now()): Omit<Transition, "from"> | null {
+export function moveFor(held: Held, read: Read, vault: Vault, now = Date.now()): Move | null {
   const live = read.kind === "found" ? read.object : null;
-  const progress = read.kind === "failed" ? null : progressOf(JSON.parse(held.outcome) as Outcome, live, vault);
+  const progress = read.kind === "failed" ? null : progressOf(outcomeIn(held), live, vault);
   const age = now - held.updatedAt;
   if (held.state === "applying") {
     if (progress === "made") return { to: "applied", message: null };
     if (age <= IN_FLIGHT_MS) return null;
-    if (progress === "not-made") return { to: "approved", message: NOT_STORED };
+    if (progress === "not-made")
+      return { to: "approved", message: NOT_STORED, mayBeUndone: !wasNeverStored(outcomeIn(held), live) };
     return read.kind === "failed"
       ? { to: "failed", message: `${UNCONFIRMED}. ${read.message}` }
-      : { to: "superseded", message: `${UNCONFIRMED}, since the object has changed again.` };
+      : { to: "superseded", message: OVERTAKEN };
   }
   if (progress === "made" || (progress === "overtaken" && !live)) return { to: "resolved", message: null };
   if (progress === "overtaken") return { to: "superseded", message: null };
@@ -42,15 +48,19 @@ export function moveFor(held: Held, read: Read, vault: Vault, now = Date.now()):
 }
 
 /** Does nothing if the reconciliation has moved since `held` was read. */
-export function settle(store: Store, held: Held, move: Omit<Transition, "from">): Promise<void> {
+export function settle(store: Store, held: Held, { mayBeUndone, ...move }: Move): Promise<void> {
   return store.transaction(async (transaction) => {
     const [now] = await findHeld(transaction, { id: held.id });
     if (now?.updatedAt !== held.updatedAt || now.state !== held.state) return;
     const transition = { ...move, from: [held.state] };
     if (move.to !== "approved" && move.to !== "failed") return closeHeld(transaction, held.id, transition);
     // A change of settings leaves a write in flight alone, so it catches up with that one here.
-    if ((await findSource(transaction, held.source))?.mode !== "hold")
+    const gate = await findSource(transaction, held.source);
+    if (gate?.type !== "gate" || gate.mode !== "hold")
       return closeHeld(transaction, held.id, { ...transition, to: "withdrawn", message: null });
+    // Only a gate that no write gets past would have been shown the undoing.
+    if (mayBeUndone && (gate.requesters || gate.failurePolicy === "Ignore"))
+      return closeHeld(transaction, held.id, { ...transition, to: "superseded", message: MAYBE_UNDONE });
     await moveState(transaction, [held.id], transition);
     await reconsider(transaction, [held.id]);
   });

@@ -94,17 +94,18 @@ export function openedSince(
   return rows.where("id", ">", firstIdAt(since)).orderBy("id", "desc").limit(limit).execute();
 }
 
-/** How many of a requester's reconciliations at a gate are in this state, of those opened since a time. */
+/** How many of a requester's reconciliations at a gate are in these states, of those opened since a time. */
 export async function countOpened(
   { db }: Reader,
   { source, requester }: Lane,
-  state: ReconciliationState,
+  states: ReconciliationState[],
   since = 0,
 ): Promise<number> {
   const { count } = await db
     .selectFrom("reconciliations")
     .select(db.fn.countAll().as("count"))
-    .where((row) => row.and({ state, requester, source }))
+    .where("state", "in", states)
+    .where((row) => row.and({ requester, source }))
     .where("id", ">", firstIdAt(since))
     .executeTakeFirstOrThrow();
   return Number(count);
