@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { afterAll, beforeAll, expect, test, vi } from "vitest";
 import { kubeconfigOf } from "../../lib/sandbox/credentials";
 import { kubectlOn } from "../../lib/sandbox/kubectl";
@@ -103,7 +104,7 @@ test("an approval admits exactly that write, once, and Driftgate writes nothing"
   );
 });
 
-test("kubectl edit and kubectl scale are refused with a link, and succeed once approved", async () => {
+test("kubectl edit, scale and rollout restart are refused with a link, and succeed once approved", async () => {
   const pool = named("gate.test/v1", "Pool", "pool", { spec: { size: 1 } });
   const { namespace, place } = await gated([web, pool]);
   const { dir, bin } = cluster.address;
@@ -123,6 +124,10 @@ test("kubectl edit and kubectl scale are refused with a link, and succeed once a
   expect(triggersOf(await passesOnceApproved(() => kubectl("scale", "pool/pool", "--replicas=4")))).toEqual([
     "spec.size",
   ]);
+  // kubectl writes the time in whole seconds, so each try is another.
+  const restart = () => sleep(1000).then(() => kubectl("rollout", "restart", "deployment/web"));
+  await passesOnceApproved(restart);
+  expect((await held.of(restart())).state).toBe("pending");
   await passesOnceApproved(() => kubectl("delete", "deployment/web"));
 });
 

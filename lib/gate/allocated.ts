@@ -7,10 +7,13 @@ import { claimsBelow, claimsOf } from "../plan/ownership";
 import type { Shape } from "../plan/shape";
 
 export const ALLOCATED = "<allocated>";
+const NOW = "<time of the request>";
 
 /** The API server cuts `generateName` to this, and adds five random characters. */
 const LONGEST_PREFIX = 58;
 const TOKEN_VOLUME = /^kube-api-access-[a-z0-9]{5}$/;
+const RESTARTED_AT = fieldsPath("spec", "template", "metadata", "annotations", "kubectl.kubernetes.io/restartedAt");
+const TIME = /^\d{4}-\d\d-\d\dT[\d:.]+(Z|[+-]\d\d:\d\d)$/;
 
 /** The name that stands for all that a retried create may be given, or null if the requester chose the name. */
 export function generatedName({ metadata }: KubeObject): string | null {
@@ -18,10 +21,10 @@ export function generatedName({ metadata }: KubeObject): string | null {
   return prefix && metadata.name.slice(0, -5) === prefix ? `${prefix}*` : null;
 }
 
-/** The new object, with a placeholder for each value that the API server picks afresh at every try. */
+/** The new object, with a placeholder for each value that is picked afresh at every try. */
 export function withoutAllocated(before: KubeObject | null, after: KubeObject, shape: Shape): KubeObject {
   const object = groupKindOf(after) === "Service" ? withoutAddresses(before, after, shape) : after;
-  if (before) return object;
+  if (before) return withoutRestartTime(before, object, shape);
 
   // A Job copies its uid and name into its selector and labels.
   const standIns = new Map([
@@ -37,6 +40,15 @@ export function withoutAllocated(before: KubeObject | null, after: KubeObject, s
   };
   const made = visit(object) as KubeObject;
   return { ...made, metadata: { ...made.metadata, name: generatedName(after) ?? after.metadata.name } };
+}
+
+/** `kubectl rollout restart` writes the time of each try, and all that matters is that it is new. */
+function withoutRestartTime(before: KubeObject, after: KubeObject, shape: Shape): KubeObject {
+  const time = valueAt(after, RESTARTED_AT, shape);
+  const was = valueAt(before, RESTARTED_AT, shape);
+  // Were the stand-in itself stored, it would hide the change.
+  const isRestart = typeof time === "string" && TIME.test(time) && time !== was && was !== NOW;
+  return isRestart ? withValue(after, RESTARTED_AT, NOW, shape) : after;
 }
 
 /** Fields get their managers before addresses are allocated, so one that has a manager was asked for. */
