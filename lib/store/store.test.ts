@@ -183,6 +183,21 @@ describe.each([
     expect(transactions.size).toBe(3);
   });
 
+  test("a batched job that fails takes no other with it, and leaves nothing behind", async () => {
+    const store = await open();
+    const jobs = Array.from({ length: 10 }, (_, n) =>
+      store.batched(async (transaction) => {
+        await addSession(String(n))(transaction);
+        if (n === 3 || n === 9) throw new Error(`Job ${n} failed`);
+        return (await sessions(transaction)).length;
+      }),
+    );
+    const ends = await Promise.all(jobs.map((job) => job.catch(({ message }) => message)));
+    expect(ends).toEqual([1, 2, 3, "Job 3 failed", 4, 5, 6, 7, 8, "Job 9 failed"]);
+    expect((await sessions(store)).join("")).toBe("01245678");
+    await store.close();
+  });
+
   test("transactions that read and then write never overlap", async () => {
     const store = await open();
     const next = async (transaction) => addSession(String((await sessions(transaction)).length))(transaction);

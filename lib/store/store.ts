@@ -9,6 +9,7 @@ import { migrate } from "./migrations";
 import { campaign, type Stop, type Term } from "./postgres/lead";
 import type { Replicas } from "./postgres/replicas";
 import { openVault } from "./secret-key";
+import { commitTogether, type BulkJob, type Work } from "./shared-commit";
 import { openSqlite } from "./sqlite";
 import type { Tables } from "./tables";
 import type { Vault } from "./vault";
@@ -28,15 +29,6 @@ export interface Transaction extends Reader {
 
 type Job<Result> = (transaction: Transaction) => Promise<Result>;
 
-/** Does one thing for many items, and gives a result for each. */
-type BulkJob<Item, Result> = (transaction: Transaction, items: Item[]) => Promise<Result[]>;
-
-/** Work that will share a commit. */
-interface Group {
-  steps: { job: BulkJob<never, unknown>; items: unknown[] }[];
-  size: number;
-}
-
 const GATHER_MS = 3;
 /** A group that grows by this much in `GATHER_MS` is part of a flood, and waits for more. */
 const FLOOD = 10;
@@ -51,7 +43,7 @@ async function runInOrder(transaction: Transaction, jobs: Job<unknown>[]): Promi
 export class Store implements Reader {
   readonly changes: ChangeFeed;
   readonly health: StoreHealth;
-  #gathering: { group: Group; results: Promise<unknown[]> } | undefined;
+  #gathering: { group: Work[]; results: Promise<PromiseSettledResult<unknown>[]> } | undefined;
   #committed: Promise<unknown> = Promise.resolve();
 
   constructor(
@@ -103,7 +95,7 @@ export class Store implements Reader {
 
   /**
    * Runs jobs in the order given, sharing one commit (an fsync) among those that come close together.
-   * They share its failure too, so this is for work that is tried again.
+   * A job is rolled back and run again if another of them fails, so it may change nothing but the database.
    */
   batched<Result>(job: Job<Result>): Promise<Result> {
     return this.batchedItem(runInOrder, job) as Promise<Result>;
@@ -111,33 +103,29 @@ export class Store implements Reader {
 
   /** `batched`, where neighbouring items of the same job are handed to it together. */
   batchedItem<Item, Result>(job: BulkJob<Item, Result>, item: Item): Promise<Result> {
-    if (!this.#gathering || this.#gathering.group.size >= LARGEST_GROUP) {
-      const group: Group = { steps: [], size: 0 };
+    if (!this.#gathering || this.#gathering.group.length >= LARGEST_GROUP) {
+      const group: Work[] = [];
       const results = this.#commitSoon(group);
       this.#gathering = { group, results };
-      this.#committed = Promise.allSettled([results]).then(() => undefined);
+      this.#committed = results.then(() => undefined);
     }
     const { group, results } = this.#gathering;
-    const last = group.steps.at(-1);
-    if (last?.job === job) last.items.push(item);
-    else group.steps.push({ job, items: [item] });
-    const index = group.size++;
-    return results.then((all) => all[index] as Result);
+    const index = group.push({ job, item }) - 1;
+    return results.then(({ [index]: result }) => {
+      if (result?.status === "rejected") throw result.reason;
+      return result?.value as Result;
+    });
   }
 
-  async #commitSoon(group: Group): Promise<unknown[]> {
+  async #commitSoon(group: Work[]): Promise<PromiseSettledResult<unknown>[]> {
     await Promise.all([this.#committed, sleep(GATHER_MS)]);
     let size = 0;
-    while (group.size >= size + FLOOD && group.size < LARGEST_GROUP) {
-      size = group.size;
+    while (group.length >= size + FLOOD && group.length < LARGEST_GROUP) {
+      size = group.length;
       await sleep(GATHER_MS);
     }
     if (this.#gathering?.group === group) this.#gathering = undefined;
-    return this.transaction(async (transaction) => {
-      const results = [];
-      for (const { job, items } of group.steps) results.push(...(await job(transaction, items as never[])));
-      return results;
-    });
+    return commitTogether(this, group);
   }
 
   async close(): Promise<void> {
