@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
+import { storePlans } from "../../lib/engine/store-plans";
 import { configMap, inNamespace, startTestEngine } from "../support/engine";
 import { exchangeProxy } from "../support/exchanges";
 import { sharedCluster } from "../support/shared-cluster";
@@ -41,4 +42,32 @@ test.each([1, TIMINGS.length])("a write that is undone at once opens a new revie
     await expect.poll(reopened, { timeout: 20_000 }).toBe(count);
     expect(overwrites).toHaveLength(round * count);
   }
+});
+
+test("an edit that a write found, and could not store, shows even if that write is never tried again", async () => {
+  const [namespace, proxy] = await Promise.all([cluster.namespace(), exchangeProxy(kubeconfig)]);
+  const gate = await startTestEngine({ kubeconfig: proxy.kubeconfig, namespace });
+  const live = (level) => inNamespace(namespace, configMap("web", { level }));
+  await admin.create(live("2"));
+  await gate.push([configMap("web", { level: "1" })]);
+  const open = await gate.open("web");
+
+  proxy.handle(async ({ forward }) => {
+    proxy.handle(null);
+    await admin.patch(live("3"), "merge", live("3"));
+    await gate.decide("reject", open);
+    return forward();
+  });
+  const batchedItem = gate.store.batchedItem.bind(gate.store);
+  const spy = vi.spyOn(gate.store, "batchedItem").mockImplementation((job, item) => {
+    if (job !== storePlans) return batchedItem(job, item);
+    spy.mockRestore();
+    return Promise.reject(new Error("Not stored"));
+  });
+  await gate.decide("approve", open);
+
+  await expect
+    .poll(async () => (await gate.object("web")).plan.observed.data, { timeout: 15_000 })
+    .toEqual({ level: "3" });
+  expect(gate.logged.some(({ stack }) => stack?.includes("Not stored"))).toBe(true);
 });

@@ -173,7 +173,7 @@ export class Planner {
       if (!isWanted()) return;
       const assessment = await assess(this.context, entry, wanted, situation);
       // Not awaited, so that many plans share a commit. The store keeps their order.
-      if (isWanted()) this.#adopt(entry, assessment)?.catch((error: unknown) => this.#failed(id, error));
+      if (isWanted()) void this.#adopt(entry, assessment);
     } finally {
       this.#slots.release();
     }
@@ -206,7 +206,10 @@ export class Planner {
     if (situation.kind === "misplaced") this.listeners.misplaced(wanted.source.name);
     if (situation.kind === "gone") this.#expire(entry.id);
     if (before !== plan.verdict) this.#queueDependants(entry, before === "create");
-    return record(this.context, entry, assessment, conclusion)?.then(() => this.listeners.replanned(entry.id));
+    const stored = record(this.context, entry, assessment, conclusion)?.then(() => this.listeners.replanned(entry.id));
+    // Also for a write, which may not come back: later passes would take this plan for stored.
+    stored?.catch((error: unknown) => this.#failed(entry.id, error));
+    return stored;
   }
 
   #queueDependants(entry: Entry, created: boolean): void {
