@@ -55,7 +55,7 @@ export function sectionsOf(text: string, file: string | undefined): Section[] {
     }
     if (objects > MAX_OBJECTS) throw new ManifestError(TOO_MANY, file);
     if (number > MAX_DOCUMENTS) throw new ManifestError(TOO_MANY_DOCUMENTS, file);
-    [start, line] = [end, line + countLines(section)];
+    if (end < text.length) [start, line] = [end, line + countLines(section)];
   }
 
   for (const separator of text.matchAll(SEPARATOR)) cutAt(separator.index);

@@ -1,5 +1,5 @@
 import type { State } from "js-yaml";
-import { isObject, type Json } from "./json";
+import { isObject, put, type Json } from "./json";
 
 interface Child {
   value: Json;
@@ -24,8 +24,7 @@ export function mergeInOrder(): (event: "open" | "close", state: State) => void 
     const children = open.pop() ?? [];
     if (isObject(value) && children.some(({ role }) => role === "merge")) {
       for (const [key, item] of children.flatMap((child, at) => entriesOf(child, children[at + 1]?.value ?? null))) {
-        // Assignment would treat `__proto__` as the prototype.
-        Object.defineProperty(value, key, { value: item, enumerable: true, writable: true, configurable: true });
+        put(value, key, item);
       }
     }
     COLON.lastIndex = state.position;

@@ -7,6 +7,9 @@ export type Outline =
   | { kind: "open" }
   | { kind: "refused"; problem: string; at: number };
 
+/** By a character's low byte, to pass quickly over indents and plain text. */
+const MATTERS = Uint8Array.from({ length: 256 }, (_, code) => Number('"{}[],i'.includes(String.fromCharCode(code))));
+
 /**
  * Where the JSON or flow-style value at `start` ends, and where its items begin, by matching brackets outside strings.
  * Parsed, brackets and commas take twenty times their size, so this is also where limits are first held.
@@ -21,6 +24,11 @@ export function outlineOf(text: string, start: number): Outline {
   let isCounted = false;
 
   for (let at = start; at < text.length; at++) {
+    if (!MATTERS[text.charCodeAt(at) & 0xff]) continue;
+    if (at - item.at > MAX_OBJECT_LENGTH || values - item.valuesBefore > MAX_OBJECT_VALUES)
+      return { kind: "refused", problem: OBJECT_TOO_LARGE, at: item.at };
+    if (values > MAX_VALUES) return { kind: "refused", problem: TOO_MANY_VALUES, at: start };
+
     const character = text[at];
     if (character === '"') {
       if (!isArray && depth === 1) inItems = text.startsWith('"items"', at);
@@ -41,9 +49,6 @@ export function outlineOf(text: string, start: number): Outline {
     } else if (character === "i" && depth === 1) {
       inItems ||= text.startsWith("items:", at);
     }
-    if (values > MAX_VALUES) return { kind: "refused", problem: TOO_MANY_VALUES, at: start };
-    if (at - item.at > MAX_OBJECT_LENGTH || values - item.valuesBefore > MAX_OBJECT_VALUES)
-      return { kind: "refused", problem: OBJECT_TOO_LARGE, at: item.at };
   }
   return { kind: "open" };
 }
