@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { configMap, inNamespace, startTestEngine } from "../support/engine";
+import { faultyProxy } from "../support/faulty-proxy";
 import { sharedCluster } from "../support/shared-cluster";
 import { until } from "../support/until";
 
@@ -48,8 +49,28 @@ test("writes that share their commits are each checked, and each ends in its own
     const steps = requests
       .filter((request) => request.name === name)
       .map(({ verb, dryRun }) => (dryRun ? "dry run" : verb));
-    expect(steps).toEqual(["get", "dry run", "patch"]);
+    expect(steps).toEqual(["dry run", "patch"]);
   }
   const lastWrite = requests.findLastIndex(({ verb, dryRun }) => verb === "patch" && !dryRun);
   expect(requests.findIndex(({ resource }) => resource === "events")).toBeGreaterThan(lastWrite);
+});
+
+test.each([
+  ["edited", "superseded", (live) => cluster.admin.patch(live, "merge", { data: { colour: "green" } })],
+  ["brought into sync", "resolved", (live) => cluster.admin.patch(live, "merge", { data: { colour: "blue" } })],
+  ["created anew", "superseded", (live) => cluster.admin.delete(live).then(() => cluster.admin.create(live))],
+])("an object that was %s behind a frozen watch is not written", async (_, state, change) => {
+  const namespace = await cluster.namespace("behind");
+  const live = inNamespace(namespace, configMap("it", { colour: "red" }));
+  await cluster.admin.create(live, { manager: "kubectl-create" });
+  const proxy = await faultyProxy(cluster.kubeconfig);
+  const engine = await startTestEngine({ kubeconfig: proxy.kubeconfigFor(), namespace });
+  await engine.push([configMap("it", { colour: "blue" })]);
+  const pending = await engine.open("it");
+  await until("the watch", () => proxy.holdWatches("configmaps").length > 0);
+
+  await change(live);
+  await engine.decide("approve", pending);
+  expect(await engine.outcome(pending)).toMatchObject({ state });
+  expect(await cluster.audit.writes({ namespace })).toEqual([]);
 });
