@@ -71,3 +71,23 @@ test("an edit that a write found, and could not store, shows even if that write 
     .toEqual({ level: "3" });
   expect(gate.logged.some(({ stack }) => stack?.includes("Not stored"))).toBe(true);
 });
+
+test("a plan that could not be stored is stored later, even if the source's settings changed meanwhile", async () => {
+  const namespace = await cluster.namespace();
+  const gate = await startTestEngine({ kubeconfig, namespace });
+  const live = (level) => inNamespace(namespace, configMap("web", { level }));
+  await admin.create(live("2"));
+  await gate.push([configMap("web", { level: "1" })]);
+
+  let fail;
+  const spy = vi.spyOn(gate.store, "batchedItem").mockImplementation(() => {
+    spy.mockRestore();
+    return new Promise((_, reject) => (fail = reject));
+  });
+  await admin.patch(live("1"), "merge", live("1"));
+  await expect.poll(() => fail, { timeout: 15_000 }).toBeDefined();
+  await gate.put("app", { namespace, adopt: ["other"] });
+  fail(new Error("Not stored"));
+
+  await expect.poll(async () => (await gate.object("web")).verdict, { timeout: 15_000 }).toBe("in-sync");
+});

@@ -39,7 +39,8 @@ export function record(
     return digest && plan.verified
       ? store.batchedItem(markChecked, { objectId: entry.id, digest: digest.digest })
       : null;
-  wanted.resultHash = resultHash;
+  // If the source has since replaced `wanted`, what the new one knows of the stored plan no longer holds.
+  entry.wanted.resultHash = entry.wanted === wanted ? resultHash : null;
 
   const row: PlanToStore = {
     head: wanted,
@@ -62,7 +63,7 @@ export function record(
     },
     (error: unknown) => {
       // The next pass must find that the store has all this still to learn.
-      wanted.resultHash = null;
+      entry.wanted.resultHash = null;
       if (settled && entry.previous === previous) entry.previous = earlier;
       throw error;
     },
