@@ -59,6 +59,25 @@ describe("an admitted write that the object does not show", () => {
   });
 });
 
+test("an approved create with a generated name waits for its turn among others with that prefix", async () => {
+  const gate = await gateWith(SEES_ALL);
+  const onNode = (node) => ({
+    ...creating(""),
+    after: widget(node, 0, { generateName: "agent-", name: "agent-abcde" }),
+  });
+  await gate.tries(onNode(1));
+  await gate.approvesAll();
+  expect((await gate.tries(onNode(2))).message).toContain("goes first");
+  expect((await gate.tries(onNode(1))).allowed).toBe(true);
+  await gate.seesAfter(0, onNode(1).after);
+
+  await gate.tries(onNode(2));
+  await gate.approvesAll();
+  await gate.seesAfter(20 * 60_000, null);
+  await gate.tries(onNode(3));
+  expect(await gate.states()).toEqual(["applied", "superseded", "pending"]);
+});
+
 test("a digest does not tell whether two requesters sent the same Secret", async () => {
   const { attemptAt } = await gateWith(SEES_ALL);
   const after = {

@@ -25,6 +25,8 @@ type Step =
   | { kind: "spend" | "readmit" | "warn"; held: Held };
 
 const ADMITTED: AdmissionAnswer = { allowed: true };
+/** A little longer than controllers back off. */
+const TURN_MS = 20 * 60_000;
 const KEEPS_CHANGING =
   "Its requester's tries keep differing from this one, so approving it may admit none of them. " +
   "Reject it to see the next try. If a field such as a timestamp is the cause, give the source an ignore rule for it.";
@@ -63,6 +65,7 @@ async function nextStep({ origin, seesAll }: Holding, reader: Reader, attempt: A
     if (held.state !== "approved") return refuse("Try again once it is approved");
     return held.frozen ? refuse("It is approved, but a freeze is on") : { kind: "spend", held };
   }
+  if (held && keepsItsTurn(held, attempt)) return refuse("Another with such a name is approved, and goes first");
   const noRoom = held ? null : await whyNoRoomToHold(reader, lane);
   if (noRoom) return refuse(noRoom);
   const longestWait = held ? Infinity : LONGEST_UNSEEN_MS;
@@ -102,6 +105,13 @@ async function take(
   // This try's allocated values are the ones that the watch will see.
   await saveOutcome(transaction, step.held.id, attempt.outcome());
   return ADMITTED;
+}
+
+/** Objects with generated names share a lane, as a DaemonSet's pods do. A try at one does not take back another. */
+function keepsItsTurn({ state, message, updatedAt }: Held, { write }: Attempt): boolean {
+  const isGenerated = write.verb === "create" && generatedName(write.after) !== null;
+  // One with a message is frozen, or has had its turn and was not stored.
+  return isGenerated && state === "approved" && message === null && Date.now() < updatedAt + TURN_MS;
 }
 
 /**
