@@ -145,10 +145,11 @@ test("a create keeps its digest across retries, whatever the API server generate
       spec: { type: "LoadBalancer", externalTrafficPolicy: "Local", ports: [{ port: 80, ...more }] },
     });
   for (const object of [job, pod, service("outer")]) await passesOnceApproved(() => admin.create(place(object)));
+  // At once, as a controller does whose cache is behind.
+  expect((await refusalOf(admin.create(place(service("outer"))))).body.reason).toBe("AlreadyExists");
   await passesOnceApproved(() => patch(clusterIP, { spec: { type: "NodePort" } }));
 
   expect((await held.of(admin.create(place(pod)))).object.name).toBe("run-*");
-  expect((await refusalOf(admin.create(place(service("outer"))))).body.reason).toBe("AlreadyExists");
   const chosen = await held.of(admin.create(place(service("chosen", { nodePort: 30001 }))));
   expect((await held.of(admin.create(place(service("chosen", { nodePort: 30002 }))))).digest).not.toBe(chosen.digest);
 });

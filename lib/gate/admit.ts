@@ -9,6 +9,7 @@ import { printJson } from "../manifest/json-text";
 import { isSecret } from "../manifest/secret";
 import { expiryOf } from "../plan/rule";
 import { allRules } from "../sources/rules";
+import { findHeld } from "../store/gated";
 import { findSource, type StoredSource } from "../store/sources";
 import type { Store } from "../store/store";
 import type { Admission, AdmissionAnswer, AdmissionRequest } from "./admission-review";
@@ -83,15 +84,21 @@ export function createAdmission({
       recording.add(recorded);
       return ADMITTED;
     }
-    // Admission comes before the check that a name is free, and controllers rely on hearing that it is not.
-    if (write.verb === "create" && generatedName(write.after) === null) {
-      const ref = refOf(write.after);
-      if (await surroundingsOf(gate).exists(ref))
-        return { allowed: false, code: 409, reason: "AlreadyExists", message: `${describeRef(ref)} already exists.` };
-    }
     const attempt = await attemptOf(gate, request, write);
     if (!attempt) return ADMITTED;
-    if (write.verb === "create") await confirmCreate(store, attempt.lane, surroundingsOf(gate));
+    if (write.verb === "create") {
+      const [around, { lane }] = [surroundingsOf(gate), attempt];
+      await confirmCreate(store, lane, around);
+      const isRetry = (await findHeld(store, { lane })).some(({ state }) => state !== "applying");
+      // Admission comes before the check that a name is free, and controllers rely on hearing that it is not.
+      if (generatedName(write.after) === null && (await around.exists(lane.ref, isRetry)))
+        return {
+          allowed: false,
+          code: 409,
+          reason: "AlreadyExists",
+          message: `${describeRef(lane.ref)} already exists.`,
+        };
+    }
     return hold({ store, origin, seesAll: gate.requesters === undefined }, attempt);
   }
 

@@ -38,9 +38,10 @@ export class Surroundings {
     return this.#reads.get(JSON.stringify([ref, occasion]), () => inTime(this.cluster.read(ref), TOO_SLOW));
   }
 
-  /** That it does is never taken from an earlier answer, since a delete and a create often come together. */
-  async exists(ref: ObjectRef): Promise<boolean> {
-    return (await this.read(ref)).kind === "found" && (await inTime(this.cluster.read(ref), TOO_SLOW)).kind === "found";
+  /** Only a retry goes by an earlier answer, and only by a no, since a create often follows a delete or a create at once. */
+  async exists(ref: ObjectRef, isRetry: boolean): Promise<boolean> {
+    if (isRetry && (await this.read(ref)).kind !== "found") return false;
+    return (await inTime(this.cluster.read(ref), TOO_SLOW)).kind === "found";
   }
 
   /** Who Driftgate is to this cluster. */
