@@ -19,7 +19,8 @@ const START = Date.parse("2030-06-05T12:00:00Z");
 /** One object's `spec`, written in turn. A field belongs to whoever last changed it, as on an API server. */
 function live({ kind = "Widget", apiVersion = "example.com/v1", name = "web", top = "spec" } = {}) {
   const ref = { apiVersion, kind, namespace: "shop", name };
-  let [values, owners, version, at] = [{}, {}, 1, START];
+  const owners = {};
+  let [values, version, at] = [{}, 1, START];
   const object = (status?) => ({
     ...{ apiVersion, kind, [top]: values, ...(status && { status }) },
     metadata: {

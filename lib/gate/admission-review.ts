@@ -1,8 +1,8 @@
 import { z } from "zod";
-import { isObject, type Json, type JsonObject } from "../manifest/json";
+import { isObject, type JsonObject } from "../manifest/json";
 
 /** Left as it was parsed, so that large integers stay exact. */
-const object = z.custom<JsonObject>((value) => isObject(value as Json), "Expected an object").nullish();
+const object = z.custom<JsonObject>((value) => isObject(value), "Expected an object").nullish();
 const group = z.string().default("");
 
 /** What the gate reads of an AdmissionReview's `request`. */
