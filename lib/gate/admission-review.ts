@@ -37,6 +37,8 @@ export interface AdmissionAnswer {
   warnings?: string[];
 }
 
+export const ADMITTED: AdmissionAnswer = { allowed: true };
+
 export interface Admission {
   /** Runs on whichever replica is called. It rejects only if it cannot decide, which leaves it to the failure policy. */
   admit(source: string, request: AdmissionRequest): Promise<AdmissionAnswer>;

@@ -12,7 +12,7 @@ import { allRules } from "../sources/rules";
 import { findHeld } from "../store/gated";
 import { findSource, type StoredSource } from "../store/sources";
 import type { Store } from "../store/store";
-import type { Admission, AdmissionAnswer, AdmissionRequest } from "./admission-review";
+import { ADMITTED, type Admission, type AdmissionAnswer, type AdmissionRequest } from "./admission-review";
 import { generatedName } from "./allocated";
 import { Attempt } from "./attempt";
 import { compareWrite } from "./compare";
@@ -34,8 +34,6 @@ interface Parts {
 }
 
 type Gate = StoredSource & GateSettings;
-
-const ADMITTED: AdmissionAnswer = { allowed: true };
 
 /** Each replica has a connection of its own to a cluster, from its first request on, and never writes through it. */
 export function createAdmission({

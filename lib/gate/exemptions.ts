@@ -10,7 +10,7 @@ import type { Compared } from "./compare";
 import type { Surroundings } from "./surroundings";
 import { subjectOf, type GatedWrite } from "./write";
 
-const CLEANERS = ["generic-garbage-collector", "namespace-controller"].map(
+export const CLEANERS = ["namespace-controller", "generic-garbage-collector"].map(
   (name) => `system:serviceaccount:kube-system:${name}`,
 );
 

@@ -4,7 +4,7 @@ import { findHeld, saveOutcome, sayOfHeld, type Held } from "../store/gated";
 import { annotate } from "../store/plans";
 import type { Reader, Store, Transaction } from "../store/store";
 import { moveState } from "../store/transitions";
-import type { AdmissionAnswer } from "./admission-review";
+import { ADMITTED, type AdmissionAnswer } from "./admission-review";
 import { generatedName } from "./allocated";
 import { laneHasRoom, LONGEST_UNSEEN_MS, whyNoRoomToHold } from "./allowance";
 import type { Attempt } from "./attempt";
@@ -24,7 +24,6 @@ type Step =
   | { kind: "open"; held: Held | undefined }
   | { kind: "spend" | "readmit" | "warn"; held: Held };
 
-const ADMITTED: AdmissionAnswer = { allowed: true };
 /** A little longer than controllers back off. */
 const TURN_MS = 20 * 60_000;
 const KEEPS_CHANGING =

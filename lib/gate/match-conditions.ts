@@ -1,12 +1,10 @@
+import { CLEANERS } from "./exemptions";
+
 export interface MatchCondition {
   name: string;
   /** In CEL. The webhook is called only if every one is true. */
   expression: string;
 }
-
-const CLEANERS = ["namespace-controller", "generic-garbage-collector"].map(
-  (name) => `system:serviceaccount:kube-system:${name}`,
-);
 
 const sizeOf = (object: string, list: string): string =>
   `(has(${object}.metadata.${list}) ? size(${object}.metadata.${list}) : 0)`;

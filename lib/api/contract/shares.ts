@@ -38,7 +38,6 @@ export const shareSchema = z.object({
 export type Share = z.infer<typeof shareSchema>;
 
 export const shareLinkSchema = shareSchema.extend({ url: z.string().describe("Given only this once") });
-export type ShareLink = z.infer<typeof shareLinkSchema>;
 
 export const shareQuerySchema = pageQuerySchema.extend(subject);
 export type ShareQuery = z.infer<typeof shareQuerySchema>;
