@@ -5,12 +5,20 @@ import { differs, fleetOf } from "../fleet";
 
 /** Long enough for a request that a status update wrongly causes to be sent. */
 const AFTERMATH_MS = 2000;
+const FIRST_REVIEWS = 5;
 
 export const review: Section = async (bench) => {
   const { cluster, earlier } = bench;
   const release = await bench.install("fleet", OBJECTS);
-  const server = await bench.serve();
-  const first = await bench.review(server, release);
+  let server = await bench.serve();
+  const firsts = [await bench.review(server, release)];
+  while (firsts.length < FIRST_REVIEWS) {
+    await server.stop();
+    server = await bench.serve();
+    firsts.push(await bench.review(server, release));
+  }
+  firsts.sort((a, b) => a.ms - b.ms);
+  const first = firsts[Math.floor(FIRST_REVIEWS / 2)];
   const again = await bench.review(server, release);
   earlier.firstReviewMs = first.ms;
 
@@ -28,7 +36,8 @@ export const review: Section = async (bench) => {
 
   return [
     [`${count(OBJECTS)} objects, 2% differ`, "Measured"],
-    ["First review", seconds(first.ms)],
+    ["First review, median", seconds(first.ms)],
+    ["Its range", `${seconds(firsts[0].ms)} to ${seconds(firsts.at(-1).ms)}`],
     [
       "Its speed against `kubectl diff`",
       earlier.kubectlDiffMs ? times(earlier.kubectlDiffMs / first.ms) : "needs `diff`",
