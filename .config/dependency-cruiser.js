@@ -3,7 +3,8 @@ const PURE = ["manifest", "plan", "kinds", "report"];
 /** What each other folder of lib may import, beside itself and the pure ones. */
 const LAYERS = {
   api: [],
-  cluster: [],
+  pace: [],
+  cluster: ["pace"],
   config: ["api", "auth", "policy"],
   fetch: ["api"],
   library: [],
@@ -15,14 +16,15 @@ const LAYERS = {
   ops: ["api", "fights", "store", "review", "engine"],
   review: ["api", "policy", "store"],
   gate: ["api", "store", "cluster", "review", "sources", "fights"],
-  sources: ["api", "store", "cluster", "review", "fetch"],
-  engine: ["api", "fights", "gate", "fetch", "store", "cluster", "review", "sources"],
+  sources: ["api", "pace", "store", "cluster", "review", "fetch"],
+  engine: ["api", "pace", "fights", "gate", "fetch", "store", "cluster", "review", "sources"],
   notify: ["api", "store", "cluster", "config", "fetch", "review"],
   cli: [
     "api",
     "fights",
     "gate",
     "notify",
+    "pace",
     "store",
     "cluster",
     "config",

@@ -7,7 +7,7 @@ import { scrub } from "../manifest/secret";
 import { compareObjects } from "../plan/compare";
 import type { Plan } from "../plan/plan";
 import { expiryOf, type Rule } from "../plan/rule";
-import { giveWay } from "../sources/give-way";
+import { giveWay } from "../pace/give-way";
 
 /** Plans pasted objects. It fails only with an `ApiError`, because any other failure would be logged. */
 export async function compareTexts(request: CompareRequest): Promise<CompareResult> {

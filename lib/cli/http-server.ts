@@ -5,6 +5,7 @@ import { ADDRESS_HEADER } from "../api/credentials";
 import { ApiError, PROBLEM_TYPE } from "../api/error";
 import { methodsAt } from "../api/methods";
 import { clientLocator } from "../auth/client-address";
+import { takePrecedence } from "../pace/give-way";
 import { listen } from "./listen";
 import { setSecurityHeaders } from "./security-headers";
 import { withoutToken } from "./share-paths";
@@ -46,6 +47,7 @@ export async function openHttpServer(
       refuse(response, refusal ?? new ApiError("unavailable", "Driftgate is starting."));
       return;
     }
+    if (request.method === "GET") response.once("close", takePrecedence());
     handler(request, response).catch((error: unknown) => {
       log.error({ err: error, path: withoutToken(path) }, "A request failed");
       response.destroy();

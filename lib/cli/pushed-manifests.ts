@@ -3,7 +3,7 @@ import { z } from "zod";
 import { ApiError } from "../api/error";
 import { printJson } from "../manifest/json-text";
 import { decodeText, ManifestError, readDocuments, readManifests, type Manifest, type Origin } from "../manifest/parse";
-import { giveWay } from "../sources/give-way";
+import { giveWay } from "../pace/give-way";
 
 const NOTHING =
   "The body holds no manifests, which is what a failed render gives, so the source is unchanged. " +

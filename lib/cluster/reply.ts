@@ -1,7 +1,11 @@
 import type { IncomingMessage } from "node:http";
 import { get, isObject, textAt, type JsonObject } from "../manifest/json";
 import { parseJson } from "../manifest/json-text";
+import { inOwnSlice } from "../pace/give-way";
 import { retryAfterMsOf } from "./retry-after";
+
+/** A body this long, such as a page of a list, takes some milliseconds to parse. */
+const LONG_BODY = 200_000;
 
 export interface Failure {
   kind: "failure";
@@ -45,7 +49,7 @@ export async function replyOf(response: IncomingMessage, token: string | undefin
   for await (const chunk of response as AsyncIterable<Buffer>) chunks.push(chunk);
   const text = Buffer.concat(chunks).toString();
   if (code >= 200 && code < 300) {
-    const body = parseObject(text);
+    const body = text.length < LONG_BODY ? parseObject(text) : await inOwnSlice(() => parseObject(text));
     return body
       ? { kind: "success", body, warnings: warningsOf(response) }
       : failure("The API server's answer is not JSON.");

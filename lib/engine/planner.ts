@@ -1,7 +1,7 @@
 import { isDatabaseFault } from "../api/error";
 import { describeRef, groupKindOf } from "../manifest/identity";
 import { CRD } from "../sources/definitions";
-import { giveWay } from "../sources/give-way";
+import { giveWay } from "../pace/give-way";
 import { Turns } from "../sources/turns";
 import { forgetGone } from "../store/leaving";
 import { assess, type Assessment } from "./assess";

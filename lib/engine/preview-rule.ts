@@ -7,7 +7,7 @@ import { parsePath, printPath } from "../plan/field-path";
 import { literalGlob } from "../plan/glob";
 import type { Field } from "../plan/plan";
 import { ruleApplies, type Rule } from "../plan/rule";
-import { giveWay } from "../sources/give-way";
+import { giveWay } from "../pace/give-way";
 import { getObject } from "../store/objects";
 import { getSource } from "../store/sources";
 import { assess, targetOf } from "./assess";

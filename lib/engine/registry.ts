@@ -5,7 +5,7 @@ import { printJson } from "../manifest/json-text";
 import type { Verdict } from "../plan/plan";
 import { expiryOf, type Rule } from "../plan/rule";
 import { definitionIn, type Definition } from "../sources/definitions";
-import { giveWay } from "../sources/give-way";
+import { giveWay } from "../pace/give-way";
 import { whyOutside } from "../sources/reach";
 import { allRules } from "../sources/rules";
 import { loadObjects, objectHeads, type Desired, type StoredObject } from "../store/desired";
@@ -127,11 +127,14 @@ export class Registry {
       loaded.push(object);
     }
 
-    // Nothing is awaited from here on, so no plan sees half of a revision.
+    // The source is taken up in one step, so no plan sees half of a revision.
     const touched = new Set(this.inSource(name));
     if (source) for (const entry of this.#hold(source, loaded)) touched.add(entry);
     const affected = new Set<string>();
-    for (const entry of touched) for (const { id } of this.#claimantsOf(entry)) affected.add(id);
+    for (const entry of touched) {
+      if (source) await giveWay();
+      for (const { id } of this.#claimantsOf(entry)) affected.add(id);
+    }
     if (!source) {
       for (const entry of touched) this.remove(entry);
       this.#sources.get(name)?.cancelAlarm();

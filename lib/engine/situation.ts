@@ -4,10 +4,10 @@ import { equal, get, listAt, textAt, type JsonObject } from "../manifest/json";
 import { substanceOf } from "../plan/bookkeeping";
 import { whyKept, whySkipped } from "../plan/conventions";
 import { describeRival } from "../plan/rival";
-import { giveWay } from "../sources/give-way";
+import { giveWay, inOwnSlice } from "../pace/give-way";
 import { placeOf, sameGroupVersion } from "../sources/placement";
 import { whyOutside } from "../sources/reach";
-import { observes, type Entry, type Registry } from "./registry";
+import { observes, type Entry, type Registry, type Wanted } from "./registry";
 
 /** The object can be compared with its manifest. */
 export interface Comparable {
@@ -90,7 +90,7 @@ export async function watchTogether(
   entries: readonly Entry[],
   isStopped: () => boolean,
 ): Promise<void> {
-  const found = [];
+  const found: { entry: Entry; wanted: Wanted; ref: ObjectRef }[] = [];
   for (const entry of entries) {
     await giveWay();
     if (isStopped()) return;
@@ -98,9 +98,11 @@ export async function watchTogether(
     const located = await locate(cluster, registry, entry);
     if (located.kind === "located") found.push({ entry, wanted, ref: located.ref });
   }
-  const watches = found
-    .filter(({ entry, wanted }) => entry.wanted === wanted)
-    .map(({ entry, ref }) => registry.watch(entry, ref));
+  const watches = await inOwnSlice(() =>
+    found
+      .filter(({ entry, wanted }) => entry.wanted === wanted && !isStopped())
+      .map(({ entry, ref }) => registry.watch(entry, ref)),
+  );
   await watches[0]?.tracking.current();
 }
 

@@ -1,5 +1,5 @@
 import { followPlan, type CurrentPlan } from "../review/follow-plan";
-import { giveWay } from "../sources/give-way";
+import { giveWay } from "../pace/give-way";
 import { noteOrphaned } from "../store/leaving";
 import { openAmong, savePlans, type PlanRecord } from "../store/plans";
 import type { Transaction } from "../store/store";

@@ -7,7 +7,7 @@ import { isSecret } from "../manifest/secret";
 import { barePlan } from "../plan/bare-plan";
 import { changeOf, groupChanges } from "../report/group-changes";
 import { isChange } from "../report/trial";
-import { giveWay } from "../sources/give-way";
+import { giveWay } from "../pace/give-way";
 import type { Sources } from "../sources/sources";
 import { countVerdicts } from "../store/counts";
 import { objectHeads } from "../store/desired";

@@ -5,7 +5,7 @@ import { duplicateCheck } from "../manifest/duplicates";
 import type { KubeObject, ObjectRef } from "../manifest/identity";
 import { ManifestError, type Manifest } from "../manifest/parse";
 import type { StoredSource } from "../store/sources";
-import { giveWay } from "./give-way";
+import { giveWay } from "../pace/give-way";
 
 export const NAMESPACE_NAME = /^[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?$/;
 /** Control characters and lone surrogates. A database would give back another name, and so address another object. */

@@ -15,7 +15,7 @@ import { saveSource } from "../store/sources";
 import type { StoredSource } from "../store/sources";
 import type { Store, Transaction } from "../store/store";
 import { checkManifests } from "./checks";
-import { giveWay } from "./give-way";
+import { giveWay } from "../pace/give-way";
 import { withoutRepeatedHooks } from "./hooks";
 import type { Load } from "./loader";
 import { placer } from "./placement";
