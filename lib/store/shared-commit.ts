@@ -1,5 +1,5 @@
 import { isDatabaseFault } from "../api/error";
-import type { Store, Transaction } from "./store";
+import type { Job, Transaction } from "./transaction";
 
 /** Does one thing for many items, and gives a result for each. */
 export type BulkJob<Item, Result> = (transaction: Transaction, items: Item[]) => Promise<Result[]>;
@@ -19,7 +19,10 @@ interface Step {
  * Does the work in order, in one transaction. If a job is at fault, each half is done again by itself, since one item
  * that can never be stored would otherwise keep out all that are retried with it. Never rejects.
  */
-export async function commitTogether(store: Store, all: Work[]): Promise<PromiseSettledResult<unknown>[]> {
+export async function commitTogether(
+  store: { transaction<Result>(job: Job<Result>): Promise<Result> },
+  all: Work[],
+): Promise<PromiseSettledResult<unknown>[]> {
   const progress = { isInJobs: false };
   try {
     const values = await store.transaction(async (transaction) => {

@@ -2,7 +2,7 @@ import { mkdirSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { Kysely } from "kysely";
 import type { Logger } from "pino";
-import { TOPICS, type Grant } from "../api/contract";
+import { TOPICS } from "../api/contract";
 import { ChangeFeed, type Topic } from "./change-feed";
 import { StoreHealth } from "./health";
 import { migrate } from "./migrations";
@@ -12,22 +12,10 @@ import { openVault } from "./secret-key";
 import { commitTogether, type BulkJob, type Work } from "./shared-commit";
 import { openSqlite } from "./sqlite";
 import type { Tables } from "./tables";
+import type { Job, Reader, Transaction } from "./transaction";
 import type { Vault } from "./vault";
 
-/** What queries need. Both the store and a transaction are one. */
-export interface Reader {
-  readonly db: Kysely<Tables>;
-  readonly vault: Vault;
-  /** Set by `withinScope`, for what is stored as JSON and so cannot be filtered in SQL. */
-  readonly grants?: Grant[];
-}
-
-export interface Transaction extends Reader {
-  /** Published once the transaction has committed. */
-  readonly changed: Set<Topic>;
-}
-
-type Job<Result> = (transaction: Transaction) => Promise<Result>;
+export type { Reader, Transaction };
 
 const GATHER_MS = 3;
 /** A group that grows by this much in `GATHER_MS` is part of a flood, and waits for more. */
