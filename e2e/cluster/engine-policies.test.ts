@@ -89,15 +89,17 @@ test("an approved change waits out a freeze, and then goes on by itself", async 
 });
 
 test("a freeze that nothing has noticed yet is found just before the write", async () => {
+  let isReviewed = false;
   const { gate, namespace, first } = await under([{ approvals: 1 }], {
     intercept: (real) => ({
-      async read(ref) {
+      async patch(ref, patch, options) {
         const policies = policiesSchema.parse([{ name: "late", freeze: frozenUntil("2999-01-01") }]);
-        await gate.store.transaction((transaction) => declareOnly(transaction, "policies", policies));
-        return real.read(ref);
+        if (isReviewed) await gate.store.transaction((transaction) => declareOnly(transaction, "policies", policies));
+        return real.patch(ref, patch, options);
       },
     }),
   });
+  isReviewed = true;
   expect((await gate.decide("approve", first, bo)).approval.frozen).toBeNull();
   await gate.untilReconciliation(first, ({ approval }) => approval.frozen);
   await gate.stop();

@@ -38,7 +38,11 @@ async function writeApproved(attempt: Attempt): Promise<Outcome> {
     const reason = reasonOf({ kind: "unavailable", doubt }, targetOf(entry, wanted).desired, situation.observed);
     return doubt.cause === "forbidden" ? attempt.failed(reason) : waiting(reason);
   }
-  if (!isPaidFor(context, entry, open, fresh)) return { kind: "again" };
+  if (!isPaidFor(context, entry, open, fresh)) {
+    // An unchanged plan is not stored again, and only storing it closes a reconciliation that does not match it.
+    entry.wanted.resultHash = null;
+    return { kind: "again" };
+  }
   if (!(await isClearToWrite(context.store, due.id, plan))) return { kind: "over" };
   return (await carryOut(attempt, entry, fresh, "approved")) ?? attempt.unwritten();
 }
