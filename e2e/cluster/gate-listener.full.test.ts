@@ -101,7 +101,7 @@ test("by Service, the certificate is good for the Service's name, or cert-manage
 
 test.each([
   [{ kinds: ["Deployment"] }, "does not serve Deployment. Did you mean Deployment.apps?"],
-  [{ kinds: ["Widget.example.org"] }, "Install its CRD first"],
+  [{ kinds: ["Uninstalled.example.org"] }, "Install its CRD first"],
   [{ kinds: ["Namespace"] }, "Namespace is cluster-scoped"],
   [{ namespaces: ["shop", "tools"] }, "Driftgate runs in tools"],
 ])("no manifest is printed for %j", async (settings, message) => {
