@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { address, timestamp } from "./common";
+import { objectFilterSchema } from "./objects";
 import { pageQuerySchema } from "./paging";
 
 export const FIGHT_TYPES = ["flip", "no-op"] as const;
@@ -46,12 +47,7 @@ export const fightSchema = z.object({
 export type Fight = z.infer<typeof fightSchema>;
 
 export const fightQuerySchema = pageQuerySchema.extend({
-  source: z.string().optional(),
-  cluster: z.string().optional(),
-  namespace: z.string().optional(),
-  group: z.string().optional(),
-  kind: z.string().optional(),
-  name: z.string().optional(),
+  ...objectFilterSchema.omit({ verdict: true, q: true }).shape,
   state: z.enum(["on", "over"]).optional(),
 });
 export type FightQuery = z.infer<typeof fightQuerySchema>;
