@@ -1,6 +1,13 @@
 import { SelectQueryNode, SqliteDriver } from "kysely";
 import type { CompiledQuery, DatabaseConnection, Driver, QueryResult, SqliteDatabase } from "kysely";
 
+export interface Connections {
+  writing: SqliteDatabase;
+  reading: SqliteDatabase;
+  /** Commits the transaction of `writing`. */
+  commit: () => Promise<void>;
+}
+
 /** Stands for a connection until a query, or a transaction, shows which of the two it needs. */
 class Session implements DatabaseConnection {
   /** The writing connection, during a transaction. */
@@ -31,8 +38,10 @@ class Session implements DatabaseConnection {
 export class ReadBesideWriteDriver implements Driver {
   readonly #writing: SqliteDriver;
   readonly #reading: SqliteDriver;
+  readonly #commit: () => Promise<void>;
 
-  constructor(writing: SqliteDatabase, reading: SqliteDatabase) {
+  constructor({ writing, reading, commit }: Connections) {
+    this.#commit = commit;
     this.#writing = new SqliteDriver({ database: writing });
     this.#reading = new SqliteDriver({ database: reading });
   }
@@ -50,8 +59,8 @@ export class ReadBesideWriteDriver implements Driver {
     await this.#writing.beginTransaction(session);
   }
 
-  commitTransaction(session: Session): Promise<void> {
-    return this.#writing.commitTransaction(session);
+  commitTransaction(): Promise<void> {
+    return this.#commit();
   }
 
   rollbackTransaction(session: Session): Promise<void> {
@@ -64,6 +73,9 @@ export class ReadBesideWriteDriver implements Driver {
 
   async destroy(): Promise<void> {
     await this.#reading.destroy();
+    // A commit may still be on its way to the disk.
+    await this.#writing.acquireConnection();
     await this.#writing.destroy();
+    await this.#writing.releaseConnection();
   }
 }

@@ -1,9 +1,10 @@
 import { closeSync, openSync } from "node:fs";
 import { SqliteAdapter, SqliteDialect, type Dialect, type Driver, type SqliteDatabase } from "kysely";
 import Database from "libsql";
+import AsyncDatabase from "libsql/promise";
 import { sqliteFault } from "./fault";
 import { lockFolder } from "./folder-lock";
-import { ReadBesideWriteDriver } from "./sqlite-driver";
+import { ReadBesideWriteDriver, type Connections } from "./sqlite-driver";
 import { databaseIn, refuseNewerFile } from "./sqlite-file";
 
 type Statement = ReturnType<SqliteDatabase["prepare"]>;
@@ -26,7 +27,11 @@ export function openSqlite(dataDir: string): Dialect {
     database.exec("pragma wal_autocheckpoint = 10000; pragma journal_size_limit = 64000000");
     const reading = new Database(file);
     reading.exec("pragma query_only = on; pragma busy_timeout = 5000; pragma cache_size = -8000");
-    return new FileDialect(connectionTo(database, unlock), connectionTo(reading));
+    return new FileDialect({
+      writing: connectionTo(database, unlock),
+      reading: connectionTo(reading),
+      commit: () => commitOffThread(database),
+    });
   } catch (error) {
     unlock();
     throw error;
@@ -47,15 +52,24 @@ class TransactionalDialect extends SqliteDialect {
 }
 
 class FileDialect extends TransactionalDialect {
-  constructor(
-    private readonly writing: SqliteDatabase,
-    private readonly reading: SqliteDatabase,
-  ) {
-    super({ database: writing });
+  constructor(private readonly connections: Connections) {
+    super({ database: connections.writing });
   }
 
   override createDriver(): Driver {
-    return new ReadBesideWriteDriver(this.writing, this.reading);
+    return new ReadBesideWriteDriver(this.connections);
+  }
+}
+
+/**
+ * A commit waits for the disk, and may copy the journal into the database, which would stall every page meanwhile.
+ * libsql's two classes wrap the same native connection, so one can lend the other its asynchronous `exec`.
+ */
+async function commitOffThread(database: Database.Database): Promise<void> {
+  try {
+    await AsyncDatabase.prototype.exec.call(database, "commit");
+  } catch (error) {
+    throw sqliteFault(error) ?? error;
   }
 }
 
