@@ -3,7 +3,7 @@ import { z } from "zod";
 import { ApiError } from "../api/error";
 import { printJson } from "../manifest/json-text";
 import { decodeText, ManifestError, readDocuments, readManifests, type Manifest, type Origin } from "../manifest/parse";
-import { giveWay } from "../pace/give-way";
+import { mapInSlices } from "../pace/give-way";
 
 const NOTHING =
   "The body holds no manifests, which is what a failed render gives, so the source is unchanged. " +
@@ -21,13 +21,9 @@ export function bodyOf(manifests: readonly Manifest[]): string {
 
 /** The manifests in a push's body, read without stalling pages. */
 export async function manifestsIn(body: Uint8Array): Promise<Manifest[]> {
-  const manifests: Manifest[] = [];
   try {
     const text = decodeText(body);
-    for (const manifest of readManifests(text)) {
-      manifests.push(manifest);
-      await giveWay();
-    }
+    const manifests = await mapInSlices(readManifests(text), (manifest) => manifest);
     if (manifests.length === 0 && readDocuments(text).next().done) throw new ManifestError(NOTHING);
     return withOrigins(manifests, text);
   } catch (error) {

@@ -29,6 +29,9 @@ export class Catalog {
   private readonly doubleChecks = new Recent<void>(() => UNSERVED_MS);
   private readonly schemaWaits = new Map<string, Promise<void>>();
 
+  /** Each object asks for its kind, so a full answer is kept. The map is replaced whenever one could have changed. */
+  private resolved = new Map<string, Promise<Resolution>>();
+
   readonly reload = sharedRun(() => this.load());
 
   constructor(
@@ -47,6 +50,7 @@ export class Catalog {
   expire(): void {
     this.doubleChecks.clear();
     this.schemaWaits.clear();
+    this.resolved = new Map();
     this.due = this.reload();
   }
 
@@ -73,7 +77,12 @@ export class Catalog {
     return { kind: "failed", message: `The aggregated API ${broken} is not available. Check its APIService.` };
   }
 
-  async resolve(kind: Kind): Promise<Resolution> {
+  resolve(kind: Kind): Promise<Resolution> {
+    return this.resolved.get(keyOfKind(kind)) ?? this.resolveAnew(kind);
+  }
+
+  private async resolveAnew(kind: Kind): Promise<Resolution> {
+    const { resolved } = this;
     const located = await this.locate(kind);
     if (located.kind !== "served") return located;
 
@@ -89,7 +98,9 @@ export class Catalog {
       return { kind: "failed", message: `The schema of ${kind.apiVersion} cannot be read. ${schema.message}` };
     }
     const openApi = schema.kind === "published" && !isAwaited(schema, kind) ? schema.document : null;
-    return { kind: "served", namespaced: located.resource.namespaced, openApi };
+    const resolution = { kind: "served", namespaced: located.resource.namespaced, openApi } as const;
+    if (openApi) resolved.set(keyOfKind(kind), Promise.resolve(resolution));
+    return resolution;
   }
 
   async capabilities(): Promise<Capabilities> {
@@ -130,6 +141,7 @@ export class Catalog {
     }
     this.failure = found.kind === "failure" ? found.message : starting ? "The API server is not ready." : null;
     this.schemasFailing = schemas.failing;
+    this.resolved = new Map();
 
     const before = this.fingerprint;
     const { resources, broken } = this.discovery ?? {};

@@ -101,7 +101,7 @@ export async function startEngine({
     log,
     signal: stopping.signal,
     follower: {
-      follow: (name) => untilStopped(async () => planner.settle(await registry.load(name))),
+      follow: (name, atHand) => untilStopped(async () => planner.settle(await registry.load(name, atHand))),
       reread: (name) =>
         untilStopped(async () => {
           await cluster.reloadCatalog();

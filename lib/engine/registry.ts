@@ -5,10 +5,10 @@ import { printJson } from "../manifest/json-text";
 import type { Verdict } from "../plan/plan";
 import { expiryOf, type Rule } from "../plan/rule";
 import { definitionIn, type Definition } from "../sources/definitions";
-import { giveWay } from "../pace/give-way";
+import { mapInSlices } from "../pace/give-way";
 import { whyOutside } from "../sources/reach";
 import { allRules } from "../sources/rules";
-import { loadObjects, objectHeads, type Desired, type StoredObject } from "../store/desired";
+import { loadObjects, objectHeads, type AtHand, type Desired, type StoredObject } from "../store/desired";
 import { findSource, type StoredSource } from "../store/sources";
 import type { Store } from "../store/store";
 import { setAlarm } from "./alarm";
@@ -113,7 +113,7 @@ export class Registry {
   }
 
   /** Reads a source from the store. Gives the ids whose plans may have changed, in any source. */
-  async load(name: string): Promise<string[]> {
+  async load(name: string, atHand?: AtHand): Promise<string[]> {
     const stored = await findSource(this.store, name);
     // Another cluster's source is, to this engine, one that does not exist. So is a gate, which has no manifests.
     const source = stored?.cluster === this.cluster.name && stored.type !== "gate" ? stored : undefined;
@@ -121,21 +121,18 @@ export class Registry {
     const staleIds = heads
       .filter(({ id, hash, claim }) => this.get(id)?.wanted.hash !== hash || this.get(id)?.wanted.claim !== claim)
       .map(({ id }) => id);
-    const loaded = [];
-    for await (const object of loadObjects(this.store, staleIds)) {
-      await giveWay();
-      loaded.push(object);
-    }
+    const loaded = await loadObjects(this.store, staleIds, atHand);
 
     // The source is taken up in one step, so no plan sees half of a revision.
     const touched = new Set(this.inSource(name));
     if (source) for (const entry of this.#hold(source, loaded)) touched.add(entry);
     const affected = new Set<string>();
-    for (const entry of touched) {
-      if (source) await giveWay();
+    const addClaimants = (entry: Entry): void => {
       for (const { id } of this.#claimantsOf(entry)) affected.add(id);
-    }
-    if (!source) {
+    };
+    if (source) await mapInSlices(touched, addClaimants);
+    else {
+      touched.forEach(addClaimants);
       for (const entry of touched) this.remove(entry);
       this.#sources.get(name)?.cancelAlarm();
       this.#sources.delete(name);

@@ -1,15 +1,10 @@
-import { setImmediate } from "node:timers/promises";
 import type { Json } from "../manifest/json";
 import { decodeText, readDocuments, readManifests, type Manifest } from "../manifest/parse";
-
-const BETWEEN_PAUSES = 20;
+import { mapInSlices } from "../pace/give-way";
 
 /** Pauses now and then, so that pages are served meanwhile. */
-export async function manifestsOf(text: string, file: string): Promise<Manifest[]> {
-  const manifests: Manifest[] = [];
-  for (const manifest of readManifests(text, file))
-    if (manifests.push(manifest) % BETWEEN_PAUSES === 1) await setImmediate();
-  return manifests;
+export function manifestsOf(text: string, file: string): Promise<Manifest[]> {
+  return mapInSlices(readManifests(text, file), (manifest) => manifest);
 }
 
 export function documentsOf(bytes: Buffer, file: string): Json[] {

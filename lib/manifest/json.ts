@@ -12,8 +12,13 @@ export function isObject(value: unknown): value is JsonObject {
 /** Follows own keys only, so that `__proto__` and `constructor` are ordinary data. */
 export function get(value: Json | undefined, ...keys: string[]): Json | undefined {
   let found = value;
-  for (const key of keys) found = isObject(found) && Object.hasOwn(found, key) ? found[key] : undefined;
+  for (let depth = 0; depth < keys.length && found !== undefined; depth++) found = own(found, keys[depth] as string);
   return found;
+}
+
+/** `get` for one key, without the array that a call of that makes. */
+export function own(value: Json | undefined, key: string): Json | undefined {
+  return isObject(value) && Object.hasOwn(value, key) ? value[key] : undefined;
 }
 
 export function textAt(value: Json | undefined, ...keys: string[]): string | undefined {

@@ -13,6 +13,7 @@ import {
   TOO_MANY,
   TOO_MANY_DOCUMENTS,
 } from "./limits";
+import { parseJson, printJson } from "./json-text";
 import { ManifestError, type Origin } from "./origin";
 import { readYamlDocuments, TEMPLATE } from "./yaml-document";
 
@@ -89,13 +90,18 @@ function* manifestsIn(value: Json, origin: Origin, lines: Document["lines"]): Ge
   const items = itemsOf(value);
   if (items === null) {
     refuseLargeObject(value, origin);
-    yield { object: addressable(withHookName(value), origin), origin };
+    yield { object: detached(addressable(withHookName(value), origin)), origin };
     return;
   }
   if (items.length > MAX_OBJECTS) throw new ManifestError(TOO_MANY, origin);
   for (const item of items) {
     yield* manifestsIn(typedBy(value, item), { ...origin, line: lines.get(item) ?? origin.line }, lines);
   }
+}
+
+/** A string that the YAML parser cut from the text would keep all of that in memory, for as long as it is tracked. */
+function detached(object: KubeObject): KubeObject {
+  return parseJson(printJson(object)) as KubeObject;
 }
 
 function itemsOf(value: Json): Json[] | null {

@@ -5,6 +5,8 @@ const SLICE_MS = 10;
 const PRECEDENCE_MS = 100;
 /** So that long work still gets its slices while requests never stop. */
 const LONGEST_PAUSE_MS = 50;
+/** After this many steps, other long work gets its turn within the slice. */
+const STEPS_A_RUN = 32;
 
 const preceding = new Set<object>();
 let sliceEnd = 0;
@@ -17,6 +19,20 @@ export function giveWay(): Promise<void> | undefined {
     pause = undefined;
     sliceEnd = performance.now() + SLICE_MS;
   }));
+}
+
+/** Maps many items, giving way between them. Unlike a loop that awaits `giveWay`, it makes no promise for each. */
+export async function mapInSlices<Item, Result>(
+  items: Iterable<Item>,
+  step: (item: Item) => Result,
+): Promise<Result[]> {
+  const results: Result[] = [];
+  for (const item of items) {
+    const isRunOver = results.push(step(item)) % STEPS_A_RUN === 0;
+    const waiting = giveWay();
+    if (waiting ?? isRunOver) await waiting;
+  }
+  return results;
 }
 
 /** For one long step. All who await `giveWay` go on together, whereas these each have a slice to themselves. */

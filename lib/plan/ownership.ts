@@ -1,6 +1,6 @@
 import { OWN_MANAGER, roleOf, type Role } from "../kinds/managers";
 import type { KubeObject } from "../manifest/identity";
-import { entriesAt, get, isObject, listAt, objectOf, textAt, type Json, type JsonObject } from "../manifest/json";
+import { entriesAt, get, isObject, listAt, objectOf, own, textAt, type Json, type JsonObject } from "../manifest/json";
 import { parseJson } from "../manifest/json-text";
 import { isSecret } from "../manifest/secret";
 import type { Step } from "./field-path";
@@ -66,7 +66,7 @@ export function claimsBelow(claims: readonly Claim[], step: Step, atomic: boolea
       continue;
     }
     const child =
-      "field" in step ? get(fields, `f:${step.field}`) : (claim.items ??= itemsOf(fields)).get(nameOf(step));
+      "field" in step ? own(fields, `f:${step.field}`) : (claim.items ??= itemsOf(fields)).get(nameOf(step));
     if (isObject(child)) below.push({ writer, fields: child });
   }
   return below;

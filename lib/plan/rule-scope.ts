@@ -36,7 +36,7 @@ export function scopeBelow(scope: RuleScope, move: Move, depth: number, desired:
 
 /** The rules whose path ends at this place. */
 export function rulesHere(scope: RuleScope): Rule[] {
-  return arrived(scope.awaited).map(({ subject }) => subject);
+  return scope.awaited.length === 0 ? [] : arrived(scope.awaited).map(({ subject }) => subject);
 }
 
 export function hasRulesBelow(scope: RuleScope): boolean {

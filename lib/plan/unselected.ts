@@ -10,16 +10,31 @@ export function unselectedByRules(desired: Json | undefined, scope: RuleScope): 
   return rulesHere(scope).flatMap((rule) => (rule.compare === "one-of" ? unselected(desired, rule) : []));
 }
 
-/** The members of a built-in union that the manifest's choice excludes, each with the reason. */
-export function unselectedByKind(desired: Json | undefined, shape: Shape): [string, string][] {
-  const union = UNIONS[shape.type ?? ""];
-  if (!union) return [];
-  if ("by" in union) return unselected(desired, union);
+/** Why the manifest's choice in a one-of rule or a built-in union excludes this field of an object, if it does. */
+export function whyUnselected(
+  desired: Json | undefined,
+  shape: Shape,
+  scope: RuleScope,
+  field: string,
+): string | undefined {
+  return reasonFor(field, unselectedByRules(desired, scope)) ?? whyUnselectedByKind(desired, shape, field);
+}
+
+function whyUnselectedByKind(desired: Json | undefined, shape: Shape, field: string): string | undefined {
+  const union = shape.type === null ? undefined : UNIONS[shape.type];
+  if (!union) return undefined;
+  if ("by" in union) return reasonFor(field, unselected(desired, union));
+  if (union.shared.includes(field) || !shape.declares(field)) return undefined;
   const chosen = entriesAt(desired)
     .filter(([name, value]) => !union.shared.includes(name) && !isUnstoredZero(value, shape.field(name)))
     .map(([name]) => name);
-  const others = shape.fieldNames.filter((name) => !union.shared.includes(name) && !chosen.includes(name));
-  return chosen.length === 0 ? [] : others.map((name) => [name, `the manifest uses ${chosen.join(" and ")} instead`]);
+  return chosen.length === 0 || chosen.includes(field)
+    ? undefined
+    : `the manifest uses ${chosen.join(" and ")} instead`;
+}
+
+function reasonFor(field: string, members: [string, string][]): string | undefined {
+  return members.findLast(([name]) => name === field)?.[1];
 }
 
 function unselected(desired: Json | undefined, { by, members }: Extract<Union, { by: string }>): [string, string][] {

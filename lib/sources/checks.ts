@@ -5,7 +5,7 @@ import { duplicateCheck } from "../manifest/duplicates";
 import type { KubeObject, ObjectRef } from "../manifest/identity";
 import { ManifestError, type Manifest } from "../manifest/parse";
 import type { StoredSource } from "../store/sources";
-import { giveWay } from "../pace/give-way";
+import { mapInSlices } from "../pace/give-way";
 
 export const NAMESPACE_NAME = /^[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?$/;
 /** Control characters and lone surrogates. A database would give back another name, and so address another object. */
@@ -34,13 +34,12 @@ export async function checkManifests(
 ): Promise<void> {
   const refuseDuplicate = duplicateCheck();
   try {
-    for (const { object, origin } of manifests) {
-      await giveWay();
+    await mapInSlices(manifests, ({ object, origin }) => {
       const ref = place(object);
       if (UNSTORABLE.test(Object.values(ref).join()))
         throw new ManifestError("The object's apiVersion, kind, namespace or name is not printable text.", origin);
       refuseDuplicate(ref, origin);
-    }
+    });
   } catch (error) {
     throw error instanceof ManifestError ? new ApiError("invalid-manifest", error.message, { ...error.origin }) : error;
   }

@@ -5,7 +5,7 @@ import { canonicalJson } from "../manifest/json-text";
 import { plural } from "../plan/wording";
 import { withdrawAbandoned } from "../review/follow-plan";
 import { loadObjects, newObject, objectHeads, objectIdOf, saveObjects } from "../store/desired";
-import type { Desired, NewObject, ObjectHead } from "../store/desired";
+import type { AtHand, Desired, NewObject, ObjectHead } from "../store/desired";
 import { appendSourceHistory } from "../store/history";
 import { nextId } from "../store/ids";
 import { saveFiles, saveInputsHash } from "../store/loads";
@@ -15,7 +15,7 @@ import { saveSource } from "../store/sources";
 import type { StoredSource } from "../store/sources";
 import type { Store, Transaction } from "../store/store";
 import { checkManifests } from "./checks";
-import { giveWay } from "../pace/give-way";
+import { mapInSlices } from "../pace/give-way";
 import { withoutRepeatedHooks } from "./hooks";
 import type { Load } from "./loader";
 import { placer } from "./placement";
@@ -36,14 +36,14 @@ export class Reviser {
   async revise(
     source: StoredSource,
     { manifests: loaded, origin, by, inputsHash }: Load,
-  ): Promise<{ revisionId: string; save?: Save }> {
+  ): Promise<{ revisionId: string; save?: Save; atHand?: AtHand }> {
     const { vault } = this.store;
     const manifests = withoutRepeatedHooks(loaded, source.namespace);
-    const desired: Loaded[] = [];
-    for (const { object, origin } of manifests) {
-      await giveWay();
-      desired.push({ manifest: object, hash: vault.hash(canonicalJson(object)), file: origin.file ?? null });
-    }
+    const desired = await mapInSlices(manifests, ({ object, origin }) => ({
+      manifest: object,
+      hash: vault.hash(canonicalJson(object)),
+      file: origin.file ?? null,
+    }));
     const hashes = desired.map(({ hash, file }) => hash + (file ?? ""));
     const contentHash = vault.hash(hashes.sort().join());
     if (source.revisionId !== null && contentHash === (await revisionHash(this.store, source.revisionId)))
@@ -59,6 +59,7 @@ export class Reviser {
     const subject = { source: source.name, revisionId, summary: `A revision of ${plural(desired.length, "object")}` };
     return {
       revisionId,
+      atHand: new Map(desired.map(({ hash, manifest }) => [hash, manifest])),
       async save(transaction) {
         await closeRevision(transaction, source);
         await addRevision(transaction, source, { id: revisionId, contentHash, origin, by });
@@ -75,14 +76,10 @@ export class Reviser {
     const { name, revisionId } = source;
     if (revisionId === null) return (transaction) => saveSource(transaction, source);
     const heads = await objectHeads(this.store, name);
-    const desired: Desired[] = [];
-    for await (const object of loadObjects(
+    const desired = await loadObjects(
       this.store,
       heads.filter(({ claim }) => claim !== null).map(({ id }) => id),
-    )) {
-      await giveWay();
-      desired.push(object);
-    }
+    );
     const save = await this.#prepare(source, desired, heads, await this.#placer(source, desired, heads));
     return (transaction) => save(transaction, revisionId);
   }
@@ -110,8 +107,7 @@ export class Reviser {
     const saved: NewObject[] = [];
     const stored = new Set(heads.map(({ id }) => id));
     const files = new Map<string, string | null>();
-    for (const { manifest, hash, file } of desired) {
-      await giveWay();
+    await mapInSlices(desired, ({ manifest, hash, file }) => {
       const ref = place(manifest);
       const id = objectIdOf(source, ref);
       if (kept.has(id))
@@ -119,12 +115,12 @@ export class Reviser {
       kept.add(id);
       if (file !== undefined && stored.has(id)) files.set(id, file);
       const head = held.get(id);
-      if (head?.hash === hash) continue;
+      if (head?.hash === hash) return;
       const claim = head?.claim ?? newClaim;
       saved.push(
         newObject(this.store.vault, source, { id, cluster: source.cluster, ref, claim, manifest, hash, file }),
       );
-    }
+    });
     const droppedIds = [...held.keys()].filter((id) => !kept.has(id));
 
     return async (transaction, revisionId) => {

@@ -10,7 +10,7 @@ import { withdrawAbandoned } from "../review/follow-plan";
 import { revokeSourceShares } from "../review/shares";
 import type { Actor } from "../store/audit";
 import { countVerdicts } from "../store/counts";
-import { objectHeads } from "../store/desired";
+import { objectHeads, type AtHand } from "../store/desired";
 import { appendSourceHistory } from "../store/history";
 import { inlineValues, inputsHash, saveInlineValues, saveInputsHash } from "../store/loads";
 import { closeRevision } from "../store/revisions";
@@ -32,7 +32,7 @@ import { Turns } from "./turns";
 /** Both calls resolve once the stored plans of the source's objects are current. */
 export interface Follower {
   /** Takes up what the store now holds for a source. */
-  follow(source: string): Promise<void>;
+  follow(source: string, atHand?: AtHand): Promise<void>;
   /** Trusts nothing that it remembers of the cluster. */
   reread(source: string): Promise<void>;
 }
@@ -154,7 +154,7 @@ export class Sources {
         if (load) await saveInputsHash(transaction, name, load.inputsHash);
       });
       this.#polling.start(source);
-      await this.follower.follow(name);
+      await this.follower.follow(name, revision?.atHand);
       return getSource(this.store, name);
     });
   }
@@ -231,9 +231,9 @@ export class Sources {
           `${name} is a ${source.type} source, so manifests cannot be pushed to it.`,
         );
       await checkReach(this.cluster, this.store, source, manifests, namespaces);
-      const { revisionId, save } = await this.#reviser.revise(source, pushed(manifests, by, commit));
+      const { revisionId, save, atHand } = await this.#reviser.revise(source, pushed(manifests, by, commit));
       if (save) await this.store.transaction(save);
-      await this.follower.follow(name);
+      await this.follower.follow(name, atHand);
       return { revisionId, counts: await countVerdicts(this.store, name), flags: await flagsOf(this.store, name) };
     });
   }
@@ -282,7 +282,7 @@ export class Sources {
         await (revision?.save ? revision.save(transaction) : saveSource(transaction, source));
         if (load && revision) await saveInputsHash(transaction, name, load.inputsHash);
       });
-      if (revision?.save) await this.follower.follow(name);
+      if (revision?.save) await this.follower.follow(name, revision.atHand);
       return source.lastError === null;
     });
   }

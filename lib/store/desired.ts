@@ -1,9 +1,9 @@
-import { createHash } from "node:crypto";
-import { setImmediate } from "node:timers/promises";
+import { hash as digest } from "node:crypto";
 import { groupOf, identityOf, type KubeObject, type ObjectRef } from "../manifest/identity";
 import { textAt } from "../manifest/json";
 import { printJson } from "../manifest/json-text";
 import { maskFor } from "../manifest/secret";
+import { giveWay, mapInSlices } from "../pace/give-way";
 import type { Plan } from "../plan/plan";
 import { REF_COLUMNS, refFrom } from "./address";
 import { pausedChunksOf } from "./chunks";
@@ -56,10 +56,7 @@ const EMPTY_PLAN = printJson({
 
 /** The same whenever this source holds this object, so that its links and its history last. */
 export function objectIdOf({ name, cluster }: StoredSource, ref: ObjectRef): string {
-  return createHash("sha256")
-    .update(printJson([name, cluster, identityOf(ref)]))
-    .digest("hex")
-    .slice(0, 24);
+  return digest("sha256", printJson([name, cluster, identityOf(ref)])).slice(0, 24);
 }
 
 function headOf(row: Pick<Tables["objects"], (typeof HEAD_COLUMNS)[number]>): ObjectHead {
@@ -81,12 +78,20 @@ export async function objectHeads({ db }: Reader, source: string): Promise<Objec
     heads.push(...rows.map(headOf));
     if (rows.length < HEADS_A_PAGE) return heads;
     after = rows.at(-1)?.sort_key ?? "";
-    await setImmediate();
+    await giveWay();
   }
 }
 
-/** Reads a few hundred rows at a time, so that the caller can pause between them. */
-export async function* loadObjects({ db, vault }: Reader, ids: readonly string[]): AsyncGenerator<StoredObject> {
+/** Manifests by their hash. */
+export type AtHand = ReadonlyMap<string, KubeObject>;
+
+/** A manifest that is `atHand` is not decrypted and parsed again. */
+export async function loadObjects(
+  { db, vault }: Reader,
+  ids: readonly string[],
+  atHand?: AtHand,
+): Promise<StoredObject[]> {
+  const objects: StoredObject[] = [];
   for await (const chunk of pausedChunksOf(ids)) {
     const rows = await db
       .selectFrom("objects")
@@ -94,15 +99,16 @@ export async function* loadObjects({ db, vault }: Reader, ids: readonly string[]
       .select("tracked_uid")
       .where("id", "in", chunk)
       .execute();
-    for (const row of rows) {
+    await mapInSlices(rows, (row) => {
       const { sealed_previous: sealed, previous_hash: hash } = row;
-      const manifest = vault.unseal(row.sealed_manifest) as KubeObject;
+      const manifest = atHand?.get(row.manifest_hash) ?? (vault.unseal(row.sealed_manifest) as KubeObject);
       const earlier = hash === row.manifest_hash ? manifest : sealed !== null && (vault.unseal(sealed) as KubeObject);
       const previous = hash !== null && earlier ? { hash, manifest: earlier } : null;
       const { finished_hash: finishedHash, tracked_uid: trackedUid, result_hash: resultHash } = row;
-      yield { manifest, previous, finishedHash, trackedUid, resultHash, ...headOf(row) };
-    }
+      objects.push({ manifest, previous, finishedHash, trackedUid, resultHash, ...headOf(row) });
+    });
   }
+  return objects;
 }
 
 export type NewObject = Omit<Tables["objects"], "revision_id" | "requester">;

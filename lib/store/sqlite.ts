@@ -115,7 +115,7 @@ function explained<Result>(work: () => Result): Result {
 
 /** libsql cuts text off at a NUL, and aborts the whole process on a parameter of a type that it does not expect. */
 function storable(value: unknown): string | number | null {
-  if (typeof value === "string") return value.replaceAll("\0", "\uFFFD");
+  if (typeof value === "string") return value.includes("\0") ? value.replaceAll("\0", "\uFFFD") : value;
   if (typeof value === "number" || value === null) return value;
   throw new TypeError("A query parameter must be a string, a number or null");
 }

@@ -146,7 +146,7 @@ describe.each([
       };
       return store.transaction((transaction) => savePlans(transaction, [{ ...plan, head, previous: head }]));
     };
-    const previous = async () => (await loadObjects(store, ["a"]).next()).value.previous?.manifest.data;
+    const previous = async () => (await loadObjects(store, ["a"]))[0].previous?.manifest.data;
     await hold(store, [headOf("a", "1")]);
     expect(await previous()).toBeUndefined();
     expect(await settle(headOf("a", "1"))).toEqual([true]);

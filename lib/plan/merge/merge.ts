@@ -47,6 +47,7 @@ export interface MergeResult {
   differences: Difference[];
 }
 
+const ROOT: FieldPath = [];
 const KEPT_BY_KIND = new Map(
   KEPT_VALUES.flatMap(({ kinds }) => kinds).map((kind) => [
     kind,
@@ -72,8 +73,8 @@ export function merge(input: MergeInput): MergeResult {
       merge: mergeSite,
     },
     parent: null,
-    path: [],
-    observedPath: [],
+    path: ROOT,
+    observedPath: ROOT,
     shape,
     desired,
     observed,

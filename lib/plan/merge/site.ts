@@ -88,12 +88,13 @@ export type Child = Pick<
 export function siteBelow(parent: Site, child: Child): Site {
   const { move, observedStep = move.step, shape, desired, observed, witnesses } = child;
   const path = [...parent.path, move.step];
+  const isSamePlace = parent.observedPath === parent.path && observedStep === move.step;
   const rules = scopeBelow(parent.rules, move, path.length, desired);
   return {
     context: parent.context,
     parent,
     path,
-    observedPath: [...parent.observedPath, observedStep],
+    observedPath: isSamePlace ? path : [...parent.observedPath, observedStep],
     shape,
     desired,
     observed,

@@ -24,7 +24,9 @@ const BY_KIND = new Map<string, (object: KubeObject) => Reading>([
 
 /** Whether a live object has got to where its spec says, by the kstatus conventions. */
 export function healthOf(object: KubeObject): Health {
-  const shown = (text: string): string => shorten(scrub(text, [object]), LONGEST_MESSAGE);
+  // Only a status is ever quoted, and looking for a Secret's values costs more than all the rest.
+  const quoted = object.status === undefined ? [] : [object];
+  const shown = (text: string): string => shorten(scrub(text, quoted), LONGEST_MESSAGE);
   const { status, message } = readingOf(object);
   const conditions = conditionsOf(object)
     .slice(0, MOST_CONDITIONS)
