@@ -26,6 +26,7 @@ import { followClock } from "./policy-clock";
 import { previewPush } from "./preview-push";
 import { previewRule } from "./preview-rule";
 import { previewSettings } from "./preview-settings";
+import { readingAhead } from "./read-ahead";
 import { Registry } from "./registry";
 import { reportUpdate } from "./report-update";
 import type { StartEngine, TrialRequest } from "./trial";
@@ -102,6 +103,7 @@ export async function startEngine({
     signal: stopping.signal,
     follower: {
       follow: (name, atHand) => untilStopped(async () => planner.settle(await registry.load(name, atHand))),
+      expecting: (source, arrivals, work) => readingAhead(cluster, source, arrivals, work),
       reread: (name) =>
         untilStopped(async () => {
           await cluster.reloadCatalog();

@@ -1,5 +1,5 @@
 import { followPlan, type CurrentPlan } from "../review/follow-plan";
-import { giveWay } from "../pace/give-way";
+import { letOthersRun } from "../pace/give-way";
 import { noteOrphaned } from "../store/leaving";
 import { openAmong, savePlans, type PlanRecord } from "../store/plans";
 import type { Transaction } from "../store/store";
@@ -11,12 +11,13 @@ export interface PlanToStore extends PlanRecord {
 }
 
 const PLANS_A_STEP = 100;
+const REVIEWS_A_TURN = 10;
 
 /** Stores plans, and moves their reconciliations with them. Gives the id of the one that each opened, if any. */
 export async function storePlans(transaction: Transaction, plans: PlanToStore[]): Promise<(string | null)[]> {
   const opened = [];
+  let reviews = 0;
   for (const step of stepsOf(plans)) {
-    await giveWay();
     const saved = await savePlans(transaction, step);
     const open = await openAmong(
       transaction,
@@ -25,7 +26,7 @@ export async function storePlans(transaction: Transaction, plans: PlanToStore[])
     for (const [index, { head, current, orphaned, summary }] of step.entries()) {
       if (saved[index] && orphaned) await noteOrphaned(transaction, head.id, summary);
       const hasReview = saved[index] && (current.digest !== null || open.has(head.id));
-      if (hasReview) await giveWay();
+      if (hasReview && ++reviews % REVIEWS_A_TURN === 0) await letOthersRun();
       opened.push(hasReview ? await followPlan(transaction, head.id, current) : null);
     }
   }

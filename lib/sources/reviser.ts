@@ -25,6 +25,19 @@ type Loaded = Desired & { file?: string | null };
 
 export type Save = (transaction: Transaction) => Promise<void>;
 
+/** An object that its source did not hold before. */
+export interface Arrival {
+  ref: ObjectRef;
+  manifest: KubeObject;
+}
+
+/** A revision that has yet to be stored. */
+export interface Draft {
+  save: Save;
+  atHand: AtHand;
+  arrivals: Arrival[];
+}
+
 /** Works out how a source's objects change. Nothing is stored until the job that it gives is run. */
 export class Reviser {
   constructor(
@@ -32,11 +45,11 @@ export class Reviser {
     private readonly cluster: Cluster,
   ) {}
 
-  /** Gives the job that saves the source with a new revision, or none if its current one has these manifests. */
+  /** Gives no draft if the source's current revision has these manifests. */
   async revise(
     source: StoredSource,
     { manifests: loaded, origin, by, inputsHash }: Load,
-  ): Promise<{ revisionId: string; save?: Save; atHand?: AtHand }> {
+  ): Promise<{ revisionId: string; draft?: Draft }> {
     const { vault } = this.store;
     const manifests = withoutRepeatedHooks(loaded, source.namespace);
     const desired = await mapInSlices(manifests, ({ object, origin }) => ({
@@ -52,13 +65,13 @@ export class Reviser {
     const heads = await objectHeads(this.store, source.name);
     const place = await this.#placer(source, desired, heads);
     await checkManifests(manifests, place);
-    const saveDesired = await this.#prepare(source, desired, heads, place);
+    const { save: saveDesired, arrivals } = await this.#prepare(source, desired, heads, place);
     const revisionId = nextId();
     const commit = origin.type === "directory" ? undefined : origin.commit;
     const message = commit && `${commit.hash} ${commit.subject}`;
     const subject = { source: source.name, revisionId, summary: `A revision of ${plural(desired.length, "object")}` };
-    return {
-      revisionId,
+    const draft: Draft = {
+      arrivals,
       atHand: new Map(desired.map(({ hash, manifest }) => [hash, manifest])),
       async save(transaction) {
         await closeRevision(transaction, source);
@@ -69,6 +82,7 @@ export class Reviser {
         if (source.revisionId !== null) await carryOver(transaction, source.revisionId);
       },
     };
+    return { revisionId, draft };
   }
 
   /** Gives the job that saves the source, with the manifests that it already holds placed by its settings. */
@@ -80,7 +94,7 @@ export class Reviser {
       this.store,
       heads.filter(({ claim }) => claim !== null).map(({ id }) => id),
     );
-    const save = await this.#prepare(source, desired, heads, await this.#placer(source, desired, heads));
+    const { save } = await this.#prepare(source, desired, heads, await this.#placer(source, desired, heads));
     return (transaction) => save(transaction, revisionId);
   }
 
@@ -100,11 +114,12 @@ export class Reviser {
     desired: Loaded[],
     heads: ObjectHead[],
     place: (manifest: KubeObject) => ObjectRef,
-  ): Promise<(transaction: Transaction, revisionId: string) => Promise<void>> {
+  ): Promise<{ save: (transaction: Transaction, revisionId: string) => Promise<void>; arrivals: Arrival[] }> {
     const held = new Map(heads.filter(({ claim }) => claim !== null).map((head) => [head.id, head]));
     const newClaim = nextId();
     const kept = new Set<string>();
     const saved: NewObject[] = [];
+    const arrivals: Arrival[] = [];
     const stored = new Set(heads.map(({ id }) => id));
     const files = new Map<string, string | null>();
     await mapInSlices(desired, ({ manifest, hash, file }) => {
@@ -116,6 +131,7 @@ export class Reviser {
       if (file !== undefined && stored.has(id)) files.set(id, file);
       const head = held.get(id);
       if (head?.hash === hash) return;
+      if (!head) arrivals.push({ ref, manifest });
       const claim = head?.claim ?? newClaim;
       saved.push(
         newObject(this.store.vault, source, { id, cluster: source.cluster, ref, claim, manifest, hash, file }),
@@ -123,11 +139,12 @@ export class Reviser {
     });
     const droppedIds = [...held.keys()].filter((id) => !kept.has(id));
 
-    return async (transaction, revisionId) => {
+    const save = async (transaction: Transaction, revisionId: string): Promise<void> => {
       await saveSource(transaction, { ...source, revisionId, lastError: null });
       await saveObjects(transaction, source.name, revisionId, { saved, droppedIds });
       await saveFiles(transaction, files);
       await withdrawAbandoned(transaction, [...droppedIds, ...saved.map(({ id }) => id)]);
     };
+    return { save, arrivals };
   }
 }

@@ -22,17 +22,19 @@ import { masked, unmasked, valuesOf, withValues } from "./inline-values";
 import { fetchingKey, Loader, type Load } from "./loader";
 import { Polling, type Finding } from "./polling";
 import { checkReach } from "./reach";
-import { Reviser } from "./reviser";
+import { Reviser, type Draft, type Save } from "./reviser";
 import { flagsOf } from "../store/revision-flags";
 import { followSettings } from "./follow-settings";
 import { editable, recordRules, unsigned, type RuleLists } from "./rules";
 import { recordSettings } from "./settings";
 import { Turns } from "./turns";
 
-/** Both calls resolve once the stored plans of the source's objects are current. */
+/** `follow` and `reread` resolve once the stored plans of the source's objects are current. */
 export interface Follower {
   /** Takes up what the store now holds for a source. */
   follow(source: string, atHand?: AtHand): Promise<void>;
+  /** Gets ready for these objects during `work`, which stores and follows them. */
+  expecting(source: StoredSource, arrivals: Draft["arrivals"], work: () => Promise<void>): Promise<void>;
   /** Trusts nothing that it remembers of the cluster. */
   reread(source: string): Promise<void>;
 }
@@ -141,9 +143,9 @@ export class Sources {
         checkedAt: sameFetching ? before.checkedAt : null,
         lastError: null,
       };
-      const revision = load && (await this.#reviser.revise(source, load));
-      const save = revision?.save ?? (await this.#reviser.placeHeld(source));
-      await this.store.transaction(async (transaction) => {
+      const draft = load && (await this.#reviser.revise(source, load)).draft;
+      const save = draft?.save ?? (await this.#reviser.placeHeld(source));
+      const saveAll: Save = async (transaction) => {
         if (before && before.cluster !== source.cluster) await moveSource(transaction, source);
         const valuesChanged = printJson(oldValues ?? {}) !== printJson(valuesOf(settings) ?? {});
         await recordSettings(transaction, before, source, { by, valuesChanged });
@@ -152,9 +154,12 @@ export class Sources {
         if (before) await followSettings(transaction, before, source);
         await saveInlineValues(transaction, name, valuesOf(settings));
         if (load) await saveInputsHash(transaction, name, load.inputsHash);
+      };
+      await this.follower.expecting(source, draft?.arrivals ?? [], async () => {
+        await this.store.transaction(saveAll);
+        this.#polling.start(source);
+        await this.follower.follow(name, draft?.atHand);
       });
-      this.#polling.start(source);
-      await this.follower.follow(name, revision?.atHand);
       return getSource(this.store, name);
     });
   }
@@ -231,9 +236,11 @@ export class Sources {
           `${name} is a ${source.type} source, so manifests cannot be pushed to it.`,
         );
       await checkReach(this.cluster, this.store, source, manifests, namespaces);
-      const { revisionId, save, atHand } = await this.#reviser.revise(source, pushed(manifests, by, commit));
-      if (save) await this.store.transaction(save);
-      await this.follower.follow(name, atHand);
+      const { revisionId, draft } = await this.#reviser.revise(source, pushed(manifests, by, commit));
+      await this.follower.expecting(source, draft?.arrivals ?? [], async () => {
+        if (draft) await this.store.transaction(draft.save);
+        await this.follower.follow(name, draft?.atHand);
+      });
       return { revisionId, counts: await countVerdicts(this.store, name), flags: await flagsOf(this.store, name) };
     });
   }
@@ -278,11 +285,14 @@ export class Sources {
           if (!(refusal instanceof ApiError) || refusal.problem.code === "unavailable") throw refusal;
           source.lastError = refusal.message;
         }));
-      await this.store.transaction(async (transaction) => {
-        await (revision?.save ? revision.save(transaction) : saveSource(transaction, source));
-        if (load && revision) await saveInputsHash(transaction, name, load.inputsHash);
+      const draft = revision?.draft;
+      await this.follower.expecting(source, draft?.arrivals ?? [], async () => {
+        await this.store.transaction(async (transaction) => {
+          await (draft ? draft.save(transaction) : saveSource(transaction, source));
+          if (load && revision) await saveInputsHash(transaction, name, load.inputsHash);
+        });
+        if (draft) await this.follower.follow(name, draft.atHand);
       });
-      if (revision?.save) await this.follower.follow(name, revision.atHand);
       return source.lastError === null;
     });
   }

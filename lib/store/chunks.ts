@@ -1,4 +1,4 @@
-import { giveWay } from "../pace/give-way";
+import { letOthersRun } from "../pace/give-way";
 
 const ROWS_A_STATEMENT = 500;
 
@@ -7,11 +7,11 @@ export function* chunksOf<Item>(items: readonly Item[], size: number = ROWS_A_ST
   for (let start = 0; start < items.length; start += size) yield items.slice(start, start + size);
 }
 
-/** `chunksOf`, giving way between them. SQLite's statements run on their thread. */
+/** `chunksOf`, with a pause between them in which pages are served. SQLite's statements run on their thread. */
 export async function* pausedChunksOf<Item>(items: readonly Item[], size?: number): AsyncGenerator<Item[]> {
   let isFirst = true;
   for (const chunk of chunksOf(items, size)) {
-    if (!isFirst) await giveWay();
+    if (!isFirst) await letOthersRun();
     isFirst = false;
     yield chunk;
   }

@@ -3,7 +3,7 @@ import { groupOf, identityOf, type KubeObject, type ObjectRef } from "../manifes
 import { textAt } from "../manifest/json";
 import { printJson } from "../manifest/json-text";
 import { maskFor } from "../manifest/secret";
-import { giveWay, mapInSlices } from "../pace/give-way";
+import { letOthersRun, mapInSlices } from "../pace/give-way";
 import type { Plan } from "../plan/plan";
 import { REF_COLUMNS, refFrom } from "./address";
 import { pausedChunksOf } from "./chunks";
@@ -78,7 +78,7 @@ export async function objectHeads({ db }: Reader, source: string): Promise<Objec
     heads.push(...rows.map(headOf));
     if (rows.length < HEADS_A_PAGE) return heads;
     after = rows.at(-1)?.sort_key ?? "";
-    await giveWay();
+    await letOthersRun();
   }
 }
 

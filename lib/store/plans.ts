@@ -11,6 +11,7 @@ import { nextId } from "./ids";
 import { joinRevision } from "./revision-members";
 import { runEach } from "./run-each";
 import type { Reader, Transaction } from "./store";
+import { valuesTable } from "./values-table";
 
 export interface PlanRecord {
   head: ObjectHead;
@@ -25,48 +26,55 @@ export interface PlanRecord {
   trackedUid: string | null;
 }
 
-/** False for each plan that is left out because the source has changed the object since `head`: that is planned next. */
+/**
+ * Takes from one to a few hundred plans, each of another object. False for each that is left out because the source has
+ * changed the object since `head`: that is planned next.
+ */
 export async function savePlans(transaction: Transaction, records: readonly PlanRecord[]): Promise<boolean[]> {
   const { db, vault, changed } = transaction;
-  const now = new Date().toISOString();
-  const rows = records.map(({ head, verdict, text, summary, resultHash, previous, finishedHash, trackedUid }) => ({
-    id: head.id,
-    hash: head.hash,
-    claim: head.claim ?? "",
-    verdict,
-    text,
-    summary,
-    resultHash,
-    finishedHash,
-    trackedUid,
-    previousHash: previous?.hash ?? null,
-    sealedPrevious: previous && previous.hash !== head.hash ? vault.seal(previous.manifest) : null,
-  }));
-  const counts = await runEach(transaction, rows, (row) =>
-    db
-      .updateTable("objects")
-      .set((sql) => ({
-        verdict: row.verdict,
-        plan: row.text,
-        summary: row.summary,
-        result_hash: row.resultHash,
-        planned_at: now,
-        finished_hash: row.finishedHash,
-        tracked_uid: row.trackedUid,
-        previous_hash: sql.fn.coalesce(sql.val(row.previousHash), "previous_hash"),
-        sealed_previous: sql.fn.coalesce(sql.val(row.sealedPrevious), "sealed_previous"),
-      }))
-      .where("id", "=", row.id)
-      .where("manifest_hash", "=", row.hash)
-      .where((sql) => sql.fn.coalesce("claim", sql.val("")), "=", row.claim),
+  const plans = valuesTable(
+    "plans",
+    records.map(({ head, verdict, text, summary, resultHash, previous, finishedHash, trackedUid }) => ({
+      object_id: head.id,
+      manifest_hash: head.hash,
+      claim: head.claim ?? "",
+      verdict,
+      plan: text,
+      summary,
+      result_hash: resultHash,
+      finished_hash: finishedHash,
+      tracked_uid: trackedUid,
+      previous_hash: previous?.hash ?? null,
+      sealed_previous: previous && previous.hash !== head.hash ? vault.seal(previous.manifest) : null,
+    })),
   );
-  for (const { head, previous, finishedHash, trackedUid } of records.filter((_, index) => counts[index] === 0)) {
+  const rows = await db
+    .updateTable("objects")
+    .from(plans)
+    .set((row) => ({
+      verdict: row.ref("plans.verdict"),
+      plan: row.ref("plans.plan"),
+      summary: row.ref("plans.summary"),
+      result_hash: row.ref("plans.result_hash"),
+      planned_at: new Date().toISOString(),
+      finished_hash: row.ref("plans.finished_hash"),
+      tracked_uid: row.ref("plans.tracked_uid"),
+      previous_hash: row.fn.coalesce("plans.previous_hash", "objects.previous_hash"),
+      sealed_previous: row.fn.coalesce("plans.sealed_previous", "objects.sealed_previous"),
+    }))
+    .whereRef("objects.id", "=", "plans.object_id")
+    .whereRef("objects.manifest_hash", "=", "plans.manifest_hash")
+    .whereRef((row) => row.fn.coalesce("objects.claim", row.val("")), "=", "plans.claim")
+    .returning("id")
+    .execute();
+  const saved = new Set(rows.map(({ id }) => id));
+  for (const { head, previous, finishedHash, trackedUid } of records.filter(({ head }) => !saved.has(head.id))) {
     const earlier = previous && { previous_hash: previous.hash, sealed_previous: vault.seal(previous.manifest) };
     const memory = { finished_hash: finishedHash, tracked_uid: trackedUid, ...earlier };
     await db.updateTable("objects").set(memory).where("id", "=", head.id).execute();
   }
   changed.add("objects").add("sources");
-  return counts.map((count) => count > 0);
+  return records.map(({ head }) => saved.has(head.id));
 }
 
 /** Those of a few hundred objects that have an open reconciliation. */

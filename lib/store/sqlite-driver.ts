@@ -1,22 +1,28 @@
 import { SelectQueryNode, SqliteDriver } from "kysely";
 import type { CompiledQuery, DatabaseConnection, Driver, QueryResult, SqliteDatabase } from "kysely";
+import type { OffThread } from "./sqlite-connection";
 
 export interface Connections {
   writing: SqliteDatabase;
   reading: SqliteDatabase;
-  /** Commits the transaction of `writing`. */
-  commit: () => Promise<void>;
+  /** For `writing`. */
+  offThread: OffThread;
 }
+
+/** A statement this large takes milliseconds, and so is worth the wait for another thread. */
+const MANY_PARAMETERS = 400;
 
 /** Stands for a connection until a query, or a transaction, shows which of the two it needs. */
 class Session implements DatabaseConnection {
   /** The writing connection, during a transaction. */
   held: DatabaseConnection | undefined;
 
-  constructor(private readonly driverFor: (query: CompiledQuery) => SqliteDriver) {}
+  constructor(private readonly driverFor: (query: CompiledQuery) => SqliteDriver, private readonly offThread: OffThread) {}
 
   executeQuery<Row>(query: CompiledQuery): Promise<QueryResult<Row>> {
-    return this.held ? this.held.executeQuery(query) : this.#alone(query);
+    if (!this.held) return this.#alone(query);
+    if (query.parameters.length < MANY_PARAMETERS || SelectQueryNode.is(query.query)) return this.held.executeQuery(query);
+    return this.offThread.write(query.sql, query.parameters) as Promise<QueryResult<Row>>;
   }
 
   streamQuery(): never {
@@ -34,14 +40,17 @@ class Session implements DatabaseConnection {
   }
 }
 
-/** Selects outside a transaction have a connection of their own. As on PostgreSQL, they see the last commit at once. */
+/**
+ * Selects outside a transaction have a connection of their own. As on PostgreSQL, they see the last commit at once.
+ * Large writes, and commits, which wait for the disk, run on another thread while this one serves pages and plans.
+ */
 export class ReadBesideWriteDriver implements Driver {
   readonly #writing: SqliteDriver;
   readonly #reading: SqliteDriver;
-  readonly #commit: () => Promise<void>;
+  readonly #offThread: OffThread;
 
-  constructor({ writing, reading, commit }: Connections) {
-    this.#commit = commit;
+  constructor({ writing, reading, offThread }: Connections) {
+    this.#offThread = offThread;
     this.#writing = new SqliteDriver({ database: writing });
     this.#reading = new SqliteDriver({ database: reading });
   }
@@ -51,7 +60,7 @@ export class ReadBesideWriteDriver implements Driver {
   }
 
   acquireConnection(): Promise<Session> {
-    return Promise.resolve(new Session(({ query }) => (SelectQueryNode.is(query) ? this.#reading : this.#writing)));
+    return Promise.resolve(new Session(({ query }) => (SelectQueryNode.is(query) ? this.#reading : this.#writing), this.#offThread));
   }
 
   async beginTransaction(session: Session): Promise<void> {
@@ -60,7 +69,7 @@ export class ReadBesideWriteDriver implements Driver {
   }
 
   commitTransaction(): Promise<void> {
-    return this.#commit();
+    return this.#offThread.commit();
   }
 
   rollbackTransaction(session: Session): Promise<void> {

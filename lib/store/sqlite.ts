@@ -1,15 +1,10 @@
 import { closeSync, openSync } from "node:fs";
-import { SqliteAdapter, SqliteDialect, type Dialect, type Driver, type SqliteDatabase } from "kysely";
+import { SqliteAdapter, SqliteDialect, type Dialect, type Driver } from "kysely";
 import Database from "libsql";
-import AsyncDatabase from "libsql/promise";
-import { sqliteFault } from "./fault";
 import { lockFolder } from "./folder-lock";
+import { connectionTo, offThread } from "./sqlite-connection";
 import { ReadBesideWriteDriver, type Connections } from "./sqlite-driver";
 import { databaseIn, refuseNewerFile } from "./sqlite-file";
-
-type Statement = ReturnType<SqliteDatabase["prepare"]>;
-
-const MOST_PREPARED = 100;
 
 /** Opens the data folder's database, for this process alone until the dialect's driver is destroyed. */
 export function openSqlite(dataDir: string): Dialect {
@@ -30,7 +25,7 @@ export function openSqlite(dataDir: string): Dialect {
     return new FileDialect({
       writing: connectionTo(database, unlock),
       reading: connectionTo(reading),
-      commit: () => commitOffThread(database),
+      offThread: offThread(database),
     });
   } catch (error) {
     unlock();
@@ -59,65 +54,6 @@ class FileDialect extends TransactionalDialect {
   override createDriver(): Driver {
     return new ReadBesideWriteDriver(this.connections);
   }
-}
-
-/**
- * A commit waits for the disk, and may copy the journal into the database, which would stall every page meanwhile.
- * libsql's two classes wrap the same native connection, so one can lend the other its asynchronous `exec`.
- */
-async function commitOffThread(database: Database.Database): Promise<void> {
-  try {
-    await AsyncDatabase.prototype.exec.call(database, "commit");
-  } catch (error) {
-    throw sqliteFault(error) ?? error;
-  }
-}
-
-function connectionTo(database: Database.Database, afterClose?: () => void): SqliteDatabase {
-  return {
-    prepare: preparer(database),
-    close() {
-      database.close();
-      afterClose?.();
-    },
-  };
-}
-
-/** Preparing costs about as much as running, and a push runs the same few statements for every object. */
-function preparer(database: Database.Database): SqliteDatabase["prepare"] {
-  const prepared = new Map<string, Statement>();
-  return (asked) => {
-    if (prepared.size >= MOST_PREPARED) prepared.clear();
-    // A full disk makes SQLite roll back by itself, and a second rollback would hide that error behind its own.
-    const sql = asked === "rollback" && !database.inTransaction ? "select 1" : asked;
-    const statement = prepared.get(sql) ?? guarded(explained(() => database.prepare(sql)));
-    prepared.set(sql, statement);
-    return statement;
-  };
-}
-
-function guarded(statement: Database.Statement): Statement {
-  return {
-    reader: statement.reader,
-    all: (parameters) => explained(() => statement.all(parameters.map(storable))),
-    run: (parameters) => explained(() => statement.run(parameters.map(storable))),
-    iterate: (parameters) => statement.iterate(parameters.map(storable)),
-  };
-}
-
-function explained<Result>(work: () => Result): Result {
-  try {
-    return work();
-  } catch (error) {
-    throw sqliteFault(error) ?? error;
-  }
-}
-
-/** libsql cuts text off at a NUL, and aborts the whole process on a parameter of a type that it does not expect. */
-function storable(value: unknown): string | number | null {
-  if (typeof value === "string") return value.includes("\0") ? value.replaceAll("\0", "\uFFFD") : value;
-  if (typeof value === "number" || value === null) return value;
-  throw new TypeError("A query parameter must be a string, a number or null");
 }
 
 /** A database that touches no disk. It may hold copies of rows without those that they refer to. */

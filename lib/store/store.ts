@@ -20,7 +20,7 @@ export type { Reader, Transaction };
 const GATHER_MS = 3;
 /** A group that grows by this much in `GATHER_MS` is part of a flood, and waits for more. */
 const FLOOD = 10;
-const LARGEST_GROUP = 1000;
+const LARGEST_GROUP = 500;
 
 async function runInOrder(transaction: Transaction, jobs: Job<unknown>[]): Promise<unknown[]> {
   const results = [];
