@@ -8,7 +8,8 @@ import type { FetchAccess } from "../../lib/fetch/access";
 import { printJson } from "../../lib/manifest/json-text";
 import { parseManifests } from "../../lib/manifest/parse";
 import { decide, decideBatch } from "../../lib/review/decide";
-import { getObject, listObjects } from "../../lib/store/objects";
+import { getFullObject } from "../../lib/review/full-object";
+import { listObjects } from "../../lib/store/objects";
 import { getReconciliation, listReconciliations } from "../../lib/store/reconciliations";
 import { copyState, openTestStore } from "./database";
 import { removeFolder, temporaryFolder } from "./temporary-folder";
@@ -63,7 +64,7 @@ export async function startTestEngine({
   const reconciliation = (id) => getReconciliation(store, id);
   const object = async (name, source = "app") => {
     const [row] = await rows({ name, source });
-    return row && getObject(store, row.id);
+    return row && getFullObject(store, row.id, ({ id }) => engine.planInFull(id));
   };
   if (namespace) await put("app", { namespace });
 

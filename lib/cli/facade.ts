@@ -16,6 +16,7 @@ import { databaseAnswers } from "../ops/readiness";
 import { addComment, decide, decideBatch } from "../review/decide";
 import { auditFile, reconciliationFile, revisionFile } from "../review/downloads";
 import { listPolicies } from "../review/policies";
+import { getFullObject } from "../review/full-object";
 import { getRevision } from "../review/revision";
 import { createShare, getShared, getSharedMember, makerOf, revokeShare } from "../review/shares";
 import { getLiveReconciliation, withHealth, type LiveReader } from "../review/with-health";
@@ -25,7 +26,7 @@ import { listAudit } from "../store/audit-list";
 import { countOpenStates, countVerdicts } from "../store/counts";
 import { objectFacets, reconciliationFacets } from "../store/facets";
 import { listHistory } from "../store/history";
-import { getObject, listObjects } from "../store/objects";
+import { listObjects } from "../store/objects";
 import { getPreview, savePreview } from "../store/previews";
 import { listReconciliations } from "../store/reconciliations";
 import { listRevisions } from "../store/revisions";
@@ -136,7 +137,7 @@ export function createFacade(parts: Parts): Facade {
     countObjects: (caller, filter) => objectFacets(seenBy(caller), filter),
     listObjects: (caller, query) => listObjects(seenBy(caller), query),
     async getObject(caller, id) {
-      const object = await getObject(seenBy(caller), id);
+      const object = await getFullObject(seenBy(caller), id, (row) => engines.planInFull(row));
       return { ...object, health: (await engines.healthOf([object])).get(id) ?? null };
     },
 

@@ -1,6 +1,7 @@
 import { readFile } from "node:fs/promises";
 import type { OutgoingHttpHeaders } from "node:http";
 import type { RequestOptions } from "node:https";
+import { createSecureContext } from "node:tls";
 import { KubeConfig, type User } from "@kubernetes/client-node";
 import type { Access } from "./kubeconfig";
 
@@ -70,7 +71,8 @@ export class Credentials {
     if (credential.agent) Object.assign(credential.agent, { keepAlive: true });
     const { Authorization } = credential.headers;
     if (typeof Authorization === "string") credential.headers.Authorization = Authorization.trim();
-    return credential;
+    // Each connection would otherwise parse the certificates again.
+    return Object.assign(credential, { secureContext: createSecureContext(credential) });
   }
 }
 

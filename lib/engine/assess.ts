@@ -5,8 +5,9 @@ import { barePlan } from "../plan/bare-plan";
 import { substanceOf } from "../plan/bookkeeping";
 import { digestOf } from "../plan/digest";
 import type { Write } from "../plan/plan";
+import type { Detail } from "../plan/plan-object";
 import type { Answer } from "../plan/question";
-import { summarise } from "../plan/summary";
+import { summarise, summariseQuiet } from "../plan/summary";
 import type { CurrentPlan } from "../review/follow-plan";
 import { placedAt } from "../sources/placement";
 import type { Store } from "../store/store";
@@ -28,7 +29,7 @@ export interface Assessment extends CurrentPlan {
 const TRIES = 5;
 
 /** Always reaches a plan: whatever goes wrong makes this one object `unknown`. */
-export async function assess(context: Context, entry: Entry, wanted: Wanted, first: Situation): Promise<Assessment> {
+export async function assess(context: Context, entry: Entry, wanted: Wanted, first: Situation, detail: Detail = "brief"): Promise<Assessment> {
   const { store, registry, log } = context;
   const cluster = context.cluster.actingAs(wanted.source.serviceAccount);
   const target = targetOf(entry, wanted);
@@ -40,10 +41,10 @@ export async function assess(context: Context, entry: Entry, wanted: Wanted, fir
       const comparison =
         situation.kind === "prunable"
           ? await compareDropped({ ...context, cluster }, entry, situation.observed)
-          : await compare(cluster, target, situation);
+          : await compare(cluster, target, situation, detail);
       if (comparison) {
         const { planned, answers } = comparison;
-        const { plan, doubt } = planned;
+        const { plan, doubt, omitted } = planned;
         const proposal = observes(wanted) ? null : planned.proposal;
         // A uid ties any other plan to its cluster. Without this, an approved create would hold for a namesake too.
         const place = situation.observed ? "" : cluster.fingerprint;
@@ -54,7 +55,7 @@ export async function assess(context: Context, entry: Entry, wanted: Wanted, fir
           wanted,
           situation,
           plan,
-          summary: summarise(plan),
+          summary: omitted === undefined ? summarise(plan) : summariseQuiet(omitted),
           doubt,
           digest,
           basis,

@@ -1,7 +1,7 @@
 import type { Cluster } from "../cluster/cluster";
 import { refOf, type KubeObject } from "../manifest/identity";
 import type { Doubt, Plan, Planned } from "../plan/plan";
-import { planObject } from "../plan/plan-object";
+import { planObject, type Detail } from "../plan/plan-object";
 import type { Answer, Asking, Question } from "../plan/question";
 import type { Rule } from "../plan/rule";
 import { shapeOfKind } from "../plan/shape";
@@ -23,8 +23,8 @@ export interface Comparison {
 }
 
 /** Plans one object, with the cluster answering by dry runs. Null if the object changed meanwhile. */
-export async function compare(cluster: Cluster, target: Target, situation: Comparable): Promise<Comparison | null> {
-  const asking = planning(target, situation);
+export async function compare(cluster: Cluster, target: Target, situation: Comparable, detail: Detail = "brief"): Promise<Comparison | null> {
+  const asking = planning(target, situation, detail);
   const answers = new Set<Answer["kind"]>();
   let step = asking.next();
   while (!step.done) {
@@ -38,14 +38,14 @@ export async function compare(cluster: Cluster, target: Target, situation: Compa
 
 /** The plan by the local merge alone, which costs no request. */
 export function compareLocally(target: Target, situation: Comparable): Plan {
-  const asking = planning(target, situation);
+  const asking = planning(target, situation, "full");
   let step = asking.next();
   while (!step.done) step = asking.next(unavailable({ cause: "outage", message: "The API server was not asked." }));
   return step.value.plan;
 }
 
-function planning(target: Target, { observed, openApi }: Comparable): Asking<Planned> {
-  return planObject({ observed, shape: shapeOfKind(openApi, target.desired), ...target });
+function planning(target: Target, { observed, openApi }: Comparable, detail: Detail): Asking<Planned> {
+  return planObject({ observed, shape: shapeOfKind(openApi, target.desired), detail, ...target });
 }
 
 async function answerOnce(

@@ -15,12 +15,14 @@ import type { Cluster } from "../cluster/cluster";
 import { NO_ACCESS, type FetchAccess } from "../fetch/access";
 import { followHeld } from "../gate/follow-held";
 import type { Fights } from "../fights/sighting";
+import type { Plan } from "../plan/plan";
 import { recordExpiries } from "../review/rule-expiry";
 import { withEdit, withRule } from "../sources/rules";
 import { Sources } from "../sources/sources";
 import { nameOf, type Actor } from "../store/audit";
 import { allSources } from "../store/sources";
 import type { Store } from "../store/store";
+import { planInFull } from "./plan-in-full";
 import { Planner } from "./planner";
 import { followClock } from "./policy-clock";
 import { previewPush } from "./preview-push";
@@ -45,6 +47,8 @@ export interface Engine {
   readonly previewRule: (source: string, request: KeepRequest) => Promise<RulePreview>;
   /** From the watches, at no cost. */
   readonly healthOf: (objectIds: string[]) => Promise<[string, Health][]>;
+  /** For an object whose stored plan is brief. Null if the store now has another. */
+  readonly planInFull: (objectId: string) => Promise<Plan | null>;
   readonly stats: () => Promise<EngineStats>;
   /** Nothing is written until this is called, so that sources can first withdraw what an earlier run approved. */
   startWriting(): void;
@@ -172,6 +176,7 @@ export async function startEngine({
           return health ? [[id, health]] : [];
         }),
       ),
+    planInFull: (id) => untilStopped(() => planInFull(context, planner, id)),
     stats: () => Promise.resolve({ planning: planner.backlog, watches: cluster.watches(), writes: context.writes }),
     startWriting() {
       if (!writing) void followHeld(context, stopping.signal);

@@ -1,8 +1,10 @@
+import { once } from "node:events";
 import type { Logger } from "pino";
 import type { Health, Overview, Source, SourceSettings } from "../api/contract";
 import { ApiError } from "../api/error";
 import { absentCluster } from "../cluster/absent";
 import type { ClusterLink } from "../cluster/cluster";
+import type { Plan } from "../plan/plan";
 import { listOf } from "../plan/wording";
 import { clusterProblems, clustersInUse } from "../store/clusters";
 import { findSource, getSource } from "../store/sources";
@@ -12,7 +14,9 @@ import { Host, type HostParts } from "./host";
 
 type PutRest = Parameters<EngineCalls["sources"]["put"]> extends [string, unknown, ...infer Rest] ? Rest : never;
 
-const HEALTH_MS = 2_000;
+/** How long a page waits for what only an engine knows. */
+const PATIENCE_MS = 2_000;
+
 
 /** Sends each call to the engine of the cluster that it is about. Engines share nothing but the store. */
 export class Router {
@@ -98,7 +102,7 @@ export class Router {
     const answers = [...this.#hosts].map(async ([name, host]) => {
       const ids = objects.filter(({ cluster }) => cluster === name).map(({ id }) => id);
       if (ids.length === 0) return [];
-      const patience = AbortSignal.timeout(HEALTH_MS);
+      const patience = AbortSignal.timeout(PATIENCE_MS);
       return standIn((call) => host.call(call, patience))
         .healthOf(ids)
         .catch((err: unknown) => {
@@ -107,6 +111,18 @@ export class Router {
         });
     });
     return new Map((await Promise.all(answers)).flat());
+  }
+
+  /** Null if the engine does not answer in time, as while it cannot read its cluster. */
+  async planInFull({ id, cluster }: { id: string; cluster: string }): Promise<Plan | null> {
+    const patience = AbortSignal.timeout(PATIENCE_MS);
+    const asked = standIn(async (call) => this.#host(cluster).call(call, patience))
+      .planInFull(id)
+      .catch((err: unknown) => {
+        this.#log.warn({ cluster, err }, "The fields of an object that is in sync could not be had");
+        return null;
+      });
+    return Promise.race([asked, once(patience, "abort").then(() => null)]);
   }
 
   /** The configured clusters, and any other that a source is still bound to. */

@@ -4,6 +4,7 @@ import { parseJson } from "../manifest/json-text";
 import { isSecret, scrub } from "../manifest/secret";
 import { barePlan } from "./bare-plan";
 import { LAST_APPLIED } from "./bookkeeping";
+import { BRIEF_PLAN } from "./brief-plan";
 import { clean } from "./clean";
 import { conventionFor, waveWarnings, whySkipped } from "./conventions";
 import { overlaps } from "./field-path";
@@ -20,6 +21,8 @@ import { ANY_KIND, type Shape } from "./shape";
 import { shownPlan } from "./shown-plan";
 import { termsOf } from "./terms";
 import { unverifiedWarnings } from "./warnings/unverified";
+
+export type Detail = "full" | "brief";
 
 export interface PlanInput {
   /** The manifest, with its namespace resolved. */
@@ -40,6 +43,8 @@ export interface PlanInput {
   removeUnowned?: boolean;
   /** False leaves the annotations that instruct other deployers without effect. */
   conventions?: boolean;
+  /** `brief` gives `BRIEF_PLAN` for an object that the local merge finds in sync. */
+  detail?: Detail;
 }
 
 /** Plans one object. It asks nothing of the API server if the local merge finds the object in sync. */
@@ -69,16 +74,19 @@ export function* planObject(input: PlanInput): Asking<Planned> {
   const judgement = observed
     ? yield* judgeExisting({ observed, claims: merges ? sparingKubectl(claims) : claims, ...known })
     : yield* judgeCreate(known);
+  const unwritten = unselected.filter(({ path }) => !judgement.differences.some((other) => overlaps(other.path, path)));
+  const differences = [...judgement.differences, ...unwritten];
+  if (input.detail === "brief" && judgement.verdict === "in-sync" && judgement.local)
+    return { plan: BRIEF_PLAN, proposal: null, doubt: null, omitted: differences.length };
 
   const proposal = "write" in judgement ? judgement : null;
   const doubt = proposal?.doubt
     ? { ...proposal.doubt, message: scrub(proposal.doubt.message, [desired, observed]) }
     : null;
-  const unwritten = unselected.filter(({ path }) => !judgement.differences.some((other) => overlaps(other.path, path)));
   const plan = shownPlan({
     verdict: judgement.verdict,
     verified: doubt === null,
-    differences: [...judgement.differences, ...unwritten],
+    differences,
     impacts: proposal ? impactsOf(proposal, observed) : [],
     problems: [
       ...judgement.problems,

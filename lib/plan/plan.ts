@@ -110,4 +110,6 @@ export interface Planned {
   /** Null unless the verdict is create, update, recreate or delete. */
   proposal: { write: Write; terms: Terms } | null;
   doubt: Doubt | null;
+  /** Set only if `plan` is `BRIEF_PLAN`: how many fields it leaves out. */
+  omitted?: number;
 }

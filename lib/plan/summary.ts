@@ -12,12 +12,17 @@ export function summarise(plan: Plan): string {
   return shorten(reasonOf(plan), MAX_LENGTH);
 }
 
+/** The summary of a plan that is in sync, and has this many fields. */
+export function summariseQuiet(count: number): string {
+  return count === 0 ? "No difference" : `${plural(count, "difference")}, none of which triggers`;
+}
+
 function reasonOf({ verdict, fields, problems }: Plan): string {
   const triggering = fields.filter((field) => field.triggers);
   const [problem] = [...problems.filter(({ severity }) => severity === "error"), ...problems];
   switch (verdict) {
     case "in-sync":
-      return fields.length === 0 ? "No difference" : `${plural(fields.length, "difference")}, none of which triggers`;
+      return summariseQuiet(fields.length);
     case "create":
       return triggering.some((field) => field.class === "drifted")
         ? "Object put back after someone deleted it"

@@ -1,4 +1,5 @@
 import { hash as digest } from "node:crypto";
+import type { Insertable } from "kysely";
 import { groupOf, identityOf, type KubeObject, type ObjectRef } from "../manifest/identity";
 import { textAt } from "../manifest/json";
 import { printJson } from "../manifest/json-text";
@@ -111,7 +112,7 @@ export async function loadObjects(
   return objects;
 }
 
-export type NewObject = Omit<Tables["objects"], "revision_id" | "requester">;
+export type NewObject = Omit<Insertable<Tables["objects"]>, "revision_id">;
 
 /** Every manifest is encrypted, since Secrets are not the only objects that hold credentials. */
 export function newObject(
@@ -139,15 +140,9 @@ export function newObject(
     file,
     note: noteOf(manifest),
     planned_at: new Date().toISOString(),
-    result_hash: null,
     manifest_hash: hash,
-    previous_hash: null,
-    finished_hash: null,
-    tracked_uid: null,
-    orphaned_at: null,
     plan: EMPTY_PLAN,
     sealed_manifest: vault.seal(manifest),
-    sealed_previous: null,
   };
 }
 

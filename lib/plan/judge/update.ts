@@ -18,6 +18,7 @@ import { repeatedEdits, serverEdits, touchesWritten, withRideAlongs } from "./se
 export function* judgeExisting(given: MergeInput): Asking<Judgement> {
   const first = merge(given);
   const changes = first.differences.filter(triggers);
+  if (changes.length === 0) return { verdict: "in-sync", differences: first.differences, problems: [], local: true };
   // A probe is spared where only the manifest has moved, unless that would lead to a recreate.
   const direct = changes.every((change) => change.moved && !isImmutable(change)) && (yield* judgePatch(given, first));
   if (direct && "verdict" in direct) return direct;

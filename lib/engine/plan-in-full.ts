@@ -1,0 +1,17 @@
+import type { Plan } from "../plan/plan";
+import { assess } from "./assess";
+import type { Context } from "./context";
+import type { Planner } from "./planner";
+import { situate } from "./situation";
+
+/** Writes out what `BRIEF_PLAN` stands for, from the watch. Null, once its plan is stored, if the object is not in sync. */
+export async function planInFull(context: Context, planner: Planner, id: string): Promise<Plan | null> {
+  const { cluster, registry } = context;
+  const entry = registry.get(id);
+  if (!entry) return null;
+  const { wanted } = entry;
+  const { plan } = await assess(context, entry, wanted, await situate(cluster, registry, entry, false), "full");
+  if (plan.verdict === "in-sync") return plan;
+  await planner.settle([id]);
+  return null;
+}

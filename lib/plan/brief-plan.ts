@@ -1,0 +1,22 @@
+import type { Plan } from "./plan";
+
+/**
+ * Stands for the plan of an object that the local merge finds in sync. Most objects are, and nobody looks at them, so
+ * their plans are written out only when asked for.
+ */
+export const BRIEF_PLAN: Plan = {
+  verdict: "in-sync",
+  verified: true,
+  fields: [],
+  impacts: [],
+  problems: [
+    {
+      severity: "warning",
+      message: "It was in sync when it was last planned. Its fields are shown once the cluster can be read again.",
+    },
+  ],
+  patch: [],
+  desired: null,
+  observed: null,
+  predicted: null,
+};
