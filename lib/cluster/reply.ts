@@ -1,4 +1,5 @@
 import type { IncomingMessage } from "node:http";
+import { finished } from "node:stream/promises";
 import { get, isObject, textAt, type JsonObject } from "../manifest/json";
 import { parseJson } from "../manifest/json-text";
 import { inOwnSlice } from "../pace/give-way";
@@ -46,7 +47,7 @@ export function parseObject(text: string): JsonObject | null {
 export async function replyOf(response: IncomingMessage, token: string | undefined): Promise<Reply> {
   const code = response.statusCode ?? 0;
   const chunks: Buffer[] = [];
-  for await (const chunk of response as AsyncIterable<Buffer>) chunks.push(chunk);
+  await finished(response.on("data", (chunk: Buffer) => chunks.push(chunk)));
   const text = Buffer.concat(chunks).toString();
   if (code >= 200 && code < 300) {
     const body = text.length < LONG_BODY ? parseObject(text) : await inOwnSlice(() => parseObject(text));
@@ -63,7 +64,9 @@ export async function replyOf(response: IncomingMessage, token: string | undefin
 }
 
 function warningsOf(response: IncomingMessage): string[] {
+  const { warning } = response.headers;
+  if (warning === undefined) return [];
   // Node reads headers as Latin-1, and Kubernetes writes UTF-8.
-  const header = Buffer.from(response.headers.warning ?? "", "latin1").toString();
+  const header = Buffer.from(warning, "latin1").toString();
   return [...header.matchAll(/299 \S+ "((?:[^"\\]|\\.)*)"/g)].map(([, text = ""]) => text.replace(/\\(.)/g, "$1"));
 }

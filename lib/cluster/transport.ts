@@ -1,6 +1,7 @@
 import { setMaxListeners } from "node:events";
 import http, { type IncomingMessage } from "node:http";
 import https from "node:https";
+import { urlToHttpOptions } from "node:url";
 import PQueue from "p-queue";
 import { Credentials, SPARE_CONNECTION_MS, type Credential } from "./credentials";
 import { Holds } from "./holds";
@@ -46,6 +47,7 @@ export class Transport {
   problem: string | null = null;
 
   private readonly url: URL;
+  private readonly address: Pick<http.RequestOptions, "protocol" | "hostname" | "port">;
   private readonly protocol: typeof http | typeof https;
   private readonly agent: http.Agent;
   private readonly credentials: Credentials;
@@ -62,6 +64,8 @@ export class Transport {
     private readonly onProblemChange: () => void,
   ) {
     this.url = new URL(access.server.server);
+    const { protocol, hostname, port } = urlToHttpOptions(this.url);
+    this.address = { protocol, hostname, port };
     this.protocol = this.url.protocol === "https:" ? https : http;
     this.agent = new this.protocol.Agent({ keepAlive: true, timeout: SPARE_CONNECTION_MS });
     this.credentials = new Credentials(access);
@@ -164,8 +168,9 @@ export class Transport {
     return new Promise((resolve, reject) => {
       signal.throwIfAborted();
       let response: IncomingMessage | undefined;
-      const outgoing = this.protocol.request(this.url.origin, {
+      const outgoing = this.protocol.request({
         ...credential,
+        ...this.address,
         method,
         path: this.url.pathname.replace(/\/$/, "") + request.path,
         headers: { ...credential.headers, ...content, Accept: accept, "User-Agent": "driftgate" },

@@ -1,3 +1,4 @@
+import { hash } from "node:crypto";
 import { describeRef, type KubeObject } from "../manifest/identity";
 import { canonicalJson } from "../manifest/json-text";
 import { scrub } from "../manifest/secret";
@@ -29,7 +30,13 @@ export interface Assessment extends CurrentPlan {
 const TRIES = 5;
 
 /** Always reaches a plan: whatever goes wrong makes this one object `unknown`. */
-export async function assess(context: Context, entry: Entry, wanted: Wanted, first: Situation, detail: Detail = "brief"): Promise<Assessment> {
+export async function assess(
+  context: Context,
+  entry: Entry,
+  wanted: Wanted,
+  first: Situation,
+  detail: Detail = "brief",
+): Promise<Assessment> {
   const { store, registry, log } = context;
   const cluster = context.cluster.actingAs(wanted.source.serviceAccount);
   const target = targetOf(entry, wanted);
@@ -80,12 +87,20 @@ export function targetOf({ previous }: Entry, { manifest, ref, source, rules }: 
   return { desired: placedAt(manifest, ref), previous: previous && placedAt(previous.manifest, ref), rules, adopt };
 }
 
+/** One version of an object is hashed for its review, for the plan before its write, and for the write's intent. */
+const substances = new WeakMap<KubeObject, string>();
+
 export function substanceHash({ vault }: Store, observed: KubeObject | null): string {
-  return vault.hash(canonicalJson(observed && [uidOf(observed), substanceOf(observed)]));
+  if (!observed) return vault.hash("null");
+  const known = substances.get(observed) ?? hash("sha256", canonicalJson([uidOf(observed), substanceOf(observed)]));
+  substances.set(observed, known);
+  return vault.hash(known);
 }
 
-function basisOf(store: Store, { hash, claim, settingsHash }: Wanted, observed: KubeObject | null): string {
-  return store.vault.hash([hash, claim === null, settingsHash, substanceHash(store, observed)].join());
+function basisOf(store: Store, wanted: Wanted, observed: KubeObject | null): string {
+  return store.vault.hash(
+    [wanted.hash, wanted.claim === null, wanted.settingsHash, substanceHash(store, observed)].join(),
+  );
 }
 
 function bare(wanted: Wanted, situation: Situation, desired: KubeObject | null): Assessment {

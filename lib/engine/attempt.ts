@@ -3,7 +3,7 @@ import { describeRef, type KubeObject } from "../manifest/identity";
 import { scrub } from "../manifest/secret";
 import type { Answer } from "../plan/question";
 import type { Desired } from "../store/desired";
-import { moveState } from "../store/transitions";
+import { storeIntents } from "../store/transitions";
 import type { DueWrite } from "../store/writes";
 import type { Assessment } from "./assess";
 import type { Context } from "./context";
@@ -60,11 +60,8 @@ export class Attempt {
 
   /** False if the reconciliation was rejected or withdrawn first. */
   async intend(intent: Intent, from: "approved" | "applying"): Promise<boolean> {
-    // A write that is under way goes on saying what it waits for.
-    const message = from === "approved" ? null : undefined;
-    const transition = { from: [from], to: "applying", message, intent } as const;
     await this.shared.lockstep.before("intent");
-    return (await this.context.store.batched((transaction) => moveState(transaction, [this.due.id], transition))) > 0;
+    return this.context.store.batchedItem(storeIntents, { id: this.due.id, from, intent });
   }
 
   async applied({ desired, prunes }: Intent): Promise<Outcome> {

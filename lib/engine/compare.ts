@@ -23,7 +23,12 @@ export interface Comparison {
 }
 
 /** Plans one object, with the cluster answering by dry runs. Null if the object changed meanwhile. */
-export async function compare(cluster: Cluster, target: Target, situation: Comparable, detail: Detail = "brief"): Promise<Comparison | null> {
+export async function compare(
+  cluster: Cluster,
+  target: Target,
+  situation: Comparable,
+  detail: Detail = "brief",
+): Promise<Comparison | null> {
   const asking = planning(target, situation, detail);
   const answers = new Set<Answer["kind"]>();
   let step = asking.next();

@@ -38,7 +38,8 @@ export function record(
   // It needs no key, since each part is masked or a keyed hash.
   const parts = [digest?.digest, basis, entry.previous?.hash, finishedHash, trackedUid, text];
   // The plan that a brief one stands for has changed with these, and open pages hear of that from the store.
-  if (plan === BRIEF_PLAN) parts.push(summary, wanted.settingsHash, textAt(situation.observed, "metadata", "resourceVersion"));
+  if (plan === BRIEF_PLAN)
+    parts.push(summary, wanted.settingsHash, textAt(situation.observed, "metadata", "resourceVersion"));
   const resultHash = hash("sha256", parts.join(), "base64url");
   if (resultHash === wanted.resultHash && !conclusion)
     return digest && plan.verified

@@ -1,14 +1,43 @@
+import { OWN_MANAGER } from "../kinds/managers";
 import type { KubeObject } from "../manifest/identity";
 import type { Context } from "./context";
+import type { GuardedAnswer } from "./guarded";
 import type { Wanted } from "./registry";
 
-/** Tells the fight recorder of an update. Without `writer`, it goes by `managedFields`. */
-export function reportUpdate(
-  { fights }: Pick<Context, "fights">,
+type Reporting = Pick<Context, "fights">;
+
+/** By the version of an object that is being patched, the reports of the watch that wait for the answer. */
+const heldBack = new WeakMap<KubeObject, { wanted: Wanted; after: KubeObject }[]>();
+
+/** Tells the fight recorder of an update that a watch has seen. It goes by `managedFields`. */
+export function reportUpdate(context: Reporting, wanted: Wanted, before: KubeObject, after: KubeObject): void {
+  if (!heldBack.get(before)?.push({ wanted, after })) report(context, wanted, before, after, null);
+}
+
+/** Sends a guarded patch of `before`, and reports it in place of the watch, which cannot tell who removed a field. */
+export async function reportingPatch(
+  context: Reporting,
+  wanted: Wanted,
+  before: KubeObject,
+  send: () => Promise<GuardedAnswer>,
+): Promise<GuardedAnswer> {
+  const seen: { wanted: Wanted; after: KubeObject }[] = [];
+  heldBack.set(before, seen);
+  const answer = await send().finally(() => heldBack.delete(before));
+  const written = answer.kind === "accepted" ? answer.object : null;
+  if (written) report(context, wanted, before, written, OWN_MANAGER);
+  // A patch that passed its guard is the only change of substance since `before`. Observers still have to hear of it.
+  for (const other of seen)
+    if (!written || other.wanted.id !== wanted.id) report(context, other.wanted, before, other.after, null);
+  return answer;
+}
+
+function report(
+  { fights }: Reporting,
   { source, cluster, ref }: Wanted,
   before: KubeObject,
   after: KubeObject,
-  writer: string | null = null,
+  writer: string | null,
 ): void {
   fights?.saw({ source: source.name, cluster, ref, writer, at: Date.now(), before, after, via: "watch" });
 }

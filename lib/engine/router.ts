@@ -17,7 +17,6 @@ type PutRest = Parameters<EngineCalls["sources"]["put"]> extends [string, unknow
 /** How long a page waits for what only an engine knows. */
 const PATIENCE_MS = 2_000;
 
-
 /** Sends each call to the engine of the cluster that it is about. Engines share nothing but the store. */
 export class Router {
   readonly #hosts = new Map<string, Host>();

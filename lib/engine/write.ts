@@ -1,5 +1,4 @@
 import type { Cluster } from "../cluster/cluster";
-import { OWN_MANAGER } from "../kinds/managers";
 import type { KubeObject } from "../manifest/identity";
 import type { Write } from "../plan/plan";
 import { isClearToResend, isClearToWrite } from "../review/enforce";
@@ -10,7 +9,7 @@ import { reasonOf, waiting, type Attempt, type Intent, type Outcome } from "./at
 import type { Context } from "./context";
 import { deleteGuarded, patchGuarded, type GuardedAnswer } from "./guarded";
 import type { Entry } from "./registry";
-import { reportUpdate } from "./report-update";
+import { reportingPatch } from "./report-update";
 import { settle } from "./settle";
 import { uidOf } from "./situation";
 
@@ -104,10 +103,9 @@ async function carryOut(
   };
   if (!(await attempt.intend(intent, from))) return { kind: "over" };
 
-  const answer = await send(cluster.actingAs(intent.account), write, observed);
-  // The watch cannot tell who removed a field.
-  if (answer.kind === "accepted" && write.verb === "update" && observed && answer.object)
-    reportUpdate(attempt.context, wanted, observed, answer.object, OWN_MANAGER);
+  const sendIt = (): Promise<GuardedAnswer> => send(cluster.actingAs(intent.account), write, observed);
+  const isPatch = write.verb === "update" && observed !== null;
+  const answer = await (isPatch ? reportingPatch(attempt.context, wanted, observed, sendIt) : sendIt());
   if (answer.kind === "accepted") return intent.recreate ? settle(attempt, intent) : attempt.applied(intent);
   if (answer.kind === "moved") return null;
 

@@ -1,11 +1,11 @@
-import { randomBytes } from "node:crypto";
+import { randomUUID } from "node:crypto";
 
 let tick = 0;
 
 /** A URL-safe id that sorts after every earlier one, in any collation. In a transaction, that includes other replicas'. */
 export function nextId(): string {
   tick = Math.max(tick + 1, Date.now() * 1000);
-  return tick.toString(36).padStart(11, "0") + randomBytes(4).toString("hex");
+  return tick.toString(36).padStart(11, "0") + randomUUID().slice(0, 8);
 }
 
 export function lastTick(): number {

@@ -9,7 +9,6 @@ import type { Desired, ObjectHead } from "./desired";
 import { appendHistory } from "./history";
 import { nextId } from "./ids";
 import { joinRevision } from "./revision-members";
-import { runEach } from "./run-each";
 import type { Reader, Transaction } from "./store";
 import { valuesTable } from "./values-table";
 
@@ -173,13 +172,14 @@ export async function markChecked(
   checked: { objectId: string; digest: string }[],
 ): Promise<undefined[]> {
   const { db, changed } = transaction;
-  await runEach(transaction, checked, ({ objectId, digest }) =>
-    db
-      .updateTable("reconciliations")
-      .set({ checked_at: new Date().toISOString() })
-      .where("open_for", "=", objectId)
-      .where("digest", "=", digest),
-  );
+  const rows = checked.map(({ objectId, digest }) => ({ object_id: objectId, digest }));
+  await db
+    .updateTable("reconciliations")
+    .from(valuesTable("checked", rows))
+    .set({ checked_at: new Date().toISOString() })
+    .whereRef("open_for", "=", "checked.object_id")
+    .whereRef("reconciliations.digest", "=", "checked.digest")
+    .execute();
   changed.add("reconciliations");
   return checked.map(() => undefined);
 }

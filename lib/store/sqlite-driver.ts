@@ -17,11 +17,15 @@ class Session implements DatabaseConnection {
   /** The writing connection, during a transaction. */
   held: DatabaseConnection | undefined;
 
-  constructor(private readonly driverFor: (query: CompiledQuery) => SqliteDriver, private readonly offThread: OffThread) {}
+  constructor(
+    private readonly driverFor: (query: CompiledQuery) => SqliteDriver,
+    private readonly offThread: OffThread,
+  ) {}
 
   executeQuery<Row>(query: CompiledQuery): Promise<QueryResult<Row>> {
     if (!this.held) return this.#alone(query);
-    if (query.parameters.length < MANY_PARAMETERS || SelectQueryNode.is(query.query)) return this.held.executeQuery(query);
+    if (query.parameters.length < MANY_PARAMETERS || SelectQueryNode.is(query.query))
+      return this.held.executeQuery(query);
     return this.offThread.write(query.sql, query.parameters) as Promise<QueryResult<Row>>;
   }
 
@@ -60,7 +64,9 @@ export class ReadBesideWriteDriver implements Driver {
   }
 
   acquireConnection(): Promise<Session> {
-    return Promise.resolve(new Session(({ query }) => (SelectQueryNode.is(query) ? this.#reading : this.#writing), this.#offThread));
+    return Promise.resolve(
+      new Session(({ query }) => (SelectQueryNode.is(query) ? this.#reading : this.#writing), this.#offThread),
+    );
   }
 
   async beginTransaction(session: Session): Promise<void> {

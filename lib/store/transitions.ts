@@ -2,6 +2,7 @@ import { CLOSED_STATES, type ReconciliationState } from "../api/contract";
 import { chunksOf } from "./chunks";
 import { appendHistory } from "./history";
 import type { Transaction } from "./store";
+import { valuesTable } from "./values-table";
 
 /** The open states but `applying`: a write in flight is settled before its state moves. */
 export const AT_REST = ["pending", "approved", "failed", "rejected"] as const;
@@ -11,8 +12,6 @@ export interface Transition {
   to: ReconciliationState;
   /** Left as it is when undefined. */
   message?: string | null;
-  /** Kept, encrypted, until the next transition. */
-  intent?: object;
 }
 
 /**
@@ -22,9 +21,9 @@ export interface Transition {
 export async function moveState(
   transaction: Transaction,
   ids: readonly string[],
-  { from, to, message, intent }: Transition,
+  { from, to, message }: Transition,
 ): Promise<number> {
-  const { db, vault, changed } = transaction;
+  const { db, changed } = transaction;
   const closing = CLOSED_STATES.find((closed) => closed === to);
   const moved: string[] = [];
   for (const chunk of chunksOf(ids)) {
@@ -33,7 +32,7 @@ export async function moveState(
       .set({
         state: to,
         message,
-        sealed_intent: intent ? vault.seal(intent) : null,
+        sealed_intent: null,
         updated_at: new Date().toISOString(),
         ...(closing && { open_for: null }),
       })
@@ -51,4 +50,36 @@ export async function moveState(
       await db.updateTable("reconciliations").set({ votes: null }).where("id", "in", chunk).execute();
   if (moved.length > 0) changed.add("reconciliations").add("objects");
   return moved.length;
+}
+
+/**
+ * Moves each reconciliation to `applying`, and keeps its intent, encrypted, until the next transition. False for one
+ * that is not in its `from` state any more.
+ */
+export async function storeIntents(
+  { db, vault, changed }: Transaction,
+  writes: { id: string; from: "approved" | "applying"; intent: object }[],
+): Promise<boolean[]> {
+  const intents = writes.map(({ id, from, intent }) => ({
+    write_id: id,
+    from_state: from,
+    sealed: vault.seal(intent),
+  }));
+  const rows = await db
+    .updateTable("reconciliations")
+    .from(valuesTable("intents", intents))
+    .set((row) => ({
+      state: "applying",
+      // A write that is under way goes on saying what it waits for.
+      message: row.case().when("state", "=", "applying").then(row.ref("message")).end(),
+      sealed_intent: row.ref("intents.sealed"),
+      updated_at: new Date().toISOString(),
+    }))
+    .whereRef("id", "=", "intents.write_id")
+    .whereRef("state", "=", "intents.from_state")
+    .returning("id")
+    .execute();
+  if (rows.length > 0) changed.add("reconciliations").add("objects");
+  const moved = new Set(rows.map(({ id }) => id));
+  return writes.map(({ id }) => moved.has(id));
 }

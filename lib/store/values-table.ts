@@ -6,7 +6,9 @@ export function valuesTable<Name extends string, Row extends Record<string, stri
   rows: readonly Row[],
 ): AliasedRawBuilder<Row, Name> {
   // SQLite cannot name the columns of VALUES, but both databases number them alike.
-  const columns = Object.keys(rows[0] ?? {}).map((key, index) => sql`${sql.ref(`column${index + 1}`)} as ${sql.id(key)}`);
+  const columns = Object.keys(rows[0] ?? {}).map(
+    (key, index) => sql`${sql.ref(`column${index + 1}`)} as ${sql.id(key)}`,
+  );
   const values = ValuesNode.create(rows.map((row) => PrimitiveValueListNode.create(Object.values(row))));
   return sql<Row>`(select ${sql.join(columns)} from (${{ toOperationNode: () => values }}) as given)`.as(name);
 }
