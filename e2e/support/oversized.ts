@@ -55,6 +55,21 @@ export const OVERSIZED: Record<string, [route: string, body: () => string | Buff
   "An object of 40 million values, as YAML": [PUSH, () => `${HEAD}a: ${listOf(40e6, "{}")}`, /250,000 values/],
   "An object of 2 million values, within 8 MiB": [PUSH, () => `${HEAD}a: ${listOf(2e6, "{}")}`, /250,000 values/],
   "40 million values, as a JSON list": [PUSH, () => listOf(1000, `{"a":${listOf(40_000, "{}")}}`), /10,000,000 values/],
+  "20 million values, as YAML documents": [
+    PUSH,
+    () => `---\n${HEAD}a:\n${"- 0\n".repeat(20_000)}`.repeat(1000),
+    /10,000,000 values/,
+  ],
+  "20 million values, as flow-style YAML documents": [
+    PUSH,
+    () => `---\n${HEAD}a: ${listOf(20_000, "{}")}\n`.repeat(1000),
+    /10,000,000 values/,
+  ],
+  "20 million values, as lines of JSON": [
+    PUSH,
+    () => `${OBJECT.replace(`"${PAD}"`, listOf(20_000, "{}"))}\n`.repeat(1000),
+    /10,000,000 values/,
+  ],
   "30 million empty documents": [PUSH, () => "---\n".repeat(30e6), /1,000,000 documents/],
   "A manifest nested 100 million deep": [PUSH, () => "[".repeat(100e6), /100 levels/],
   "Aliases that expand a trillion times": [PUSH, () => `${HEAD}a0: &a0 x\n${aliases}`, /Aliases expand/],

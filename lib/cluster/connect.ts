@@ -1,3 +1,4 @@
+import { groupBy } from "../manifest/group-by";
 import { groupOf, refOf, type KubeObject, type ObjectRef } from "../manifest/identity";
 import type { Answer } from "../plan/question";
 import { Catalog } from "./catalog";
@@ -126,12 +127,7 @@ function connectTo(access: Access, watchSeconds: number, parent?: Parent): Clust
     onChange: (listener) => void listeners.push(listener),
     track: (ref, onChange) => trackerOf(ref).track(ref, onChange),
     async reread(refs) {
-      const byKind = new Map<KindTracker, ObjectRef[]>();
-      for (const ref of refs) {
-        const tracker = trackerOf(ref);
-        if (!byKind.get(tracker)?.push(ref)) byKind.set(tracker, [ref]);
-      }
-      await Promise.all([...byKind].map(([tracker, its]) => tracker.reread(its)));
+      await Promise.all([...groupBy(refs, trackerOf)].map(([tracker, its]) => tracker.reread(its)));
     },
     read,
     countContents: (holder) => countContents(transport, holder),

@@ -1,3 +1,4 @@
+import { groupBy } from "../manifest/group-by";
 import { textAt } from "../manifest/json";
 import { getObject, readUnaddressable } from "./get";
 import { listPages, type Listed } from "./list";
@@ -134,8 +135,5 @@ function spansNamespaces(scope: Scope, objects: readonly TrackedObject[]): boole
 }
 
 function byNamespace(objects: readonly TrackedObject[]): Map<string | null, TrackedObject[]> {
-  const groups = new Map<string | null, TrackedObject[]>();
-  for (const tracked of objects)
-    if (!groups.get(tracked.ref.namespace)?.push(tracked)) groups.set(tracked.ref.namespace, [tracked]);
-  return groups;
+  return groupBy(objects, ({ ref }) => ref.namespace);
 }

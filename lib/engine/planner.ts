@@ -1,4 +1,5 @@
 import { isDatabaseFault } from "../api/error";
+import { groupBy } from "../manifest/group-by";
 import { describeRef, groupKindOf } from "../manifest/identity";
 import { CRD } from "../sources/definitions";
 import { giveWay } from "../pace/give-way";
@@ -69,14 +70,9 @@ export class Planner {
   async queueAll(ids: readonly string[]): Promise<void> {
     const { cluster, registry } = this.context;
     // Each kind waits for its own list alone. The objects that have had theirs go together.
-    const groups = new Map<string, Entry[]>();
-    for (const id of ids) {
-      const entry = registry.get(id);
-      if (!entry) continue;
-      const kind = entry.watch?.wasRead ? "" : groupKindOf(entry.wanted.ref);
-      if (!groups.get(kind)?.push(entry)) groups.set(kind, [entry]);
-      this.#unqueued += 1;
-    }
+    const known = ids.map((id) => registry.get(id)).filter((entry) => entry !== undefined);
+    const groups = groupBy(known, ({ watch, wanted }) => (watch?.wasRead ? "" : groupKindOf(wanted.ref)));
+    this.#unqueued += known.length;
     const queueing = [...groups].map(async ([kind, entries]) => {
       // If this fails, so does each pass, which says why.
       if (kind !== "") await watchTogether(cluster, registry, entries, () => this.#stopped).catch(() => undefined);

@@ -1,4 +1,5 @@
 import type { Cluster, Tracking } from "../cluster/cluster";
+import { groupBy } from "../manifest/group-by";
 import { groupKindOf } from "../manifest/identity";
 import { inOwnSlice, mapInSlices } from "../pace/give-way";
 import { whySkipped } from "../plan/conventions";
@@ -8,7 +9,7 @@ import type { StoredSource } from "../store/sources";
 
 /**
  * Has the cluster list objects that are new to a source during `work`, which saves and plans them. The API server would
- * otherwise wait for the database, and the plans for the API server. It reads nothing that planning would not.
+ * otherwise wait for the database, and the plans for the API server. Hooks, and what is outside its confines, stay unread.
  */
 export async function readingAhead(
   cluster: Cluster,
@@ -16,18 +17,14 @@ export async function readingAhead(
   arrivals: readonly Arrival[],
   work: () => Promise<void>,
 ): Promise<void> {
-  const byKind = new Map<string, Arrival[]>();
-  await mapInSlices(arrivals, (arrival) => {
-    if (whyOutside(source.confine, arrival.ref) !== null || whySkipped(arrival.manifest, null) !== null) return;
-    const kind = groupKindOf(arrival.ref);
-    if (!byKind.get(kind)?.push(arrival)) byKind.set(kind, [arrival]);
-  });
-
+  const readable = await mapInSlices(arrivals, ({ ref, manifest }) =>
+    whyOutside(source.confine, ref) === null && whySkipped(manifest, null) === null ? [ref] : [],
+  );
   const reader = cluster.actingAs(source.serviceAccount);
   const trackings: Tracking[][] = [];
   // Objects of one kind share a list only if they are tracked in the same instant.
-  for (const its of byKind.values())
-    trackings.push(await inOwnSlice(() => its.map(({ ref }) => reader.track(ref, () => undefined))));
+  for (const refs of groupBy(readable.flat(), groupKindOf).values())
+    trackings.push(await inOwnSlice(() => refs.map((ref) => reader.track(ref, () => undefined))));
   try {
     await work();
   } finally {

@@ -2,7 +2,7 @@ import { MAX_DEPTH, MAX_OBJECT_LENGTH, MAX_OBJECT_VALUES, MAX_OBJECTS, MAX_VALUE
 import { OBJECT_TOO_LARGE, TOO_DEEP, TOO_MANY, TOO_MANY_VALUES } from "./limits";
 
 export type Outline =
-  | { kind: "closed"; end: number; items: number[] }
+  | { kind: "closed"; end: number; items: number[]; values: number }
   /** Its brackets never close. */
   | { kind: "open" }
   | { kind: "refused"; problem: string; at: number };
@@ -40,7 +40,7 @@ export function outlineOf(text: string, start: number): Outline {
       }
       if (++depth > MAX_DEPTH) return { kind: "refused", problem: TOO_DEEP, at };
     } else if (character === "}" || character === "]") {
-      if (--depth === 0) return { kind: "closed", end: at + 1, items };
+      if (--depth === 0) return { kind: "closed", end: at + 1, items, values };
       values++;
       isCounted = true;
     } else if (character === ",") {

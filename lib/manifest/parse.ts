@@ -3,15 +3,18 @@ import { duplicateCheck } from "./duplicates";
 import { refOf, type KubeObject } from "./identity";
 import { get, isObject, textAt, type Json, type JsonObject } from "./json";
 import { readJsonDocument } from "./json-document";
+import { leastValuesIn } from "./least-values";
 import {
   expansionCheck,
   MAX_BYTES,
   MAX_DOCUMENTS,
   MAX_OBJECTS,
+  MAX_VALUES,
   refuseLargeObject,
   TOO_LARGE,
   TOO_MANY,
   TOO_MANY_DOCUMENTS,
+  TOO_MANY_VALUES,
 } from "./limits";
 import { parseJson, printJson } from "./json-text";
 import { ManifestError, type Origin } from "./origin";
@@ -59,7 +62,12 @@ export function* readDocuments(text: string, file?: string): Generator<Document 
   // JSON documents follow each other with no `---`, so a section may hold several.
   let extra = 0;
 
-  for (const section of sectionsOf(text, file)) {
+  const sections = sectionsOf(text, file);
+  // No value takes less than two characters.
+  if (text.length > 2 * MAX_VALUES && leastValuesIn(text, MAX_VALUES) > MAX_VALUES)
+    throw new ManifestError(TOO_MANY_VALUES, file);
+
+  for (const section of sections) {
     const originAt = (line: number): Origin => ({
       ...(file !== undefined && { file }),
       document: section.number + extra,

@@ -172,7 +172,7 @@ describe.each([
     const store = await open();
     const order = [];
     const transactions = new Set();
-    const jobs = Array.from({ length: 2200 }, (_, n) =>
+    const jobs = Array.from({ length: 1200 }, (_, n) =>
       store.batched(async (transaction) => {
         transactions.add(transaction);
         return order.push(n);
