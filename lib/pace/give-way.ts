@@ -2,7 +2,7 @@ import { setImmediate, setTimeout as sleep } from "node:timers/promises";
 
 const SLICE_MS = 10;
 /** A request that takes longer is long work itself, or a stream. */
-const PRECEDENCE_MS = 100;
+const PRECEDENCE_MS = 250;
 /** So that long work still gets its slices while requests never stop. */
 const LONGEST_PAUSE_MS = 50;
 /** After this many steps, other long work gets its turn within the slice. */

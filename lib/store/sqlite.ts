@@ -17,7 +17,7 @@ export function openSqlite(dataDir: string): Dialect {
     refuseNewerFile(file);
     const database = new Database(file);
     database.exec("pragma journal_mode = wal; pragma synchronous = full; pragma foreign_keys = on");
-    database.exec("pragma busy_timeout = 5000; pragma cache_size = -16000");
+    database.exec("pragma busy_timeout = 5000; pragma cache_size = -48000");
     // Each commit of a large push rewrites the same index pages, which are then copied from the journal only once.
     database.exec("pragma wal_autocheckpoint = 10000; pragma journal_size_limit = 64000000");
     const reading = new Database(file);
