@@ -20,6 +20,7 @@ import { recordExpiries } from "../review/rule-expiry";
 import { withEdit, withRule } from "../sources/rules";
 import { Sources } from "../sources/sources";
 import { nameOf, type Actor } from "../store/audit";
+import type { AtHand } from "../store/desired";
 import { allSources } from "../store/sources";
 import type { Store } from "../store/store";
 import { planInFull } from "./plan-in-full";
@@ -106,8 +107,11 @@ export async function startEngine({
     log,
     signal: stopping.signal,
     follower: {
-      follow: (name, atHand) => untilStopped(async () => planner.settle(await registry.load(name, atHand))),
-      expecting: (source, arrivals, work) => readingAhead(cluster, source, arrivals, work),
+      follow,
+      followAfter: (source, draft, save) =>
+        readingAhead(cluster, source, draft?.arrivals ?? [], () =>
+          save().then(() => follow(source.name, draft?.atHand)),
+        ),
       reread: (name) =>
         untilStopped(async () => {
           await cluster.reloadCatalog();
@@ -122,6 +126,10 @@ export async function startEngine({
         }),
     },
   });
+
+  function follow(source: string, atHand?: AtHand): Promise<void> {
+    return untilStopped(async () => planner.settle(await registry.load(source, atHand)));
+  }
 
   /** A caller does not wait out a slow API server once the engine is stopping. */
   async function untilStopped<Result>(work: () => Promise<Result>): Promise<Result> {
@@ -172,7 +180,7 @@ export async function startEngine({
     healthOf: (ids) =>
       Promise.resolve(
         ids.flatMap((id): [string, Health][] => {
-          const health = registry.get(id)?.health;
+          const health = registry.get(id)?.health?.();
           return health ? [[id, health]] : [];
         }),
       ),

@@ -7,10 +7,11 @@ import type { Situation } from "./situation";
 
 /** Keeps the entry's health in memory alone, since status may change many times a second. Pages hear only of a change. */
 export function followHealth({ changes }: Store, entry: Entry, situation: Situation): void {
-  const health = healthIn(situation);
-  if (equal(health, entry.health ?? null)) return;
-  entry.health = health;
-  changes.publish(["health"]);
+  const before = entry.health?.();
+  let health: Health | null | undefined;
+  // Most objects are seen once and never looked at, so it is worked out when it is first needed.
+  entry.health = () => (health ??= healthIn(situation));
+  if (before === undefined || !equal(entry.health(), before)) changes.publish(["health"]);
 }
 
 function healthIn(situation: Situation): Health | null {

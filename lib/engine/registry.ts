@@ -36,7 +36,7 @@ export interface Entry {
   verdict?: Verdict;
   /** When an update last brought it into sync. */
   updatedAt?: number;
-  health?: Health | null;
+  health?: () => Health | null;
   watch?: Watch;
 }
 

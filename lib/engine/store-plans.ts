@@ -1,7 +1,7 @@
 import { followPlan, type CurrentPlan } from "../review/follow-plan";
 import { letOthersRun } from "../pace/give-way";
 import { noteOrphaned } from "../store/leaving";
-import { openAmong, savePlans, type PlanRecord } from "../store/plans";
+import { savePlans, type PlanRecord } from "../store/plans";
 import type { Transaction } from "../store/store";
 
 export interface PlanToStore extends PlanRecord {
@@ -19,13 +19,9 @@ export async function storePlans(transaction: Transaction, plans: PlanToStore[])
   let reviews = 0;
   for (const step of stepsOf(plans)) {
     const saved = await savePlans(transaction, step);
-    const open = await openAmong(
-      transaction,
-      step.map(({ head }) => head.id),
-    );
     for (const [index, { head, current, orphaned, summary }] of step.entries()) {
       if (saved[index] && orphaned) await noteOrphaned(transaction, head.id, summary);
-      const hasReview = saved[index] && (current.digest !== null || open.has(head.id));
+      const hasReview = saved[index] && (current.digest !== null || saved[index].hasOpen);
       if (hasReview && ++reviews % REVIEWS_A_TURN === 0) await letOthersRun();
       opened.push(hasReview ? await followPlan(transaction, head.id, current) : null);
     }

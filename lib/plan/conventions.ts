@@ -1,5 +1,5 @@
 import { CONVENTIONS, SYNC_WAVE, type Convention, type Effect } from "../kinds/conventions";
-import { get, isObject, textAt, type JsonObject } from "../manifest/json";
+import { isObject, own, textAt, type Json, type JsonObject } from "../manifest/json";
 import type { Problem } from "./plan";
 
 type Side = JsonObject | null;
@@ -27,10 +27,13 @@ export function whyKept(manifest: JsonObject, observed: Side): string | null {
 }
 
 function hasConventions(object: Side): boolean {
-  return ["annotations", "labels"].some((name) => {
-    const map = get(object, "metadata", name);
-    return isObject(map) && Object.keys(map).some((key) => KEYS.has(key));
-  });
+  const metadata = own(object, "metadata");
+  return hasKnownKey(own(metadata, "annotations")) || hasKnownKey(own(metadata, "labels"));
+}
+
+function hasKnownKey(map: Json | undefined): boolean {
+  if (isObject(map)) for (const key in map) if (KEYS.has(key)) return true;
+  return false;
 }
 
 function valueIn(object: Side, { key, value, label }: Convention): string | undefined {

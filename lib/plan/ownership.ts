@@ -2,6 +2,7 @@ import { OWN_MANAGER, roleOf, type Role } from "../kinds/managers";
 import type { KubeObject } from "../manifest/identity";
 import { entriesAt, get, isObject, listAt, objectOf, own, textAt, type Json, type JsonObject } from "../manifest/json";
 import { parseJson } from "../manifest/json-text";
+import { remembering } from "../manifest/remembering";
 import { isSecret } from "../manifest/secret";
 import type { Step } from "./field-path";
 import { keyText } from "./item-step";
@@ -86,17 +87,26 @@ export function likeliestWriter(claims: readonly Claim[]): Writer | undefined {
   return writers.find(({ role }) => role !== "ours") ?? writers[0];
 }
 
-// Keys are parsed, because Go and JavaScript escape the same JSON differently.
 function itemsOf(fields: JsonObject): Map<string, Json> {
   const items = new Map<string, Json>();
-  for (const [element, child] of Object.entries(fields)) {
-    const value = itemIn(element);
-    if (value === undefined) continue;
-    const key = Object.fromEntries(entriesAt(value).map(([name, part]) => [name, keyText(part)]));
-    items.set(nameOf(element.startsWith("k") ? { key } : { value: keyText(value) }), child);
+  for (const element in fields) {
+    const name = element.length < LONG_ELEMENT ? commonNameIn(element) : nameIn(element);
+    if (name !== undefined) items.set(name, fields[element] as Json);
   }
   return items;
 }
+
+// Keys are parsed, because Go and JavaScript escape the same JSON differently.
+function nameIn(element: string): string | undefined {
+  const value = itemIn(element);
+  if (value === undefined) return undefined;
+  const key = Object.fromEntries(entriesAt(value).map(([name, part]) => [name, keyText(part)]));
+  return nameOf(element.startsWith("k") ? { key } : { value: keyText(value) });
+}
+
+/** The same few ports and names recur throughout a fleet. */
+const commonNameIn = remembering(1000, nameIn);
+const LONG_ELEMENT = 200;
 
 /** Undefined if the element names no item. An API server stores none that is malformed, but a person can paste one. */
 function itemIn(element: string): Json | undefined {

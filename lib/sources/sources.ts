@@ -10,7 +10,7 @@ import { withdrawAbandoned } from "../review/follow-plan";
 import { revokeSourceShares } from "../review/shares";
 import type { Actor } from "../store/audit";
 import { countVerdicts } from "../store/counts";
-import { objectHeads, type AtHand } from "../store/desired";
+import { objectHeads } from "../store/desired";
 import { appendSourceHistory } from "../store/history";
 import { inlineValues, inputsHash, saveInlineValues, saveInputsHash } from "../store/loads";
 import { closeRevision } from "../store/revisions";
@@ -18,26 +18,17 @@ import { findSource, getSource, moveSource, removeSource, saveSource } from "../
 import type { StoredSource } from "../store/sources";
 import type { Store } from "../store/store";
 import { checkAuthority, checkSettings } from "./checks";
+import type { Follower } from "./follower";
 import { masked, unmasked, valuesOf, withValues } from "./inline-values";
 import { fetchingKey, Loader, type Load } from "./loader";
 import { Polling, type Finding } from "./polling";
 import { checkReach } from "./reach";
-import { Reviser, type Draft, type Save } from "./reviser";
+import { Reviser, type Save } from "./reviser";
 import { flagsOf } from "../store/revision-flags";
 import { followSettings } from "./follow-settings";
 import { editable, recordRules, unsigned, type RuleLists } from "./rules";
 import { recordSettings } from "./settings";
 import { Turns } from "./turns";
-
-/** `follow` and `reread` resolve once the stored plans of the source's objects are current. */
-export interface Follower {
-  /** Takes up what the store now holds for a source. */
-  follow(source: string, atHand?: AtHand): Promise<void>;
-  /** Gets ready for these objects during `work`, which stores and follows them. */
-  expecting(source: StoredSource, arrivals: Draft["arrivals"], work: () => Promise<void>): Promise<void>;
-  /** Trusts nothing that it remembers of the cluster. */
-  reread(source: string): Promise<void>;
-}
 
 export interface SourcesParts {
   store: Store;
@@ -155,10 +146,9 @@ export class Sources {
         await saveInlineValues(transaction, name, valuesOf(settings));
         if (load) await saveInputsHash(transaction, name, load.inputsHash);
       };
-      await this.follower.expecting(source, draft?.arrivals ?? [], async () => {
+      await this.follower.followAfter(source, draft, async () => {
         await this.store.transaction(saveAll);
         this.#polling.start(source);
-        await this.follower.follow(name, draft?.atHand);
       });
       return getSource(this.store, name);
     });
@@ -237,10 +227,7 @@ export class Sources {
         );
       await checkReach(this.cluster, this.store, source, manifests, namespaces);
       const { revisionId, draft } = await this.#reviser.revise(source, pushed(manifests, by, commit));
-      await this.follower.expecting(source, draft?.arrivals ?? [], async () => {
-        if (draft) await this.store.transaction(draft.save);
-        await this.follower.follow(name, draft?.atHand);
-      });
+      await this.follower.followAfter(source, draft, async () => draft && this.store.transaction(draft.save));
       return { revisionId, counts: await countVerdicts(this.store, name), flags: await flagsOf(this.store, name) };
     });
   }
@@ -286,13 +273,12 @@ export class Sources {
           source.lastError = refusal.message;
         }));
       const draft = revision?.draft;
-      await this.follower.expecting(source, draft?.arrivals ?? [], async () => {
-        await this.store.transaction(async (transaction) => {
+      const save = (): Promise<void> =>
+        this.store.transaction(async (transaction) => {
           await (draft ? draft.save(transaction) : saveSource(transaction, source));
           if (load && revision) await saveInputsHash(transaction, name, load.inputsHash);
         });
-        if (draft) await this.follower.follow(name, draft.atHand);
-      });
+      await (draft ? this.follower.followAfter(source, draft, save) : save());
       return source.lastError === null;
     });
   }

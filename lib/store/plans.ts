@@ -26,10 +26,13 @@ export interface PlanRecord {
 }
 
 /**
- * Takes from one to a few hundred plans, each of another object. False for each that is left out because the source has
- * changed the object since `head`: that is planned next.
+ * Takes from one to a few hundred plans, each of another object, and says of each whether that has an open
+ * reconciliation. Null for one that is left out because the source has changed the object since `head`.
  */
-export async function savePlans(transaction: Transaction, records: readonly PlanRecord[]): Promise<boolean[]> {
+export async function savePlans(
+  transaction: Transaction,
+  records: readonly PlanRecord[],
+): Promise<({ hasOpen: boolean } | null)[]> {
   const { db, vault, changed } = transaction;
   const plans = valuesTable(
     "plans",
@@ -64,22 +67,19 @@ export async function savePlans(transaction: Transaction, records: readonly Plan
     .whereRef("objects.id", "=", "plans.object_id")
     .whereRef("objects.manifest_hash", "=", "plans.manifest_hash")
     .whereRef((row) => row.fn.coalesce("objects.claim", row.val("")), "=", "plans.claim")
-    .returning("id")
+    .returning((row) => [
+      "id",
+      row.selectFrom("reconciliations").select("state").whereRef("open_for", "=", "objects.id").as("open_state"),
+    ])
     .execute();
-  const saved = new Set(rows.map(({ id }) => id));
+  const saved = new Map(rows.map(({ id, open_state }) => [id, { hasOpen: open_state !== null }]));
   for (const { head, previous, finishedHash, trackedUid } of records.filter(({ head }) => !saved.has(head.id))) {
     const earlier = previous && { previous_hash: previous.hash, sealed_previous: vault.seal(previous.manifest) };
     const memory = { finished_hash: finishedHash, tracked_uid: trackedUid, ...earlier };
     await db.updateTable("objects").set(memory).where("id", "=", head.id).execute();
   }
   changed.add("objects").add("sources");
-  return records.map(({ head }) => saved.has(head.id));
-}
-
-/** Those of a few hundred objects that have an open reconciliation. */
-export async function openAmong({ db }: Reader, objectIds: string[]): Promise<Set<string>> {
-  const rows = await db.selectFrom("reconciliations").select("object_id").where("open_for", "in", objectIds).execute();
-  return new Set(rows.map((row) => row.object_id));
+  return records.map(({ head }) => saved.get(head.id) ?? null);
 }
 
 export interface OpenReconciliation {

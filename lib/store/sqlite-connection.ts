@@ -1,6 +1,7 @@
 import type { SqliteDatabase } from "kysely";
 import type Database from "libsql";
 import AsyncDatabase from "libsql/promise";
+import { remembering } from "../manifest/remembering";
 import { sqliteFault } from "./fault";
 
 type Statement = ReturnType<SqliteDatabase["prepare"]>;
@@ -15,11 +16,12 @@ export interface OffThread {
   write(sql: string, parameters: readonly unknown[]): Promise<{ rows: unknown[]; numAffectedRows: bigint }>;
 }
 
+/** Preparing costs about as much as running, and a push runs the same few statements for every object. */
 const MOST_PREPARED = 100;
 
 /** A connection as Kysely takes it. Its statements run on this thread. */
 export function connectionTo(database: Database.Database, afterClose?: () => void): SqliteDatabase {
-  const prepare = remembering((sql) => guarded(explained(() => database.prepare(sql))));
+  const prepare = remembering(MOST_PREPARED, (sql) => guarded(explained(() => database.prepare(sql))));
   return {
     // A full disk makes SQLite roll back by itself, and a second rollback would hide that error behind its own.
     prepare: (sql) => prepare(sql === "rollback" && !database.inTransaction ? "select 1" : sql),
@@ -33,27 +35,17 @@ export function connectionTo(database: Database.Database, afterClose?: () => voi
 /** libsql's two classes wrap the same native connection, so the asynchronous one can lend the other its methods. */
 export function offThread(database: Database.Database): OffThread {
   const { prototype: lender } = AsyncDatabase;
-  const prepare = remembering((sql): { statement?: AsyncStatement; sql: string } => ({ sql }));
+  // A statement, and not its promise, so that a failure to prepare it is not remembered.
+  const slotFor = remembering(MOST_PREPARED, (): { statement?: AsyncStatement } => ({}));
   const changes = database.prepare("select changes()").pluck();
   return {
     commit: () => (lender.exec.call(database, "commit") as Promise<void>).catch(explain),
     async write(sql, parameters) {
-      const prepared = prepare(sql);
+      const prepared = slotFor(sql);
       prepared.statement ??= await (lender.prepare.call(database, sql) as Promise<AsyncStatement>).catch(explain);
       const rows = await prepared.statement.all(parameters.map(storable)).catch(explain);
       return { rows, numAffectedRows: BigInt(changes.all()[0] as number) };
     },
-  };
-}
-
-/** Preparing costs about as much as running, and a push runs the same few statements for every object. */
-function remembering<Prepared>(prepare: (sql: string) => Prepared): (sql: string) => Prepared {
-  const known = new Map<string, Prepared>();
-  return (sql) => {
-    if (known.size >= MOST_PREPARED) known.clear();
-    const prepared = known.get(sql) ?? prepare(sql);
-    known.set(sql, prepared);
-    return prepared;
   };
 }
 

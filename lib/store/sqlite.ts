@@ -19,7 +19,7 @@ export function openSqlite(dataDir: string): Dialect {
     database.exec("pragma journal_mode = wal; pragma synchronous = full; pragma foreign_keys = on");
     database.exec("pragma busy_timeout = 5000; pragma cache_size = -48000");
     // Each commit of a large push rewrites the same index pages, which are then copied from the journal only once.
-    database.exec("pragma wal_autocheckpoint = 10000; pragma journal_size_limit = 64000000");
+    database.exec("pragma wal_autocheckpoint = 15000; pragma journal_size_limit = 64000000");
     const reading = new Database(file);
     reading.exec("pragma query_only = on; pragma busy_timeout = 5000; pragma cache_size = -8000");
     return new FileDialect({

@@ -8,7 +8,7 @@ import { relayed } from "../relay";
 
 const CHANGES = setting("CHANGES", 1000);
 const ROUNDS = setting("ROUNDS", 3);
-const LATENCY_MS = 10;
+const LATENCIES_MS = [2, 10];
 
 /** The tools take turns to move one fleet to its next version, so each writes the same field of the same objects. */
 export const batch: Section = async (bench) => {
@@ -19,9 +19,9 @@ export const batch: Section = async (bench) => {
   // kubectl takes the fields over once, uncounted, as the tool that deploys a fleet has long since done.
   await apply(bench, bench.cluster.kubeconfig, live());
 
-  async function race(rounds: number, kubeconfig: string, where: string) {
+  async function race(kubeconfig: string, where: string) {
     const [theirs, applied, announced] = [[], [], []];
-    for (let round = 0; round < rounds; round++) {
+    for (let round = 0; round < ROUNDS; round++) {
       theirs.push(await apply(bench, kubeconfig, next()));
       const ours = await approve(bench, kubeconfig, live(), next());
       applied.push(ours.applied);
@@ -33,12 +33,10 @@ export const batch: Section = async (bench) => {
       rowOf("The same, until its Events exist too", announced),
     ];
   }
-  const near = await race(ROUNDS, bench.cluster.kubeconfig, "");
-  const far = await race(
-    1,
-    (await relayed(bench.cluster.kubeconfig, LATENCY_MS)).kubeconfig,
-    `, ${LATENCY_MS} ms away`,
-  );
+  const near = await race(bench.cluster.kubeconfig, "");
+  const far = [];
+  for (const ms of LATENCIES_MS)
+    far.push(...(await race((await relayed(bench.cluster.kubeconfig, ms)).kubeconfig, `, ${ms} ms away`)));
 
   const removals = fleetOf("batch", CHANGES).map((object) => () => bench.cluster.admin.delete(object));
   await new PQueue({ concurrency: 24 }).addAll(removals);
