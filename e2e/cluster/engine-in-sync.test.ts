@@ -1,8 +1,11 @@
 import { expect, onTestFinished, test } from "vitest";
 import { BRIEF_PLAN } from "../../lib/plan/brief-plan";
 import { getObject } from "../../lib/store/objects";
-import { configMap, inNamespace, startTestEngine } from "../support/engine";
+import { startServe } from "../support/driftgate";
+import { configMap, inNamespace, startTestEngine, widget } from "../support/engine";
+import { faultyProxy } from "../support/faulty-proxy";
 import { sharedCluster } from "../support/shared-cluster";
+import { folderForTest } from "../support/test-folder";
 import { until } from "../support/until";
 
 const cluster = sharedCluster();
@@ -51,7 +54,7 @@ test("a row that is behind the watch is brought up to date, and not shown beside
   });
 });
 
-test("new objects are read while their revision is saved, but for hooks and what is out of bounds", async () => {
+test("new objects are read while their revision is saved, but for hooks, unserved kinds and what is out of bounds", async () => {
   const namespace = await cluster.namespace();
   const tracked = [];
   const intercept = (real) => ({ track: (ref, listener) => (tracked.push(ref.name), real.track(ref, listener)) });
@@ -62,7 +65,12 @@ test("new objects are read while their revision is saved, but for hooks and what
   let release;
   const blocker = engine.store.transaction(() => new Promise((resolve) => (release = resolve)));
   onTestFinished(() => release());
-  const push = engine.push([settings, hook, inNamespace("default", configMap("outside", {}))]);
+  const push = engine.push([
+    settings,
+    hook,
+    inNamespace("default", configMap("outside", {})),
+    widget("unserved.test", "unserved", {}),
+  ]);
   await until("a read to begin", () => tracked.length > 0);
   expect(await engine.rows()).toEqual([]);
 
@@ -89,4 +97,23 @@ test("a revision that cannot be saved leaves no watch behind", async () => {
 
   await expect(engine.push([settings])).rejects.toThrow("No room");
   expect([whileSaving, open.size]).toEqual([1, 0]);
+});
+
+test("a server that starts while its cluster hangs answers without the fields, and with them afterwards", async () => {
+  const namespace = await cluster.namespace();
+  await admin.create(inNamespace(namespace, settings));
+  const proxy = await faultyProxy(kubeconfig);
+  const options = { kubeconfig: proxy.kubeconfigFor(), dataDir: folderForTest() };
+  const first = await startServe(options);
+  await first.api.push("app", [settings], { namespace }).finally(() => first.stop());
+
+  let release;
+  const released = new Promise((resolve) => (release = resolve));
+  proxy.setFault(() => released);
+  const { api, stop } = await startServe(options);
+  onTestFinished(() => stop());
+  expect(await api.object({ name: "settings" })).toMatchObject({ verdict: "in-sync", plan: BRIEF_PLAN });
+
+  release(false);
+  await until("the fields", async () => (await api.object({ name: "settings" })).plan.observed !== null);
 });

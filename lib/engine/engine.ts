@@ -96,20 +96,21 @@ export async function startEngine({
   const context = { store, cluster, registry, log, fights, writes: { applied: 0, failed: 0, deferred: 0 } };
   const planner: Planner = new Planner(context, { replanned: (id) => writer.nudge(id), misplaced: placeAgain });
   const writer = new Writer(context, planner);
+  const interruptible: Cluster = {
+    ...cluster,
+    resolve: (kind) => untilStopped(() => cluster.resolve(kind)),
+    capabilities: () => untilStopped(() => cluster.capabilities()),
+  };
   const sources = new Sources({
     store,
-    cluster: {
-      ...cluster,
-      resolve: (kind) => untilStopped(() => cluster.resolve(kind)),
-      capabilities: () => untilStopped(() => cluster.capabilities()),
-    },
+    cluster: interruptible,
     access: fetching,
     log,
     signal: stopping.signal,
     follower: {
       follow,
       followAfter: (source, draft, save) =>
-        readingAhead(cluster, source, draft?.arrivals ?? [], () =>
+        readingAhead(interruptible, source, draft?.arrivals ?? [], () =>
           save().then(() => follow(source.name, draft?.atHand)),
         ),
       reread: (name) =>

@@ -9,9 +9,11 @@ export async function planInFull(context: Context, planner: Planner, id: string)
   const { cluster, registry } = context;
   const entry = registry.get(id);
   if (!entry) return null;
-  const { wanted } = entry;
-  const { plan } = await assess(context, entry, wanted, await situate(cluster, registry, entry, false), "full");
-  if (plan.verdict === "in-sync") return plan;
+  const { wanted, verdict = "in-sync" } = entry;
+  if (verdict === "in-sync") {
+    const { plan } = await assess(context, entry, wanted, await situate(cluster, registry, entry, false), "full");
+    if (plan.verdict === "in-sync") return plan;
+  }
   await planner.settle([id]);
   return null;
 }

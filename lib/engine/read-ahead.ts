@@ -1,6 +1,6 @@
 import type { Cluster, Tracking } from "../cluster/cluster";
+import { keyOfKind } from "../cluster/resource";
 import { groupBy } from "../manifest/group-by";
-import { groupKindOf } from "../manifest/identity";
 import { inOwnSlice, mapInSlices } from "../pace/give-way";
 import { whySkipped } from "../plan/conventions";
 import type { Arrival } from "../sources/reviser";
@@ -22,10 +22,12 @@ export async function readingAhead(
   );
   const reader = cluster.actingAs(source.serviceAccount);
   const trackings: Tracking[][] = [];
-  // Objects of one kind share a list only if they are tracked in the same instant.
-  for (const refs of groupBy(readable.flat(), groupKindOf).values())
-    trackings.push(await inOwnSlice(() => refs.map((ref) => reader.track(ref, () => undefined))));
   try {
+    for (const refs of groupBy(readable.flat(), keyOfKind).values()) {
+      if (!refs[0] || (await cluster.resolve(refs[0])).kind !== "served") continue;
+      // Objects of one kind share a list only if they are tracked in the same instant.
+      trackings.push(await inOwnSlice(() => refs.map((ref) => reader.track(ref, () => undefined))));
+    }
     await work();
   } finally {
     await mapInSlices(trackings.flat(), (tracking) => tracking.stop());

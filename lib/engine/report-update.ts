@@ -1,3 +1,4 @@
+import { versionOf } from "../cluster/versions";
 import { OWN_MANAGER } from "../kinds/managers";
 import type { KubeObject } from "../manifest/identity";
 import type { Context } from "./context";
@@ -26,9 +27,11 @@ export async function reportingPatch(
   const answer = await send().finally(() => heldBack.delete(before));
   const written = answer.kind === "accepted" ? answer.object : null;
   if (written) report(context, wanted, before, written, OWN_MANAGER);
-  // A patch that passed its guard is the only change of substance since `before`. Observers still have to hear of it.
-  for (const other of seen)
-    if (!written || other.wanted.id !== wanted.id) report(context, other.wanted, before, other.after, null);
+  for (const other of seen) {
+    const isReported =
+      other.wanted.id === wanted.id && written !== null && versionOf(other.after) === versionOf(written);
+    if (!isReported) report(context, other.wanted, before, other.after, null);
+  }
   return answer;
 }
 

@@ -1,5 +1,5 @@
+import { setImmediate } from "node:timers/promises";
 import { followPlan, type CurrentPlan } from "../review/follow-plan";
-import { letOthersRun } from "../pace/give-way";
 import { noteOrphaned } from "../store/leaving";
 import { savePlans, type PlanRecord } from "../store/plans";
 import type { Transaction } from "../store/store";
@@ -22,7 +22,7 @@ export async function storePlans(transaction: Transaction, plans: PlanToStore[])
     for (const [index, { head, current, orphaned, summary }] of step.entries()) {
       if (saved[index] && orphaned) await noteOrphaned(transaction, head.id, summary);
       const hasReview = saved[index] && (current.digest !== null || saved[index].hasOpen);
-      if (hasReview && ++reviews % REVIEWS_A_TURN === 0) await letOthersRun();
+      if (hasReview && ++reviews % REVIEWS_A_TURN === 0) await setImmediate();
       opened.push(hasReview ? await followPlan(transaction, head.id, current) : null);
     }
   }

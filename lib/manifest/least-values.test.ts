@@ -8,6 +8,11 @@ test.each([
   ["JSON", '{"a":[1,2],"b":"x,y,z"}\n{"a":1}', 4],
   ["no comments or empty lines", "# a, b\n\r\na: 1\n\n", 1],
   ["nothing inside a block of text", "a: |\n  1,2,3\n\n  [4, 5]\nb: 1\n", 2],
+  ...["a: &x |", "a: !!str >-", "a:\t|", "a:b: |", "- &x !!str |"].map((lead) => [
+    `nothing after ${lead}`,
+    `${lead}\n  [1, 2]\n`,
+    1,
+  ]),
   ["nothing inside a folded quote", "- a: '1,2,\n    [3, 4]'\n- b\n", 2],
   ["no commas in plain text", "a: 1,2,3,[4,5]\n", 1],
 ])("counts %s", (_, text, count) => {

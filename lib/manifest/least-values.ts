@@ -1,8 +1,8 @@
 import { MAX_OBJECT_LENGTH } from "./limits";
 import { outlineOf } from "./outline";
 
-/** What stands between a line's indent and its value: dashes, and a key. */
-const LEAD = /(?:- +){0,100}(?:[^\n:[{]{1,1000}: +)?/y;
+/** What stands between a line's indent and its value: dashes, a key, an anchor and a tag. */
+const LEAD = /(?:-[ \t]+){0,100}(?:[^\n[{]{1,1000}?:[ \t]+)?(?:[&!]\S{0,1000}[ \t]+){0,2}/y;
 
 /**
  * About how many values a text holds, up to `most`: one for each line that is not inside a text, and what its brackets

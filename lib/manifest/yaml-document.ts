@@ -20,7 +20,7 @@ const REWORDED: [RegExp, string][] = [
   [/^unidentified alias/, "An alias names no anchor in its document. Quote a value that begins with *."],
   [/\btag\b/i, "A YAML tag is unknown or does not fit its value. Quote a value that begins with !."],
   [/maxDepth/, TOO_DEEP],
-  [/maxTotalMergeKeys/, "Merge keys copy more than the limit of 250,000 entries."],
+  [/maxTotalMergeKeys/, "Merge keys copy more than the limit of 1,000,000 entries."],
   [/^null byte/, "The input holds a null byte, so it is binary or UTF-16. Save it as UTF-8."],
 ];
 
@@ -73,7 +73,7 @@ export function readYamlDocuments({ text, line }: Passage, originAt: (line: numb
   }
 
   // `json` lets the last of two equal keys win, as it does in kubectl.
-  const options = { schema: KUBECTL_SCHEMA, json: true, listener, maxDepth: MAX_DEPTH, maxTotalMergeKeys: 250_000 };
+  const options = { schema: KUBECTL_SCHEMA, json: true, listener, maxDepth: MAX_DEPTH, maxTotalMergeKeys: 1_000_000 };
   try {
     const values = yaml.loadAll(text, null, options) as Json[];
     return values.map((value, index) => ({ value, line: rootLines[index] ?? line, lines }));

@@ -1,6 +1,6 @@
 import { setImmediate } from "node:timers/promises";
 import { afterEach, beforeEach, expect, test, vi } from "vitest";
-import { giveWay, inOwnSlice, takePrecedence } from "./give-way";
+import { giveWay, inOwnSlice, mapInSlices, takePrecedence } from "./give-way";
 
 let now = 0;
 beforeEach(() => {
@@ -39,4 +39,15 @@ test("others run between two long steps", async () => {
   };
   await Promise.all([inOwnSlice(step), inOwnSlice(step)]);
   expect(steps).toEqual(["step", "other", "step"]);
+});
+
+test("a long loop pauses when its slice is over, and keeps its order", async () => {
+  const steps = [];
+  await giveWay();
+  void setImmediate().then(() => steps.push("other"));
+  const doubled = await mapInSlices([1, 2, 3], (n) => ((now += 6), steps.push(n), 2 * n));
+  expect([doubled, steps]).toEqual([
+    [2, 4, 6],
+    [1, 2, "other", 3],
+  ]);
 });

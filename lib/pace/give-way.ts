@@ -52,11 +52,7 @@ export function takePrecedence(): () => void {
   return end;
 }
 
-/**
- * Always pauses, and then goes on alone. For a transaction, which would hold up every other for far longer if it shared
- * its slices with a flood of plans.
- */
-export async function letOthersRun(): Promise<void> {
+async function letOthersRun(): Promise<void> {
   const latest = performance.now() + LONGEST_PAUSE_MS;
   await setImmediate();
   while (preceding.size > 0 && performance.now() < latest) await sleep(1);

@@ -12,7 +12,7 @@ export const BRIEF_PLAN: Plan = {
   problems: [
     {
       severity: "warning",
-      message: "It was in sync when it was last planned. Its fields are shown once the cluster can be read again.",
+      message: "It was in sync when its plan was last stored. Its fields cannot be shown just now.",
     },
   ],
   patch: [],

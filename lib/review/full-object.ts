@@ -1,6 +1,4 @@
 import type { TrackedObject } from "../api/contract";
-import { equal, type Json } from "../manifest/json";
-import { BRIEF_PLAN } from "../plan/brief-plan";
 import type { Plan } from "../plan/plan";
 import { getObject } from "../store/objects";
 import type { Reader } from "../store/store";
@@ -12,7 +10,8 @@ export async function getFullObject(
   planInFull: (object: { id: string; cluster: string }) => Promise<Plan | null>,
 ): Promise<Omit<TrackedObject, "health">> {
   const object = await getObject(reader, id);
-  if (!equal(object.plan as unknown as Json, BRIEF_PLAN as unknown as Json)) return object;
+  const isBrief = object.verdict === "in-sync" && object.plan.observed === null && object.requester === null;
+  if (!isBrief) return object;
   const plan = await planInFull(object);
   return plan ? { ...object, plan } : getObject(reader, id);
 }

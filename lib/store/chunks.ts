@@ -1,4 +1,4 @@
-import { letOthersRun } from "../pace/give-way";
+import { setImmediate } from "node:timers/promises";
 
 const ROWS_A_STATEMENT = 500;
 
@@ -7,11 +7,14 @@ export function* chunksOf<Item>(items: readonly Item[], size: number = ROWS_A_ST
   for (let start = 0; start < items.length; start += size) yield items.slice(start, start + size);
 }
 
-/** `chunksOf`, with a pause between them in which pages are served. SQLite's statements run on their thread. */
+/**
+ * `chunksOf`, with one turn of the event loop between them. Not `giveWay`, which waits for pages and shares its slices
+ * with the planner: every decision and admission would wait as long for the transaction.
+ */
 export async function* pausedChunksOf<Item>(items: readonly Item[], size?: number): AsyncGenerator<Item[]> {
   let isFirst = true;
   for (const chunk of chunksOf(items, size)) {
-    if (!isFirst) await letOthersRun();
+    if (!isFirst) await setImmediate();
     isFirst = false;
     yield chunk;
   }

@@ -1,10 +1,11 @@
 import { hash as digest } from "node:crypto";
+import { setImmediate } from "node:timers/promises";
 import type { Insertable } from "kysely";
 import { groupOf, identityOf, type KubeObject, type ObjectRef } from "../manifest/identity";
 import { textAt } from "../manifest/json";
 import { printJson } from "../manifest/json-text";
 import { maskFor } from "../manifest/secret";
-import { letOthersRun, mapInSlices } from "../pace/give-way";
+import { mapInSlices } from "../pace/give-way";
 import type { Plan } from "../plan/plan";
 import { REF_COLUMNS, refFrom } from "./address";
 import { pausedChunksOf } from "./chunks";
@@ -79,7 +80,7 @@ export async function objectHeads({ db }: Reader, source: string): Promise<Objec
     heads.push(...rows.map(headOf));
     if (rows.length < HEADS_A_PAGE) return heads;
     after = rows.at(-1)?.sort_key ?? "";
-    await letOthersRun();
+    await setImmediate();
   }
 }
 

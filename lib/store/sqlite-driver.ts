@@ -1,5 +1,5 @@
-import { SelectQueryNode, SqliteDriver } from "kysely";
-import type { CompiledQuery, DatabaseConnection, Driver, QueryResult, SqliteDatabase } from "kysely";
+import { CompiledQuery, SelectQueryNode, SqliteDriver } from "kysely";
+import type { DatabaseConnection, Driver, QueryResult, SqliteDatabase } from "kysely";
 import type { OffThread } from "./sqlite-connection";
 
 export interface Connections {
@@ -71,7 +71,8 @@ export class ReadBesideWriteDriver implements Driver {
 
   async beginTransaction(session: Session): Promise<void> {
     session.held = await this.#writing.acquireConnection();
-    await this.#writing.beginTransaction(session);
+    // libsql leaves a write that met another program's lock unfinished, and no later one could commit. This meets it first.
+    await session.executeQuery(CompiledQuery.raw("begin immediate"));
   }
 
   commitTransaction(): Promise<void> {

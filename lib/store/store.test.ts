@@ -1,12 +1,17 @@
 import { randomBytes } from "node:crypto";
 import { readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
+import { setImmediate } from "node:timers/promises";
+import { sql } from "kysely";
+import Database from "libsql";
 import { pino } from "pino";
-import { afterAll, afterEach, beforeEach, describe, expect, test } from "vitest";
+import { afterAll, afterEach, beforeEach, describe, expect, onTestFinished, test, vi } from "vitest";
 import { SECRET_KEY } from "../../e2e/support/database";
 import { databaseOn, startPostgres } from "../../e2e/support/postgres";
 import { removeFolder, temporaryFolder } from "../../e2e/support/temporary-folder";
 import { objectQuerySchema } from "../api/contract";
+import { takePrecedence } from "../pace/give-way";
+import { pausedChunksOf } from "./chunks";
 import { countVerdicts } from "./counts";
 import { loadObjects, newObject, objectHeads, saveObjects } from "./desired";
 import { objectFacets } from "./facets";
@@ -62,6 +67,57 @@ test("refuses a parameter on which libsql would abort the process", async () => 
   const store = await openStore({ dataDir });
   await expect(store.transaction(addSession(true))).rejects.toThrow("must be a string");
   await store.close();
+});
+
+test("takes writes again once another program has let go of the database", async () => {
+  const store = await openStore({ dataDir });
+  await sql`pragma busy_timeout = 0`.execute(store.db);
+  const other = new Database(join(dataDir, "driftgate.db"));
+  other.exec("begin immediate");
+  await expect(store.transaction(addSession("a"))).rejects.toThrow("another program has locked");
+  other.exec("rollback");
+  other.close();
+
+  await store.transaction(({ db }) => db.insertInto("clusters").values({ name: "new" }).execute());
+  await store.health.recovered();
+  expect(store.health.problem).toBeNull();
+  await store.close();
+});
+
+test("a large write and its commit leave this thread free, and can be run again after a failure", async () => {
+  const store = await openStore({ dataDir });
+  const rows = Array.from({ length: 500 }, (_, n) => ({ name: `cluster-${n}` }));
+  const steps = [];
+  const insert = () =>
+    store.transaction(async ({ db }) => {
+      // Only work on another thread lets the event loop reach a tick that is asked for among promises.
+      process.nextTick(() => steps.push("other"));
+      const { numInsertedOrUpdatedRows } = await db.insertInto("clusters").values(rows).executeTakeFirst();
+      steps.push(numInsertedOrUpdatedRows);
+      process.nextTick(() => steps.push("other"));
+    });
+  await insert();
+  expect(steps).toEqual(["other", 500n, "other"]);
+
+  await expect(insert()).rejects.toThrow(/unique/i);
+  await store.transaction(({ db }) => db.deleteFrom("clusters").execute());
+  await insert();
+  expect(await store.db.selectFrom("clusters").select("name").execute()).toHaveLength(500);
+  await store.close();
+});
+
+test("a long transaction does not wait for pages, since every other write waits for it", async () => {
+  const now = vi.spyOn(performance, "now").mockReturnValue(1e9);
+  const end = takePrecedence();
+  onTestFinished(() => (end(), now.mockRestore()));
+  const chunks = [];
+  let isOver = false;
+  void (async () => {
+    for await (const chunk of pausedChunksOf([1, 2, 3], 1)) chunks.push(chunk);
+    isOver = true;
+  })();
+  for (let turn = 0; turn < 5; turn++) await setImmediate();
+  expect([chunks, isOver]).toEqual([[[1], [2], [3]], true]);
 });
 
 let postgres;
@@ -149,12 +205,12 @@ describe.each([
     const previous = async () => (await loadObjects(store, ["a"]))[0].previous?.manifest.data;
     await hold(store, [headOf("a", "1")]);
     expect(await previous()).toBeUndefined();
-    expect(await settle(headOf("a", "1"))).toEqual([true]);
+    expect(await settle(headOf("a", "1"))).toEqual([{ hasOpen: false }]);
     for (const hash of ["1", "2", "1", "2", "3"]) {
       await hold(store, [headOf("a", hash)]);
       expect(await previous()).toBe("1");
     }
-    expect(await settle(headOf("a", "2"))).toEqual([false]);
+    expect(await settle(headOf("a", "2"))).toEqual([null]);
     expect(await previous()).toBe("2");
   });
 
