@@ -69,7 +69,7 @@ export class Auth {
 
   /** Null for someone with no role. What the provider said is kept even so, and takes their tokens' rights away. */
   async signInAs(person: Person, hours: number, address: string): Promise<NewSession | null> {
-    await savePerson(this.store, person);
+    await this.store.transaction((transaction) => savePerson(transaction, person));
     const identity = await this.#identityOf(person.person);
     return identity && this.#startSession(identity, hours, address);
   }
@@ -111,11 +111,12 @@ export class Auth {
     if (!maker || grants.length === 0) return null;
     const { id, name, lastUsedAt } = token;
     if (lastUsedAt === null || Date.now() - Date.parse(lastUsedAt) > USE_NOTED_EVERY_MS)
-      await noteTokenUse(this.store, id).catch((error: unknown) => {
-        // A token goes on reading while the disk is full.
-        if (!isDatabaseFault(error)) throw error;
-        this.store.health.note(error);
-      });
+      await this.store
+        .transaction((transaction) => noteTokenUse(transaction, id))
+        .catch((error: unknown) => {
+          // A token goes on reading while the disk is full.
+          if (!isDatabaseFault(error)) throw error;
+        });
     return { ...maker, grants, via: { type: "token", id, name } };
   }
 

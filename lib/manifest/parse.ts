@@ -3,6 +3,7 @@ import { duplicateCheck } from "./duplicates";
 import { refOf, type KubeObject } from "./identity";
 import { get, isObject, textAt, type Json, type JsonObject } from "./json";
 import { readJsonDocument } from "./json-document";
+import { parseJson, printJson } from "./json-text";
 import { leastValuesIn } from "./least-values";
 import {
   expansionCheck,
@@ -16,7 +17,6 @@ import {
   TOO_MANY_DOCUMENTS,
   TOO_MANY_VALUES,
 } from "./limits";
-import { parseJson, printJson } from "./json-text";
 import { ManifestError, type Origin } from "./origin";
 import { readYamlDocuments, TEMPLATE } from "./yaml-document";
 

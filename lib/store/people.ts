@@ -1,4 +1,4 @@
-import type { Reader } from "./store";
+import type { Reader, Transaction } from "./store";
 
 /** What the provider said of someone at their last sign-in. */
 export interface Person {
@@ -11,7 +11,7 @@ export interface Person {
   groups: string[];
 }
 
-export async function savePerson({ db }: Reader, { person, groups, ...claims }: Person): Promise<void> {
+export async function savePerson({ db }: Transaction, { person, groups, ...claims }: Person): Promise<void> {
   const values = { ...claims, group_names: JSON.stringify(groups) };
   await db
     .insertInto("people")

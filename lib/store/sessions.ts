@@ -1,4 +1,4 @@
-import type { Reader } from "./store";
+import type { Reader, Transaction } from "./store";
 
 export interface Session {
   idHash: string;
@@ -8,7 +8,10 @@ export interface Session {
 }
 
 /** Expired sessions go whenever one is added, which keeps the table small with no timer. */
-export async function addSession({ db }: Reader, { idHash, person, createdAt, expiresAt }: Session): Promise<void> {
+export async function addSession(
+  { db }: Transaction,
+  { idHash, person, createdAt, expiresAt }: Session,
+): Promise<void> {
   await db.deleteFrom("sessions").where("expires_at", "<=", createdAt.toISOString()).execute();
   await db
     .insertInto("sessions")
@@ -27,6 +30,6 @@ export async function sessionHolder({ db }: Reader, hashes: string[]): Promise<s
   return row?.person;
 }
 
-export async function removeSession({ db }: Reader, hashes: string[]): Promise<void> {
+export async function removeSession({ db }: Transaction, hashes: string[]): Promise<void> {
   await db.deleteFrom("sessions").where("id_hash", "in", hashes).execute();
 }

@@ -1,6 +1,6 @@
 import type { Grant, Page, PageQuery, Token } from "../api/contract";
 import { keyAfter, pageOf } from "./paging";
-import type { Reader } from "./store";
+import type { Reader, Transaction } from "./store";
 import type { Tables } from "./tables";
 
 function tokenOf(row: Tables["tokens"]): Token {
@@ -17,7 +17,7 @@ function tokenOf(row: Tables["tokens"]): Token {
 }
 
 /** Also clears away the tokens that have expired. The audit log remembers them. */
-export async function addToken({ db }: Reader, token: Token, hash: string): Promise<void> {
+export async function addToken({ db }: Transaction, token: Token, hash: string): Promise<void> {
   const { id, name, person, role, clusters, namespaces, sources } = token;
   await db.deleteFrom("tokens").where("expires_at", "<=", token.createdAt).execute();
   await db
@@ -46,11 +46,11 @@ export async function findToken({ db }: Reader, key: "id" | "token_hash", value:
   return row && tokenOf(row);
 }
 
-export async function noteTokenUse({ db }: Reader, id: string): Promise<void> {
+export async function noteTokenUse({ db }: Transaction, id: string): Promise<void> {
   await db.updateTable("tokens").set({ last_used_at: new Date().toISOString() }).where("id", "=", id).execute();
 }
 
-export async function removeToken({ db }: Reader, id: string): Promise<void> {
+export async function removeToken({ db }: Transaction, id: string): Promise<void> {
   await db.deleteFrom("tokens").where("id", "=", id).execute();
 }
 
