@@ -1,7 +1,7 @@
+import { MAX_OBJECT_LENGTH } from "./limits";
+
 const LIST = /^["']?kind["']?: *["']?\w*List\b/m;
 const FIRST_ITEM = /(?:^(?:---[^\n]*\n)?|(?:^|\n)items:[ \t\r]*(?:#.*\r?)?\n)(?:[ \t]*(?:#.*)?\r?\n){0,1000}( *)- /;
-/** A line that begins with a key ends the list above it. */
-const NEXT_KEY = /\n[^\s#-]/g;
 
 /**
  * How many objects a section holds at the least, told from how its lines begin, up to `most`. It knows the forms that
@@ -9,16 +9,26 @@ const NEXT_KEY = /\n[^\s#-]/g;
  */
 export function leastObjectsIn(section: string, most: number): number {
   if (/^(?:---)?\s*\{/.test(section)) return occurrences(section, "}\n{", most) + 1;
-  const list = blockListIn(section);
-  return list ? 1 + occurrences(section.slice(list.start, list.end), list.marker, most) : 0;
+  return blockItemsIn(section, most + 1).length;
 }
 
-/** The block-style list of objects that a section holds, from its first item on. `marker` begins each further one. */
-export function blockListIn(section: string): { start: number; end: number; marker: string } | null {
-  const first = FIRST_ITEM.exec(section);
-  if (!first || (first[0].includes("items:") && !LIST.test(section))) return null;
-  const start = (NEXT_KEY.lastIndex = first.index + first[0].length);
-  return { start, end: NEXT_KEY.exec(section)?.index ?? section.length, marker: `\n${first[1] ?? ""}- ` };
+/**
+ * Where the items begin of the block-style list of objects that a section holds, up to `most` of them. It looks no
+ * further than one that is too long, or than a head that is.
+ */
+export function blockItemsIn(section: string, most: number): number[] {
+  const first = FIRST_ITEM.exec(section.slice(0, MAX_OBJECT_LENGTH));
+  if (!first || (first[0].includes("items:") && !LIST.test(section))) return [];
+  // A line that begins with a key ends the list above it.
+  const next = new RegExp(`\\n(?:( {${first[1]?.length ?? 0}}- )|[^\\s#-])`);
+  let at = first.index + first[0].length;
+  const starts = [at];
+  while (starts.length < most) {
+    const line = next.exec(section.slice(at, at + MAX_OBJECT_LENGTH));
+    if (!line?.[1]) break;
+    starts.push((at += line.index + 1));
+  }
+  return starts;
 }
 
 function occurrences(text: string, part: string, most: number): number {

@@ -1,5 +1,5 @@
 import type { State } from "js-yaml";
-import { blockListIn } from "./least-objects";
+import { blockItemsIn } from "./least-objects";
 import { MAX_OBJECT_LENGTH, MAX_OBJECT_VALUES, MAX_OBJECTS, MAX_VALUES } from "./limits";
 import { OBJECT_TOO_LARGE, TOO_MANY, TOO_MANY_VALUES } from "./limits";
 import { outlineOf } from "./outline";
@@ -12,12 +12,9 @@ const FLOW_LIST = /^(?:items:\s*(?=\[)|(?:--- *)?(?=[{[]))/m;
  */
 export function overlongIn(text: string): { problem: string; at: number } | null {
   if (text.length <= MAX_OBJECT_LENGTH) return null;
-  let starts: number[] = [];
-  const list = blockListIn(text);
-  const flow = list ? null : FLOW_LIST.exec(text);
-  if (list) {
-    for (let at = list.start; at > 0 && at < list.end; at = text.indexOf(list.marker, at) + 1) starts.push(at);
-  } else if (flow) {
+  let starts = blockItemsIn(text, MAX_OBJECTS + 1);
+  const flow = starts.length > 0 ? null : FLOW_LIST.exec(text.slice(0, MAX_OBJECT_LENGTH));
+  if (flow) {
     const outline = outlineOf(text, flow.index + flow[0].length);
     if (outline.kind === "refused") return outline;
     if (outline.kind === "closed") starts = outline.items;
