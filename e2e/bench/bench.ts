@@ -70,7 +70,7 @@ export async function startBench() {
     kubectl: (args: string[], kubeconfig = cluster.kubeconfig) =>
       kubectlOn(join(address.bin, "kubectl"), kubeconfig)(args),
     /** Figures that a later section compares its own with. */
-    earlier: {} as { kubectlDiffMs?: number; firstReviewMs?: number },
+    earlier: {} as { firstReviewMs?: number },
 
     /** A new server, which ends with the section. */
     async serve(options: Parameters<typeof startServe>[0] = {}) {

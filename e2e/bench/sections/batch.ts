@@ -8,7 +8,7 @@ import { relayed } from "../relay";
 
 const CHANGES = setting("CHANGES", 1000);
 const ROUNDS = setting("ROUNDS", 3);
-const LATENCIES_MS = [2, 10];
+const LATENCY_MS = 2;
 
 /** The tools take turns to move one fleet to its next version, so each writes the same field of the same objects. */
 export const batch: Section = async (bench) => {
@@ -34,9 +34,7 @@ export const batch: Section = async (bench) => {
     ];
   }
   const near = await race(bench.cluster.kubeconfig, "");
-  const far = [];
-  for (const ms of LATENCIES_MS)
-    far.push(...(await race((await relayed(bench.cluster.kubeconfig, ms)).kubeconfig, `, ${ms} ms away`)));
+  const far = await race((await relayed(bench.cluster.kubeconfig, LATENCY_MS)).kubeconfig, `, ${LATENCY_MS} ms away`);
 
   const removals = fleetOf("batch", CHANGES).map((object) => () => bench.cluster.admin.delete(object));
   await new PQueue({ concurrency: 24 }).addAll(removals);

@@ -1,6 +1,6 @@
 import { expect } from "vitest";
 import { spawnDriftgate } from "../../support/driftgate";
-import { OBJECTS, type Section } from "../bench";
+import { OBJECTS, type Bench, type Section } from "../bench";
 import { count, seconds, times } from "../figures";
 
 const COLLECTIONS = [
@@ -9,7 +9,8 @@ const COLLECTIONS = [
 ];
 
 /** The two commands, each from its start to its exit, beside the least that any tool must do. */
-export const diff: Section = async ({ cluster, install, measure, kubectl, fileOf, earlier }) => {
+export const diff: Section = async (bench) => {
+  const { cluster, install, measure, kubectl, fileOf } = bench;
   const { text, changed } = await install("fleet", OBJECTS);
   const file = fileOf(text);
 
@@ -17,10 +18,7 @@ export const diff: Section = async ({ cluster, install, measure, kubectl, fileOf
     for (const path of COLLECTIONS) await kubectl(["get", "--raw", path]);
   });
 
-  const flags = ["--server-side", "--force-conflicts", "--concurrency=8"];
-  const theirs = await measure(() => kubectl(["diff", ...flags, "-f", file]).catch((error) => error));
-  expect(theirs.result.cause?.code, theirs.result.message).toBe(1);
-  earlier.kubectlDiffMs = theirs.ms;
+  const theirs = await kubectlDiff(bench, file);
 
   const ours = await measure(async () => {
     const { exited, output } = spawnDriftgate(["diff", "--kubeconfig", cluster.kubeconfig, "-f", file]);
@@ -37,3 +35,10 @@ export const diff: Section = async ({ cluster, install, measure, kubectl, fileOf
     row("Only listing the objects", listing),
   ];
 };
+
+export async function kubectlDiff({ measure, kubectl }: Bench, file: string) {
+  const flags = ["--server-side", "--force-conflicts", "--concurrency=8"];
+  const measured = await measure(() => kubectl(["diff", ...flags, "-f", file]).catch((error) => error));
+  expect(measured.result.cause?.code, measured.result.message).toBe(1);
+  return measured;
+}

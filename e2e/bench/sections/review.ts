@@ -2,6 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { OBJECTS, type Bench, type Section, type Server } from "../bench";
 import { count, memoryOf, millis, percentile, poll, seconds, size, timed, times } from "../figures";
 import { differs, fleetOf } from "../fleet";
+import { kubectlDiff } from "./diff";
 
 /** Long enough for a request that a status update wrongly causes to be sent. */
 const AFTERMATH_MS = 2000;
@@ -10,17 +11,20 @@ const FIRST_REVIEWS = 5;
 export const review: Section = async (bench) => {
   const { cluster, earlier } = bench;
   const release = await bench.install("fleet", OBJECTS);
-  let server = await bench.serve();
-  const firsts = [await bench.review(server, release)];
-  while (firsts.length < FIRST_REVIEWS) {
-    await server.stop();
+  // The two take turns, since a shared machine's speed drifts from minute to minute.
+  const [theirs, ours] = [[], []];
+  let server;
+  while (ours.length < FIRST_REVIEWS) {
+    await server?.stop();
+    theirs.push(await kubectlDiff(bench, bench.fileOf(release.text)));
     server = await bench.serve();
-    firsts.push(await bench.review(server, release));
+    ours.push(await bench.review(server, release));
   }
-  firsts.sort((a, b) => a.ms - b.ms);
-  const first = firsts[Math.floor(FIRST_REVIEWS / 2)];
+  const spread = (figures: number[], print) =>
+    `${print(percentile(figures, 50))} (${print(Math.min(...figures))} to ${print(Math.max(...figures))})`;
+  const [theirMs, ourMs] = [theirs, ours].map((runs) => runs.map(({ ms }) => ms));
   const again = await bench.review(server, release);
-  earlier.firstReviewMs = first.ms;
+  earlier.firstReviewMs = percentile(ourMs, 50);
 
   const queues = fleetOf("fleet", OBJECTS)
     .filter(({ kind }) => kind === "Queue")
@@ -36,13 +40,16 @@ export const review: Section = async (bench) => {
 
   return [
     [`${count(OBJECTS)} objects, 2% differ`, "Measured"],
-    ["First review, median", seconds(first.ms)],
-    ["Its range", `${seconds(firsts[0].ms)} to ${seconds(firsts.at(-1).ms)}`],
+    ["`kubectl diff`, median and range", spread(theirMs, seconds)],
+    ["First review", spread(ourMs, seconds)],
     [
-      "Its speed against `kubectl diff`",
-      earlier.kubectlDiffMs ? times(earlier.kubectlDiffMs / first.ms) : "needs `diff`",
+      "Its speed against the `kubectl diff` before it",
+      spread(
+        ourMs.map((ms, n) => theirMs[n] / ms),
+        times,
+      ),
     ],
-    ["API server requests for it", count(first.requests)],
+    ["API server requests for it", count(Math.max(...ours.map(({ requests }) => requests)))],
     ["The same push again", seconds(again.ms)],
     ["Requests for that", count(again.requests)],
     [`Requests caused by ${queues.length} status updates`, count(churn.requests)],
