@@ -1,9 +1,9 @@
 import { relative } from "node:path";
 import { z } from "zod";
 import { ApiError } from "../api/error";
+import { manifestsOf } from "../fetch/parse";
 import { printJson } from "../manifest/json-text";
-import { decodeText, ManifestError, readDocuments, readManifests, type Manifest, type Origin } from "../manifest/parse";
-import { mapInSlices } from "../pace/give-way";
+import { decodeText, ManifestError, readDocuments, type Manifest, type Origin } from "../manifest/parse";
 
 const NOTHING =
   "The body holds no manifests, which is what a failed render gives, so the source is unchanged. " +
@@ -23,7 +23,7 @@ export function bodyOf(manifests: readonly Manifest[]): string {
 export async function manifestsIn(body: Uint8Array): Promise<Manifest[]> {
   try {
     const text = decodeText(body);
-    const manifests = await mapInSlices(readManifests(text), (manifest) => manifest);
+    const manifests = await manifestsOf(text);
     if (manifests.length === 0 && readDocuments(text).next().done) throw new ManifestError(NOTHING);
     return withOrigins(manifests, text);
   } catch (error) {

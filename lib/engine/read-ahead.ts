@@ -24,7 +24,7 @@ export async function readingAhead(
   const trackings: Tracking[][] = [];
   try {
     for (const refs of groupBy(readable.flat(), keyOfKind).values()) {
-      if (!refs[0] || (await cluster.resolve(refs[0])).kind !== "served") continue;
+      if ((await cluster.resolve(refs[0])).kind !== "served") continue;
       // Objects of one kind share a list only if they are tracked in the same instant.
       trackings.push(await inOwnSlice(() => refs.map((ref) => reader.track(ref, () => undefined))));
     }

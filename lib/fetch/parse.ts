@@ -3,7 +3,7 @@ import { decodeText, readDocuments, readManifests, type Manifest } from "../mani
 import { mapInSlices } from "../pace/give-way";
 
 /** Pauses now and then, so that pages are served meanwhile. */
-export function manifestsOf(text: string, file: string): Promise<Manifest[]> {
+export function manifestsOf(text: string, file?: string): Promise<Manifest[]> {
   return mapInSlices(readManifests(text, file), (manifest) => manifest);
 }
 

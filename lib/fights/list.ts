@@ -1,4 +1,5 @@
 import type { Fight, FightQuery, Page } from "../api/contract";
+import { groupBy } from "../manifest/group-by";
 import { refFrom } from "../store/address";
 import { objectsAt, placeOf, shownFights } from "../store/fights";
 import { keyAfter, pageOf } from "../store/paging";
@@ -15,12 +16,11 @@ type View = Omit<Awaited<ReturnType<typeof shownFights>>[number], "finding"> & {
 /** Those that are on come first, newest first. Several sources' views of one fight are listed as one. */
 export async function listFights(reader: Reader, query: FightQuery, now = Date.now()): Promise<Page<Fight>> {
   const after = keyAfter(query);
-  const byFight = new Map<string, View[]>();
-  for (const row of await shownFights(reader, query))
-    byFight.set(row.fight, [
-      ...(byFight.get(row.fight) ?? []),
-      { ...row, finding: JSON.parse(row.finding) as Finding },
-    ]);
+  const rows = await shownFights(reader, query);
+  const byFight = groupBy(
+    rows.map((row): View => ({ ...row, finding: JSON.parse(row.finding) as Finding })),
+    (view) => view.fight,
+  );
 
   const fights = [...byFight.values()].flatMap((all) => {
     const state = all.some((view) => view.state === "on") ? "on" : "over";

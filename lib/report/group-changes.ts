@@ -1,3 +1,4 @@
+import { groupBy } from "../manifest/group-by";
 import { describeRef, groupKindOf, type ObjectRef } from "../manifest/identity";
 import { countImpacts, gravityOf } from "./group-impacts";
 import { linesOf } from "./group-lines";
@@ -60,14 +61,7 @@ function likenessOf(member: Member): string | null {
 
 /** An item with a null key is on its own. */
 function partition<Item>(items: readonly Item[], keyOf: (item: Item) => string | null): Some<Item>[] {
-  const parts = new Map<string | Item, Some<Item>>();
-  for (const item of items) {
-    const key = keyOf(item) ?? item;
-    const part = parts.get(key);
-    if (part) part.push(item);
-    else parts.set(key, [item]);
-  }
-  return [...parts.values()];
+  return [...groupBy(items, (item) => keyOf(item) ?? item).values()];
 }
 
 function groupOf(row: Some<Twins>): Group {
