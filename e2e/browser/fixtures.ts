@@ -61,7 +61,7 @@ export const test = browserTest.extend({
   ],
 
   /** A namespace, and a source of the same name. */
-  app: async ({ cluster, driftgate: { api } }, use) => {
+  app: async ({ browser, cluster, driftgate: { api } }, use) => {
     const namespace = await cluster.namespace();
     const configMap = (name, data, rest = {}) => ({
       apiVersion: "v1",
@@ -84,6 +84,8 @@ export const test = browserTest.extend({
         `/reconciliations/${(await api.reconciliation({ ...where, name })).id}`,
       dataOf: async (name) => (await cluster.admin.get(configMap(name)))?.data,
     });
+    // An open page would hear of the deletion, ask for its source again, and log the 404 as a fault.
+    for (const page of browser.contexts().flatMap((context) => context.pages())) await page.close();
     await api.request("DELETE", `/sources/${namespace}`);
   },
 });
