@@ -23,7 +23,8 @@ export async function reconciliationFacets(
     .selectFrom("reconciliations")
     .select([...WITH_STATE, db.fn.countAll().as("count")])
     .where(matching("reconciliations", unfaceted(filter)))
-    .groupBy(WITH_STATE)
+    // In the order of its index, so that nothing is sorted.
+    .groupBy(["verified", ...WITH_STATE])
     .execute();
   return facetsOf(WITH_STATE, combinations, filter);
 }

@@ -123,10 +123,11 @@ async function createTables(db: Kysely<unknown>): Promise<void> {
       .createIndex("objects_by_facets")
       .on("objects")
       .columns(indexable([...FACETS, ...SEARCHED])),
+    // No query filters by `verified`. Were `cluster` first, SQLite would search a cluster's whole past for what is open.
     schema
       .createIndex("reconciliations_by_facets")
       .on("reconciliations")
-      .columns(indexable([...FACETS, "state", ...SEARCHED])),
+      .columns(indexable(["verified", ...FACETS, "state", ...SEARCHED])),
     schema.createIndex("revision_members_by_member").on("revision_members").column("reconciliation_id"),
     schema.createIndex("revisions_by_source").on("revisions").columns(["source", "id"]),
     ...["reconciliation_id", "object_id", "source", "type"].map((column) =>
