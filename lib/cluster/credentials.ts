@@ -1,11 +1,19 @@
+import { hash } from "node:crypto";
 import { readFile } from "node:fs/promises";
 import type { OutgoingHttpHeaders } from "node:http";
 import type { RequestOptions } from "node:https";
-import { createSecureContext } from "node:tls";
+import { createSecureContext, type SecureContext } from "node:tls";
 import { KubeConfig, type User } from "@kubernetes/client-node";
 import type { Access } from "./kubeconfig";
 
-export type Credential = Omit<RequestOptions, "headers"> & { headers: OutgoingHttpHeaders };
+type Options = Omit<RequestOptions, "headers"> & { headers: OutgoingHttpHeaders };
+
+export interface Credential extends Pick<Options, "headers" | "agent"> {
+  /** For each request. */
+  options: Pick<Options, "auth" | "servername" | "rejectUnauthorized" | "sessionIdContext"> & {
+    secureContext: SecureContext;
+  };
+}
 
 /** Token and certificate files rotate, so they are read again this often. */
 const REUSE_MS = 60_000;
@@ -50,7 +58,7 @@ export class Credentials {
   private async fetch(): Promise<Credential> {
     const { user } = this.access;
     const { tokenFile, impersonation } = user;
-    const credential: Credential = { headers: { ...impersonation }, timeout: SPARE_CONNECTION_MS };
+    const credential: Options = { headers: { ...impersonation }, timeout: SPARE_CONNECTION_MS };
     try {
       await new Promise((resolve, reject) => {
         AbortSignal.timeout(PLUGIN_TIMEOUT_MS).addEventListener("abort", reject);
@@ -71,9 +79,23 @@ export class Credentials {
     if (credential.agent) Object.assign(credential.agent, { keepAlive: true });
     const { Authorization } = credential.headers;
     if (typeof Authorization === "string") credential.headers.Authorization = Authorization.trim();
-    // Each connection would otherwise parse the certificates again.
-    return Object.assign(credential, { secureContext: createSecureContext(credential) });
+    return { headers: credential.headers, agent: credential.agent, options: requestOptionsOf(credential) };
   }
+}
+
+/**
+ * Given the certificates themselves, Node would parse them for each connection, and copy them into a pool's name twice
+ * for each request. Their hash is part of that name too, so a new certificate still gets new connections.
+ */
+function requestOptionsOf(options: Options): Credential["options"] {
+  const { auth, servername, rejectUnauthorized, ca, cert, key } = options;
+  return {
+    secureContext: createSecureContext(options),
+    sessionIdContext: hash("sha256", JSON.stringify([ca, cert, key]), "base64").slice(0, 32),
+    ...(auth && { auth }),
+    ...(servername && { servername }),
+    ...(rejectUnauthorized === false && { rejectUnauthorized }),
+  };
 }
 
 /** Plain HTTP, as `kubectl proxy` serves, gets no credentials unless the cluster is marked insecure. */

@@ -47,7 +47,8 @@ export class Transport {
   problem: string | null = null;
 
   private readonly url: URL;
-  private readonly address: Pick<http.RequestOptions, "protocol" | "hostname" | "port">;
+  private readonly address: http.RequestOptions;
+  private readonly prefix: string;
   private readonly protocol: typeof http | typeof https;
   private readonly agent: http.Agent;
   private readonly credentials: Credentials;
@@ -64,8 +65,8 @@ export class Transport {
     private readonly onProblemChange: () => void,
   ) {
     this.url = new URL(access.server.server);
-    const { protocol, hostname, port } = urlToHttpOptions(this.url);
-    this.address = { protocol, hostname, port };
+    this.address = urlToHttpOptions(this.url);
+    this.prefix = this.url.pathname.replace(/\/$/, "");
     this.protocol = this.url.protocol === "https:" ? https : http;
     this.agent = new this.protocol.Agent({ keepAlive: true, timeout: SPARE_CONNECTION_MS });
     this.credentials = new Credentials(access);
@@ -169,15 +170,16 @@ export class Transport {
       signal.throwIfAborted();
       let response: IncomingMessage | undefined;
       const outgoing = this.protocol.request({
-        ...credential,
-        ...this.address,
+        hostname: this.address.hostname,
+        port: this.address.port,
         method,
-        path: this.url.pathname.replace(/\/$/, "") + request.path,
-        headers: { ...credential.headers, ...content, Accept: accept, "User-Agent": "driftgate" },
+        path: this.prefix + request.path,
+        headers: { Accept: accept, "User-Agent": "driftgate", ...content, ...credential.headers },
         agent: this.access.server.proxyUrl ? credential.agent : this.agent,
         timeout: idleMs,
         // The API server sends up to 256 KiB of warnings.
         maxHeaderSize: 512 * 1024,
+        ...credential.options,
       });
       const end = (reason: Error): void => void (response ?? outgoing).destroy(reason);
       const abort = (): void => end(new Error("cancelled"));
