@@ -3,7 +3,8 @@ import type { KubeObject } from "../manifest/identity";
 import type { Write } from "../plan/plan";
 import { isClearToResend, isClearToWrite } from "../review/enforce";
 import { covers } from "../review/follow-plan";
-import { findOpen, type OpenReconciliation } from "../store/plans";
+import { findEachOpen, type OpenReconciliation } from "../store/plans";
+import { intentOf } from "../store/writes";
 import { substanceHash, targetOf, type Assessment } from "./assess";
 import { reasonOf, waiting, type Attempt, type Intent, type Outcome } from "./attempt";
 import type { Context } from "./context";
@@ -15,7 +16,7 @@ import { uidOf } from "./situation";
 
 /** Takes an approved or applying reconciliation as far as it can go now. Every real write starts here. */
 export async function advance(attempt: Attempt): Promise<Outcome> {
-  const open = await findOpen(attempt.context.store, attempt.due.objectId);
+  const open = await attempt.context.store.readTogether(findEachOpen, attempt.due.objectId);
   if (open?.id !== attempt.due.id) return { kind: "over" };
   if (open.state === "applying") return resume(attempt, open);
   return open.state === "approved" ? writeApproved(attempt) : { kind: "over" };
@@ -28,7 +29,7 @@ async function writeApproved(attempt: Attempt): Promise<Outcome> {
 
   // Storing the fresh plan supersedes or resolves the reconciliation if the approval no longer holds.
   const fresh = await attempt.planAfresh(entry);
-  const open = await findOpen(context.store, due.objectId);
+  const open = await context.store.readTogether(findEachOpen, due.objectId);
   if (open?.id !== due.id || open.state !== "approved") return { kind: "over" };
 
   const { wanted, situation, plan, doubt } = fresh;
@@ -51,7 +52,8 @@ async function writeApproved(attempt: Attempt): Promise<Outcome> {
  * So the intent is kept while the write is checked and sent again, and the guards let only one of the two through.
  */
 async function resume(attempt: Attempt, open: OpenReconciliation): Promise<Outcome> {
-  const intent = open.intent as Intent;
+  const intent = (await intentOf(attempt.context.store, open.id)) as Intent | null;
+  if (!intent) return { kind: "again" };
   const outcome = (await settle(attempt, intent)) ?? (await resend(attempt, open)) ?? (await settle(attempt, intent));
   return outcome ?? attempt.unwritten();
 }

@@ -66,9 +66,14 @@ export async function reconsider(transaction: Transaction, ids: readonly string[
 
 /** The writer's last question. If the answer is no, the reconciliation is pending or frozen, and so no longer due. */
 export async function isClearToWrite(store: Store, id: string, fresh: Plan): Promise<boolean> {
-  if ((await storedPolicies(store)).length === 0) return true;
+  if (!(await store.readTogether(hasPolicies, id))) return true;
   const standing = (await store.batched((transaction) => enforce(transaction, [id], { fresh }))).get(id);
   return standing?.state === "approved" && !standing.approval?.frozen;
+}
+
+async function hasPolicies(reader: Reader, askers: readonly string[]): Promise<boolean[]> {
+  const policies = await storedPolicies(reader);
+  return askers.map(() => policies.length > 0);
 }
 
 /** The same question about a write that is under way. It moves nothing, whatever the answer. */

@@ -30,6 +30,12 @@ export async function dueWrites({ db }: Reader, cluster: string): Promise<DueWri
   }));
 }
 
+/** What `storeIntents` kept for a reconciliation. Null unless it is applying. */
+export async function intentOf({ db, vault }: Reader, id: string): Promise<unknown> {
+  const row = await db.selectFrom("reconciliations").select("sealed_intent").where("id", "=", id).executeTakeFirst();
+  return row?.sealed_intent ? vault.unseal(row.sealed_intent) : null;
+}
+
 export async function sayWaiting({ db, changed }: Transaction, id: string, message: string): Promise<void> {
   const { numUpdatedRows } = await db
     .updateTable("reconciliations")
