@@ -1,5 +1,5 @@
 import type { KubeObject } from "../manifest/identity";
-import { equal, get, isObject, objectOf, type Json, type JsonObject } from "../manifest/json";
+import { equal, get, isObject, objectOf, own, type Json, type JsonObject } from "../manifest/json";
 import { parseJson } from "../manifest/json-text";
 import { BOOKKEEPING_ANNOTATIONS } from "../plan/bookkeeping";
 import { fieldsPath, printPath, type FieldPath, type Step } from "../plan/field-path";
@@ -37,9 +37,10 @@ interface Side {
 
 /** Whether two versions are the same, but for the top-level fields in `apartFrom` and what the server counts up. */
 export function areAlike(before: KubeObject, after: KubeObject, apartFrom: readonly string[] = []): boolean {
-  const same = (a: JsonObject, b: JsonObject, skipped: readonly string[]): boolean =>
-    [...new Set([...Object.keys(a), ...Object.keys(b)])].every((key) => skipped.includes(key) || equal(a[key], b[key]));
-  return same(before, after, ["metadata", ...apartFrom]) && same(before.metadata, after.metadata, SERVER_FIELDS);
+  return (
+    differingFields(before, after, ["metadata", ...apartFrom]).length === 0 &&
+    differingFields(before.metadata, after.metadata, SERVER_FIELDS).length === 0
+  );
 }
 
 /** Needs no schema, since `managedFields` say which lists have keys. */
@@ -48,7 +49,7 @@ export function movesBetween(before: KubeObject, after: KubeObject): Generator<M
 }
 
 function* walk(path: FieldPath, before: Side, after: Side): Generator<Move> {
-  if (equal(before.value, after.value) || (path.length <= 3 && TAKING_TURNS.has(printPath(path)))) return;
+  if (path.length <= 3 && TAKING_TURNS.has(printPath(path))) return;
   const itemCameOrWent = !("field" in (path.at(-1) ?? { field: "" })) && (!before.value || !after.value);
   const children = itemCameOrWent ? null : childrenOf(before, after);
   if (!children) {
@@ -63,10 +64,8 @@ function* walk(path: FieldPath, before: Side, after: Side): Generator<Move> {
     value,
     claims: value === undefined ? [] : claimsBelow(claims, step, isAtomic),
   });
-  for (const { step, from, to } of children) {
-    if (equal(from, to)) continue;
+  for (const { step, from, to } of children)
     yield* walk([...path, step], below(before, step, from), below(after, step, to));
-  }
 }
 
 function isOwnedWhole({ fields }: Claim): boolean {
@@ -78,15 +77,14 @@ function latestOf(claims: readonly Claim[]): string | null {
   return writers[0]?.manager ?? null;
 }
 
-/** Null for what is one value: a scalar, or a list without keys. */
+/** Those that differ. Null for what is one value: a scalar, or a list without keys. */
 function childrenOf(before: Side, after: Side): { step: Step; from?: Json; to?: Json }[] | null {
   const values = [before.value, after.value];
   if (values.every((value) => value === undefined || isObject(value))) {
-    const fields = new Set(values.flatMap((value) => Object.keys(value ?? {})));
-    return [...fields].map((field) => ({
+    return differingFields((before.value ?? {}) as JsonObject, (after.value ?? {}) as JsonObject).map((field) => ({
       step: { field },
-      from: get(before.value, field),
-      to: get(after.value, field),
+      from: own(before.value, field),
+      to: own(after.value, field),
     }));
   }
   const stepOf = identityIn([...before.claims, ...after.claims]);
@@ -100,7 +98,12 @@ function childrenOf(before: Side, after: Side): { step: Step; from?: Json; to?: 
       pairs.set(name, { ...pairs.get(name), step, [side]: item });
     }
   }
-  return [...pairs.values()];
+  return [...pairs.values()].filter((pair) => !equal(pair.from, pair.to));
+}
+
+function differingFields(before: JsonObject, after: JsonObject, skipped: readonly string[] = []): string[] {
+  const fields = Object.keys(before).concat(Object.keys(after).filter((field) => !Object.hasOwn(before, field)));
+  return fields.filter((field) => !skipped.includes(field) && !equal(own(before, field), own(after, field)));
 }
 
 function identityIn(claims: readonly Claim[]): ((item: Json) => Step) | null {

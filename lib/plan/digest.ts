@@ -1,4 +1,4 @@
-import { createHmac } from "node:crypto";
+import { createHmac, type KeyObject } from "node:crypto";
 import type { Terms } from "./plan";
 
 /** Keyed hashes of a plan's terms. Without the key they say nothing about a Secret's values. */
@@ -9,7 +9,7 @@ export interface Digest {
   writes: string[];
 }
 
-export function digestOf(terms: Terms, key: Uint8Array | string): Digest {
+export function digestOf(terms: Terms, key: KeyObject | string): Digest {
   const hash = (text: string): string => createHmac("sha256", key).update(text).digest("hex");
   const subject = hash(terms.subject);
   const writes = terms.writes.map(hash).sort();

@@ -26,7 +26,6 @@ export function auditRow({ type, by, comment, message }: AuditRecord, subject: S
   const actor = by === undefined ? null : nameOf(by);
   const { person = null, via } = typeof by === "object" ? by : {};
   return {
-    ...subject,
     id: nextId(),
     type,
     actor,
@@ -36,6 +35,7 @@ export function auditRow({ type, by, comment, message }: AuditRecord, subject: S
     message: message ?? null,
     created_at: new Date().toISOString(),
     search: [address, actor, subject.summary, comment, message].join("\n").toLowerCase(),
+    ...subject,
   };
 }
 

@@ -1,4 +1,12 @@
-import { createCipheriv, createDecipheriv, createHmac, hkdfSync, randomBytes } from "node:crypto";
+import {
+  createCipheriv,
+  createDecipheriv,
+  createHmac,
+  createSecretKey,
+  hkdfSync,
+  randomBytes,
+  type KeyObject,
+} from "node:crypto";
 import { parseJson, printJson } from "../manifest/json-text";
 
 const CIPHER = "aes-256-gcm";
@@ -9,13 +17,14 @@ const TAG_BYTES = 16;
 /** Encrypts and hashes whatever may hold a Secret value, so that the database alone reveals none and confirms no guess. */
 export class Vault {
   /** For `digestOf`. */
-  readonly digestKey: Buffer;
-  readonly #sealingKey: Buffer;
-  readonly #hashingKey: Buffer;
+  readonly digestKey: KeyObject;
+  readonly #sealingKey: KeyObject;
+  readonly #hashingKey: KeyObject;
   #unusedRandom = Buffer.alloc(0);
 
   constructor(secretKey: string) {
-    const derive = (purpose: string): Buffer => Buffer.from(hkdfSync("sha256", secretKey, "driftgate", purpose, 32));
+    const derive = (purpose: string): KeyObject =>
+      createSecretKey(Buffer.from(hkdfSync("sha256", secretKey, "driftgate", purpose, 32)));
     this.digestKey = derive("digest");
     this.#sealingKey = derive("seal");
     this.#hashingKey = derive("hash");
