@@ -3,6 +3,8 @@ import { MIB, type Operation } from "./operations";
 
 /** The bodies that are arriving for one operation may hold this much together, or twice its limit if that is more. */
 const LEAST_ROOM = 64 * MIB;
+/** A buffer takes memory only as it is filled, so it can grow by this much at a time, and is seldom copied. */
+const GROWTH = 16;
 
 /** By operation, so that strangers who stall calls of a webhook leave room for a decision. */
 const arriving = new WeakMap<Operation, { bytes: number }>();
@@ -14,11 +16,11 @@ export async function readBytes(operation: Operation, { headers, body }: Request
   const all = arriving.get(operation) ?? { bytes: 0 };
   arriving.set(operation, all);
 
-  let chunks: Uint8Array[] | null = [];
+  let buffer: Buffer | null = Buffer.alloc(0);
   let length = 0;
   function letGo(): void {
-    if (chunks) all.bytes -= length;
-    chunks = null;
+    if (buffer) all.bytes -= length;
+    buffer = null;
   }
 
   return new Promise((resolve, reject) => {
@@ -29,23 +31,33 @@ export async function readBytes(operation: Operation, { headers, body }: Request
     // After a refusal, the rest is read and dropped. Many clients look at the answer only once they have sent everything.
     const sink = new WritableStream<Uint8Array>({
       write(chunk) {
-        if (!chunks) return;
-        chunks.push(chunk);
+        if (!buffer) return;
+        const at = length;
         length += chunk.length;
         all.bytes += chunk.length;
         if (length > limit) refuse(tooLarge(limit));
         else if (all.bytes > Math.max(LEAST_ROOM, 2 * limit))
           refuse(new ApiError("unavailable", "Too many uploads are under way. Try again.", { retryAfterSeconds: 5 }));
+        else {
+          if (length > buffer.length) buffer = grown(buffer.subarray(0, at), Math.min(GROWTH * length, limit));
+          buffer.set(chunk, at);
+        }
       },
     });
     (body?.pipeTo(sink) ?? Promise.resolve()).then(
       () => {
-        if (chunks) resolve(Buffer.concat(chunks));
+        if (buffer) resolve(buffer.subarray(0, length));
         letGo();
       },
       () => refuse(new ApiError("invalid-request", "The body was cut off.")),
     );
   });
+}
+
+function grown(filled: Buffer, size: number): Buffer {
+  const buffer = Buffer.alloc(size);
+  buffer.set(filled);
+  return buffer;
 }
 
 function tooLarge(limit: number): ApiError {

@@ -32,7 +32,7 @@ export async function manifestsIn(body: Uint8Array): Promise<Manifest[]> {
 }
 
 function withOrigins(manifests: Manifest[], text: string): Manifest[] {
-  const at = text.lastIndexOf(ORIGINS);
+  const at = text.indexOf(ORIGINS);
   if (at < 0) return manifests;
   let origins: Origin[];
   try {

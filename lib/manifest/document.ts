@@ -22,6 +22,8 @@ export interface Section extends Passage {
   number: number;
 }
 
+type Cut = Omit<Section, "line"> & { start: number };
+
 const SEPARATOR = /(?<![^\n\r])\uFEFF?---(?![^ \t\r\n])/g;
 const CONTENT = /(?<![^\n\r])(?:---|(?!---|%))[ \t\uFEFF]*[^\s#]/;
 const BYTE_ORDER_MARK = /^\uFEFF?(---[^\n]*\n)?\uFEFF?/;
@@ -38,10 +40,13 @@ export function countLines(text: string): number {
   return count;
 }
 
-/** Cuts a stream at each `---` without parsing it, and leaves out sections that hold only comments. */
-export function sectionsOf(text: string, file: string | undefined): Section[] {
-  const sections: Section[] = [];
-  let [start, line, number, objects] = [0, 1, 0, 0];
+/**
+ * Cuts a stream at each `---` without parsing it, and leaves out sections that hold only comments. Too many are refused
+ * at once, whereas a section's line is counted only when it is reached.
+ */
+export function sectionsOf(text: string, file: string | undefined): Iterable<Section> {
+  const cuts: Cut[] = [];
+  let [start, number, objects] = [0, 0, 0];
 
   function cutAt(end: number): void {
     const slice = text.slice(start, end);
@@ -50,15 +55,24 @@ export function sectionsOf(text: string, file: string | undefined): Section[] {
     const isFilled = hasContent(section);
     if (isFilled || section.startsWith("---")) number += 1;
     if (isFilled) {
-      sections.push({ text: section, line, number });
+      cuts.push({ text: section, start, number });
       objects += Math.max(1, leastObjectsIn(section, MAX_OBJECTS));
     }
     if (objects > MAX_OBJECTS) throw new ManifestError(TOO_MANY, file);
     if (number > MAX_DOCUMENTS) throw new ManifestError(TOO_MANY_DOCUMENTS, file);
-    if (end < text.length) [start, line] = [end, line + countLines(section)];
+    start = end;
   }
 
   for (const separator of text.matchAll(SEPARATOR)) cutAt(separator.index);
   cutAt(text.length);
-  return sections;
+  return withLines(cuts, text);
+}
+
+function* withLines(cuts: Cut[], whole: string): Generator<Section> {
+  let [reached, line] = [0, 1];
+  for (const { text, start, number } of cuts) {
+    line += countLines(whole.slice(reached, start));
+    reached = start;
+    yield { text, line, number };
+  }
 }

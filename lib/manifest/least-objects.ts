@@ -8,7 +8,7 @@ const FIRST_ITEM = /(?:^(?:---[^\n]*\n)?|(?:^|\n)items:[ \t\r]*(?:#.*\r?)?\n)(?:
  * tools print, and is there to refuse too many before they fill memory. The parsers count whatever it misses.
  */
 export function leastObjectsIn(section: string, most: number): number {
-  if (/^(?:---)?\s*\{/.test(section)) return occurrences(section, "}\n{", most) + 1;
+  if (/^(?:---)?\s*\{/.test(section)) return jsonLinesIn(section, most);
   return blockItemsIn(section, most + 1).length;
 }
 
@@ -31,8 +31,9 @@ export function blockItemsIn(section: string, most: number): number[] {
   return starts;
 }
 
-function occurrences(text: string, part: string, most: number): number {
-  let count = 0;
-  for (let at = text.indexOf(part); at >= 0 && count < most; at = text.indexOf(part, at + 1)) count++;
+function jsonLinesIn(text: string, most: number): number {
+  let count = 1;
+  for (let at = text.indexOf("\n{"); at >= 0 && count <= most; at = text.indexOf("\n{", at + 1))
+    if (text[at - 1] === "}") count++;
   return count;
 }

@@ -1,38 +1,47 @@
 import { MAX_OBJECT_LENGTH } from "./limits";
-import { outlineOf } from "./outline";
+import { endOf, outlineOf } from "./outline";
 
 /** What stands between a line's indent and its value: dashes, a key, an anchor and a tag. */
 const LEAD = /(?:-[ \t]+){0,100}(?:[^\n[{]{1,1000}?:[ \t]+)?(?:[&!]\S{0,1000}[ \t]+){0,2}/y;
+/** Up to the first character that could begin a text or a bracket. */
+const PLAIN = /[^|>"'[{]*/y;
 
 /**
  * About how many values a text holds, up to `most`: one for each line that is not inside a text, and what its brackets
  * hold. It is there to refuse too many before they fill memory, and errs low. The parsers count whatever it misses.
  */
 export function leastValuesIn(text: string, most: number): number {
-  let [values, lastValue] = [0, 0];
+  let [values, lastValue, plainEnd] = [0, 0, 0];
   /** Lines that are indented further than this go on with a text. */
   let textIndent = Infinity;
-  for (let at = 0; at < text.length && values <= most; at = text.indexOf("\n", at) + 1 || text.length) {
+  for (let at = 0, next; at < text.length && values <= most; at = next) {
     const start = at;
+    next = lineAfter(text, at);
     while (text[at] === " ") at++;
     const indent = at - start;
     // What is too long for an object is refused as such.
     if (at - lastValue > MAX_OBJECT_LENGTH) break;
     if (indent > textIndent || isBlank(text[at])) continue;
     lastValue = at;
-    LEAD.lastIndex = at;
-    if (LEAD.test(text)) at = LEAD.lastIndex;
-    const first = text[at];
-    textIndent = first === "|" || first === ">" || first === '"' || first === "'" ? indent : Infinity;
     values += 1;
+    textIndent = Infinity;
+    if (plainEnd < at) plainEnd = endOf(PLAIN, text, at);
+    if (plainEnd >= next) continue;
+    at = endOf(LEAD, text, at);
+    const first = text[at];
+    if (first === "|" || first === ">" || first === '"' || first === "'") textIndent = indent;
     if (first !== "{" && first !== "[") continue;
     const outline = outlineOf(text.slice(at, at + MAX_OBJECT_LENGTH), 0);
     // A longer list is outlined before it is parsed, and an open bracket is the parser's to report.
     if (outline.kind !== "closed") break;
     values += outline.values;
-    at += outline.end;
+    next = lineAfter(text, at + outline.end);
   }
   return values;
+}
+
+function lineAfter(text: string, at: number): number {
+  return text.indexOf("\n", at) + 1 || text.length;
 }
 
 function isBlank(first: string | undefined): boolean {

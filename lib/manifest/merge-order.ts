@@ -1,5 +1,5 @@
 import type { State } from "js-yaml";
-import { isObject, put, type Json } from "./json";
+import { isObject, put, type Json, type JsonObject } from "./json";
 
 interface Child {
   value: Json;
@@ -22,11 +22,7 @@ export function mergeInOrder(): (event: "open" | "close", state: State) => void 
     }
     const value = state.result as Json;
     const children = open.pop() ?? [];
-    if (isObject(value) && children.some(({ role }) => role === "merge")) {
-      for (const [key, item] of children.flatMap((child, at) => entriesOf(child, children[at + 1]?.value ?? null))) {
-        put(value, key, item);
-      }
-    }
+    if (isObject(value)) reorder(value, children);
     COLON.lastIndex = state.position;
     const isMerge = "tag" in state && state.tag === "tag:yaml.org,2002:merge";
     const keyRole = isMerge ? "merge" : "key";
@@ -34,12 +30,23 @@ export function mergeInOrder(): (event: "open" | "close", state: State) => void 
   };
 }
 
-function entriesOf({ role, value: key }: Child, next: Json): [string, Json][] {
-  if (role === "key" && typeof key !== "object") return [[String(key), next]];
-  if (role !== "merge") return [];
+function reorder(mapping: JsonObject, children: Child[]): void {
+  const lastMerge = children.findLastIndex(({ role }) => role === "merge");
+  if (lastMerge < 1) return;
+  const above = new Set<string>();
+  children.forEach((child, at) => {
+    for (const source of sourcesOf(child, children[at + 1]?.value ?? null)) {
+      // What the last `<<` alone brings is in place already.
+      for (const key of at === lastMerge ? above : Object.keys(source)) {
+        if (Object.hasOwn(source, key)) put(mapping, key, source[key]);
+        above.add(key);
+      }
+    }
+  });
+}
+
+function sourcesOf({ role, value: key }: Child, next: Json): JsonObject[] {
+  if (role === "key" && typeof key !== "object") return [{ [String(key)]: next }];
   // Within one `<<: [a, b]` the first source wins.
-  return (Array.isArray(next) ? next : [next])
-    .filter(isObject)
-    .reverse()
-    .flatMap((source) => Object.entries(source));
+  return role === "merge" ? (Array.isArray(next) ? next : [next]).filter(isObject).reverse() : [];
 }

@@ -7,8 +7,10 @@ export type Outline =
   | { kind: "open" }
   | { kind: "refused"; problem: string; at: number };
 
-/** By a character's low byte, to pass quickly over indents and plain text. */
-const MATTERS = Uint8Array.from({ length: 256 }, (_, code) => Number('"{}[],i'.includes(String.fromCharCode(code))));
+const [QUOTE, COMMA, OPEN_MAP, CLOSE_MAP, OPEN_LIST, CLOSE_LIST, LETTER_I] = new TextEncoder().encode('",{}[]i');
+/** A regular expression passes over plain text several times as fast as a loop, but takes longer to start. */
+const LONG_RUN = 16;
+const PLAIN = /[^"{}[\],]*/y;
 
 /**
  * Where the JSON or flow-style value at `start` ends, and where its items begin, by matching brackets outside strings.
@@ -23,34 +25,45 @@ export function outlineOf(text: string, start: number): Outline {
   // A list or map is counted where it closes, and any other value at the comma after it.
   let isCounted = false;
 
-  for (let at = start; at < text.length; at++) {
-    if (!MATTERS[text.charCodeAt(at) & 0xff]) continue;
+  for (let at = start, run = 0; at < text.length; at++) {
+    const code = text.charCodeAt(at);
+    const opens = code === OPEN_MAP || code === OPEN_LIST;
+    const closes = code === CLOSE_MAP || code === CLOSE_LIST;
+    if (!opens && !closes && code !== COMMA && code !== QUOTE) {
+      if (depth === 1) inItems ||= code === LETTER_I && text.startsWith("items:", at);
+      else if (++run === LONG_RUN) at = endOf(PLAIN, text, at) - 1;
+      continue;
+    }
+    run = 0;
     if (at - item.at > MAX_OBJECT_LENGTH || values - item.valuesBefore > MAX_OBJECT_VALUES)
       return { kind: "refused", problem: OBJECT_TOO_LARGE, at: item.at };
     if (values > MAX_VALUES) return { kind: "refused", problem: TOO_MANY_VALUES, at: start };
 
-    const character = text[at];
-    if (character === '"') {
+    if (code === QUOTE) {
       if (!isArray && depth === 1) inItems = text.startsWith('"items"', at);
       at = endOfString(text, at);
-    } else if (character === "{" || character === "[") {
+    } else if (opens) {
       if (inItems && depth === (isArray ? 1 : 2)) {
         if (items.push(at) > MAX_OBJECTS) return { kind: "refused", problem: TOO_MANY, at: start };
         item = { at, valuesBefore: values };
       }
       if (++depth > MAX_DEPTH) return { kind: "refused", problem: TOO_DEEP, at };
-    } else if (character === "}" || character === "]") {
+    } else if (closes) {
       if (--depth === 0) return { kind: "closed", end: at + 1, items, values };
       values++;
       isCounted = true;
-    } else if (character === ",") {
+    } else {
       if (!isCounted) values++;
       isCounted = false;
-    } else if (character === "i" && depth === 1) {
-      inItems ||= text.startsWith("items:", at);
     }
   }
   return { kind: "open" };
+}
+
+/** How far a sticky pattern reaches from `start`. */
+export function endOf(pattern: RegExp, text: string, start: number): number {
+  pattern.lastIndex = start;
+  return pattern.test(text) ? pattern.lastIndex : start;
 }
 
 /** Where the string that opens at `start` closes, or else the end of the text. */
