@@ -1,6 +1,7 @@
 import type { KubeObject, ObjectRef } from "../manifest/identity";
 import { equal } from "../manifest/json";
 import type { Read, ReadListener } from "./cluster";
+import { shareFields } from "./shared-fields";
 import type { StaleParts } from "./staleness";
 import { isLater } from "./versions";
 
@@ -66,6 +67,7 @@ export class TrackedObject {
     if (order === "newer") {
       // An unchanged object stays the same value, so that callers who hold it do not hold a second copy.
       const { object } = this.known && equal(sighting.object, this.known.object) ? this.known : sighting;
+      if (object && object === sighting.object) shareFields(object);
       this.known = { object, version: sighting.version, receivedAt: tick() };
     }
     if (sighting.askedAt !== undefined) {
