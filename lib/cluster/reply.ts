@@ -48,14 +48,15 @@ export async function replyOf(response: IncomingMessage, token: string | undefin
   const code = response.statusCode ?? 0;
   const chunks: Buffer[] = [];
   await finished(response.on("data", (chunk: Buffer) => chunks.push(chunk)));
-  const text = Buffer.concat(chunks).toString();
+  const textOf = (): string => Buffer.concat(chunks).toString();
   if (code >= 200 && code < 300) {
-    const body = text.length < LONG_BODY ? parseObject(text) : await inOwnSlice(() => parseObject(text));
+    const isLong = chunks.reduce((length, chunk) => length + chunk.length, 0) >= LONG_BODY;
+    const body = isLong ? await inOwnSlice(() => parseObject(textOf())) : parseObject(textOf());
     return body
       ? { kind: "success", body, warnings: warningsOf(response) }
       : failure("The API server's answer is not JSON.");
   }
-  const status = parseObject(token ? text.replaceAll(token, "[token]") : text);
+  const status = parseObject(token ? textOf().replaceAll(token, "[token]") : textOf());
   const failed =
     status && get(status, "kind") === "Status"
       ? failureOfStatus(status)

@@ -11,7 +11,7 @@ export interface PlanToStore extends PlanRecord {
 }
 
 const PLANS_A_STEP = 100;
-const REVIEWS_A_TURN = 10;
+const REVIEWS_A_TURN = 4;
 
 /** Stores plans, and moves their reconciliations with them. Gives the id of the one that each opened, if any. */
 export async function storePlans(transaction: Transaction, plans: PlanToStore[]): Promise<(string | null)[]> {
