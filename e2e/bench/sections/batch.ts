@@ -7,7 +7,7 @@ import { fleetOf, yamlOf } from "../fleet";
 import { relayed } from "../relay";
 
 const CHANGES = setting("CHANGES", 1000);
-const ROUNDS = setting("ROUNDS", 3);
+const ROUNDS = setting("ROUNDS", 7);
 const LATENCY_MS = 2;
 
 /** The tools take turns to move one fleet to its next version, so each writes the same field of the same objects. */
