@@ -177,7 +177,7 @@ describe("a server under load", () => {
     expect(connection.problem()).toContain("429");
   });
 
-  test("has at most sixteen requests waiting, watches that are opening included", async () => {
+  test("has at most 32 requests waiting, watches that are opening included", async () => {
     const { namespace, proxy, connection } = await setUp();
     let [waiting, most] = [0, 0];
     proxy.setFault(async ({ url }) => {
@@ -191,6 +191,6 @@ describe("a server under load", () => {
     for (const kind of kinds) for (const ref of refs.slice(0, 4)) connection.track({ ...ref, kind }, ignore);
     await Promise.all(refs.map((ref) => connection.read(ref)));
     await until("the watches", () => connection.watches().open === 24);
-    expect(most).toBe(16);
+    expect(most).toBe(32);
   });
 });

@@ -21,8 +21,8 @@ const readMany = (connection, count) => Promise.all(Array.from({ length: count }
 test("a burst of requests shares a few connections", async () => {
   const proxy = await faultyProxy(cluster.kubeconfig);
   expect(await readMany(connect(proxy.kubeconfigFor()), 200)).toEqual(Array(200).fill({ kind: "missing" }));
-  // Sixteen in flight, and the watch on CRDs.
-  expect(proxy.connections()).toBeLessThanOrEqual(17);
+  // 32 in flight, and the watch on CRDs.
+  expect(proxy.connections()).toBeLessThanOrEqual(33);
 });
 
 test("proxy-url is tunnelled through, with its password, over connections that are kept", async () => {
@@ -45,7 +45,7 @@ test("proxy-url is tunnelled through, with its password, over connections that a
   }
 
   expect(await readMany(through("me:hunter2"), 100)).toEqual(Array(100).fill({ kind: "missing" }));
-  expect(tunnels.length).toBeLessThanOrEqual(17);
+  expect(tunnels.length).toBeLessThanOrEqual(33);
   const { message } = await through("me:hunter3").read(ABSENT);
   expect(message).toContain("407");
   expect(message).not.toContain("hunter3");

@@ -34,7 +34,7 @@ type Read<Result> = (response: IncomingMessage, token: string | undefined) => Pr
 export class Silence extends Error {}
 
 /** A request that waits out a 429 keeps its place, so a server that throttles gets fewer requests, not other ones. */
-const IN_FLIGHT = 16;
+const IN_FLIGHT = 32;
 /** Longer than the 30 seconds that an admission webhook may take. */
 const IDLE_MS = 40_000;
 /** A request this slow has the server probed, so that pages learn of one that hangs long before `IDLE_MS`. */

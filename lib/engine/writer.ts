@@ -15,7 +15,7 @@ import { advance } from "./write";
 import { WriteEvents } from "./write-event";
 
 /** More than the requests in flight, so that the API server has work while some wait for a commit. */
-const CONCURRENT_WRITES = 96;
+const CONCURRENT_WRITES = 192;
 const TRIES_AT_ONCE = 3;
 const FIRST_RETRY_MS = 250;
 const ESTABLISH_PATIENCE_MS = 30_000;
