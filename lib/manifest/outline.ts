@@ -7,7 +7,15 @@ export type Outline =
   | { kind: "open" }
   | { kind: "refused"; problem: string; at: number };
 
-const [QUOTE, COMMA, OPEN_MAP, CLOSE_MAP, OPEN_LIST, CLOSE_LIST, LETTER_I] = new TextEncoder().encode('",{}[]i');
+const QUOTE = 1;
+const OPENING = 2;
+const CLOSING = 3;
+const COMMA = 4;
+/** By a character's code. */
+const ROLES = new Uint8Array(2 ** 16);
+for (const [characters, role] of Object.entries({ '"': QUOTE, "{[": OPENING, "}]": CLOSING, ",": COMMA }))
+  for (const character of characters) ROLES[character.charCodeAt(0)] = role;
+
 /** A regular expression passes over plain text several times as fast as a loop, but takes longer to start. */
 const LONG_RUN = 16;
 const PLAIN = /[^"{}[\],]*/y;
@@ -17,38 +25,41 @@ const PLAIN = /[^"{}[\],]*/y;
  * Parsed, brackets and commas take twenty times their size, so this is also where limits are first held.
  */
 export function outlineOf(text: string, start: number): Outline {
+  const { length } = text;
   const isArray = text[start] === "[";
+  const itemDepth = isArray ? 1 : 2;
   const items: number[] = [];
-  let [depth, values] = [0, 0];
-  let item = { at: start, valuesBefore: 0 };
+  let depth = 0;
+  let values = 0;
+  let itemAt = start;
+  let valuesBeforeItem = 0;
   let inItems = isArray;
   // A list or map is counted where it closes, and any other value at the comma after it.
   let isCounted = false;
 
-  for (let at = start, run = 0; at < text.length; at++) {
-    const code = text.charCodeAt(at);
-    const opens = code === OPEN_MAP || code === OPEN_LIST;
-    const closes = code === CLOSE_MAP || code === CLOSE_LIST;
-    if (!opens && !closes && code !== COMMA && code !== QUOTE) {
-      if (depth === 1) inItems ||= code === LETTER_I && text.startsWith("items:", at);
+  for (let at = start, run = 0; at < length; at++) {
+    const role = ROLES[text.charCodeAt(at)];
+    if (!role) {
+      if (depth === 1) inItems ||= text[at] === "i" && text.startsWith("items:", at);
       else if (++run === LONG_RUN) at = endOf(PLAIN, text, at) - 1;
       continue;
     }
     run = 0;
-    if (at - item.at > MAX_OBJECT_LENGTH || values - item.valuesBefore > MAX_OBJECT_VALUES)
-      return { kind: "refused", problem: OBJECT_TOO_LARGE, at: item.at };
+    if (at - itemAt > MAX_OBJECT_LENGTH || values - valuesBeforeItem > MAX_OBJECT_VALUES)
+      return { kind: "refused", problem: OBJECT_TOO_LARGE, at: itemAt };
     if (values > MAX_VALUES) return { kind: "refused", problem: TOO_MANY_VALUES, at: start };
 
-    if (code === QUOTE) {
+    if (role === QUOTE) {
       if (!isArray && depth === 1) inItems = text.startsWith('"items"', at);
       at = endOfString(text, at);
-    } else if (opens) {
-      if (inItems && depth === (isArray ? 1 : 2)) {
+    } else if (role === OPENING) {
+      if (depth === itemDepth && inItems) {
         if (items.push(at) > MAX_OBJECTS) return { kind: "refused", problem: TOO_MANY, at: start };
-        item = { at, valuesBefore: values };
+        itemAt = at;
+        valuesBeforeItem = values;
       }
       if (++depth > MAX_DEPTH) return { kind: "refused", problem: TOO_DEEP, at };
-    } else if (closes) {
+    } else if (role === CLOSING) {
       if (--depth === 0) return { kind: "closed", end: at + 1, items, values };
       values++;
       isCounted = true;
