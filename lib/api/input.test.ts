@@ -55,10 +55,18 @@ test("refuses a body as soon as it has counted past the limit", async () => {
   await expect(read("PUT /sources/{name}", { body })).rejects.toMatchObject({ problem: { status: 413 } });
 });
 
-test.each([[[0]], [[1, 15, 1, 300, 70_000, 2]], [[MIB - 1, 1]]])("joins chunks of %j bytes", async (sizes) => {
-  const chunks = sizes.map((size, index) => Buffer.alloc(size, index + 1));
-  const { body } = await read("PUT /sources/{name}/manifests", { body: ReadableStream.from(chunks) });
-  expect(Buffer.concat(chunks).equals(body)).toBe(true);
+test.each([[[0]], [[1, 15, 1, 300, 70_000, 2]], [[16 * MIB - 1, 1, 1, MIB]]])(
+  "joins chunks of %j bytes",
+  async (sizes) => {
+    const chunks = sizes.map((size, index) => Buffer.alloc(size, index + 1));
+    const { body } = await read("PUT /sources/{name}/manifests", { body: ReadableStream.from(chunks) });
+    expect(Buffer.concat(chunks).equals(body)).toBe(true);
+  },
+);
+
+test("a small body takes no more memory than it needs, whatever its limit", async () => {
+  const { body } = await read("PUT /sources/{name}/manifests", { body: Buffer.alloc(60_000) });
+  expect(body.buffer.byteLength).toBe(60_000);
 });
 
 test("never takes an upload that was cut off for a whole one", async () => {
