@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import { readFileSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
-import { createConnection } from "node:net";
+import { createConnection, createServer as createTcpServer } from "node:net";
 import { join } from "node:path";
 import { pipeline } from "node:stream";
 import { describe, expect, onTestFinished, test } from "vitest";
@@ -49,6 +49,36 @@ test("proxy-url is tunnelled through, with its password, over connections that a
   const { message } = await through("me:hunter3").read(ABSENT);
   expect(message).toContain("407");
   expect(message).not.toContain("hunter3");
+});
+
+test("a socks5 proxy-url carries only TLS, over connections that are kept", async () => {
+  const config = JSON.parse(readFileSync(cluster.kubeconfig, "utf8"));
+  const { port } = new URL(config.clusters[0].cluster.server);
+  const [tunnels, firstBytes] = [[], new Set()];
+  const proxy = createTcpServer(async (socket) => {
+    tunnels.push(socket.on("error", () => undefined));
+    // It takes the greeting with no login, and then the address.
+    for (const answer of [Buffer.from("0500", "hex"), Buffer.from("05000001000000000000", "hex")]) {
+      await once(socket, "data");
+      socket.write(answer);
+    }
+    socket.once("data", (data) => firstBytes.add(data[0]));
+    pipeline(socket, createConnection(Number(port), "127.0.0.1"), socket, () => undefined);
+  });
+  await once(proxy.listen(0, "127.0.0.1"), "listening");
+  const file = join((await faultyProxy(cluster.kubeconfig)).dir, "socks");
+  config.clusters[0].cluster["proxy-url"] = `socks5://127.0.0.1:${proxy.address().port}`;
+  writeFileSync(file, JSON.stringify(config));
+  onTestFinished(() => void (proxy.close(), tunnels.forEach((socket) => socket.destroy())));
+
+  expect(await readMany(connect(file), 100)).toEqual(Array(100).fill({ kind: "missing" }));
+  expect(tunnels.length).toBeLessThanOrEqual(33);
+  const TLS_HANDSHAKE = 0x16;
+  expect([...firstBytes]).toEqual([TLS_HANDSHAKE]);
+
+  config.clusters[0].cluster["tls-server-name"] = "other.example";
+  writeFileSync(file, JSON.stringify(config));
+  expect((await connect(file).read(ABSENT)).message).toMatch(/other\.example.* is not in the cert/);
 });
 
 test("a connection that may no longer write sends only dry runs, whoever it acts as", async () => {

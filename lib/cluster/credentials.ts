@@ -2,7 +2,8 @@ import { hash } from "node:crypto";
 import { readFile } from "node:fs/promises";
 import type { OutgoingHttpHeaders } from "node:http";
 import type { RequestOptions } from "node:https";
-import { createSecureContext, type SecureContext } from "node:tls";
+import { checkServerIdentity, createSecureContext, type SecureContext } from "node:tls";
+import { urlToHttpOptions } from "node:url";
 import { KubeConfig, type User } from "@kubernetes/client-node";
 import type { Access } from "./kubeconfig";
 
@@ -10,7 +11,7 @@ type Options = Omit<RequestOptions, "headers"> & { headers: OutgoingHttpHeaders 
 
 export interface Credential extends Pick<Options, "headers" | "agent"> {
   /** For each request. */
-  options: Pick<Options, "auth" | "servername" | "rejectUnauthorized" | "sessionIdContext"> & {
+  options: Pick<Options, "auth" | "servername" | "rejectUnauthorized" | "sessionIdContext" | "checkServerIdentity"> & {
     secureContext: SecureContext;
   };
 }
@@ -79,7 +80,7 @@ export class Credentials {
     if (credential.agent) Object.assign(credential.agent, { keepAlive: true });
     const { Authorization } = credential.headers;
     if (typeof Authorization === "string") credential.headers.Authorization = Authorization.trim();
-    return { headers: credential.headers, agent: credential.agent, options: requestOptionsOf(credential) };
+    return { headers: credential.headers, agent: credential.agent, options: requestOptionsOf(credential, this.access) };
   }
 }
 
@@ -87,14 +88,19 @@ export class Credentials {
  * Given the certificates themselves, Node would parse them for each connection, and copy them into a pool's name twice
  * for each request. Their hash is part of that name too, so a new certificate still gets new connections.
  */
-function requestOptionsOf(options: Options): Credential["options"] {
+function requestOptionsOf(options: Options, { server }: Access): Credential["options"] {
   const { auth, servername, rejectUnauthorized, ca, cert, key } = options;
+  const name = servername ?? urlToHttpOptions(new URL(server.server)).hostname ?? "";
   return {
     secureContext: createSecureContext(options),
     sessionIdContext: hash("sha256", JSON.stringify([ca, cert, key]), "base64").slice(0, 32),
     ...(auth && { auth }),
     ...(servername && { servername }),
     ...(rejectUnauthorized === false && { rejectUnauthorized }),
+    // The SOCKS agent leaves out a server's IP address, and Node would then look for "localhost" in its certificate.
+    ...(server.proxyUrl?.startsWith("socks") && {
+      checkServerIdentity: (_, certificate) => checkServerIdentity(name, certificate),
+    }),
   };
 }
 

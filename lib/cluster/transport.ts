@@ -170,6 +170,8 @@ export class Transport {
       signal.throwIfAborted();
       let response: IncomingMessage | undefined;
       const outgoing = this.protocol.request({
+        // A SOCKS agent would otherwise guess whether to use TLS.
+        protocol: this.address.protocol,
         hostname: this.address.hostname,
         port: this.address.port,
         method,
