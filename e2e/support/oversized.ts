@@ -51,6 +51,7 @@ export const OVERSIZED: Record<string, [route: string, body: () => string | Buff
   "An object with a text of 40 million lines": [PUSH, () => `${HEAD}a: |\n${" x\n".repeat(40e6)}`, /8 MiB/],
   "An item with a text of 20 million lines": [PUSH, () => `- a: |\n${"    x\n".repeat(20e6)}`, /8 MiB/],
   "An object with a JSON string of 120 MB": [PUSH, () => OBJECT.replace(PAD, "x".repeat(120e6)), /8 MiB/],
+  "A bracket before 8 million plain lines": [PUSH, () => `{\n${"kind: Service\n".repeat(8e6)}`, /8 MiB/],
   "An object of 40 million values, as JSON": [PUSH, () => `{"a":${listOf(40e6, "{}")}}`, /250,000 values/],
   "An object of 40 million values, as YAML": [PUSH, () => `${HEAD}a: ${listOf(40e6, "{}")}`, /250,000 values/],
   "An object of 2 million values, within 8 MiB": [PUSH, () => `${HEAD}a: ${listOf(2e6, "{}")}`, /250,000 values/],

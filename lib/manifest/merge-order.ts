@@ -35,6 +35,9 @@ function reorder(mapping: JsonObject, children: Child[]): void {
   if (lastMerge < 1) return;
   const above = new Set<string>();
   children.forEach((child, at) => {
+    // A key that has no value, as in `{a, b}`, looks like a value.
+    if (child.role === "value" && (child.value === null || typeof child.value !== "object"))
+      above.add(String(child.value));
     for (const source of sourcesOf(child, children[at + 1]?.value ?? null)) {
       // What the last `<<` alone brings is in place already.
       for (const key of at === lastMerge ? above : Object.keys(source)) {

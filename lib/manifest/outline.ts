@@ -39,7 +39,7 @@ export function outlineOf(text: string, start: number): Outline {
 
   for (let at = start, run = 0; at < length; at++) {
     const role = ROLES[text.charCodeAt(at)];
-    if (!role) {
+    if (!role && at - itemAt <= MAX_OBJECT_LENGTH) {
       if (depth === 1) inItems ||= text[at] === "i" && text.startsWith("items:", at);
       else if (++run === LONG_RUN) at = endOf(PLAIN, text, at) - 1;
       continue;

@@ -38,6 +38,7 @@ describe("values", () => {
     ["{<<: [{a: 1}, {a: 2, b: 2}]}", { a: 1, b: 2 }],
     ["{a: 1, <<: {a: 2, b: 2, 80: 2}, b: 3, 80: 3}", { a: 2, b: 3, 80: 3 }],
     ["{<<: {a: 1, b: 1}, c: 1, <<: [{a: 2, c: 2}, {a: 3, d: 3}], d: 4}", { a: 2, b: 1, c: 2, d: 4 }],
+    ["{a, <<: {a: 1}}", { a: 1 }],
     ["{<<: {a: 1, b: 1}, a: 2}", { a: 2, b: 1 }],
   ])("reads %s as kubectl does", (yaml, expected) => {
     expect(valueOf(yaml)).toEqual(expected);
