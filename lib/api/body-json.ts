@@ -1,5 +1,4 @@
-import { parseJson } from "../manifest/json-text";
-import { endOfString } from "../manifest/outline";
+import { endOfString, parseJson } from "../manifest/json-text";
 import { ApiError } from "./error";
 
 const MAX_DEPTH = 64;

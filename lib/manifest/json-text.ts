@@ -30,7 +30,7 @@ function withMarks(text: string): string {
   QUOTE_OR_NUMBER.lastIndex = 0;
   for (let token; (token = QUOTE_OR_NUMBER.exec(text));) {
     LONG_INTEGER.lastIndex = token.index;
-    if (token[0] === '"') QUOTE_OR_NUMBER.lastIndex = endOfString(text, token.index);
+    if (token[0] === '"') QUOTE_OR_NUMBER.lastIndex = endOfString(text, token.index) + 1;
     else if (LONG_INTEGER.test(text)) {
       marked += `${text.slice(copied, token.index)}"${MARK}${token[0]}"`;
       copied = QUOTE_OR_NUMBER.lastIndex;
@@ -39,12 +39,15 @@ function withMarks(text: string): string {
   return marked + text.slice(copied);
 }
 
-/** Not a RegExp, which overflows the stack on many escapes, and takes quadratic time over a string that never ends. */
-function endOfString(text: string, opening: number): number {
+/**
+ * Where the string that opens at `opening` closes, or else the end of the text. Not a RegExp, which overflows the stack
+ * on many escapes, and takes quadratic time over a string that never ends.
+ */
+export function endOfString(text: string, opening: number): number {
   for (let quote = opening; (quote = text.indexOf('"', quote + 1)) >= 0;) {
     let backslashes = 0;
     while (text[quote - 1 - backslashes] === "\\") backslashes++;
-    if (backslashes % 2 === 0) return quote + 1;
+    if (backslashes % 2 === 0) return quote;
   }
   return text.length;
 }

@@ -1,3 +1,4 @@
+import { endOfString } from "./json-text";
 import { MAX_DEPTH, MAX_OBJECT_LENGTH, MAX_OBJECT_VALUES, MAX_OBJECTS, MAX_VALUES } from "./limits";
 import { OBJECT_TOO_LARGE, TOO_DEEP, TOO_MANY, TOO_MANY_VALUES } from "./limits";
 
@@ -75,14 +76,4 @@ export function outlineOf(text: string, start: number): Outline {
 export function endOf(pattern: RegExp, text: string, start: number): number {
   pattern.lastIndex = start;
   return pattern.test(text) ? pattern.lastIndex : start;
-}
-
-/** Where the string that opens at `start` closes, or else the end of the text. */
-export function endOfString(text: string, start: number): number {
-  for (let at = text.indexOf('"', start + 1); at >= 0; at = text.indexOf('"', at + 1)) {
-    let escapes = 0;
-    while (text[at - 1 - escapes] === "\\") escapes++;
-    if (escapes % 2 === 0) return at;
-  }
-  return text.length;
 }
