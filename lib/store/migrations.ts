@@ -1,5 +1,6 @@
 import { Migrator, sql, SqliteAdapter, type CreateTableBuilder, type Kysely, type Migration } from "kysely";
 import { keepAppendOnly } from "./append-only";
+import { addSafeguards } from "./migration-0002";
 import type { Tables } from "./tables";
 
 const ADDRESS = "source revision_id cluster api_group api_version kind namespace name search requester?";
@@ -142,6 +143,7 @@ async function createTables(db: Kysely<unknown>): Promise<void> {
 /** Append only: a database remembers these names. */
 const MIGRATIONS: Record<string, Migration> = {
   "0001-tables": { up: createTables },
+  "0002-safeguards": { up: addSafeguards },
 };
 
 /** Takes the names of the migrations that a database has had. */
