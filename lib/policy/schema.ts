@@ -16,7 +16,7 @@ export const policiesSchema = z
   });
 
 function* faultsOf(policy: Policy, earlier: Policy[]): Generator<Fault> {
-  const { name, match, automatic, expiresAfter, freeze } = policy;
+  const { name, match, automatic, selfHeal, expiresAfter, freeze } = policy;
   if (earlier.some((other) => other.name === name)) yield [["name"], "Another policy has this name"];
   if (!wantsPeople(policy) && !automatic && !expiresAfter && !freeze)
     yield [
@@ -24,6 +24,7 @@ function* faultsOf(policy: Policy, earlier: Policy[]): Generator<Fault> {
       "It asks for nothing. Give approvals, from, including, notBySubmitter, expiresAfter, freeze or automatic",
     ];
   if (automatic && wantsPeople(policy)) yield [["automatic"], "A policy cannot both be automatic and ask for people"];
+  if (selfHeal && !automatic) yield [["selfHeal"], "Only an automatic policy can heal. Add automatic: true"];
   if (automatic && match.verdicts?.some((verdict) => verdict === "recreate" || verdict === "delete"))
     yield [["match", "verdicts"], "A recreate or delete is never automatic"];
   for (const [index, window] of (freeze ?? []).entries())

@@ -54,6 +54,7 @@ export const policySchema = z.strictObject({
   expiresAfter: durationSchema.optional().describe("How long an approval holds"),
   freeze: someOf(z.union([recurringFreezeSchema, singleFreezeSchema])).describe("When approved changes wait"),
   automatic: z.boolean().optional().describe("Approve with nobody asked, if no other policy wants people"),
+  selfHeal: z.boolean().optional().describe("With `automatic`, also undo what was changed in the cluster"),
 });
 export type Policy = z.infer<typeof policySchema>;
 export type FreezeWindow = NonNullable<Policy["freeze"]>[number];
