@@ -1,4 +1,4 @@
-import { watch, type FSWatcher } from "chokidar";
+import { identify, watchFolders } from "./folder-watch";
 
 /** Lets an editor, or a `git pull`, finish writing. */
 const QUIET_MS = 300;
@@ -6,7 +6,7 @@ const QUIET_MS = 300;
 /** Says when to look at one source again: at intervals, when poked, and when a watched folder changes. */
 export class Schedule {
   #timer: NodeJS.Timeout | undefined;
-  #watching: { folders: string; watcher: FSWatcher } | undefined;
+  #watching: { identity: string; close: () => void } | undefined;
   #state: "waiting" | "looking" | "poked" | "stopped" = "waiting";
 
   constructor(
@@ -25,19 +25,16 @@ export class Schedule {
 
   watch(folders: string[]): void {
     const distinct = [...new Set(folders)].sort();
-    if (this.#state === "stopped" || this.#watching?.folders === distinct.join("\0")) return;
-    void this.#watching?.watcher.close();
-    const poke = (): void => this.poke(QUIET_MS);
-    const watcher = watch(distinct, { depth: 0, ignoreInitial: true, followSymlinks: false });
-    // Something may have changed between the reading and the start of the watch.
-    watcher.on("ready", poke).on("all", poke).on("error", this.onError);
-    this.#watching = { folders: distinct.join("\0"), watcher };
+    const identity = identify(distinct);
+    if (this.#state === "stopped" || this.#watching?.identity === identity) return;
+    this.#watching?.close();
+    this.#watching = { identity, close: watchFolders(distinct, () => this.poke(QUIET_MS), this.onError) };
   }
 
   stop(): void {
     this.#state = "stopped";
     clearTimeout(this.#timer);
-    void this.#watching?.watcher.close();
+    this.#watching?.close();
   }
 
   #wait(ms: number): void {

@@ -20,15 +20,12 @@ export interface OffThread {
 const MOST_PREPARED = 100;
 
 /** A connection as Kysely takes it. Its statements run on this thread. */
-export function connectionTo(database: Database.Database, afterClose?: () => void): SqliteDatabase {
+export function connectionTo(database: Database.Database, close = (): void => void database.close()): SqliteDatabase {
   const prepare = remembering(MOST_PREPARED, (sql) => guarded(explained(() => database.prepare(sql))));
   return {
     // A full disk makes SQLite roll back by itself, and a second rollback would hide that error behind its own.
     prepare: (sql) => prepare(sql === "rollback" && !database.inTransaction ? "select 1" : sql),
-    close() {
-      database.close();
-      afterClose?.();
-    },
+    close,
   };
 }
 

@@ -23,13 +23,26 @@ export function openSqlite(dataDir: string): Dialect {
     const reading = new Database(file);
     reading.exec("pragma query_only = on; pragma busy_timeout = 5000; pragma cache_size = -8000");
     return new FileDialect({
-      writing: connectionTo(database, unlock),
+      writing: connectionTo(database, () => {
+        foldJournalIn(database);
+        database.close();
+        unlock();
+      }),
       reading: connectionTo(reading),
       offThread: offThread(database),
     });
   } catch (error) {
     unlock();
     throw error;
+  }
+}
+
+/** SQLite does this as its last connection closes, but libsql keeps one open for as long as a prepared statement lives. */
+function foldJournalIn(database: Database.Database): void {
+  try {
+    database.exec("pragma wal_checkpoint(truncate)");
+  } catch {
+    // On a full disk the journal stays, as after a crash, and the next start reads it.
   }
 }
 
