@@ -8,6 +8,7 @@ import {
   LogOut,
   MessageSquare,
   ScrollText,
+  Server,
   Settings,
   ShieldAlert,
   ShieldCheck,
@@ -52,6 +53,8 @@ export const ENTRY_LOOKS: Record<AuditType, { label: string; tone: Tone; icon: L
   "source-created": { label: "New source", tone: "violet", icon: Settings },
   "policies-changed": { label: "Policies", tone: "violet", icon: ShieldCheck },
   "roles-changed": { label: "Roles", tone: "violet", icon: Users },
+  "cluster-changed": { label: "Cluster", tone: "amber", icon: Server },
+  "cluster-confirmed": { label: "Confirmed", tone: "violet", icon: Server },
   trimmed: { label: "Trimmed", tone: "amber", icon: Trash2 },
   restored: { label: "Restored", tone: "amber", icon: Undo2 },
 };

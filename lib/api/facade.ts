@@ -94,6 +94,7 @@ export interface Facade {
 
   metrics(caller: Identity): Promise<Download>;
   overview(caller: Identity): Promise<Overview>;
+  confirmCluster(caller: Identity, name: string): Promise<void>;
   /** Ends when `signal` aborts, the credentials stop being good, or the server stops. */
   changes(credentials: Credentials, signal: AbortSignal): Promise<AsyncIterable<Change>>;
 

@@ -75,6 +75,12 @@ export const OPERATIONS = {
     summary: "Count objects by verdict and open reconciliations by state, and name unreachable clusters",
     response: contract.overviewSchema,
   },
+  "POST /clusters/{name}/confirm": {
+    id: "confirmCluster",
+    role: "admin",
+    summary: "Accept that a cluster's name now stands for another cluster, and let writes go on",
+    params: z.object({ name: z.string() }),
+  },
   "GET /events": {
     id: "watchChanges",
     role: "viewer",

@@ -54,6 +54,10 @@ export function guardsOf({ db, vault }: Reader): Guards {
         return { ...overview, clusters };
       },
     },
+    confirmCluster: {
+      route: "POST /clusters/{name}/confirm",
+      check: (caller, name) => refuseIf(whyNotManageSources(caller, name)),
+    },
 
     listSources: {
       route: "GET /sources",

@@ -86,6 +86,7 @@ export function createFacade(parts: Parts): Facade {
       clusters: await engines.clusters(),
       databaseProblem: store.health.problem,
     }),
+    confirmCluster: (caller, name) => engines.confirm(name, caller),
     changes: (credentials, signal) =>
       changesFor(
         { auth, feed: store.changes, markOf: (caller, topic) => markOf(checked, seenBy(caller), caller, topic) },

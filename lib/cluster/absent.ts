@@ -1,5 +1,6 @@
 import type { Answer } from "../plan/question";
 import type { Cluster, ClusterLink } from "./cluster";
+import { ANY_IDENTITY } from "./identity";
 import { failure } from "./reply";
 
 /** Stands for a cluster that stored sources name and the configuration does not, as one that can never be reached. */
@@ -13,6 +14,7 @@ export function absentCluster(name: string): ClusterLink {
   const cluster: Cluster = {
     name,
     fingerprint: "",
+    identity: ANY_IDENTITY,
     defaultNamespace: undefined,
     problem: () => message,
     staleness: () => null,

@@ -4,6 +4,7 @@ import type { Contents } from "../plan/impacts/deletion";
 import type { PatchOperation } from "../plan/plan";
 import type { Answer } from "../plan/question";
 import type { Discovery } from "./discovery";
+import type { Identity, Recognise } from "./identity";
 import type { Failure } from "./reply";
 
 export type Resolution =
@@ -47,11 +48,12 @@ export type WatchCounts = Record<"open" | "broken", number>;
 /** One API server. No call rejects because of what the server or the network did: that is in the result. */
 export interface Cluster {
   readonly name: string;
-  /** Tells it from another cluster of the same name, without asking the server. */
+  /** Ties a create's digest and a write's intent to this cluster. See `fingerprintOf`. */
   readonly fingerprint: string;
+  readonly identity: Identity;
   /** The namespace of the kubeconfig's context, if it has one. */
   readonly defaultNamespace: string | undefined;
-  /** Why the server cannot be reached, or null. */
+  /** Why the server cannot be reached or is not the known one, or null. */
   problem(): string | null;
   /** Says so if objects that were current no longer are, though the server may be reachable. It names only their kinds. */
   staleness(): string | null;
@@ -101,8 +103,8 @@ export interface Cluster {
 
 /** A cluster whose settings have been read and checked, and to which nothing is sent until it is connected. */
 export interface ClusterLink extends Pick<Cluster, "name" | "defaultNamespace"> {
-  /** `mayWrite` is asked at the last moment before each real write. */
-  connect(mayWrite: () => boolean): Cluster;
+  /** `mayWrite` is asked at the last moment before each real write. Without `recognise`, any server will do. */
+  connect(mayWrite: () => boolean, recognise?: Recognise): Cluster;
   /** What the cluster serves now, over a connection of its own. */
   discover(): Promise<Discovery | Failure>;
 }

@@ -7,6 +7,7 @@ import type { Cluster, ClusterLink, Read, WriteOptions } from "./cluster";
 import { countContents } from "./contents";
 import { discover } from "./discovery";
 import { getObject } from "./get";
+import { IdentityCheck, type Recognise } from "./identity";
 import { KindTracker, readUnserved } from "./kind-tracker";
 import { accessTo, fingerprintOf, type Access, type Target } from "./kubeconfig";
 import { keyOfKind, type Kind } from "./resource";
@@ -35,7 +36,7 @@ export function linkTo(target: Target): ClusterLink {
   return {
     name: access.name,
     defaultNamespace: access.namespace,
-    connect: (mayWrite) => connectTo({ ...access, mayWrite }, WATCH_SECONDS),
+    connect: (mayWrite, recognise) => connectTo({ ...access, mayWrite }, WATCH_SECONDS, { recognise }),
     discover() {
       const transport = new Transport(access, () => undefined);
       return discover(transport).finally(() => transport.close());
@@ -48,21 +49,39 @@ type Topic = "catalog" | "health";
 /** What a connection that impersonates takes from the one that it was made from. */
 interface Parent {
   catalog: Catalog;
+  check: IdentityCheck | undefined;
   onChange: Cluster["onChange"];
   announce: (what: Topic) => void;
 }
 
-function connectTo(access: Access, watchSeconds: number, parent?: Parent): Cluster {
+function connectTo(
+  access: Access,
+  watchSeconds: number,
+  { parent, recognise }: { parent?: Parent; recognise?: Recognise | undefined } = {},
+): Cluster {
   const accounts = new Map<string, Cluster>();
   const listeners: ((what: Topic) => void)[] = [];
   const trackers = new Map<string, KindTracker>();
-  const transport = new Transport(access, () => (parent?.announce ?? announce)("health"));
+  const check: IdentityCheck | undefined = recognise
+    ? new IdentityCheck({ ask: () => transport.identify(), fingerprint: () => fingerprintOf(access), recognise })
+    : parent?.check;
+  const transport = new Transport(access, () => (parent?.announce ?? announce)("health"), check);
   const catalog = parent?.catalog ?? new Catalog(transport, () => announce("catalog"));
   const rightsTo = rightsChecker(transport);
   const staleness = new Staleness(() => announce("health"));
   const writer = new Writer(transport, catalog, rightsTo);
   const crdWatch = parent ? undefined : keepCatalogCurrent(catalog, transport, watchSeconds);
   parent?.onChange(announce);
+  check?.onChange(({ kind }) => {
+    // Watches that are still open would keep objects current that are no longer there.
+    if (kind === "other") transport.interrupt();
+    if (parent) return;
+    if (kind !== "other") {
+      catalog.expire();
+      announce("catalog");
+    }
+    announce("health");
+  });
 
   function announce(what: Topic): void {
     if (transport.closed.aborted) return;
@@ -113,8 +132,9 @@ function connectTo(access: Access, watchSeconds: number, parent?: Parent): Clust
   const cluster: Cluster = {
     name: access.name,
     fingerprint: fingerprintOf(access),
+    identity: transport.identity,
     defaultNamespace: access.namespace,
-    problem: () => transport.problem,
+    problem: () => transport.problem ?? check?.problem ?? null,
     staleness: () => staleness.message,
     watches() {
       const feeds = [...trackers.values()].flatMap((tracker) => tracker.watches());
@@ -149,9 +169,7 @@ function connectTo(access: Access, watchSeconds: number, parent?: Parent): Clust
       const acting =
         accounts.get(username) ??
         connectTo({ ...access, user }, watchSeconds, {
-          catalog,
-          announce,
-          onChange: (listener) => cluster.onChange(listener),
+          parent: { catalog, check, announce, onChange: (listener) => cluster.onChange(listener) },
         });
       accounts.set(username, acting);
       return acting;

@@ -109,10 +109,12 @@ export class Feed {
       const lastedMs = Date.now() - openedAt;
       const achieved = resourceVersion !== query.resourceVersion || lastedMs > BRIEF_MS;
       if (achieved) this.failures = 0;
+      // A busy process hears late that a watch has opened, hence the margin.
+      const ranItsCourse = !refusal && stream.body.complete && lastedMs > watchSeconds * 900;
+      if (!ranItsCourse) this.transport.identity.doubt();
       if (refusal) return refusal;
       fruitless = achieved ? 0 : fruitless + 1;
-      // It ran its course. A busy process hears late that a watch has opened, hence the margin.
-      if (stream.body.complete && lastedMs > watchSeconds * 900) continue;
+      if (ranItsCourse) continue;
 
       // The server may have been replaced. One restored from a backup accepts a watch from its future, and says nothing.
       const latest = await latestVersion(this.transport, { resource, scope, signal });

@@ -5,6 +5,7 @@ import { urlToHttpOptions } from "node:url";
 import PQueue from "p-queue";
 import { Credentials, SPARE_CONNECTION_MS, type Credential } from "./credentials";
 import { Holds } from "./holds";
+import { ANY_IDENTITY, type Identity } from "./identity";
 import type { Access } from "./kubeconfig";
 import { pause } from "./pause";
 import { failure, replyOf, type Failure, type Reply } from "./reply";
@@ -40,6 +41,7 @@ const IDLE_MS = 40_000;
 /** A request this slow has the server probed, so that pages learn of one that hangs long before `IDLE_MS`. */
 const SUSPECT_MS = 5_000;
 const PROBE: Request = { path: "/version", idleMs: 10_000, once: true };
+const IDENTIFY: Request = { path: "/api/v1/namespaces/kube-system" };
 
 /** HTTP to one API server. Nothing here rejects: what went wrong is a `Failure`. */
 export class Transport {
@@ -54,6 +56,7 @@ export class Transport {
   private readonly credentials: Credentials;
   private readonly queue = new PQueue({ concurrency: IN_FLIGHT });
   private readonly holds = new Holds();
+  private readonly underWay = new Set<() => void>();
   private readonly closing = new AbortController();
   readonly closed = this.closing.signal;
   private readonly probe = sharedRun(async () => {
@@ -63,6 +66,7 @@ export class Transport {
   constructor(
     private readonly access: Access,
     private readonly onProblemChange: () => void,
+    readonly identity: Identity = ANY_IDENTITY,
   ) {
     this.url = new URL(access.server.server);
     this.address = urlToHttpOptions(this.url);
@@ -85,6 +89,16 @@ export class Transport {
       return reply.kind === "failure" ? reply : failure("The API server did not start the watch.");
     };
     return this.enqueue(request, read, 1);
+  }
+
+  /** Asks what `identity` goes by. It skips the queue, in which other requests wait for its answer. */
+  identify(): Promise<Reply> {
+    return this.exchange(IDENTIFY, replyOf);
+  }
+
+  /** Breaks off every request and watch. */
+  interrupt(): void {
+    for (const abort of this.underWay) abort();
   }
 
   close(): void {
@@ -111,6 +125,8 @@ export class Transport {
     const signal = request.signal ?? this.closed;
     const deadline = performance.now() + PATIENCE_MS;
     const canWait = (ms: number): boolean => !request.once && performance.now() + ms < deadline;
+    // These two say nothing of any object, and must reach whichever server is there.
+    const identity = request === PROBE || request === IDENTIFY ? ANY_IDENTITY : this.identity;
     let [rejections, resets, overloads] = [0, 0, 0];
     for (;;) {
       try {
@@ -123,6 +139,8 @@ export class Transport {
           continue;
         }
         const credential = await this.credentials.get();
+        const obstacle = await identity.obstacle(request.writes ? "write" : "read");
+        if (obstacle !== null) return failure(obstacle);
         if (request.writes && this.access.mayWrite?.() === false) return failure("Another replica is taking over.");
         const response = await this.open(request, credential, signal);
         if (response.statusCode === 401) {
@@ -134,6 +152,7 @@ export class Transport {
             );
           // A 401 is given before the request is acted on, so even a write may go again.
           this.credentials.discard();
+          identity.doubt();
           continue;
         }
         const result = await read(response, credential.headers.Authorization?.toString().replace(/^Bearer /, ""));
@@ -141,12 +160,15 @@ export class Transport {
           this.report(null);
           return result;
         }
+        // A proxy answers by itself while the server behind it is away.
+        if (result.status === null) identity.doubt();
         this.holds.note(request.path, result);
         const delay = delayBeforeRetry(result, request.method === undefined, ++overloads);
         if (delay === null || !canWait(delay)) return await this.overloaded(request, result);
         await pause(delay, signal);
       } catch (error) {
         if (signal.aborted || this.closed.aborted) return failure("The connection to the cluster was closed.");
+        identity.doubt();
         const { code, message } = error as NodeJS.ErrnoException;
         // The other end may close a kept-alive connection just as it is used again.
         if (code === "ECONNRESET" && !request.writes && ++resets < 3) continue;
@@ -186,7 +208,11 @@ export class Transport {
       const end = (reason: Error): void => void (response ?? outgoing).destroy(reason);
       const abort = (): void => end(new Error("cancelled"));
       signal.addEventListener("abort", abort);
-      outgoing.on("close", () => signal.removeEventListener("abort", abort));
+      this.underWay.add(abort);
+      outgoing.on("close", () => {
+        signal.removeEventListener("abort", abort);
+        this.underWay.delete(abort);
+      });
       outgoing.on("timeout", () => end(new Silence(`no answer for ${Math.round(idleMs / 1000)} seconds`)));
       // Whoever reads the body sees its errors. This listener covers the time before they begin.
       outgoing.on("response", (incoming) => resolve((response = incoming.on("error", reject))));

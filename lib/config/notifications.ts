@@ -3,7 +3,7 @@ import { secretSchema } from "../api/contract";
 import { uniqueNames } from "./names";
 import { textSchema } from "./server";
 
-export const NOTICE_EVENTS = ["revision", "drift", "held", "write-failed", "source-failed"] as const;
+export const NOTICE_EVENTS = ["revision", "drift", "held", "write-failed", "source-failed", "cluster-changed"] as const;
 
 const common = {
   name: textSchema.describe("What logs call it"),

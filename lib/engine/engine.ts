@@ -23,6 +23,7 @@ import { nameOf, type Actor } from "../store/audit";
 import type { AtHand } from "../store/desired";
 import { allSources } from "../store/sources";
 import type { Store } from "../store/store";
+import type { ClusterMemory } from "./cluster-memory";
 import { planInFull } from "./plan-in-full";
 import { Planner } from "./planner";
 import { followClock } from "./policy-clock";
@@ -50,6 +51,8 @@ export interface Engine {
   readonly healthOf: (objectIds: string[]) => Promise<[string, Health][]>;
   /** For an object whose stored plan is brief. Null if the store now has another. */
   readonly planInFull: (objectId: string) => Promise<Plan | null>;
+  /** Accepts the cluster that now answers to the name. Does nothing if that is the known one. */
+  readonly confirmCluster: (by: Actor) => Promise<void>;
   readonly stats: () => Promise<EngineStats>;
   /** Nothing is written until this is called, so that sources can first withdraw what an earlier run approved. */
   startWriting(): void;
@@ -65,7 +68,10 @@ export async function startEngine({
   fetching = NO_ACCESS,
   fights,
   outer,
+  memory,
 }: {
+  /** That by which `cluster` recognises its server. */
+  memory?: ClusterMemory;
   /** For a trial: the registry of the engine that runs it. */
   outer?: Registry;
   fetching?: FetchAccess;
@@ -154,6 +160,21 @@ export async function startEngine({
       .finally(() => misplaced.delete(source));
   }
 
+  async function confirmCluster(by: Actor): Promise<void> {
+    const recheck = (): Promise<string | null> => {
+      cluster.identity.doubt();
+      return untilStopped(() => cluster.identity.obstacle("write"));
+    };
+    const obstacle = await recheck();
+    if (obstacle === null) return;
+    if (obstacle !== memory?.unconfirmed)
+      throw new ApiError("unavailable", `A cluster must answer to be confirmed. ${obstacle}`);
+    await memory.confirm(by, () => writer.drain());
+    for (const { wanted } of registry.all()) wanted.resultHash = null;
+    planner.distrust(registry.all());
+    await recheck();
+  }
+
   function queueAll(): void {
     void planner.queueAll(registry.all().map(({ id }) => id));
   }
@@ -186,6 +207,7 @@ export async function startEngine({
         }),
       ),
     planInFull: (id) => untilStopped(() => planInFull(context, planner, id)),
+    confirmCluster,
     stats: () => Promise.resolve({ planning: planner.backlog, watches: cluster.watches(), writes: context.writes }),
     startWriting() {
       if (!writing) void followHeld(context, stopping.signal);

@@ -6,10 +6,11 @@ import { Forwarding } from "../store/postgres/forwarding";
 import type { Stop, Term } from "../store/postgres/lead";
 import type { Store } from "../store/store";
 import { perform, type Call } from "./calls";
+import { ClusterMemory } from "./cluster-memory";
 import { startEngine, type Engine } from "./engine";
 
 /** What every engine is started with, beside its cluster. */
-export type HostParts = Omit<Parameters<typeof startEngine>[0], "cluster">;
+export type HostParts = Omit<Parameters<typeof startEngine>[0], "cluster" | "memory">;
 
 /** Runs one cluster's engine while this replica leads that cluster, and otherwise forwards calls to the one that does. */
 export class Host {
@@ -59,8 +60,13 @@ export class Host {
 
   async #run(store: Store, term: Term | undefined): Promise<Stop> {
     const log = this.parts.log.child({ cluster: this.link.name });
+    const memory = await ClusterMemory.open(store, log, this.link.name);
     // The store's fence stops a write's intent. This also stops the write of a process that froze just after storing it.
-    const cluster = this.link.connect(() => term?.holds() ?? true);
+    const connection = this.link.connect(
+      () => term?.holds() ?? true,
+      (marks) => memory.recognise(marks),
+    );
+    const cluster = { ...connection, fingerprint: memory.firstFingerprint ?? connection.fingerprint };
     const report = (): Promise<void> =>
       store.batched((transaction) =>
         saveClusterProblem(transaction, cluster.name, cluster.problem() ?? cluster.staleness()),
@@ -72,7 +78,7 @@ export class Host {
     });
 
     const engine = await report()
-      .then(() => startEngine({ ...this.parts, store, cluster, log }))
+      .then(() => startEngine({ ...this.parts, store, cluster, memory, log }))
       .catch((error: unknown) => {
         cluster.close();
         throw error;

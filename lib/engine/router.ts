@@ -6,6 +6,7 @@ import { absentCluster } from "../cluster/absent";
 import type { ClusterLink } from "../cluster/cluster";
 import type { Plan } from "../plan/plan";
 import { listOf } from "../plan/wording";
+import type { Actor } from "../store/audit";
 import { clusterProblems, clustersInUse } from "../store/clusters";
 import { findSource, getSource } from "../store/sources";
 import type { Store } from "../store/store";
@@ -128,7 +129,18 @@ export class Router {
   async clusters(): Promise<Overview["clusters"]> {
     const problems = await clusterProblems(this.#store);
     const names = new Set([...this.names, ...(await clustersInUse(this.#store))]);
-    return [...names].map((name) => ({ name, problem: problems.get(name) ?? null }));
+    return [...names].map((name) => {
+      const { problem = null, unconfirmed = null } = problems.get(name) ?? {};
+      return unconfirmed !== null && this.names.includes(name)
+        ? { name, problem: unconfirmed, unconfirmed: true }
+        : { name, problem };
+    });
+  }
+
+  async confirm(cluster: string, by: Actor): Promise<void> {
+    if (!this.names.includes(cluster))
+      throw new ApiError("not-found", `There is no cluster named ${JSON.stringify(cluster)}.`);
+    await this.#engine(cluster).confirmCluster(by);
   }
 
   #engine(cluster: string): EngineCalls {

@@ -43,6 +43,9 @@ async function writeApproved(attempt: Attempt): Promise<Outcome> {
     entry.wanted.resultHash = null;
     return { kind: "again" };
   }
+  // The transport would refuse it too, but only once it is `applying`, and can no longer be rejected.
+  const obstacle = await context.cluster.identity.obstacle("write");
+  if (obstacle !== null) return waiting(obstacle);
   if (!(await isClearToWrite(context.store, due.id, plan))) return { kind: "over" };
   return (await carryOut(attempt, entry, fresh, "approved")) ?? attempt.unwritten();
 }

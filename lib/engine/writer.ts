@@ -4,12 +4,14 @@ import { pause } from "../cluster/pause";
 import { describeRef } from "../manifest/identity";
 import { scrub } from "../manifest/secret";
 import { definitionIn } from "../sources/definitions";
+import { findEachOpen } from "../store/plans";
 import { dueWrites, sayWaiting, type DueWrite } from "../store/writes";
 import type { Context } from "./context";
 import { Attempt, waiting, type Outcome } from "./attempt";
 import { Lockstep } from "./lockstep";
 import { inTiers } from "./order";
 import type { Planner } from "./planner";
+import { Recreates } from "./recreates";
 import { Retries } from "./retries";
 import { advance } from "./write";
 import { WriteEvents } from "./write-event";
@@ -34,6 +36,7 @@ export class Writer {
   });
   readonly #stopping = new AbortController();
   readonly #lockstep = new Lockstep(() => this.#slots.pending);
+  readonly #recreates = new Recreates();
   readonly #events: WriteEvents;
   #waking = false;
 
@@ -60,9 +63,16 @@ export class Writer {
     this.#retries.hasten(objectId);
   }
 
+  /** Waits for the attempts under way, and gives up the Events of earlier writes. */
+  async drain(): Promise<void> {
+    await this.#slots.onIdle();
+    this.#events.drop();
+  }
+
   /** Lets writes in flight finish. One that hangs has its intent stored, and is settled at the next start. */
   async stop(): Promise<void> {
     this.#stopping.abort();
+    this.#recreates.endAll();
     const finished = this.#slots.onIdle().then(() => this.#events.send());
     await Promise.race([finished, sleep(STOP_PATIENCE_MS, undefined, { ref: false })]);
     const events = this.#events.drop();
@@ -93,11 +103,11 @@ export class Writer {
     const batch = (await dueWrites(store, cluster.name)).filter(({ id, objectId }) => this.#taken.get(objectId) !== id);
     if (batch.length === 0) return;
     for (const { id, objectId } of batch) this.#taken.set(objectId, id);
+    // A cluster can be swapped behind a proxy with no sign of it, so each batch asks once which one it is.
+    cluster.identity.doubt();
 
     for (const tier of inTiers(batch, ({ objectId }) => this.context.registry.get(objectId)?.wanted.manifest ?? null)) {
-      await Promise.all(
-        tier.map((due) => this.#slots.add(() => this.planner.exclusively(due.objectId, () => this.#write(due)))),
-      );
+      await Promise.all(tier.map((due) => (due.recreate === "due" ? this.#beginRecreate(due) : this.#enqueue(due))));
       await this.#awaitKinds(tier);
     }
     void this.#events.send();
@@ -105,11 +115,25 @@ export class Writer {
     this.#wake();
   }
 
+  #enqueue(due: DueWrite): Promise<void> {
+    const write = (): Promise<void> => this.planner.exclusively(due.objectId, () => this.#write(due));
+    return this.#slots.add(write, { priority: due.recreate === "begun" ? 1 : 0 });
+  }
+
+  #beginRecreate(due: DueWrite): Promise<unknown> {
+    return this.#recreates.begin(due.objectId, async () => {
+      await this.#enqueue(due);
+      if (this.#isStopping()) return false;
+      return (await this.context.store.readTogether(findEachOpen, due.objectId))?.state === "applying";
+    });
+  }
+
   async #write(due: DueWrite): Promise<void> {
     if (this.#isStopping()) return;
     const outcome = await this.#advance(due);
     if (outcome.kind === "over") {
       this.#retries.forget(due.objectId);
+      this.#recreates.end(due.objectId);
       if (this.#taken.get(due.objectId) === due.id) this.#taken.delete(due.objectId);
       return;
     }

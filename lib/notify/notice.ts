@@ -6,7 +6,8 @@ export interface Notice {
   event: (typeof NOTICE_EVENTS)[number];
   at: string;
   cluster: string;
-  source: string;
+  /** Null for news of the cluster itself. */
+  source: string | null;
   /** One sentence, made only of numbers and fixed words. */
   summary: string;
   /** Such as `5 workloads restart`, and likewise fixed. */

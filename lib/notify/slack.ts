@@ -4,10 +4,12 @@ import type { Notice } from "./notice";
 /** The body for Slack's incoming webhooks. Servers that know no blocks show `text`. */
 export function slackMessage({ source, cluster, summary, impacts, url, revision }: Notice): object {
   const origin = revision && originOf(revision);
-  const lines = [`${source} on ${cluster}: ${summary}`, impacts.join(", "), origin].filter((line) => line);
+  const lines = [`${source ?? "Driftgate"} on ${cluster}: ${summary}`, impacts.join(", "), origin].filter(
+    (line) => line,
+  );
   return {
     // Markup is read here, so it holds only a source's name, whose characters are harmless inside backticks.
-    text: `\`${source}\`: ${summary} <${url}|Open in Driftgate>`,
+    text: `\`${source ?? "Driftgate"}\`: ${summary} <${url}|Open in Driftgate>`,
     blocks: [
       ...lines.map((line) => ({
         type: "section",

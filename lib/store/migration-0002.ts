@@ -1,8 +1,38 @@
-import type { Kysely } from "kysely";
+import { sql, type Kysely } from "kysely";
+import { listAt, omit, textAt, type JsonObject } from "../manifest/json";
+import { parseJson, printJson } from "../manifest/json-text";
 
-const STEPS: ((db: Kysely<unknown>) => Promise<void>)[] = [];
+const STEPS: ((db: Kysely<unknown>) => Promise<void>)[] = [rememberClusters, expireGateRules];
 
 /** From format 1 to format 2. */
 export async function addSafeguards(db: Kysely<unknown>): Promise<void> {
   for (const step of STEPS) await step(db);
+}
+
+async function rememberClusters(db: Kysely<unknown>): Promise<void> {
+  for (const column of ["uid", "fingerprint", "first_fingerprint", "unconfirmed", "announced"])
+    await db.schema.alterTable("clusters").addColumn(column, "text").execute();
+}
+
+/**
+ * Any approver could add a rule to a gate, and nothing says which role its author had. So each stays listed and stops
+ * applying, unless the audit log shows that the admin token added it.
+ */
+async function expireGateRules(db: Kysely<unknown>): Promise<void> {
+  const now = new Date().toISOString();
+  const sources = await sql<{ name: string; settings: string }>`select name, settings from sources`.execute(db);
+  for (const { name, settings: text } of sources.rows) {
+    const settings = parseJson(text) as JsonObject;
+    if (settings.type !== "gate") continue;
+    const { rows } = await sql<{ message: string | null }>`select message from history
+      where source = ${name} and type = 'rules-changed' and via = 'admin-token'`.execute(db);
+    const byAdmin = new Set(rows.flatMap(({ message }) => message?.split("\n") ?? []));
+    const keptRules = (listAt(settings, "keptRules") as JsonObject[]).map((rule) => {
+      const isAdmins =
+        rule.createdBy === "admin" && byAdmin.has(`+ ${printJson(omit(rule, ["createdBy", "createdAt"]))}`);
+      const hasExpired = Date.parse(textAt(rule, "expiresAt") ?? "") <= Date.parse(now);
+      return isAdmins || hasExpired ? rule : { ...rule, expiresAt: now };
+    });
+    await sql`update sources set settings = ${printJson({ ...settings, keptRules })} where name = ${name}`.execute(db);
+  }
 }

@@ -32,7 +32,17 @@ export interface Tables {
     sealed_request: string;
     sealed_answer: string | null;
   };
-  clusters: { name: string; problem: string | null };
+  clusters: {
+    name: string;
+    problem: string | null;
+    /** The four of `Remembered`, all null until the cluster has first answered. */
+    uid: string | null;
+    fingerprint: string | null;
+    first_fingerprint: string | null;
+    unconfirmed: string | null;
+    /** The last `unconfirmed` that was put in the outbox. */
+    announced: string | null;
+  };
   previews: { id: string; source: string; expires_at: string; size: number; body: string };
   sources: {
     name: string;

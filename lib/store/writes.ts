@@ -11,12 +11,14 @@ export interface DueWrite {
   objectId: string;
   ref: ObjectRef;
   deletes: boolean;
+  /** Null for any other write. One that has `begun` may have deleted its object. */
+  recreate: "due" | "begun" | null;
 }
 
 export async function dueWrites({ db }: Reader, cluster: string): Promise<DueWrite[]> {
   const rows = await db
     .selectFrom("reconciliations")
-    .select(["id", "object_id", "verdict", ...REF_COLUMNS])
+    .select(["id", "object_id", "state", "verdict", ...REF_COLUMNS])
     .where("state", "in", DUE_STATES)
     .where((row) => row.or([row("frozen", "=", 0), row("state", "=", "applying")]))
     .where("cluster", "=", cluster)
@@ -27,6 +29,7 @@ export async function dueWrites({ db }: Reader, cluster: string): Promise<DueWri
     objectId: row.object_id,
     ref: refFrom(row),
     deletes: row.verdict === "delete",
+    recreate: row.verdict !== "recreate" ? null : row.state === "applying" ? "begun" : "due",
   }));
 }
 

@@ -7,6 +7,7 @@ import { pageQuerySchema } from "./paging";
 export const ADMIN_TYPES = [
   ...(["signed-in", "sign-in-failed", "signed-out", "token-created", "token-revoked"] as const),
   ...(["source-created", "policies-changed", "roles-changed", "trimmed", "restored"] as const),
+  ...(["cluster-changed", "cluster-confirmed"] as const),
 ];
 const type = z.enum([...ENTRY_TYPES, ...ADMIN_TYPES]);
 export type AuditType = z.infer<typeof type>;

@@ -5,7 +5,16 @@ import { OPEN_STATES } from "./reconciliations";
 export const overviewSchema = z.object({
   verdicts: counts,
   states: z.record(z.enum(OPEN_STATES), z.int()),
-  clusters: z.array(z.object({ name: z.string(), problem: z.string().nullable() })),
+  clusters: z.array(
+    z.object({
+      name: z.string(),
+      problem: z.string().nullable(),
+      unconfirmed: z
+        .literal(true)
+        .optional()
+        .describe("The name may now stand for another cluster, and nothing is written until an admin confirms it"),
+    }),
+  ),
   databaseProblem: z.string().nullable().describe("Why nothing can be recorded or decided just now"),
 });
 export type Overview = z.infer<typeof overviewSchema>;
