@@ -67,9 +67,12 @@ function matchOf({ match }: Policy): ReactNode[] {
   return lists.length > 0 ? lists : ["Every change"];
 }
 
-function demandsOf({ approvals, from, including, notBySubmitter, expiresAfter, automatic }: Policy): string[] {
+function demandsOf(policy: Policy): string[] {
+  const { approvals, from, including, notBySubmitter, expiresAfter, automatic, selfHeal } = policy;
   return [
     automatic && "Nobody: it approves automatically",
+    automatic &&
+      (selfHeal ? "It also undoes changes made in the cluster" : "It leaves changes made in the cluster to people"),
     (approvals ?? from) && `${plural(approvals ?? 1, "approval")}${from ? ` from ${from.join(" or ")}` : ""}`,
     ...(including ?? []).map((group) => `Someone from ${group}`),
     notBySubmitter && "Approval by someone other than the submitter",

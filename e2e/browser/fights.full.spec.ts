@@ -7,7 +7,7 @@ import { button, expectAccessible, expectFitsAPhone, open, status } from "./revi
 const test = base.extend({
   driftgate: [
     async ({ cluster }, use) => {
-      const policies = [{ name: "heal", automatic: true }];
+      const policies = [{ name: "heal", automatic: true, selfHeal: true }];
       const driftgate = await startConfigured({ policies }, { args: ["--kubeconfig", cluster.kubeconfig] });
       await use(driftgate);
       await driftgate.stop();

@@ -126,7 +126,9 @@ test("a waiting approval expires, and must satisfy new policies, unless an admin
 });
 
 test("automatic approval gives way to a writer who keeps undoing it, and to a rejection", async () => {
-  const { gate, namespace, edit } = await under([{ match: { paths: ["data.level"] }, automatic: true }]);
+  const { gate, namespace, edit } = await under([
+    { match: { paths: ["data.level"] }, automatic: true, selfHeal: true },
+  ]);
   for (const applied of [1, 2, 3]) {
     await until("the write", async () => (await gate.history({ state: ["applied"] })).length === applied);
     await edit("9");
@@ -142,6 +144,60 @@ test("automatic approval gives way to a writer who keeps undoing it, and to a re
     approval: { notAutomatic: expect.stringContaining("rejected") },
   });
   expect(await audit.writes({ namespace })).toHaveLength(3);
+});
+
+const web = ({ image = "web:2", team = "a", sidecar = "proxy:1", strategy = undefined } = {}) => ({
+  apiVersion: "apps/v1",
+  kind: "Deployment",
+  metadata: { name: "web", labels: { team } },
+  spec: {
+    replicas: 2,
+    strategy,
+    selector: { matchLabels: { app: "web" } },
+    template: {
+      metadata: { labels: { app: "web" } },
+      spec: {
+        containers: [
+          { name: "web", image },
+          { name: "proxy", image: sidecar },
+        ],
+      },
+    },
+  },
+});
+const byJson = (manager, op, path, value) => (live) => admin.patch(live, "json", [{ op, path, value }], { manager });
+const IMAGE = "/spec/template/spec/containers/0/image";
+
+test.each([
+  ["a rollout undo", byJson("kubectl-rollout", "replace", IMAGE, "web:1"), { team: "b" }],
+  ["a helm rollback", byJson("helm", "replace", IMAGE, "web:1"), { team: "b" }],
+  ["a scale", byJson("kubectl", "replace", "/spec/replicas", 9), { image: "web:3" }],
+  ["a removed sidecar", byJson("kubectl-edit", "remove", "/spec/template/spec/containers/1"), { sidecar: "proxy:2" }],
+  ["a delete", (live) => admin.delete(live), { image: "web:3", team: "b" }],
+])("an automatic policy leaves %s alone, also after a restart and another push", async (_, act, next) => {
+  const { gate, namespace } = await under([{ automatic: true }]);
+  await gate.push([web()]);
+  await gate.untilObject("web", ({ verdict }) => verdict === "in-sync");
+  const waiting = { state: "pending", approval: { notAutomatic: expect.stringContaining("selfHeal") } };
+  await act(inNamespace(namespace, web()));
+  await gate.untilObject("web", ({ verdict }) => verdict !== "in-sync");
+  expect(await gate.open("web")).toMatchObject(waiting);
+
+  await gate.stop();
+  const again = await startTestEngine({ kubeconfig, dataDir: gate.dataDir });
+  await again.push([web(next)]);
+  expect(await again.open("web")).toMatchObject(waiting);
+});
+
+test("an automatic policy ships a manifest's new value over a rollback, with all that follows from it", async () => {
+  const { gate, namespace } = await under([{ automatic: true }]);
+  const inSync = () => gate.untilObject("web", ({ verdict }) => verdict === "in-sync");
+  await gate.push([web()]);
+  await inSync();
+  await byJson("kubectl-rollout", "replace", IMAGE, "web:1")(inNamespace(namespace, web()));
+  await gate.push([web({ image: "web:latest", strategy: { type: "Recreate" } })]);
+  await inSync();
+  expect((await admin.get(inNamespace(namespace, web()))).spec.template.spec.containers[0].image).toBe("web:latest");
 });
 
 test("a failed write uses up its approvals, and is not approved again automatically", async () => {

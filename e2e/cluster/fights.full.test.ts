@@ -10,7 +10,7 @@ const cluster = sharedCluster();
 const { admin, audit } = cluster;
 let server, api;
 beforeAll(async () => {
-  const policies = [{ name: "heal", match: { sources: ["auto-*"] }, automatic: true }];
+  const policies = [{ name: "heal", match: { sources: ["auto-*"] }, automatic: true, selfHeal: true }];
   server = await startConfigured(
     { policies, fights: { quietFor: "4s" } },
     { args: ["--kubeconfig", cluster.kubeconfig] },

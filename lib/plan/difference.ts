@@ -21,6 +21,8 @@ export interface Difference {
   position?: number;
   /** The live value is what the manifest last in sync said, so the manifest has moved and nothing else has. */
   moved?: boolean;
+  /** Writing it undoes something that was done in the cluster, where the manifest has not moved. */
+  reverts?: boolean;
   /** It goes because the manifest chose another member of its union. */
   unselected?: boolean;
   /** The schema forbids any change here. */

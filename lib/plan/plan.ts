@@ -32,6 +32,8 @@ export interface Field {
   manager?: string;
   /** When `manager` last wrote to the object. Kubernetes keeps no time for a single field. */
   changedAt?: string;
+  /** Writing it undoes something that was done in the cluster, where the manifest has not moved. */
+  reverts?: true;
 }
 
 export const IMPACT_KINDS = [

@@ -59,6 +59,7 @@ function fieldOf(difference: Difference, raw: RawPlan, mask: Mask): Field {
   if (predicted !== undefined) field.predicted = mask(keys, predicted, compared);
   if (writer) field.manager = writer.manager;
   if (writer?.time !== undefined) field.changedAt = writer.time;
+  if (difference.reverts) field.reverts = true;
   return field;
 }
 

@@ -177,6 +177,16 @@ describe("automatic approval", () => {
     expect(judged([{ automatic: true }], having("data-loss")).automaticBy).toEqual([]);
   });
 
+  test("undoes only what a policy with selfHeal covers", () => {
+    const plan = planOf([{ ...replicas, reverts: true }, changed("metadata.labels.team")]);
+    const by = (...policies) => judged(policies, { plan }).automaticBy;
+    expect(by(scaling, { ...labels, selfHeal: true })).toEqual([]);
+    expect(by({ ...scaling, selfHeal: true }, labels)).toEqual(["p0", "p1"]);
+    const create = { plan: planOf([], { verdict: "create" }), wasLive: true };
+    expect(judged([{ automatic: true }], create).approval.notAutomatic).toContain("deleted");
+    expect(judged([{ automatic: true, selfHeal: true }], create).automaticBy).toEqual(["p0"]);
+  });
+
   test("lapses with its policy", () => {
     const votes = [vote("", [], { automatic: true })];
     expect(judged([], { votes, plans: [] })).toMatchObject({ approval: { needs: "0 of 1" }, lapsed: [{}] });
@@ -213,6 +223,7 @@ describe("a freeze", () => {
 
 test.each([
   [{}, "asks for nothing"],
+  [{ approvals: 2, selfHeal: true }, "Only an automatic policy"],
   [{ automatic: true, approvals: 2 }, "cannot both"],
   [{ automatic: true, match: { verdicts: ["delete"] } }, "never automatic"],
   [{ approvals: 2, match: { impacts: ["restarts"] } }, "Invalid option"],

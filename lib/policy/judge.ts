@@ -26,6 +26,8 @@ export interface Case {
   submitters: readonly Submitter[];
   /** The object's fields that are being fought over. */
   fought?: readonly string[];
+  /** The source has had the object in the cluster, so to create it would undo someone's delete. */
+  wasLive?: boolean;
   /** At most one for a person. */
   votes: readonly Vote[];
 }
@@ -42,7 +44,7 @@ export interface Judgement {
 
 /** Says whether a change may be written. Every decision, button and write goes by this. */
 export function judge(policies: readonly Policy[], facts: Case, now: number): Judgement {
-  const { place, plans, submitters, fought = [], votes } = facts;
+  const { place, plans, submitters, fought = [], wasLive = false, votes } = facts;
   const matching = policies.filter(
     (policy) => matchesPlace(policy, place) && plans.some((plan) => matchesPlan(policy, plan)),
   );
@@ -55,7 +57,7 @@ export function judge(policies: readonly Policy[], facts: Case, now: number): Ju
   // Whoever holds the admin token may also have approved, or submitted, under their own name.
   const peopleOnly = binding.some(({ approvals = 1, notBySubmitter }) => approvals > 1 || notBySubmitter);
   const uncovered = obstacleToAutomatic(matching, plans);
-  const obstacle = uncovered ?? fightIn(plans, fought);
+  const obstacle = uncovered ?? revertIn(matching, plans, wasLive) ?? fightIn(plans, fought);
 
   function whyLapsed(vote: Vote): string | null {
     if (vote.automatic) return uncovered === null ? obstacle : "No policy approves it automatically any more.";
@@ -90,6 +92,20 @@ export function judge(policies: readonly Policy[], facts: Case, now: number): Ju
     automaticBy: notAutomatic === null ? automatic : [],
     changesAt: Math.min(changesAt, expiry),
   };
+}
+
+/** What was done in the cluster, perhaps in an emergency, is undone unasked only by a policy with `selfHeal`. */
+function revertIn(matching: readonly Policy[], plans: readonly Plan[], wasLive: boolean): string | null {
+  const healing = matching.filter(({ selfHeal }) => selfHeal);
+  const unhealed = "and no policy with selfHeal covers that.";
+  for (const plan of plans) {
+    const fields = plan.fields.filter(({ reverts }) => reverts);
+    if (plan.verdict === "create") {
+      if (wasLive && !coverAll(healing, plan)) return `Someone deleted the object from the cluster, ${unhealed}`;
+    } else if (fields.length > 0 && !coverAll(healing, { ...plan, fields }))
+      return `It undoes a change made in the cluster to ${listOf(fields.map(({ path }) => path))}, ${unhealed}`;
+  }
+  return null;
 }
 
 function fightIn(plans: readonly Plan[], fought: readonly string[]): string | null {

@@ -4,7 +4,7 @@ import type { Plan } from "../plan/plan";
 import { listOf } from "../plan/wording";
 import { judge, type Case, type Judgement, type Vote } from "../policy/judge";
 import { matchesPlace } from "../policy/match";
-import { automaticRecord, findCandidates, plansOf, saveStandings } from "../store/approvals";
+import { automaticRecord, findCandidates, plansOf, saveStandings, wasLive } from "../store/approvals";
 import type { Candidate, Standing } from "../store/approvals";
 import { chunksOf } from "../store/chunks";
 import { storedPolicies } from "../store/declarations";
@@ -144,10 +144,10 @@ async function caseOf(
   const near = policies.filter((policy) => matchesPlace(policy, place));
   const plans = near.length > 0 ? [...(await plansOf(reader, id)), ...(fresh ? [fresh] : [])] : [];
   const submitters = near.some((policy) => policy.notBySubmitter) ? await submittersOf(reader, objectId) : [];
-  const fought = near.some((policy) => policy.automatic)
-    ? await foughtPaths(reader, placeOf(place.cluster, place))
-    : [];
-  return { near, facts: { place, plans, submitters, fought } };
+  const isAutomatic = near.some((policy) => policy.automatic);
+  const fought = isAutomatic ? await foughtPaths(reader, placeOf(place.cluster, place)) : [];
+  const wasThere = isAutomatic && plans[0]?.verdict === "create" && (await wasLive(reader, objectId));
+  return { near, facts: { place, plans, submitters, fought, wasLive: wasThere } };
 }
 
 async function restraintOn(

@@ -113,6 +113,16 @@ export async function idsToJudge({ db }: Reader, due?: { cluster: string; at: Da
   return (await select.execute()).map(({ id }) => id);
 }
 
+/** Whether the source has seen the object in the cluster. A Job that its TTL removed does not count. */
+export async function wasLive({ db }: Reader, objectId: string): Promise<boolean> {
+  const row = await db
+    .selectFrom("objects")
+    .select(["previous_hash", "tracked_uid", "finished_hash"])
+    .where("id", "=", objectId)
+    .executeTakeFirst();
+  return row !== undefined && (row.previous_hash ?? row.tracked_uid) !== null && row.finished_hash === null;
+}
+
 /** What bears on approving an object automatically: a rejection since it was last in sync, and when that was last done. */
 export async function automaticRecord(
   { db }: Reader,

@@ -21,6 +21,7 @@ export const planSchema = z.object({
       predicted: json.optional(),
       manager: z.string().optional(),
       changedAt: timestamp.optional(),
+      reverts: z.literal(true).optional().describe("Writing it undoes something that was done in the cluster"),
     }),
   ),
   impacts: z.array(z.object({ kind: z.enum(IMPACT_KINDS), message: z.string(), paths: z.array(z.string()) })),

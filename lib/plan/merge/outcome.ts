@@ -1,11 +1,11 @@
-import { equal, get } from "../../manifest/json";
+import { entriesAt, equal, get, isObject, type Json } from "../../manifest/json";
 import type { Difference } from "../difference";
 import { likeliestWriter, type Writer } from "../ownership";
 import type { FieldClass } from "../plan";
 import { governingRule, type ActiveRule } from "../rule-scope";
 import { isUnstable, type Merged, type Site } from "./site";
 
-type Details = Pick<Difference, "decidedAt" | "onRecreate">;
+type Details = Pick<Difference, "decidedAt" | "onRecreate" | "reverts">;
 
 /** The candidate keeps the observed value. */
 export function keep(site: Site, fieldClass: FieldClass, reason: string, details: Details = {}): Merged {
@@ -28,11 +28,12 @@ export function rideAlong(site: Site, reason: string, details: Details = {}): Me
 /** Desired asks for a change here. It triggers, unless a rule or the server says otherwise. */
 export function propose(site: Site, reason?: string): Merged {
   const governing = governingAt(site);
-  if (governing?.clears) {
-    return rideAlong(site, "The manifest leaves it unset, so an if-set rule clears it only along with another change.");
-  }
-  if (governing?.rule.compare === "ride-along") {
-    return rideAlong(site, "A ride-along rule writes it only along with another change.");
+  if (governing?.clears || governing?.rule.compare === "ride-along") {
+    const why = governing.clears
+      ? "The manifest leaves it unset, so an if-set rule clears it only along with another change."
+      : "A ride-along rule writes it only along with another change.";
+    // An object is in sync without such a field, so a deployer's value there may just be an older manifest's.
+    return rideAlong(site, why, { reverts: isWrittenByOthers(site) && reverts(site) });
   }
   return unlessOverruled(site) ?? written(site, trigger(site, reason));
 }
@@ -53,6 +54,7 @@ function trigger(site: Site, given: string | undefined): Difference {
   const difference = (fieldClass: FieldClass, reason: string): Difference => ({
     ...describe(site, fieldClass, given ?? reason, true),
     moved: context.hasRecord && equal(earlier, observed),
+    reverts: reverts(site),
     unselected: site.unselected !== undefined,
     frozen: site.frozen,
   });
@@ -64,6 +66,22 @@ function trigger(site: Site, given: string | undefined): Difference {
   if (desired === undefined) return difference("removed", "It is no longer in the manifest.");
   if (observed === undefined) return difference("added", "The manifest has it, and the live object does not.");
   return difference("changed", "The manifest has another value than the live object.");
+}
+
+function reverts(site: Site): boolean {
+  const { desired, observed, earlier, context } = site;
+  // It goes because of another member of its union, which answers for that.
+  if (site.unselected !== undefined || context.verbatim) return false;
+  if (!context.hasRecord && isWrittenByOthers(site)) return true;
+  if (!context.hasRecord && earlier === undefined) return false;
+  // A missing subtree is one field, and putting it back also restores the parts that the manifest left as they were.
+  return observed === undefined ? sharePart(earlier, desired) : equal(earlier, desired);
+}
+
+function sharePart(a: Json | undefined, b: Json | undefined): boolean {
+  if (equal(a, b)) return true;
+  if (Array.isArray(a) && Array.isArray(b)) return a.some((item) => b.some((other) => sharePart(item, other)));
+  return isObject(a) && isObject(b) && entriesAt(a).some(([key, value]) => sharePart(value, get(b, key)));
 }
 
 /** Changes that need a recreate although the server would not refuse them. */
