@@ -54,10 +54,34 @@ interface Person {
 }
 
 /** A commit's author is known by an email address alone. */
-export function isAmong(people: readonly Person[], { person, email }: Person): boolean {
+function isAmong(people: readonly Person[], { person, email }: Person): boolean {
   return people.some(
     (other) => other.person === person || (Boolean(email) && other.email?.toLowerCase() === email?.toLowerCase()),
   );
+}
+
+/** Stands among a change's submitters for the authors of commits that could not be read. */
+export const UNKNOWN_AUTHORS = { person: "unknown-authors", name: "Unknown authors", email: null };
+
+const BARS = {
+  submitted: {
+    you: "You submitted it, so someone else must approve it.",
+    they: "They submitted this change, and so may not approve it.",
+  },
+  unverified: {
+    you: "Its submitter is known only by an email address, and your sign-in gave no verified one to compare with it. Have your address verified, and sign in again.",
+    they: "They have no verified email address, so they cannot be told from its submitter.",
+  },
+};
+const NO_HISTORY =
+  "The repository's history could not be read, so anyone may have submitted it. An admin can override the policy.";
+
+/** Why this person is, or may be, one of the submitters. Null if they are known to be someone else. */
+export function whyBarred(barred: readonly Person[], approver: Person, as: "you" | "they"): string | null {
+  if (isAmong(barred, approver)) return BARS.submitted[as];
+  if (isAmong(barred, UNKNOWN_AUTHORS)) return NO_HISTORY;
+  const isOnlyAnAddress = ({ person, email }: Person): boolean => Boolean(email) && /^(git|kubernetes):/.test(person);
+  return !approver.email && barred.some(isOnlyAnAddress) ? BARS.unverified[as] : null;
 }
 
 /** Why the policies would not count this person's approval, or null if they would. */
@@ -65,7 +89,8 @@ export function whyNotCounted(caller: Identity, { approval }: Pick<Reconciliatio
   if (!approval?.needs) return null;
   const { barred, approvers, openTo, peopleOnly } = approval;
   if (peopleOnly && caller.person === ADMIN_PERSON) return NO_PERSON;
-  if (isAmong(barred, caller)) return "You submitted it, so someone else must approve it.";
+  const bar = whyBarred(barred, caller, "you");
+  if (bar !== null) return bar;
   if (isAmong(approvers, caller)) return "You have already approved it.";
   if (openTo && !openTo.some((group) => caller.groups.includes(group)))
     return `Only approvals from ${openTo.join(" or ")} count for it.`;

@@ -67,6 +67,14 @@ test("one answer's flag does not verify another's address", async () => {
   expect((await signInWith(answer)).email).toBe("ann@example.com");
 });
 
+test("Entra ID's flag verifies an address, unless the standard one denies it", async () => {
+  const [email, info] = ["ann@example.com", { sub: "ann", email: "other@example.com" }];
+  const emailBy = async (flags) => (await signInWith({ claims: { email, ...flags }, info })).email;
+  expect(await emailBy({ xms_edov: true })).toBe(email);
+  expect(await emailBy({ xms_edov: false })).toBeNull();
+  expect(await emailBy({ xms_edov: true, email_verified: false })).toBeNull();
+});
+
 test("an address matches in any case, but not through a letter that only resembles another", () => {
   const { roles } = accessSchema.parse({ roles: [{ role: "admin", users: ["Kim@example.com"] }] });
   const grants = (email) => grantsFor({ subject: "kim@example.com", email, groups: [] }, roles).length;

@@ -1,4 +1,5 @@
 import * as client from "openid-client";
+import { emailFlagOf } from "./claims";
 import type { OidcSettings } from "./settings";
 
 const TIMEOUT_SECONDS = 10;
@@ -44,13 +45,14 @@ export class Provider {
     });
     const claims = tokens.claims();
     if (!claims) throw new Error("The provider sent no ID token.");
-    const isWhole = ["email", "email_verified", this.settings.groupsClaim].every((name) => name in claims);
+    const hasAddress = "email" in claims && emailFlagOf(claims) !== undefined;
+    const isWhole = hasAddress && this.settings.groupsClaim in claims;
     if (isWhole || !configuration.serverMetadata().userinfo_endpoint) return claims;
 
     const info = await client.fetchUserInfo(configuration, tokens.access_token, claims.sub);
     // An address and its flag have to come from the same answer.
-    const { email, email_verified } = "email" in info ? info : claims;
-    return { ...info, ...claims, email, email_verified };
+    const { email, email_verified, xms_edov } = hasAddress || !("email" in info) ? claims : info;
+    return { ...info, ...claims, email, email_verified, xms_edov };
   }
 
   #configuration(): Promise<client.Configuration> {

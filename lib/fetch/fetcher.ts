@@ -3,6 +3,7 @@ import { normalize, relative } from "node:path";
 import type { Commit, FetchedSettings } from "../api/contract";
 import { printJson } from "../manifest/json-text";
 import { credentialFor, locate, type FetchAccess } from "./access";
+import { authorsOf, type Author } from "./authors";
 import { checkOut, resolveRef } from "./git";
 import { openGit } from "./git-session";
 import { Inputs } from "./inputs";
@@ -12,6 +13,8 @@ import { prepareRendering, type Rendering } from "./render";
 
 export interface Fetched extends Rendering {
   commit?: Commit & { email: string };
+  /** Those behind the commit, if `since` was given. Null if the repository's history could not be had. */
+  authors?: Author[] | null;
   /** Stands for the commit, the settings and the cluster's capabilities. */
   stamp?: string;
 }
@@ -23,13 +26,15 @@ export interface FetchOptions
   declared: boolean;
   /** The last result that was taken up. If a repository has not moved since, nothing is downloaded, and null is given. */
   last?: Pick<Fetched, "stamp" | "renderer">;
+  /** Asks for a commit's `authors`. It is the commit that the source last loaded, or null if there is none. */
+  since?: string | null;
   /** Is told which local folders were read, even if reading failed. */
   onRead?: (folders: string[]) => void;
 }
 
 /** Gets a source's files, ready to render. Throws a `FetchError` or a `ManifestError`. */
 export async function fetchSource(settings: FetchedSettings, options: FetchOptions): Promise<Fetched | null> {
-  const { access, declared, last, signal, capabilities } = options;
+  const { access, declared, last, since, signal, capabilities } = options;
   const { path, renderer, helm, exclude = [], namespace } = settings;
   const rendering = { path, renderer, helm, exclude, namespace, name: options.name, capabilities, signal };
 
@@ -61,7 +66,12 @@ export async function fetchSource(settings: FetchedSettings, options: FetchOptio
         .digest("hex");
     if (last && last.stamp === (await stampFor(last.renderer))) return null;
     const { root, commit } = await checkOut(session, scratch, name, settings, signal);
-    const prepared = await prepareRendering(new Inputs(root), normalize(`${path}/.`), rendering);
-    return { ...prepared, commit, stamp: await stampFor(prepared.renderer) };
+    const inputs = new Inputs(root);
+    const prepared = await prepareRendering(inputs, normalize(`${path}/.`), rendering);
+    const authors =
+      since === undefined
+        ? undefined
+        : await authorsOf(session, scratch, { name, hash: commit.hash, since, inputs }, signal);
+    return { ...prepared, commit, authors, stamp: await stampFor(prepared.renderer) };
   });
 }

@@ -8,7 +8,7 @@ import type { GitSession, GitSettings } from "./git-session";
 const MAX_REPOSITORY_BYTES = 1024 ** 3;
 const TOO_LARGE = "The repository's files are larger than the limit of 1 GiB.";
 const HASH = /^[0-9a-f]{40}$/i;
-const LONGEST_TEXT = 300;
+export const LONGEST_TEXT = 300;
 
 /** What to fetch, and the hash that it has now. A branch wins over a tag of the same name. */
 export async function resolveRef(
@@ -64,7 +64,7 @@ export async function checkOut(
 }
 
 /** git has no limit of its own on what it downloads. */
-async function whileSmall(
+export async function whileSmall(
   folder: string,
   signal: AbortSignal | undefined,
   work: (signal: AbortSignal) => Promise<unknown>,

@@ -114,9 +114,14 @@ describe("the quorum", () => {
     expect(needs(policies, vote("ann", ["dev"]), vote("bo", ["sre", "security"]))).toBeNull();
   });
 
-  test("leaves out a submitter, known as a person or by a commit's email", () => {
+  test("leaves out a submitter, known as a person or by a commit's email, and whoever has no address to compare", () => {
     const submitters = [vote("ann"), vote("git:Bo@example.com", [], { email: "Bo@example.com" })];
-    const votes = [vote("ann"), vote("bo", [], { email: "bo@example.com" }), vote("cy")];
+    const votes = [
+      vote("ann"),
+      vote("bo", [], { email: "bo@example.com" }),
+      vote("cy", [], { email: "cy@example.com" }),
+      vote("di"),
+    ];
     expect(judged([{ notBySubmitter: true }], { submitters, votes }).approval.approvers).toEqual([
       { person: "cy", name: "cy" },
     ]);

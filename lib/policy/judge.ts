@@ -1,5 +1,5 @@
 import { ADMIN_PERSON, millisecondsOf, type Approval, type Policy } from "../api/contract";
-import { isAmong, needsConfirmation, NO_PERSON } from "../api/why-not";
+import { needsConfirmation, NO_PERSON, whyBarred } from "../api/why-not";
 import type { Plan } from "../plan/plan";
 import { listOf } from "../plan/wording";
 import { freezeAt } from "./freeze";
@@ -63,7 +63,7 @@ export function judge(policies: readonly Policy[], facts: Case, now: number): Ju
     if (vote.automatic) return uncovered === null ? obstacle : "No policy approves it automatically any more.";
     if (now >= vote.at + lifetime) return "It expired.";
     if (peopleOnly && vote.person === ADMIN_PERSON) return NO_PERSON;
-    return isAmong(barred, vote) ? "They submitted this change, and so may not approve it." : null;
+    return whyBarred(barred, vote, "they");
   }
   const lapsed = votes.flatMap((vote) => {
     const reason = whyLapsed(vote);

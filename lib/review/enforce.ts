@@ -10,6 +10,7 @@ import { chunksOf } from "../store/chunks";
 import { storedPolicies } from "../store/declarations";
 import { foughtPaths, placeOf } from "../store/fights";
 import { appendHistory } from "../store/history";
+import { stirredAt } from "../store/loads";
 import type { Reader, Store, Transaction } from "../store/store";
 import { submittersOf } from "../store/submissions";
 import { moveState } from "../store/transitions";
@@ -19,6 +20,8 @@ const MOST_AUTOMATIC = 3;
 /** A gate has no revisions, and a rollout or an autoscaler takes many steps. */
 const MOST_AUTOMATIC_AT_GATE = 60;
 const AUTOMATIC_PERIOD_MS = 60 * 60 * 1000;
+/** Longer than a writer is likely to pause in the middle of a file. */
+export const QUIET_FOLDER_SECONDS = 10;
 
 interface News {
   vote?: { by: Identity; override: boolean };
@@ -143,7 +146,7 @@ async function caseOf(
 ): Promise<{ near: Policy[]; facts: Omit<Case, "votes"> }> {
   const near = policies.filter((policy) => matchesPlace(policy, place));
   const plans = near.length > 0 ? [...(await plansOf(reader, id)), ...(fresh ? [fresh] : [])] : [];
-  const submitters = near.some((policy) => policy.notBySubmitter) ? await submittersOf(reader, objectId) : [];
+  const submitters = near.some((policy) => policy.notBySubmitter) ? await submittersOf(reader, objectId, id) : [];
   const isAutomatic = near.some((policy) => policy.automatic);
   const fought = isAutomatic ? await foughtPaths(reader, placeOf(place.cluster, place)) : [];
   const wasThere = isAutomatic && plans[0]?.verdict === "create" && (await wasLive(reader, objectId));
@@ -152,12 +155,16 @@ async function caseOf(
 
 async function restraintOn(
   transaction: Transaction,
-  { objectId, isGated }: Candidate,
+  { objectId, isGated, place }: Candidate,
   now: number,
 ): Promise<{ reason: string; until: number } | null> {
   const most = isGated ? MOST_AUTOMATIC_AT_GATE : MOST_AUTOMATIC;
   const { rejected, approvedAt } = await automaticRecord(transaction, objectId, most);
   if (rejected) return { reason: "Someone rejected a change to this object.", until: Infinity };
+  if ((await stirredAt(transaction, place.source)) !== null) {
+    const reason = `Its folder has to load unchanged for ${QUIET_FOLDER_SECONDS} s first, since a file may be half saved.`;
+    return { reason, until: Infinity };
+  }
   const until = (approvedAt[most - 1] ?? -Infinity) + AUTOMATIC_PERIOD_MS;
   if (until <= now) return null;
   const cause = `It was approved automatically ${most} times within an hour${isGated ? "" : ", and did not stay in sync"}`;

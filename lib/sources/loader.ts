@@ -1,13 +1,16 @@
 import type { FetchedSettings, Renderer, RevisionOrigin, SourceSettings } from "../api/contract";
 import { isFetched } from "../api/is-fetched";
 import { ApiError } from "../api/error";
+import { UNKNOWN_AUTHORS } from "../api/why-not";
 import type { Cluster } from "../cluster/cluster";
 import type { FetchAccess } from "../fetch/access";
+import type { Author } from "../fetch/authors";
 import { FetchError } from "../fetch/error";
 import { fetchSource, type FetchOptions } from "../fetch/fetcher";
 import type { Capabilities } from "../fetch/recipe";
 import { canonicalJson, parseJson, printJson } from "../manifest/json-text";
 import { ManifestError, type Manifest } from "../manifest/parse";
+import type { Submitter } from "../policy/judge";
 import type { Actor } from "../store/audit";
 import type { Vault } from "../store/vault";
 
@@ -16,6 +19,8 @@ export interface Load {
   manifests: readonly Manifest[];
   origin: RevisionOrigin;
   by: Actor;
+  /** Who else had a hand in a commit, or in those that came with it. */
+  authors?: Submitter[];
   inputsHash: string | null;
 }
 
@@ -23,9 +28,11 @@ export interface Loaded {
   /** Undefined if the inputs are those that were `known`, which are then not rendered again. */
   load?: Load & { origin: { renderer: Renderer } };
   last: FetchOptions["last"];
+  /** The hash of the commit that was read, if one was. */
+  commit?: string;
 }
 
-export interface LoadOptions extends Pick<FetchOptions, "declared" | "last" | "onRead"> {
+export interface LoadOptions extends Pick<FetchOptions, "declared" | "last" | "since" | "onRead"> {
   /** The hash of the inputs of the revision that is held. */
   known?: string | null;
 }
@@ -39,6 +46,10 @@ export function fetchingKey(settings: SourceSettings): string {
   return canonicalJson(
     parseJson(printJson({ path, renderer, helm, exclude, namespace, url, ref, credential, webhook })),
   );
+}
+
+function asSubmitter({ name, email }: Author): Submitter {
+  return { person: `git:${email}`, name, email };
 }
 
 /** Gets the manifests of directory and git sources. What the source's owner can mend fails as an `ApiError`. */
@@ -61,15 +72,19 @@ export class Loader {
         capabilities: () => this.#capabilities(),
       });
       if (fetched === null) return { last: options.last };
-      const { renderer, commit, stamp } = fetched;
+      const { renderer, commit, authors, stamp } = fetched;
       const [last, inputsHash] = [{ stamp, renderer }, this.vault.hash(`${settings.type} ${fetched.key}`)];
-      if (inputsHash === known) return { last };
+      if (inputsHash === known) return { last, commit: commit?.hash };
       const manifests = await fetched.render();
       if (!commit)
         return { last, load: { manifests, inputsHash, by: "its folder", origin: { type: "directory", renderer } } };
       const { email, ...shown } = commit;
-      const by = { person: `git:${email}`, name: commit.author, email };
-      return { last, load: { manifests, inputsHash, by, origin: { type: "git", renderer, commit: shown } } };
+      const people = {
+        by: asSubmitter({ name: commit.author, email }),
+        authors: authors === null ? [UNKNOWN_AUTHORS] : authors?.map(asSubmitter),
+      };
+      const origin = { type: "git", renderer, commit: shown } as const;
+      return { last, commit: commit.hash, load: { manifests, inputsHash, origin, ...people } };
     } catch (error) {
       if (error instanceof FetchError || error instanceof ManifestError)
         throw new ApiError("invalid-manifest", error.message);

@@ -1,16 +1,19 @@
 import type { Logger } from "pino";
 import { isFetched } from "../api/is-fetched";
 import { isApiError } from "../api/error";
-import { inlineValues, inputsHash } from "../store/loads";
+import { inlineValues, inputsHash, lastCommit } from "../store/loads";
 import { findSource, type StoredSource } from "../store/sources";
 import type { Store } from "../store/store";
 import { withValues } from "./inline-values";
 import type { Load, Loaded, Loader } from "./loader";
+import { quietFrom } from "./quiet-folder";
 import { Schedule } from "./schedule";
 import { Turns } from "./turns";
 
-/** What a look at a folder or repository came to. With neither, nothing has changed. */
-export interface Finding {
+/** What a look at a folder or repository came to. With no load and no error, nothing has changed. */
+export interface Finding extends Pick<Loaded, "commit"> {
+  /** When the look began. */
+  at: number;
   load?: Load;
   error?: string;
 }
@@ -26,7 +29,7 @@ interface Parts {
 
 /** Keeps directory and git sources current. A slow repository holds up nothing else, not even changes to its source. */
 export class Polling {
-  readonly #followed = new Map<string, { schedule: Schedule; last?: Loaded["last"] }>();
+  readonly #followed = new Map<string, { schedule: Schedule; last?: Loaded["last"]; quiet?: NodeJS.Timeout }>();
   readonly #turns = new Turns();
 
   constructor(private readonly parts: Parts) {}
@@ -71,6 +74,7 @@ export class Polling {
       const source = followed && (await findSource(store, name));
       if (!followed || !source || !isFetched(source)) return;
 
+      const at = Date.now();
       let finding: Finding;
       let last: Loaded["last"];
       try {
@@ -78,18 +82,24 @@ export class Polling {
           declared: source.declaredIn !== null,
           known: await inputsHash(store, name),
           last: followed.last,
+          since: await lastCommit(store, name),
           onRead: (folders) => followed.schedule.watch(folders),
         });
-        [finding, last] = [{ load: loaded.load }, loaded.last];
+        [finding, last] = [{ at, load: loaded.load, commit: loaded.commit }, loaded.last];
       } catch (err) {
         signal.throwIfAborted();
         if (!isApiError(err)) log.error({ source: name, err }, "A source could not be loaded");
         finding = {
+          at,
           error: isApiError(err) ? err.message : "The source could not be loaded. The server's log has the cause.",
         };
       }
       const sound = await this.parts.takeUp(name, finding, () => this.#followed.get(name) === followed);
       followed.last = sound ? last : undefined;
+
+      clearTimeout(followed.quiet);
+      const quiet = sound ? await quietFrom(store, name) : null;
+      if (quiet !== null) followed.quiet = setTimeout(() => followed.schedule.poke(), quiet - Date.now()).unref();
     });
   }
 }

@@ -48,7 +48,7 @@ export class Reviser {
   /** Gives no draft if the source's current revision has these manifests. */
   async revise(
     source: StoredSource,
-    { manifests: loaded, origin, by, inputsHash }: Load,
+    { manifests: loaded, origin, by, authors, inputsHash }: Load,
   ): Promise<{ revisionId: string; draft?: Draft }> {
     const { vault } = this.store;
     const manifests = withoutRepeatedHooks(loaded, source.namespace);
@@ -75,7 +75,7 @@ export class Reviser {
       atHand: new Map(desired.map(({ hash, manifest }) => [hash, manifest])),
       async save(transaction) {
         await closeRevision(transaction, source);
-        await addRevision(transaction, source, { id: revisionId, contentHash, origin, by });
+        await addRevision(transaction, source, { id: revisionId, contentHash, origin, by, authors });
         await appendSourceHistory(transaction, subject, { type: "pushed", by, message });
         await saveDesired(transaction, revisionId);
         await saveInputsHash(transaction, source.name, inputsHash);

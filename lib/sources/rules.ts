@@ -57,15 +57,15 @@ export function withRule(
   return { rules: lists.rules, keptRules: [...lists.keptRules, added] };
 }
 
-/** Records nothing if the rules are the same, as they are at most runs of a pipeline. */
+/** False, with nothing recorded, if the rules are the same, as they are at most runs of a pipeline. */
 export async function recordRules(
   transaction: Transaction,
   before: RuleLists | undefined,
   after: StoredSource,
   by: Actor,
-): Promise<void> {
+): Promise<boolean> {
   const [old, now] = [before ? allRules(before) : [], allRules(after)];
-  if (textOf(old) === textOf(now)) return;
+  if (textOf(old) === textOf(now)) return false;
   const [wasThere, isThere] = [among(old), among(now)];
   const [added, removed] = [now.filter((rule) => !wasThere(rule)), old.filter((rule) => !isThere(rule))];
   const parts = Object.entries({ added, removed }).filter(([, rules]) => rules.length > 0);
@@ -84,6 +84,7 @@ export async function recordRules(
       message: lines.join("\n"),
     },
   );
+  return true;
 }
 
 function signed(rule: Rule, by: string): Rule {

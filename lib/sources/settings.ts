@@ -8,28 +8,29 @@ import type { Transaction } from "../store/store";
 /** Rules have entries of their own, and the rest are no settings. */
 const UNRECORDED = ["rules", "keptRules", "name", "revisionId", "checkedAt", "lastError", "counts"];
 
-/** Records nothing if the settings are the same, as they are at most runs of a pipeline. Inline values are masked in both. */
+/** False, with nothing recorded, if the settings are the same, as they are at most runs of a pipeline. Inline values are masked in both. */
 export async function recordSettings(
   transaction: Transaction,
   before: StoredSource | undefined,
   after: StoredSource,
   { by, valuesChanged }: { by: Actor; valuesChanged: boolean },
-): Promise<void> {
+): Promise<boolean> {
   const [old, now] = [textsOf(before), textsOf(after)];
   if (!before) {
     const message = [...now].map(([name, text]) => `${name}: ${text}`).join("; ");
-    return appendAudit(transaction, {
+    await appendAudit(transaction, {
       type: "source-created",
       source: after.name,
       summary: "The source was created",
       by,
       message,
     });
+    return true;
   }
   const changed = [...new Set([...now.keys(), ...old.keys()])].filter(
     (name) => old.get(name) !== now.get(name) || (name === "helm" && valuesChanged),
   );
-  if (changed.length === 0) return;
+  if (changed.length === 0) return false;
   const message = changed
     .map((name) => `${name}: ${old.get(name) ?? "unset"} → ${now.get(name) ?? "unset"}`)
     .join("; ");
@@ -38,6 +39,7 @@ export async function recordSettings(
     { source: after.name, summary: `Changed ${listOf(changed)}` },
     { type: "source-changed", by, message },
   );
+  return true;
 }
 
 function textsOf(source: StoredSource | undefined): Map<string, string> {

@@ -12,16 +12,19 @@ import type { Actor } from "../store/audit";
 import { countVerdicts } from "../store/counts";
 import { objectHeads } from "../store/desired";
 import { appendSourceHistory } from "../store/history";
-import { inlineValues, inputsHash, saveInlineValues, saveInputsHash } from "../store/loads";
+import { inlineValues, inputsHash, lastCommit } from "../store/loads";
+import { saveInlineValues, saveInputsHash, saveLastCommit, saveStirredAt } from "../store/loads";
 import { closeRevision } from "../store/revisions";
 import { findSource, getSource, moveSource, removeSource, saveSource } from "../store/sources";
 import type { StoredSource } from "../store/sources";
 import type { Store } from "../store/store";
+import { addEdit, narrowEdit } from "../store/submissions";
 import { checkAuthority, checkSettings } from "./checks";
 import type { Follower } from "./follower";
 import { masked, unmasked, valuesOf, withValues } from "./inline-values";
 import { fetchingKey, Loader, type Load } from "./loader";
 import { Polling, type Finding } from "./polling";
+import { noteLook } from "./quiet-folder";
 import { checkReach } from "./reach";
 import { Reviser, type Save } from "./reviser";
 import { flagsOf } from "../store/revision-flags";
@@ -117,9 +120,11 @@ export class Sources {
       const sameFetching = before !== undefined && fetchingKey(withValues(before, oldValues)) === fetchingKey(settings);
       let load = manifests && pushed(manifests, by);
       const declared = declaredIn !== null;
+      const since = before && isSameGitFolder(before, settings) ? await lastCommit(this.store, name) : null;
+      let commit: string | undefined;
       if (isFetched(settings) && !load && !sameFetching && (!declared || this.#retargets(before, settings))) {
         const known = await inputsHash(this.store, name);
-        ({ load } = await this.#loader.load(name, settings, { declared, known }));
+        ({ load, commit } = await this.#loader.load(name, settings, { declared, since, known }));
       }
       const { revisionId = null, keptRules = [] } = before ?? {};
       const rules = settings.rules.map(unsigned);
@@ -136,12 +141,17 @@ export class Sources {
       };
       const draft = load && (await this.#reviser.revise(source, load)).draft;
       const save = draft?.save ?? (await this.#reviser.placeHeld(source));
+      let editId: string | null = null;
       const saveAll: Save = async (transaction) => {
         if (before && before.cluster !== source.cluster) await moveSource(transaction, source);
         const valuesChanged = printJson(oldValues ?? {}) !== printJson(valuesOf(settings) ?? {});
-        await recordSettings(transaction, before, source, { by, valuesChanged });
-        await recordRules(transaction, before, source, by);
+        const settingsChanged = await recordSettings(transaction, before, source, { by, valuesChanged });
+        const rulesChanged = await recordRules(transaction, before, source, by);
         await save(transaction);
+        if (settingsChanged || rulesChanged) editId = await addEdit(transaction, name, by);
+        await saveLastCommit(transaction, name, commit ?? since);
+        if (source.type !== "directory") await saveStirredAt(transaction, name, null);
+        else if (draft) await saveStirredAt(transaction, name, new Date());
         if (before) await followSettings(transaction, before, source);
         await saveInlineValues(transaction, name, valuesOf(settings));
         if (load) await saveInputsHash(transaction, name, load.inputsHash);
@@ -150,8 +160,13 @@ export class Sources {
         await this.store.transaction(saveAll);
         this.#polling.start(source);
       });
+      await this.#narrow(editId);
       return getSource(this.store, name);
     });
+  }
+
+  async #narrow(editId: string | null): Promise<void> {
+    if (editId !== null) await this.store.transaction((transaction) => narrowEdit(transaction, editId));
   }
 
   /** Whether the manifests that it holds would claim live objects that they were never meant for, and so could prune them. */
@@ -175,11 +190,12 @@ export class Sources {
       const before = await getSource(this.store, name);
       const source = { ...before, ...change(before) };
       if (source.rules.length < before.rules.length) checkAuthority(before, null);
-      await this.store.transaction(async (transaction) => {
+      const editId = await this.store.transaction(async (transaction) => {
         await saveSource(transaction, source);
-        await recordRules(transaction, before, source, by);
+        return (await recordRules(transaction, before, source, by)) ? addEdit(transaction, name, by) : null;
       });
       await this.follower.follow(name);
+      await this.#narrow(editId);
       return editable(source);
     });
   }
@@ -261,7 +277,7 @@ export class Sources {
   }
 
   /** A load that fails, at any step, leaves the last good revision in place. */
-  #takeUp(name: string, { load, error }: Finding, stillHolds: () => boolean): Promise<boolean> {
+  #takeUp(name: string, { at, load, commit, error }: Finding, stillHolds: () => boolean): Promise<boolean> {
     return this.#turns.take(name, async () => {
       const before = stillHolds() ? await findSource(this.store, name) : undefined;
       if (before && before.cluster !== this.cluster.name) this.#polling.stop(name);
@@ -275,13 +291,23 @@ export class Sources {
       const draft = revision?.draft;
       const save = (): Promise<void> =>
         this.store.transaction(async (transaction) => {
+          const isSound = source.lastError === null;
+          const isNew = load !== undefined && load.inputsHash !== (await inputsHash(transaction, name));
           await (draft ? draft.save(transaction) : saveSource(transaction, source));
           if (load && revision) await saveInputsHash(transaction, name, load.inputsHash);
+          if (commit !== undefined && isSound) await saveLastCommit(transaction, name, commit);
+          const same = isSound && before.lastError === null && !isNew;
+          if (source.type === "directory") await noteLook(transaction, name, { at, revised: Boolean(draft), same });
         });
       await (draft ? this.follower.followAfter(source, draft, save) : save());
       return source.lastError === null;
     });
   }
+}
+
+/** If not, the commits that the source has loaded say nothing of who wrote the files that it reads now. */
+function isSameGitFolder(a: SourceSettings, b: SourceSettings): boolean {
+  return a.type === "git" && b.type === "git" && a.url === b.url && a.path === b.path;
 }
 
 function pushed(manifests: readonly Manifest[], by: Actor, commit?: Commit): Load {

@@ -113,6 +113,11 @@ export async function idsToJudge({ db }: Reader, due?: { cluster: string; at: Da
   return (await select.execute()).map(({ id }) => id);
 }
 
+export async function pendingIn({ db }: Reader, source: string): Promise<string[]> {
+  const pending = db.selectFrom("reconciliations").select("id").where("state", "=", "pending");
+  return (await pending.where("source", "=", source).execute()).map(({ id }) => id);
+}
+
 /** Whether the source has seen the object in the cluster. A Job that its TTL removed does not count. */
 export async function wasLive({ db }: Reader, objectId: string): Promise<boolean> {
   const row = await db

@@ -28,6 +28,29 @@ export async function saveInputsHash({ db }: Transaction, name: string, hash: st
   await db.updateTable("sources").set({ inputs_hash: hash }).where("name", "=", name).execute();
 }
 
+export async function lastCommit({ db }: Reader, name: string): Promise<string | null> {
+  const row = await db.selectFrom("sources").select("last_commit").where("name", "=", name).executeTakeFirst();
+  return row?.last_commit ?? null;
+}
+
+export async function saveLastCommit({ db }: Transaction, name: string, hash: string | null): Promise<void> {
+  await db.updateTable("sources").set({ last_commit: hash }).where("name", "=", name).execute();
+}
+
+/** When the source's folder last changed, or null if it has since been quiet for long enough. */
+export async function stirredAt({ db }: Reader, name: string): Promise<number | null> {
+  const row = await db.selectFrom("sources").select("stirred_at").where("name", "=", name).executeTakeFirst();
+  return row?.stirred_at ? Date.parse(row.stirred_at) : null;
+}
+
+export async function saveStirredAt({ db }: Transaction, name: string, time: Date | null): Promise<void> {
+  await db
+    .updateTable("sources")
+    .set({ stirred_at: time?.toISOString() ?? null })
+    .where("name", "=", name)
+    .execute();
+}
+
 /** Records, by object id, the file that each came from. */
 export async function saveFiles({ db }: Transaction, files: Map<string, string | null>): Promise<void> {
   const moved = new Map<string | null, string[]>();

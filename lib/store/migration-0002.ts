@@ -2,7 +2,12 @@ import { sql, type Kysely } from "kysely";
 import { listAt, omit, textAt, type JsonObject } from "../manifest/json";
 import { parseJson, printJson } from "../manifest/json-text";
 
-const STEPS: ((db: Kysely<unknown>) => Promise<void>)[] = [rememberClusters, expireGateRules];
+const STEPS: ((db: Kysely<unknown>) => Promise<void>)[] = [
+  rememberClusters,
+  expireGateRules,
+  traceSubmitters,
+  watchForQuiet,
+];
 
 /** From format 1 to format 2. */
 export async function addSafeguards(db: Kysely<unknown>): Promise<void> {
@@ -35,4 +40,20 @@ async function expireGateRules(db: Kysely<unknown>): Promise<void> {
     });
     await sql`update sources set settings = ${printJson({ ...settings, keptRules })} where name = ${name}`.execute(db);
   }
+}
+
+async function traceSubmitters(db: Kysely<unknown>): Promise<void> {
+  await db.schema.alterTable("sources").addColumn("last_commit", "text").execute();
+  await db.schema.alterTable("revisions").addColumn("authors", "text").execute();
+  await db.schema
+    .createTable("edits")
+    .addColumn("object_id", "text", (column) => column.notNull().references("objects.id").onDelete("cascade"))
+    .addColumn("edit_id", "text", (column) => column.notNull())
+    .addColumn("submitter", "text", (column) => column.notNull())
+    .addPrimaryKeyConstraint("edits_key", ["object_id", "edit_id"])
+    .execute();
+}
+
+async function watchForQuiet(db: Kysely<unknown>): Promise<void> {
+  await db.schema.alterTable("sources").addColumn("stirred_at", "text").execute();
 }

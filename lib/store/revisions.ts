@@ -2,6 +2,7 @@ import { revisionRowSchema } from "../api/contract";
 import type { Page, RevisionOrigin, RevisionQuery, RevisionRow } from "../api/contract";
 import { ApiError } from "../api/error";
 import { parseJson, printJson } from "../manifest/json-text";
+import type { Submitter } from "../policy/judge";
 import { nameOf, type Actor } from "./audit";
 import { keyAfter, pageOf } from "./paging";
 import { findSource, type StoredSource } from "./sources";
@@ -65,10 +66,18 @@ export async function closeRevision(transaction: Transaction, { name, revisionId
   await transaction.db.updateTable("revisions").set({ standing }).where("id", "=", revisionId).execute();
 }
 
+interface NewRevision {
+  id: string;
+  contentHash: string;
+  origin: RevisionOrigin;
+  by: Actor;
+  authors?: Submitter[];
+}
+
 export async function addRevision(
   { db }: Transaction,
   { name, cluster }: StoredSource,
-  { id, contentHash, origin, by }: { id: string; contentHash: string; origin: RevisionOrigin; by: Actor },
+  { id, contentHash, origin, by, authors }: NewRevision,
 ): Promise<void> {
   await db
     .insertInto("revisions")
@@ -79,6 +88,7 @@ export async function addRevision(
       content_hash: contentHash,
       origin: JSON.stringify(origin),
       submitter: submitterText(by),
+      authors: authors ? JSON.stringify(authors) : null,
       created_by: nameOf(by),
       created_at: new Date().toISOString(),
     })

@@ -2,6 +2,7 @@ import { sql } from "kysely";
 import type { Submitter } from "../policy/judge";
 import type { Actor } from "./audit";
 import { pausedChunksOf } from "./chunks";
+import { nextId } from "./ids";
 import type { Reader, Transaction } from "./store";
 
 /** For a revision's `submitter` column. */
@@ -46,18 +47,69 @@ export async function addSubmissions(
   }
 }
 
-export async function submittersOf({ db }: Reader, objectId: string): Promise<Submitter[]> {
-  const object = await db.selectFrom("objects").select("requester").where("id", "=", objectId).executeTakeFirst();
+/**
+ * Notes a change to a source's settings or rules against all its objects, and gives its id. Which plans it changed is
+ * known only once they are made again, so until `narrowEdit` it counts for every new one.
+ */
+export async function addEdit({ db }: Transaction, source: string, by: Actor): Promise<string | null> {
+  const [submitter, id] = [submitterText(by), nextId()];
+  if (submitter === null) return null;
+  const objects = db
+    .selectFrom("objects")
+    .select([
+      "id",
+      sql<string>`cast(${id} as text)`.as("edit_id"),
+      sql<string>`cast(${submitter} as text)`.as("submitter"),
+    ])
+    .where("source", "=", source)
+    .where("requester", "is", null);
+  await db.insertInto("edits").columns(["object_id", "edit_id", "submitter"]).expression(objects).execute();
+  return id;
+}
+
+/** Once the source is planned again, forgets the edit wherever it left the plan as it was, or nothing to write. */
+export async function narrowEdit({ db }: Transaction, editId: string): Promise<void> {
+  const isUnaffected = sql<boolean>`exists (select 1 from objects where objects.id = edits.object_id
+    and verdict not in ('unknown', 'invalid')
+    and not exists (select 1 from reconciliations as it where it.open_for = objects.id
+      and (it.id > edits.edit_id or it.state = 'applying')))`;
+  await db
+    .deleteFrom("edits")
+    .where((row) => row.or([row.and([row("edit_id", "=", editId), isUnaffected]), IS_SETTLED]))
+    .execute();
+}
+
+/** A plan that was made after the edit has reached the cluster. */
+const IS_SETTLED = sql<boolean>`exists (select 1 from reconciliations as it
+  where it.object_id = edits.object_id and it.id > edits.edit_id and it.state in ('applied', 'resolved'))`;
+
+export async function submittersOf({ db }: Reader, objectId: string, reconciliationId: string): Promise<Submitter[]> {
+  const object = await db
+    .selectFrom("objects")
+    .select(["requester", "claim", "manifest_hash", "previous_hash"])
+    .where("id", "=", objectId)
+    .executeTakeFirst();
   if (object?.requester) return [asSubmitter(object.requester)];
-  const rows = await db
+  const revisions = await db
     .selectFrom("submissions")
     .innerJoin("revisions", "revisions.id", "revision_id")
-    .select("submitter")
-    .distinct()
+    .select(["submitter", "authors"])
     .where("object_id", "=", objectId)
-    .orderBy("submitter")
     .execute();
-  return rows.flatMap(({ submitter }) => (submitter === null ? [] : [JSON.parse(submitter) as Submitter]));
+  const edits = await db
+    .selectFrom("edits")
+    .select("submitter")
+    .where("object_id", "=", objectId)
+    .where("edit_id", "<", reconciliationId)
+    .where((row) => row.not(IS_SETTLED))
+    .execute();
+  // A first load's authors may be the whole team, who could otherwise never again put a drifted object right.
+  const hasArrived = object?.claim !== null && object?.manifest_hash === object?.previous_hash;
+  const all = [
+    ...(hasArrived ? [] : revisions).flatMap(({ authors }) => JSON.parse(authors ?? "[]") as Submitter[]),
+    ...[...revisions, ...edits].flatMap(({ submitter }) => (submitter ? [JSON.parse(submitter) as Submitter] : [])),
+  ];
+  return [...new Map(all.map((one) => [one.person, one])).values()].sort((a, b) => (a.person < b.person ? -1 : 1));
 }
 
 /** A Kubernetes user is known to be a person only by an email address, before which the API server may put a prefix. */

@@ -54,6 +54,10 @@ export interface Tables {
     last_error: string | null;
     inputs_hash: string | null;
     sealed_values: string | null;
+    /** The last commit that loaded without an error, whether or not it made a revision. */
+    last_commit: string | null;
+    /** When a folder last changed. Null once a look has found it quiet for long enough. */
+    stirred_at: string | null;
   };
   revisions: {
     id: string;
@@ -63,6 +67,8 @@ export interface Tables {
     origin: string;
     /** The person who pushed it, or its commit's author. */
     submitter: string | null;
+    /** The authors of all the commits that it brought, as JSON. */
+    authors: string | null;
     created_by: string;
     created_at: string;
     /** How its objects stood when it stopped being current. Null until then. */
@@ -134,6 +140,8 @@ export interface Tables {
   };
   /** The revisions that an object's manifest owes its unwritten changes to, or else the last that changed it. */
   submissions: { object_id: string; revision_id: string };
+  /** The changes to a source's settings or rules that an object's plan may owe something to. An id tells the time. */
+  edits: { object_id: string; edit_id: string; submitter: string };
   /** Lists from the configuration file, as of the last start. */
   declarations: { name: string; value: string };
   /** The audit log. The history page shows the part of it that is about sources and objects. */
