@@ -7,6 +7,7 @@ import { useIdentity } from "@/components/access/identity";
 import { Notice } from "@/components/ui/notice";
 import type { ObjectRow } from "@/lib/api/contract";
 import { whyForbidden } from "@/lib/api/requirement";
+import { roleToAddRule } from "@/lib/api/source-rights";
 import type { Field, Plan } from "@/lib/plan/plan";
 
 // It brings a YAML printer, which the page does not otherwise wait for.
@@ -17,7 +18,7 @@ export function useKeep(
   object: ObjectRow,
   { observed, fields }: Plan,
 ): { onKeep: (field: Field) => void; keeping: ReactNode; whyNotKeep: string | null } {
-  const whyNotKeep = whyForbidden(useIdentity(), "approver", object);
+  const whyNotKeep = whyForbidden(useIdentity(), roleToAddRule(object.requester !== null), object);
   const asked = useSearchParams().get("keep");
   const [field, setField] = useState(() =>
     whyNotKeep === null ? fields.find(({ path, triggers }) => triggers && path === asked) : undefined,

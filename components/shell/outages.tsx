@@ -7,6 +7,7 @@ import { useConnection } from "@/components/live/live-provider";
 import { useOverview } from "@/components/live/use-overview";
 import { hrefOf } from "@/components/ui/href";
 import { Notice } from "@/components/ui/notice";
+import { UnconfirmedCluster } from "./unconfirmed-cluster";
 
 export const NO_DATABASE =
   "Driftgate cannot reach its database. Until it can, it takes no decision and starts no write.";
@@ -52,8 +53,11 @@ export function Outages(): ReactNode {
     );
   }
   return clusters.map(
-    ({ name, problem }) =>
-      problem !== null && (
+    ({ name, problem, unconfirmed }) =>
+      problem !== null &&
+      (unconfirmed ? (
+        <UnconfirmedCluster key={name} name={name} problem={problem} />
+      ) : (
         <Notice
           key={name}
           tone="red"
@@ -63,6 +67,6 @@ export function Outages(): ReactNode {
         >
           {problem}
         </Notice>
-      ),
+      )),
   );
 }

@@ -2,7 +2,7 @@ import { expect } from "playwright/test";
 import { startServe } from "../support/driftgate";
 import { answerStatus, faultyProxy } from "../support/faulty-proxy";
 import { test as base } from "./fixtures";
-import { alert, open } from "./reviewer";
+import { alert, button, open } from "./reviewer";
 
 const test = base.extend({
   faulty: [
@@ -42,5 +42,22 @@ test("a review says that it is stale while its kind cannot be read, and then cat
   await cluster.admin.patch(app.configMap("web"), "merge", { data: { level: "3" } }, { manager: "kubectl-edit" });
   faulty.setFault(null);
   await expect(alert(page, "The plan has changed")).toBeVisible();
+  await expect(alert(page, "stale")).toHaveCount(0);
+});
+
+test("every page says that the cluster has changed, until an admin confirms it", async ({ page, app, faulty }) => {
+  await app.change([app.configMap("web", { level: "1" })], [app.configMap("web", { level: "2" })]);
+  await open(page, "/sources");
+
+  const stranger = JSON.stringify({ apiVersion: "v1", kind: "Namespace", metadata: { name: "kube-system", uid: "2" } });
+  faulty.setFault(({ url }, response) => url.endsWith("/namespaces/kube-system") && response.end(stranger));
+  faulty.dropWatches();
+  await expect(alert(page, "Cluster proxy needs confirming")).toContainText("now leads to another cluster");
+  await open(page, await app.reviewOf("web"));
+  await button(page, "Confirm…").click();
+  await expect(button(page, "Confirm the cluster")).toBeDisabled();
+  await page.getByLabel("Type proxy to confirm").fill("proxy");
+  await button(page, "Confirm the cluster").click();
+  await expect(alert(page, "needs confirming")).toHaveCount(0);
   await expect(alert(page, "stale")).toHaveCount(0);
 });

@@ -60,6 +60,7 @@ const EXPECTED = {
     },
   ],
   "GET /api/v1/overview": [ALL],
+  "POST /api/v1/clusters/{name}/confirm": [ADMIN],
   "GET /api/v1/metrics": [ALL],
   "GET /api/v1/events": [ALL],
   "GET /api/v1/openapi.json": [ALL],
@@ -139,7 +140,8 @@ beforeAll(async () => {
   const link = (await server.api.call("POST", "/shares", { revisionId })).url.split("/").at(-1);
   // By the segment that comes before a parameter.
   const ids = { sources: source, revisions: revisionId, reconciliations: id, objects: object.id, previews: preview.id };
-  real = { ...ids, namespace: source, share: link, shared: link };
+  const [{ name: clusters }] = (await server.api.get("/overview")).clusters;
+  real = { ...ids, clusters, namespace: source, share: link, shared: link };
   madeUp = {
     ...real,
     ...Object.fromEntries([...Object.keys(ids), "tokens", "shares"].map((key) => [key, `made-up-${key}`])),

@@ -197,3 +197,28 @@ test("a quota that the old object fills delays its replacement until usage is co
   expect(await gate.outcome(approved)).toMatchObject({ state: "applied", verdict: "recreate" });
   expect((await admin.get(old)).data.token).toBe(btoa("second"));
 });
+
+test("a batch has few objects missing at once, and those that finalizers hold let the rest go on", async () => {
+  const namespace = await cluster.namespace();
+  const names = Array.from({ length: 16 }, (_, index) => `frozen-${index}`);
+  const version = (name, level) => inNamespace(namespace, configMap(name, { level }, { immutable: true }));
+  const setFinalizers = (name, finalizers) => admin.patch(version(name), "merge", { metadata: { finalizers } });
+  const held = names.slice(0, 4);
+  for (const name of names) await admin.apply(version(name, "1"), { manager: "kubectl" });
+  for (const name of held) await setFinalizers(name, ["example.com/hold"]);
+  const gate = await startTestEngine({ kubeconfig, namespace });
+  await gate.push(names.map((name) => version(name, "2")));
+  const reviews = await Promise.all(names.map((name) => gate.open(name)));
+
+  await gate.approveAll(reviews.slice(0, 4));
+  for (const review of reviews.slice(0, 4)) await gate.untilReconciliation(review, ({ message }) => message !== null);
+  await gate.approveAll(reviews.slice(4));
+  for (const review of reviews.slice(4)) expect((await gate.outcome(review)).state).toBe("applied");
+  let [missing, mostMissing] = [0, 0];
+  for (const { verb } of (await audit.writes({ namespace })).slice(held.length))
+    mostMissing = Math.max(mostMissing, (missing += verb === "delete" ? 1 : -1));
+  expect(mostMissing).toBeLessThanOrEqual(4);
+
+  for (const name of held) await setFinalizers(name, []);
+  for (const review of reviews) expect((await gate.outcome(review)).state).toBe("applied");
+});

@@ -23,8 +23,15 @@ interface Options {
 
 /** A loopback proxy before a test's API server. It signs requests in as `kubeconfig` does. */
 export async function faultyProxy(kubeconfig: string, { ownTokens = false, closeWith = onTestFinished }: Options = {}) {
-  const { clusters, users } = JSON.parse(readFileSync(kubeconfig, "utf8"));
-  const agent = new Agent({ keepAlive: true, ca: readFileSync(clusters[0].cluster["certificate-authority"]) });
+  const agents: Agent[] = [];
+  let clusters, users, agent;
+  /** Sends later requests to that kubeconfig's API server. */
+  function leadTo(file: string) {
+    ({ clusters, users } = JSON.parse(readFileSync(file, "utf8")));
+    agent = new Agent({ keepAlive: true, ca: readFileSync(clusters[0].cluster["certificate-authority"]) });
+    agents.push(agent);
+  }
+  leadTo(kubeconfig);
   const watches = new Map<ServerResponse, { url: string; upstream: IncomingMessage }>();
   const requests: { method: string; url: string }[] = [];
   const held = new WeakSet<ServerResponse>();
@@ -52,7 +59,7 @@ export async function faultyProxy(kubeconfig: string, { ownTokens = false, close
   const dir = temporaryFolder();
   closeWith(() => {
     server.close().closeAllConnections();
-    agent.destroy();
+    for (const each of agents) each.destroy();
     removeFolder(dir);
   });
 
@@ -74,6 +81,7 @@ export async function faultyProxy(kubeconfig: string, { ownTokens = false, close
   return {
     dir,
     kubeconfigFor,
+    leadTo,
     requests,
     connections: () => connections,
     watching: (part: string) => watchesOf(part).length,

@@ -15,12 +15,18 @@ export function whyNotThroughout(caller: Holder, role: Role, { name, cluster, co
   return whyForbidden(caller, role, { cluster, source: name, namespace: null });
 }
 
-/** A rule silences drift, as a rejection does, so it takes an approver of all that it can match. */
+/** A rule silences drift, as a rejection does. At a gate it admits writes, past every policy. */
+export function roleToAddRule(isGate: boolean): Role {
+  return isGate ? "admin" : "approver";
+}
+
+/** The role must be held for all that the rule can match. */
 export function whyNotAddRule(caller: Holder, source: Place, { match }: Pick<Rule, "match">): string | null {
   const { name, cluster } = source;
+  const role = roleToAddRule(source.type === "gate");
   const namespace = soleText(match?.namespace);
-  if (namespace && maySomewhere(caller, "approver", { cluster, source: name, namespace })) return null;
-  return whyNotThroughout(caller, "approver", source);
+  if (namespace && maySomewhere(caller, role, { cluster, source: name, namespace })) return null;
+  return whyNotThroughout(caller, role, source);
 }
 
 /** Editing reaches other people's rules. */

@@ -38,8 +38,10 @@ export async function declareSources(
   }
 
   async function put({ name, rules, ...settings }: Config["sources"][number]): Promise<void> {
+    // The file's own rules are there to quiet drift. At a gate they would admit writes.
+    const shared = settings.type === "gate" ? [] : config.rules;
     try {
-      await engines.put(name, { ...settings, rules: [...config.rules, ...rules] }, FILE, undefined, DECLARED);
+      await engines.put(name, { ...settings, rules: [...shared, ...rules] }, FILE, undefined, DECLARED);
     } catch (error) {
       if (isApiError(error) && error.problem.code !== "unavailable" && (await findSource(store, name)))
         await engines.of(name).sources.suspend(name, `Its new settings in ${FILE} are not in force. ${error.message}`);

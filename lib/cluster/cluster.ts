@@ -4,7 +4,7 @@ import type { Contents } from "../plan/impacts/deletion";
 import type { PatchOperation } from "../plan/plan";
 import type { Answer } from "../plan/question";
 import type { Discovery } from "./discovery";
-import type { Identity, Recognise } from "./identity";
+import type { Identity, Memory } from "./identity";
 import type { Failure } from "./reply";
 
 export type Resolution =
@@ -103,8 +103,8 @@ export interface Cluster {
 
 /** A cluster whose settings have been read and checked, and to which nothing is sent until it is connected. */
 export interface ClusterLink extends Pick<Cluster, "name" | "defaultNamespace"> {
-  /** `mayWrite` is asked at the last moment before each real write. Without `recognise`, any server will do. */
-  connect(mayWrite: () => boolean, recognise?: Recognise): Cluster;
+  /** `mayWrite` is asked at the last moment before each real write. Without `memory`, any server will do. */
+  connect(mayWrite: () => boolean, memory?: Memory): Cluster;
   /** What the cluster serves now, over a connection of its own. */
   discover(): Promise<Discovery | Failure>;
 }

@@ -7,7 +7,7 @@ import type { Cluster, ClusterLink, Read, WriteOptions } from "./cluster";
 import { countContents } from "./contents";
 import { discover } from "./discovery";
 import { getObject } from "./get";
-import { IdentityCheck, type Recognise } from "./identity";
+import { IdentityCheck, type Memory } from "./identity";
 import { KindTracker, readUnserved } from "./kind-tracker";
 import { accessTo, fingerprintOf, type Access, type Target } from "./kubeconfig";
 import { keyOfKind, type Kind } from "./resource";
@@ -36,7 +36,7 @@ export function linkTo(target: Target): ClusterLink {
   return {
     name: access.name,
     defaultNamespace: access.namespace,
-    connect: (mayWrite, recognise) => connectTo({ ...access, mayWrite }, WATCH_SECONDS, { recognise }),
+    connect: (mayWrite, memory) => connectTo({ ...access, mayWrite }, WATCH_SECONDS, { memory }),
     discover() {
       const transport = new Transport(access, () => undefined);
       return discover(transport).finally(() => transport.close());
@@ -49,6 +49,7 @@ type Topic = "catalog" | "health";
 /** What a connection that impersonates takes from the one that it was made from. */
 interface Parent {
   catalog: Catalog;
+  fingerprint: string;
   check: IdentityCheck | undefined;
   onChange: Cluster["onChange"];
   announce: (what: Topic) => void;
@@ -57,13 +58,13 @@ interface Parent {
 function connectTo(
   access: Access,
   watchSeconds: number,
-  { parent, recognise }: { parent?: Parent; recognise?: Recognise | undefined } = {},
+  { parent, memory }: { parent?: Parent; memory?: Memory | undefined } = {},
 ): Cluster {
   const accounts = new Map<string, Cluster>();
   const listeners: ((what: Topic) => void)[] = [];
   const trackers = new Map<string, KindTracker>();
-  const check: IdentityCheck | undefined = recognise
-    ? new IdentityCheck({ ask: () => transport.identify(), fingerprint: () => fingerprintOf(access), recognise })
+  const check: IdentityCheck | undefined = memory
+    ? new IdentityCheck({ ask: () => transport.identify(), fingerprint: () => fingerprintOf(access), memory })
     : parent?.check;
   const transport = new Transport(access, () => (parent?.announce ?? announce)("health"), check);
   const catalog = parent?.catalog ?? new Catalog(transport, () => announce("catalog"));
@@ -131,7 +132,7 @@ function connectTo(
 
   const cluster: Cluster = {
     name: access.name,
-    fingerprint: fingerprintOf(access),
+    fingerprint: parent?.fingerprint ?? memory?.firstFingerprint ?? fingerprintOf(access),
     identity: transport.identity,
     defaultNamespace: access.namespace,
     problem: () => transport.problem ?? check?.problem ?? null,
@@ -169,7 +170,13 @@ function connectTo(
       const acting =
         accounts.get(username) ??
         connectTo({ ...access, user }, watchSeconds, {
-          parent: { catalog, check, announce, onChange: (listener) => cluster.onChange(listener) },
+          parent: {
+            catalog,
+            fingerprint: cluster.fingerprint,
+            check,
+            announce,
+            onChange: (listener) => cluster.onChange(listener),
+          },
         });
       accounts.set(username, acting);
       return acting;

@@ -16,7 +16,12 @@ export type Recognition =
   /** An `unproven` cluster is read, and not written to. To an `other`, nothing is sent at all. */
   | { kind: "unproven" | "other"; message: string };
 
-export type Recognise = (marks: Marks) => Promise<Recognition>;
+/** Knows which cluster a name stands for. */
+export interface Memory {
+  /** Digests of creates and intents hold this, so it outlasts a new address, and keeps their decisions alive. */
+  readonly firstFingerprint: string | undefined;
+  recognise(marks: Marks): Promise<Recognition>;
+}
 
 /** Whether the server at a cluster's address is the one that its name stands for. */
 export interface Identity {
@@ -38,7 +43,7 @@ interface Parts {
   /** Reads the Namespace `kube-system`. */
   ask(): Promise<Reply>;
   fingerprint(): string;
-  recognise: Recognise;
+  memory: Memory;
 }
 
 /** All requests that are due share one question, so a batch of writes costs one a second, and reading one a minute. */
@@ -86,7 +91,9 @@ export class IdentityCheck implements Identity {
     const isBlank = refusal?.code === 404 && refusal.status !== null;
 
     const found = this.recognising
-      .then(async () => this.adopt(await this.parts.recognise({ uid, isBlank, fingerprint: this.parts.fingerprint() })))
+      .then(async () =>
+        this.adopt(await this.parts.memory.recognise({ uid, isBlank, fingerprint: this.parts.fingerprint() })),
+      )
       .catch((error: unknown): Finding => {
         return { kind: "failed", message: `Driftgate cannot tell which cluster this is. ${(error as Error).message}` };
       });

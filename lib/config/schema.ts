@@ -25,7 +25,9 @@ const keysSchema = serverSchema.partial().extend({
   fights: fightsSchema.prefault({}).describe("How fights between writers are told from changes"),
   notifications: notificationsSchema.default([]).describe("Where to tell people that something needs them"),
   policies: policiesSchema.default([]).describe("Who must approve what, and when. With none, one approval is enough"),
-  rules: rulesSchema.default([]).describe("Rules for every source in this file. They come before the source's own"),
+  rules: rulesSchema
+    .default([])
+    .describe("Rules for every source in this file but gates. They come before the source's own"),
 });
 export type Config = z.infer<typeof keysSchema>;
 

@@ -1,5 +1,5 @@
 import type { Logger } from "pino";
-import type { Marks, Recognition } from "../cluster/identity";
+import type { Marks, Memory, Recognition } from "../cluster/identity";
 import { voidApprovals } from "../review/void-approvals";
 import { appendAudit, type Actor } from "../store/audit";
 import { rememberedCluster, saveRemembered, type Remembered } from "../store/clusters";
@@ -17,7 +17,7 @@ const MESSAGES = {
 };
 const APPROVE_AGAIN = "The cluster has changed, so earlier approvals are void. Approve again.";
 
-export function recognitionOf(known: Remembered, { uid, isBlank, fingerprint }: Marks): Recognition {
+function recognitionOf(known: Remembered, { uid, isBlank, fingerprint }: Marks): Recognition {
   if (known.uid !== null && (uid !== null || isBlank))
     return known.uid === uid ? { kind: "same" } : { kind: "other", message: MESSAGES.replaced };
   if (known.fingerprint !== fingerprint) return { kind: "other", message: MESSAGES.moved };
@@ -25,7 +25,7 @@ export function recognitionOf(known: Remembered, { uid, isBlank, fingerprint }: 
 }
 
 /** Remembers which cluster a name stands for. The first that answers to the name is taken on trust. */
-export class ClusterMemory {
+export class ClusterMemory implements Memory {
   #seen: Marks | undefined;
 
   private constructor(
@@ -39,7 +39,6 @@ export class ClusterMemory {
     return new ClusterMemory(store, log, name, await rememberedCluster(store, name));
   }
 
-  /** Digests of creates and intents hold this, so it outlasts a new address, and keeps their decisions alive. */
   get firstFingerprint(): string | undefined {
     return this.known?.firstFingerprint;
   }

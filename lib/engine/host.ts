@@ -62,11 +62,7 @@ export class Host {
     const log = this.parts.log.child({ cluster: this.link.name });
     const memory = await ClusterMemory.open(store, log, this.link.name);
     // The store's fence stops a write's intent. This also stops the write of a process that froze just after storing it.
-    const connection = this.link.connect(
-      () => term?.holds() ?? true,
-      (marks) => memory.recognise(marks),
-    );
-    const cluster = { ...connection, fingerprint: memory.firstFingerprint ?? connection.fingerprint };
+    const cluster = this.link.connect(() => term?.holds() ?? true, memory);
     const report = (): Promise<void> =>
       store.batched((transaction) =>
         saveClusterProblem(transaction, cluster.name, cluster.problem() ?? cluster.staleness()),

@@ -43,6 +43,29 @@ test("a write cannot earn a rule by adding the label that it matches", () => {
   expect(update(pod({ hostname: "a" }, free), pod({ hostname: "b" }, free), rules)).toBeNull();
 });
 
+test("a rule by managers admits nothing, since a requester chooses that name", () => {
+  const managedFields = [{ manager: "vpa", operation: "Update", fieldsV1: { "f:spec": { "f:hostname": {} } } }];
+  const [before, after] = ["a", "b"].map((hostname) => pod({ hostname }, { managedFields }));
+  for (const more of [{}, { paths: ["spec"] }])
+    expect(update(before, after, [{ compare: "ignore", managers: ["vpa"], ...more }]).triggering).toHaveLength(1);
+});
+
+test("no annotation excuses a write", () => {
+  const annotations = {
+    "argocd.argoproj.io/compare-options": "IgnoreExtraneous",
+    "argocd.argoproj.io/hook": "Skip",
+    "helm.sh/hook": "test",
+    "helm.toolkit.fluxcd.io/driftDetection": "disabled",
+    "kustomize.toolkit.fluxcd.io/reconcile": "disabled",
+    "kustomize.toolkit.fluxcd.io/ssa": "Ignore",
+    "kubectl.kubernetes.io/last-applied-configuration": JSON.stringify(pod({})),
+  };
+  const marked = (spec) => pod(spec, { annotations });
+  expect(update(marked({ hostname: "a", subdomain: "a" }), marked({ hostname: "b" })).triggering).toHaveLength(2);
+  expect(update(pod({}), marked({})).triggering).toHaveLength(6);
+  expect(create(marked({ hostname: "a" })).terms).not.toEqual(create(marked({ hostname: "b" })).terms);
+});
+
 test("an ignored field is outside the terms of a create and of an update, and no other is", () => {
   for (const termsOf of [
     (env) => create(running(env), CLOCK).terms,

@@ -44,7 +44,8 @@ export function compareWrite(write: GatedWrite, shape: Shape, allRules: readonly
   // A rule must fit both sides, or a write could add the label that excuses it.
   const fits = (rule: Rule): boolean =>
     [write.before ?? subjectOf(write), write.after].every((side) => ruleApplies(rule, side));
-  const rules = allRules.filter(fits);
+  // A field manager's name is the requester's to choose.
+  const rules = allRules.filter((rule) => !("managers" in rule && rule.managers) && fits(rule));
   const desired = clean(withoutAllocated(write.before, write.after, shape), shape, []).object;
   const observed = write.verb === "update" && write.blind ? withUnknownValues(write.before) : write.before;
 

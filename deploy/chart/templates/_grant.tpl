@@ -40,6 +40,7 @@ subjects:
 {{- define "driftgate.clusterRules" -}}
 - { apiGroups: [apiextensions.k8s.io], resources: [customresourcedefinitions], verbs: [list, watch] }
 - { apiGroups: [networking.k8s.io], resources: [ipaddresses], verbs: [get] }
+- { apiGroups: [""], resources: [namespaces], resourceNames: [kube-system], verbs: [get] }
 {{- if include "driftgate.gate.on" . }}
 {{- /* A gate asks whether a namespace is being deleted, and whether a requester may read a Secret. */}}
 - { apiGroups: [""], resources: [namespaces], verbs: [get] }
