@@ -5,6 +5,7 @@ import type { Answer } from "../plan/question";
 import { answerOf, unavailable, type Verb } from "./answer";
 import { whyUnserved, type Catalog } from "./catalog";
 import type { Preconditions, WriteOptions } from "./cluster";
+import { dryRunCheck, type DryRunCheck } from "./dry-runs";
 import { hasImpossibleName, pathOf, whyOutOfScope } from "./resource";
 import type { RightsChecker } from "./rights";
 import type { Transport } from "./transport";
@@ -14,11 +15,15 @@ const WRITE_QUERY = { fieldManager: "driftgate", fieldValidation: "Strict" };
 
 /** Turns writes and their dry runs into requests, and the responses into answers. */
 export class Writer {
+  private readonly whyNoDryRun: DryRunCheck;
+
   constructor(
     private readonly transport: Transport,
     private readonly catalog: Catalog,
     private readonly rightsTo: RightsChecker,
-  ) {}
+  ) {
+    this.whyNoDryRun = dryRunCheck(transport, catalog);
+  }
 
   create(object: KubeObject, options: WriteOptions): Promise<Answer> {
     return this.send("create", refOf(object), { type: "application/json", text: printJson(object) }, options);
@@ -62,6 +67,8 @@ export class Writer {
       ? `${describeRef(ref)} cannot exist: a name or namespace may not be "." or "..", nor hold "/" or "%".`
       : whyOutOfScope(resource, ref);
     if (message !== null) return { kind: "refused", code: 400, reason: "BadRequest", message, causes: [] };
+    const unsafe = dryRun ? await this.whyNoDryRun(resource) : null;
+    if (unsafe !== null) return unavailable("aggregated", unsafe);
 
     const path = pathOf(resource, target, { ...(verb !== "delete" && WRITE_QUERY), ...(dryRun && { dryRun: "All" }) });
     const reply = await this.transport.send({ method: METHODS[verb], path, body, writes: !dryRun });

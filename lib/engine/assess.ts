@@ -82,9 +82,15 @@ export async function assess(
   }
 }
 
-export function targetOf({ previous }: Entry, { manifest, ref, source, rules }: Wanted): Target {
+export function targetOf({ previous }: Entry, { manifest, ref, source, rules, sealedNames }: Wanted): Target {
   const { adopt = [] } = source;
-  return { desired: placedAt(manifest, ref), previous: previous && placedAt(previous.manifest, ref), rules, adopt };
+  return {
+    desired: placedAt(manifest, ref),
+    previous: previous && placedAt(previous.manifest, ref),
+    rules,
+    adopt,
+    sealedNames,
+  };
 }
 
 /** One version of an object is hashed for its review, for the plan before its write, and for the write's intent. */

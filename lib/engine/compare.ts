@@ -14,6 +14,7 @@ export interface Target {
   previous: KubeObject | null;
   rules: Rule[];
   adopt: string[];
+  sealedNames?: string[];
 }
 
 export interface Comparison {

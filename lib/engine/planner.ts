@@ -8,6 +8,7 @@ import { forgetGone } from "../store/leaving";
 import { assess, type Assessment } from "./assess";
 import { storeConclusions, type Conclusion } from "./conclusion";
 import type { Context } from "./context";
+import { noteWritten } from "./expiring-jobs";
 import { followHealth } from "./follow-health";
 import { record } from "./record";
 import { observes, type Entry, type Wanted } from "./registry";
@@ -129,6 +130,7 @@ export class Planner {
     if (!entry)
       return this.context.store.batched((transaction) => storeConclusions(transaction, [{ ...conclusion, basis: "" }]));
     entry.previous = conclusion.applied ?? entry.previous;
+    if (conclusion.applied) noteWritten(entry);
     const assessment = await this.#assess(entry, false);
     await this.#adopt(entry, assessment, conclusion);
     if (assessment.wanted === entry.wanted) return;

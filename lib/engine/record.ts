@@ -7,9 +7,10 @@ import { markChecked } from "../store/plans";
 import type { Assessment } from "./assess";
 import { storeConcludedPlans, storeConclusions, type Conclusion } from "./conclusion";
 import type { Context } from "./context";
+import { noteSeen } from "./expiring-jobs";
 import { logTriggers } from "./log-triggers";
 import { observes, type Entry, type Registry } from "./registry";
-import { hasExpiry, isBeingDeleted, uidOf } from "./situation";
+import { isBeingDeleted, uidOf } from "./situation";
 import { storePlans, type PlanToStore } from "./store-plans";
 
 /** Stores a plan and moves the object's reconciliation with it. Null, at no cost, if the store has nothing to learn. */
@@ -30,7 +31,7 @@ export function record(
   const previous = settled ? { manifest: wanted.manifest, hash: wanted.hash } : conclusion?.applied;
   const earlier = entry.previous;
   entry.previous = previous ?? entry.previous;
-  if (situation.observed) entry.finishedHash = hasExpiry(situation.observed) ? (entry.previous?.hash ?? null) : null;
+  noteSeen(entry, situation.observed);
 
   entry.trackedUid = uidToTrack(registry, entry, assessment);
   const { finishedHash, trackedUid } = entry;

@@ -1,9 +1,11 @@
 import type { Health } from "../api/contract";
 import type { Cluster, Tracking } from "../cluster/cluster";
 import { groupKindOf, identityOf, type KubeObject, type ObjectRef } from "../manifest/identity";
+import { equal } from "../manifest/json";
 import { printJson } from "../manifest/json-text";
 import type { Verdict } from "../plan/plan";
 import { expiryOf, type Rule } from "../plan/rule";
+import { hasSealedName, isUnidentified, mayStandFor } from "../plan/stand-ins";
 import { definitionIn, type Definition } from "../sources/definitions";
 import { mapInSlices } from "../pace/give-way";
 import { whyOutside } from "../sources/reach";
@@ -12,6 +14,7 @@ import { loadObjects, objectHeads, type AtHand, type Desired, type StoredObject 
 import { findSource, type StoredSource } from "../store/sources";
 import type { Store } from "../store/store";
 import { setAlarm } from "./alarm";
+import { noteGone } from "./expiring-jobs";
 
 /** What a source asks of one object. It is replaced whole, so work in progress can tell that it is out of date. */
 export interface Wanted extends Omit<StoredObject, "previous" | "finishedHash" | "trackedUid"> {
@@ -20,6 +23,8 @@ export interface Wanted extends Omit<StoredObject, "previous" | "finishedHash" |
   rules: Rule[];
   /** Covers the settings that plans depend on. */
   settingsHash: string;
+  /** The names in the source that Kustomize made from ciphertext, if there are any. */
+  sealedNames?: string[];
 }
 
 /** An object's row, in memory. */
@@ -52,6 +57,8 @@ interface Held {
   entries: Map<string, Entry>;
   /** The source's CRDs, by the group and kind that they provide. */
   definitions: Map<string, Definition & { entry: Entry }>;
+  /** The manifests that do not tell which object they are for. */
+  unidentified: KubeObject[];
   /** Stops waiting for the next rule to expire. */
   cancelAlarm(): void;
 }
@@ -112,6 +119,12 @@ export class Registry {
     return this.#sources.get(wanted.source.name)?.definitions.get(groupKindOf(wanted.ref));
   }
 
+  /** Whether the source may still hold this object, under a name that is encrypted or not filled in. */
+  mayStillHold({ wanted }: Entry): boolean {
+    const unidentified = this.#sources.get(wanted.source.name)?.unidentified ?? [];
+    return unidentified.some((manifest) => mayStandFor(manifest, wanted.ref));
+  }
+
   /** Reads a source from the store. Gives the ids whose plans may have changed, in any source. */
   async load(name: string, atHand?: AtHand): Promise<string[]> {
     const stored = await findSource(this.store, name);
@@ -167,7 +180,13 @@ export class Registry {
     }
 
     const definitions: Held["definitions"] = new Map();
+    const unidentified = [...entries.values()]
+      .filter(({ wanted }) => wanted.claim !== null && isUnidentified(wanted.manifest))
+      .map(({ wanted }) => wanted.manifest);
+    const names = unidentified.filter(hasSealedName).map(({ metadata }) => metadata.name);
+    const sealedNames = names.length > 0 ? names.sort() : undefined;
     for (const entry of entries.values()) {
+      if (!equal(entry.wanted.sealedNames, sealedNames)) entry.wanted = { ...entry.wanted, sealedNames };
       if (entry.wanted.settingsHash !== settingsHash) entry.wanted = { ...entry.wanted, source, rules, settingsHash };
       const definition = entry.wanted.claim !== null && definitionIn(entry.wanted.manifest);
       if (definition) definitions.set(definition.groupKind, { ...definition, entry });
@@ -176,7 +195,7 @@ export class Registry {
     const cancelAlarm = setAlarm(Math.min(...rules.map(expiryOf)), () =>
       this.listeners.expired([...this.#hold(source, [])].map(({ id }) => id)),
     );
-    this.#sources.set(source.name, { entries, definitions, cancelAlarm });
+    this.#sources.set(source.name, { entries, definitions, unidentified, cancelAlarm });
     return entries.values();
   }
 
@@ -199,6 +218,7 @@ export class Registry {
         tracking: reader.track(ref, (before, now) => {
           if (before?.kind === "found" && now.kind === "found")
             this.listeners.updated(entry.wanted, before.object, now.object);
+          if (before?.kind === "found" && now.kind === "missing") noteGone(entry, before.object);
           if (entry.watch?.wasRead) this.listeners.watched(entry.id);
         }),
         wasRead: false,

@@ -1,12 +1,14 @@
 import type { Cluster } from "../cluster/cluster";
-import { describeRef, groupKindOf, type KubeObject, type ObjectRef } from "../manifest/identity";
-import { equal, get, listAt, textAt, type JsonObject } from "../manifest/json";
+import { describeRef, type KubeObject, type ObjectRef } from "../manifest/identity";
+import { equal, listAt, textAt, type JsonObject } from "../manifest/json";
 import { substanceOf } from "../plan/bookkeeping";
 import { whyKept, whySkipped } from "../plan/conventions";
+import { whyShared } from "../plan/partial";
 import { describeRival } from "../plan/rival";
 import { giveWay, inOwnSlice } from "../pace/give-way";
 import { placeOf, sameGroupVersion } from "../sources/placement";
 import { whyOutside } from "../sources/reach";
+import { hasExpired, hasExpiry } from "./expiring-jobs";
 import { observes, type Entry, type Registry, type Wanted } from "./registry";
 
 /** The object can be compared with its manifest. */
@@ -70,10 +72,10 @@ export async function situate(cluster: Cluster, registry: Registry, entry: Entry
     return judged("orphaned", `No longer in its source. ${reason}`, observed);
   }
   if (observed && isBeingDeleted(observed)) return judged("unknown", describeDeletion(observed), observed);
-  if (!observed && entry.finishedHash === wanted.hash) {
+  if (!observed && hasExpired(entry)) {
     return judged(
       "skipped",
-      "The Job finished, and its ttlSecondsAfterFinished removed it. It runs again once its manifest changes.",
+      "The Job has been created, and its ttlSecondsAfterFinished removes it once it has finished. It runs again once its manifest changes.",
     );
   }
   // An observer's CRD is never written, so there is no update to wait for.
@@ -113,7 +115,9 @@ function whyNotPruned(registry: Registry, entry: Entry, observed: KubeObject): s
   const rival = registry.rivalOf(entry);
   if (rival) return `${describeRival(rival.wanted.source.name)} holds it now.`;
   if (!wanted.source.prune) return "It stays in the cluster until someone deletes it.";
-  const kept = whyKept(wanted.manifest, observed);
+  if (registry.mayStillHold(entry))
+    return "The source has a manifest whose name is SOPS ciphertext or a placeholder. That may be this one, so it is not pruned.";
+  const kept = whyKept(wanted.manifest, observed) ?? whyShared(wanted.manifest, observed, wanted.source.adopt);
   if (kept !== null || trackedUid === uidOf(observed)) return kept;
   return trackedUid === null
     ? "The live object is not one that this source tracks, so it is not pruned."
@@ -215,14 +219,4 @@ export function describeDeletion(object: KubeObject): string {
   const finalizers = listAt(object.metadata, "finalizers").filter((name) => typeof name === "string");
   const holder = finalizers.length > 0 ? `, and is held by the finalizer ${finalizers.join(" and ")}` : "";
   return `The ${object.kind} is being deleted${holder}.`;
-}
-
-/** Whether this is a finished Job that the cluster will delete by itself. */
-export function hasExpiry(object: KubeObject | null): boolean {
-  if (!object || groupKindOf(object) !== "Job.batch" || get(object, "spec", "ttlSecondsAfterFinished") === undefined)
-    return false;
-  return listAt(object, "status", "conditions").some(
-    (condition) =>
-      ["Complete", "Failed"].includes(textAt(condition, "type") ?? "") && textAt(condition, "status") === "True",
-  );
 }

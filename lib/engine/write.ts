@@ -1,6 +1,6 @@
 import type { Cluster } from "../cluster/cluster";
 import type { KubeObject } from "../manifest/identity";
-import type { Write } from "../plan/plan";
+import { mayClear, type Write } from "../plan/plan";
 import { isClearToResend, isClearToWrite } from "../review/enforce";
 import { covers } from "../review/follow-plan";
 import { findEachOpen, type OpenReconciliation } from "../store/plans";
@@ -34,7 +34,7 @@ async function writeApproved(attempt: Attempt): Promise<Outcome> {
 
   const { wanted, situation, plan, doubt } = fresh;
   if (plan.verdict === "unknown") return waiting(plan.problems.map(({ message }) => message).join(" "));
-  if (doubt && doubt.cause !== "quota") {
+  if (doubt && mayClear(doubt)) {
     const reason = reasonOf({ kind: "unavailable", doubt }, targetOf(entry, wanted).desired, situation.observed);
     return doubt.cause === "forbidden" ? attempt.failed(reason) : waiting(reason);
   }
@@ -67,7 +67,7 @@ async function resend(attempt: Attempt, open: OpenReconciliation): Promise<Outco
   const entry = context.registry.get(due.objectId);
   if (!entry) return null;
   const fresh = await attempt.planAfresh(entry);
-  if ((fresh.doubt && fresh.doubt.cause !== "quota") || !isPaidFor(context, entry, open, fresh)) return null;
+  if ((fresh.doubt && mayClear(fresh.doubt)) || !isPaidFor(context, entry, open, fresh)) return null;
   return (await isClearToResend(context.store, due.id, fresh.plan))
     ? carryOut(attempt, entry, fresh, "applying")
     : null;

@@ -1,8 +1,9 @@
 /**
- * `skip` and `hook`: never written or deleted. `create-only`: written only while it is missing. `keep`: never deleted.
- * `merge`: fields that kubectl added stay. `prune-last`: deleted after the rest of its batch.
+ * `skip` and `hook`: never written or deleted. `create-only`: written only while it is missing. `keep`: never pruned.
+ * `never-deleted`: nor recreated. `merge` and `apply`: Flux's and Argo CD's partial manifests. `prune-last`: deleted
+ * after the rest of its batch.
  */
-export type Effect = "skip" | "hook" | "create-only" | "keep" | "merge" | "prune-last";
+export type Effect = "skip" | "hook" | "create-only" | "keep" | "never-deleted" | "merge" | "apply" | "prune-last";
 
 /** An annotation by which another deployer is told how to treat an object. */
 export interface Convention {
@@ -23,6 +24,7 @@ const FLUX = "kustomize.toolkit.fluxcd.io";
 const HOOK = "it is a hook, and Driftgate runs no hooks";
 const LEFT_ALONE = { effect: "skip", live: true, label: true, meaning: "it is left alone" } as const;
 const KEPT = { effect: "keep", live: true, meaning: "it is never pruned" } as const;
+const PARTIAL = { live: true, meaning: "other deployers' fields stay" } as const;
 
 export const SYNC_WAVE = `${ARGO}/sync-wave`;
 
@@ -35,9 +37,16 @@ export const CONVENTIONS: readonly Convention[] = [
   { key: `${FLUX}/reconcile`, value: /^disabled$/i, ...LEFT_ALONE },
   { key: `${FLUX}/ssa`, value: /^Ignore$/i, ...LEFT_ALONE },
   { key: `${FLUX}/ssa`, value: /^IfNotPresent$/i, effect: "create-only", label: true, meaning: "it is never updated" },
-  { key: `${FLUX}/ssa`, value: /^Merge$/i, effect: "merge", live: true, label: true, meaning: "kubectl's fields stay" },
+  { key: `${FLUX}/ssa`, value: /^Merge$/i, effect: "merge", label: true, ...PARTIAL },
+  { key: `${ARGO}/sync-options`, value: /^ServerSideApply=true$/, effect: "apply", ...PARTIAL },
   { key: `${FLUX}/prune`, value: /^disabled$/i, label: true, ...KEPT },
   { key: `${ARGO}/sync-options`, value: /^Prune=false$/, ...KEPT },
-  { key: "helm.sh/resource-policy", value: /^keep$/i, ...KEPT },
+  {
+    key: "helm.sh/resource-policy",
+    value: /^keep$/i,
+    effect: "never-deleted",
+    live: true,
+    meaning: "it is never pruned or recreated",
+  },
   { key: `${ARGO}/sync-options`, value: /^PruneLast=true$/, effect: "prune-last", meaning: "it is pruned last" },
 ];

@@ -36,6 +36,16 @@ export function isPerson(manager: string, role: Role): boolean {
   return role !== "ours" && /^kubectl(-|$)/.test(manager);
 }
 
+/** How Flux and Argo CD show on an object: any of their managers, the one that applies manifests, and their labels. */
+export const DEPLOYER_MARKS = {
+  flux: {
+    manager: /^(kustomize|helm)-controller$/,
+    applier: /^kustomize-controller$/,
+    key: /^(kustomize|helm)\.toolkit\.fluxcd\.io\/name$/,
+  },
+  argo: { manager: /^argocd-/, applier: /^argocd-/, key: /^argocd\.argoproj\.io\/(tracking-id|instance)$/ },
+};
+
 const TRACKING_PREFIXES = [
   ...["meta.helm.sh/", "argocd.argoproj.io/tracking-id", "argocd.argoproj.io/instance"],
   ...["argocd.argoproj.io/installation-id", "applyset.kubernetes.io/", "pulumi.com/autonamed"],

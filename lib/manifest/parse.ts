@@ -18,6 +18,7 @@ import {
   TOO_MANY_VALUES,
 } from "./limits";
 import { ManifestError, type Origin } from "./origin";
+import { withSealedIdentity } from "./sops";
 import { readYamlDocuments, TEMPLATE } from "./yaml-document";
 
 export { ManifestError, type Origin };
@@ -98,7 +99,7 @@ function* manifestsIn(value: Json, origin: Origin, lines: Document["lines"]): Ge
   const items = itemsOf(value);
   if (items === null) {
     refuseLargeObject(value, origin);
-    yield { object: detached(addressable(withHookName(value), origin)), origin };
+    yield { object: detached(addressable(withSealedIdentity(withHookName(value)), origin)), origin };
     return;
   }
   if (items.length > MAX_OBJECTS) throw new ManifestError(TOO_MANY, origin);

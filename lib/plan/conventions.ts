@@ -1,6 +1,7 @@
 import { CONVENTIONS, SYNC_WAVE, type Convention, type Effect } from "../kinds/conventions";
 import { isObject, own, textAt, type Json, type JsonObject } from "../manifest/json";
 import type { Problem } from "./plan";
+import { whyOnlyStandsIn } from "./stand-ins";
 
 type Side = JsonObject | null;
 
@@ -18,12 +19,15 @@ export function conventionFor(effects: readonly Effect[], manifest: Side, observ
 }
 
 export function whySkipped(manifest: JsonObject, observed: Side): string | null {
-  return conventionFor(observed ? ["skip", "hook", "create-only"] : ["skip", "hook"], manifest, observed);
+  return (
+    conventionFor(observed ? ["skip", "hook", "create-only"] : ["skip", "hook"], manifest, observed) ??
+    whyOnlyStandsIn(manifest)
+  );
 }
 
 /** `manifest` is the last that its source had. */
 export function whyKept(manifest: JsonObject, observed: Side): string | null {
-  return conventionFor(["skip", "hook", "keep"], manifest, observed);
+  return conventionFor(["skip", "hook", "keep", "never-deleted"], manifest, observed) ?? whyOnlyStandsIn(manifest);
 }
 
 function hasConventions(object: Side): boolean {

@@ -14,6 +14,8 @@ export interface Writer {
   isSelf: boolean;
   /** A server-side apply owns just what its manifest said; any other write also owns the defaults that it caused. */
   applies: boolean;
+  /** A deployer whose fields a partial manifest leaves alone. */
+  isSpared?: boolean;
   subresource: string;
   time: string | undefined;
 }
@@ -42,14 +44,6 @@ export function claimsOf(
     const writer = { manager, role, isSelf: self.includes(manager), applies: operation === "Apply", subresource, time };
     return [{ writer, fields: isSecret(observed) ? withStringDataAsData(fields) : fields }];
   });
-}
-
-/** What kubectl wrote is then not the manifest's to remove. */
-export function sparingKubectl(claims: readonly Claim[]): Claim[] {
-  return claims.map(({ writer, fields }) => ({
-    writer: /^kubectl(-|$)/.test(writer.manager) ? { ...writer, role: "controller" } : writer,
-    fields,
-  }));
 }
 
 function withStringDataAsData(fields: JsonObject): JsonObject {

@@ -9,9 +9,10 @@ import { clean } from "./clean";
 import { conventionFor, waveWarnings, whySkipped } from "./conventions";
 import { overlaps } from "./field-path";
 import { impactsOf } from "./impacts/impacts";
-import { judgeCreate } from "./judge/create";
-import { judgeExisting } from "./judge/update";
-import { claimsOf, sparingKubectl } from "./ownership";
+import { judgeObject } from "./judge/object";
+import { claimsOf } from "./ownership";
+import { partialOf, sparingOthers, whyShared } from "./partial";
+import { fillPlaceholders } from "./placeholders/fill";
 import type { Planned } from "./plan";
 import type { Asking } from "./question";
 import { ruleApplies, type Rule } from "./rule";
@@ -19,6 +20,7 @@ import { ruleWarnings } from "./warnings/rules";
 import { selectorWarnings } from "./warnings/selector";
 import { ANY_KIND, type Shape } from "./shape";
 import { shownPlan } from "./shown-plan";
+import { whyOnlyStandsIn } from "./stand-ins";
 import { termsOf } from "./terms";
 import { unverifiedWarnings } from "./warnings/unverified";
 
@@ -43,38 +45,55 @@ export interface PlanInput {
   removeUnowned?: boolean;
   /** False leaves the annotations that instruct other deployers without effect. */
   conventions?: boolean;
+  /** The names in its source that Kustomize made from ciphertext. */
+  sealedNames?: readonly string[];
   /** `brief` gives `BRIEF_PLAN` for an object that the local merge finds in sync. */
   detail?: Detail;
 }
 
 /** Plans one object. It asks nothing of the API server if the local merge finds the object in sync. */
 export function* planObject(input: PlanInput): Asking<Planned> {
-  const { observed, shape, adopt = [], removeUnowned, conventions = true } = input;
-  const skipped = conventions ? whySkipped(input.desired, observed) : null;
+  const { observed, shape, adopt = [], sealedNames, conventions = true } = input;
+  const skipped = conventions ? whySkipped(input.desired, observed) : whyOnlyStandsIn(input.desired);
   if (skipped !== null) {
     const problems = [{ severity: "warning", message: skipped } as const];
     return { plan: barePlan("skipped", { desired: input.desired, observed, problems }), proposal: null, doubt: null };
   }
   const rules = rulesFor(input.desired, input.rules ?? []);
-  const { object: desired, unselected } = clean(input.desired, shape, rules, observed);
+  const { object: manifest, unselected } = clean(input.desired, shape, rules, observed);
   const cleaned = (earlier?: KubeObject | null): KubeObject | null =>
     earlier ? clean(earlier, shape, rules, observed).object : null;
+  const partial = conventions ? partialOf(manifest, observed) : null;
+  const allClaims = observed ? claimsOf(observed, adopt, input.self) : [];
+  const claims = partial ? sparingOthers(allClaims, partial, adopt) : allClaims;
+  const filled = fillPlaceholders({
+    desired: manifest,
+    previous: cleaned(input.previous),
+    observed,
+    shape,
+    claims: allClaims,
+    sealedNames,
+    conventions,
+  });
+  const { desired, previous } = filled;
   const known = {
     desired,
+    observed,
     shape,
     rules,
-    removeUnowned,
+    claims,
+    removeUnowned: input.removeUnowned && !partial,
     keepDerived: input.keepDerived,
-    previous: cleaned(input.previous),
+    previous,
     lastApplied: cleaned(lastAppliedOf(observed)),
   };
 
-  const claims = observed ? claimsOf(observed, adopt, input.self) : [];
-  const merges = conventions && conventionFor(["merge"], desired, observed) !== null;
-  const judgement = observed
-    ? yield* judgeExisting({ observed, claims: merges ? sparingKubectl(claims) : claims, ...known })
-    : yield* judgeCreate(known);
-  const unwritten = unselected.filter(({ path }) => !judgement.differences.some((other) => overlaps(other.path, path)));
+  const whyNeverDeleted = (live: KubeObject): string | null =>
+    conventions ? (conventionFor(["never-deleted"], desired, live) ?? whyShared(desired, live, adopt)) : null;
+  const judgement = yield* judgeObject(known, filled.unfilled, whyNeverDeleted);
+  const unwritten = [...unselected, ...filled.differences].filter(
+    ({ path }) => !judgement.differences.some((other) => overlaps(other.path, path)),
+  );
   const differences = [...judgement.differences, ...unwritten];
   if (input.detail === "brief" && judgement.verdict === "in-sync" && judgement.local)
     return { plan: BRIEF_PLAN, proposal: null, doubt: null, omitted: differences.length };
@@ -85,7 +104,7 @@ export function* planObject(input: PlanInput): Asking<Planned> {
     : null;
   const plan = shownPlan({
     verdict: judgement.verdict,
-    verified: doubt === null,
+    verified: doubt === null && judgement.verdict !== "unknown",
     differences,
     impacts: proposal ? impactsOf(proposal, observed) : [],
     problems: [

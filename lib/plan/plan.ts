@@ -37,8 +37,8 @@ export interface Field {
 }
 
 export const IMPACT_KINDS = [
-  ...(["data-loss", "recreate", "recreate-loses", "finalizer", "version-retired"] as const),
-  ...(["delete", "deletes-contents", "deletes-wanted"] as const),
+  ...(["data-loss", "recreate", "recreate-loses", "finalizer", "version-retired", "claims-unchanged"] as const),
+  ...(["delete", "deletes-contents", "deletes-wanted", "deletes-managed"] as const),
   ...(["restart", "scale", "scale-to-zero", "service-selector", "service-type", "service-address"] as const),
   ...(["access-changed", "access-gained", "access-lost"] as const),
   ...(["reverts-hand-edit", "reverts-deletion", "written-back"] as const),
@@ -90,10 +90,15 @@ export interface Doubt {
   /**
    * `forbidden`: these credentials may not write. `prerequisite`: the namespace or CRD does not exist yet.
    * `outage`: the API server or a webhook did not answer. `quota`: the old object fills the quota that its
-   * replacement needs; only this doubt cannot be cleared before writing.
+   * replacement needs. `aggregated`: the kind's API is not trusted with a dry run.
    */
-  cause: "forbidden" | "prerequisite" | "outage" | "quota";
+  cause: "forbidden" | "prerequisite" | "outage" | "quota" | "aggregated";
   message: string;
+}
+
+/** Whether a dry run may yet be had. An approved write waits for that, and otherwise goes ahead without one. */
+export function mayClear({ cause }: Doubt): boolean {
+  return cause !== "quota" && cause !== "aggregated";
 }
 
 /** What a reviewer agrees to, as canonical texts. Holds Secret values; `digestOf` hashes it. */

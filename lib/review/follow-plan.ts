@@ -1,6 +1,6 @@
 import type { ReconciliationState } from "../api/contract";
 import { writesNothingMore, type Digest } from "../plan/digest";
-import type { Doubt, Plan } from "../plan/plan";
+import { mayClear, type Doubt, type Plan } from "../plan/plan";
 import { annotate, findOpen, freezePlan, markChecked, type OpenReconciliation } from "../store/plans";
 import { joinRevision } from "../store/revision-members";
 import type { Transaction } from "../store/store";
@@ -63,7 +63,7 @@ function stands(open: OpenReconciliation, { digest, doubt, basis }: CurrentPlan)
   if (open.digest.digest === digest.digest || (open.state === "approved" && covers(open, digest))) return true;
 
   // Otherwise the plans may differ only because the server cannot be asked just now.
-  if (!open.verified || !doubt || doubt.cause === "quota") return false;
+  if (!open.verified || !doubt || !mayClear(doubt)) return false;
   return unmoved || (writesNothingMore(open.digest, digest) && writesNothingMore(digest, open.digest));
 }
 

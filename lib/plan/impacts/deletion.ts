@@ -5,6 +5,7 @@ import { keyText } from "../item-step";
 import type { Impact } from "../plan";
 import { listOf, plural } from "../wording";
 import { dataLossesOnDelete } from "./loss";
+import { managedLosses } from "./managed";
 
 /** What the cluster would delete along with a namespace or a CRD. Kinds are `Kind.group`. */
 export interface Contents {
@@ -25,7 +26,7 @@ export function deletionImpacts(
   contents: Contents | null,
   wanted: readonly WantedObject[],
 ): Impact[] {
-  const impacts = dataLossesOnDelete(object);
+  const impacts = [...dataLossesOnDelete(object), ...managedLosses(object)];
   const add = (kind: Impact["kind"], message: string, paths: string[] = []): unknown =>
     impacts.push({ kind, message, paths });
 

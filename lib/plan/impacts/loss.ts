@@ -1,19 +1,23 @@
 import { DATA_HOLDERS } from "../../kinds/recreation";
 import { groupKindOf, type KubeObject } from "../../manifest/identity";
 import { get, listAt, textAt, type Json } from "../../manifest/json";
+import { amountOf } from "../../manifest/quantity";
 import { triggers } from "../difference";
 import { printPath } from "../field-path";
 import { keyText } from "../item-step";
 import { lossesOf } from "../judge/replacement";
 import type { Impact } from "../plan";
 import { listOf } from "../wording";
-import type { Change } from "./change";
+import { writtenAround, type Change } from "./change";
+import { managedLosses } from "./managed";
 
 const CLAIM_RETENTION = ["spec", "persistentVolumeClaimRetentionPolicy"];
 
 export function lossImpacts(change: Change): Impact[] {
   if (change.verdict === "create") return [];
-  return change.verdict === "recreate" ? recreateLosses(change) : [...retentionLosses(change), ...schemaLosses(change)];
+  return change.verdict === "recreate"
+    ? [...recreateLosses(change), ...unchangedClaims(change)]
+    : [...retentionLosses(change), ...schemaLosses(change)];
 }
 
 function dataLoss(message: string, paths: string[] = []): Impact {
@@ -32,7 +36,7 @@ function recreateLosses({ before, differences }: Change): Impact[] {
   const lost = lossesOf(differences).map(({ path }) => printPath(path));
   const finalizers = listAt(before, "metadata", "finalizers").map(keyText);
   const impacts: Impact[] = [
-    ...(before ? dataLossesOnDelete(before) : []),
+    ...(before ? [...dataLossesOnDelete(before), ...managedLosses(before)] : []),
     {
       kind: "recreate",
       message: "The object is deleted, with its status and any objects that it owns, and created again.",
@@ -51,6 +55,28 @@ function recreateLosses({ before, differences }: Change): Impact[] {
     impacts.push({ kind: "finalizer", message, paths: ["metadata.finalizers"] });
   }
   return impacts;
+}
+
+/** A StatefulSet's controller makes a claim from its template only where there is none of that name. */
+function unchangedClaims(change: Change): Impact[] {
+  const { kind, before, after } = change;
+  if (kind !== "StatefulSet.apps" || get(before, ...CLAIM_RETENTION, "whenDeleted") === "Delete") return [];
+  const paths = writtenAround(change, "spec", "volumeClaimTemplates");
+  const templatesOf = (object: Json): Json[] => listAt(object, "spec", "volumeClaimTemplates");
+  const nameOf = (template: Json): string => textAt(template, "metadata", "name") ?? "";
+  const sizeOf = (template: Json | undefined): Json | undefined =>
+    get(template, "spec", "resources", "requests", "storage");
+
+  return templatesOf(after).flatMap((template, index): Impact[] => {
+    const old = templatesOf(before).find((other) => nameOf(other) === nameOf(template));
+    const own = paths.filter((path) => path.startsWith(`spec.volumeClaimTemplates[${index}].`));
+    if (old === undefined || own.length === 0) return [];
+    const grows = (amountOf(sizeOf(template)) ?? 0n) > (amountOf(sizeOf(old)) ?? 0n);
+    const message = grows
+      ? `Existing claims of ${nameOf(template)} keep their old size. Each must be expanded separately.`
+      : `Existing claims of ${nameOf(template)} stay as they are. Only new claims follow the template.`;
+    return [{ kind: "claims-unchanged", message, paths: own }];
+  });
 }
 
 function retentionLosses({ kind, before, after }: Change): Impact[] {

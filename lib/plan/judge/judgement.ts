@@ -5,7 +5,7 @@ import type { Doubt, Problem, Write } from "../plan";
 
 /** What the merge and the API server found, before it is masked. */
 export type Judgement = { differences: Difference[]; problems: Problem[] } & (
-  | { verdict: "invalid" }
+  | { verdict: "invalid" | "unknown" }
   /** `local` means that the server was not asked. */
   | { verdict: "in-sync"; local?: true }
   | {

@@ -51,7 +51,8 @@ export function explainByDefault(site: Site): Merged | null {
   const owners = ownersOf(site.claims);
   const wasAuthored = site.earlier !== undefined || owners.some(({ applies, role }) => applies || role === "hand");
   if (wasAuthored && ALIASES.has(site.shape.row ?? "")) return null;
-  const byController = !site.whole && owners.some(({ role }) => role === "controller");
+  const byController =
+    !site.whole && owners.some(({ role, isSpared, isSelf }) => role === "controller" || (isSpared && !isSelf));
   const isUnclaimed = site.claims.length === 0 && site.earlier === undefined && !context.removesUnowned;
   // kubectl owns the defaults that its first apply caused, and its annotation shows that it never asked for this one.
   const isKubectls = owners.some(({ manager }) => manager === CLIENT_SIDE_APPLY) && context.kubectlOmitted(site.path);

@@ -33,7 +33,9 @@ export function mergeLeftover(site: Site, mergeChildren: (site: Site) => Merged)
 
 function isOursToRemove(site: Site): boolean {
   if (site.whole) return true;
-  const roles = ownersOf(site.claims).map(({ role }) => role);
+  const owners = ownersOf(site.claims);
+  if (owners.some(({ isSpared, isSelf }) => isSpared && !(isSelf && site.earlier !== undefined))) return false;
+  const roles = owners.map(({ role }) => role);
   const list = site.parent?.shape.row ?? "";
   if (list in SHARED_LISTS && roles.includes("controller")) return site.earlier !== undefined;
   if (roles.includes("controller")) return false;

@@ -1,0 +1,168 @@
+import type { KubeObject } from "../../manifest/identity";
+import type { Json } from "../../manifest/json";
+import { mayBeSecret } from "../../manifest/secret";
+import { printPath } from "../field-path";
+import { keyText } from "../item-step";
+import { isMeant, isScript, ownVariables } from "./intent";
+import { decode, encode, mapPlaces, type Place, type Surroundings } from "./places";
+import { readValues, type Reading, type Value } from "./read-values";
+import { textOf, variableIn, type Placeholder } from "./template";
+
+interface Manifests {
+  desired: KubeObject;
+  previous: KubeObject | null;
+  filler: "flux" | "argo" | undefined;
+}
+
+export interface Resolved {
+  place: Place;
+  /** What the manifest means there. Undefined for an empty value that the API server did not store. */
+  value: Json | undefined;
+  /** The first placeholder that is still in `value`, and is no ordinary text. */
+  unknown: Placeholder | undefined;
+}
+
+type Read = Reading & { place: Place; own: Set<string> };
+
+/** Decides for each placeholder of two manifests whether it is ordinary text, has a known value, or has an unknown one. */
+export function resolvePlaces(
+  { desired, previous, filler }: Manifests,
+  surroundings: Surroundings,
+): { desired: Resolved[]; previous: Resolved[]; isSubstituted: boolean } {
+  const isHidden = mayBeSecret(desired);
+  const earlier = previous ? readPlaces(previous, surroundings) : [];
+  const earlierAt = new Map(earlier.map((read) => [idOf(read.place), read]));
+  const reads = readPlaces(desired, surroundings).map((read) => withHistory(read, earlierAt.get(idOf(read.place))));
+
+  // Driftgate's own write can take the last field from the deployer, and with it the only sign of that.
+  const isDeployed =
+    filler !== undefined ||
+    earlier.some((read) => read.fits && read.place.claims.some(({ writer }) => writer.isSelf) && showsValue(read));
+  const isSubstituted = isDeployed && reads.some(showsValue);
+  const isVerbatim = reads.some(({ place, values }) =>
+    place.template.placeholders.some(({ text }, index) => values[index]?.text === text),
+  );
+  const keyOf = (place: Place, { text }: Placeholder): string => `${isHidden ? compartmentOf(place) : ""} ${text}`;
+  const known = new Map<string, Map<string, Json>>();
+  for (const { place, values } of reads.filter(({ place }) => !isEdited(place) && !place.shape.isQuantity)) {
+    for (const [index, placeholder] of place.template.placeholders.entries()) {
+      const { how, text } = values[index] as Value;
+      if (how !== "exact" || text === placeholder.text) continue;
+      const typed = typeof place.live !== "string" && isBare(place) ? place.live : text;
+      const seen = known.get(keyOf(place, placeholder)) ?? new Map<string, Json>();
+      known.set(keyOf(place, placeholder), seen.set(text, seen.get(text) ?? typed ?? text));
+    }
+  }
+
+  function valueOf({ place, values, fits, own }: Read, placeholder: Placeholder, index: number): Json | undefined {
+    const here = values[index] as Value;
+    const mayBeText = !isMeant(placeholder, place);
+    if (here.text === placeholder.text) return here.text;
+    if (mayBeText && (!isDeployed || (!isSubstituted && own.has(variableIn(placeholder.text)))))
+      return placeholder.text;
+    if (here.how === "split" && !isEdited(place)) return here.text;
+    const [value, rival] = known.get(keyOf(place, placeholder))?.values() ?? [];
+    // A variable has one value, so with two, the text around one of them has changed.
+    if (value !== undefined) return rival === undefined ? value : undefined;
+    if (here.text !== undefined) return fits && isEdited(place) ? undefined : here.text;
+    // Argo CD substitutes only through a plugin, and a script has variables of its own.
+    const isLikelyText = isVerbatim || (here.how === "new" && (filler === "argo" || isScript(place)));
+    return mayBeText && !isSubstituted && isLikelyText ? placeholder.text : undefined;
+  }
+
+  function resolve(read: Read): Resolved {
+    const { place } = read;
+    const { template, live, stated } = place;
+    const values = template.placeholders.map((placeholder, index) => valueOf(read, placeholder, index));
+    const texts = values.map((value) => (value === undefined ? undefined : keyText(value)));
+    const text = textOf(template, texts);
+    const isFilled = texts.some((value, index) => value !== template.placeholders[index]?.text);
+    // The server respells a quantity, and stores no empty value, though it records who applied one.
+    const isUnstored = live === undefined && isBare(place) && place.claims.some(({ fields }) => fields !== "all");
+    const isRespelt =
+      live !== undefined && place.shape.isQuantity && !isEdited(place) && !read.fits && isUnmoved(place);
+    if (live === stated || text === liveTextOf(place) || (isFilled && (isUnstored || isRespelt)))
+      return { place, value: live, unknown: undefined };
+    const value = place.as === "encoded" ? encode(text) : place.as === "text" && isBare(place) ? values[0] : text;
+    return { place, value: value ?? text, unknown: template.placeholders[values.indexOf(undefined)] };
+  }
+  const isUnmoved = (place: Place): boolean => (earlierAt.get(idOf(place))?.place ?? place).stated === place.stated;
+
+  return { desired: reads.map(resolve), previous: earlier.map(resolve), isSubstituted };
+}
+
+function readPlaces(manifest: KubeObject, surroundings: Surroundings): Read[] {
+  const reads: Read[] = [];
+  mapPlaces(manifest, surroundings, (place) => {
+    const live = liveTextOf(place);
+    const absent: Value = { how: place.isLost ? "lost" : "new" };
+    const reading =
+      live === undefined
+        ? { fits: false, values: place.template.placeholders.map(() => absent) }
+        : readValues(place.template, live, mayBeSecret(manifest));
+    reads.push({ place, own: ownVariables(manifest, place), ...reading });
+    return place.stated;
+  });
+  return reads;
+}
+
+/**
+ * Text that the manifest dropped beside a placeholder would pass for part of its value. So the earlier template says
+ * what the values are, unless the present one explains as much of the live text: then it has been deployed since.
+ */
+function withHistory(read: Read, earlier: Read | undefined): Read {
+  if (!earlier?.fits) return read;
+  const explained = ({ place }: Read): number => place.template.literals.join("").length;
+  const isDeployedSince = read.fits && explained(read) >= explained(earlier);
+  const { placeholders } = earlier.place.template;
+  const indexes = new Map(placeholders.map(({ text }, index) => [text, index]));
+  const outgrown = placeholders.filter(({ text }, index) => defaultIn(text) === earlier.values[index]?.text);
+
+  const values = read.place.template.placeholders.map(({ text }, index): Value => {
+    const here = read.values[index] as Value;
+    // The live value is the default that the manifest has just changed, so it may or may not stay.
+    const isOldDefault = (old: Placeholder): boolean =>
+      variableIn(old.text) === variableIn(text) && defaultIn(old.text) === here.text;
+    if (!indexes.has(text) && ![undefined, here.text].includes(defaultIn(text)) && outgrown.some(isOldDefault))
+      return { how: "lost" };
+    const before = earlier.values[indexes.get(text) ?? -1];
+    return !isDeployedSince && before?.how === "exact" ? before : here;
+  });
+  return { ...read, values };
+}
+
+function defaultIn(placeholder: string): string | undefined {
+  return /^\$\{\w+:?[=-](.*)\}$/.exec(placeholder)?.[1];
+}
+
+/** Whether the live object has something else where the manifest has a variable that is not a script's own. */
+function showsValue({ place, values, own }: Read): boolean {
+  return place.template.placeholders.some(
+    ({ text, form }, index) =>
+      form === "variable" && ![undefined, text].includes(values[index]?.text) && !own.has(variableIn(text)),
+  );
+}
+
+/** A value moves only between places that are masked alike, or a manifest could copy a Secret's value into a label. */
+function compartmentOf(place: Place): string {
+  return place.as === "encoded" ? "data" : idOf(place);
+}
+
+function idOf({ as, observedPath }: Place): string {
+  return `${as} ${printPath(observedPath)}`;
+}
+
+function liveTextOf({ live, as }: Place): string | undefined {
+  if (live === undefined) return undefined;
+  return as === "encoded" ? decode(keyText(live)) : keyText(live);
+}
+
+function isBare({ template }: Place): boolean {
+  return template.placeholders.length === 1 && template.literals.join("") === "";
+}
+
+/** Whoever edits a part of an atomic value comes to own all of it, which says nothing of its other parts. */
+function isEdited({ claims, as }: Place): boolean {
+  const byHand = claims.filter(({ writer, fields }) => writer.role === "hand" && fields !== "all");
+  return as !== "key" && byHand.length > 0 && byHand.length === claims.length;
+}
