@@ -1,5 +1,5 @@
 import { once } from "node:events";
-import { mkdirSync, symlinkSync, writeFileSync } from "node:fs";
+import { chmodSync, mkdirSync, statSync, symlinkSync, writeFileSync } from "node:fs";
 import { createServer } from "node:net";
 import { join } from "node:path";
 import { afterEach, beforeEach, expect, inject, onTestFinished, test, vi } from "vitest";
@@ -17,9 +17,18 @@ afterEach(() => {
 
 const untilNothingRuns = () => until("every process to end", () => processesIn(dir).length === 0);
 
+function expectEtcdClosedToOthers() {
+  const { command } = processesIn(dir).find((each) => each.command.includes("--listen-client-urls"));
+  const sockets = [...command.matchAll(/--listen-[\w-]+=(\S+)/g)].map(([, url]) => url.replace("unix://", ""));
+  expect(sockets.map((name) => statSync(join(dir, name)).isSocket())).toEqual([true, true]);
+  expect(statSync(dir).mode & 0o777).toBe(0o700);
+}
+
 test("a folder holds one cluster at a time, which comes back with its state even if its port is taken", async () => {
+  chmodSync(dir, 0o755);
   const first = await startControlPlane({ dir });
   onTestFinished(first.stop);
+  expectEtcdClosedToOthers();
   await first.kubectl(["create", "configmap", "kept"]);
   await expect(startControlPlane({ dir })).rejects.toThrow(`${dir} is in use by another Driftgate process`);
   await first.stop();

@@ -1,4 +1,4 @@
-import { existsSync, readFileSync, writeFileSync } from "node:fs";
+import { chmodSync, existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { findBinaries } from "./binaries";
 import { ADMIN, certificateOf, kubeconfigOf, writeCredentials, type User } from "./credentials";
@@ -41,7 +41,12 @@ const CONTROLLERS = [
   ...["deployment", "replicaset", "statefulset", "daemonset", "job"],
 ];
 
-/** Real etcd and kube-apiserver on loopback, with kube-controller-manager if the binaries include it. */
+// etcd asks nobody who they are, so it has no port: only sockets in the folder, which no other user may enter. Their
+// names are relative, since a socket's path may have only about 100 bytes, and etcd wants them to look like `host:port`.
+const ETCD_CLIENTS = "etcd-clients:0";
+const ETCD_PEERS = "etcd-peers:0";
+
+/** Real etcd, and kube-apiserver on loopback, with kube-controller-manager if the binaries include it. */
 export async function startControlPlane(options: ControlPlaneOptions): Promise<ControlPlane> {
   const { users = [], auditLog, controllers = true, say = () => undefined, signal } = options;
   const dir = resolve(options.dir);
@@ -53,23 +58,20 @@ export async function startControlPlane(options: ControlPlaneOptions): Promise<C
   const stop = (): Promise<void> => (stopping ??= Promise.all(daemons.map((daemon) => daemon.stop())).then(unlock));
 
   try {
+    chmodSync(dir, 0o700);
     const bin = await findBinaries({ env: process.env, say, signal });
     const start = (name: string, flags: string[]): void => {
-      const daemon = startDaemon(join(bin, name), flags, dir);
+      const daemon = startDaemon(resolve(bin, name), flags, dir);
       daemons.push(daemon);
       void daemon.ended.then((error) => stopping ?? crash.abort(error));
     };
 
     const port = await rememberedPort(dir);
     const url = `https://127.0.0.1:${port}`;
-    const etcdUrl = `http://127.0.0.1:${await freePort()}`;
     const { adminToken, flags } = writeCredentials(dir, url, users);
-    start("etcd", etcdFlags(dir, etcdUrl));
-    start("kube-apiserver", [
-      ...apiServerFlags(port, etcdUrl),
-      ...flags,
-      ...(auditLog ? auditFlags(dir, auditLog) : []),
-    ]);
+    for (const socket of [ETCD_CLIENTS, ETCD_PEERS]) rmSync(join(dir, socket), { force: true });
+    start("etcd", etcdFlags(dir));
+    start("kube-apiserver", [...apiServerFlags(port), ...flags, ...(auditLog ? auditFlags(dir, auditLog) : [])]);
     const givenUp = AbortSignal.any(signal ? [signal, crash.signal] : [crash.signal]);
     await untilReady({ url, certificate: certificateOf(dir), token: adminToken }, givenUp);
 
@@ -98,20 +100,19 @@ async function rememberedPort(dir: string): Promise<number> {
   return port;
 }
 
-function etcdFlags(dir: string, url: string): string[] {
+function etcdFlags(dir: string): string[] {
   return [
     `--data-dir=${join(dir, "etcd")}`,
-    `--listen-client-urls=${url}`,
-    `--advertise-client-urls=${url}`,
-    "--listen-peer-urls=http://127.0.0.1:0",
-    // The gateway takes plain HTTP posts, which any page open in the user's browser can send to loopback.
+    `--listen-client-urls=unix://${ETCD_CLIENTS}`,
+    `--advertise-client-urls=unix://${ETCD_CLIENTS}`,
+    `--listen-peer-urls=unix://${ETCD_PEERS}`,
     "--enable-grpc-gateway=false",
   ];
 }
 
-function apiServerFlags(port: number, etcdUrl: string): string[] {
+function apiServerFlags(port: number): string[] {
   return [
-    `--etcd-servers=${etcdUrl}`,
+    `--etcd-servers=unix://${ETCD_CLIENTS}`,
     `--secure-port=${port}`,
     "--bind-address=127.0.0.1",
     "--advertise-address=127.0.0.1",
@@ -137,5 +138,5 @@ function auditFlags(dir: string, log: string): string[] {
     JSON.stringify({ apiVersion: "audit.k8s.io/v1", kind: "Policy", omitStages: ["RequestReceived"], rules }),
   );
   // A rotated log would lose its readers the earlier lines.
-  return [`--audit-policy-file=${policyFile}`, `--audit-log-path=${log}`, "--audit-log-maxsize=10000"];
+  return [`--audit-policy-file=${policyFile}`, `--audit-log-path=${resolve(log)}`, "--audit-log-maxsize=10000"];
 }

@@ -12,12 +12,16 @@ export interface Daemon {
 // The kernel closes it however this process ends, so not even `kill -9` leaves the program behind.
 const TETHER = 'exec 3<&0; (read -r _ <&3; kill -s KILL 0) & exec "$@" </dev/null 3<&-';
 
-/** Runs a program that never outlives this process, logging into `dir`. It must tolerate being killed. */
+/** Runs a program that never outlives this process, in `dir` and logging there. It must tolerate being killed. */
 export function startDaemon(program: string, args: string[], dir: string): Daemon {
   const name = basename(program);
   const logFile = join(dir, `${name}.log`);
   const log = openSync(logFile, "w");
-  const child = spawn("/bin/sh", ["-c", TETHER, name, program, ...args], { detached: true, stdio: ["pipe", log, log] });
+  const child = spawn("/bin/sh", ["-c", TETHER, name, program, ...args], {
+    cwd: dir,
+    detached: true,
+    stdio: ["pipe", log, log],
+  });
   closeSync(log);
 
   const ended = new Promise<Error>((resolve) => {
