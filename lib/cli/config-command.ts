@@ -1,6 +1,7 @@
 import type { Command } from "commander";
 import { loadConfig } from "../config/load";
 import { configJsonSchema } from "../config/schema";
+import { print } from "./terminal";
 
 export function addConfigCommand(program: Command): void {
   const config = program.command("config").description("Work with driftgate.yaml");
@@ -10,12 +11,10 @@ export function addConfigCommand(program: Command): void {
     .argument("[file]", "the configuration", "driftgate.yaml")
     .action(async (file: string) => {
       await loadConfig(file);
-      console.log(`${file} is valid.`);
+      await print(`${file} is valid.\n`);
     });
   config
     .command("schema")
     .description("Print its JSON Schema, for editors")
-    .action(() => {
-      console.log(JSON.stringify(configJsonSchema(), null, 2));
-    });
+    .action(() => print(`${JSON.stringify(configJsonSchema(), null, 2)}\n`));
 }

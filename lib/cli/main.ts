@@ -13,7 +13,7 @@ import { addGateCommand } from "./gate-command";
 import { checkCanListen } from "./listen";
 import { readManifestFiles } from "./manifest-files";
 import { addPushCommand } from "./push-command";
-import { printable } from "./terminal";
+import { flushed, outliveReaders, printable } from "./terminal";
 import type { ServeOptions } from "./serve";
 import {
   gateOptions,
@@ -32,12 +32,26 @@ type ServeFlags = Omit<ServeOptions, "targets" | "manifests" | "config"> &
   ClusterChoice & { filename?: string[]; config?: string };
 
 const EXIT_ERROR = 2;
+/** How long a server that has stopped waits for the reader of its log. Any other command waits as long as it takes. */
+const LOG_PATIENCE_MS = 2000;
+
+/** Commander has printed its help, or its complaint, and only the exit is left. */
+class Said extends Error {
+  constructor(readonly exitCode: number) {
+    super();
+  }
+}
+
+let isServer = false;
+outliveReaders();
 
 const program = new Command("driftgate")
   .description(manifest.description)
   .version(manifest.version)
   .configureOutput({ outputError: (text) => console.error(text.trim().replaceAll("\n", " ")) })
-  .exitOverride(({ exitCode }) => process.exit(exitCode === 0 ? 0 : EXIT_ERROR));
+  .exitOverride(({ exitCode }) => {
+    throw new Said(exitCode === 0 ? 0 : EXIT_ERROR);
+  });
 
 // Commands are imported when they run: Next and the Kubernetes client take seconds to load.
 
@@ -91,6 +105,7 @@ addBackupCommands(program);
 
 function serverCommand(name: string, description: string, logLevel: string): Command {
   const command = program.command(name).description(description);
+  command.hook("preAction", () => void (isServer = true));
   const dataDir = join(dataFolder(process.env), name);
   for (const option of serverOptions({ dataDir, logLevel })) command.addOption(option);
   return command.addHelpText(
@@ -108,11 +123,18 @@ async function prepare<Options extends ServerSettings>(options: Options): Promis
   return { ...options, adminToken, secretKey: secretKey || undefined, gateSecret: gateSecret || undefined };
 }
 
-try {
-  await program.parseAsync();
+async function run(): Promise<void> {
+  try {
+    await program.parseAsync();
+  } catch (error) {
+    process.exitCode = EXIT_ERROR;
+    if (error instanceof Said) process.exitCode = error.exitCode;
+    // Not the console, which `serve` turns into its JSON log.
+    else process.stderr.write(`error: ${printable(error instanceof Error ? error.message : String(error))}\n`);
+  }
+  if (isServer) setTimeout(() => process.exit(), LOG_PATIENCE_MS);
+  await flushed();
   process.exit();
-} catch (error) {
-  // Not the console, which `serve` turns into its JSON log.
-  process.stderr.write(`error: ${printable(error instanceof Error ? error.message : String(error))}\n`);
-  process.exit(EXIT_ERROR);
 }
+
+await run();

@@ -13,11 +13,21 @@ export function hasColour(): boolean {
 /** Resolves once stdout has taken it all, since exiting sooner would cut a pipe short. A reader that has left is no error. */
 export function print(text: string): Promise<void> {
   return new Promise((resolve, reject) => {
-    process.stdout.once("error", () => undefined);
     process.stdout.write(text, (error?: NodeJS.ErrnoException | null) =>
       error && error.code !== "EPIPE" ? reject(error) : resolve(),
     );
   });
+}
+
+/** A reader that leaves would otherwise end the process, and change its exit code. `print` hears of its own failures. */
+export function outliveReaders(): void {
+  for (const stream of [process.stdout, process.stderr]) stream.on("error", () => undefined);
+}
+
+/** Resolves once stdout and stderr have taken all that was written to them, or their readers have left. */
+export async function flushed(): Promise<void> {
+  const waiting = [process.stdout, process.stderr].filter((stream) => stream.writableLength > 0);
+  await Promise.all(waiting.map((stream) => new Promise((resolve) => stream.write("", resolve))));
 }
 
 export function say(text: string): void {
