@@ -32,7 +32,10 @@ export async function declareSources(
       if (!signal.aborted) await change();
     } catch (error) {
       if (signal.aborted) return;
-      log.error({ source, reason: (error as Error).message }, `A source does not follow ${FILE} yet`);
+      // A parser or a renderer quotes the manifests.
+      const quotes = isApiError(error) && error.problem.code === "invalid-manifest";
+      const reason = quotes ? "Its manifests could not be loaded. Its page says why." : (error as Error).message;
+      log.error({ source, reason }, `A source does not follow ${FILE} yet`);
       void pause(backOff(failures + 4, LONGEST_WAIT_MS), signal).then(() => attempt(source, change, failures + 1));
     }
   }

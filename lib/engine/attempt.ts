@@ -75,7 +75,8 @@ export class Attempt {
   async failed(message: string): Promise<Outcome> {
     await this.#conclude("failed", message);
     this.context.writes.failed++;
-    this.context.log.warn({ ...this.#about(), reason: message }, "The write failed");
+    // Not the message: the API server and its webhooks quote values, in any form.
+    this.context.log.warn(this.#about(), "The write failed");
     return { kind: "over" };
   }
 

@@ -4,6 +4,7 @@ import type { EngineStats } from "../engine/stats";
 import { VERDICTS } from "../plan/plan";
 import { countFights } from "../store/fights";
 import type { Reader } from "../store/store";
+import { droppedLogLines } from "./log";
 import { promptly } from "./patience";
 
 export interface Engines {
@@ -48,6 +49,11 @@ export async function scrape(reader: Reader, engines: Engines, others: Registry[
     labelNames: ["cluster", "outcome"],
     registers,
   });
+  new Counter({
+    name: "driftgate_log_lines_dropped_total",
+    help: "Lines that this replica dropped because its log took no more",
+    registers,
+  }).inc(droppedLogLines());
 
   const measured = (await engines.clusters()).map(async ({ name: cluster, problem }) => {
     // Only the replica that runs a cluster's engine reports on it, so that a sum over replicas counts it once.

@@ -1,0 +1,198 @@
+import { flagsCredential, mayBeCredential, namesCredential, tellingOf } from "./credential-names";
+import { MASKED } from "./secret";
+
+// Strangers' text passes through here, so the time must be linear. Each pattern is bounded, or consumes what it scans.
+
+/** Where a credential stands in a text, and the name under which it does. */
+interface Span {
+  start: number;
+  end: number;
+  name: string;
+}
+
+/** Credentials that are known by their form. The first group is the credential. */
+const FORMS = Object.entries({
+  "private key": /-----BEGIN [A-Z\d ]{0,30}PRIVATE KEY(?: BLOCK)?-----\s*([^]*?)(?:\s{0,80}-----END |$)/dg,
+  "URL password": /:\/\/[^\s/:"]{0,256}:(?!\d{1,5}[/,?])((?:(?!:\/\/)[^\s"]){1,2048})@/dg,
+  "URL token": /https?:\/\/([\w.~%-]{1,2048})(?::(?:x-oauth-basic)?)?@/dg,
+  "Go DSN": /(?<![^\s"'=])[\w.-]{1,64}:(\S{1,256})@(?:tcp|unix)\(/dg,
+  "Oracle DSN": /jdbc:oracle:\w{1,8}:\w{1,64}\/([^\s@]{1,256})@/dg,
+  "HTTP user": /(?<!\S)(?:-u|--user)[ =]["']?[a-z][\w.@-]{0,63}:([^\s"']+)/dgi,
+  "HTTP bearer": /\bBearer ([\w.~+/=-]{8,})/dg,
+  "MySQL flag": /\b(?:mysql|mariadb)[\w-]{0,12} [^\n|;&]{0,200}?(?<= )-p["']?([^\s"']+)/dg,
+  SQL: /\b(?:identified by|password) '([^'\n]{1,256})'/dgi,
+  netrc: /\blogin \S{1,256}\s{1,80}password (\S+)/dg,
+  webhook: /(?:hooks\.slack\.com\/services|discord\.com\/api\/webhooks)\/([\w/-]+)/dg,
+  hash: /(\$(?:2[aby]|apr1|argon2id?|[56])\$[\w$./+=,]{16,})/dg,
+  issued: /(?<![\w-])((?:gh[opsur]_|github_pat_|glpat-|xox[abps]-|[rs]k_live_|AGE-SECRET-KEY-)[\w-]{16,})/dg,
+  JWT: /(?<![\w-])(eyJ[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]*)/dg,
+});
+
+const NAME = /[\w.-]+/g;
+/** All that may come before a name that opens its line. */
+const LINE_OPENING = /^[ \t]*(?:[#;]+ ?|- +)?(?:export +)?["']?$/;
+const LONGEST_OPENING = 200;
+
+const ASSIGNS = /(?:\\{0,7}["'])?\]?[ \t]*(?:=>|:=|=(?!=)|:(?!\/\/))[ \t]*/y;
+const AFTER_FLAG = /["']?,?\s+(?:\\\s+|- +)?(?![\s\\]|["']?--)/y;
+/** `requirepass x`, and `define('DB_PASSWORD', 'x')`. */
+const AFTER_DIRECTIVE = /[ \t]+(?=(?:"[^"\n]{0,999}"|[^\s{]{1,999});?[ \t]*$)/my;
+const AFTER_CONSTANT = /["'], ?(?=["'][^\n]{0,999}?["']\))/y;
+const AFTER_TAG = /(?: [^<>]{0,200})?(?<!\/)>\s*/y;
+/** The second half of `name: DB_PASSWORD` and `value: x`, in YAML, JSON or XML. */
+const NAMED_VALUE =
+  /(?:\\{0,7}["'])?(?:(?:,?\s{0,200}\\{0,7}["']?value\\{0,7}["']?[ \t]{0,9}[:=][ \t]*)|(?<tag>(?:<\/\w{1,9}>|>)\s{0,200}<value>|>)\s*)/iy;
+/** The same pair with its value first, as an item of a YAML list or an element of XML. */
+const VALUE_FIRST =
+  /(?:^ {0,200}- value: ([^\r\n]*)\r?\n {1,200}name: ["']?|<\w{1,40} value="([^"]*)" (?:name|key)=")(?<name>[\w.-]+)/dgm;
+const AFTER_NAMING = /\b(?:name|key)(?:\\{0,7}["'])?(?: ?[:=] {0,9}(?:\\{0,7}["'])?|>)$/i;
+
+const QUOTED = /"""([^]*?)(?:"""|$)|"((?:[^"\\]|\\[^])*)|'((?:[^']|'')*)|\\{1,7}"((?:[^"\\]|\\+[^"\\])*)|\[([^\]]*)/dy;
+const ELEMENT = /<!\[CDATA\[([^]*?)(?:\]\]>|$)|([^<]*)(?=<\/)/dy;
+/** A bare value that opens its line ends with it, or at the next setting of a connection string or a command. */
+const REST_OF_LINE = /((?:(?!;[\w ]{1,40}=|&\w{1,40}=| --\w)(?:\\\r?\n|[^\r\n]))*)/dy;
+const TO_SEMICOLON = /(\{[^}\n]*|[^;"\r\n]*)/dy;
+const TO_COMMA = /((?:(?!, )[^}"'\r\n])*)/dy;
+const WORD = /((?:(?![;&,][\w ]{1,40}=)[^\s"'])*)/dy;
+const OPENS_SECTION = /\{(?:\s|\}|["']|[\w-]{1,64}: )|\[\s{0,200}[{\]]/y;
+const BLOCK_MARK = /(?:[|>][+\d-]{0,2})?[ \t]*(?=\r?\n)/y;
+const LINE = /\r?\n([ \t]*)([^\r\n]*)/y;
+const ENTRY = /^(?:- +)?["']?[\w./-]+["']?:(?: |$)/;
+
+/** Masks the credentials in a file, a command, an address or a sentence. `mask` gives what takes the place of each. */
+export function maskText(text: string, mask: (credential: string, name: string) => string = () => MASKED): string {
+  const spans = [...spansByForm(text), ...spansByName(text)]
+    .filter(({ start, end, name }) => mayBeCredential(name, text.slice(start, end)))
+    .sort((a, b) => a.start - b.start);
+  const merged: Span[] = [];
+  for (const span of spans) {
+    const last = merged.at(-1);
+    if (last && span.start <= last.end) last.end = Math.max(last.end, span.end);
+    else merged.push(span);
+  }
+  const pieces = merged.map(
+    ({ start, end, name }, index) =>
+      text.slice(merged[index - 1]?.end ?? 0, start) + mask(text.slice(start, end), name),
+  );
+  return pieces.join("") + text.slice(merged.at(-1)?.end ?? 0);
+}
+
+function* spansByForm(text: string): Generator<Span> {
+  for (const [name, form] of FORMS) {
+    form.lastIndex = 0;
+    for (let match; (match = form.exec(text));) yield spanOf(match, name);
+  }
+  for (const match of text.matchAll(VALUE_FIRST)) {
+    const name = match.groups?.name ?? "";
+    if (tellingOf(name) !== null) yield spanOf(match, name);
+  }
+}
+
+/** The first group that took part. */
+function spanOf(match: RegExpExecArray, name: string): Span {
+  const groups = match.indices?.slice(1) ?? [];
+  const [start, end] = groups.find((group) => group !== undefined) ?? [match.index, match.index];
+  return { start, end, name };
+}
+
+function matchAt(pattern: RegExp, text: string, at: number): RegExpExecArray | null {
+  pattern.lastIndex = at;
+  return pattern.exec(text);
+}
+
+/** A name in a text, with what comes before it on its line, as far as that can matter. */
+interface Found {
+  text: string;
+  name: string;
+  end: number;
+  before: string;
+  opensLine: boolean;
+}
+
+function* spansByName(text: string): Generator<Span> {
+  /** The YAML keys above the present line. */
+  const above: { name: string; column: number; children: Set<string> }[] = [];
+  for (let at = 0, match; (match = matchAt(NAME, text, at));) {
+    const [name] = match;
+    at = match.index + name.length;
+    const near = text.slice(Math.max(match.index - LONGEST_OPENING, 0), match.index);
+    const before = near.slice(near.lastIndexOf("\n") + 1);
+    const opensLine = LINE_OPENING.test(before);
+    let tells = tellingOf(name) !== null;
+    if (opensLine && text[at] === ":") {
+      while ((above.at(-1)?.column ?? -1) >= before.length) above.pop();
+      const parent = above.at(-1);
+      tells = namesCredential(
+        name,
+        parent?.name ?? "",
+        (sibling) => sibling === "name" && !!parent?.children.has(sibling),
+      );
+      parent?.children.add(name);
+      above.push({ name, column: before.length, children: new Set() });
+    }
+    const span = tells && valueOf({ text, name, end: at, before, opensLine });
+    if (!span) continue;
+    yield span;
+    at = Math.max(at, span.end);
+  }
+}
+
+/** The value that follows a telling name, in whichever syntax. */
+function valueOf(found: Found): Span | null {
+  const { text, name, end, before, opensLine } = found;
+  const read = (after: RegExpExecArray, bare: RegExp): Span | null => {
+    const start = end + after[0].length;
+    if (bare !== ELEMENT && matchAt(OPENS_SECTION, text, start)) return null;
+    const match = (bare !== ELEMENT && matchAt(QUOTED, text, start)) || matchAt(bare, text, start);
+    return match && spanOf(match, name);
+  };
+
+  const named = AFTER_NAMING.test(before) && matchAt(NAMED_VALUE, text, end);
+  if (named && named.groups?.tag) return read(named, ELEMENT);
+  if (named && !named[0].includes("\n")) return read(named, TO_COMMA);
+  if (named) return withBlock(found, end + named[0].length, named[0].search(/value/i) - named[0].indexOf("\n") - 1);
+
+  const tag = /<(?:\w{1,20}:)?$/.test(before) && matchAt(AFTER_TAG, text, end);
+  if (tag) return read(tag, ELEMENT);
+  // As in `<add key="Name" value="x">`.
+  if (name.toLowerCase() === "key" && /<[^>]*$/.test(before)) return null;
+
+  const assigns = matchAt(ASSIGNS, text, end);
+  if (assigns?.[0].includes("="))
+    return read(assigns, opensLine ? REST_OF_LINE : /; ?$/.test(before) ? TO_SEMICOLON : WORD);
+  if (assigns) {
+    const start = end + assigns[0].length;
+    // With no space after it, a colon is more often that of `host:port` or `image:tag`.
+    const isTight = assigns[0] === ":" && /\S/.test(text[start] ?? "");
+    if (isTight && !(opensLine && (/pass/i.test(name) || (/\D/.test(text[start] ?? "") && name.includes(".")))))
+      return null;
+    return opensLine ? withBlock(found, start, before.length) : read(assigns, TO_COMMA);
+  }
+
+  const isDirective = opensLine && tellingOf(name) === "strong" && !/^[A-Z][a-z]+$/.test(name);
+  const after = flagsCredential(name)
+    ? matchAt(AFTER_FLAG, text, end)
+    : (isDirective && matchAt(AFTER_DIRECTIVE, text, end)) || matchAt(AFTER_CONSTANT, text, end);
+  return after && read(after, WORD);
+}
+
+/** A YAML value at `start`, whose key is in `column`: the rest of the line, and the lines that belong to it. */
+function withBlock({ text, name }: Found, start: number, column: number): Span | null {
+  if (matchAt(OPENS_SECTION, text, start)) return null;
+  const mark = matchAt(BLOCK_MARK, text, start)?.[0];
+  const quoted = matchAt(QUOTED, text, start);
+  if (quoted) return spanOf(quoted, name);
+  let end = start + (mark ?? matchAt(/[^\r\n]*/y, text, start)?.[0] ?? "").length;
+  let first = mark === undefined ? start : undefined;
+  for (let at = end, line; (line = matchAt(LINE, text, at));) {
+    const [whole, indent = "", content = ""] = line;
+    at += whole.length;
+    if (content === "") continue;
+    const belongs = indent.length > column || (mark === "" && indent.length === column && content.startsWith("- "));
+    // The entries of a section are judged by their own names.
+    if (!belongs || (!mark && ENTRY.test(content))) break;
+    first ??= at - content.length;
+    end = at;
+  }
+  return first === undefined ? null : { start: first, end, name };
+}
