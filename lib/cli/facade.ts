@@ -133,7 +133,7 @@ export function createFacade(parts: Parts): Facade {
     listRevisions: (caller, query) => listRevisions(seenBy(caller), query),
     getRevision: (caller, id) => getRevision(seenBy(caller), id),
     exportRevision: async (caller, id, format, origin) =>
-      revisionFile(await getRevision(seenBy(caller), id), format, origin),
+      revisionFile(seenBy(caller), await getRevision(seenBy(caller), id), format, origin),
 
     countObjects: (caller, filter) => objectFacets(seenBy(caller), filter),
     listObjects: (caller, query) => listObjects(seenBy(caller), query),

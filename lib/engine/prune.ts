@@ -3,6 +3,7 @@ import { describeRef, groupKindOf, refOf, type KubeObject } from "../manifest/id
 import { whyKept } from "../plan/conventions";
 import type { WantedObject } from "../plan/impacts/deletion";
 import { planDeletion } from "../plan/plan-deletion";
+import { shapeOfKind } from "../plan/shape";
 import { definitionIn } from "../sources/definitions";
 import type { Context } from "./context";
 import type { Comparison } from "./compare";
@@ -19,7 +20,9 @@ export async function compareDropped(
   if (answer.kind === "refused" && [404, 409].includes(answer.code)) return null;
   const contents = groupKindOf(observed) in NEVER_RECREATED ? await cluster.countContents(observed) : null;
   const wanted = contents ? wantedWithin(registry, entry, observed) : [];
-  const planned = planDeletion({ observed, answer, contents, wanted, wasInSync: entry.previous !== null });
+  const resolution = await cluster.resolve(observed);
+  const shape = shapeOfKind(resolution.kind === "served" ? resolution.openApi : null, observed);
+  const planned = planDeletion({ observed, shape, answer, contents, wanted, wasInSync: entry.previous !== null });
   return { planned, answers: new Set([answer.kind]) };
 }
 

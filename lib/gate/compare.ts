@@ -39,7 +39,7 @@ export function compareWrite(write: GatedWrite, shape: Shape, allRules: readonly
   const subject = canonicalJson([identityOf(stableRefOf(write)), uid, write.verb]);
   const termsOf = (writes: string[]): Terms => ({ subject, writes, sideEffects: [] });
   if (write.verb === "delete")
-    return { terms: termsOf([write.propagation]), triggering: [], plan: () => deletionPlan(write) };
+    return { terms: termsOf([write.propagation]), triggering: [], plan: () => deletionPlan(write, shape) };
 
   // A rule must fit both sides, or a write could add the label that excuses it.
   const fits = (rule: Rule): boolean =>
@@ -135,9 +135,9 @@ function planOf(desired: KubeObject, observed: KubeObject | null, differences: D
   });
 }
 
-function deletionPlan({ before, propagation }: GatedWrite & { verb: "delete" }): Plan {
+function deletionPlan({ before, propagation }: GatedWrite & { verb: "delete" }, shape: Shape): Plan {
   const answer = { kind: "accepted" as const, object: null, warnings: [] };
-  const { plan } = planDeletion({ observed: before, answer, contents: null, wanted: [], wasInSync: true });
+  const { plan } = planDeletion({ observed: before, shape, answer, contents: null, wanted: [], wasInSync: true });
   const orphans: Problem = { severity: "warning", message: "The request leaves behind the objects that it owns." };
   const holder = ["Namespace", "CustomResourceDefinition.apiextensions.k8s.io"].includes(groupKindOf(before));
   const contents = { kind: "deletes-contents" as const, message: "It takes along all that it holds.", paths: [] };

@@ -56,8 +56,18 @@ export function maskFor(versions: readonly (JsonObject | null)[]): Mask {
 
 /** Takes the Secret values of `objects`, plain, escaped or in base64, out of a message. */
 export function scrub(text: string, objects: readonly (JsonObject | null)[]): string {
+  return without(text, valuesOf(objects));
+}
+
+/** `scrub`, for values from anywhere. */
+export function withoutValues(values: readonly string[]): (text: string) => string {
+  const spellings = longestFirst(values.flatMap((value) => escapesOf([value, value.trim()])));
+  return (text) => without(text, spellings);
+}
+
+function without(text: string, values: readonly string[]): string {
   let pieces = [text];
-  for (const value of valuesOf(objects).filter((each) => text.includes(each))) {
+  for (const value of values.filter((each) => text.includes(each))) {
     const separator = value.length < DISTINCTIVE_LENGTH ? wholeWord(value) : value;
     pieces = pieces.flatMap((piece) => piece.split(separator));
   }
@@ -79,6 +89,10 @@ function valuesOf(objects: readonly (JsonObject | null)[]): string[] {
     .flatMap((object) => (object && mayBeSecret(object) ? Object.entries(object) : []))
     .filter(([key]) => key !== "metadata" && !PUBLIC_FIELDS.has(key))
     .flatMap(([key, value]) => leavesOf(value).flatMap((leaf) => spellingsOf(leaf, key === "data")));
+  return longestFirst(values);
+}
+
+function longestFirst(values: readonly string[]): string[] {
   return [...new Set(values)].filter((value) => value.trim() !== "").sort((a, b) => b.length - a.length);
 }
 
@@ -90,10 +104,13 @@ function leavesOf(value: Json): string[] {
 
 function spellingsOf(leaf: string, encoded: boolean): string[] {
   const recoded = encoded ? Buffer.from(leaf, "base64").toString() : Buffer.from(leaf).toString("base64");
+  return escapesOf([leaf, unwrap(leaf), recoded, recoded.trim()]);
+}
+
+function escapesOf(plain: string[]): string[] {
   const escape = (text: string): string => JSON.stringify(text).slice(1, -1);
   const escapeAsGo = (text: string): string =>
     escape(text).replace(/[<>&]/g, (mark) => `\\u00${mark.charCodeAt(0).toString(16)}`);
-  const plain = [leaf, unwrap(leaf), recoded, recoded.trim()];
   if (plain.every((text) => NEVER_ESCAPED.test(text))) return plain;
   const once = plain.flatMap((text) => [text, escape(text), escapeAsGo(text)]);
   return [...once, ...once.map(escape)];

@@ -1,4 +1,5 @@
 import type { Revision, Source } from "../api/contract";
+import { maskText } from "../manifest/credential-text";
 import { listOf, plural } from "../plan/wording";
 import { getRevision } from "../review/revision";
 import { enteredSince, latestEntry, type Announced } from "../store/announced";
@@ -65,13 +66,14 @@ function ofRevision(source: Source, revision: Revision): News[] {
     ...flags.map(({ message }) => message),
   ];
   if (sentences.length === 0) return [];
+  const commit = origin.type === "directory" ? undefined : origin.commit;
   return [
     {
       event: "revision",
       summary: sentences.join(" "),
       impacts: impacts.map(({ message }) => message),
       path: `/revisions/${id}`,
-      revision: { id, by: createdBy, commit: origin.type === "directory" ? undefined : origin.commit },
+      revision: { id, by: createdBy, commit: commit && { ...commit, subject: maskText(commit.subject) } },
     },
   ];
 }

@@ -4,11 +4,14 @@ import { scrub } from "../manifest/secret";
 import { barePlan } from "./bare-plan";
 import { deletionImpacts, type Contents, type WantedObject } from "./impacts/deletion";
 import { warningsOf } from "./judge/judgement";
+import { passwordsIn } from "./passwords";
 import { NOT_CHECKED, type Planned, type Problem } from "./plan";
 import type { Answer } from "./question";
+import type { Shape } from "./shape";
 
 interface Deletion {
   observed: KubeObject;
+  shape: Shape;
   /** To a dry-run delete. */
   answer: Answer;
   /** Null unless it is a namespace or a CRD. */
@@ -20,11 +23,12 @@ interface Deletion {
 const NEVER_IN_SYNC = "Its source never wrote it, nor found it in sync. Make sure that it is not someone else's.";
 
 /** Plans the pruning of an object that has left its source. */
-export function planDeletion({ observed, answer, contents, wanted, wasInSync }: Deletion): Planned {
+export function planDeletion({ observed, shape, answer, contents, wanted, wasInSync }: Deletion): Planned {
+  const passwords = passwordsIn([observed], shape);
   if (answer.kind === "refused") {
     const message = `It has left its source, but may not be deleted: ${answer.message}`;
     const plan = barePlan("invalid", { desired: null, observed, problems: [{ severity: "error", message }] });
-    return { plan, proposal: null, doubt: null };
+    return { plan: { ...plan, ...passwords }, proposal: null, doubt: null };
   }
   const doubt =
     answer.kind === "unavailable" ? { ...answer.doubt, message: scrub(answer.doubt.message, [observed]) } : null;
@@ -44,7 +48,12 @@ export function planDeletion({ observed, answer, contents, wanted, wasInSync }: 
   const subject = canonicalJson([identityOf(refOf(observed)), observed.metadata.uid ?? null, "delete"]);
   const terms = { subject, writes: losses.map((loss) => canonicalJson(loss)), sideEffects: [] };
   return {
-    plan: { ...barePlan("delete", { desired: null, observed, problems }), verified: doubt === null, impacts },
+    plan: {
+      ...barePlan("delete", { desired: null, observed, problems }),
+      verified: doubt === null,
+      impacts,
+      ...passwords,
+    },
     proposal: { write: { verb: "delete" }, terms },
     doubt,
   };

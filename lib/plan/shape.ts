@@ -17,6 +17,7 @@ export class Shape {
   readonly keepsNull: boolean;
   readonly isQuantity: boolean;
   readonly isBytes: boolean;
+  readonly isPassword: boolean;
 
   private readonly schema: JsonObject;
   private readonly properties: JsonObject;
@@ -49,6 +50,7 @@ export class Shape {
     this.isQuantity =
       name.endsWith(".resource.Quantity") || (textAt(schema, "pattern")?.includes("[KMGTPE]i") ?? false);
     this.isBytes = schema.format === "byte";
+    this.isPassword = schema.format === "password";
     this.properties = isObject(schema.properties) ? schema.properties : {};
     this.validations = listAt(schema, "x-kubernetes-validations").map(
       (validation) => textAt(validation, "rule")?.replace(/\s/g, "") ?? "",

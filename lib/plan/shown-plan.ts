@@ -5,6 +5,7 @@ import { shownPartOf } from "./bookkeeping";
 import { triggers, type Difference } from "./difference";
 import { printPath, type FieldPath } from "./field-path";
 import { valueAt } from "./locate";
+import { passwordsIn } from "./passwords";
 import { keysOfPointer } from "./patch";
 import type { Field, PatchOperation, Plan, Problem } from "./plan";
 import type { Shape } from "./shape";
@@ -42,6 +43,7 @@ export function shownPlan(raw: RawPlan): Plan {
     desired: shown(desired, observed),
     observed: shown(observed, null),
     predicted: shown(predicted, observed),
+    ...passwordsIn(versions, raw.shape),
   };
 }
 

@@ -6,9 +6,10 @@ import { code, fit, link, prose } from "./export-markup";
 import { previewOf } from "./group-preview";
 import type { Group, GroupedChanges, Line, Preview } from "./group-schemas";
 import { valueAfter } from "./group-summary";
+import { maskPlan } from "./mask-plan";
 
 const MAX_NAMES = 6;
-const MAX_UNPLANNED = 20;
+export const MAX_UNPLANNED = 20;
 
 export interface ExportedReconciliation {
   state: string;
@@ -40,9 +41,10 @@ const UNVERIFIED = "- **Unverified:** the API server has not checked this.";
 
 /** For a pull request. `url` is the reconciliation's page. */
 export function reconciliationMarkdown(
-  { state, checkedAt, object, plan }: ExportedReconciliation,
+  { state, checkedAt, object, plan: unmasked }: ExportedReconciliation,
   url: string,
 ): string {
+  const plan = maskPlan(unmasked);
   const written = plan.fields.filter((field) => field.triggers || field.class === "ride-along");
   const quiet = plan.fields.length - written.length;
   const requester = object.requester ? ` · requested by ${code(object.requester)}` : "";
@@ -61,7 +63,10 @@ export function reconciliationMarkdown(
   return fit(blocks, (omitted) => `\n${omissionOf(omitted, "line")}${rest}${link("Review in Driftgate", url)}`);
 }
 
-/** For a pull request: one entry for each group, the riskiest first. `url` is the revision's page. */
+/**
+ * For a pull request: one entry for each group, the riskiest first. `url` is the revision's page. Its groups and
+ * summaries must have been made from masked plans.
+ */
 export function revisionMarkdown(revision: ExportedRevision, url?: string): string {
   const { source, cluster, current, isPreview, counts, reconciliations, unplanned, groups } = revision;
   const byId = new Map(reconciliations.map((member) => [member.id, member]));

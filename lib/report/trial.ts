@@ -1,7 +1,9 @@
 import type { ObjectRef } from "../manifest/identity";
 import type { Plan, Verdict } from "../plan/plan";
 import { revisionMarkdown } from "./export-markdown";
+import { changeOf, groupChanges } from "./group-changes";
 import type { GroupedChanges } from "./group-schemas";
+import { maskSummarised } from "./mask-plan";
 
 export interface ReportedTrial extends GroupedChanges {
   source: string;
@@ -22,8 +24,15 @@ export function tallyOf(counts: Record<Verdict, number>): string {
 
 /** For a pull request. `url` is the preview's page, if it has one. */
 export function trialMarkdown(trial: ReportedTrial, url?: string): string {
-  const changes = trial.objects.filter(({ verdict }) => isChange(verdict));
+  const objects = trial.objects.map(maskSummarised);
+  const changes = objects.filter(({ verdict }) => isChange(verdict));
+  const grouped = groupChanges(
+    changes.map((object) => ({ id: object.id, object, change: changeOf(object.plan, (text) => text) })),
+  );
   const reconciliations = changes.map((object) => ({ id: object.id, object, state: null, checkedAt: null }));
-  const unplanned = trial.objects.filter(({ verdict }) => !isChange(verdict));
-  return revisionMarkdown({ ...trial, current: true, isPreview: url !== undefined, reconciliations, unplanned }, url);
+  const unplanned = objects.filter(({ verdict }) => !isChange(verdict));
+  return revisionMarkdown(
+    { ...trial, ...grouped, current: true, isPreview: url !== undefined, reconciliations, unplanned },
+    url,
+  );
 }

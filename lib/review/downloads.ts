@@ -6,6 +6,7 @@ import { EXPORT_FILES, exportOf } from "../report/export";
 import { revisionMarkdown } from "../report/export-markdown";
 import { listAudit } from "../store/audit-list";
 import type { Reader } from "../store/store";
+import { maskRevision, maskUnplanned } from "./mask-revision";
 
 export function reconciliationFile(
   reconciliation: Reconciliation,
@@ -19,12 +20,17 @@ export function reconciliationFile(
   return { name: `${object.kind.toLowerCase()}-${object.name}.${ending}`, type, text: exported.text };
 }
 
-export function revisionFile(revision: Revision, format: RevisionFormat, origin: string): Download {
+export async function revisionFile(
+  reader: Reader,
+  revision: Revision,
+  format: RevisionFormat,
+  origin: string,
+): Promise<Download> {
   const { id, source } = revision;
   const { type } = EXPORT_FILES[format];
-  return format === "json"
-    ? { name: `${source}-${id}.json`, type, text: `${printJson(revision, 2)}\n` }
-    : { name: `${source}-${id}.md`, type, text: revisionMarkdown(revision, `${origin}/revisions/${id}`) };
+  if (format === "json") return { name: `${source}-${id}.json`, type, text: `${printJson(revision, 2)}\n` };
+  const masked = { ...(await maskRevision(reader, revision)), unplanned: await maskUnplanned(reader, revision) };
+  return { name: `${source}-${id}.md`, type, text: revisionMarkdown(masked, `${origin}/revisions/${id}`) };
 }
 
 /** JSON Lines, oldest first. A page is read only when the client has taken the one before. */

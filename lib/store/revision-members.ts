@@ -1,9 +1,13 @@
 import { expressionBuilder, type Expression, type SelectQueryBuilder, type SqlBool } from "kysely";
 import { parseJson } from "../manifest/json-text";
+import type { Plan } from "../plan/plan";
 import type { ChangeSummary } from "../report/group-changes";
+import { pausedChunksOf } from "./chunks";
 import { nextId } from "./ids";
 import type { Reader, Transaction } from "./store";
 import type { Tables } from "./tables";
+
+const PLANS_AT_ONCE = 20;
 
 const where = expressionBuilder<Tables, "objects" | "reconciliations">();
 
@@ -71,6 +75,21 @@ export async function memberChanges(reader: Reader, membership: Membership): Pro
       return [id, summary];
     }),
   );
+}
+
+/** The frozen plans of these reconciliations, read a few at a time so that pages are served in between. */
+export async function* frozenPlans(
+  { db }: Reader,
+  ids: readonly string[],
+): AsyncGenerator<{ id: string; summary: string; plan: Plan }> {
+  for await (const chunk of pausedChunksOf(ids, PLANS_AT_ONCE)) {
+    const rows = await db
+      .selectFrom("reconciliations")
+      .select(["id", "summary", "plan"])
+      .where("id", "in", chunk)
+      .execute();
+    for (const row of rows) yield { ...row, plan: parseJson(row.plan) as unknown as Plan };
+  }
 }
 
 export async function isMember(reader: Reader, membership: Membership, id: string): Promise<boolean> {

@@ -37,4 +37,8 @@ export const planSchema = z.object({
   desired: wholeObject,
   observed: wholeObject,
   predicted: wholeObject,
+  passwords: z
+    .array(z.string())
+    .optional()
+    .describe("Fields whose schema says `format: password`, as JSON Pointers without list indexes"),
 }) satisfies z.ZodType<Plan>;
