@@ -5,11 +5,12 @@ import { listOf } from "@/lib/plan/wording";
 /** What the policies still ask of a reconciliation that awaits approval. Null if none matches. */
 export function describeNeeds(row: Pick<ReconciliationRow, "state" | "approval">): string | null {
   if (!row.approval?.needs || whyNot("approve", row) !== null) return null;
-  const { needs, approvers, expiresAt, frozen, notAutomatic } = row.approval;
+  const { needs, approvers, expiresAt, frozen, notAutomatic, takesAlong } = row.approval;
   const until = expiresAt === null ? "" : `, until ${describeTime(expiresAt)}`;
   return [
     `Approvals: ${needs}.`,
     approvers.length > 0 && `Approved by ${listOf(approvers.map(({ name }) => name))}${until}.`,
+    takesAlong,
     frozen && describeFreeze(frozen),
     notAutomatic && `Not automatic: ${notAutomatic}`,
   ]

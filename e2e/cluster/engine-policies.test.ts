@@ -3,7 +3,7 @@ import { policiesSchema } from "../../lib/policy/schema";
 import { declarePolicies } from "../../lib/review/policies";
 import { listAudit } from "../../lib/store/audit-list";
 import { declare as declareOnly } from "../../lib/store/declarations";
-import { configMap, inNamespace, startTestEngine } from "../support/engine";
+import { configMap, inNamespace, startTestEngine, widget, widgetCrd } from "../support/engine";
 import { sharedCluster } from "../support/shared-cluster";
 import { until } from "../support/until";
 
@@ -234,4 +234,86 @@ test("an Event that cannot be recorded is logged, and the write stands", async (
   const { gate } = await under([], { intercept });
   expect((await gate.apply("settings")).state).toBe("applied");
   await until("the warning", () => gate.logged.some(({ reason }) => reason === "No events"));
+});
+
+const STORAGE = { accessModes: ["ReadWriteOnce"], resources: { requests: { storage: "1Gi" } } };
+const claim = (namespace, ownerReferences?) => ({
+  ...{ apiVersion: "v1", kind: "PersistentVolumeClaim", spec: STORAGE },
+  metadata: { name: "data", namespace, ownerReferences },
+});
+const ownedBy = ({ apiVersion, kind, metadata: { name, uid } }) => [{ apiVersion, kind, name, uid }];
+const freezeOn = (match) => ({ match, freeze: frozenUntil("2999-01-01") });
+const CLAIMS = freezeOn({ kinds: ["PersistentVolumeClaim"] });
+const database = (replicas, retention, serviceName = "db") => ({
+  ...{ apiVersion: "apps/v1", kind: "StatefulSet", metadata: { name: "db" } },
+  spec: {
+    ...{ ...web().spec, replicas, serviceName, persistentVolumeClaimRetentionPolicy: retention },
+    volumeClaimTemplates: [{ metadata: { name: "data" }, spec: STORAGE }],
+  },
+});
+
+/** A source that prunes, with these objects written, and only then the policies. */
+async function installed(objects, policies) {
+  const setup = await under([]);
+  const { gate, namespace, declare } = setup;
+  await gate.put("app", { namespace, prune: true });
+  await gate.push(objects);
+  for (const { metadata } of objects) await gate.apply(metadata.name);
+  await declare(policies);
+  return setup;
+}
+
+test("a claim that appears after the review holds its owner's owner's delete, and no other", async () => {
+  const [owner, bystander] = [configMap("owner", {}), configMap("bystander", {})];
+  const { gate, namespace } = await installed([owner, bystander], [CLAIMS]);
+  await gate.push([]);
+  const review = await gate.open("owner");
+  expect(review.approval).toBeNull();
+  const ownerReferences = ownedBy(await admin.get(inNamespace(namespace, owner)));
+  const between = await admin.create(configMap("", {}, { metadata: { name: "between", namespace, ownerReferences } }));
+  await admin.create(claim(namespace, ownedBy(between)));
+
+  await gate.decide("approve", review);
+  const { approval } = await gate.untilReconciliation(review, ({ approval }) => approval?.frozen);
+  expect(approval.takesAlong).toContain("PersistentVolumeClaim");
+  expect((await gate.apply("bystander")).state).toBe("applied");
+  expect(await admin.get(inNamespace(namespace, owner))).toBeTruthy();
+});
+
+test("a policy sees a Namespace's and a CRD's contents, by kind and by namespace", async () => {
+  const group = `${await cluster.namespace()}.example.com`;
+  const home = { apiVersion: "v1", kind: "Namespace", metadata: { name: group.replaceAll(".", "-") } };
+  const elsewhere = await cluster.namespace();
+  const { gate } = await installed(
+    [home, widgetCrd(group)],
+    [CLAIMS, freezeOn({ namespaces: [elsewhere] }), freezeOn({ kinds: ["Widget"], namespaces: ["other"] })],
+  );
+  await admin.create(claim(home.metadata.name));
+  await until("the kind", () => admin.create(inNamespace(elsewhere, widget(group, "w", {}))).catch(() => null));
+  await gate.push([]);
+  expect((await gate.open(home.metadata.name)).approval.policies).toEqual(["p0"]);
+  expect((await gate.open(`widgets.${group}`)).approval.policies).toEqual(["p1"]);
+});
+
+test.each([
+  ["a delete", { whenDeleted: "Delete" }, () => [], true],
+  ["a recreate", { whenDeleted: "Delete" }, (retention) => [database(2, retention, "other")], true],
+  ["scaling down", { whenScaled: "Delete" }, (retention) => [database(1, retention)], true],
+  ["a delete that retains them", { whenScaled: "Delete" }, () => [], false],
+])("a policy on claims, and a StatefulSet: %s", async (_, retention, next, isHeld) => {
+  const { gate } = await installed([database(2, retention)], [CLAIMS]);
+  await gate.push(next(retention));
+  expect(Boolean((await gate.open("db")).approval?.frozen)).toBe(isHeld);
+});
+
+test("a kind that cannot be listed counts as taken along", async () => {
+  const verbs = ["get", "list", "watch", "patch", "delete"];
+  const restricted = await cluster.restrictedUser([{ apiGroups: [""], resources: ["configmaps"], verbs }]);
+  const { gate, namespace } = await under([CLAIMS, freezeOn({ kinds: ["Node"] })], restricted);
+  await gate.put("app", { namespace, prune: true });
+  await gate.push([]);
+  expect((await gate.open("settings")).approval).toMatchObject({
+    policies: ["p0"],
+    takesAlong: expect.stringContaining("PersistentVolumeClaim could not be listed"),
+  });
 });

@@ -16,6 +16,7 @@ const KINDS = ["ConfigMap", "Secret", "Service", "Pod", "Job.batch", "Deployment
 const policies = [
   { name: "creates", match: { sources: ["policed"], verdicts: ["create"] }, automatic: true },
   { name: "others", match: { sources: ["policed"], verdicts: ["delete"] }, notBySubmitter: true },
+  { name: "secrets", match: { sources: ["owning"], kinds: ["Secret"] }, from: ["security"] },
   { name: "colours", match: { sources: ["policed"], paths: ["data.colour"] }, automatic: true },
   {
     name: "always",
@@ -266,6 +267,19 @@ test("policies approve and freeze as for any other change", async () => {
     override: "An outage",
   });
   await set({ frozen: "yes" });
+});
+
+test("a policy sees what a held delete has come to own since it was approved", async () => {
+  const { place } = await gated([settings({})], { name: "owning", kinds: ["ConfigMap"] });
+  const first = await held.of(admin.delete(place(settings())));
+  await held.approve(first);
+  const { uid } = (await admin.get(place(settings()))).metadata;
+  const ownerReferences = [{ apiVersion: "v1", kind: "ConfigMap", name: "settings", uid }];
+  await admin.create(place(named("v1", "Secret", "db", { metadata: { ownerReferences } })));
+  const needsMore = { id: first.id, state: "pending", approval: { policies: ["secrets"] } };
+  expect(await held.of(admin.delete(place(settings())))).toMatchObject(needsMore);
+  await expect(held.approve(first)).rejects.toThrow();
+  expect(await held.get(first.id)).toMatchObject(needsMore);
 });
 
 test("a requester that may not read a Secret cannot learn whether it guessed a value", async () => {

@@ -1,5 +1,6 @@
 import type { Answer } from "../plan/question";
 import type { Cluster, ClusterLink } from "./cluster";
+import { ANYTHING } from "../plan/plan";
 import { ANY_IDENTITY } from "./identity";
 import { failure } from "./reply";
 
@@ -26,6 +27,7 @@ export function absentCluster(name: string): ClusterLink {
     track: () => ({ current: failed, stop: () => undefined }),
     reread: () => Promise.resolve(),
     read: failed,
+    takenAlong: () => Promise.resolve([ANYTHING]),
     countContents: () => Promise.resolve({ counts: [], unlisted: ["any kind"] }),
     forbids: () => Promise.resolve(false),
     create: unavailable,

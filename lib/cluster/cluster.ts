@@ -1,7 +1,7 @@
 import type { KubeObject, ObjectRef } from "../manifest/identity";
 import type { JsonObject } from "../manifest/json";
 import type { Contents } from "../plan/impacts/deletion";
-import type { PatchOperation } from "../plan/plan";
+import type { PatchOperation, TakenAlong } from "../plan/plan";
 import type { Answer } from "../plan/question";
 import type { Discovery } from "./discovery";
 import type { Identity, Memory } from "./identity";
@@ -79,6 +79,8 @@ export interface Cluster {
   read(ref: ObjectRef): Promise<Read>;
   /** What would be deleted along with a Namespace or a CustomResourceDefinition. */
   countContents(holder: KubeObject): Promise<Contents>;
+  /** What the cluster would delete along with the object. Unless `afresh`, the answer may be a few seconds old. */
+  takenAlong(object: KubeObject, afresh: boolean): Promise<TakenAlong[]>;
   /** Whether these credentials are known to lack the right to do this to the object's kind, in its namespace. */
   forbids(verb: "create" | "patch" | "delete", ref: ObjectRef): Promise<boolean>;
 

@@ -5,6 +5,7 @@ import { Catalog } from "./catalog";
 import { CRDS, keepCatalogCurrent } from "./catalog-upkeep";
 import type { Cluster, ClusterLink, Read, WriteOptions } from "./cluster";
 import { countContents } from "./contents";
+import { Dependents } from "./dependents";
 import { discover } from "./discovery";
 import { getObject } from "./get";
 import { IdentityCheck, type Memory } from "./identity";
@@ -69,6 +70,7 @@ function connectTo(
   const transport = new Transport(access, () => (parent?.announce ?? announce)("health"), check);
   const catalog = parent?.catalog ?? new Catalog(transport, () => announce("catalog"));
   const rightsTo = rightsChecker(transport);
+  const dependents = new Dependents(transport);
   const staleness = new Staleness(() => announce("health"));
   const writer = new Writer(transport, catalog, rightsTo);
   const crdWatch = parent ? undefined : keepCatalogCurrent(catalog, transport, watchSeconds);
@@ -152,6 +154,7 @@ function connectTo(
     },
     read,
     countContents: (holder) => countContents(transport, holder),
+    takenAlong: (object, afresh) => dependents.of(object, afresh),
     async forbids(verb, ref) {
       const located = await catalog.locate(ref);
       if (located.kind !== "served") return false;

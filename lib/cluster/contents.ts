@@ -2,7 +2,7 @@ import PQueue from "p-queue";
 import { groupKindOf, refOf, type KubeObject } from "../manifest/identity";
 import { textAt } from "../manifest/json";
 import type { Contents } from "../plan/impacts/deletion";
-import { discover } from "./discovery";
+import { discover, type Discovery } from "./discovery";
 import { listPages, metadataOnly } from "./list";
 import type { Resource } from "./resource";
 import type { Transport } from "./transport";
@@ -17,27 +17,40 @@ export async function countContents(transport: Transport, holder: KubeObject): P
   if (discovery.kind === "failure") return { counts: [], unlisted: ["any kind"] };
   const namespace = holder.kind === "Namespace" ? refOf(holder).name : null;
   const defined = `${textAt(holder, "spec", "names", "kind") ?? ""}.${textAt(holder, "spec", "group") ?? ""}`;
-  const isHeld = (resource: Resource): boolean =>
-    namespace === null ? groupKindOf(resource) === defined : resource.namespaced;
-  // Reversed, so that each kind is left with its preferred version.
-  const resources = [...discovery.resources.values()].filter(isHeld).reverse();
-  const byKind = new Map(resources.map((resource) => [groupKindOf(resource), resource]));
+  const resources = [...discovery.resources.values()].filter((resource) =>
+    namespace === null ? groupKindOf(resource) === defined : resource.namespaced,
+  );
+  const found = new Map<string, number>();
+  const refused = await listEach(transport, discovery, { resources, namespace }, (kind) =>
+    found.set(kind, (found.get(kind) ?? 0) + 1),
+  );
+  const failed = refused.map(groupKindOf);
+  const unserved = namespace === null ? (resources.length === 0 ? [defined] : []) : discovery.broken;
+  const counts = [...found].filter(([kind]) => !failed.includes(kind)).map(([kind, count]) => ({ kind, count }));
+  return { counts: counts.sort((a, b) => (a.kind < b.kind ? -1 : 1)), unlisted: [...unserved, ...failed].sort() };
+}
 
-  const counts: Contents["counts"] = [];
-  const unlisted = namespace === null ? (byKind.size === 0 ? [defined] : []) : [...discovery.broken];
+/** Hands over the metadata of each object that a delete could remove. Gives the resources that could not be listed. */
+export async function listEach(
+  transport: Transport,
+  { deletable }: Discovery,
+  { resources, namespace }: { resources: Resource[]; namespace: string | null },
+  onItem: (kind: string, item: KubeObject) => unknown,
+): Promise<Resource[]> {
+  // Reversed, so that each kind is left with its preferred version.
+  const byKind = new Map(resources.toReversed().map((resource) => [groupKindOf(resource), resource]));
+  const refused: Resource[] = [];
   await new PQueue({ concurrency: CONCURRENT_LISTS }).addAll(
     [...byKind].map(([kind, resource]) => async () => {
-      if (FLEETING.test(kind) || !discovery.deletable.has(kind)) return;
-      let count = 0;
+      if (FLEETING.test(kind) || !deletable.has(kind)) return;
       const scope = { namespace, name: null };
       const accept = metadataOnly("PartialObjectMetadataList");
       const listed = await listPages(transport, { resource, scope, accept }, ({ items }) => {
-        count += items.length;
+        for (const item of items) onItem(kind, item);
         return "more";
       });
-      if (listed.kind === "failure") unlisted.push(kind);
-      else if (count > 0) counts.push({ kind, count });
+      if (listed.kind === "failure") refused.push(resource);
     }),
   );
-  return { counts: counts.sort((a, b) => (a.kind < b.kind ? -1 : 1)), unlisted: unlisted.sort() };
+  return refused;
 }

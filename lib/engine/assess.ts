@@ -1,4 +1,5 @@
 import { hash } from "node:crypto";
+import { needsConfirmation } from "../api/why-not";
 import { describeRef, type KubeObject } from "../manifest/identity";
 import { canonicalJson } from "../manifest/json-text";
 import { scrub } from "../manifest/secret";
@@ -9,6 +10,7 @@ import type { Write } from "../plan/plan";
 import type { Detail } from "../plan/plan-object";
 import type { Answer } from "../plan/question";
 import { summarise, summariseQuiet } from "../plan/summary";
+import { isWatchedInside } from "../review/enforce";
 import type { CurrentPlan } from "../review/follow-plan";
 import { placedAt } from "../sources/placement";
 import type { Store } from "../store/store";
@@ -35,7 +37,7 @@ export async function assess(
   entry: Entry,
   wanted: Wanted,
   first: Situation,
-  detail: Detail = "brief",
+  { detail = "brief", afresh = false }: { detail?: Detail; afresh?: boolean } = {},
 ): Promise<Assessment> {
   const { store, registry, log } = context;
   const cluster = context.cluster.actingAs(wanted.source.serviceAccount);
@@ -58,10 +60,14 @@ export async function assess(
         const terms = proposal && { ...proposal.terms, subject: place + proposal.terms.subject };
         const digest = terms && digestOf(terms, store.vault.digestKey);
         const basis = plan.verdict === "in-sync" || observes(wanted) ? "" : basisOf(store, wanted, situation.observed);
+        const doomed = digest && needsConfirmation(plan) ? situation.observed : null;
+        const isWatched =
+          doomed &&
+          (await isWatchedInside(store, { cluster: cluster.name, source: wanted.source.name, ...wanted.ref }));
         return {
           wanted,
           situation,
-          plan,
+          plan: isWatched ? { ...plan, takesAlong: await cluster.takenAlong(doomed, afresh) } : plan,
           summary: omitted === undefined ? summarise(plan) : summariseQuiet(omitted),
           doubt,
           digest,

@@ -11,7 +11,9 @@ export async function planInFull(context: Context, planner: Planner, id: string)
   if (!entry) return null;
   const { wanted, verdict = "in-sync" } = entry;
   if (verdict === "in-sync") {
-    const { plan } = await assess(context, entry, wanted, await situate(cluster, registry, entry, false), "full");
+    const { plan } = await assess(context, entry, wanted, await situate(cluster, registry, entry, false), {
+      detail: "full",
+    });
     if (plan.verdict === "in-sync") return plan;
   }
   await planner.settle([id]);

@@ -186,7 +186,7 @@ export class Planner {
     const situation = await situate(cluster, registry, entry, afresh);
     // Here too, or a write would show as applied beside the health that the object had before it.
     followHealth(store, entry, situation);
-    return assess(this.context, entry, wanted, situation);
+    return assess(this.context, entry, wanted, situation, { afresh });
   }
 
   #adopt(entry: Entry, assessment: Assessment, conclusion?: Conclusion): Promise<void> | undefined {

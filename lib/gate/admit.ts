@@ -4,10 +4,13 @@ import type { GateSettings } from "../api/contract";
 import type { Cluster, ClusterLink } from "../cluster/cluster";
 import { absentCluster } from "../cluster/absent";
 import type { Fights } from "../fights/sighting";
-import { describeRef, refOf } from "../manifest/identity";
+import { NEVER_RECREATED } from "../kinds/recreation";
+import { describeRef, groupKindOf, refOf } from "../manifest/identity";
 import { printJson } from "../manifest/json-text";
 import { isSecret } from "../manifest/secret";
+import type { TakenAlong } from "../plan/plan";
 import { expiryOf } from "../plan/rule";
+import { isWatchedInside } from "../review/enforce";
 import { allRules } from "../sources/rules";
 import { findHeld } from "../store/gated";
 import { findSource, type StoredSource } from "../store/sources";
@@ -97,7 +100,15 @@ export function createAdmission({
           message: `${describeRef(lane.ref)} already exists.`,
         };
     }
-    return hold({ store, origin, seesAll: gate.requesters === undefined }, attempt);
+    const seesAll = gate.requesters === undefined;
+    return hold({ store, origin, seesAll, takenAlong: () => takenAlongBy(gate, write) }, attempt);
+  }
+
+  async function takenAlongBy(gate: Gate, write: GatedWrite): Promise<TakenAlong[] | undefined> {
+    if (write.verb !== "delete") return undefined;
+    if (write.propagation === "Orphan" && !(groupKindOf(write.before) in NEVER_RECREATED)) return undefined;
+    const place = { cluster: gate.cluster, source: gate.name, ...stableRefOf(write) };
+    return (await isWatchedInside(store, place)) ? surroundingsOf(gate).takenAlong(write.before) : undefined;
   }
 
   return {

@@ -1,6 +1,6 @@
 import { printJson } from "../manifest/json-text";
 import { digestOf, type Digest } from "../plan/digest";
-import type { Plan } from "../plan/plan";
+import type { Plan, TakenAlong } from "../plan/plan";
 import { summarise } from "../plan/summary";
 import { laneId, openHeld, type Lane } from "../store/gated";
 import type { Transaction } from "../store/store";
@@ -12,6 +12,8 @@ import type { GatedWrite } from "./write";
 /** One try at a write that triggers. */
 export class Attempt {
   readonly digest: Digest;
+  /** Set for a delete, if a policy has to know. */
+  takesAlong: TakenAlong[] | undefined;
 
   constructor(
     readonly lane: Lane,
@@ -26,13 +28,18 @@ export class Attempt {
     this.digest = digestOf({ ...compared.terms, subject }, vault.digestKey);
   }
 
+  plan(): Plan {
+    const { compared, takesAlong } = this;
+    return { ...compared.plan(), ...(takesAlong && { takesAlong }) };
+  }
+
   outcome(): string {
     return printJson(outcomeOf(this.write, this.compared.triggering, this.vault));
   }
 
   /** Gives the id of its new, pending reconciliation. */
   open(transaction: Transaction): Promise<string> {
-    const plan: Plan = this.compared.plan();
+    const plan = this.plan();
     const summary = plan.verdict === "delete" ? "Request to delete it" : summarise(plan);
     const { digest, basis } = this;
     return openHeld(transaction, this.lane, { plan, summary, digest, basis, outcome: this.outcome(), message: null });

@@ -1,6 +1,7 @@
 import { describeRef } from "../manifest/identity";
+import type { TakenAlong } from "../plan/plan";
 import { enforce, reconsider } from "../review/enforce";
-import { findHeld, saveOutcome, sayOfHeld, type Held } from "../store/gated";
+import { findHeld, saveLatestPlan, saveOutcome, sayOfHeld, type Held } from "../store/gated";
 import { annotate } from "../store/plans";
 import type { Reader, Store, Transaction } from "../store/store";
 import { moveState } from "../store/transitions";
@@ -16,6 +17,8 @@ export interface Holding {
   origin: string;
   /** Whether the gate sees every write to its objects, and so also one that undoes an admitted write. */
   seesAll: boolean;
+  /** What the write would delete besides its object, if a policy has to know. */
+  takenAlong?: () => Promise<TakenAlong[] | undefined>;
 }
 
 /** `answer` needs no change to the store. */
@@ -34,6 +37,7 @@ const KEEPS_CHANGING =
 export async function hold(holding: Holding, attempt: Attempt): Promise<AdmissionAnswer> {
   const first = await nextStep(holding, holding.store, attempt);
   if (first.kind === "answer") return first.answer;
+  attempt.takesAlong = await holding.takenAlong?.();
   return holding.store.transaction(async (transaction) => {
     // Another request, on any replica, may have come first. Each step leads to a later one, and at last to an answer.
     for (;;) {
@@ -94,7 +98,10 @@ async function take(
       return null;
     case "spend": {
       const { id } = step.held;
-      const standing = (await enforce(transaction, [id], { fresh: attempt.compared.plan() })).get(id);
+      const fresh = attempt.plan();
+      // Whoever decides next must be judged by what it takes along now.
+      if (fresh.takesAlong) await saveLatestPlan(transaction, attempt.lane, fresh);
+      const standing = (await enforce(transaction, [id], { fresh })).get(id);
       if (standing?.state !== "approved" || standing.approval?.frozen) return null;
       await moveState(transaction, [id], { from: ["approved"], to: "applying", message: null });
       break;

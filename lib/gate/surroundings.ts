@@ -3,6 +3,7 @@ import { Recent } from "../cluster/recent";
 import type { KubeObject, ObjectRef } from "../manifest/identity";
 import { get, textAt, type JsonObject } from "../manifest/json";
 import { bundledShape } from "../plan/bundled-shape";
+import { ANYTHING, type TakenAlong } from "../plan/plan";
 import { shapeOfKind, type Shape } from "../plan/shape";
 import type { AdmissionRequest } from "./admission-review";
 
@@ -42,6 +43,10 @@ export class Surroundings {
   async exists(ref: ObjectRef, isRetry: boolean): Promise<boolean> {
     if (isRetry && (await this.read(ref)).kind !== "found") return false;
     return (await inTime(this.cluster.read(ref), TOO_SLOW)).kind === "found";
+  }
+
+  takenAlong(object: KubeObject): Promise<TakenAlong[]> {
+    return inTime(this.cluster.takenAlong(object, true), [ANYTHING]);
   }
 
   /** Who Driftgate is to this cluster. */

@@ -62,6 +62,18 @@ export interface Problem {
 export type PatchOperation =
   { op: "add" | "replace" | "test"; path: string; value: Json } | { op: "remove"; path: string };
 
+/** Objects of one kind, in one namespace, that the cluster deletes along with another. */
+export interface TakenAlong {
+  /** `Kind.group`. It is `*` for any kind, and `*.group` for any in that group. */
+  kind: string;
+  /** `*` for any. A Namespace has its own name here. */
+  namespace: string | null;
+  /** They could not be listed, so there may be none. */
+  unlisted?: true;
+}
+
+export const ANYTHING: TakenAlong = { kind: "*", namespace: "*", unlisted: true };
+
 /** Safe to store and show: Secret values are masked throughout. */
 export interface Plan {
   verdict: Verdict;
@@ -69,6 +81,8 @@ export interface Plan {
   verified: boolean;
   fields: Field[];
   impacts: Impact[];
+  /** For a delete or recreate, and only where a policy has to know. It is outside the digest. */
+  takesAlong?: TakenAlong[];
   problems: Problem[];
   patch: PatchOperation[];
   /** The three objects leave out `status`, `managedFields` and `resourceVersion`. */

@@ -1,10 +1,11 @@
 import { ADMIN_PERSON, millisecondsOf, type Approval, type Policy } from "../api/contract";
 import { needsConfirmation, NO_PERSON, whyBarred } from "../api/why-not";
-import type { Plan } from "../plan/plan";
+import type { Plan, TakenAlong } from "../plan/plan";
 import { listOf } from "../plan/wording";
 import { freezeAt } from "./freeze";
 import { coverAll, matchesPlace, matchesPlan, type Place } from "./match";
 import { shortfall, wantsPeople } from "./quorum";
+import { guardedInside } from "./taken-along";
 import { writesAnyOf } from "./written";
 
 export type Submitter = Approval["barred"][number];
@@ -45,9 +46,16 @@ export interface Judgement {
 /** Says whether a change may be written. Every decision, button and write goes by this. */
 export function judge(policies: readonly Policy[], facts: Case, now: number): Judgement {
   const { place, plans, submitters, fought = [], wasLive = false, votes } = facts;
-  const matching = policies.filter(
+  const direct = policies.filter(
     (policy) => matchesPlace(policy, place) && plans.some((plan) => matchesPlan(policy, plan)),
   );
+  const inside = new Map(
+    policies.map((policy) => [policy, direct.includes(policy) ? [] : guardedInside(policy, place, plans)]),
+  );
+  const matching = policies.filter((policy) => direct.includes(policy) || inside.get(policy)?.length);
+  const takesAlong = describeTaken([...inside.values()].flat());
+  // A policy guards what is taken along. It vouches only for what it matches itself.
+  const trusting = direct.filter((policy) => policy.automatic);
   const lifetime = Math.min(
     ...matching.map(({ expiresAfter }) => (expiresAfter ? millisecondsOf(expiresAfter) : Infinity)),
   );
@@ -56,8 +64,8 @@ export function judge(policies: readonly Policy[], facts: Case, now: number): Ju
   const barred = binding.some(({ notBySubmitter }) => notBySubmitter) ? [...submitters] : [];
   // Whoever holds the admin token may also have approved, or submitted, under their own name.
   const peopleOnly = binding.some(({ approvals = 1, notBySubmitter }) => approvals > 1 || notBySubmitter);
-  const uncovered = obstacleToAutomatic(matching, plans);
-  const obstacle = uncovered ?? revertIn(matching, plans, wasLive) ?? fightIn(plans, fought);
+  const uncovered = obstacleToAutomatic(matching, trusting, plans);
+  const obstacle = uncovered ?? revertIn(trusting, plans, wasLive) ?? fightIn(plans, fought);
 
   function whyLapsed(vote: Vote): string | null {
     if (vote.automatic) return uncovered === null ? obstacle : "No policy approves it automatically any more.";
@@ -74,7 +82,7 @@ export function judge(policies: readonly Policy[], facts: Case, now: number): Ju
   const expiry = Math.min(...people.map(({ at }) => at + lifetime));
   const { frozen, changesAt } = freezeAt(binding, now);
 
-  const automatic = matching.filter((policy) => policy.automatic).map(({ name }) => name);
+  const automatic = trusting.map(({ name }) => name);
   const notAutomatic = obstacle ?? (plans.at(-1)?.verified ? null : "The API server has not checked it yet.");
   return {
     approval: {
@@ -87,6 +95,7 @@ export function judge(policies: readonly Policy[], facts: Case, now: number): Ju
       frozen,
       overridden: waived.length > 0,
       notAutomatic: automatic.length > 0 ? notAutomatic : null,
+      ...(takesAlong && { takesAlong }),
     },
     lapsed,
     automaticBy: notAutomatic === null ? automatic : [],
@@ -94,9 +103,19 @@ export function judge(policies: readonly Policy[], facts: Case, now: number): Ju
   };
 }
 
+function describeTaken(taken: readonly TakenAlong[]): string | null {
+  if (taken.length === 0) return null;
+  const found = taken.filter(({ unlisted }) => !unlisted);
+  const kinds = (found.length > 0 ? found : taken).map(({ kind }) => kind.replace(/^\*\.?/, "") || "its contents");
+  const names = listOf([...new Set(kinds)]);
+  return found.length > 0
+    ? `A policy applies to what it takes along: ${names}.`
+    : `A policy applies to what it may take along, since ${names} could not be listed.`;
+}
+
 /** What was done in the cluster, perhaps in an emergency, is undone unasked only by a policy with `selfHeal`. */
-function revertIn(matching: readonly Policy[], plans: readonly Plan[], wasLive: boolean): string | null {
-  const healing = matching.filter(({ selfHeal }) => selfHeal);
+function revertIn(trusting: readonly Policy[], plans: readonly Plan[], wasLive: boolean): string | null {
+  const healing = trusting.filter(({ selfHeal }) => selfHeal);
   const unhealed = "and no policy with selfHeal covers that.";
   for (const plan of plans) {
     const fields = plan.fields.filter(({ reverts }) => reverts);
@@ -113,10 +132,14 @@ function fightIn(plans: readonly Plan[], fought: readonly string[]): string | nu
   return paths.length > 0 ? `There is a fight over ${listOf(paths)}, so that is paused until the fight ends.` : null;
 }
 
-function obstacleToAutomatic(matching: readonly Policy[], plans: readonly Plan[]): string | null {
+function obstacleToAutomatic(
+  matching: readonly Policy[],
+  trusting: readonly Policy[],
+  plans: readonly Plan[],
+): string | null {
   if (plans.some(needsConfirmation)) return "A recreate or delete is never automatic.";
   const strict = matching.find(wantsPeople);
   if (strict) return `The policy ${strict.name} asks for people.`;
-  const isCovered = plans.length > 0 && plans.every((plan) => coverAll(matching, plan));
+  const isCovered = plans.length > 0 && plans.every((plan) => coverAll(trusting, plan));
   return isCovered ? null : "It writes fields, or has impacts, that no automatic policy covers.";
 }

@@ -1,9 +1,10 @@
 import type { Identity, Policy, ReconciliationState } from "../api/contract";
-import { describeFreeze, describeTime } from "../api/why-not";
+import { describeFreeze, describeTime, needsConfirmation } from "../api/why-not";
 import type { Plan } from "../plan/plan";
 import { listOf } from "../plan/wording";
 import { judge, type Case, type Judgement, type Vote } from "../policy/judge";
-import { matchesPlace } from "../policy/match";
+import { matchesPlace, type Place } from "../policy/match";
+import { looksInside } from "../policy/taken-along";
 import { automaticRecord, findCandidates, plansOf, saveStandings, wasLive } from "../store/approvals";
 import type { Candidate, Standing } from "../store/approvals";
 import { chunksOf } from "../store/chunks";
@@ -74,6 +75,11 @@ export async function isClearToWrite(store: Store, id: string, fresh: Plan): Pro
   return standing?.state === "approved" && !standing.approval?.frozen;
 }
 
+/** Whether a policy has to know what deleting this object would take along. */
+export async function isWatchedInside(reader: Reader, place: Place): Promise<boolean> {
+  return (await storedPolicies(reader)).some((policy) => looksInside(policy, place));
+}
+
 async function hasPolicies(reader: Reader, askers: readonly string[]): Promise<boolean[]> {
   const policies = await storedPolicies(reader);
   return askers.map(() => policies.length > 0);
@@ -141,10 +147,11 @@ async function standingOf(
 async function caseOf(
   reader: Reader,
   policies: Policy[],
-  { id, objectId, place }: Candidate,
+  { id, objectId, verdict, place }: Candidate,
   fresh: Plan | undefined,
 ): Promise<{ near: Policy[]; facts: Omit<Case, "votes"> }> {
-  const near = policies.filter((policy) => matchesPlace(policy, place));
+  const mayDelete = needsConfirmation({ verdict }) || place.kind === "StatefulSet";
+  const near = policies.filter((policy) => matchesPlace(policy, place) || (mayDelete && looksInside(policy, place)));
   const plans = near.length > 0 ? [...(await plansOf(reader, id)), ...(fresh ? [fresh] : [])] : [];
   const submitters = near.some((policy) => policy.notBySubmitter) ? await submittersOf(reader, objectId, id) : [];
   const isAutomatic = near.some((policy) => policy.automatic);

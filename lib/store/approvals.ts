@@ -1,7 +1,7 @@
 import type { Approval, ReconciliationState } from "../api/contract";
 import { OPEN_STATES } from "../api/contract";
 import { parseJson } from "../manifest/json-text";
-import type { Plan } from "../plan/plan";
+import type { Plan, Verdict } from "../plan/plan";
 import type { Vote } from "../policy/judge";
 import type { Place } from "../policy/match";
 import { REF_COLUMNS, refFrom } from "./address";
@@ -15,6 +15,7 @@ export interface Candidate {
   id: string;
   objectId: string;
   state: ReconciliationState;
+  verdict: Verdict;
   place: Place;
   isGated: boolean;
   votes: Vote[];
@@ -38,12 +39,13 @@ export async function findCandidates(
     .where("id", "in", ids)
     .where("state", "in", states)
     .select(["id", "object_id", "state", "cluster", "source", ...REF_COLUMNS, "votes", "approval", "judge_at"])
-    .select("requester")
+    .select(["requester", "verdict"])
     .execute();
   return rows.map(({ id, state, cluster, source, approval, judge_at, ...row }) => ({
     id,
     objectId: row.object_id,
     state,
+    verdict: row.verdict,
     place: { cluster, source, ...refFrom(row) },
     isGated: row.requester !== null,
     votes: votesIn(row.votes),

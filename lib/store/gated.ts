@@ -148,6 +148,14 @@ export async function openHeld(
   return opened;
 }
 
+export async function saveLatestPlan({ db }: Transaction, lane: Lane, plan: Plan): Promise<void> {
+  await db
+    .updateTable("objects")
+    .set({ plan: printJson(plan) })
+    .where("id", "=", laneId(lane))
+    .execute();
+}
+
 export async function saveOutcome({ db }: Transaction, id: string, outcome: string): Promise<void> {
   await db.updateTable("reconciliations").set({ outcome }).where("id", "=", id).execute();
 }

@@ -25,6 +25,10 @@ export const planSchema = z.object({
     }),
   ),
   impacts: z.array(z.object({ kind: z.enum(IMPACT_KINDS), message: z.string(), paths: z.array(z.string()) })),
+  takesAlong: z
+    .array(z.object({ kind: z.string(), namespace: z.string().nullable(), unlisted: z.literal(true).optional() }))
+    .optional()
+    .describe("What would be deleted with the object, if a policy has to know. `*` is any"),
   problems: z.array(
     z.object({ severity: z.enum(["error", "warning"]), message: z.string(), path: z.string().optional() }),
   ),

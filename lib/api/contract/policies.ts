@@ -81,5 +81,6 @@ export const approvalSchema = z.object({
   frozen: freezeSchema.nullable(),
   overridden: z.boolean(),
   notAutomatic: z.string().nullable().describe("Why a change that a policy would approve is left to people"),
+  takesAlong: z.string().optional().describe("Says so, if a policy matches only what would be deleted with the object"),
 });
 export type Approval = z.infer<typeof approvalSchema>;
