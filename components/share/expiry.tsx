@@ -1,12 +1,45 @@
 import type { ReactNode } from "react";
+import type { Token } from "@/lib/api/contract";
+import { stoppageOf } from "@/lib/api/stoppage";
+import { describeTime } from "@/lib/api/why-not";
+
+export function Moment({ at }: { at: string }): ReactNode {
+  return <time dateTime={at}>{describeTime(at)}</time>;
+}
 
 export function Expiry({ at }: { at: string }): ReactNode {
   return (
     <>
-      expires{" "}
-      <time dateTime={at}>
-        {at.slice(0, 10)} {at.slice(11, 16)} UTC
-      </time>
+      expires <Moment at={at} />
+    </>
+  );
+}
+
+/** Until when a token or a link works, or why it does not now. */
+export function Validity({ of }: { of: Pick<Token, "expiresAt" | "lapsesAt" | "suspended"> }): ReactNode {
+  const { expiresAt, lapsesAt } = of;
+  const stoppage = stoppageOf(of);
+  return (
+    <>
+      <Expiry at={expiresAt} />
+      {stoppage === "suspended" && (
+        <>
+          {" "}
+          · <strong>suspended by a restore, until an admin enables it</strong>
+        </>
+      )}
+      {stoppage === "lapsed" && (
+        <>
+          {" "}
+          · <strong>lapsed, until its maker signs in again</strong>
+        </>
+      )}
+      {stoppage === null && lapsesAt !== null && lapsesAt < expiresAt && (
+        <>
+          {" "}
+          · lapses <Moment at={lapsesAt} /> unless its maker signs in again
+        </>
+      )}
     </>
   );
 }

@@ -10,14 +10,14 @@ import { Button } from "@/components/ui/button";
 import { Notice } from "@/components/ui/notice";
 import { Skeleton } from "@/components/ui/skeleton";
 import type { Share } from "@/lib/api/contract";
-import { PARTICIPANT, whyForbidden } from "@/lib/api/requirement";
-import { Expiry } from "./expiry";
+import { PARTICIPANT, whyForbidden, whyNotManageAccess } from "@/lib/api/requirement";
+import { Validity } from "./expiry";
 import styles from "./share.module.css";
 
 export type ShareSubject = { reconciliationId: string } | { revisionId: string };
 
 interface Props {
-  /** Without one, every link that still works is listed. */
+  /** Without one, every link that has not expired is listed. */
   subject?: ShareSubject;
   onRevoked?: (id: string) => void;
 }
@@ -37,8 +37,12 @@ export function ShareList({ subject, onRevoked }: Props): ReactNode {
     onSuccess: (_, id) => onRevoked?.(id),
     onSettled: () => client.invalidateQueries({ queryKey: ["shares"] }),
   });
+  const enable = useMutation({
+    mutationFn: (id: string) => api("POST /shares/{id}/enable", { params: { id } }),
+    onSettled: () => client.invalidateQueries({ queryKey: ["shares"] }),
+  });
   const shares = list.data?.pages.flatMap(({ items }) => items);
-  const error = revoke.error ?? list.error;
+  const error = revoke.error ?? enable.error ?? list.error;
 
   return (
     <div className={styles.list}>
@@ -58,8 +62,17 @@ export function ShareList({ subject, onRevoked }: Props): ReactNode {
                   {share.title}
                 </Link>
               )}{" "}
-              Made by <b>{share.createdBy}</b> <Age at={share.createdAt} /> · <Expiry at={share.expiresAt} />
+              Made by <b>{share.createdBy}</b> <Age at={share.createdAt} /> · <Validity of={share} />
             </p>
+            {share.suspended && (
+              <Button
+                disabledReason={whyNotManageAccess(identity)}
+                disabled={enable.isPending}
+                onClick={() => enable.mutate(share.id)}
+              >
+                Enable
+              </Button>
+            )}
             <Button
               disabledReason={whyForbidden(identity, share.person === identity.person ? PARTICIPANT : "admin", {
                 source: share.source,

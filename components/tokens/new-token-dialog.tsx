@@ -8,8 +8,9 @@ import { Dialog } from "@/components/ui/dialog";
 import { Input } from "@/components/ui/input";
 import { Notice } from "@/components/ui/notice";
 import { Select } from "@/components/ui/select";
-import type { Role } from "@/lib/api/contract";
+import { ADMIN_PERSON, LAPSE_DAYS, type Role } from "@/lib/api/contract";
 import { maySomewhere } from "@/lib/api/may";
+import { whyNotManageAccess } from "@/lib/api/requirement";
 
 const DAY = 24 * 60 * 60;
 const ROLES: [Role, string, string][] = [
@@ -30,11 +31,14 @@ export function NewTokenDialog({ onClose }: { onClose: () => void }): ReactNode 
   const [name, setName] = useState("");
   const [role, setRole] = useState<Role>("viewer");
   const [days, setDays] = useState(30);
+  const [owner, setOwner] = useState("me");
   const [limits, setLimits] = useState({ clusters: "", namespaces: "", sources: "" });
   const create = useMutation({
     mutationFn() {
       const lists = Object.fromEntries(LIMITS.map(([key]) => [key, limits[key].match(/[^\s,]+/g) ?? undefined]));
-      return api("POST /tokens", { body: { name, role, ...lists, expiresInSeconds: days * DAY } });
+      return api("POST /tokens", {
+        body: { name, role, ...lists, expiresInSeconds: days * DAY, pipeline: owner === "pipeline" },
+      });
     },
     onSuccess: () => client.invalidateQueries({ queryKey: ["tokens"] }),
   });
@@ -71,6 +75,17 @@ export function NewTokenDialog({ onClose }: { onClose: () => void }): ReactNode 
           ))}
         </Select>
       </label>
+      {identity.person !== ADMIN_PERSON && (
+        <label>
+          Belongs to
+          <Select value={owner} onChange={({ target }) => setOwner(target.value)}>
+            <option value="me">You: lapses {LAPSE_DAYS} days after your last sign-in</option>
+            <option value="pipeline" disabled={whyNotManageAccess(identity) !== null}>
+              No person: {whyNotManageAccess(identity) === null ? "for a pipeline" : "needs an admin with no limit"}
+            </option>
+          </Select>
+        </label>
+      )}
       <label>
         Expires after
         <Select value={days} onChange={({ target }) => setDays(Number(target.value))}>

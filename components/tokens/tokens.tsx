@@ -5,19 +5,21 @@ import { Plus } from "lucide-react";
 import { useState, type ReactNode } from "react";
 import { useIdentity } from "@/components/access/identity";
 import { api } from "@/components/live/api";
-import { Expiry } from "@/components/share/expiry";
+import { Validity } from "@/components/share/expiry";
 import { Age } from "@/components/ui/age";
 import { Button } from "@/components/ui/button";
 import { Dialog } from "@/components/ui/dialog";
 import { Notice } from "@/components/ui/notice";
 import { Skeleton } from "@/components/ui/skeleton";
-import type { Token } from "@/lib/api/contract";
+import { LAPSE_DAYS, type Token } from "@/lib/api/contract";
 import { describeGrant } from "@/lib/api/describe-grant";
+import { whyNotManageAccess } from "@/lib/api/requirement";
 import { NewTokenDialog } from "./new-token-dialog";
 import styles from "./tokens.module.css";
 
 export function Tokens(): ReactNode {
-  const { person } = useIdentity();
+  const identity = useIdentity();
+  const client = useQueryClient();
   const [making, setMaking] = useState(false);
   const [revoking, setRevoking] = useState<Token>();
   const list = useInfiniteQuery({
@@ -27,6 +29,11 @@ export function Tokens(): ReactNode {
     getNextPageParam: ({ nextCursor }) => nextCursor,
     meta: { topics: ["history"] },
   });
+  const enable = useMutation({
+    mutationFn: (id: string) => api("POST /tokens/{id}/enable", { params: { id } }),
+    onSettled: () => client.invalidateQueries({ queryKey: ["tokens"] }),
+  });
+  const error = enable.error ?? list.error;
   const tokens = list.data?.pages.flatMap(({ items }) => items);
 
   return (
@@ -37,8 +44,17 @@ export function Tokens(): ReactNode {
           <Plus /> New token
         </Button>
       </div>
-      <p>A token lets a script act as its maker, with no more than the rights that they hold at the time.</p>
-      {list.error && <Notice tone="red" role="alert" title={list.error.message} />}
+      <p>
+        A token lets a script act as its maker, with no more than the rights that they hold at the time. It lapses{" "}
+        {LAPSE_DAYS} days after their last sign-in. One that belongs to no person does not lapse.
+      </p>
+      {tokens?.some(({ suspended }) => suspended) && (
+        <Notice tone="amber" title="The database was restored from a backup.">
+          Tokens and share links that were revoked since then have come back, so all were suspended. An admin enables
+          those that are still wanted.
+        </Notice>
+      )}
+      {error && <Notice tone="red" role="alert" title={error.message} />}
       {list.isPending && <Skeleton label="Loading tokens" />}
       {tokens?.length === 0 && <p>No tokens are live.</p>}
       <ul>
@@ -46,8 +62,11 @@ export function Tokens(): ReactNode {
           <li key={token.id}>
             <div>
               <b>{token.name}</b> · {describeGrant(token)}
+              {token.pipeline && " · belongs to no person"}
               <p>
-                Made by {token.person === person ? "you" : token.createdBy} <Age at={token.createdAt} /> ·{" "}
+                Made by{" "}
+                {token.person === identity.person && token.createdBy === identity.name ? "you" : token.createdBy}{" "}
+                <Age at={token.createdAt} /> ·{" "}
                 {token.lastUsedAt === null ? (
                   "never used"
                 ) : (
@@ -55,9 +74,19 @@ export function Tokens(): ReactNode {
                     used <Age at={token.lastUsedAt} />
                   </>
                 )}{" "}
-                · <Expiry at={token.expiresAt} />
+                · <Validity of={token} />
               </p>
             </div>
+            {token.suspended && (
+              <Button
+                aria-label={`Enable ${token.name}`}
+                disabledReason={whyNotManageAccess(identity)}
+                disabled={enable.isPending}
+                onClick={() => enable.mutate(token.id)}
+              >
+                Enable
+              </Button>
+            )}
             <Button aria-label={`Revoke ${token.name}`} onClick={() => setRevoking(token)}>
               Revoke…
             </Button>
@@ -89,7 +118,10 @@ function RevokeDialog({ token: { id, name }, onClose }: { token: Token; onClose:
         </Button>
       }
     >
-      <p>Whatever uses it stops working at once. This cannot be undone.</p>
+      <p>
+        Whatever uses it stops working at once. So do the links made with it, and its approvals that have not been
+        written yet. This cannot be undone.
+      </p>
       {revoke.error && <Notice tone="red" role="alert" title={revoke.error.message} />}
     </Dialog>
   );

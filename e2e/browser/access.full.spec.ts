@@ -1,9 +1,11 @@
 import AxeBuilder from "@axe-core/playwright";
 import { expect, test as base } from "playwright/test";
 import { apiClient } from "../support/api-client";
+import { spawnDriftgate, startServe } from "../support/driftgate";
 import { configMap } from "../support/engine";
 import { reviewedSource } from "../support/reviewed-source";
 import { startTeam } from "../support/team";
+import { removeFolder, temporaryFolder } from "../support/temporary-folder";
 import { startTestCluster } from "../support/test-cluster";
 
 const test = base.extend({
@@ -17,7 +19,12 @@ const test = base.extend({
         [configMap("web", { mode: "new" })],
         [configMap("web", { mode: "old" })],
       );
-      await use({ ...server, app, review: `/reconciliations/${(await app.open("web")).id}` });
+      await use({
+        ...server,
+        app,
+        kubeconfig: cluster.kubeconfig,
+        review: `/reconciliations/${(await app.open("web")).id}`,
+      });
       await server.stop();
       await cluster.stop();
     },
@@ -128,4 +135,66 @@ test("a token is made, shown once, used and revoked", async ({ page, context, te
   await page.getByRole("button", { name: "Revoke", exact: true }).click();
   await expect(page.getByText("pipeline")).toHaveCount(0);
   expect((await api.request("GET", "/me")).status).toBe(401);
+});
+
+test("an admin sees when tokens lapse, makes one for no person, and removes someone", async ({
+  page,
+  context,
+  team,
+}) => {
+  const leaver = await team.person("leaver", ["approvers"]);
+  await leaver.session.call("POST", "/tokens", { name: "laptop", role: "viewer", expiresInSeconds: 90 * 86_400 });
+  await context.addCookies([(await team.person("lead", ["admins"])).browserCookie]);
+  await page.goto("/tokens");
+  const row = (name) => page.getByRole("listitem").filter({ hasText: name });
+  await expect(row("laptop")).toContainText(/lapses \d{4}-.* unless its maker signs in again/);
+
+  await page.getByRole("button", { name: "New token" }).click();
+  await page.getByLabel("Name", { exact: true }).fill("nightly");
+  await page.getByLabel("Belongs to").selectOption("pipeline");
+  await page.getByLabel("Expires after").selectOption("365");
+  await page.getByRole("button", { name: "Create token" }).click();
+  await page.getByRole("button", { name: "Done" }).click();
+  await expect(row("nightly")).toContainText("belongs to no person");
+  await expect(row("nightly")).not.toContainText("lapses");
+  await expectAccessible(page);
+
+  await page.getByRole("button", { name: "Remove leaver@example.com" }).click();
+  await page.getByRole("button", { name: "Remove", exact: true }).click();
+  await expect(row("leaver@example.com")).toHaveCount(0);
+  expect((await leaver.session.request("GET", "/me")).status).toBe(401);
+});
+
+test("after a restore, an admin enables a token and a link", async ({ page, context, team }) => {
+  const dataDir = temporaryFolder();
+  const start = () => startServe({ kubeconfig: team.kubeconfig, dataDir });
+  let server = await start();
+  try {
+    const { revisionId } = await server.api.push("restored", [configMap("web", {})], { namespace: "default" });
+    const { token } = await server.api.call("POST", "/tokens", { name: "nightly", role: "viewer" });
+    const link = (await server.api.call("POST", "/shares", { revisionId })).url.split("/").at(-1);
+    await server.stop();
+    expect(await spawnDriftgate(["after-restore", "--data-dir", dataDir]).exited).toBe(0);
+    server = await start();
+    const statuses = async () => [
+      (await apiClient(server.url, token).request("GET", "/me")).status,
+      (await server.api.request("GET", `/shared/${link}`)).status,
+    ];
+    expect(await statuses()).toEqual([401, 404]);
+
+    await context.setExtraHTTPHeaders({ authorization: `Bearer ${server.token}` });
+    for (const path of ["/tokens", "/shares"]) {
+      await page.goto(server.url + path);
+      await expect(page.getByText("suspended by a restore")).toBeVisible();
+      await expectAccessible(page);
+      await page.getByRole("button", { name: /^Enable/ }).click();
+      await expect(page.getByText("suspended by a restore")).toHaveCount(0);
+    }
+    expect(await statuses()).toEqual([200, 200]);
+    const { items } = await server.api.get("/audit?type=token-enabled&type=share-enabled");
+    expect(items).toMatchObject([{ type: "share-enabled", by: "admin" }, { type: "token-enabled" }]);
+  } finally {
+    await server.stop();
+    removeFolder(dataDir);
+  }
 });

@@ -59,6 +59,16 @@ const EXPECTED = {
       }),
     },
   ],
+  "POST /api/v1/tokens/{id}/enable": [
+    ADMIN,
+    {
+      prepare: async () => ({
+        tokens: (await server.api.call("POST", "/tokens", { name: "spare", role: "viewer" })).id,
+      }),
+    },
+  ],
+  "GET /api/v1/people": [ADMIN],
+  "POST /api/v1/people/remove": [ADMIN, { body: () => ({ person: "nobody" }), status: 404 }],
   "GET /api/v1/overview": [ALL],
   "POST /api/v1/clusters/{name}/confirm": [ADMIN],
   "GET /api/v1/metrics": [ALL],
@@ -114,6 +124,12 @@ const EXPECTED = {
     TAKING_PART,
     {
       prepare: async (owner) => ({ shares: (await owner.call("POST", "/shares", { revisionId: real.revisions })).id }),
+    },
+  ],
+  "POST /api/v1/shares/{id}/enable": [
+    ADMIN,
+    {
+      prepare: async () => ({ shares: (await server.api.call("POST", "/shares", { revisionId: real.revisions })).id }),
     },
   ],
   "GET /api/v1/shared/{token}": [ANYONE],

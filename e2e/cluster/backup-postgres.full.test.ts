@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { promisify } from "node:util";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
 import { SECRET_KEY } from "../support/database";
+import { apiClient } from "../support/api-client";
 import { spawnDriftgate, startServe } from "../support/driftgate";
 import { configMap, inNamespace } from "../support/engine";
 import { answerStatus, faultyProxy } from "../support/faulty-proxy";
@@ -36,6 +37,8 @@ test("a dump is restored whole, its approvals are void, and a restart is not tak
   const first = await serve(live);
   await first.api.push("shop", [configMap("a", { level: "2" })], { namespace });
   const { id, digest } = await first.api.reconciliation({ name: "a" });
+  const { token } = await first.api.call("POST", "/tokens", { name: "ci", role: "viewer" });
+  const link = (await first.api.call("POST", "/shares", { reconciliationId: id })).url.split("/").at(-1);
 
   proxy.setFault((_, response) => answerStatus(response, 503, "Down"));
   await first.api.call("POST", `/reconciliations/${id}/approve`, { digest });
@@ -50,6 +53,8 @@ test("a dump is restored whole, its approvals are void, and a restart is not tak
   await tool("pg_restore", "--single-transaction", "--no-owner", `--dbname=${restored}`, dump);
   await expect(query(restored, "delete from history")).rejects.toThrow("append-only");
   const second = await serve(restored);
+  expect((await apiClient(second.url, token).request("GET", "/me")).status).toBe(401);
+  expect((await second.api.request("GET", `/shared/${link}`)).status).toBe(404);
   await second.api.call("POST", "/sources/shop/refresh");
   const again = await second.api.reconciliation({ name: "a" });
   expect(again).toMatchObject({ id, digest, state: "pending" });

@@ -19,6 +19,7 @@ import type {
   Identity,
   IssuedToken,
   KeepRequest,
+  KnownPerson,
   NewRule,
   NewShare,
   NewToken,
@@ -38,6 +39,7 @@ import type {
   ReconciliationFormat,
   ReconciliationQuery,
   ReconciliationRow,
+  Removal,
   Revision,
   RevisionFormat,
   RevisionQuery,
@@ -91,6 +93,9 @@ export interface Facade {
   listTokens(caller: Identity, query: PageQuery): Promise<Page<Token>>;
   createToken(caller: Identity, request: NewToken): Promise<IssuedToken>;
   revokeToken(caller: Identity, id: string): Promise<void>;
+  enableToken(caller: Identity, id: string): Promise<Token>;
+  listPeople(caller: Identity, query: PageQuery): Promise<Page<KnownPerson>>;
+  removePerson(caller: Identity, person: string): Promise<Removal>;
 
   metrics(caller: Identity): Promise<Download>;
   overview(caller: Identity): Promise<Overview>;
@@ -143,6 +148,7 @@ export interface Facade {
   createShare(caller: Identity, request: NewShare): Promise<Share & { token: string }>;
   listShares(caller: Identity, query: ShareQuery): Promise<Page<Share>>;
   revokeShare(caller: Identity, id: string): Promise<void>;
+  enableShare(caller: Identity, id: string): Promise<Share>;
   /** The token is the whole authority. Unknown, expired and revoked ones fail alike, with `not-found`. */
   getShared(token: string): Promise<Shared>;
   getSharedMember(token: string, reconciliationId: string): Promise<SharedReconciliation>;

@@ -65,8 +65,29 @@ export const OPERATIONS = {
   "DELETE /tokens/{id}": {
     id: "revokeToken",
     role: "viewer",
-    summary: "Revoke a token, and end its event streams",
+    summary: "Revoke a token, with its event streams, its links and its unspent approvals",
     params: byId,
+  },
+  "POST /tokens/{id}/enable": {
+    id: "enableToken",
+    role: "admin",
+    summary: "Let a token that a restore suspended work again. The role must have no limit",
+    params: byId,
+    response: contract.tokenSchema,
+  },
+  "GET /people": {
+    id: "listPeople",
+    role: "admin",
+    summary: "List the people who have signed in. The role must have no limit",
+    query: contract.pageQuerySchema,
+    response: pageOf(contract.knownPersonSchema),
+  },
+  "POST /people/remove": {
+    id: "removePerson",
+    role: "admin",
+    summary: "End someone's sessions, tokens, links and unspent approvals. The role must have no limit",
+    body: contract.removalRequestSchema,
+    response: contract.removalSchema,
   },
 
   "GET /overview": {
@@ -385,6 +406,13 @@ export const OPERATIONS = {
     response: pageOf(contract.shareSchema),
   },
   "DELETE /shares/{id}": { id: "revokeShare", role: PARTICIPANT, summary: "Revoke a link", params: byId },
+  "POST /shares/{id}/enable": {
+    id: "enableShare",
+    role: "admin",
+    summary: "Let a link that a restore suspended work again. The role must have no limit",
+    params: byId,
+    response: contract.shareSchema,
+  },
   "GET /shared/{token}": {
     id: "getShared",
     role: "anyone",

@@ -1,6 +1,6 @@
 import type { Identity, Role } from "./contract";
 import { ApiError } from "./error";
-import { maySomewhere, type Target } from "./may";
+import { mayEverywhere, maySomewhere, type Target } from "./may";
 
 /** A role, or any one of several. */
 export type Requirement = Role | readonly Role[];
@@ -17,6 +17,11 @@ export function whyForbidden(
   const roles = [needed].flat();
   if (roles.some((role) => maySomewhere(caller, role, where))) return null;
   return `This needs the ${roles.join(" or ")} role${placeOf(where)}.`;
+}
+
+/** Other people's tokens, links and sessions reach anywhere, so only an admin of everything may restore or end them. */
+export function whyNotManageAccess(caller: Pick<Identity, "grants">): string | null {
+  return mayEverywhere(caller, "admin") ? null : "This needs the admin role with no limit.";
 }
 
 export function requireRole(caller: Pick<Identity, "grants">, needed: Requirement, where?: Partial<Target>): void {

@@ -4,14 +4,17 @@ import { join } from "node:path";
 import { afterEach, beforeEach, describe, expect, test, vi } from "vitest";
 import { openTestStore } from "../../e2e/support/database";
 import { newTokenSchema } from "../api/contract";
+import { afterRestore } from "../ops/after-restore";
 import { ChangeFeed } from "../store/change-feed";
 import { ADMIN, Auth } from "./auth";
 import { changesFor } from "./changes";
 import { personOf } from "./claims";
-import { createToken, revokeToken, tokensOf } from "./tokens";
+import { removePerson } from "./people";
+import { createToken, enableToken, revokeToken, tokensOf } from "./tokens";
 import { accessSchema } from "./settings";
 
 const TOKEN = "a-token-too-long-to-guess";
+const YEAR = 365 * 86_400;
 const HERE = "192.0.2.1";
 const oidc = { issuer: "https://id.example.com", clientId: "driftgate" };
 const SHOP = { role: "approver", groups: ["shop"], namespaces: ["shop", "cart"] };
@@ -118,6 +121,61 @@ describe("a token", () => {
     await revokeToken(store, ADMIN, two.id);
     expect([await identify(one), await identify(two)]).toEqual([null, null]);
     expect((await rows("history")).filter(({ type }) => type === "token-revoked")).toHaveLength(2);
+  });
+
+  test("lapses 30 days after its maker's last sign-in, and works again at their next", async () => {
+    const { token, lapsesAt, createdAt } = await issue((await signIn("ann")).identity, { expiresInSeconds: YEAR });
+    expect((Date.parse(lapsesAt) - Date.parse(createdAt)) / 86_400_000).toBeCloseTo(30, 2);
+    vi.setSystemTime(Date.parse(lapsesAt) - 1);
+    expect(await identify({ token })).not.toBeNull();
+    vi.setSystemTime(lapsesAt);
+    await expect(identify({ token })).rejects.toThrow("has lapsed");
+    expect(await auth.recognise({ token })).toBeNull();
+    await signIn("ann");
+    expect(await identify({ token })).not.toBeNull();
+  });
+
+  test("for a pipeline takes an admin with no limit, and outlasts their sign-in, role and removal", async () => {
+    auth = authWith({
+      roles: [
+        { role: "admin", groups: ["leads"] },
+        { ...SHOP, role: "admin" },
+      ],
+    });
+    const request = { pipeline: true, expiresInSeconds: YEAR };
+    await expect(issue((await signIn("ann")).identity, request)).rejects.toMatchObject(problem(403));
+    const { identity: lead } = await signIn("lead", ["leads"]);
+    const [theirs, admins] = [await issue(lead, request), await issue(ADMIN, { expiresInSeconds: YEAR })];
+    expect([theirs, admins]).toMatchObject([
+      { pipeline: true, lapsesAt: null, createdBy: lead.name },
+      { pipeline: true, lapsesAt: null },
+    ]);
+
+    expect(await removePerson(store, ADMIN, lead.person)).toMatchObject({ sessions: 1, tokens: 0 });
+    vi.setSystemTime(Date.now() + 300 * 86_400_000);
+    const after = authWith({ roles: [] });
+    expect(await identify(theirs, after)).toMatchObject({ person: "admin", name: "pipeline ci", groups: [] });
+    expect(await identify(admins, after)).not.toBeNull();
+
+    expect(await removePerson(store, ADMIN, "admin")).toMatchObject({ tokens: 1 });
+    expect([await identify(admins), await identify(theirs)]).toMatchObject([null, { person: "admin" }]);
+  });
+
+  test("is suspended by a restore until it is enabled, and one that was revoked stays so", async () => {
+    const [wanted, leaked, revoked] = [await issue(ADMIN), await issue(ADMIN), await issue(ADMIN)];
+    await revokeToken(store, ADMIN, revoked.id);
+    await store.transaction(afterRestore);
+    expect((await tokensOf(store, ADMIN, { limit: 10 })).items).toMatchObject([
+      { suspended: true },
+      { suspended: true },
+    ]);
+    await expect(identify(wanted)).rejects.toMatchObject(problem(401));
+
+    await enableToken(store, ADMIN, wanted.id);
+    expect(await identify(wanted)).not.toBeNull();
+    await expect(identify(leaked)).rejects.toThrow("suspended");
+    await expect(enableToken(store, ADMIN, revoked.id)).rejects.toMatchObject(problem(404));
+    expect((await rows("history")).filter(({ type }) => type === "token-enabled")).toHaveLength(1);
   });
 
   test("expires", async () => {

@@ -1,8 +1,10 @@
 import { createHmac, timingSafeEqual } from "node:crypto";
-import { ADMIN_PERSON, type Grant, type Identity } from "../api/contract";
+import { ADMIN_PERSON, LAPSE_DAYS, type Grant, type Identity } from "../api/contract";
 import { ApiError, isDatabaseFault } from "../api/error";
 import type { Credentials } from "../api/facade";
 import type { NewSession } from "../api/provider-sign-in";
+import { stoppageOf } from "../api/stoppage";
+import { recheckApprovals } from "../review/enforce";
 import { appendAudit } from "../store/audit";
 import { findPerson, savePerson, type Person } from "../store/people";
 import { addSession, removeSession, sessionHolder } from "../store/sessions";
@@ -29,6 +31,11 @@ const HOUR_MS = 60 * 60 * 1000;
 const ADMIN_SESSION_HOURS = 7 * 24;
 const USE_NOTED_EVERY_MS = 60_000;
 
+const STOPPED = {
+  suspended: "This token came back with a restore of the database, and is suspended until an admin enables it.",
+  lapsed: `This token has lapsed, as its maker has not signed in for ${LAPSE_DAYS} days. It works again once they do.`,
+};
+
 /** Tells who is calling. Grants are worked out from the bindings each time, and never stored. */
 export class Auth {
   constructor(
@@ -37,14 +44,18 @@ export class Auth {
     private readonly settings: Pick<AccessSettings, "oidc" | "roles">,
   ) {}
 
-  /** A token decides alone: a wrong one is not rescued by a cookie. */
+  /** A token decides alone: a wrong one is not rescued by a cookie. Throws for one that is stopped, to say why. */
   async identify(credentials: Credentials): Promise<Identity | null> {
     const { token, address } = credentials;
     if (token === undefined) return this.recognise(credentials);
     await this.#guardAdminToken(token, address);
     const identity = await this.recognise(credentials);
-    if (!identity) await recordFailure(this.store, { address, attempt: token, summary: "A token was refused" });
-    return identity;
+    if (identity) return identity;
+    await recordFailure(this.store, { address, attempt: token, summary: "A token was refused" });
+    const found = await findToken(this.store, "token_hash", hashOf(token));
+    const stoppage = found && stoppageOf(found.token);
+    if (stoppage) throw new ApiError("unauthenticated", STOPPED[stoppage]);
+    return null;
   }
 
   /** For credentials that `identify` has already accepted once, so a failure is no guess. */
@@ -67,9 +78,12 @@ export class Auth {
     return this.#startSession(ADMIN, ADMIN_SESSION_HOURS, address);
   }
 
-  /** Null for someone with no role. What the provider said is kept even so, and takes their tokens' rights away. */
+  /** Null for someone with no role. What the provider said is kept even so, and ends their tokens and approvals. */
   async signInAs(person: Person, hours: number, address: string): Promise<NewSession | null> {
-    await this.store.transaction((transaction) => savePerson(transaction, person));
+    await this.store.transaction(async (transaction) => {
+      await savePerson(transaction, person);
+      await recheckApprovals(transaction, person.person);
+    });
     const identity = await this.#identityOf(person.person);
     return identity && this.#startSession(identity, hours, address);
   }
@@ -105,8 +119,10 @@ export class Auth {
   }
 
   async #bearerOf(secret: string): Promise<Identity | null> {
-    const token = await findToken(this.store, "token_hash", hashOf(secret));
-    const maker = token && (await this.#identityOf(token.person));
+    const found = await findToken(this.store, "token_hash", hashOf(secret));
+    if (!found || stoppageOf(found.token) !== null) return null;
+    const { token, isDelegated } = found;
+    const maker = await this.#identityOf(token.person);
     const grants = maker ? commonGrants([token], maker.grants) : [];
     if (!maker || grants.length === 0) return null;
     const { id, name, lastUsedAt } = token;
@@ -117,7 +133,7 @@ export class Auth {
           // A token goes on reading while the disk is full.
           if (!isDatabaseFault(error)) throw error;
         });
-    return { ...maker, grants, via: { type: "token", id, name } };
+    return { ...maker, ...(isDelegated && { name: `pipeline ${name}` }), grants, via: { type: "token", id, name } };
   }
 
   /**

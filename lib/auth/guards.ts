@@ -1,6 +1,6 @@
 import type { Identity } from "../api/contract";
 import { may, mayEverywhere, maySomewhere } from "../api/may";
-import { PARTICIPANT, refuseIf, requireRole, type Requirement } from "../api/requirement";
+import { PARTICIPANT, refuseIf, requireRole, whyNotManageAccess, type Requirement } from "../api/requirement";
 import { whyNotAddRule, whyNotEditRules, whyNotManageSources } from "../api/source-rights";
 import { previewAsSeen } from "../store/as-seen";
 import { getObject } from "../store/objects";
@@ -31,11 +31,17 @@ export function guardsOf({ db, vault }: Reader): Guards {
   function asAuditor(caller: Identity): void {
     refuseIf(mayEverywhere(caller, "admin") ? null : "The audit log needs the admin role with no limit.");
   }
+  function asKeeperOfAccess(caller: Identity): void {
+    refuseIf(whyNotManageAccess(caller));
+  }
 
   return {
     listTokens: { route: "GET /tokens" },
     createToken: { route: "POST /tokens" },
     revokeToken: { route: "DELETE /tokens/{id}" },
+    enableToken: { route: "POST /tokens/{id}/enable", check: asKeeperOfAccess },
+    listPeople: { route: "GET /people", check: asKeeperOfAccess },
+    removePerson: { route: "POST /people/remove", check: asKeeperOfAccess },
 
     metrics: {
       route: "GET /metrics",
@@ -182,6 +188,7 @@ export function guardsOf({ db, vault }: Reader): Guards {
       },
     },
     listShares: { route: "GET /shares" },
+    enableShare: { route: "POST /shares/{id}/enable", check: asKeeperOfAccess },
     revokeShare: {
       route: "DELETE /shares/{id}",
       async check(caller, id) {

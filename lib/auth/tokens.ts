@@ -1,11 +1,14 @@
+import { ADMIN_PERSON } from "../api/contract";
 import type { Identity, IssuedToken, NewToken, Page, PageQuery, Token } from "../api/contract";
 import { ApiError } from "../api/error";
 import { describeGrant } from "../api/describe-grant";
 import { mayEverywhere, maySomewhere } from "../api/may";
+import { recheckApprovals } from "../review/enforce";
+import { revokeShares } from "../review/shares";
 import { appendAudit } from "../store/audit";
 import { nextId } from "../store/ids";
 import type { Reader, Store } from "../store/store";
-import { addToken, findToken, listTokens, removeToken } from "../store/tokens";
+import { addToken, findToken, listTokens, resumeToken, revokeTokens } from "../store/tokens";
 import { commonGrants } from "./grants";
 import { hashOf, randomSecret } from "./random-secret";
 
@@ -18,40 +21,61 @@ export async function createToken(store: Store, caller: Identity, request: NewTo
   if (caller.via.type === "token") throw new ApiError("forbidden", "A token cannot make tokens. Sign in to make one.");
   if (!maySomewhere({ grants: commonGrants([request], caller.grants) }, request.role))
     throw new ApiError("forbidden", `You cannot give what you do not hold: ${describeGrant(request)}.`);
+  const { expiresInSeconds, pipeline, ...given } = request;
+  if (pipeline && !mayEverywhere(caller, "admin"))
+    throw new ApiError("forbidden", "A token that belongs to no person needs the admin role with no limit.");
 
-  const { expiresInSeconds, ...given } = request;
   const now = Date.now();
-  const token: Token = {
+  const made = {
     id: nextId(),
     ...given,
-    person: caller.person,
+    person: pipeline ? ADMIN_PERSON : caller.person,
     createdBy: caller.name,
     createdAt: new Date(now).toISOString(),
     expiresAt: new Date(now + expiresInSeconds * 1000).toISOString(),
-    lastUsedAt: null,
   };
   const secret = PREFIX + randomSecret();
-  await store.transaction(async (transaction) => {
-    await addToken(transaction, token, hashOf(secret));
-    const message = `${describeGrant(token)}, until ${token.expiresAt}`;
+  return store.transaction(async (transaction) => {
+    await addToken(transaction, made, hashOf(secret), caller.person);
+    const token = await getToken(transaction, caller, made.id);
+    const message = `${describeGrant(token)}, until ${token.expiresAt}${token.pipeline ? ", for no person" : ""}`;
     await appendAudit(transaction, { type: "token-created", by: caller, summary: summaryOf(token), message });
+    return { ...token, token: secret };
   });
-  return { ...token, token: secret };
 }
 
 export function tokensOf(reader: Reader, caller: Identity, query: PageQuery): Promise<Page<Token>> {
   return listTokens(reader, managedBy(caller), query);
 }
 
+/** Whoever stole it may have used it, so its links and its unspent approvals end with it. */
 export function revokeToken(store: Store, caller: Identity, id: string): Promise<void> {
   return store.transaction(async (transaction) => {
-    const token = await findToken(transaction, "id", id);
-    const only = managedBy(caller);
-    if (!token || (only.id ?? id) !== id || (only.person ?? token.person) !== token.person)
-      throw new ApiError("not-found", "There is no such token.");
-    await removeToken(transaction, id);
+    const token = await getToken(transaction, caller, id);
+    await revokeTokens(transaction, { id });
+    await revokeShares(transaction, caller, { token_id: id });
+    await recheckApprovals(transaction, token.person);
     await appendAudit(transaction, { type: "token-revoked", by: caller, summary: summaryOf(token) });
   });
+}
+
+/** Ends its suspension, if it has one. */
+export function enableToken(store: Store, caller: Identity, id: string): Promise<Token> {
+  return store.transaction(async (transaction) => {
+    const token = await getToken(transaction, caller, id);
+    if (!token.suspended) return token;
+    await resumeToken(transaction, id);
+    await appendAudit(transaction, { type: "token-enabled", by: caller, summary: summaryOf(token) });
+    return { ...token, suspended: false };
+  });
+}
+
+async function getToken(reader: Reader, caller: Identity, id: string): Promise<Token> {
+  const token = (await findToken(reader, "id", id))?.token;
+  const only = managedBy(caller);
+  if (!token || (only.id ?? id) !== id || (only.person ?? token.person) !== token.person)
+    throw new ApiError("not-found", "There is no such token.");
+  return token;
 }
 
 /** An admin with no limit manages everyone's tokens, a person their own, and a token only itself. */

@@ -24,17 +24,19 @@ export function addBackupCommands(program: Command): void {
       console.log(`Restored into ${destination.dataDir}.\n${aftermath(voided)}`);
     });
 
-  storeCommand(program, "after-restore", "Void the approvals in data that a snapshot has put back").action(
-    async (_: unknown, command: Command) => {
-      console.log(aftermath(await (await import("../ops/restore")).finishRestore(await storeOf(command))));
-    },
-  );
+  storeCommand(
+    program,
+    "after-restore",
+    "Void approvals and suspend tokens in data that a snapshot has put back",
+  ).action(async (_: unknown, command: Command) => {
+    console.log(aftermath(await (await import("../ops/restore")).finishRestore(await storeOf(command))));
+  });
 }
 
 function aftermath(voided: number): string {
   return (
     `Approved changes that are pending again: ${voided}. Everyone is signed out.\n` +
-    "Tokens and share links that were revoked after the backup work again, so revoke them once more."
+    "Tokens and share links are suspended. An admin enables those that are still wanted, on their pages."
   );
 }
 

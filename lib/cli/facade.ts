@@ -6,7 +6,8 @@ import { changesFor } from "../auth/changes";
 import { guarded } from "../auth/guard";
 import { guardsOf } from "../auth/guards";
 import type { Access } from "../auth/open-access";
-import { createToken, revokeToken, tokensOf } from "../auth/tokens";
+import { removePerson } from "../auth/people";
+import { createToken, enableToken, revokeToken, tokensOf } from "../auth/tokens";
 import type { ClusterLink } from "../cluster/cluster";
 import type { Router } from "../engine/router";
 import type { FetchAccess } from "../fetch/access";
@@ -18,7 +19,7 @@ import { auditFile, reconciliationFile, revisionFile } from "../review/downloads
 import { listPolicies } from "../review/policies";
 import { getFullObject } from "../review/full-object";
 import { getRevision } from "../review/revision";
-import { createShare, getShared, getSharedMember, makerOf, revokeShare } from "../review/shares";
+import { createShare, enableShare, getShared, getSharedMember, makerOf, revokeShare } from "../review/shares";
 import { getLiveReconciliation, withHealth, type LiveReader } from "../review/with-health";
 import { editable } from "../sources/rules";
 import { checkDelivery } from "../sources/webhook";
@@ -27,6 +28,7 @@ import { countOpenStates, countVerdicts } from "../store/counts";
 import { objectFacets, reconciliationFacets } from "../store/facets";
 import { listHistory } from "../store/history";
 import { listObjects } from "../store/objects";
+import { listPeople } from "../store/people";
 import { getPreview, savePreview } from "../store/previews";
 import { listReconciliations } from "../store/reconciliations";
 import { listRevisions } from "../store/revisions";
@@ -79,6 +81,9 @@ export function createFacade(parts: Parts): Facade {
     listTokens: (caller, query) => tokensOf(store, caller, query),
     createToken: (caller, request) => createToken(store, caller, request),
     revokeToken: (caller, id) => revokeToken(store, caller, id),
+    enableToken: (caller, id) => enableToken(store, caller, id),
+    listPeople: (_, query) => listPeople(store, query),
+    removePerson: (caller, person) => removePerson(store, caller, person),
 
     overview: async (caller) => ({
       verdicts: await countVerdicts(seenBy(caller)),
@@ -167,6 +172,7 @@ export function createFacade(parts: Parts): Facade {
     createShare: (caller, request) => createShare(store, caller, request),
     listShares: (caller, query) => listShares(seenBy(caller), query),
     revokeShare: (caller, id) => revokeShare(store, caller, id),
+    enableShare: (caller, id) => enableShare(store, caller, id),
     getShared: async (token) => getShared(await seenThrough(token), token),
     getSharedMember: async (token, id) => getSharedMember(await seenThrough(token), token, id),
   };

@@ -5,6 +5,7 @@ import { millisecondsOf } from "../api/contract";
 import { installFacade, type Facade } from "../api/facade";
 import { sharedAdminToken, storedAdminToken } from "../auth/admin-token";
 import { openAccess } from "../auth/open-access";
+import { declareAccess } from "../auth/people";
 import type { ClusterLink } from "../cluster/cluster";
 import { NO_CONFIG } from "../config/schema";
 import { Router } from "../engine/router";
@@ -14,7 +15,6 @@ import { startNotifier } from "../notify/notifier";
 import { noticeRestore } from "../ops/after-restore";
 import { startRetention } from "../ops/retention";
 import { declarePolicies } from "../review/policies";
-import { declare } from "../store/declarations";
 import { openPostgresStore } from "../store/postgres/open";
 import { openStore, type Store } from "../store/store";
 import { declareSources } from "./declared-sources";
@@ -64,9 +64,9 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
       else log.error(store.health.problem);
     });
     await noticeRestore(store, log);
+    await declareAccess(store, options.config);
     // A forgotten --config would otherwise release every change that is frozen or half approved.
     if (options.config !== NO_CONFIG) await declarePolicies(store, options.config.policies);
-    await store.transaction((transaction) => declare(transaction, "roles", options.config.roles));
     const token =
       options.adminToken ?? (store.replicas ? await sharedAdminToken(store, dataDir) : storedAdminToken(dataDir));
     const access = await openAccess(store, token, options.config, log);

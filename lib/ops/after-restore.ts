@@ -2,7 +2,9 @@ import type { Logger } from "pino";
 import { enforce } from "../review/enforce";
 import { idsToJudge } from "../store/approvals";
 import { appendAudit } from "../store/audit";
+import { suspendShares } from "../store/shares";
 import type { Store, Transaction } from "../store/store";
+import { suspendTokens } from "../store/tokens";
 import { moveState } from "../store/transitions";
 import { cameFromDump } from "./came-from-dump";
 
@@ -23,11 +25,16 @@ export async function afterRestore(transaction: Transaction): Promise<number> {
   // Part of a quorum may have been completed, and spent, too.
   await db.updateTable("reconciliations").set({ votes: null }).where("open_for", "is not", null).execute();
   await db.deleteFrom("sessions").execute();
+  // Nothing tells which of these were revoked after the backup was taken.
+  await suspendTokens(transaction);
+  await suspendShares(transaction);
   await appendAudit(transaction, {
     type: "restored",
     by: "driftgate restore",
     summary: "The database was restored from a backup",
-    message: `What happened after the entry before this one is lost. Approved changes now pending again: ${voided}.`,
+    message:
+      "What happened after the entry before this one is lost. Tokens and share links are suspended. " +
+      `Approved changes now pending again: ${voided}.`,
   });
   await enforce(transaction, await idsToJudge(transaction));
   return voided;
@@ -39,5 +46,9 @@ export async function noticeRestore(store: Store, log: Logger): Promise<void> {
   const voided = await store.transaction(async (transaction) =>
     (await cameFromDump(transaction)) ? afterRestore(transaction) : undefined,
   );
-  if (voided !== undefined) log.warn({ voided }, "The database was restored from a dump, so its approvals are void");
+  if (voided !== undefined)
+    log.warn(
+      { voided },
+      "The database was restored from a dump, so its approvals are void, and its tokens and links suspended",
+    );
 }

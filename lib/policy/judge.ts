@@ -14,6 +14,8 @@ export type Submitter = Approval["barred"][number];
 export interface Vote extends Submitter {
   groups: string[];
   at: number;
+  /** The id of the API token that it was given with. */
+  token?: string;
   /** Given by a policy, not by a person. */
   automatic: boolean;
   /** The policies that an admin's override set aside. It does not reach one that matches only later. */

@@ -1,11 +1,12 @@
 import type { Identity, Policy, ReconciliationState } from "../api/contract";
+import { ApiError } from "../api/error";
 import { describeFreeze, describeTime, needsConfirmation } from "../api/why-not";
 import type { Plan } from "../plan/plan";
 import { listOf } from "../plan/wording";
 import { judge, type Case, type Judgement, type Vote } from "../policy/judge";
 import { matchesPlace, type Place } from "../policy/match";
 import { looksInside } from "../policy/taken-along";
-import { automaticRecord, findCandidates, plansOf, saveStandings, wasLive } from "../store/approvals";
+import { automaticRecord, findCandidates, idsApprovedBy, plansOf, saveStandings, wasLive } from "../store/approvals";
 import type { Candidate, Standing } from "../store/approvals";
 import { chunksOf } from "../store/chunks";
 import { storedPolicies } from "../store/declarations";
@@ -14,7 +15,9 @@ import { appendHistory } from "../store/history";
 import { stirredAt } from "../store/loads";
 import type { Reader, Store, Transaction } from "../store/store";
 import { submittersOf } from "../store/submissions";
+import { tokenIdOf } from "../store/tokens";
 import { moveState } from "../store/transitions";
+import { recheckerOf, type Recheck } from "./approvers";
 
 /** Within one revision, more than this many in the period means that something keeps undoing the write. */
 const MOST_AUTOMATIC = 3;
@@ -41,11 +44,12 @@ export async function enforce(
 ): Promise<Map<string, Standing & { state: ReconciliationState }>> {
   const policies = await storedPolicies(transaction);
   const now = Date.now();
+  const recheck = recheckerOf(transaction);
   const results = new Map<string, Standing & { state: ReconciliationState }>();
   for (const chunk of chunksOf(ids)) {
     const judged = [];
     for (const candidate of await findCandidates(transaction, chunk))
-      judged.push({ candidate, standing: await standingOf(transaction, policies, candidate, now, news) });
+      judged.push({ candidate, standing: await standingOf(transaction, policies, candidate, now, news, recheck) });
     await saveStandings(transaction, judged);
 
     const moves = new Map<string, { to: ReconciliationState; message: string | null; ids: string[] }>();
@@ -63,9 +67,18 @@ export async function enforce(
   return results;
 }
 
-/** As `enforce`, but at no cost where there is no policy, since nothing but a decision can then change anything. */
+/** As `enforce`, but at no cost with no policy: only a decision or `recheckApprovals` can then change anything. */
 export async function reconsider(transaction: Transaction, ids: readonly string[]): ReturnType<typeof enforce> {
   return enforce(transaction, (await storedPolicies(transaction)).length > 0 ? ids : []);
+}
+
+/**
+ * Call it when people's roles, groups or tokens may have changed, or this person's. Says how many reconciliations lost
+ * the person's approval.
+ */
+export async function recheckApprovals(transaction: Transaction, person?: string): Promise<number> {
+  const standings = await enforce(transaction, await idsApprovedBy(transaction, person));
+  return [...standings.values()].filter(({ votes }) => votes.every((vote) => vote.person !== person)).length;
 }
 
 /** The writer's last question. If the answer is no, the reconciliation is pending or frozen, and so no longer due. */
@@ -90,8 +103,25 @@ export async function isClearToResend(reader: Reader, id: string, fresh: Plan): 
   const [candidate] = await findCandidates(reader, [id], ["applying"]);
   if (!candidate) return false;
   const { near, facts } = await caseOf(reader, await storedPolicies(reader), candidate, fresh);
-  const { approval, lapsed } = judge(near, { ...facts, votes: candidate.votes }, Date.now());
-  return lapsed.length === 0 && approval.needs === null && !approval.frozen;
+  const { votes, voided } = await heldVotes(candidate, near, recheckerOf(reader));
+  const { approval, lapsed } = judge(near, { ...facts, votes }, Date.now());
+  return voided.length + lapsed.length === 0 && approval.needs === null && !approval.frozen;
+}
+
+/** Parts a reconciliation's approvals into those that their givers may still give, and the rest. */
+async function heldVotes(
+  { votes: given, place }: Candidate,
+  near: Policy[],
+  recheck: Recheck,
+): Promise<{ votes: Vote[]; voided: Judgement["lapsed"] }> {
+  const votes: Vote[] = [];
+  const voided: Judgement["lapsed"] = [];
+  for (const vote of given) {
+    const outcome = await recheck(vote, place, near);
+    if ("vote" in outcome) votes.push(outcome.vote);
+    else voided.push({ vote, reason: outcome.reason });
+  }
+  return { votes, voided };
 }
 
 function moveOf(
@@ -111,12 +141,14 @@ async function standingOf(
   candidate: Candidate,
   now: number,
   { vote: given, fresh }: News,
+  recheck: Recheck,
 ): Promise<Standing> {
   const { id, state } = candidate;
   const { near, facts } = await caseOf(transaction, policies, candidate, fresh);
-  let { votes } = candidate;
+  const held = await heldVotes(candidate, near, recheck);
+  let { votes } = held;
   let judgement = judge(near, { ...facts, votes }, now);
-  for (const { vote, reason } of judgement.lapsed) {
+  for (const { vote, reason } of [...held.voided, ...judgement.lapsed]) {
     votes = votes.filter((other) => other !== vote);
     await appendHistory(transaction, [id], { type: "approval-lapsed", message: `Approval by ${vote.name}: ${reason}` });
   }
@@ -128,7 +160,13 @@ async function standingOf(
   if (given) {
     const { person, name, groups, email } = given.by;
     const waives = given.override ? judgement.approval.policies : [];
-    judgement = add({ person, name, email, groups, automatic: false, waives });
+    const token = tokenIdOf(given.by);
+    const vote = { person, name, email, groups, token, automatic: false, waives, at: now };
+    // The caller was identified before this transaction, and perhaps by a replica with older roles.
+    const outcome = await recheck(vote, candidate.place, near);
+    if ("reason" in outcome)
+      throw new ApiError("forbidden", `The approval by ${name} would not count. ${outcome.reason}`);
+    judgement = add(outcome.vote);
   } else if (state === "pending" && judgement.approval.needs !== null && judgement.automaticBy.length > 0) {
     const restraint = await restraintOn(transaction, candidate, now);
     if (restraint) {

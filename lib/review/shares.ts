@@ -3,13 +3,13 @@ import { sharedRevisionSchema, sharedRowSchema } from "../api/contract";
 import type { Identity, NewShare, Share, Shared, SharedReconciliation } from "../api/contract";
 import { ApiError } from "../api/error";
 import { describeRef } from "../manifest/identity";
-import type { Actor } from "../store/audit";
+import { appendAudit, type Actor } from "../store/audit";
 import { appendHistory, appendSourceHistory, type Happening } from "../store/history";
 import { nextId } from "../store/ids";
 import { getReconciliationRow } from "../store/reconciliations";
 import { isMember } from "../store/revision-members";
 import { getRevisionRow } from "../store/revisions";
-import { addShare, findMaker, findShare, removeShare, removeSourceShares } from "../store/shares";
+import { addShare, findMaker, findShare, getShare, removeShares, resumeShare, type WhichShares } from "../store/shares";
 import type { Reader, Store, Transaction } from "../store/store";
 import { getRevision } from "./revision";
 import { getLiveReconciliation, type LiveReader } from "./with-health";
@@ -27,32 +27,39 @@ export function createShare(store: Store, by: Identity, request: NewShare): Prom
       createdAt: new Date(now).toISOString(),
       expiresAt: new Date(now + request.expiresInSeconds * 1000).toISOString(),
     };
-    await addShare(
-      transaction,
-      share,
-      hashOf(token),
-      by.grants.filter(({ role }) => role !== "viewer"),
-    );
+    await addShare(transaction, share, hashOf(token), by);
     await record(transaction, share, { type: "shared", by, message: `The link works until ${share.expiresAt}.` });
-    return { ...share, token };
+    return { ...(await getShare(transaction, share.id)), token };
   });
 }
 
 export function revokeShare(store: Store, by: Actor, id: string): Promise<void> {
   return store.transaction(async (transaction) => {
-    const share = await removeShare(transaction, id);
-    if (!share) throw new ApiError("not-found", "There is no such link.");
-    await record(transaction, share, revocation(share, by));
+    if ((await revokeShares(transaction, by, { id })) === 0) throw new ApiError("not-found", "There is no such link.");
   });
 }
 
-export async function revokeSourceShares(transaction: Transaction, by: Actor, source: string): Promise<void> {
-  for (const share of await removeSourceShares(transaction, source))
-    await record(transaction, share, revocation(share, by));
+/** Says how many there were. */
+export async function revokeShares(transaction: Transaction, by: Actor, which: WhichShares): Promise<number> {
+  const shares = await removeShares(transaction, which);
+  for (const share of shares) await record(transaction, share, { type: "share-revoked", by, message: originOf(share) });
+  return shares.length;
 }
 
-function revocation({ createdBy, createdAt }: Share, by: Actor): Happening {
-  return { type: "share-revoked", by, message: `${createdBy} made the link at ${createdAt}.` };
+/** Ends its suspension, if it has one. */
+export function enableShare(store: Store, by: Actor, id: string): Promise<Share> {
+  return store.transaction(async (transaction) => {
+    const share = await getShare(transaction, id);
+    if (!share.suspended) return share;
+    await resumeShare(transaction, id);
+    const { source, title: summary } = share;
+    await appendAudit(transaction, { type: "share-enabled", by, source, summary, message: originOf(share) });
+    return { ...share, suspended: false };
+  });
+}
+
+function originOf({ createdBy, createdAt }: Share): string {
+  return `${createdBy} made the link at ${createdAt}.`;
 }
 
 /** A link shows no more than its maker could share then, and may see now. */
@@ -103,8 +110,16 @@ async function subjectOf(
   return { source, title: `A revision of ${source}`, reconciliationId: null, revisionId };
 }
 
-function record(transaction: Transaction, share: Share, happening: Happening): Promise<void> {
+function record(
+  transaction: Transaction,
+  share: Pick<Share, "source" | "title" | "reconciliationId" | "revisionId">,
+  happening: Happening,
+): Promise<void> {
   return share.reconciliationId === null
     ? appendSourceHistory(transaction, { ...share, summary: share.title }, happening)
     : appendHistory(transaction, [share.reconciliationId], happening);
+}
+
+export async function revokeSourceShares(transaction: Transaction, by: Actor, source: string): Promise<void> {
+  await revokeShares(transaction, by, { source });
 }

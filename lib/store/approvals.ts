@@ -130,6 +130,14 @@ export async function wasLive({ db }: Reader, objectId: string): Promise<boolean
   return row !== undefined && (row.previous_hash ?? row.tracked_uid) !== null && row.finished_hash === null;
 }
 
+/** The open ones, apart from those being written, that hold someone's approval, or this person's. */
+export async function idsApprovedBy({ db }: Reader, person?: string): Promise<string[]> {
+  const select = db.selectFrom("reconciliations").select(["id", "votes"]).where("state", "in", JUDGED_STATES);
+  return (await select.where("votes", "<>", "[]").execute())
+    .filter(({ votes }) => votesIn(votes).some((vote) => !vote.automatic && vote.person === (person ?? vote.person)))
+    .map(({ id }) => id);
+}
+
 /** What bears on approving an object automatically: a rejection since it was last in sync, and when that was last done. */
 export async function automaticRecord(
   { db }: Reader,

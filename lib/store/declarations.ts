@@ -1,4 +1,5 @@
 import type { Policy } from "../api/contract";
+import type { Binding } from "../auth/settings";
 import { canonicalJson } from "../manifest/json-text";
 import type { Json } from "../manifest/json";
 import { appendAudit } from "./audit";
@@ -6,7 +7,7 @@ import type { Reader, Transaction } from "./store";
 
 type Name = "policies" | "roles";
 
-async function textOf({ db }: Reader, name: Name): Promise<string> {
+async function textOf({ db }: Reader, name: Name | "issuers"): Promise<string> {
   const row = await db.selectFrom("declarations").select("value").where("name", "=", name).executeTakeFirst();
   return row?.value ?? "[]";
 }
@@ -20,16 +21,30 @@ export async function storedPolicies(reader: Reader): Promise<Policy[]> {
   return parsed.policies;
 }
 
+/** The provider and the bindings by which approvals are checked. As with policies, all replicas read the same. */
+export async function storedAccess(reader: Reader): Promise<{ issuer: string | undefined; roles: Binding[] }> {
+  const [issuer] = JSON.parse(await textOf(reader, "issuers")) as string[];
+  return { issuer, roles: JSON.parse(await textOf(reader, "roles")) as Binding[] };
+}
+
+export function declareIssuer(transaction: Transaction, issuer: string | undefined): Promise<void> {
+  return save(transaction, "issuers", JSON.stringify(issuer === undefined ? [] : [issuer]));
+}
+
+async function save({ db }: Transaction, name: Name | "issuers", value: string): Promise<void> {
+  await db
+    .insertInto("declarations")
+    .values({ name, value })
+    .onConflict((conflict) => conflict.column("name").doUpdateSet({ value }))
+    .execute();
+}
+
 /** Stores a list from the configuration file, and records how it differs from the last. False if it does not. */
 export async function declare(transaction: Transaction, name: Name, items: readonly object[]): Promise<boolean> {
   const linesOf = (text: string): string[] => (JSON.parse(text) as Json[]).map(canonicalJson);
   const value = JSON.stringify(items);
   const [before, after] = [linesOf(await textOf(transaction, name)), linesOf(value)];
-  await transaction.db
-    .insertInto("declarations")
-    .values({ name, value })
-    .onConflict((conflict) => conflict.column("name").doUpdateSet({ value }))
-    .execute();
+  await save(transaction, name, value);
 
   const removed = before.filter((line) => !after.includes(line));
   const added = after.filter((line) => !before.includes(line));

@@ -30,7 +30,7 @@ export const MARKS = {
     return stringify(await rows.orderBy("id").execute());
   },
   async shares({ db }: Reader): Promise<string> {
-    return stringify(await db.selectFrom("shares").select("id").orderBy("id").execute());
+    return stringify(await db.selectFrom("shares").select(["id", "suspended"]).orderBy("id").execute());
   },
 };
 

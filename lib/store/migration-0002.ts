@@ -1,12 +1,14 @@
 import { sql, type Kysely } from "kysely";
 import { listAt, omit, textAt, type JsonObject } from "../manifest/json";
 import { parseJson, printJson } from "../manifest/json-text";
+import { trackAccess } from "./migration-access";
 
 const STEPS: ((db: Kysely<unknown>) => Promise<void>)[] = [
   rememberClusters,
   expireGateRules,
   traceSubmitters,
   watchForQuiet,
+  trackAccess,
 ];
 
 /** From format 1 to format 2. */

@@ -1,3 +1,5 @@
+import { LAPSE_DAYS, type KnownPerson, type Page, type PageQuery } from "../api/contract";
+import { keyAfter, pageOf } from "./paging";
 import type { Reader, Transaction } from "./store";
 
 /** What the provider said of someone at their last sign-in. */
@@ -11,8 +13,11 @@ export interface Person {
   groups: string[];
 }
 
+const DAY_MS = 24 * 60 * 60 * 1000;
+
+/** Call it at each sign-in. */
 export async function savePerson({ db }: Transaction, { person, groups, ...claims }: Person): Promise<void> {
-  const values = { ...claims, group_names: JSON.stringify(groups) };
+  const values = { ...claims, group_names: JSON.stringify(groups), signed_in_at: new Date().toISOString() };
   await db
     .insertInto("people")
     .values({ person, ...values })
@@ -20,9 +25,57 @@ export async function savePerson({ db }: Transaction, { person, groups, ...claim
     .execute();
 }
 
-export async function findPerson({ db }: Reader, person: string): Promise<Person | undefined> {
+export async function findPerson(
+  { db }: Reader,
+  person: string,
+): Promise<(Person & { signedInAt: string }) | undefined> {
   const row = await db.selectFrom("people").selectAll().where("person", "=", person).executeTakeFirst();
   if (!row) return undefined;
-  const { group_names, ...claims } = row;
-  return { ...claims, groups: JSON.parse(group_names) as string[] };
+  const { group_names, signed_in_at, ...claims } = row;
+  return { ...claims, groups: JSON.parse(group_names) as string[], signedInAt: signed_in_at };
+}
+
+/** When a person's tokens and links stop working. Only a sign-in tells that the provider still knows them. */
+export function lapseAfter(signedInAt: string): string {
+  return new Date(Date.parse(signedInAt) + LAPSE_DAYS * DAY_MS).toISOString();
+}
+
+/** Those who have signed in, and have not been removed since. */
+export async function listPeople({ db }: Reader, query: PageQuery): Promise<Page<KnownPerson>> {
+  const rows = await db
+    .selectFrom("people")
+    .leftJoin("removals", "removals.person", "people.person")
+    .selectAll("people")
+    .where((it) => it.or([it("removed_at", "is", null), it("removed_at", "<", it.ref("signed_in_at"))]))
+    .where("people.person", ">", keyAfter(query))
+    .orderBy("people.person")
+    .limit(query.limit + 1)
+    .execute();
+  return pageOf(
+    rows,
+    query,
+    (row) => row.person,
+    ({ person, name, group_names, signed_in_at }) => ({
+      person,
+      name,
+      groups: JSON.parse(group_names) as string[],
+      signedInAt: signed_in_at,
+      lapsesAt: lapseAfter(signed_in_at),
+    }),
+  );
+}
+
+export async function noteRemoval({ db }: Transaction, person: string): Promise<void> {
+  const values = { removed_at: new Date().toISOString() };
+  await db
+    .insertInto("removals")
+    .values({ person, ...values })
+    .onConflict((conflict) => conflict.column("person").doUpdateSet(values))
+    .execute();
+}
+
+/** When an admin last removed them, if one has. */
+export async function removedAt({ db }: Reader, person: string): Promise<string | undefined> {
+  const row = await db.selectFrom("removals").select("removed_at").where("person", "=", person).executeTakeFirst();
+  return row?.removed_at;
 }

@@ -33,3 +33,9 @@ export async function sessionHolder({ db }: Reader, hashes: string[]): Promise<s
 export async function removeSession({ db }: Transaction, hashes: string[]): Promise<void> {
   await db.deleteFrom("sessions").where("id_hash", "in", hashes).execute();
 }
+
+/** Says how many were live. */
+export async function removeSessionsOf({ db }: Transaction, person: string): Promise<number> {
+  const rows = await db.deleteFrom("sessions").where("person", "=", person).returning("expires_at").execute();
+  return rows.filter((row) => Date.parse(row.expires_at) > Date.now()).length;
+}

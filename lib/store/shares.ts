@@ -1,10 +1,30 @@
+import type { SelectQueryBuilder } from "kysely";
 import type { Grant, Identity, Page, Share, ShareQuery } from "../api/contract";
 import { ApiError } from "../api/error";
+import { stoppageOf } from "../api/stoppage";
 import { keyAfter, pageOf } from "./paging";
+import { lapseAfter } from "./people";
 import type { Reader, Transaction } from "./store";
 import type { Tables } from "./tables";
+import { tokenIdOf } from "./tokens";
 
-function shareOf(row: Tables["shares"]): Share {
+type Row = Tables["shares"] & { signed_in_at: string | null };
+
+/** One link, a source's, those made with one token, or a person's. */
+export type WhichShares = { id: string } | { source: string } | { token_id: string } | { person: string };
+
+/** Those that have not expired. */
+function selectLive({ db }: Reader): SelectQueryBuilder<Tables, "shares", Row> {
+  return db
+    .selectFrom("shares")
+    .selectAll()
+    .select((it) =>
+      it.selectFrom("people").select("signed_in_at").whereRef("people.person", "=", "shares.person").as("signed_in_at"),
+    )
+    .where("expires_at", ">", new Date().toISOString());
+}
+
+function shareOf(row: Row): Share {
   return {
     id: row.id,
     source: row.source,
@@ -15,15 +35,17 @@ function shareOf(row: Tables["shares"]): Share {
     createdBy: row.created_by,
     createdAt: row.created_at,
     expiresAt: row.expires_at,
+    lapsesAt: row.signed_in_at && lapseAfter(row.signed_in_at),
+    suspended: row.suspended === 1,
   };
 }
 
 /** Also clears away the links that have expired. The history remembers them. */
 export async function addShare(
   { db, changed }: Transaction,
-  share: Share,
+  share: Omit<Share, "lapsesAt" | "suspended">,
   tokenHash: string,
-  grants: Grant[],
+  by: Identity,
 ): Promise<void> {
   await db.deleteFrom("shares").where("expires_at", "<=", share.createdAt).execute();
   await db
@@ -36,7 +58,9 @@ export async function addShare(
       revision_id: share.revisionId,
       title: share.title,
       person: share.person,
-      grants: JSON.stringify(grants),
+      grants: JSON.stringify(by.grants.filter(({ role }) => role !== "viewer")),
+      token_id: tokenIdOf(by) ?? null,
+      suspended: 0,
       created_by: share.createdBy,
       created_at: share.createdAt,
       expires_at: share.expiresAt,
@@ -46,14 +70,10 @@ export async function addShare(
 }
 
 /** Finds only a link that still works. */
-export async function findShare({ db }: Reader, tokenHash: string): Promise<Share | undefined> {
-  const row = await db
-    .selectFrom("shares")
-    .selectAll()
-    .where("token_hash", "=", tokenHash)
-    .where("expires_at", ">", new Date().toISOString())
-    .executeTakeFirst();
-  return row && shareOf(row);
+export async function findShare(reader: Reader, tokenHash: string): Promise<Share | undefined> {
+  const row = await selectLive(reader).where("token_hash", "=", tokenHash).executeTakeFirst();
+  const share = row && shareOf(row);
+  return share && stoppageOf(share) === null ? share : undefined;
 }
 
 export async function findMaker(
@@ -68,34 +88,40 @@ export async function findMaker(
   return row && { person: row.person, grants: JSON.parse(row.grants) as Grant[] };
 }
 
-export async function getShare({ db }: Reader, id: string): Promise<Share> {
-  const row = await db.selectFrom("shares").selectAll().where("id", "=", id).executeTakeFirst();
+export async function getShare(reader: Reader, id: string): Promise<Share> {
+  const row = await selectLive(reader).where("id", "=", id).executeTakeFirst();
   if (!row) throw new ApiError("not-found", "There is no such link.");
   return shareOf(row);
 }
 
-export async function removeShare({ db, changed }: Transaction, id: string): Promise<Share | undefined> {
-  const row = await db.deleteFrom("shares").where("id", "=", id).returningAll().executeTakeFirst();
-  changed.add("shares");
-  return row && shareOf(row);
-}
-
-/** Removes, and gives, those of its links that still work. */
-export async function removeSourceShares({ db, changed }: Transaction, source: string): Promise<Share[]> {
-  const rows = await db
-    .deleteFrom("shares")
-    .where("source", "=", source)
-    .where("expires_at", ">", new Date().toISOString())
-    .returningAll()
-    .execute();
+/** Removes and gives them. Links made with a token that a person made for a pipeline are nobody's. */
+export async function removeShares(transaction: Transaction, which: WhichShares): Promise<Share[]> {
+  const { db, changed } = transaction;
+  let select = selectLive(transaction).where((it) => it.and(which));
+  if ("person" in which) {
+    const delegated = db.selectFrom("tokens").select("id").where("maker", "is not", null);
+    select = select.where((it) => it("token_id", "is", null).or("token_id", "not in", delegated));
+  }
+  const rows = await select.execute();
+  await db.deleteFrom("shares").where("id", "in", select.clearSelect().select("id")).execute();
   changed.add("shares");
   return rows.map(shareOf);
 }
 
-/** The links that still work, newest first. */
-export async function listShares({ db }: Reader, query: ShareQuery): Promise<Page<Share>> {
+export async function suspendShares({ db, changed }: Transaction): Promise<void> {
+  await db.updateTable("shares").set({ suspended: 1 }).execute();
+  changed.add("shares");
+}
+
+export async function resumeShare({ db, changed }: Transaction, id: string): Promise<void> {
+  await db.updateTable("shares").set({ suspended: 0 }).where("id", "=", id).execute();
+  changed.add("shares");
+}
+
+/** The links that have not expired, newest first. */
+export async function listShares(reader: Reader, query: ShareQuery): Promise<Page<Share>> {
   const { reconciliationId, revisionId, cursor } = query;
-  let select = db.selectFrom("shares").selectAll().where("expires_at", ">", new Date().toISOString());
+  let select = selectLive(reader);
   if (reconciliationId !== undefined) select = select.where("reconciliation_id", "=", reconciliationId);
   if (revisionId !== undefined) select = select.where("revision_id", "=", revisionId);
   if (cursor) select = select.where("id", "<", keyAfter(query));

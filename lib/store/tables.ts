@@ -198,17 +198,33 @@ export interface Tables {
     person: string;
     /** Those with which it was made, as JSON. */
     grants: string;
+    /** The API token with which it was made. */
+    token_id: string | null;
+    suspended: 0 | 1;
     created_by: string;
     created_at: string;
     expires_at: string;
   };
-  people: { person: string; issuer: string; subject: string; name: string; email: string | null; group_names: string };
+  people: {
+    person: string;
+    issuer: string;
+    subject: string;
+    name: string;
+    email: string | null;
+    group_names: string;
+    signed_in_at: string;
+  };
+  /** When an admin last ended all that someone held. */
+  removals: { person: string; removed_at: string };
   sessions: { id_hash: string; person: string; created_at: string; expires_at: string };
   tokens: {
     id: string;
     token_hash: string;
     name: string;
     person: string;
+    /** The person who made it for a pipeline. */
+    maker: string | null;
+    state: "active" | "suspended" | "revoked";
     /** The grant that it was made with, as JSON. */
     given: string;
     created_by: string;

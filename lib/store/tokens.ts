@@ -1,23 +1,48 @@
-import type { Grant, Page, PageQuery, Token } from "../api/contract";
+import type { SelectQueryBuilder } from "kysely";
+import { ADMIN_PERSON, type Grant, type Page, type PageQuery, type Token } from "../api/contract";
+import type { Actor } from "./audit";
 import { keyAfter, pageOf } from "./paging";
+import { lapseAfter } from "./people";
 import type { Reader, Transaction } from "./store";
 import type { Tables } from "./tables";
 
-function tokenOf(row: Tables["tokens"]): Token {
+type Row = Tables["tokens"] & { signed_in_at: string | null };
+
+/** Those that have neither expired nor been revoked. */
+function selectLive({ db }: Reader): SelectQueryBuilder<Tables, "tokens", Row> {
+  return db
+    .selectFrom("tokens")
+    .selectAll()
+    .select((it) =>
+      it.selectFrom("people").select("signed_in_at").whereRef("people.person", "=", "tokens.person").as("signed_in_at"),
+    )
+    .where("expires_at", ">", new Date().toISOString())
+    .where("state", "<>", "revoked");
+}
+
+function tokenOf(row: Row): Token {
   return {
     id: row.id,
     name: row.name,
     ...(JSON.parse(row.given) as Grant),
     person: row.person,
+    pipeline: row.person === ADMIN_PERSON,
     createdBy: row.created_by,
     createdAt: row.created_at,
     expiresAt: row.expires_at,
+    lapsesAt: row.signed_in_at && lapseAfter(row.signed_in_at),
+    suspended: row.state === "suspended",
     lastUsedAt: row.last_used_at,
   };
 }
 
 /** Also clears away the tokens that have expired. The audit log remembers them. */
-export async function addToken({ db }: Transaction, token: Token, hash: string): Promise<void> {
+export async function addToken(
+  { db }: Transaction,
+  token: Omit<Token, "pipeline" | "lapsesAt" | "suspended" | "lastUsedAt">,
+  hash: string,
+  maker: string,
+): Promise<void> {
   const { id, name, person, role, clusters, namespaces, sources } = token;
   await db.deleteFrom("tokens").where("expires_at", "<=", token.createdAt).execute();
   await db
@@ -27,6 +52,8 @@ export async function addToken({ db }: Transaction, token: Token, hash: string):
       token_hash: hash,
       name,
       person,
+      maker: maker === person ? null : maker,
+      state: "active",
       given: JSON.stringify({ role, clusters, namespaces, sources }),
       created_by: token.createdBy,
       created_at: token.createdAt,
@@ -35,32 +62,61 @@ export async function addToken({ db }: Transaction, token: Token, hash: string):
     .execute();
 }
 
-/** Finds only a token that still works. */
-export async function findToken({ db }: Reader, key: "id" | "token_hash", value: string): Promise<Token | undefined> {
-  const row = await db
-    .selectFrom("tokens")
-    .selectAll()
-    .where(key, "=", value)
-    .where("expires_at", ">", new Date().toISOString())
-    .executeTakeFirst();
-  return row && tokenOf(row);
+/** Finds one that is suspended or has lapsed too. `isDelegated` says that a person made it for a pipeline. */
+export async function findToken(
+  reader: Reader,
+  key: "id" | "token_hash",
+  value: string,
+): Promise<{ token: Token; isDelegated: boolean } | undefined> {
+  const row = await selectLive(reader).where(key, "=", value).executeTakeFirst();
+  return row && { token: tokenOf(row), isDelegated: row.maker !== null };
+}
+
+/** The API token with which someone acts, if they use one. */
+export function tokenIdOf(by: Exclude<Actor, string>): string | undefined {
+  return by.via?.type === "token" ? by.via.id : undefined;
+}
+
+export async function isRevoked({ db }: Reader, id: string): Promise<boolean> {
+  const row = await db.selectFrom("tokens").select("state").where("id", "=", id).executeTakeFirst();
+  return row?.state === "revoked";
 }
 
 export async function noteTokenUse({ db }: Transaction, id: string): Promise<void> {
   await db.updateTable("tokens").set({ last_used_at: new Date().toISOString() }).where("id", "=", id).execute();
 }
 
-export async function removeToken({ db }: Transaction, id: string): Promise<void> {
-  await db.deleteFrom("tokens").where("id", "=", id).execute();
+/**
+ * Says how many it revoked. A person's do not include those made for pipelines. The rows stay until they expire, to tell
+ * a token whose approvals are void from one that only ran out.
+ */
+export async function revokeTokens({ db }: Transaction, which: { id: string } | { person: string }): Promise<number> {
+  const rows = await db
+    .updateTable("tokens")
+    .set({ state: "revoked" })
+    .where((it) => ("id" in which ? it("id", "=", which.id) : it("person", "=", which.person).and("maker", "is", null)))
+    .where("state", "<>", "revoked")
+    .where("expires_at", ">", new Date().toISOString())
+    .returning("id")
+    .execute();
+  return rows.length;
 }
 
-/** The tokens that still work, newest first. */
+export async function suspendTokens({ db }: Transaction): Promise<void> {
+  await db.updateTable("tokens").set({ state: "suspended" }).where("state", "=", "active").execute();
+}
+
+export async function resumeToken({ db }: Transaction, id: string): Promise<void> {
+  await db.updateTable("tokens").set({ state: "active" }).where("id", "=", id).execute();
+}
+
+/** Newest first. */
 export async function listTokens(
-  { db }: Reader,
+  reader: Reader,
   only: Partial<Pick<Token, "id" | "person">>,
   query: PageQuery,
 ): Promise<Page<Token>> {
-  let select = db.selectFrom("tokens").selectAll().where("expires_at", ">", new Date().toISOString());
+  let select = selectLive(reader);
   if (only.id !== undefined) select = select.where("id", "=", only.id);
   if (only.person !== undefined) select = select.where("person", "=", only.person);
   if (query.cursor) select = select.where("id", "<", keyAfter(query));

@@ -1,2 +1,2 @@
-/** The `person` of the admin token, and of the tokens made with it. */
+/** The `person` of the admin token, and of pipelines' tokens, which belong to nobody. */
 export const ADMIN_PERSON = "admin";

@@ -6,6 +6,7 @@ import { pageQuerySchema } from "./paging";
 /** What the audit log has and the history leaves out. */
 export const ADMIN_TYPES = [
   ...(["signed-in", "sign-in-failed", "signed-out", "token-created", "token-revoked"] as const),
+  ...(["token-enabled", "share-enabled", "person-removed"] as const),
   ...(["source-created", "policies-changed", "roles-changed", "trimmed", "restored"] as const),
   ...(["cluster-changed", "cluster-confirmed"] as const),
 ];

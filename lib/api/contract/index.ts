@@ -11,6 +11,7 @@ export * from "./identity";
 export * from "./objects";
 export * from "./overview";
 export * from "./paging";
+export * from "./people";
 export * from "./plans";
 export * from "./policies";
 export * from "./problem";

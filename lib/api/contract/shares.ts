@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { address, timestamp, verdict } from "./common";
 import { pageQuerySchema } from "./paging";
+import { validityShape } from "./people";
 import { planSchema } from "./plans";
 import { reconciliationRowSchema } from "./reconciliations";
 import { revisionSchema } from "./revisions";
@@ -34,6 +35,7 @@ export const shareSchema = z.object({
   createdBy: z.string(),
   createdAt: timestamp,
   expiresAt: timestamp,
+  ...validityShape,
 });
 export type Share = z.infer<typeof shareSchema>;
 

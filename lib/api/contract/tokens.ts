@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { timestamp } from "./common";
 import { grantSchema } from "./identity";
+import { validityShape } from "./people";
 
 const DAY = 24 * 60 * 60;
 
@@ -14,6 +15,7 @@ export const newTokenSchema = grantSchema.extend({
     .min(1)
     .max(365 * DAY)
     .default(30 * DAY),
+  pipeline: z.boolean().optional().describe("Makes a token that belongs to no person. It takes an admin with no limit"),
 });
 export type NewToken = z.infer<typeof newTokenSchema>;
 
@@ -21,9 +23,11 @@ export const tokenSchema = grantSchema.extend({
   id: z.string(),
   name: z.string(),
   person: z.string().describe("Whom it acts for. It never has a right that they do not have now"),
+  pipeline: z.boolean().describe("It belongs to no person, so it does not lapse, and outlasts its maker's role"),
   createdBy: z.string(),
   createdAt: timestamp,
   expiresAt: timestamp,
+  ...validityShape,
   lastUsedAt: timestamp.nullable().describe("To within a minute"),
 });
 export type Token = z.infer<typeof tokenSchema>;
