@@ -3,6 +3,7 @@ import { sharedRevisionSchema, sharedRowSchema } from "../api/contract";
 import type { Identity, NewShare, Share, Shared, SharedReconciliation } from "../api/contract";
 import { ApiError } from "../api/error";
 import { describeRef } from "../manifest/identity";
+import { maskSummarised } from "../report/mask-plan";
 import { appendAudit, type Actor } from "../store/audit";
 import { appendHistory, appendSourceHistory, type Happening } from "../store/history";
 import { nextId } from "../store/ids";
@@ -11,6 +12,7 @@ import { isMember } from "../store/revision-members";
 import { getRevisionRow } from "../store/revisions";
 import { addShare, findMaker, findShare, getShare, removeShares, resumeShare, type WhichShares } from "../store/shares";
 import type { Reader, Store, Transaction } from "../store/store";
+import { maskRevision } from "./mask-revision";
 import { getRevision } from "./revision";
 import { getLiveReconciliation, type LiveReader } from "./with-health";
 
@@ -74,7 +76,7 @@ export async function getShared(reader: LiveReader, token: string): Promise<Shar
     return { type: "reconciliation", expiresAt, reconciliation: await shown(reader, reconciliationId) };
   // A revision gains members as the cluster drifts, and nobody chose to share those.
   const revision = await getRevision(reader, revisionId ?? noSuchLink(), share.id);
-  return { type: "revision", expiresAt, revision: sharedRevisionSchema.parse(revision) };
+  return { type: "revision", expiresAt, revision: sharedRevisionSchema.parse(await maskRevision(reader, revision)) };
 }
 
 export async function getSharedMember(reader: LiveReader, token: string, id: string): Promise<SharedReconciliation> {
@@ -84,9 +86,9 @@ export async function getSharedMember(reader: LiveReader, token: string, id: str
 }
 
 async function shown(reader: LiveReader, id: string): Promise<SharedReconciliation> {
-  const { plan, ...row } = await getLiveReconciliation(reader, id);
+  const { plan, ...row } = maskSummarised(await getLiveReconciliation(reader, id));
   // The plan goes round the schema, which would drop a key named `__proto__` from an object.
-  return { ...sharedRowSchema.parse(row), plan };
+  return { ...sharedRowSchema.parse({ ...row, impacts: plan.impacts }), plan };
 }
 
 function noSuchLink(): never {
