@@ -89,6 +89,8 @@ export interface Plan {
   desired: JsonObject | null;
   observed: JsonObject | null;
   predicted: JsonObject | null;
+  /** Fields whose schema says `format: password`, as JSON Pointers without list indexes. It is outside the digest. */
+  passwords?: string[];
 }
 
 /** What an approval would send to the cluster, unguarded. Holds Secret values. */

@@ -53,7 +53,7 @@ class Masking {
   readonly #positions = new Map<Json[], Map<string, Map<string, number>>>();
   #scrub: ((text: string) => string) | undefined;
 
-  constructor(private readonly plan: Plan & { passwords?: string[] }) {
+  constructor(private readonly plan: Plan) {
     this.#passwords = new Set(plan.passwords);
     const live = new Map<string, string>();
     for (const side of SIDES) {
