@@ -8,6 +8,7 @@ import { refOf } from "../manifest/identity";
 import { decodeText, ManifestError, type Manifest } from "../manifest/parse";
 import { readSettingsText } from "../manifest/settings-text";
 import type { Rule } from "../plan/rule";
+import { isUnidentified } from "../plan/stand-ins";
 import { plural } from "../plan/wording";
 import { placer } from "../sources/placement";
 import { countPlanned } from "../store/scratch";
@@ -61,7 +62,9 @@ function planWithProgress(cluster: Cluster, request: TrialRequest): Promise<Tria
 }
 
 async function refuseOtherNamespaces(cluster: Cluster, manifests: Manifest[], namespace: string): Promise<void> {
-  const others = manifests.filter(({ object }) => (refOf(object).namespace ?? namespace) !== namespace);
+  const others = manifests.filter(
+    ({ object }) => (refOf(object).namespace ?? namespace) !== namespace && !isUnidentified(object),
+  );
   const place = await placer(
     cluster,
     manifests.map(({ object }) => object),

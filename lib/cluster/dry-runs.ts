@@ -46,7 +46,7 @@ export function dryRunCheck(transport: Transport, catalog: Catalog): DryRunCheck
     const service = `${kind.apiVersion.slice(group.length + 1)}.${group}`;
     // An API that has passed from a CRD to a server of its own has another schema.
     const trusted = await recent.get(`${service} ${catalog.editionOf(kind)}`, () => isTrusted(service));
-    if (trusted ?? (await hasCrdSchema(kind))) return null;
+    if (trusted === true || (trusted === null && (await hasCrdSchema(kind)))) return null;
     return (
       `${kind.apiVersion} ${trusted === null ? "may be" : "is"} an aggregated API, and some of those store a dry run. ` +
       `If this one does not, annotate the APIService ${service} with ${OPT_IN}: "true", and let Driftgate read it.`

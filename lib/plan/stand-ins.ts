@@ -6,8 +6,16 @@ import { findTexts } from "./find-texts";
 import { matchOf, NAME_HASH, parseTemplate } from "./placeholders/template";
 import { listOf } from "./wording";
 
+/** The engine asks about a manifest at every change of its live object. */
+const reasons = new WeakMap<JsonObject, string | null>();
+
 /** Why nothing may be written from a manifest: SOPS encrypted a part of it, or its name is still to be filled in. */
 export function whyOnlyStandsIn(manifest: JsonObject): string | null {
+  if (!reasons.has(manifest)) reasons.set(manifest, reasonFor(manifest));
+  return reasons.get(manifest) ?? null;
+}
+
+function reasonFor(manifest: JsonObject): string | null {
   const hasRecord = isObject(manifest.sops);
   const sealed = findTexts(hasRecord ? omit(manifest, ["sops"]) : manifest, holdsCiphertext).map(printPath);
   if (sealed.length > 0) return `SOPS encrypted ${listOf(sealed)}, and Driftgate never writes ciphertext.`;

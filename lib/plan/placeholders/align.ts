@@ -22,13 +22,16 @@ interface Gap {
 }
 
 const MAX_EDITS = 500;
-const MAX_PAIRS = 40_000;
+const MAX_PAIRS = 2500;
 
 /** Finds the live counterpart of each item of a list, or line of a text, without guessing between two. */
 export function align(wantedCount: number, liveCount: number, likeness: Likeness): Partner[] {
   const partners = new Map<number, number>();
   const taken = new Set<number>();
-  const pair = (wanted: number, live: number): unknown => partners.set(wanted, live) && taken.add(live);
+  const pair = (wanted: number, live: number): void => {
+    partners.set(wanted, live);
+    taken.add(live);
+  };
   const open = ({ wanted, live }: Gap): Gap => ({
     wanted: wanted.filter((index) => !partners.has(index)),
     live: live.filter((index) => !taken.has(index)),
@@ -61,7 +64,7 @@ export function align(wantedCount: number, liveCount: number, likeness: Likeness
   return all.wanted.map((index) => partners.get(index) ?? (lost.has(index) ? "lost" : "new"));
 }
 
-function gapsBetweenSame(all: Gap, same: Test, pair: (wanted: number, live: number) => unknown): Gap[] {
+function gapsBetweenSame(all: Gap, same: Test, pair: (wanted: number, live: number) => void): Gap[] {
   const runs = diffArrays(all.wanted, all.live, { comparator: same, maxEditLength: MAX_EDITS });
   if (!runs) return [all];
   const gaps: Gap[] = [];

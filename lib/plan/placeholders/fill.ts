@@ -1,5 +1,6 @@
 import type { KubeObject } from "../../manifest/identity";
-import { equal, type Json } from "../../manifest/json";
+import { equal } from "../../manifest/json";
+import { printJson } from "../../manifest/json-text";
 import { isSecret, mayBeSecret } from "../../manifest/secret";
 import { contentOf, withoutBookkeepingAnnotations } from "../bookkeeping";
 import type { Difference } from "../difference";
@@ -35,7 +36,7 @@ const FILLED = "The manifest has a placeholder here, and the live object has wha
 export function fillPlaceholders(input: FillInput): Filled {
   const { desired, previous, observed, claims, sealedNames, conventions } = input;
   const syntax = { sealedNames, unescapes: true, ...syntaxOf(desired) };
-  if (![desired, previous].some((manifest) => holds(manifest, (text) => parseTemplate(text, syntax) !== null)))
+  if (!holds(desired, (text) => parseTemplate(text, syntax) !== null))
     return { desired, previous, differences: [], unfilled: [] };
 
   const filler = fillerOf(claims, conventions ? [desired, observed] : []);
@@ -77,8 +78,9 @@ function escapesIn(desired: KubeObject, observed: KubeObject | null): "kept" | "
   const live = observed && withoutBookkeepingAnnotations(contentOf(observed));
   const has = (object: KubeObject | null, part: string): boolean => holds(object, (text) => text.includes(part));
   if (has(live, "$$") && !has(desired, "$$$")) return "kept";
+  const unescaped = new Set(printJson(live).match(/\$\(?\w+/g));
   const isUndone = (text: string): boolean =>
-    text.includes("$${") || (text.match(/(?<=\$)\$\(?\w+/g) ?? []).some((unescaped) => has(live, unescaped));
+    text.includes("$${") || (text.match(/(?<=\$)\$\(?\w+/g) ?? []).some((name) => unescaped.has(name));
   return holds(desired, isUndone) ? "undone" : "unknown";
 }
 

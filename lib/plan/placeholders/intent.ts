@@ -4,10 +4,11 @@ import { entriesAt, get, isObject, textAt, type Json } from "../../manifest/json
 import { printPath } from "../field-path";
 import type { Claim } from "../ownership";
 import type { Place } from "./places";
-import { textOf, variableIn, type Placeholder, type Syntax } from "./template";
+import { isBare, textOf, variableIn, type Placeholder, type Syntax } from "./template";
 
 export const NO_SUBSTITUTION = "kustomize.toolkit.fluxcd.io/substitute";
 export const NO_VAULT = "avp.kubernetes.io/ignore";
+const LONGEST_VALUE = 500;
 
 /** What the manifest's own annotations say about its placeholders. */
 export function syntaxOf({ metadata }: KubeObject): Syntax {
@@ -32,28 +33,29 @@ export function fillerOf(
 }
 
 /** Whether it can be nothing but a placeholder, whoever deploys the object. */
-export function isMeant({ form, text }: Placeholder, { template, path, as }: Place): boolean {
-  if (as === "encoded" && textOf(template) === text) return true;
+export function isMeant({ form, text }: Placeholder, { stated, template, path, as }: Place): boolean {
+  if (as === "encoded" && isBare(template)) return true;
   if (form !== "variable" || /^ARGOCD_(APP|ENV)_/.test(variableIn(text))) return true;
   return (
-    /ontainers\[[^\]]*\]\.image$/.test(printPath(path)) || (/^\$\{\w+:=/.test(text) && !/\s/.test(textOf(template)))
+    /ontainers\[[^\]]*\]\.image$/.test(printPath(path)) ||
+    (/^\$\{\w+:=/.test(text) && as === "text" && stated.length < LONGEST_VALUE && !/\s/.test(stated))
   );
 }
 
-export function isScript({ template, path }: Place): boolean {
+export function holdsScript({ template, path }: Place): boolean {
   const isCommand = /\.(command|args)\[\d+\]$/.test(printPath(path)) && /\s/.test(textOf(template));
   return isCommand || textOf(template).startsWith("#!") || /\.(ba)?sh"\]$/.test(printPath(path));
 }
 
-/** Tells the variables that a script gets from its container, or sets itself. */
-export function ownVariables(manifest: KubeObject, place: Place): Set<string> {
-  if (!isScript(place)) return new Set();
+/** The variables that a script sets itself. */
+export function assignedIn(script: Place): Set<string> {
   const set = /\b(\w+)=(?!"?\$\{\1\b)|\b(?:for|read(?: -\w+)?) (\w+)/g;
-  const names = [...textOf(place.template).matchAll(set)].map(([, assigned, bound]) => assigned ?? bound ?? "");
-  return new Set([...names, ...environmentOf(manifest)]);
+  const names = [...textOf(script.template).matchAll(set)].map(([, assigned, bound]) => assigned ?? bound ?? "");
+  return new Set(names);
 }
 
-function environmentOf(value: Json | undefined): string[] {
+/** The variables that the containers of an object are given. */
+export function environmentOf(value: Json | undefined): string[] {
   if (Array.isArray(value)) return value.flatMap(environmentOf);
   if (!isObject(value)) return [];
   const env = get(value, "env");

@@ -35,6 +35,8 @@ export interface Surroundings {
   syntax: Syntax;
 }
 
+const MAX_SPARE_KEYS = 200;
+
 export const decode = (base64: string): string => Buffer.from(base64, "base64").toString("latin1");
 export const encode = (bytes: string): string => Buffer.from(bytes, "latin1").toString("base64");
 
@@ -64,7 +66,7 @@ export function mapPlaces(
     if (isObject(value)) return mapFields(value, here);
     if (typeof value !== "string") return value;
     const plain = parseTemplate(value, syntax);
-    const isBytes = isSecret(manifest) && here.path.length === 2 && equal(here.path[0] as Json, { field: "data" });
+    const isBytes = isSecret(manifest) && here.path.length === 2 && equal(here.path[0], { field: "data" });
     const template = plain ?? (isBytes ? parseTemplate(decode(value), syntax) : null);
     return template ? visit({ stated: value, template, as: plain ? "text" : "encoded", ...here }) : value;
   }
@@ -74,7 +76,7 @@ export function mapPlaces(
     const entries = Object.entries(object).map(([key, value]): [string, Json | undefined] => {
       const template = parseTemplate(key, syntax);
       const isRenamed = template !== null && get(here.live, key) === undefined;
-      const namesakes = isRenamed ? spare.filter((other) => matchOf(template, other)) : [];
+      const namesakes = isRenamed ? namesakesOf(template, spare) : [];
       const field = namesakes.length === 1 ? (namesakes[0] ?? key) : key;
       const live = get(here.live, field);
       const child = below(here, { field }, { field }, live, namesakes.length > 1);
@@ -105,6 +107,11 @@ export function mapPlaces(
     live: observed ?? undefined,
     isLost: false,
   }) as KubeObject;
+}
+
+/** The live keys that a template may stand for. Past a few, none is singled out. */
+function namesakesOf(template: Template, spare: string[]): string[] {
+  return spare.length > MAX_SPARE_KEYS ? spare : spare.filter((key) => matchOf(template, key));
 }
 
 function partnersOf(items: Json[], live: Json[], list: Shape, syntax: Syntax): Partner[] {

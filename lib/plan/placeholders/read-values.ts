@@ -1,5 +1,5 @@
 import { align } from "./align";
-import { matchOf, textOf, type Template } from "./template";
+import { isBare, matchOf, textOf, type Template } from "./template";
 
 /**
  * What a live text tells of one placeholder. `exact`: its line matches, in only one way. `split`: its line matches in
@@ -17,7 +17,10 @@ const LOST: Value = { how: "lost" };
 const WORD = /[A-Za-z\d]/;
 const TOKENS = /[A-Za-z\d]+|./gs;
 const LINE_START = "\0";
-const MAX_ANCHORED_LENGTH = 2000;
+const MAX_ANCHORED_COUNT = 10;
+const MAX_ANCHORED_LENGTH = 1000;
+/** Only short lines are tried against every other. */
+const MAX_SEARCHED_LENGTH = 200;
 
 /** Reads back the values that were put into a template, also where the text around them has changed since. */
 export function readValues(template: Template, live: string, wholeWords: boolean): Reading {
@@ -36,7 +39,10 @@ export function readValues(template: Template, live: string, wholeWords: boolean
   const loosely = (line: number, other: number): Value[] => anchored(lines[line] as Template, liveLines[other] ?? "");
   const partners = align(lines.length, liveLines.length, {
     same: (line, other) => texts[line] === liveLines[other],
-    signs: [(line, other) => exactly(line, other) !== null, (line, other) => loosely(line, other).some(isFound)],
+    signs: [
+      (line, other) => exactly(line, other) !== null,
+      (line, other) => isShort(texts[line]) && isShort(liveLines[other]) && loosely(line, other).some(isFound),
+    ],
     mayReplace: () => true,
     mayMove: (line) => WORD.test(lines[line]?.literals.join("") ?? ""),
   });
@@ -51,13 +57,18 @@ export function readValues(template: Template, live: string, wholeWords: boolean
   return { fits: false, values: values.map((value, index) => (isCut(index) ? LOST : value)) };
 }
 
+function isShort(line = ""): boolean {
+  return line.length <= MAX_SEARCHED_LENGTH;
+}
+
 function isFound(value: Value): boolean {
   return value.text !== undefined;
 }
 
 /** Flux takes the line breaks out of a value. Other lines after one are more likely lines that the manifest dropped. */
-function maySpanLines({ literals, placeholders }: Template, index: number, value: string): boolean {
-  if (placeholders.length === 1 && literals.join("") === "") return true;
+function maySpanLines(template: Template, index: number, value: string): boolean {
+  const { literals, placeholders } = template;
+  if (isBare(template)) return true;
   if (placeholders[index]?.form !== "vault") return false;
   const beginsLine = /^[ \t]*$/.test(literals[index]?.split("\n").at(-1) ?? "");
   return beginsLine || value.startsWith("-----BEGIN");
@@ -89,7 +100,11 @@ function valuesOf(template: Template, text: string, wholeWords: boolean): Value[
 /** A value is found between the text before it and the text after it, if each says enough and occurs only once. */
 function anchored(line: Template, live: string): Value[] {
   const { literals, placeholders } = line;
-  if (placeholders.length === 0 || Math.max(live.length, textOf(line).length) > MAX_ANCHORED_LENGTH)
+  if (
+    placeholders.length === 0 ||
+    placeholders.length > MAX_ANCHORED_COUNT ||
+    Math.max(live.length, textOf(line).length) > MAX_ANCHORED_LENGTH
+  )
     return placeholders.map(() => LOST);
   const tokensOf = (text: string): string[] => text.match(TOKENS) ?? [];
   const parts = literals.map((literal, index) =>

@@ -3,10 +3,10 @@ import type { Json } from "../../manifest/json";
 import { mayBeSecret } from "../../manifest/secret";
 import { printPath } from "../field-path";
 import { keyText } from "../item-step";
-import { isMeant, isScript, ownVariables } from "./intent";
+import { assignedIn, environmentOf, holdsScript, isMeant } from "./intent";
 import { decode, encode, mapPlaces, type Place, type Surroundings } from "./places";
 import { readValues, type Reading, type Value } from "./read-values";
-import { textOf, variableIn, type Placeholder } from "./template";
+import { isBare, textOf, variableIn, type Placeholder } from "./template";
 
 interface Manifests {
   desired: KubeObject;
@@ -22,7 +22,7 @@ export interface Resolved {
   unknown: Placeholder | undefined;
 }
 
-type Read = Reading & { place: Place; own: Set<string> };
+type Read = Reading & { place: Place; isScript: boolean; isOwn: (variable: string) => boolean };
 
 /** Decides for each placeholder of two manifests whether it is ordinary text, has a known value, or has an unknown one. */
 export function resolvePlaces(
@@ -48,25 +48,28 @@ export function resolvePlaces(
     for (const [index, placeholder] of place.template.placeholders.entries()) {
       const { how, text } = values[index] as Value;
       if (how !== "exact" || text === placeholder.text) continue;
-      const typed = typeof place.live !== "string" && isBare(place) ? place.live : text;
+      const typed = typeof place.live !== "string" && isBare(place.template) ? place.live : text;
       const seen = known.get(keyOf(place, placeholder)) ?? new Map<string, Json>();
       known.set(keyOf(place, placeholder), seen.set(text, seen.get(text) ?? typed ?? text));
     }
   }
 
-  function valueOf({ place, values, fits, own }: Read, placeholder: Placeholder, index: number): Json | undefined {
+  function valueOf(
+    { place, values, fits, isScript, isOwn }: Read,
+    placeholder: Placeholder,
+    index: number,
+  ): Json | undefined {
     const here = values[index] as Value;
     const mayBeText = !isMeant(placeholder, place);
     if (here.text === placeholder.text) return here.text;
-    if (mayBeText && (!isDeployed || (!isSubstituted && own.has(variableIn(placeholder.text)))))
-      return placeholder.text;
+    if (mayBeText && (!isDeployed || (!isSubstituted && isOwn(variableIn(placeholder.text))))) return placeholder.text;
     if (here.how === "split" && !isEdited(place)) return here.text;
     const [value, rival] = known.get(keyOf(place, placeholder))?.values() ?? [];
     // A variable has one value, so with two, the text around one of them has changed.
     if (value !== undefined) return rival === undefined ? value : undefined;
     if (here.text !== undefined) return fits && isEdited(place) ? undefined : here.text;
     // Argo CD substitutes only through a plugin, and a script has variables of its own.
-    const isLikelyText = isVerbatim || (here.how === "new" && (filler === "argo" || isScript(place)));
+    const isLikelyText = isVerbatim || (here.how === "new" && (filler === "argo" || isScript));
     return mayBeText && !isSubstituted && isLikelyText ? placeholder.text : undefined;
   }
 
@@ -78,12 +81,14 @@ export function resolvePlaces(
     const text = textOf(template, texts);
     const isFilled = texts.some((value, index) => value !== template.placeholders[index]?.text);
     // The server respells a quantity, and stores no empty value, though it records who applied one.
-    const isUnstored = live === undefined && isBare(place) && place.claims.some(({ fields }) => fields !== "all");
+    const isUnstored =
+      live === undefined && isBare(place.template) && place.claims.some(({ fields }) => fields !== "all");
     const isRespelt =
       live !== undefined && place.shape.isQuantity && !isEdited(place) && !read.fits && isUnmoved(place);
     if (live === stated || text === liveTextOf(place) || (isFilled && (isUnstored || isRespelt)))
       return { place, value: live, unknown: undefined };
-    const value = place.as === "encoded" ? encode(text) : place.as === "text" && isBare(place) ? values[0] : text;
+    const value =
+      place.as === "encoded" ? encode(text) : place.as === "text" && isBare(place.template) ? values[0] : text;
     return { place, value: value ?? text, unknown: template.placeholders[values.indexOf(undefined)] };
   }
   const isUnmoved = (place: Place): boolean => (earlierAt.get(idOf(place))?.place ?? place).stated === place.stated;
@@ -93,6 +98,7 @@ export function resolvePlaces(
 
 function readPlaces(manifest: KubeObject, surroundings: Surroundings): Read[] {
   const reads: Read[] = [];
+  const environment = new Set(environmentOf(manifest));
   mapPlaces(manifest, surroundings, (place) => {
     const live = liveTextOf(place);
     const absent: Value = { how: place.isLost ? "lost" : "new" };
@@ -100,7 +106,10 @@ function readPlaces(manifest: KubeObject, surroundings: Surroundings): Read[] {
       live === undefined
         ? { fits: false, values: place.template.placeholders.map(() => absent) }
         : readValues(place.template, live, mayBeSecret(manifest));
-    reads.push({ place, own: ownVariables(manifest, place), ...reading });
+    const assigned = holdsScript(place) ? assignedIn(place) : null;
+    const isOwn = (variable: string): boolean =>
+      assigned !== null && (assigned.has(variable) || environment.has(variable));
+    reads.push({ place, isScript: assigned !== null, isOwn, ...reading });
     return place.stated;
   });
   return reads;
@@ -116,15 +125,14 @@ function withHistory(read: Read, earlier: Read | undefined): Read {
   const isDeployedSince = read.fits && explained(read) >= explained(earlier);
   const { placeholders } = earlier.place.template;
   const indexes = new Map(placeholders.map(({ text }, index) => [text, index]));
-  const outgrown = placeholders.filter(({ text }, index) => defaultIn(text) === earlier.values[index]?.text);
+  const atDefault = placeholders.filter(({ text }, index) => defaultIn(text) === earlier.values[index]?.text);
+  const defaults = new Map(atDefault.map(({ text }) => [variableIn(text), defaultIn(text)]));
 
   const values = read.place.template.placeholders.map(({ text }, index): Value => {
     const here = read.values[index] as Value;
     // The live value is the default that the manifest has just changed, so it may or may not stay.
-    const isOldDefault = (old: Placeholder): boolean =>
-      variableIn(old.text) === variableIn(text) && defaultIn(old.text) === here.text;
-    if (!indexes.has(text) && ![undefined, here.text].includes(defaultIn(text)) && outgrown.some(isOldDefault))
-      return { how: "lost" };
+    const isOldDefault = here.text !== undefined && defaults.get(variableIn(text)) === here.text;
+    if (isOldDefault && !indexes.has(text) && ![undefined, here.text].includes(defaultIn(text))) return { how: "lost" };
     const before = earlier.values[indexes.get(text) ?? -1];
     return !isDeployedSince && before?.how === "exact" ? before : here;
   });
@@ -136,10 +144,10 @@ function defaultIn(placeholder: string): string | undefined {
 }
 
 /** Whether the live object has something else where the manifest has a variable that is not a script's own. */
-function showsValue({ place, values, own }: Read): boolean {
+function showsValue({ place, values, isOwn }: Read): boolean {
   return place.template.placeholders.some(
     ({ text, form }, index) =>
-      form === "variable" && ![undefined, text].includes(values[index]?.text) && !own.has(variableIn(text)),
+      form === "variable" && ![undefined, text].includes(values[index]?.text) && !isOwn(variableIn(text)),
   );
 }
 
@@ -155,10 +163,6 @@ function idOf({ as, observedPath }: Place): string {
 function liveTextOf({ live, as }: Place): string | undefined {
   if (live === undefined) return undefined;
   return as === "encoded" ? decode(keyText(live)) : keyText(live);
-}
-
-function isBare({ template }: Place): boolean {
-  return template.placeholders.length === 1 && template.literals.join("") === "";
 }
 
 /** Whoever edits a part of an atomic value comes to own all of it, which says nothing of its other parts. */

@@ -94,3 +94,8 @@ export function matchOf({ literals }: Template, text: string, wholeWords = false
   }
   return values;
 }
+
+/** Whether it is one placeholder and nothing else, which may then stand for a value of any type. */
+export function isBare({ literals }: Template): boolean {
+  return literals.length === 2 && literals.join("") === "";
+}
