@@ -200,6 +200,20 @@ test("an automatic policy ships a manifest's new value over a rollback, with all
   expect((await admin.get(inNamespace(namespace, web()))).spec.template.spec.containers[0].image).toBe("web:latest");
 });
 
+test.each([
+  ["an-operator", "approved"],
+  ["kubectl-edit", "pending"],
+])("a ride-along over a value by %s is %s", async (manager, state) => {
+  const { gate, namespace, live, declare } = await under([]);
+  await gate.apply("settings");
+  await gate.put("app", { namespace, rules: [{ paths: ["data.level"], compare: "ride-along" }] });
+  await admin.patch(live, "merge", { data: { level: "9" } }, { manager });
+  await gate.sources.refresh("app");
+  await declare([{ automatic: true, freeze: frozenUntil("2999-01-01") }]);
+  await gate.push([configMap("settings", { level: "2", colour: "red" })]);
+  expect((await gate.open("settings")).state).toBe(state);
+});
+
 test("a failed write uses up its approvals, and is not approved again automatically", async () => {
   const refused = { kind: "refused", code: 403, reason: "Forbidden", message: "No", causes: [] };
   const intercept = (real) => ({

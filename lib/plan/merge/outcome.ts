@@ -1,3 +1,4 @@
+import { isPerson } from "../../kinds/managers";
 import { entriesAt, equal, get, isObject, type Json } from "../../manifest/json";
 import type { Difference } from "../difference";
 import { likeliestWriter, type Writer } from "../ownership";
@@ -32,8 +33,11 @@ export function propose(site: Site, reason?: string): Merged {
     const why = governing.clears
       ? "The manifest leaves it unset, so an if-set rule clears it only along with another change."
       : "A ride-along rule writes it only along with another change.";
-    // An object is in sync without such a field, so a deployer's value there may just be an older manifest's.
-    return rideAlong(site, why, { reverts: isWrittenByOthers(site) && reverts(site) });
+    // The rule is there to overwrite an older manifest's value or an operator's default, but not a person's or a scale.
+    const isDeliberate = site.claims.some(
+      ({ writer }) => isPerson(writer.manager, writer.role) || writer.subresource === "scale",
+    );
+    return rideAlong(site, why, { reverts: isDeliberate && reverts(site) });
   }
   return unlessOverruled(site) ?? written(site, trigger(site, reason));
 }
@@ -70,8 +74,9 @@ function trigger(site: Site, given: string | undefined): Difference {
 
 function reverts(site: Site): boolean {
   const { desired, observed, earlier, context } = site;
-  // It goes because of another member of its union, which answers for that.
-  if (site.unselected !== undefined || context.verbatim) return false;
+  if (context.verbatim) return false;
+  // It goes because of another member of its union, so what counts is whether the manifest changed around it.
+  if (site.unselected !== undefined) return equal(site.parent?.earlier, site.parent?.desired);
   if (!context.hasRecord && isWrittenByOthers(site)) return true;
   if (!context.hasRecord && earlier === undefined) return false;
   // A missing subtree is one field, and putting it back also restores the parts that the manifest left as they were.
