@@ -56,8 +56,9 @@ export class IdentityCheck implements Identity {
 
   constructor(private readonly parts: Parts) {}
 
+  /** Why nothing is sent to the server, or null. */
   get problem(): string | null {
-    return this.recognition.kind === "same" ? null : this.recognition.message;
+    return this.recognition.kind === "other" ? this.recognition.message : null;
   }
 
   onChange(listener: (now: Recognition) => void): void {
@@ -86,9 +87,10 @@ export class IdentityCheck implements Identity {
   private async find(): Promise<Finding> {
     const reply = await this.parts.ask();
     const refusal = reply.kind === "failure" ? reply : null;
-    if (refusal && refusal.code !== 403 && refusal.code !== 404) return { kind: "failed", message: refusal.message };
-    const uid = reply.kind === "success" ? (textAt(reply.body, "metadata", "uid") ?? null) : null;
+    // A 404 that is not the API server's own comes from a proxy that has lost its way.
     const isBlank = refusal?.code === 404 && refusal.status !== null;
+    if (refusal && refusal.code !== 403 && !isBlank) return { kind: "failed", message: refusal.message };
+    const uid = reply.kind === "success" ? (textAt(reply.body, "metadata", "uid") ?? null) : null;
 
     const found = this.recognising
       .then(async () =>
@@ -102,9 +104,9 @@ export class IdentityCheck implements Identity {
   }
 
   private adopt(now: Recognition): Recognition {
-    const before = this.problem;
+    const before = this.recognition;
     this.recognition = now;
-    if (this.problem !== before) for (const listener of this.listeners) listener(now);
+    if (now.kind !== before.kind) for (const listener of this.listeners) listener(now);
     return now;
   }
 }

@@ -131,9 +131,9 @@ export class Router {
     const names = new Set([...this.names, ...(await clustersInUse(this.#store))]);
     return [...names].map((name) => {
       const { problem = null, unconfirmed = null } = problems.get(name) ?? {};
-      return unconfirmed !== null && this.names.includes(name)
-        ? { name, problem: unconfirmed, unconfirmed: true }
-        : { name, problem };
+      if (unconfirmed === null || !this.names.includes(name)) return { name, problem };
+      const all = problem === null || problem === unconfirmed ? unconfirmed : `${problem} ${unconfirmed}`;
+      return { name, problem: all, unconfirmed: true };
     });
   }
 

@@ -1,14 +1,11 @@
 import type { Logger } from "pino";
-import { enforce } from "../review/enforce";
-import { idsToJudge } from "../store/approvals";
+import { voidApprovals } from "../review/void-approvals";
 import { appendAudit } from "../store/audit";
 import { suspendShares } from "../store/shares";
 import type { Store, Transaction } from "../store/store";
 import { suspendTokens } from "../store/tokens";
-import { moveState } from "../store/transitions";
 import { cameFromDump } from "./came-from-dump";
 
-const DUE = ["approved", "applying"] as const;
 const ASK_AGAIN = "The database was restored from a backup, so an earlier approval may have been used. Approve again.";
 
 /**
@@ -17,13 +14,7 @@ const ASK_AGAIN = "The database was restored from a backup, so an earlier approv
  */
 export async function afterRestore(transaction: Transaction): Promise<number> {
   const { db } = transaction;
-  const due = db.selectFrom("reconciliations").where("state", "in", DUE);
-  // A write in flight holds its reconciliation back from the stored plan, so that must be stored again.
-  await db.updateTable("objects").set({ result_hash: null }).where("id", "in", due.select("object_id")).execute();
-  const ids = (await due.select("id").execute()).map(({ id }) => id);
-  const voided = await moveState(transaction, ids, { from: DUE, to: "pending", message: ASK_AGAIN });
-  // Part of a quorum may have been completed, and spent, too.
-  await db.updateTable("reconciliations").set({ votes: null }).where("open_for", "is not", null).execute();
+  const voided = await voidApprovals(transaction, { from: ["approved", "applying"], message: ASK_AGAIN });
   await db.deleteFrom("sessions").execute();
   // Nothing tells which of these were revoked after the backup was taken.
   await suspendTokens(transaction);
@@ -36,7 +27,6 @@ export async function afterRestore(transaction: Transaction): Promise<number> {
       "What happened after the entry before this one is lost. Tokens and share links are suspended. " +
       `Approved changes now pending again: ${voided}.`,
   });
-  await enforce(transaction, await idsToJudge(transaction));
   return voided;
 }
 
