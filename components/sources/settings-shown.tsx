@@ -5,13 +5,15 @@ import type { Source } from "@/lib/api/contract";
 /** A source's settings in words, by their labels. */
 export function settingsShown(source: Source): Record<string, ReactNode> {
   const place = { ...(source.declaredIn !== null && { "Declared in": source.declaredIn }), Cluster: source.cluster };
+  const inPart = (names: string[]): string =>
+    `${names.join(", ")}${source.partial ? " (only those that you may view)" : ""}`;
   if (source.type === "gate") {
     return {
       Type: source.type,
       ...place,
-      Namespaces: source.namespaces.join(", "),
+      Namespaces: inPart(source.namespaces),
       Kinds: source.kinds.join(", "),
-      Requesters: source.requesters?.join(", ") ?? "Everyone",
+      Requesters: source.requesters ? inPart(source.requesters) : "Everyone",
       Mode: source.mode === "hold" ? "Holds writes until they are approved" : "Admits and records writes",
       "While Driftgate is down": source.failurePolicy === "Fail" ? "Writes are refused" : "Writes pass unreviewed",
       "Put into effect by": <code>driftgate gate manifest {source.name} | kubectl apply -f -</code>,
@@ -27,8 +29,8 @@ export function settingsShown(source: Source): Record<string, ReactNode> {
       "Last checked": source.checkedAt === null ? "Not yet" : <Age at={source.checkedAt} />,
     }),
     ...place,
-    "Default namespace": source.namespace ?? "Not set",
-    ...(confine?.namespaces && { "Confined to namespaces": confine.namespaces.join(", ") }),
+    "Default namespace": source.namespace ?? (source.partial ? "None that you may view" : "Not set"),
+    ...(confine?.namespaces && { "Confined to namespaces": inPart(confine.namespaces) }),
     ...(confine?.kinds && { "Confined to kinds": confine.kinds.join(", ") }),
     ...(serviceAccount && { "Acts as": `The service account ${serviceAccount.namespace}/${serviceAccount.name}` }),
     Mode: source.mode === "observe" ? "Only reports drift" : "Applies what is approved",

@@ -7,11 +7,16 @@ import { grantsOf, mayEverywhere, mayInAll, maySomewhere } from "./may";
 import { whyForbidden } from "./requirement";
 
 type Holder = Pick<Identity, "grants">;
-type Place = Pick<Source, "name" | "cluster" | "confine"> & { type?: string };
+type Place = Pick<Source, "name" | "cluster" | "confine" | "partial"> & { type?: string };
 
 /** Why the role is not held for everything that the source may hold, or null if it is. */
-export function whyNotThroughout(caller: Holder, role: Role, { name, cluster, confine }: Place): string | null {
-  if (mayInAll(caller, role, { cluster, source: name, namespaces: confine?.namespaces ?? null })) return null;
+export function whyNotThroughout(
+  caller: Holder,
+  role: Role,
+  { name, cluster, confine, partial }: Place,
+): string | null {
+  const namespaces = partial ? null : (confine?.namespaces ?? null);
+  if (mayInAll(caller, role, { cluster, source: name, namespaces })) return null;
   return whyForbidden(caller, role, { cluster, source: name, namespace: null });
 }
 
@@ -41,10 +46,10 @@ export function whyNotManageSources(caller: Holder, cluster?: string): string | 
 }
 
 /** Settings that cannot take a source anywhere new. Any other, even one added later, needs a wider admin. */
-const TUNING = ["rules", "adopt", "prune", "mode", "namespace"];
+const TUNING = ["rules", "adopt", "prune", "mode"];
 /** Settings that stay within one cluster. The rest read the server's folders, or use its credentials. */
-const REACH = ["cluster", "confine", "serviceAccount"];
-const NOT_SETTINGS = ["name", "keptRules", "declaredIn", "revisionId", "checkedAt", "lastError", "counts"];
+const REACH = ["cluster", "namespace", "confine", "serviceAccount"];
+const NOT_SETTINGS = ["name", "keptRules", "declaredIn", "revisionId", "checkedAt", "lastError", "counts", "partial"];
 
 /** Why a limited admin would gain something by these settings. `before` is undefined for a new source. */
 export function whyNotChangeSource(
@@ -60,8 +65,10 @@ export function whyNotChangeSource(
   if (settings.type === "gate" && (before?.type ?? "gate") === "gate")
     return whyNotManageSources(caller, cluster) ?? whyNotManageSources(caller, before?.cluster);
 
+  // Without `confine`, its `namespace` is what a role for the source reaches.
+  const tuning = before?.confine ? [...TUNING, "namespace"] : TUNING;
   const changed = differences(before ?? { type: "push" }, { ...settings, cluster }).filter(
-    (key) => !TUNING.includes(key),
+    (key) => !tuning.includes(key),
   );
   const outside = before ? whyNotThroughout(caller, "admin", before) : null;
   if (outside !== null || changed.length === 0) return outside;

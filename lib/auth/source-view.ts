@@ -1,18 +1,41 @@
 import type { Identity, Source, SourceRules } from "../api/contract";
 import { may } from "../api/may";
+import { PARTICIPANT } from "../api/requirement";
 import { whyNotThroughout } from "../api/source-rights";
 import { soleText } from "../plan/glob";
 import type { Rule } from "../plan/rule";
 
-/** A source's rules and its last error may name objects that someone who sees a part of it must not learn of. */
+/** A source's settings, rules and last error may name namespaces and objects that the caller must not learn of. */
 export function sourceAsSeenBy(caller: Identity, source: Source): Source {
-  if (whyNotThroughout(caller, "viewer", source) === null) return source;
+  if (seesAll(caller, source)) return source;
+  const { name, cluster, lastError } = source;
+  const isKnown = (namespace: string | undefined): boolean =>
+    namespace !== undefined && may(caller, "viewer", { cluster, source: name, namespace });
   const isSeen = seenBy(caller, source);
-  return {
-    ...source,
+  // Those who take part in all of it need the error to mend it.
+  const mends = PARTICIPANT.some((role) => whyNotThroughout(caller, role, source) === null);
+  const shown = {
     rules: source.rules.filter(isSeen),
     keptRules: source.keptRules.filter(isSeen),
-    lastError: source.lastError && "The source has an error, which those who may view all of it can read.",
+    lastError: mends ? lastError : lastError && "The source has an error, which its admins can read.",
+    partial: whyNotThroughout(caller, "viewer", source) !== null,
+  };
+  if (source.type === "gate") {
+    const requesters = source.requesters?.filter((requester) => {
+      const namespace = /serviceaccounts?:([^:]+)/.exec(requester)?.[1];
+      return namespace === undefined || isKnown(namespace);
+    });
+    return { ...source, ...shown, namespaces: source.namespaces.filter(isKnown), requesters };
+  }
+  const { namespace, confine, serviceAccount } = source;
+  return {
+    ...source,
+    ...shown,
+    namespace: isKnown(namespace) ? namespace : undefined,
+    confine: confine && { ...confine, namespaces: confine.namespaces?.filter(isKnown) },
+    serviceAccount: isKnown(serviceAccount?.namespace) ? serviceAccount : undefined,
+    // Folders, values files and values are often named for the namespaces that they are about.
+    ...(source.type !== "push" && shown.partial && { exclude: undefined, helm: undefined }),
   };
 }
 
@@ -21,14 +44,22 @@ export function rulesAsSeenBy(
   source: Source,
   { rules, declared, version }: SourceRules,
 ): SourceRules {
-  if (whyNotThroughout(caller, "viewer", source) === null) return { rules, declared, version };
+  if (seesAll(caller, source)) return { rules, declared, version };
   const isSeen = seenBy(caller, source);
   return { rules: rules.filter(isSeen), declared: rules.slice(0, declared).filter(isSeen).length, version };
 }
 
-function seenBy(caller: Identity, { name, cluster }: Source): (rule: Rule) => boolean {
+/** Whoever may edit a source sends its settings and rules back, and would drop what they were not shown. */
+function seesAll(caller: Identity, source: Source): boolean {
+  const everywhere = { cluster: source.cluster, source: source.name, namespace: null };
+  return may(caller, "viewer", everywhere) || whyNotThroughout(caller, "admin", source) === null;
+}
+
+function seenBy(caller: Identity, source: Source): (rule: Rule) => boolean {
+  const { name, cluster } = source;
+  const seesEachObject = whyNotThroughout(caller, "viewer", source) === null;
   return ({ match = {} }) =>
     match.namespace === undefined
-      ? match.name === undefined
+      ? match.name === undefined || seesEachObject
       : may(caller, "viewer", { cluster, source: name, namespace: soleText(match.namespace) });
 }

@@ -6,11 +6,15 @@ import type { Reader } from "./store";
 type Holder = Pick<Reader, "grants">;
 type Place = Partial<Omit<Target, "source">>;
 
-/** The message, less the names of sources that these grants do not reach at that place. */
+/** How Kubernetes spells a service account's user name. The API server quotes it when it refuses a source's account. */
+const ACCOUNT = /system:serviceaccount:([a-z0-9-]+):/g;
+
+/** The message, less the names of sources, and the namespaces of service accounts, that these grants do not reach. */
 export function messageAsSeen({ grants }: Holder, message: string, { cluster, namespace }: Place = {}): string {
-  return withoutRivals(
-    message,
-    (source) => !grants || maySomewhere({ grants }, "viewer", { cluster, namespace, source }),
+  if (!grants) return message;
+  const knows = (place: Partial<Target>): boolean => maySomewhere({ grants }, "viewer", { cluster, ...place });
+  return withoutRivals(message, (source) => knows({ namespace, source })).replace(ACCOUNT, (account, home: string) =>
+    knows({ namespace: home }) ? account : "system:serviceaccount:…:",
   );
 }
 

@@ -4,6 +4,7 @@ import { ApiError } from "../api/error";
 import { parseJson } from "../manifest/json-text";
 import type { Impact, Plan } from "../plan/plan";
 import { matching } from "./address";
+import { messageAsSeen } from "./as-seen";
 import { chunksOf } from "./chunks";
 import { objectRowOf } from "./objects";
 import { keyAfter, pageOf } from "./paging";
@@ -74,7 +75,7 @@ async function selectRows(
     summary: row.summary,
     impacts: parseJson(row.impacts) as unknown as Impact[],
     successorId: row.successor_id,
-    message: row.message,
+    message: row.message && messageAsSeen({ grants }, row.message, { cluster: row.cluster }),
     approval: row.approval === null ? null : (JSON.parse(row.approval) as Approval),
     checkedAt: row.checked_at,
     // Health is never stored. `withHealth` adds it.

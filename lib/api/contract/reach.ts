@@ -25,6 +25,10 @@ export type ServiceAccount = z.infer<typeof serviceAccountSchema>;
 
 /** The settings that limit what a source can touch. */
 export const reachShape = {
-  confine: confineSchema.optional().describe("Objects outside this are invalid, and are never read or written"),
+  confine: confineSchema
+    .optional()
+    .describe(
+      "Objects outside this are invalid, and are never read or written. Without it, a role limited to sources reaches only `namespace` and what the source holds",
+    ),
   serviceAccount: serviceAccountSchema.optional().describe("Its reads, dry runs and writes impersonate this account"),
 };

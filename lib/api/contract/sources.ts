@@ -62,7 +62,14 @@ const stateSchema = z.object({
 });
 export type SourceState = z.infer<typeof stateSchema>;
 
-export const sourceSchema = sourceSettingsWith({ ...stateSchema.shape, counts });
+export const sourceSchema = sourceSettingsWith({
+  ...stateSchema.shape,
+  counts,
+  partial: z
+    .boolean()
+    .optional()
+    .describe("The caller may view only a part of it, so its settings name only their namespaces"),
+});
 export type Source = z.infer<typeof sourceSchema>;
 
 export const pushResultSchema = z.object({ revisionId: z.string(), url: z.string(), counts, flags });
