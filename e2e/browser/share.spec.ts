@@ -123,3 +123,19 @@ test("a reconciliation's link keeps its diff, follows its state, and expires", a
   await guest.goto(brief.url);
   await expect(deadLink(guest)).toBeVisible();
 });
+
+test("a guest sees that a password in a file changes, and only a reviewer sees the password", async ({
+  page,
+  guest,
+  app,
+  cluster,
+}) => {
+  const file = (word) => `level = ${word}\npassword = canary-${word}\nurl = postgres://app:canary@db/shop\n`;
+  const id = await upgrade(app, cluster, (next) => [app.configMap("settings", { ini: file(next ? "debug" : "info") })]);
+  await open(page, `/revisions/${id}`);
+  await expect(page.getByRole("main")).toContainText("canary-debug");
+  await guest.goto(await share(page));
+  await expect(guest.getByRole("main")).toContainText("<masked, changed>");
+  await expect(guest.getByRole("main")).toContainText("debug");
+  expect(await guest.content()).not.toContain("canary");
+});
