@@ -98,10 +98,12 @@ test("the same cluster at a new address keeps its decisions, and a batch asks wh
   expect(await second.status()).toEqual({ name: "prod/eu", problem: null });
 
   proxy.requests.length = 0;
+  const startedAt = Date.now();
   const many = Array.from({ length: 100 }, (_, index) => configMap(`map-${index}`, {}));
   await second.api.push("automatic", many, { namespace });
   await until("the batch", async () => (await second.api.get("/sources/automatic")).counts["in-sync"] === 100);
-  expect(proxy.requests.filter(isIdentityCheck).length).toBeLessThan(30);
+  // One is due each second, however slow the machine is.
+  expect(proxy.requests.filter(isIdentityCheck).length).toBeLessThan(30 + (Date.now() - startedAt) / 1000);
 });
 
 test("a cluster that is swapped behind a proxy, with no connection lost, gets no write", async () => {
