@@ -158,7 +158,7 @@ test("reviews outlast an unreachable repository, a hanging cluster holds up no o
 
 test.each([
   ["resolve", { "app/a.yaml": a }],
-  ["capabilities", { "app/Chart.yaml": { apiVersion: "v2", name: "app", version: "1.0.0" } }],
+  ["get", { "app/Chart.yaml": { apiVersion: "v2", name: "app", version: "1.0.0" } }],
 ])("an engine stops while a load waits for %s of a hanging cluster", async (call, files) => {
   const { settings } = await setUp(files);
   let asked = false;

@@ -24,6 +24,11 @@ export function renderersFolder() {
   return folderWith(["helm", "kustomize"], PATH, ["kubernetes-helm=4.2.0", "kustomize"], prefix);
 }
 
+/** The folder that holds Helm 3. */
+export function helm3Folder() {
+  return folderWith(["helm"], [], ["kubernetes-helm=3.19.0"], join(cacheFolder(process.env), "helm-3"));
+}
+
 /** The PATH, with `helm` and `kustomize` on it. */
 export async function pathWithRenderers() {
   return [await renderersFolder(), ...PATH].join(delimiter);

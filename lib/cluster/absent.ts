@@ -21,7 +21,7 @@ export function absentCluster(name: string): ClusterLink {
     staleness: () => null,
     watches: () => ({ open: 0, broken: 0 }),
     resolve: failed,
-    capabilities: failed,
+    get: () => Promise.resolve(failure(message)),
     reloadCatalog: () => Promise.resolve(),
     onChange: () => undefined,
     track: () => ({ current: failed, stop: () => undefined }),

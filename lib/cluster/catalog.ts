@@ -1,6 +1,5 @@
 import { groupOf } from "../manifest/identity";
-import { textAt } from "../manifest/json";
-import type { Capabilities, Resolution } from "./cluster";
+import type { Resolution } from "./cluster";
 import { alternativesTo, discover, type Discovery } from "./discovery";
 import { backOff, pause } from "./pause";
 import { Recent } from "./recent";
@@ -101,19 +100,6 @@ export class Catalog {
     const resolution = { kind: "served", namespaced: located.resource.namespaced, openApi } as const;
     if (openApi) resolved.set(keyOfKind(kind), Promise.resolve(resolution));
     return resolution;
-  }
-
-  async capabilities(): Promise<Capabilities> {
-    const reply = await this.transport.send({ path: "/version" });
-    if (reply.kind === "failure") return { kind: "failed", message: reply.message };
-    await (this.due ??= this.reload());
-    if (!this.discovery) return { kind: "failed", message: `Discovery failed. ${this.failure ?? ""}` };
-    const served = [...this.discovery.resources.values()].flatMap(({ apiVersion, kind }) => [
-      apiVersion,
-      `${apiVersion}/${kind}`,
-    ]);
-    const apiVersions = [...new Set([...served, ...this.discovery.broken])].sort();
-    return { kind: "known", version: textAt(reply.body, "gitVersion") ?? "", apiVersions };
   }
 
   /** A CRD is served a moment before its schema is published. */

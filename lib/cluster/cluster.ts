@@ -5,7 +5,7 @@ import type { PatchOperation, TakenAlong } from "../plan/plan";
 import type { Answer } from "../plan/question";
 import type { Discovery } from "./discovery";
 import type { Identity, Memory } from "./identity";
-import type { Failure } from "./reply";
+import type { Failure, Reply } from "./reply";
 
 export type Resolution =
   /**
@@ -19,10 +19,6 @@ export type Resolution =
 
 /** `missing` is a 404 for the object, or an object that cannot exist: its kind is served in no version, or no object may have its name. */
 export type Read = { kind: "found"; object: KubeObject } | { kind: "missing" } | { kind: "failed"; message: string };
-
-/** `apiVersions` holds each group version, and each of its kinds as `apps/v1/Deployment`. */
-export type Capabilities =
-  { kind: "known"; version: string; apiVersions: string[] } | { kind: "failed"; message: string };
 
 export interface WriteOptions {
   dryRun: boolean;
@@ -61,8 +57,8 @@ export interface Cluster {
 
   /** From cached discovery, which is reloaded before a kind is called unserved. */
   resolve(kind: Pick<ObjectRef, "apiVersion" | "kind">): Promise<Resolution>;
-  /** What a chart may ask of the cluster. */
-  capabilities(): Promise<Capabilities>;
+  /** One uncached GET of an escaped path, for a chart that reads the cluster. */
+  get(path: string, accept?: string): Promise<Reply>;
   /** Reads discovery and the schemas again. */
   reloadCatalog(): Promise<void>;
   /** Fires with `catalog` when kinds or schemas have changed, and with `health` when `problem()` or `staleness()` has. */

@@ -145,7 +145,7 @@ function connectTo(
       return { open, broken: feeds.length - open };
     },
     resolve: (kind) => catalog.resolve(kind),
-    capabilities: () => catalog.capabilities(),
+    get: (path, accept) => transport.send({ path, accept }),
     reloadCatalog: catalog.reload,
     onChange: (listener) => void listeners.push(listener),
     track: (ref, onChange) => trackerOf(ref).track(ref, onChange),

@@ -46,7 +46,7 @@ export async function assess(
   try {
     for (let tries = 0; tries < TRIES; tries++) {
       if (situation.kind !== "comparable" && situation.kind !== "prunable")
-        return bare(wanted, situation, target.desired);
+        return bare(entry, wanted, situation, target.desired);
       const comparison =
         situation.kind === "prunable"
           ? await compareDropped({ ...context, cluster }, entry, situation.observed)
@@ -78,13 +78,18 @@ export async function assess(
       }
       situation = await situate(context.cluster, registry, entry, true);
     }
-    return bare(wanted, judged("unknown", "The object changes too often for a dry run to be had."), target.desired);
+    return bare(
+      entry,
+      wanted,
+      judged("unknown", "The object changes too often for a dry run to be had."),
+      target.desired,
+    );
   } catch (error) {
     const secrets = situation.observed ? [target.desired, situation.observed] : [target.desired];
     const message = scrub(`Planning failed: ${String(error)}`, secrets);
     log.error({ object: describeRef(wanted.ref), stack: scrub((error as Error).stack ?? "", secrets) }, message);
     // Neither object is shown, since showing one may be what failed.
-    return bare(wanted, judged("unknown", message), null);
+    return bare(entry, wanted, judged("unknown", message), null);
   }
 }
 
@@ -115,7 +120,7 @@ function basisOf(store: Store, wanted: Wanted, observed: KubeObject | null): str
   );
 }
 
-function bare(wanted: Wanted, situation: Situation, desired: KubeObject | null): Assessment {
+function bare({ previous }: Entry, wanted: Wanted, situation: Situation, desired: KubeObject | null): Assessment {
   const { verdict, message } =
     situation.kind === "judged"
       ? situation
@@ -123,6 +128,7 @@ function bare(wanted: Wanted, situation: Situation, desired: KubeObject | null):
   const plan = barePlan(verdict, {
     desired: wanted.claim === null ? null : desired,
     observed: situation.observed,
+    manifests: [wanted.manifest, previous?.manifest ?? null],
     problems: [{ severity: verdict === "invalid" || verdict === "unknown" ? "error" : "warning", message }],
   });
   return {

@@ -105,7 +105,10 @@ export async function startEngine({
   const interruptible: Cluster = {
     ...cluster,
     resolve: (kind) => untilStopped(() => cluster.resolve(kind)),
-    capabilities: () => untilStopped(() => cluster.capabilities()),
+    actingAs(account) {
+      const acting = cluster.actingAs(account);
+      return { ...acting, get: (path, accept) => untilStopped(() => acting.get(path, accept)) };
+    },
   };
   const sources = new Sources({
     store,

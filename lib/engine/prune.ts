@@ -22,7 +22,16 @@ export async function compareDropped(
   const wanted = contents ? wantedWithin(registry, entry, observed) : [];
   const resolution = await cluster.resolve(observed);
   const shape = shapeOfKind(resolution.kind === "served" ? resolution.openApi : null, observed);
-  const planned = planDeletion({ observed, shape, answer, contents, wanted, wasInSync: entry.previous !== null });
+  const manifests = [entry.wanted.manifest, entry.previous?.manifest ?? null];
+  const planned = planDeletion({
+    observed,
+    shape,
+    answer,
+    contents,
+    wanted,
+    wasInSync: entry.previous !== null,
+    manifests,
+  });
   return { planned, answers: new Set([answer.kind]) };
 }
 

@@ -1,6 +1,7 @@
 import { versionOf } from "../cluster/versions";
 import { OWN_MANAGER } from "../kinds/managers";
 import type { KubeObject } from "../manifest/identity";
+import { provenanceOf } from "../manifest/provenance";
 import type { Context } from "./context";
 import type { GuardedAnswer } from "./guarded";
 import type { Wanted } from "./registry";
@@ -37,10 +38,11 @@ export async function reportingPatch(
 
 function report(
   { fights }: Reporting,
-  { source, cluster, ref }: Wanted,
+  { source, cluster, ref, manifest }: Wanted,
   before: KubeObject,
   after: KubeObject,
   writer: string | null,
 ): void {
-  fights?.saw({ source: source.name, cluster, ref, writer, at: Date.now(), before, after, via: "watch" });
+  const holdsSecrets = provenanceOf(manifest).secret !== undefined;
+  fights?.saw({ holdsSecrets, source: source.name, cluster, ref, writer, at: Date.now(), before, after, via: "watch" });
 }

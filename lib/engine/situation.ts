@@ -1,6 +1,7 @@
 import type { Cluster } from "../cluster/cluster";
 import { describeRef, type KubeObject, type ObjectRef } from "../manifest/identity";
 import { equal, listAt, textAt, type JsonObject } from "../manifest/json";
+import { provenanceOf } from "../manifest/provenance";
 import { substanceOf } from "../plan/bookkeeping";
 import { whyKept, whySkipped } from "../plan/conventions";
 import { whyShared } from "../plan/partial";
@@ -145,6 +146,8 @@ async function locateHeld(cluster: Cluster, registry: Registry, entry: Entry): P
   // Before anything is asked of the cluster, since a hook's kind may be unknown there, or unreadable.
   const skipped = whySkipped(manifest, null);
   if (skipped !== null) return judged("skipped", skipped);
+  const { unknown } = provenanceOf(manifest);
+  if (unknown !== undefined) return judged("unknown", unknown);
   const resolution = await cluster.resolve(ref);
   if (resolution.kind === "failed") return judged("unknown", resolution.message);
 

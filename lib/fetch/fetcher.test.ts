@@ -2,6 +2,7 @@ import { createHmac } from "node:crypto";
 import { rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { beforeAll, expect, onTestFinished, test, vi } from "vitest";
+import { playedCluster } from "../../e2e/support/played-cluster";
 import { pathWithRenderers } from "../../e2e/support/programs";
 import { initRepository, serveRepositories, writeFiles } from "../../e2e/support/repository";
 import { removeFolder, temporaryFolder } from "../../e2e/support/temporary-folder";
@@ -12,7 +13,6 @@ import { isGenuine } from "./webhook";
 
 const map = (name) => ({ apiVersion: "v1", kind: "ConfigMap", metadata: { name } });
 const chart = (name, more = {}) => ({ apiVersion: "v2", name, version: "1.0.0", ...more });
-const capabilities = async () => ({ version: "v1.33.7", apiVersions: ["example.com/v1"] });
 const filesOf = ({ manifests }) =>
   Object.fromEntries(manifests.map(({ object, origin }) => [object.metadata.name, origin.file]));
 
@@ -32,10 +32,10 @@ function setUp(files = { "a.yaml": map("a") }) {
       name: "app",
       access: { roots: [root], credentials },
       declared: false,
-      capabilities,
+      cluster: playedCluster(["example.com/v1"]),
       ...options,
     });
-    return fetched && { ...fetched, manifests: await fetched.render() };
+    return fetched && { ...fetched, ...(await fetched.render()) };
   }
   return { outside, root, repository, hash, load };
 }
@@ -100,11 +100,6 @@ test("a chart gets values, capabilities, CRDs and local dependencies", async () 
     v: "v1.33.7",
     has: "true",
   });
-
-  const keyWith = async (...apiVersions) =>
-    (await load(settings, { capabilities: async () => ({ version: "v1.33.7", apiVersions }) })).key;
-  expect(await keyWith("example.com/v1", "unrelated.example.com/v1")).toBe(loaded.key);
-  expect(await keyWith()).not.toBe(loaded.key);
 });
 
 test.each([

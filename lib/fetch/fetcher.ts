@@ -15,17 +15,16 @@ export interface Fetched extends Rendering {
   commit?: Commit & { email: string };
   /** Those behind the commit, if `since` was given. Null if the repository's history could not be had. */
   authors?: Author[] | null;
-  /** Stands for the commit, the settings and the cluster's capabilities. */
+  /** Stands for the commit and the settings. */
   stamp?: string;
 }
 
-export interface FetchOptions
-  extends Pick<RenderOptions, "name" | "signal">, Required<Pick<RenderOptions, "capabilities">> {
+export interface FetchOptions extends Pick<RenderOptions, "name" | "signal" | "cluster"> {
   access: FetchAccess;
   /** In driftgate.yaml, and so not limited to its roots. */
   declared: boolean;
   /** The last result that was taken up. If a repository has not moved since, nothing is downloaded, and null is given. */
-  last?: Pick<Fetched, "stamp" | "renderer">;
+  last?: Pick<Fetched, "stamp">;
   /** Asks for a commit's `authors`. It is the commit that the source last loaded, or null if there is none. */
   since?: string | null;
   /** Is told which local folders were read, even if reading failed. */
@@ -34,9 +33,9 @@ export interface FetchOptions
 
 /** Gets a source's files, ready to render. Throws a `FetchError` or a `ManifestError`. */
 export async function fetchSource(settings: FetchedSettings, options: FetchOptions): Promise<Fetched | null> {
-  const { access, declared, last, since, signal, capabilities } = options;
+  const { access, declared, last, since, signal, cluster } = options;
   const { path, renderer, helm, exclude = [], namespace } = settings;
-  const rendering = { path, renderer, helm, exclude, namespace, name: options.name, capabilities, signal };
+  const rendering = { path, renderer, helm, exclude, namespace, name: options.name, cluster, signal };
 
   if (settings.type === "directory") {
     const { root, real } = await locate(access, path, declared);
@@ -50,21 +49,10 @@ export async function fetchSource(settings: FetchedSettings, options: FetchOptio
   return inScratchFolder(async (scratch) => {
     const session = await openGit(scratch, settings, access, declared);
     const { name, hash } = await resolveRef(session, settings.ref, signal);
-    const stampFor = async (used: Rendering["renderer"]): Promise<string> =>
-      createHash("sha256")
-        .update(
-          printJson([
-            hash,
-            path,
-            renderer ?? null,
-            helm ?? null,
-            exclude,
-            namespace ?? null,
-            used === "helm" && (await capabilities()),
-          ]),
-        )
-        .digest("hex");
-    if (last && last.stamp === (await stampFor(last.renderer))) return null;
+    const stamp = createHash("sha256")
+      .update(printJson([hash, path, renderer ?? null, helm ?? null, exclude, namespace ?? null]))
+      .digest("hex");
+    if (last?.stamp === stamp) return null;
     const { root, commit } = await checkOut(session, scratch, name, settings, signal);
     const inputs = new Inputs(root);
     const prepared = await prepareRendering(inputs, normalize(`${path}/.`), rendering);
@@ -72,6 +60,6 @@ export async function fetchSource(settings: FetchedSettings, options: FetchOptio
       since === undefined
         ? undefined
         : await authorsOf(session, scratch, { name, hash: commit.hash, since, inputs }, signal);
-    return { ...prepared, commit, authors, stamp: await stampFor(prepared.renderer) };
+    return { ...prepared, commit, authors, stamp };
   });
 }

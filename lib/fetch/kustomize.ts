@@ -1,5 +1,6 @@
 import { writeFile } from "node:fs/promises";
 import { basename, join } from "node:path";
+import { refuseStandIn } from "../manifest/absent-content";
 import type { KubeObject } from "../manifest/identity";
 import { entriesAt, listAt, objectOf, omit, textAt } from "../manifest/json";
 import { printJson } from "../manifest/json-text";
@@ -15,6 +16,7 @@ const ORIGIN = "config.kubernetes.io/origin";
 
 export async function kustomizeRecipe(inputs: Inputs, folder: string, { signal }: RenderOptions): Promise<Recipe> {
   const { file, content } = await addKustomization(inputs, folder);
+  for (const [path, bytes] of inputs.files) refuseStandIn(bytes, path);
   const asked = listAt(content, "buildMetadata");
   const wantsOrigins = asked.includes("originAnnotations");
 
@@ -49,7 +51,7 @@ export async function kustomizeRecipe(inputs: Inputs, folder: string, { signal }
           redact: (text) => hide(text.replaceAll(`${copy}/`, "").replaceAll(copy, "."), secrets()),
         });
         const name = "Kustomize's output";
-        return (await manifestsOf(decodeText(printed, name), name)).map(located);
+        return { manifests: (await manifestsOf(decodeText(printed, name), name)).map(located) };
       }),
   };
 }

@@ -2,6 +2,7 @@ import { chownSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { beforeAll, expect, onTestFinished, test, vi } from "vitest";
+import { playedCluster } from "../../e2e/support/played-cluster";
 import { pathWithRenderers } from "../../e2e/support/programs";
 import { initRepository } from "../../e2e/support/repository";
 import { folderForTest } from "../../e2e/support/test-folder";
@@ -17,13 +18,13 @@ beforeAll(async () => void (process.env.PATH = await pathWithRenderers()), 300_0
 function setUp(files) {
   const repository = initRepository(folderForTest());
   repository.commit("First", files);
-  async function load(settings = {}, apiVersions = []) {
+  async function load(settings = {}) {
     const place = settings.type === "directory" ? { path: repository.path } : { type: "git", url: repository.path };
     const fetched = await fetchSource(sourceSettingsSchema.parse({ ...place, ...settings }), {
       ...{ name: "app", access: { roots: [], credentials: {} }, declared: true },
-      capabilities: async () => ({ version: "v1.33.7", apiVersions }),
+      cluster: playedCluster(),
     });
-    return { key: fetched.key, objects: (await fetched.render()).map(({ object }) => object) };
+    return { key: fetched.key, objects: (await fetched.render()).manifests.map(({ object }) => object) };
   }
   return { repository, load };
 }
@@ -63,12 +64,12 @@ test("a folder's .git is read neither by path nor by link", async () => {
   await expect(load({ type: "directory" })).rejects.toThrow("leads into .git");
 });
 
-test("a renderer sees no variable of the server, no cluster and no DNS", async () => {
+test("a renderer sees no variable of the server, and no DNS", async () => {
   onTestFinished(() => void vi.unstubAllEnvs());
   vi.stubEnv("TEAM_TOKEN", "leaked");
-  const asks = '{{ getHostByName "localhost" }}|{{ lookup "v1" "Namespace" "" "default" | toJson }}';
+  const asks = '{{ getHostByName "localhost" }}|';
   const chart = await setUp({ ...CHART, "templates/a.yaml": withData(asks) }).load();
-  expect(chart.objects[0].data.a).toBe("|{}\n");
+  expect(chart.objects[0].data.a).toBe("|\n");
   const generated = setUp({
     "kustomization.yaml": { configMapGenerator: [{ name: "a", envs: ["e"] }] },
     e: "TEAM_TOKEN",
@@ -114,15 +115,27 @@ test("a packed chart that unpacks past the limit is refused", async () => {
   await expect(load({ type: "directory" })).rejects.toThrow("unpacks to more than the limit");
 });
 
-test("a capability that a helper asks for on a template's behalf is among the inputs", async () => {
-  const { load } = setUp({
-    ...CHART,
-    "templates/_has.tpl": '{{ define "has" }}{{ .top.Capabilities.APIVersions.Has .name }}{{ end }}',
-    "templates/a.yaml": withData('{{ include "has" (dict "top" . "name" "example.com/v1") }}'),
-  });
-  const [before, after] = [await load(), await load({}, ["example.com/v1"])];
-  expect([before.objects[0].data.a, after.objects[0].data.a]).toEqual(["false\n", "true\n"]);
-  expect(after.key).not.toBe(before.key);
+const POINTER = `version https://git-lfs.github.com/spec/v1\noid sha256:${"a".repeat(64)}\nsize 4096\n`;
+const GLOBBED = withData('{{ (.Files.Glob "files/*").AsSecrets | quote }}');
+
+test.each([
+  ["Git LFS", POINTER],
+  ["Git LFS", POINTER.replaceAll("\n", "\r\n")],
+  ["git-crypt", "\0GITCRYPT\0sealed"],
+])("a file that only stands for its content is named if it is read: %s", async (cause, text) => {
+  const read = [
+    [{ "a.yaml": text }, "a.yaml"],
+    [{ "kustomization.yaml": { secretGenerator: [{ name: "a", files: ["keys.jks"] }] }, "keys.jks": text }, "keys.jks"],
+    [{ ...CHART, "values.yaml": text }, "values.yaml"],
+    [{ ...CHART, "prod.yaml": text }, "prod.yaml", { helm: { valuesFiles: ["prod.yaml"] } }],
+    [{ ...CHART, "charts/db-1.0.0.tgz": text }, "db-1.0.0.tgz"],
+    [{ ...CHART, "a.ini": text, "templates/a.yaml": withData('{{ .Files.Get "a.ini" | fromYaml | len }}') }, "a.ini"],
+    [{ ...CHART, "docs/a.png": text, "files/b.bin": text, "templates/a.yaml": GLOBBED }, "files/b.bin"],
+  ];
+  for (const [files, name, settings] of read)
+    await expect(setUp(files).load(settings)).rejects.toThrow(new RegExp(`${name}.*${cause}`));
+  const unread = setUp({ ...CHART, "docs/a.png": text, "templates/a.yaml": withData("{{ randAlpha 9 }}") });
+  expect((await unread.load()).objects).toHaveLength(1);
 });
 
 test("a path above the overlays is told where to point", async () => {

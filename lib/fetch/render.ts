@@ -7,21 +7,21 @@ import { canonicalJson, parseJson, printJson } from "../manifest/json-text";
 import { decodeText, ManifestError, type Manifest } from "../manifest/parse";
 import { FetchError } from "./error";
 import { isExcluded } from "./exclude";
-import { helmRecipe } from "./helm";
+import { helmRecipe } from "./helm/recipe";
 import { Inputs, isManifestFile, isVisible } from "./inputs";
 import { kustomizationIn } from "./kustomization";
 import { kustomizeRecipe } from "./kustomize";
 import { documentsOf, manifestsOf } from "./parse";
-import type { Recipe, RenderOptions } from "./recipe";
+import type { Recipe, Rendered, RenderOptions } from "./recipe";
 
 const RECIPES = { plain: plainRecipe, kustomize: kustomizeRecipe, helm: helmRecipe };
 
 export interface Rendering {
   renderer: Renderer;
-  /** The same for the same inputs. It can confirm a guess at a secret, so store only a keyed hash of it. */
+  /** The same for the same files and settings. It can confirm a guess at a secret, so store only a keyed hash of it. */
   key: string;
   /** Reads no more from the source's folder. Each manifest's file is a path from the inputs' root. */
-  render(): Promise<Manifest[]>;
+  render(): Promise<Rendered>;
 }
 
 /** Reads what rendering a folder takes. Throws a `FetchError` or a `ManifestError`, as does `render`. */
@@ -39,13 +39,13 @@ export async function prepareRendering(inputs: Inputs, folder: string, options: 
   const hash = createHash("sha256").update(canonicalJson(parameters));
   for (const [path, bytes] of inputs.files) hash.update(`\0${relative(folder, path)}\0${bytes.length}\0`).update(bytes);
 
-  async function render(): Promise<Manifest[]> {
-    const manifests = await recipe.render();
+  async function render(): Promise<Rendered> {
+    const rendered = await recipe.render();
     // Most likely a wrong path, and it would orphan everything. An empty List says that it is meant.
     const meant = (): boolean =>
       renderer !== "plain" || [...inputs.files].some(([path, bytes]) => documentsOf(bytes, path).length > 0);
-    if (manifests.length === 0 && !meant()) throw new FetchError(`There are no manifests in ${folder}.`);
-    return manifests;
+    if (rendered.manifests.length === 0 && !meant()) throw new FetchError(`There are no manifests in ${folder}.`);
+    return rendered;
   }
   return { renderer, key: hash.digest("hex"), render };
 }
@@ -57,7 +57,7 @@ export async function renderFolder(folder: string, options: RenderOptions = {}):
   });
   const { root } = parse(real);
   const rendering = await prepareRendering(new Inputs(root), relative(root, real) || ".", options);
-  return (await rendering.render()).map(({ object, origin }) => ({
+  return (await rendering.render()).manifests.map(({ object, origin }) => ({
     object,
     origin: { ...origin, file: relative(".", resolve(root, origin.file ?? "")) },
   }));
@@ -77,7 +77,7 @@ async function plainRecipe(inputs: Inputs, folder: string, { exclude }: RenderOp
     const advice = `Point \`path\` at the one chart or overlay to render${exclude ? ", or add its folder to `exclude`" : ""}.`;
     throw new FetchError(`The folder is read as plain manifests, but it holds ${nested}. ${advice}`);
   }
-  async function render(): Promise<Manifest[]> {
+  async function render(): Promise<Rendered> {
     const parsed: Manifest[][] = [];
     for (const [path, bytes] of inputs.files) {
       try {
@@ -88,7 +88,7 @@ async function plainRecipe(inputs: Inputs, folder: string, { exclude }: RenderOp
         throw new FetchError(`${error.message} ${advice}`);
       }
     }
-    return parsed.flat();
+    return { manifests: parsed.flat() };
   }
   return { parameters: null, render };
 }

@@ -15,7 +15,7 @@ const LONGEST_NAME = 253;
 
 /** What one write adds to the evidence, or null if nothing. `hash` must be keyed, since it is given Secret values. */
 export function readSighting(
-  { ref, writer, at, before, after, via }: Sighting,
+  { ref, writer, at, before, after, via, holdsSecrets = false }: Sighting,
   hash: (text: string) => string,
 ): { type: Fight["type"]; trails: Trail[] } | null {
   if (before.metadata.uid !== after.metadata.uid) return null;
@@ -35,7 +35,7 @@ export function readSighting(
   }
   if (groupKindOf(ref) === "Lease.coordination.k8s.io") return null;
 
-  const isSecret = mayBeSecret(before) || mayBeSecret(after);
+  const isSecret = holdsSecrets || mayBeSecret(before) || mayBeSecret(after);
   const hashOf = (value: Json | undefined): string =>
     value === undefined ? "" : hash(canonicalJson(value)).slice(0, 16);
   // The gate is asked about a write to /scale before `managedFields` and the generation record it.

@@ -13,6 +13,8 @@ export interface Sighting {
   before: KubeObject;
   after: KubeObject;
   via: "watch" | "gate";
+  /** A chart has put a Secret's value in the object. */
+  holdsSecrets?: boolean;
 }
 
 export interface Fights {

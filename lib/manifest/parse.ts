@@ -1,3 +1,4 @@
+import { refuseStandIn } from "./absent-content";
 import { hasContent, sectionsOf, type Document, type Passage } from "./document";
 import { duplicateCheck } from "./duplicates";
 import { refOf, type KubeObject } from "./identity";
@@ -19,6 +20,7 @@ import {
 } from "./limits";
 import { ManifestError, type Origin } from "./origin";
 import { withSealedIdentity } from "./sops";
+import { PROVENANCE } from "./provenance";
 import { readYamlDocuments, TEMPLATE } from "./yaml-document";
 
 export { ManifestError, type Origin };
@@ -30,6 +32,7 @@ export interface Manifest {
 
 export function decodeText(bytes: Uint8Array, file?: string): string {
   if (bytes.length > MAX_BYTES) throw new ManifestError(TOO_LARGE, file);
+  refuseStandIn(bytes, file);
   try {
     return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
   } catch {
@@ -148,6 +151,7 @@ function addressable(value: Json, origin: Origin): KubeObject {
 }
 
 function whyUnaddressable(object: JsonObject): string | null {
+  if (PROVENANCE in object) return `The field ${PROVENANCE} is Driftgate's own.`;
   for (const field of ["apiVersion", "kind", "metadata.name", "metadata.namespace"]) {
     const value = get(object, ...field.split(".")) ?? "";
     if (typeof value !== "string") return `${field} must be text. Quote it if it looks like a number or a boolean.`;

@@ -1,5 +1,6 @@
-import { groupOf } from "./identity";
-import { entriesAt, equal, get, isObject, objectOf, textAt, type Json, type JsonObject } from "./json";
+import { groupOf, type KubeObject } from "./identity";
+import { entriesAt, equal, get, isObject, objectOf, omit, textAt, type Json, type JsonObject } from "./json";
+import { provenanceOf, PROVENANCE, valueIn } from "./provenance";
 
 export const MASKED = "<masked>";
 export const MASKED_CHANGED = "<masked, changed>";
@@ -18,6 +19,11 @@ const COPY_TEXT = /\b(data|stringData)\\*"?\s*:|--from-literal/;
 const DISTINCTIVE_LENGTH = 6;
 const NEVER_ESCAPED = /^[\w+/=.:-]*$/;
 
+/** Whether JSON text has a mask in the place of a value. */
+export function holdsMask(json: string): boolean {
+  return [MASKED, MASKED_CHANGED].some((mask) => json.includes(`"${mask}"`));
+}
+
 export function isSecret(object: JsonObject): boolean {
   return object.apiVersion === "v1" && object.kind === "Secret";
 }
@@ -28,12 +34,55 @@ export function mayBeSecret(object: JsonObject): boolean {
   return !isCustom && (/^secret/i.test(textAt(object, "kind") ?? "") || Object.hasOwn(object, "stringData"));
 }
 
+/** A Secret with its `stringData` in `data`. Values that are not text stay where they are, for the server to refuse. */
+export function foldStringData(secret: KubeObject): KubeObject {
+  if (!isSecret(secret)) return secret;
+  const { data = null, stringData = null } = secret;
+  if ((data !== null && !isObject(data)) || (stringData !== null && !isObject(stringData))) return secret;
+  const plain = entriesAt(stringData).filter(([, value]) => value !== null);
+  const encoded = plain.flatMap(([key, value]) =>
+    typeof value === "string" ? [[key, Buffer.from(value).toString("base64")] as const] : [],
+  );
+  const others = plain.filter(([key]) => typeof get(stringData, key) !== "string");
+  return {
+    ...omit(secret, ["stringData"]),
+    ...(encoded.length > 0 && { data: objectOf([...entriesAt(data), ...encoded]) }),
+    ...(others.length > 0 && { stringData: objectOf(others) }),
+  } as KubeObject;
+}
+
 /** Takes the value at `keys`, and the same place's value in the object that it is compared with, if any. */
 export type Mask = (keys: readonly string[], value: Json, compared?: { with: Json | undefined }) => Json;
 
-/** The mask for the given versions of one object. It changes nothing unless they are Secrets. */
+/** The mask for the given versions of one object. It hides a Secret's values, and what a chart has made of them. */
 export function maskFor(versions: readonly (JsonObject | null)[]): Mask {
-  if (!versions.some((version) => version && mayBeSecret(version))) return (_, value) => value;
+  const own: Mask = versions.some((version) => version && mayBeSecret(version)) ? secretMask(versions) : (_, it) => it;
+  const borrowed = borrowedValuesOf(versions);
+  if (borrowed.length === 0) return own;
+  const distinctive = longestFirst(escapesOf(borrowed)).filter((value) => value.length >= DISTINCTIVE_LENGTH);
+  const mask: Mask = (keys, value, compared) => {
+    const below = (key: string, child: Json, other: Json | undefined): Json =>
+      mask([...keys, key], child, compared && { with: other });
+    const others = compared?.with;
+    if (Array.isArray(value))
+      return value.map((item, index) => below("", item, Array.isArray(others) ? others[index] : undefined));
+    if (isObject(value))
+      return objectOf(Object.entries(value).map(([key, child]) => [key, below(key, child, get(others, key))]));
+    const text = String(value);
+    const isCopy = COPY_KEY.test(keys.at(-1) ?? "") || distinctive.some((secret) => text.includes(secret));
+    if (text === MASKED || text === MASKED_CHANGED || !(isCopy || borrowed.includes(text))) return value;
+    return compared && !equal(value, others) ? MASKED_CHANGED : MASKED;
+  };
+  return (keys, value, compared) => mask(keys, own(keys, value, compared), compared);
+}
+
+/** Whatever any of the versions holds where a chart put something that it took from a Secret. */
+function borrowedValuesOf(versions: readonly (JsonObject | null)[]): string[] {
+  const places = versions.flatMap((version) => provenanceOf(version).secret ?? []);
+  return longestFirst(places.flatMap((at) => versions.flatMap((version) => leavesOf(valueIn(version, at) ?? null))));
+}
+
+function secretMask(versions: readonly (JsonObject | null)[]): Mask {
   let known: string[] | undefined;
   const values = (): string[] => (known ??= valuesOf(versions).filter((value) => value.length >= DISTINCTIVE_LENGTH));
   const mask: Mask = (keys, value, compared) => {
@@ -87,9 +136,9 @@ function unwrap(base64: string): string {
 function valuesOf(objects: readonly (JsonObject | null)[]): string[] {
   const values = objects
     .flatMap((object) => (object && mayBeSecret(object) ? Object.entries(object) : []))
-    .filter(([key]) => key !== "metadata" && !PUBLIC_FIELDS.has(key))
+    .filter(([key]) => key !== "metadata" && key !== PROVENANCE && !PUBLIC_FIELDS.has(key))
     .flatMap(([key, value]) => leavesOf(value).flatMap((leaf) => spellingsOf(leaf, key === "data")));
-  return longestFirst(values);
+  return longestFirst([...values, ...escapesOf(borrowedValuesOf(objects))]);
 }
 
 function longestFirst(values: readonly string[]): string[] {

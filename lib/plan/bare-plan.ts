@@ -8,6 +8,8 @@ interface Sides {
   desired: KubeObject | null;
   observed: KubeObject | null;
   problems: Problem[];
+  /** Other manifests that its source has held for it. */
+  manifests?: readonly (KubeObject | null)[];
 }
 
 /** The masked plan of an object that is not compared at all. */
@@ -17,6 +19,7 @@ export function barePlan(verdict: "delete" | "invalid" | "unknown" | "orphaned" 
     verdict,
     verified: verdict !== "unknown",
     desired: sides.desired && clean(sides.desired, ANY_KIND, []).object,
+    manifests: [sides.desired, ...(sides.manifests ?? [])],
     predicted: null,
     shape: ANY_KIND,
     differences: [],

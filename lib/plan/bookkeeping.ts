@@ -1,6 +1,7 @@
 import type { KubeObject } from "../manifest/identity";
 import { entriesAt, get, isObject, listAt, objectOf, omit, textAt, type Json, type JsonObject } from "../manifest/json";
 import { canonicalJson } from "../manifest/json-text";
+import { PROVENANCE } from "../manifest/provenance";
 
 export const LAST_APPLIED = "kubectl.kubernetes.io/last-applied-configuration";
 
@@ -16,7 +17,7 @@ const SERVER_METADATA = [
 ];
 
 function without(object: KubeObject, metadataKeys: readonly string[]): KubeObject {
-  const rest = omit(object, ["status"]);
+  const rest = omit(object, ["status", PROVENANCE]);
   rest.metadata = omit(object.metadata, metadataKeys);
   return rest as KubeObject;
 }

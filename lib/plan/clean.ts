@@ -1,6 +1,6 @@
 import type { KubeObject } from "../manifest/identity";
-import { entriesAt, get, isObject, objectOf, omit, type Json } from "../manifest/json";
-import { isSecret } from "../manifest/secret";
+import { isObject, objectOf, type Json } from "../manifest/json";
+import { foldStringData } from "../manifest/secret";
 import { contentOf, withoutBookkeepingAnnotations } from "./bookkeeping";
 import { at, type Difference } from "./difference";
 import type { FieldPath, Step } from "./field-path";
@@ -51,7 +51,7 @@ export function clean(
   };
 
   const content = withoutBookkeepingAnnotations(contentOf(manifest));
-  const object = visit(isSecret(content) ? foldStringData(content) : content, shape, [], rootScope(rules));
+  const object = visit(foldStringData(content), shape, [], rootScope(rules));
   return { object: object as KubeObject, unselected };
 }
 
@@ -66,20 +66,4 @@ function holdsNull(value: Json | undefined): boolean {
 function notWritten(path: FieldPath, desired: Json, why: string): Difference {
   const reason = `A one-of rule leaves this section out, because ${why}.`;
   return { ...at(path), desired, observed: undefined, class: "ignored", reason, written: false };
-}
-
-/** Values that are not text stay where they are, for the server to refuse. */
-function foldStringData(secret: KubeObject): KubeObject {
-  const { data = null, stringData = null } = secret;
-  if ((data !== null && !isObject(data)) || (stringData !== null && !isObject(stringData))) return secret;
-  const plain = entriesAt(stringData).filter(([, value]) => value !== null);
-  const encoded = plain.flatMap(([key, value]) =>
-    typeof value === "string" ? [[key, Buffer.from(value).toString("base64")] as const] : [],
-  );
-  const others = plain.filter(([key]) => typeof get(stringData, key) !== "string");
-  return {
-    ...omit(secret, ["stringData"]),
-    ...(encoded.length > 0 && { data: objectOf([...entriesAt(data), ...encoded]) }),
-    ...(others.length > 0 && { stringData: objectOf(others) }),
-  } as KubeObject;
 }

@@ -18,20 +18,29 @@ interface Deletion {
   contents: Contents | null;
   wanted: readonly WantedObject[];
   wasInSync: boolean;
+  /** Those that its source last held for it. */
+  manifests?: readonly (KubeObject | null)[];
 }
 
 const NEVER_IN_SYNC = "Its source never wrote it, nor found it in sync. Make sure that it is not someone else's.";
 
 /** Plans the pruning of an object that has left its source. */
-export function planDeletion({ observed, shape, answer, contents, wanted, wasInSync }: Deletion): Planned {
+export function planDeletion({ observed, shape, answer, contents, wanted, wasInSync, manifests = [] }: Deletion): Planned {
   const passwords = passwordsIn([observed], shape);
   if (answer.kind === "refused") {
     const message = `It has left its source, but may not be deleted: ${answer.message}`;
-    const plan = barePlan("invalid", { desired: null, observed, problems: [{ severity: "error", message }] });
+    const plan = barePlan("invalid", {
+      desired: null,
+      observed,
+      manifests,
+      problems: [{ severity: "error", message }],
+    });
     return { plan: { ...plan, ...passwords }, proposal: null, doubt: null };
   }
   const doubt =
-    answer.kind === "unavailable" ? { ...answer.doubt, message: scrub(answer.doubt.message, [observed]) } : null;
+    answer.kind === "unavailable"
+      ? { ...answer.doubt, message: scrub(answer.doubt.message, [observed, ...manifests]) }
+      : null;
   const caveats = [doubt && NOT_CHECKED + doubt.message, !wasInSync && NEVER_IN_SYNC];
   const problems = [
     ...caveats.flatMap((message): Problem[] => (message ? [{ severity: "warning", message }] : [])),
@@ -49,7 +58,7 @@ export function planDeletion({ observed, shape, answer, contents, wanted, wasInS
   const terms = { subject, writes: losses.map((loss) => canonicalJson(loss)), sideEffects: [] };
   return {
     plan: {
-      ...barePlan("delete", { desired: null, observed, problems }),
+      ...barePlan("delete", { desired: null, observed, manifests, problems }),
       verified: doubt === null,
       impacts,
       ...passwords,

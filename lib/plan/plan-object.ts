@@ -21,6 +21,7 @@ import { selectorWarnings } from "./warnings/selector";
 import { ANY_KIND, type Shape } from "./shape";
 import { shownPlan } from "./shown-plan";
 import { whyOnlyStandsIn } from "./stand-ins";
+import { withStandingValues } from "./standing-values";
 import { termsOf } from "./terms";
 import { unverifiedWarnings } from "./warnings/unverified";
 
@@ -54,13 +55,16 @@ export interface PlanInput {
 /** Plans one object. It asks nothing of the API server if the local merge finds the object in sync. */
 export function* planObject(input: PlanInput): Asking<Planned> {
   const { observed, shape, adopt = [], sealedNames, conventions = true } = input;
+  const manifests = [input.desired, input.previous ?? null];
   const skipped = conventions ? whySkipped(input.desired, observed) : whyOnlyStandsIn(input.desired);
   if (skipped !== null) {
     const problems = [{ severity: "warning", message: skipped } as const];
-    return { plan: barePlan("skipped", { desired: input.desired, observed, problems }), proposal: null, doubt: null };
+    const plan = barePlan("skipped", { desired: input.desired, observed, problems, manifests });
+    return { plan, proposal: null, doubt: null };
   }
+  const { manifest: given, problems: redrawn } = withStandingValues(input.desired, observed, input.previous);
   const rules = rulesFor(input.desired, input.rules ?? []);
-  const { object: manifest, unselected } = clean(input.desired, shape, rules, observed);
+  const { object: manifest, unselected } = clean(given, shape, rules, observed);
   const cleaned = (earlier?: KubeObject | null): KubeObject | null =>
     earlier ? clean(earlier, shape, rules, observed).object : null;
   const partial = conventions ? partialOf(manifest, observed) : null;
@@ -68,7 +72,7 @@ export function* planObject(input: PlanInput): Asking<Planned> {
   const claims = partial ? sparingOthers(allClaims, partial, adopt) : allClaims;
   const filled = fillPlaceholders({
     desired: manifest,
-    previous: cleaned(input.previous),
+    previous: cleaned(input.previous && withStandingValues(input.previous, observed).manifest),
     observed,
     shape,
     claims: allClaims,
@@ -100,7 +104,7 @@ export function* planObject(input: PlanInput): Asking<Planned> {
 
   const proposal = "write" in judgement ? judgement : null;
   const doubt = proposal?.doubt
-    ? { ...proposal.doubt, message: scrub(proposal.doubt.message, [desired, observed]) }
+    ? { ...proposal.doubt, message: scrub(proposal.doubt.message, [desired, observed, ...manifests]) }
     : null;
   const plan = shownPlan({
     verdict: judgement.verdict,
@@ -109,6 +113,7 @@ export function* planObject(input: PlanInput): Asking<Planned> {
     impacts: proposal ? impactsOf(proposal, observed) : [],
     problems: [
       ...judgement.problems,
+      ...redrawn,
       ...(proposal && doubt ? unverifiedWarnings(proposal, doubt, desired, shape) : []),
       ...selectorWarnings(desired),
       ...(conventions ? waveWarnings(desired) : []),
@@ -116,12 +121,13 @@ export function* planObject(input: PlanInput): Asking<Planned> {
     ],
     patch: proposal?.write.verb === "update" ? proposal.write.patch : [],
     // A section that a one-of rule leaves out is still shown as part of the manifest.
-    desired: unselected.length > 0 ? clean(input.desired, shape, []).object : desired,
+    desired: unselected.length > 0 ? clean(given, shape, []).object : desired,
     observed,
     predicted: proposal?.predicted ?? null,
     shape,
+    manifests,
   });
-  const stated = (): KubeObject => clean(input.desired, ANY_KIND, rules).object;
+  const stated = (): KubeObject => clean(given, ANY_KIND, rules).object;
   return { plan, doubt, proposal: proposal && { write: proposal.write, terms: termsOf(proposal, stated(), observed) } };
 }
 

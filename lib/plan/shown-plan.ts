@@ -1,5 +1,6 @@
 import type { KubeObject } from "../manifest/identity";
-import { get, type Json, type JsonObject } from "../manifest/json";
+import { get, textAt, type Json, type JsonObject } from "../manifest/json";
+import { provenanceOf } from "../manifest/provenance";
 import { maskFor, scrub, type Mask } from "../manifest/secret";
 import { shownPartOf } from "./bookkeeping";
 import { triggers, type Difference } from "./difference";
@@ -20,30 +21,39 @@ export type RawPlan = Omit<Plan, "fields" | "desired" | "observed" | "predicted"
   observed: KubeObject | null;
   predicted: KubeObject | null;
   shape: Shape;
+  /** The manifests as their source holds them, or last did, which say what a chart took from a Secret. */
+  manifests?: readonly (KubeObject | null)[];
 };
 
 /** The one way out of the planner: every value and message in a plan is masked here. */
 export function shownPlan(raw: RawPlan): Plan {
-  const { verdict, verified, impacts, desired, observed, predicted } = raw;
-  const versions = [desired, observed, predicted];
+  const { verdict, verified, impacts, desired, observed, predicted, manifests = [] } = raw;
+  const versions = [desired, observed, predicted, ...manifests];
+  const isBorrowing = manifests.some((manifest) => provenanceOf(manifest).secret);
+  const hidden = (text: string): string => scrub(text, versions);
   const mask = maskFor(versions);
   const shown = (object: KubeObject | null, compared: KubeObject | null): JsonObject | null =>
     object && (mask([], shownPartOf(object), compared ? { with: compared } : undefined) as JsonObject);
-  const fields = raw.differences.map((difference) => fieldOf(difference, raw, mask));
+  const fields = raw.differences
+    .map((difference) => fieldOf(difference, raw, mask))
+    .map((field) => (isBorrowing ? { ...field, reason: hidden(field.reason) } : field));
   return {
     verdict,
     verified,
     fields: [...fields.filter((field) => field.triggers), ...fields.filter((field) => !field.triggers)],
-    impacts,
+    impacts: isBorrowing
+      ? impacts.map(({ kind, message, paths }) => ({ kind, message: hidden(message), paths: paths.map(hidden) }))
+      : impacts,
     problems: raw.problems.map((problem): Problem => ({
       ...problem,
-      message: shorten(scrub(problem.message, versions), MAX_MESSAGE_LENGTH),
+      ...(isBorrowing && problem.path !== undefined && { path: hidden(problem.path) }),
+      message: shorten(hidden(problem.message), MAX_MESSAGE_LENGTH),
     })),
     patch: raw.patch.map((operation) => maskedOperation(operation, observed, mask)),
     desired: shown(desired, observed),
     observed: shown(observed, null),
     predicted: shown(predicted, observed),
-    ...passwordsIn(versions, raw.shape),
+    ...passwordsIn([desired, observed, predicted], raw.shape),
   };
 }
 
@@ -52,9 +62,10 @@ function fieldOf(difference: Difference, raw: RawPlan, mask: Mask): Field {
   const keys = keysOf(difference.path);
   const compared = raw.observed ? { with: observed } : undefined;
   const predicted = predictedAt(difference, raw);
-  const path = printPath(difference.path);
+  const path = printPath(withMaskedKeys(difference.path, mask));
   const field: Field = { path, class: difference.class, triggers: triggers(difference), reason: difference.reason };
-  const observedPath = difference.observedPath === difference.path ? path : printPath(difference.observedPath);
+  const observedPath =
+    difference.observedPath === difference.path ? path : printPath(withMaskedKeys(difference.observedPath, mask));
   if (observedPath !== path && observed !== undefined) field.observedPath = observedPath;
   if (observed !== undefined) field.observed = mask(keys, observed);
   if (desired !== undefined) field.desired = mask(keys, desired, compared);
@@ -63,6 +74,16 @@ function fieldOf(difference: Difference, raw: RawPlan, mask: Mask): Field {
   if (writer?.time !== undefined) field.changedAt = writer.time;
   if (difference.reverts) field.reverts = true;
   return field;
+}
+
+/** A chart may name a list's item for a Secret's value. */
+function withMaskedKeys(path: FieldPath, mask: Mask): FieldPath {
+  const shown = (text: string): string => textAt(mask(["metadata", "name"], text)) ?? text;
+  return path.map((step) => {
+    if ("value" in step) return { value: shown(step.value) };
+    if (!("key" in step)) return step;
+    return { key: Object.fromEntries(Object.entries(step.key).map(([name, text]) => [name, shown(text)])) };
+  });
 }
 
 function predictedAt({ desiredPath, desired, observed, written }: Difference, raw: RawPlan): Json | undefined {

@@ -1,6 +1,6 @@
 import { groupOf, refOf, type KubeObject } from "../manifest/identity";
 import { printJson } from "../manifest/json-text";
-import { mayBeSecret } from "../manifest/secret";
+import { holdsMask, mayBeSecret } from "../manifest/secret";
 import type { Plan } from "../plan/plan";
 import { guardedPatch } from "./export-guards";
 
@@ -18,6 +18,11 @@ const DELETE_BY_APPROVAL: Exported = {
   reason: "kubectl delete cannot be held to a uid, so it could delete another object of the same name.",
 };
 
+const MASKS: Exported = {
+  kind: "refused",
+  reason: "A Secret's values are masked, so a command would write the masks.",
+};
+
 export function whyNoPatch({ verdict }: Plan): string | null {
   return verdict === "update" ? null : "Only an update is written as a patch.";
 }
@@ -26,14 +31,13 @@ export function whyNoPatch({ verdict }: Plan): string | null {
 export function commandOf(plan: Plan): Exported {
   const object = plan.observed as KubeObject | null;
   if (object && plan.verdict === "delete") return DELETE_BY_APPROVAL;
-  if (object && mayBeSecret(object)) {
-    return { kind: "refused", reason: "A Secret's values are masked, so a command would write the masks." };
-  }
+  if (object && mayBeSecret(object)) return MASKS;
   const reason = whyNoPatch(plan);
   if (reason !== null || !object) return { kind: "refused", reason: reason ?? "The object is not in the cluster." };
 
   const operations = guardedPatch(plan).map((operation) => printJson(operation).replace(UNPRINTABLE, escapeOf));
   const patch = `[\n${operations.join(",\n")}\n]`;
+  if (holdsMask(patch)) return MASKS;
   if (operations.length > MAX_OPERATIONS || new TextEncoder().encode(patch).length > MAX_BYTES) {
     return { kind: "refused", reason: "With its guards, this patch is larger than the API server accepts." };
   }

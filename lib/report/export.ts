@@ -1,5 +1,5 @@
 import { printJson } from "../manifest/json-text";
-import { isSecret, MASKED, MASKED_CHANGED } from "../manifest/secret";
+import { holdsMask } from "../manifest/secret";
 import { commandOf, whyNoPatch, type Exported } from "./export-command";
 import { reconciliationMarkdown, type ExportedReconciliation } from "./export-markdown";
 
@@ -19,8 +19,8 @@ export function exportOf(reconciliation: ExportedReconciliation, format: ExportF
   switch (format) {
     case "patch": {
       const text = `${printJson(plan.patch, 2)}\n`;
-      const isMasked = isSecret(plan.observed ?? {}) && [MASKED, MASKED_CHANGED].some((mask) => text.includes(mask));
-      const reason = isMasked ? "A Secret's values are masked, so this patch would write the masks." : whyNoPatch(plan);
+      const masked = "A Secret's values are masked, so this patch would write the masks.";
+      const reason = holdsMask(text) ? masked : whyNoPatch(plan);
       return reason === null ? { kind: "text", text } : { kind: "refused", reason };
     }
     case "json":

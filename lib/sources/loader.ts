@@ -7,12 +7,14 @@ import type { FetchAccess } from "../fetch/access";
 import type { Author } from "../fetch/authors";
 import { FetchError } from "../fetch/error";
 import { fetchSource, type FetchOptions } from "../fetch/fetcher";
-import type { Capabilities } from "../fetch/recipe";
+import type { ClusterAccess, Rendered } from "../fetch/recipe";
 import { canonicalJson, parseJson, printJson } from "../manifest/json-text";
 import { ManifestError, type Manifest } from "../manifest/parse";
 import type { Submitter } from "../policy/judge";
 import type { Actor } from "../store/audit";
-import type { Vault } from "../store/vault";
+import { heldManifests } from "../store/loads";
+import type { Store } from "../store/store";
+import { whyOutside } from "./reach";
 
 /** A source's desired state, however it came. */
 export interface Load {
@@ -27,12 +29,14 @@ export interface Load {
 export interface Loaded {
   /** Undefined if the inputs are those that were `known`, which are then not rendered again. */
   load?: Load & { origin: { renderer: Renderer } };
-  last: FetchOptions["last"];
+  /** Spares the next load whatever has not changed. */
+  last: (FetchOptions["last"] & Pick<Rendered, "stillHolds"> & { inputsHash: string }) | undefined;
   /** The hash of the commit that was read, if one was. */
   commit?: string;
 }
 
-export interface LoadOptions extends Pick<FetchOptions, "declared" | "last" | "since" | "onRead"> {
+export interface LoadOptions extends Pick<FetchOptions, "declared" | "since" | "onRead"> {
+  last?: Loaded["last"];
   /** The hash of the inputs of the revision that is held. */
   known?: string | null;
 }
@@ -55,27 +59,30 @@ function asSubmitter({ name, email }: Author): Submitter {
 /** Gets the manifests of directory and git sources. What the source's owner can mend fails as an `ApiError`. */
 export class Loader {
   constructor(
-    private readonly vault: Vault,
+    private readonly store: Store,
     private readonly cluster: Cluster,
     private readonly access: FetchAccess,
     private readonly signal: AbortSignal,
   ) {}
 
-  async load(name: string, settings: FetchedSettings, { known, ...options }: LoadOptions): Promise<Loaded> {
+  async load(
+    name: string,
+    settings: FetchedSettings,
+    { known, last: before, ...options }: LoadOptions,
+  ): Promise<Loaded> {
     const { access, signal } = this;
     try {
-      const fetched = await fetchSource(settings, {
-        ...options,
-        name,
-        access,
-        signal,
-        capabilities: () => this.#capabilities(),
-      });
-      if (fetched === null) return { last: options.last };
+      const current = (await before?.stillHolds?.()) === false ? undefined : before;
+      const cluster = this.#clusterFor(name, settings);
+      const fetched = await fetchSource(settings, { ...options, name, access, signal, cluster, last: current });
+      if (fetched === null) return { last: current };
       const { renderer, commit, authors, stamp } = fetched;
-      const [last, inputsHash] = [{ stamp, renderer }, this.vault.hash(`${settings.type} ${fetched.key}`)];
-      if (inputsHash === known) return { last, commit: commit?.hash };
-      const manifests = await fetched.render();
+      const inputsHash = this.store.vault.hash(`${settings.type} ${fetched.key}`);
+      // A chart's files are not all of its inputs, so only a rendering that still holds can stand for it.
+      if (inputsHash === known && (renderer !== "helm" || current?.inputsHash === known))
+        return { last: { ...current, stamp, inputsHash }, commit: commit?.hash };
+      const { manifests, stillHolds } = await fetched.render();
+      const last = { stamp, inputsHash, stillHolds };
       if (!commit)
         return { last, load: { manifests, inputsHash, by: "its folder", origin: { type: "directory", renderer } } };
       const { email, ...shown } = commit;
@@ -92,9 +99,11 @@ export class Loader {
     }
   }
 
-  async #capabilities(): Promise<Capabilities> {
-    const answer = await this.cluster.capabilities();
-    if (answer.kind === "known") return { version: answer.version, apiVersions: answer.apiVersions };
-    throw new FetchError(`A chart is rendered for the cluster's version, which could not be read. ${answer.message}`);
+  #clusterFor(name: string, { serviceAccount, confine }: FetchedSettings): ClusterAccess {
+    return {
+      get: (path, accept) => this.cluster.actingAs(serviceAccount).get(path, accept),
+      reaches: (objects) => whyOutside(confine, { ...objects, name: "" }) === null,
+      held: () => heldManifests(this.store, name, this.cluster.name),
+    };
   }
 }

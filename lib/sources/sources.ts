@@ -62,7 +62,7 @@ export class Sources {
   constructor({ store, cluster, follower, access, log, signal }: SourcesParts) {
     [this.store, this.cluster, this.follower] = [store, cluster, follower];
     this.#reviser = new Reviser(store, cluster);
-    this.#loader = new Loader(store.vault, cluster, access, signal);
+    this.#loader = new Loader(store, cluster, access, signal);
     this.#polling = new Polling({
       store,
       log,

@@ -1,5 +1,7 @@
 import type { HelmSettings } from "../api/contract";
+import type { KubeObject, ObjectRef } from "../manifest/identity";
 import { pausedChunksOf } from "./chunks";
+import { loadObjects } from "./desired";
 import type { Reader, Transaction } from "./store";
 
 export type InlineValues = HelmSettings["values"];
@@ -62,4 +64,26 @@ export async function saveFiles({ db }: Transaction, files: Map<string, string |
   for (const [file, ids] of moved)
     for await (const chunk of pausedChunksOf(ids))
       await db.updateTable("objects").set({ file }).where("id", "in", chunk).execute();
+}
+
+/** The manifests that a source holds for a cluster, each with the file that it came from. */
+export async function heldManifests(
+  reader: Reader,
+  source: string,
+  cluster: string,
+): Promise<{ ref: ObjectRef; file: string; manifest: KubeObject; previous: KubeObject | undefined }[]> {
+  const rows = await reader.db
+    .selectFrom("objects")
+    .select(["id", "file"])
+    .where("source", "=", source)
+    .where("cluster", "=", cluster)
+    .where("claim", "is not", null)
+    .execute();
+  const files = new Map(rows.map(({ id, file }) => [id, file]));
+  return (await loadObjects(reader, [...files.keys()])).map(({ id, ref, manifest, previous }) => ({
+    ref,
+    file: files.get(id) ?? "",
+    manifest,
+    previous: previous?.manifest,
+  }));
 }

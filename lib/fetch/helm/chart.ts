@@ -1,11 +1,12 @@
 import { join, relative } from "node:path";
 import { promisify } from "node:util";
 import { gunzip } from "node:zlib";
-import { listAt, textAt } from "../manifest/json";
-import { MAX_BYTES } from "../manifest/limits";
-import { FetchError } from "./error";
-import type { Inputs } from "./inputs";
-import { documentsOf } from "./parse";
+import { refuseStandIn } from "../../manifest/absent-content";
+import { listAt, textAt } from "../../manifest/json";
+import { MAX_BYTES } from "../../manifest/limits";
+import { FetchError } from "../error";
+import type { Inputs } from "../inputs";
+import { documentsOf } from "../parse";
 
 const MAX_DEPTH = 10;
 const LOCAL = "file://";
@@ -47,18 +48,20 @@ export async function addChart(inputs: Inputs, folder: string, depth: number = 0
   return { files };
 }
 
-/** All of the inputs as text, with packed charts unpacked, to search. */
-export async function textOf({ files }: Inputs): Promise<string[]> {
-  const texts: string[] = [];
+/** Each of the inputs as text, with packed charts unpacked, to search. */
+export async function textsOf({ files }: Inputs): Promise<(readonly [path: string, text: string])[]> {
+  const texts: [string, string][] = [];
   let room = MAX_BYTES;
   for (const [path, bytes] of files) {
-    const unpacked = /(^|\/)charts\/[^/]+\.tgz$/.test(path)
+    const isPacked = /(^|\/)charts\/[^/]+\.tgz$/.test(path);
+    if (isPacked) refuseStandIn(bytes, path);
+    const unpacked = isPacked
       ? await promisify(gunzip)(bytes, { maxOutputLength: Math.max(room, 1) }).catch(() => {
           throw new FetchError(`${path} is damaged, or unpacks to more than the limit of 128 MiB.`);
         })
       : bytes;
     room -= unpacked.length;
-    texts.push(unpacked.toString("latin1"));
+    texts.push([path, unpacked.toString("latin1")]);
   }
   return texts;
 }

@@ -1,0 +1,115 @@
+import { randomUUID } from "node:crypto";
+import { mkdir, rm, writeFile } from "node:fs/promises";
+import { dirname, join, relative } from "node:path";
+import { printJson } from "../../manifest/json-text";
+import { decodeText, type Manifest } from "../../manifest/parse";
+import { foldStringData } from "../../manifest/secret";
+import { Inputs } from "../inputs";
+import { manifestsOf } from "../parse";
+import { findProgram, run, type Run } from "../program";
+import { RENDER_SECONDS } from "../recipe";
+import type { ClusterView, Lookup, Sight } from "./cluster-view";
+import { withProxy } from "./proxy";
+
+/** What one rendering is told, besides the chart and its values. */
+export interface Conditions {
+  /** Of an installed release, which renders as an upgrade. Null for an install. */
+  revision: number | null;
+  lookUp: (lookup: Lookup) => Promise<Sight>;
+  /** Other contents for some of the chart's files. */
+  files?: ReadonlyMap<string, string>;
+}
+
+export interface Templating {
+  /** Throws a `FetchError` or a `ManifestError`, either of which may quote what was looked up. */
+  render(conditions: Conditions): Promise<Manifest[]>;
+  /** The template whose rendering a failure of Helm's ended. */
+  templateIn(error: Error): string | undefined;
+}
+
+interface Job extends Pick<Run, "signal" | "redact"> {
+  releaseName: string;
+  /** By their paths within the chart. */
+  files: ReadonlyMap<string, Buffer>;
+  /** By the name that a complaint is to use. Later ones win. */
+  values: [string, Buffer | string][];
+  view: ClusterView;
+  /** The path that the source has for a file of the chart. */
+  pathOf: (inChart: string) => string;
+}
+
+/**
+ * `helm template` always says that it renders revision 1. All templates share one `.Release`, though, and Helm renders
+ * the deepest first.
+ */
+const FIRST_TEMPLATE = `chart/templates/${"driftgate/".repeat(60)}revision.yaml`;
+
+/** Lays a chart out in `scratch`, to be rendered any number of times, one after another. */
+export async function prepareTemplating(scratch: string, job: Job): Promise<Templating> {
+  const { releaseName, files, view, pathOf, signal, redact } = job;
+  const program = findProgram("helm");
+  const env = { HOME: scratch, KUBECONFIG: join(scratch, "kubeconfig"), HELM_QPS: "1000", HELM_BURST_LIMIT: "1000" };
+  const helm = (...args: string[]): Promise<Buffer> =>
+    run(program, args, { cwd: scratch, env, seconds: RENDER_SECONDS, signal, redact });
+  async function write(path: string, bytes: Buffer | string): Promise<string> {
+    await mkdir(dirname(join(scratch, path)), { recursive: true });
+    await writeFile(join(scratch, path), bytes);
+    return path;
+  }
+
+  for (const [inChart, bytes] of files) await write(join("chart", inChart), bytes);
+  // A values schema may refer to any URL or file, which Helm would then read.
+  const args = ["--dry-run=server", "--include-crds", "--skip-schema-validation", `--namespace=${view.namespace}`];
+  // Without this, Helm 3 goes by its built-in list of APIs. Helm 4 refuses it.
+  if ((await helm("version", "--short")).toString().startsWith("v3")) args.push("--validate");
+  for (const [index, [name, bytes]] of job.values.entries())
+    args.push(`--values=${await write(`values/${index + 1}-${name.replace(/[^\w.-]/g, "_").slice(-100)}`, bytes)}`);
+
+  async function render({
+    revision,
+    lookUp,
+    files: others = new Map<string, string>(),
+  }: Conditions): Promise<Manifest[]> {
+    // What Helm writes to a folder it does not check against the cluster, so a kind that is not served fails nothing.
+    const output = join(scratch, randomUUID());
+    await mkdir(output);
+    await write(FIRST_TEMPLATE, `{{ $_ := set .Release "Revision" ${revision ?? 1} }}`);
+    for (const [inChart, text] of others) await write(join("chart", inChart), text);
+    try {
+      await withProxy(view, lookUp, async (server) => {
+        const context = { name: "it", context: { cluster: "it" } };
+        const config = {
+          clusters: [{ name: "it", cluster: { server } }],
+          contexts: [context],
+          "current-context": "it",
+        };
+        await write("kubeconfig", printJson(config));
+        const mode = revision === null ? [] : ["--is-upgrade"];
+        await helm("template", ...args, ...mode, `--output-dir=${output}`, "--", releaseName, "./chart");
+      });
+      return await manifestsIn(output, pathOf);
+    } finally {
+      for (const inChart of others.keys()) await write(join("chart", inChart), files.get(inChart) ?? "");
+      await rm(output, { recursive: true });
+    }
+  }
+
+  function templateIn({ message }: Error): string | undefined {
+    const [, inChart] = /[\w.-]+\/((?:charts\/[\w.-]+\/)*templates\/.+?):\d+/.exec(message) ?? [];
+    return inChart === undefined ? undefined : pathOf(inChart);
+  }
+  return { render, templateIn };
+}
+
+/** Helm writes what each template yields to a file of its name, in a folder named for the chart. */
+async function manifestsIn(output: string, pathOf: Job["pathOf"]): Promise<Manifest[]> {
+  const written = new Inputs(output);
+  const all = (): boolean => true;
+  await written.addAll(".", all, all);
+  const manifests: Manifest[][] = [];
+  for (const [path, bytes] of written.files) {
+    const file = pathOf(relative(path.split("/")[0] ?? "", path));
+    manifests.push(await manifestsOf(decodeText(bytes, file).replace(/^---\n/, ""), file));
+  }
+  return manifests.flat().map(({ object, origin }) => ({ object: foldStringData(object), origin }));
+}
