@@ -25,7 +25,15 @@ interface Deletion {
 const NEVER_IN_SYNC = "Its source never wrote it, nor found it in sync. Make sure that it is not someone else's.";
 
 /** Plans the pruning of an object that has left its source. */
-export function planDeletion({ observed, shape, answer, contents, wanted, wasInSync, manifests = [] }: Deletion): Planned {
+export function planDeletion({
+  observed,
+  shape,
+  answer,
+  contents,
+  wanted,
+  wasInSync,
+  manifests = [],
+}: Deletion): Planned {
   const passwords = passwordsIn([observed], shape);
   if (answer.kind === "refused") {
     const message = `It has left its source, but may not be deleted: ${answer.message}`;
