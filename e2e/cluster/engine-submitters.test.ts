@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { sourceSettingsSchema } from "../../lib/api/contract";
+import { parseManifests } from "../../lib/manifest/parse";
 import { withRule } from "../../lib/sources/rules";
 import { declarePolicies } from "../../lib/review/policies";
 import { configMap, inNamespace, startTestEngine } from "../support/engine";
@@ -116,4 +117,12 @@ test("whoever changes settings or rules is a submitter of the plans that result,
   const pending = await gate.history({ state: ["pending"] });
   expect(pending.map(({ verdict }) => verdict).sort()).toEqual(["create", "create", "delete"]);
   for (const { approval } of pending) expect(approval.barred).toContainEqual(expect.objectContaining({ name: "eve" }));
+});
+
+test("a pipeline's push bars the author of the commit that it states", async () => {
+  const { namespace, gate, barred } = await start();
+  await gate.put("app", { namespace });
+  const commit = { hash: "abcdef0", author: "ann", email: "ann@example.com", subject: "Grow" };
+  await gate.sources.push("app", parseManifests(JSON.stringify(configMap("web", {}))), person("ci"), null, commit);
+  expect(await barred()).toEqual(["ci", "ann"]);
 });

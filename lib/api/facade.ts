@@ -31,7 +31,7 @@ import type {
   Page,
   PageQuery,
   PolicyList,
-  Commit,
+  StatedCommit,
   PushResult,
   Reconciliation,
   ReconciliationFacets,
@@ -107,7 +107,12 @@ export interface Facade {
   getSource(caller: Identity, name: string): Promise<Source>;
   putSource(caller: Identity, name: string, settings: SourceSettings): Promise<Source>;
   deleteSource(caller: Identity, name: string): Promise<void>;
-  pushManifests(caller: Identity, name: string, body: Uint8Array, commit?: Commit): Promise<Omit<PushResult, "url">>;
+  pushManifests(
+    caller: Identity,
+    name: string,
+    body: Uint8Array,
+    commit?: StatedCommit,
+  ): Promise<Omit<PushResult, "url">>;
   createPreview(caller: Identity, name: string, body: Uint8Array): Promise<SourcePreview>;
   getPreview(caller: Identity, id: string): Promise<SourcePreview>;
   previewSettings(caller: Identity, name: string, settings: SourceSettings): Promise<SettingsPreview>;

@@ -10,8 +10,8 @@ import { fetchSource, type FetchOptions } from "../fetch/fetcher";
 import type { ClusterAccess, Rendered } from "../fetch/recipe";
 import { canonicalJson, parseJson, printJson } from "../manifest/json-text";
 import { ManifestError, type Manifest } from "../manifest/parse";
-import type { Submitter } from "../policy/judge";
 import type { Actor } from "../store/audit";
+import type { Submitter } from "../store/submissions";
 import { heldManifests } from "../store/loads";
 import type { Store } from "../store/store";
 import { whyOutside } from "./reach";
@@ -52,7 +52,7 @@ export function fetchingKey(settings: SourceSettings): string {
   );
 }
 
-function asSubmitter({ name, email }: Author): Submitter {
+export function asSubmitter({ name, email }: Author): Submitter {
   return { person: `git:${email}`, name, email };
 }
 

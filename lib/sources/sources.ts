@@ -1,5 +1,5 @@
 import type { Logger } from "pino";
-import type { Commit, PushResult, Source, SourceRules, SourceSettings } from "../api/contract";
+import type { StatedCommit, PushResult, Source, SourceRules, SourceSettings } from "../api/contract";
 import { isFetched } from "../api/is-fetched";
 import { ApiError } from "../api/error";
 import type { Cluster } from "../cluster/cluster";
@@ -22,7 +22,7 @@ import { addEdit, narrowEdit } from "../store/submissions";
 import { checkAuthority, checkSettings } from "./checks";
 import type { Follower } from "./follower";
 import { masked, unmasked, valuesOf, withValues } from "./inline-values";
-import { fetchingKey, Loader, type Load } from "./loader";
+import { asSubmitter, fetchingKey, Loader, type Load } from "./loader";
 import { Polling, type Finding } from "./polling";
 import { noteLook } from "./quiet-folder";
 import { checkReach } from "./reach";
@@ -232,7 +232,7 @@ export class Sources {
     manifests: readonly Manifest[],
     by: Actor,
     namespaces: string[] | null = null,
-    commit?: Commit,
+    commit?: StatedCommit,
   ): Promise<Omit<PushResult, "url">> {
     return this.#turns.take(name, async () => {
       const source = await getSource(this.store, name);
@@ -310,6 +310,9 @@ function isSameGitFolder(a: SourceSettings, b: SourceSettings): boolean {
   return a.type === "git" && b.type === "git" && a.url === b.url && a.path === b.path;
 }
 
-function pushed(manifests: readonly Manifest[], by: Actor, commit?: Commit): Load {
-  return { manifests, by, origin: { type: "push", commit }, inputsHash: null };
+function pushed(manifests: readonly Manifest[], by: Actor, stated?: StatedCommit): Load {
+  const commit = stated && { hash: stated.hash, author: stated.author, subject: stated.subject };
+  const { email = "", author = "" } = stated ?? {};
+  const authors = email === "" ? undefined : [asSubmitter({ name: author || email, email })];
+  return { manifests, by, authors, origin: { type: "push", commit }, inputsHash: null };
 }

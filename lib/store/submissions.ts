@@ -5,6 +5,8 @@ import { pausedChunksOf } from "./chunks";
 import { nextId } from "./ids";
 import type { Reader, Transaction } from "./store";
 
+export type { Submitter };
+
 /** For a revision's `submitter` column. */
 export function submitterText(by: Actor): string | null {
   if (typeof by === "string") return null;
@@ -112,8 +114,12 @@ export async function submittersOf({ db }: Reader, objectId: string, reconciliat
   return [...new Map(all.map((one) => [one.person, one])).values()].sort((a, b) => (a.person < b.person ? -1 : 1));
 }
 
-/** A Kubernetes user is known to be a person only by an email address, before which the API server may put a prefix. */
+/**
+ * A Kubernetes user is known to be a person by an email address, before which the API server may put a prefix, or by
+ * `ISSUER#SUBJECT`, which is how both name someone by default.
+ */
 function asSubmitter(requester: string): Submitter {
   const email = requester.includes("@") ? (requester.split(/[:#]/).at(-1) ?? null) : null;
+  if (email === null && /^https:\/\/.+#./.test(requester)) return { person: requester, name: requester, email };
   return { person: `kubernetes:${requester}`, name: requester, email };
 }

@@ -127,6 +127,7 @@ export type GitCredentials = z.infer<typeof credentialsSchema>;
 
 export const commitSchema = z.object({ hash: z.string(), author: z.string(), subject: z.string() });
 export type Commit = z.infer<typeof commitSchema>;
+export type StatedCommit = Commit & { email?: string };
 
 export const MAX_COMMIT_TEXT = 300;
 const stated = z.string().max(MAX_COMMIT_TEXT).default("");
@@ -137,6 +138,7 @@ export const pushQuerySchema = z.object({
     .optional()
     .describe("What the manifests were made from"),
   author: stated,
+  email: stated.describe("The author's. It makes them a submitter"),
   subject: stated,
 });
 
