@@ -47,6 +47,41 @@ test("a password that Helm drew stands, inside a text that changes and in an obj
   expect(await scene.map("copy")).toEqual({ line: `pw=${password}` });
 });
 
+test("a draw stays with its argument when the list changes, and with its base64 in a new file", async () => {
+  const args = 'args: [{{ if .Values.more }}-v, {{ end }}--token, "{{ randAlphaNum 16 }}", --port, "80"], env:';
+  const file = `{{ if .Values.more }}\n---${mapTemplate("file", { line: "auth={{ b64enc $it }};" })}{{ end }}`;
+  const db = secretTemplate("db", { password: "{{ $it }}" }, "{{- $it := randAlphaNum 16 }}") + file;
+  const scene = await chartScene(cluster, { db, web: deployment("no").replace("env:", args) });
+  const liveArgs = async () =>
+    (await admin.get(scene.at("Deployment", "web", "apps/v1"))).spec.template.spec.containers[0].args;
+  await scene.helm();
+  const [before, { password }] = [await liveArgs(), await scene.secret("db")];
+  await scene.serve();
+  await scene.change({ more: true });
+  expect(await scene.shown()).not.toContain(btoa(password));
+  await scene.approveAll();
+  expect(await liveArgs()).toEqual(["-v", ...before]);
+  expect(await scene.map("file")).toEqual({ line: `auth=${btoa(password)};` });
+});
+
+test("a draw carries no live Secret into a namespace's name, nor out of the Secret's annotation", async () => {
+  const head = "{{- $a := randAlpha 16 | lower }}{{ $b := randAlpha 16 }}";
+  const vault = secretTemplate("vault", { password: "{{ $a }}" }, head);
+  const scene = await chartScene(cluster, {
+    all: [
+      vault.replace("name: vault", 'name: vault\n  annotations: {example.com/original: "{{ $b }}"}'),
+      mapTemplate("far", { a: "x" }).replace("name: far", "name: far\n  namespace: {{ $a }}"),
+      mapTemplate("near", { a: "{{ $b }}" }),
+    ].join("---"),
+  });
+  const { metadata, ...type } = scene.at("Secret", "vault");
+  const annotations = { "example.com/original": `was ${CANARY}` };
+  await admin.create({ ...type, metadata: { ...metadata, annotations }, stringData: { password: CANARY } });
+  await scene.serve();
+  expect(Object.keys(await scene.verdicts()).sort()).toEqual(["far", "near", "vault"]);
+  expect(await scene.shown()).not.toContain(CANARY);
+});
+
 test("a draw outlasts other changes and a restart, and one that someone replaced stays replaced", async () => {
   const scene = await chartScene(
     cluster,

@@ -2,11 +2,13 @@ import { drawsIn, drawsOf, valueOfParts, withDraws } from "../manifest/drawn-tex
 import type { KubeObject } from "../manifest/identity";
 import { equal } from "../manifest/json";
 import { provenanceOf, replacedIn, valueIn, type Place } from "../manifest/provenance";
+import { counterpartIn } from "./drawn-place";
 import { printPath } from "./field-path";
 import type { Problem } from "./plan";
 
 const REDRAWN = {
   basis: "The chart generates this value. It is drawn again, because what it was drawn for has changed.",
+  item: "The chart generates this value. Its item cannot be told apart in the live list, so it is drawn again.",
   lost: "The chart generates part of this text. That part cannot be told apart in the live text, so it is drawn again.",
 };
 
@@ -18,9 +20,11 @@ export function withStandingValues(
 ): { manifest: KubeObject; problems: Problem[] } {
   const problems: Problem[] = [];
   let standing = manifest;
-  for (const drawn of provenanceOf(manifest).drawn ?? []) {
+  const all = provenanceOf(manifest).drawn ?? [];
+  for (const drawn of all) {
     const { at, parts, replaces } = drawn;
-    const live = valueIn(observed, at);
+    const { value: live, isLost } = counterpartIn(observed, manifest, all, at);
+    if (isLost) problems.push(warning(at, REDRAWN.item));
     if (live === undefined || live === "" || equal(live, valueIn(manifest, at))) continue;
     if (equal(live, replaces)) {
       problems.push(warning(at, REDRAWN.basis));

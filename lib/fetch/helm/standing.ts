@@ -3,8 +3,9 @@ import { drawsIn, drawsOf, PEM_BLOCK, SALTED_HASH, textOf, valueOfParts, withDra
 import { groupKindOf, type KubeObject } from "../../manifest/identity";
 import { equal, type Json, type JsonObject } from "../../manifest/json";
 import { canonicalJson } from "../../manifest/json-text";
-import { provenanceOf, replacedIn, valueIn, type Drawn, type Place } from "../../manifest/provenance";
+import { provenanceOf, replacedIn, type Drawn, type Place } from "../../manifest/provenance";
 import { conventionFor } from "../../plan/conventions";
+import { counterpartIn } from "../../plan/drawn-place";
 
 /** One object of a rendering, while its values are settled. */
 export interface Rendered {
@@ -33,7 +34,13 @@ interface Field {
 type Version = (item: Rendered) => KubeObject | undefined;
 
 /** Shorter draws occur inside others by chance. */
-const DISTINCTIVE_LENGTH = 6;
+export const DISTINCTIVE_LENGTH = 6;
+
+/** The forms in which a chart repeats a draw inside other texts. */
+export const SPELLINGS = [
+  (draw: string): string => draw,
+  (draw: string): string => Buffer.from(draw, "latin1").toString("base64"),
+];
 
 /** Puts back the names that earlier renderings drew, wherever the chart uses them. `earlier` is in order of preference. */
 export function keepNames(items: readonly Rendered[], earlier: (item: Rendered) => KubeObject[]): void {
@@ -63,7 +70,7 @@ export function keepNames(items: readonly Rendered[], earlier: (item: Rendered) 
  * chart's values.
  */
 export function keepDraws(items: readonly Rendered[], pastOf: (item: Rendered) => Past, values: string): void {
-  const all = fieldsOf(items).filter(({ drawn }) => !isName(drawn.at));
+  const all = fieldsOf(items).filter(({ drawn }) => !isName(drawn.at) && !isNamespace(drawn.at));
   const rolling = all.filter(({ drawn }) => isPodAnnotation(drawn.at));
   const others = all.filter((field) => !rolling.includes(field));
   const drawnBy = (fields: Field[]): string[] => fields.flatMap(({ drawn }) => drawsOf(drawn.parts ?? []));
@@ -80,7 +87,7 @@ export function keepDraws(items: readonly Rendered[], pastOf: (item: Rendered) =
       const past = pastOf(field.owner);
       if (!basisOf) return [past.live, past.held, past.recorded];
       field.drawn.basis = basisOf(field, fresh);
-      return sourcesFor(field.drawn, past, past.recorded && basisOf(field, recorded));
+      return sourcesFor(field, past, past.recorded && basisOf(field, recorded));
     });
     fill(fields, sources, pastOf);
   }
@@ -114,15 +121,21 @@ export function isName(at: Place): boolean {
   return equal(at, ["metadata", "name"]);
 }
 
+/** It is shown unmasked, so it must never take a live value that the chart drew elsewhere. */
+export function isNamespace(at: Place): boolean {
+  return equal(at, ["metadata", "namespace"]);
+}
+
 /** Where a value with this basis may be found. Notes in `drawn` the live value that it replaces, if it does. */
-function sourcesFor(drawn: Drawn, past: Past, recordedBasis: string | undefined): (JsonObject | undefined)[] {
+function sourcesFor(field: Field, past: Past, recordedBasis: string | undefined): (JsonObject | undefined)[] {
+  const { drawn } = field;
   const [held, previous] = [past.held, past.previous].map((manifest) => drawnIn(manifest, drawn.at));
   if (held?.basis === drawn.basis) {
     if (held?.replaces !== undefined) drawn.replaces = held.replaces;
     return [past.held];
   }
-  const live = valueIn(past.live, drawn.at);
-  const isHelms = live !== undefined && equal(live, valueIn(past.recorded, drawn.at));
+  const live = valueFor(field, past.live);
+  const isHelms = live !== undefined && equal(live, valueFor(field, past.recorded));
   const liveBasis = (isHelms && recordedBasis === drawn.basis ? recordedBasis : previous?.basis) ?? recordedBasis;
   // With nothing to say what the live value was drawn for, it stands.
   if ((liveBasis ?? drawn.basis) === drawn.basis) return [past.live, past.previous, past.recorded];
@@ -136,7 +149,7 @@ function fill(fields: Field[], sources: (JsonObject | undefined)[][], pastOf: (i
   const chosen = fields.map((): (string | undefined)[] => []);
   for (let rank = 0; rank < Math.max(0, ...sources.map(({ length }) => length)); rank++) {
     const found = fields.map(({ owner, drawn }, index) => {
-      const value = valueIn(sources[index]?.[rank], drawn.at);
+      const value = valueFor({ owner, drawn }, sources[index]?.[rank]);
       const own = drawsIn(value, drawn, drawnIn(pastOf(owner).previous, drawn.at));
       learn(known, drawn, own);
       return own;
@@ -147,14 +160,21 @@ function fill(fields: Field[], sources: (JsonObject | undefined)[][], pastOf: (i
   for (const [index, field] of fields.entries()) {
     const { owner, drawn } = field;
     put(field, chosen[index] ?? []);
-    const other = sources[index]?.map((source) => valueIn(source, drawn.at)).find((value) => value !== undefined);
+    const other = sources[index]?.map((source) => valueFor(field, source)).find((value) => value !== undefined);
     if (!drawn.parts && other !== undefined) owner.object = replacedIn(owner.object, drawn.at, other);
   }
 }
 
 function learn(known: Map<string, string>, { parts = [] }: Drawn, found: (string | undefined)[]): void {
-  for (const [index, draw] of drawsOf(parts).entries())
-    if (found[index] !== undefined && !known.has(draw)) known.set(draw, found[index]);
+  for (const [index, draw] of drawsOf(parts).entries()) {
+    const standing = found[index];
+    if (standing === undefined) continue;
+    for (const spell of SPELLINGS) if (!known.has(spell(draw))) known.set(spell(draw), spell(standing));
+  }
+}
+
+function valueFor({ owner, drawn }: Field, version: JsonObject | undefined): Json | undefined {
+  return counterpartIn(version, owner.object, owner.drawn, drawn.at).value;
 }
 
 /** Draws that stand close together in one text count as one, so known ones are looked for inside it too. */
@@ -185,7 +205,7 @@ function holds({ parts = [] }: Drawn, pattern: RegExp): boolean {
 }
 
 function namesCertified({ owner, drawn }: Field, version: Version): string[] {
-  const value = valueIn(version(owner), drawn.at);
+  const value = valueFor({ owner, drawn }, version(owner));
   return (typeof value === "string" ? (textOf(value, drawn).match(PEM_BLOCK) ?? []) : []).flatMap((block) => {
     try {
       const { subject, subjectAltName } = new X509Certificate(block);

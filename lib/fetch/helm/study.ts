@@ -10,7 +10,7 @@ import type { ClusterView } from "./cluster-view";
 import { counterparts, isScalar, keyOfPlace, placesThatDiffer } from "./differences";
 import { drawsBetween } from "./draws";
 import { AS_IT_IS, isForSecrets, Lookups, WITH_DECOYS, WITHOUT_SECRETS } from "./lookups";
-import { isName, isPodAnnotation, type Rendered } from "./standing";
+import { DISTINCTIVE_LENGTH, isName, isNamespace, isPodAnnotation, SPELLINGS, type Rendered } from "./standing";
 import type { Conditions, Templating } from "./template";
 
 /** An object of a rendering, and what its values were found to depend on. */
@@ -113,8 +113,7 @@ function markSecrets(items: Studied[], safeRendering: Manifest[]): void {
     const safe = safes[index];
     const places = safe ? placesThatDiffer(item.object, safe.object) : [];
     const isDrawn = (at: Place): boolean => item.drawn.some((drawn) => equal(drawn.at, at));
-    if (!safe || places.some((at) => (isName(at) ? !isDrawn(at) : equal(at, ["metadata", "namespace"]))))
-      throw secretName(item);
+    if (!safe || places.some((at) => (isName(at) ? !isDrawn(at) : isNamespace(at)))) throw secretName(item);
     // Even a line number can be made of a value.
     [item.safe, item.origin] = [safe.object, safe.origin];
     const isValue = (at: Place): boolean => isScalar(valueIn(item.object, at)) && isScalar(valueIn(safe.object, at));
@@ -138,14 +137,19 @@ function isData({ object }: Rendered, at: Place): boolean {
 
 /** A draw that is in a Secret will be replaced by that Secret's live value, wherever else it is. */
 function markSharedDraws(items: Studied[]): void {
-  const drawsAt = (item: Studied, inData: boolean): { at: Place; draws: string[] }[] =>
+  const fields = items.flatMap((item) =>
     item.drawn
-      .filter(({ at }) => isData(item, at) === inData && !isName(at))
-      .map(({ at, parts = [] }) => ({ at, draws: drawsOf(parts) }));
-  const secrets = items.flatMap((item) => drawsAt(item, true)).flatMap(({ draws }) => draws);
-  for (const item of items)
-    for (const { at, draws } of drawsAt(item, false))
-      if (draws.some((draw) => secrets.some((secret) => draw.includes(secret)))) item.secret.push(at);
+      .filter(({ at }) => !isName(at) && !isNamespace(at))
+      .map(({ at, parts = [] }) => ({ item, at, draws: drawsOf(parts) })),
+  );
+  // An annotation of a Secret may hold a copy of its data.
+  const secrets = fields
+    .filter(({ item, at }) => isSecret(item.object) && !equal(at.slice(0, 2), ["metadata", "labels"]))
+    .flatMap(({ draws }) => SPELLINGS.flatMap((spell) => draws.map(spell)));
+  // Draws that stand close together count as one, so either may hold the other.
+  const isSecretDraw = (draw: string): boolean =>
+    secrets.some((secret) => draw.includes(secret) || (draw.length >= DISTINCTIVE_LENGTH && secret.includes(draw)));
+  for (const { item, at, draws } of fields) if (!isData(item, at) && draws.some(isSecretDraw)) item.secret.push(at);
 }
 
 /** A value that the chart reads from the live object must not be written back over a later one. */
