@@ -12,11 +12,11 @@ const LAYERS = {
   sandbox: ["store", "library"],
   store: ["api", "pace", "policy"],
   fights: ["api", "store"],
-  auth: ["api", "store", "fetch"],
+  auth: ["api", "policy", "store", "fetch", "review"],
   ops: ["api", "fights", "store", "review", "engine"],
   review: ["api", "policy", "store"],
   gate: ["api", "store", "cluster", "review", "sources", "fights"],
-  sources: ["api", "pace", "store", "cluster", "review", "fetch"],
+  sources: ["api", "pace", "policy", "store", "cluster", "review", "fetch"],
   engine: ["api", "pace", "fights", "gate", "fetch", "store", "cluster", "review", "sources"],
   notify: ["api", "store", "cluster", "config", "fetch", "review"],
   cli: [

@@ -200,7 +200,10 @@ test("no planted value gets out by any route, page, event, export, notification,
   expect((await server.api.reconciliation({ name: "failing" })).state).toBe("failed");
   const { version } = await api("POST /sources/{name}/rules", app, { rule, reason: "A hotfix" });
   await api("PUT /sources/{name}/rules", app, { rules: [], version });
-  await api("DELETE /tokens/{id}", await api("POST /tokens", {}, { name: "ci", role: "viewer" }));
+  const token = await api("POST /tokens", {}, { name: "ci", role: "viewer" });
+  await api("POST /tokens/{id}/enable", token);
+  await api("DELETE /tokens/{id}", token);
+  await api("POST /clusters/{name}/confirm", (await api("GET /overview")).clusters[0]);
 
   const gate = { type: "gate", mode: "hold", namespaces: [namespace], kinds: ["Secret"], failurePolicy: "Fail" };
   const { remove } = await installGate(cluster, server, { ...gate, name: "gated" });
@@ -222,10 +225,13 @@ test("no planted value gets out by any route, page, event, export, notification,
   await until("its record", async () => (await held.all("gated")).length === 4);
 
   await readEverything(recording, cookie, { preview });
-  await api("DELETE /shares/{id}", (await api("GET /shares")).items[0]);
+  const [share] = (await api("GET /shares")).items;
+  await api("POST /shares/{id}/enable", share);
+  await api("DELETE /shares/{id}", share);
   await until("word of the failed write", () => receiver.requests.some(({ json }) => json.event === "write-failed"));
   await api("DELETE /sources/{name}", charted);
   await api("DELETE /session", {}, undefined, { cookie });
+  await api("POST /people/remove", {}, { person: "admin" });
 
   writeFiles(root, { "desired.yaml": stream(DESIRED), "broken.yaml": UNPARSABLE[0] });
   const diffs = [

@@ -11,7 +11,7 @@ import { addSession, removeSession, sessionHolder } from "../store/sessions";
 import type { Store } from "../store/store";
 import { findToken, noteTokenUse } from "../store/tokens";
 import { checkLimit, recordFailure } from "./failures";
-import { commonGrants, grantsFor } from "./grants";
+import { commonGrants, grantsFor } from "../policy/grants";
 import { hashOf, randomSecret } from "./random-secret";
 import type { AccessSettings } from "./settings";
 

@@ -1,7 +1,7 @@
 import { generateKeyPairSync, sign } from "node:crypto";
 import { afterEach, expect, test, vi } from "vitest";
 import { personOf } from "./claims";
-import { grantsFor } from "./grants";
+import { grantsFor } from "../policy/grants";
 import { Provider } from "./provider";
 import { accessSchema } from "./settings";
 

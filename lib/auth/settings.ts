@@ -36,7 +36,6 @@ const bindingSchema = grantSchema
     ({ users, subjects, groups }) => [users, subjects, groups].flat().length > 0,
     "Name users, subjects or groups",
   );
-export type Binding = z.infer<typeof bindingSchema>;
 
 /** Keys of driftgate.yaml. */
 export const accessSchema = z.strictObject({

@@ -9,7 +9,7 @@ import { appendAudit } from "../store/audit";
 import { nextId } from "../store/ids";
 import type { Reader, Store } from "../store/store";
 import { addToken, findToken, listTokens, resumeToken, revokeTokens } from "../store/tokens";
-import { commonGrants } from "./grants";
+import { commonGrants } from "../policy/grants";
 import { hashOf, randomSecret } from "./random-secret";
 
 /** Lets secret scanners, and people, tell what they have found. */

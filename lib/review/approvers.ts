@@ -1,6 +1,6 @@
 import type { Policy } from "../api/contract";
 import { may } from "../api/may";
-import { grantsFor } from "../auth/grants";
+import { grantsFor } from "../policy/grants";
 import type { Vote } from "../policy/judge";
 import type { Place } from "../policy/match";
 import { storedAccess } from "../store/declarations";

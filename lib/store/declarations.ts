@@ -1,5 +1,5 @@
 import type { Policy } from "../api/contract";
-import type { Binding } from "../auth/settings";
+import type { Binding } from "../policy/grants";
 import { canonicalJson } from "../manifest/json-text";
 import type { Json } from "../manifest/json";
 import { appendAudit } from "./audit";

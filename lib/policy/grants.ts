@@ -1,11 +1,19 @@
 import type { Grant, Role } from "../api/contract";
 import { includesRole } from "../api/may";
-import type { Person } from "../store/people";
-import type { Binding } from "./settings";
+
+/** A role, and whom driftgate.yaml gives it to. */
+export type Binding = Grant & Record<"users" | "subjects" | "groups", string[]>;
+
+interface Claims {
+  subject: string;
+  /** Null unless the provider has verified it. */
+  email: string | null;
+  groups: string[];
+}
 
 const LIMITS = ["clusters", "namespaces", "sources"] as const;
 
-export function grantsFor({ subject, email, groups }: Person, bindings: readonly Binding[]): Grant[] {
+export function grantsFor({ subject, email, groups }: Claims, bindings: readonly Binding[]): Grant[] {
   return bindings
     .filter(
       (binding) =>
