@@ -2,9 +2,14 @@ import { remembering } from "./remembering";
 
 const wordSet = (words: string): Set<string> => new Set(words.split(/\s+/));
 
+/** Kinds of key that are credentials. Each counts as one word with its `key`, so that `API_KEY_STRIPE` tells. */
+const KINDS_OF_KEY = "api|access|secret|private|master|license|account|auth|encryption|signing|shared";
+const KEY_IN_TWO_WORDS = new RegExp(`\\b(${KINDS_OF_KEY}) (keys?)\\b`, "g");
 /** These tell wherever they stand in a name, also at the end of a longer word, as in `PGPASSWORD`. */
-const STRONG =
-  /(?:passwor?d|passwd|passphrase|passcode|secret|token|credential|(?:api|access|secret|private|master|license|account|auth)key|(?:require|db|key|store|root|admin|user|bind)(?:pass|pw|pwd)|masterauth|^pwd|^cred)s?$/;
+const STRONG = new RegExp(
+  `(?:passwor?d|passwd|passphrase|passcode|secret|token|credential|(?:${KINDS_OF_KEY})key|` +
+    "(?:require|db|pg|key|store|root|admin|user|bind)(?:pass|pw|pwd)|masterauth|^pwd|^cred)s?$",
+);
 /** These tell only at the end of a name: `KEY_PREFIX` and `AUTH_REALM` are settings. */
 const WEAK = wordSet("key keys pass pw auth authorization bearer jwt psk salt pepper pin sig cookie");
 /** Words that leave the end of a name where it was, as in `client-key-data`. */
@@ -16,13 +21,13 @@ const ABOUT = wordSet(`name names namespace ref refs reference selector kind typ
   audience audiences scope scopes header field env var label labels annotation annotations prefix template engine
   ttl timeout expiry expiration expires lifetime lifespan validity duration interval period age seconds minutes hours
   days length size count limit min max enabled required optional mode policy method strategy format algorithm encoder
-  encryption rotation description pattern user username login email role items
+  encoding encryption rotation description pattern user username login email role items
   yaml yml json xml ini conf config cfg toml properties sh py js lua sql html`);
-/** Just before a telling word, these say the same, as in `topologyKey` and `imagePullSecrets`. */
-const QUALIFIERS =
-  wordSet(`existing pull tls-secret checksum max min num proxy fastcgi uwsgi grpc public pub topology label
-  annotation selector taint partition sort routing cache foreign map group row object idempotency username
-  time level name caller message stacktrace`);
+/** Just before a telling word, these say the same, as in `imagePullSecrets` and `max_tokens`. */
+const QUALIFIERS = wordSet("existing pull tls-secret checksum max min num");
+/** These say so only of a weak word: `CACHE_KEY` is a setting, and `CACHE_TOKEN` is not. */
+const WEAK_QUALIFIERS = wordSet(`proxy fastcgi uwsgi grpc public pub topology label annotation selector taint partition
+  sort routing cache foreign map group row object idempotency username time level name caller message stacktrace`);
 
 const PLAIN_WORDS = wordSet("true false yes no on off none null nil enabled disabled required optional basic");
 /** `$(NAME)`, `${NAME}`, `$NAME`, `{{ .name }}` or a mask. */
@@ -43,15 +48,19 @@ function wordsOf(name: string): string[] {
 
 const tellingOfShort = remembering(MOST_REMEMBERED, (name): { telling: Telling } => {
   // An annotation's prefix is a domain, which says whose it is and not what it holds.
-  const words = wordsOf(name.replace(/^[^/.]*\.[^/]*\//, ""));
+  const spaced = wordsOf(name.replace(/^[^/.]*\.[^/]*\//, "")).join(" ");
+  const words = spaced.replace(KEY_IN_TWO_WORDS, "$1$2").split(" ");
   while (words.length > 1 && FILLERS.has(words.at(-1) ?? "")) words.pop();
   const at = words.findLastIndex((word, index) => STRONG.test(word) || (index === words.length - 1 && WEAK.has(word)));
   const [before = "", word] = [words[at - 1], words[at]];
   if (word === undefined || words[0] === "existing") return { telling: null };
-  const isQualified = !word.includes("passw") && (QUALIFIERS.has(before) || QUALIFIERS.has(`${before}-${word}`));
+  const isStrong = STRONG.test(word);
+  const isQualified =
+    (!word.includes("passw") && (QUALIFIERS.has(before) || QUALIFIERS.has(`${before}-${word}`))) ||
+    (!isStrong && WEAK_QUALIFIERS.has(before));
   // Vault's `secret_id` is the credential itself.
   const isAbout = words.slice(at + 1).some((later) => ABOUT.has(later) && `${word}-${later}` !== "secret-id");
-  return { telling: isQualified || isAbout ? null : STRONG.test(word) ? "strong" : "weak" };
+  return { telling: isQualified || isAbout ? null : isStrong ? "strong" : "weak" };
 });
 
 /** Whether a name says that its value is a credential. What is `strong` says so of the values inside it too. */
@@ -62,10 +71,12 @@ export function tellingOf(name: string): Telling {
 /** Whether the value of `name`, inside `parent`, is a credential. `hasSibling` knows the names beside it. */
 export function namesCredential(name: string, parent: string, hasSibling: (name: string) => boolean): boolean {
   if (name === "key") {
-    const isEntryOfNamed = hasSibling("name") && (/configmap|username/i.test(parent) || tellingOf(parent) === "strong");
+    // `password: {name, key}` points into a Secret, while `apiKeys: [{name, key}]` holds the keys themselves.
+    const mayPoint = tellingOf(parent) === "strong" && !/(?:keys?|tokens)$/i.test(parent);
+    const isEntryOfNamed = hasSibling("name") && (mayPoint || /configmap|username/i.test(parent));
     return !(POINTS.test(parent) || isEntryOfNamed || ["operator", "effect", "value", "values"].some(hasSibling));
   }
-  if (tellingOf(name) !== null) return true;
+  if (tellingOf(name === "value" ? parent : name) !== null) return true;
   return tellingOf(parent) === "strong" && !ABOUT.has(wordsOf(name.slice(-LONGEST_NAME)).at(-1) ?? "");
 }
 

@@ -25,18 +25,21 @@ const FORMS = Object.entries({
   webhook: /(?:hooks\.slack\.com\/services|discord\.com\/api\/webhooks)\/([\w/-]+)/dg,
   hash: /(\$(?:2[aby]|apr1|argon2id?|[56])\$[\w$./+=,]{16,})/dg,
   issued: /(?<![\w-])((?:gh[opsur]_|github_pat_|glpat-|xox[abps]-|[rs]k_live_|AGE-SECRET-KEY-)[\w-]{16,})/dg,
+  PagerDuty: /\brouting_key["']?[:=] ?["']?([a-z\d]{32})\b/dgi,
   JWT: /(?<![\w-])(eyJ[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]*)/dg,
 });
 
 const NAME = /[\w.-]+/g;
 /** All that may come before a name that opens its line. */
 const LINE_OPENING = /^[ \t]*(?:[#;]+ ?|- +)?(?:export +)?["']?$/;
+/** A command that sets the name after it, as in a Dockerfile or a web server's configuration. */
+const SETTER = /^[ \t]*(?:ENV|SetEnv|set|\w+_(?:header|param)|(?:RequestHeader|http-request) set(?:-header)?) +\$?$/;
 const LONGEST_OPENING = 200;
 
 const ASSIGNS = /(?:\\{0,7}["'])?\]?[ \t]*(?:=>|:=|=(?!=)|:(?!\/\/))[ \t]*/y;
 const AFTER_FLAG = /["']?,?\s+(?:\\\s+|- +)?(?![\s\\]|["']?--)/y;
 /** `requirepass x`, and `define('DB_PASSWORD', 'x')`. */
-const AFTER_DIRECTIVE = /[ \t]+(?=(?:"[^"\n]{0,999}"|[^\s{]{1,999});?[ \t]*$)/my;
+const AFTER_DIRECTIVE = /[ \t]+(?=(?:"[^"\n]{0,999}"|[^\s{]{1,999});?[ \t]*(?:$|#))/my;
 const AFTER_CONSTANT = /["'], ?(?=["'][^\n]{0,999}?["']\))/y;
 const AFTER_TAG = /(?: [^<>]{0,200})?(?<!\/)>\s*/y;
 /** The second half of `name: DB_PASSWORD` and `value: x`, in YAML, JSON or XML. */
@@ -169,7 +172,9 @@ function valueOf(found: Found): Span | null {
     return opensLine ? withBlock(found, start, before.length) : read(assigns, TO_COMMA);
   }
 
-  const isDirective = opensLine && tellingOf(name) === "strong" && !/^[A-Z][a-z]+$/.test(name);
+  // "Password required" is a sentence, unless it is indented as a section's setting is.
+  const isProse = /^[A-Z][a-z]+$/.test(name) && !/^[ \t]+$/.test(before);
+  const isDirective = SETTER.test(before) || (opensLine && tellingOf(name) === "strong" && !isProse);
   const after = flagsCredential(name)
     ? matchAt(AFTER_FLAG, text, end)
     : (isDirective && matchAt(AFTER_DIRECTIVE, text, end)) || matchAt(AFTER_CONSTANT, text, end);
