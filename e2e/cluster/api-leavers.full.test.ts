@@ -1,7 +1,7 @@
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
 import { freePort } from "../../lib/sandbox/ports";
 import { apiClient } from "../support/api-client";
-import { startConfigured } from "../support/driftgate";
+import { startConfigured, startServe } from "../support/driftgate";
 import { configMap, inNamespace } from "../support/engine";
 import { installGate } from "../support/gate";
 import { sharedCluster } from "../support/shared-cluster";
@@ -113,7 +113,7 @@ test("removing a person ends all that they hold, for good, and leaves their pipe
   expect((await server.api.request("POST", "/people/remove", { person: "nobody" })).status).toBe(404);
 });
 
-test("a start with other roles, or another provider, takes back the approvals that they no longer allow", async () => {
+test("a start with other roles, or another provider, takes back approvals, and one with no file does not", async () => {
   const [dataDir, args] = [folderForTest(), ["--kubeconfig", cluster.kubeconfig]];
   const other = { role: "approver", groups: ["others"] };
   const config = { policies, roles: [...GROUP_ROLES, other] };
@@ -122,6 +122,10 @@ test("a start with other roles, or another provider, takes back the approvals th
   await approve((await first.person("gil", ["approvers"])).api, reviews[0]);
   await approve((await first.person("hal", ["others"])).api, reviews[1]);
   await first.stop();
+
+  const bare = await startServe({ kubeconfig: cluster.kubeconfig, dataDir });
+  const kept = await Promise.all(reviews.map((review) => now(review, bare))).finally(() => bare.stop());
+  expect(kept).toMatchObject([{ state: "approved" }, { state: "approved" }]);
 
   async function statesUnder(issuer) {
     const roles = [...GROUP_ROLES, { ...other, namespaces: ["elsewhere"] }];

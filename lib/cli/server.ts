@@ -64,9 +64,11 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
       else log.error(store.health.problem);
     });
     await noticeRestore(store, log);
-    await declareAccess(store, options.config);
-    // A forgotten --config would otherwise release every change that is frozen or half approved.
-    if (options.config !== NO_CONFIG) await declarePolicies(store, options.config.policies);
+    // A forgotten --config would otherwise void people's approvals, and release what is frozen or half approved.
+    if (options.config !== NO_CONFIG) {
+      await declareAccess(store, options.config);
+      await declarePolicies(store, options.config.policies);
+    }
     const token =
       options.adminToken ?? (store.replicas ? await sharedAdminToken(store, dataDir) : storedAdminToken(dataDir));
     const access = await openAccess(store, token, options.config, log);
