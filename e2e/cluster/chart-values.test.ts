@@ -82,6 +82,21 @@ test("a draw carries no live Secret into a namespace's name, nor out of the Secr
   expect(await scene.shown()).not.toContain(CANARY);
 });
 
+test("nothing is written that a chart makes from an encrypted value", async () => {
+  const sealed = (type) => `ENC[AES256_GCM,data:c2VhbGVk,iv:aXY=,tag:dGFn,type:${type}]`;
+  const scene = await chartScene(cluster, {
+    db: secretTemplate("db", { password: "{{ .Values.password | quote }}" }),
+    web: deployment("{{ sha256sum .Values.password }}"),
+    users: secretTemplate("users", { auth: '{{ htpasswd "admin" .Values.password }}' }),
+    debug: `{{ if .Values.debug }}${mapTemplate("debug", { a: "x" })}{{ end }}`,
+    plain: mapTemplate("plain", { a: "{{ randAlpha 9 }}" }),
+  });
+  scene.write({ "secrets.yaml": `password: ${sealed("str")}\ndebug: ${sealed("bool")}\n` });
+  await scene.serve({ helm: { valuesFiles: ["secrets.yaml"] } });
+  const unknown = { web: "unknown", users: "unknown", debug: "unknown" };
+  expect(await scene.verdicts()).toEqual({ db: "skipped", plain: "create", ...unknown });
+});
+
 test("a draw outlasts other changes and a restart, and one that someone replaced stays replaced", async () => {
   const scene = await chartScene(
     cluster,

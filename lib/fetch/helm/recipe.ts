@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { refuseStandIn } from "../../manifest/absent-content";
 import { printJson } from "../../manifest/json-text";
+import { holdsCiphertext } from "../../manifest/sops";
 import { FetchError } from "../error";
 import type { Inputs } from "../inputs";
 import { inScratchFolder } from "../program";
@@ -43,6 +44,7 @@ export async function helmRecipe(inputs: Inputs, folder: string, options: Render
         view,
         releaseName,
         values: printJson([valueFiles.map(String), values]),
+        hasSealedValues: [...valueFiles.map(String), printJson(values)].some(holdsCiphertext),
         readsClock: filesThatMention(/\{\{[^{}]{0,500}\bnow\b/).length > 0,
         filesThatMention,
         held: cluster.held,

@@ -6,6 +6,7 @@ import { foldStringData } from "../../manifest/secret";
 import type { HeldManifest } from "../recipe";
 import { counterparts } from "./differences";
 import { readRelease, type Release } from "./release";
+import { doubtSealedValues } from "./sealed-values";
 import { isAsRecorded, isName, keepDraws, keepNames, type Past, type Rendered } from "./standing";
 import { isChartFault, secretName, study, type Studied, type Study, type Subject } from "./study";
 
@@ -13,6 +14,8 @@ export interface ChartSubject extends Subject {
   releaseName: string;
   /** Stands for the chart's values. */
   values: string;
+  /** Whether SOPS encrypted any of them. */
+  hasSealedValues: boolean;
   /** The chart's files whose text fits, which for a packed chart is its archive. */
   filesThatMention: (pattern: RegExp) => string[];
   held: () => Promise<HeldManifest[]>;
@@ -41,6 +44,7 @@ async function settle(
 ): Promise<Study & { isUnchanged: () => boolean }> {
   const { view } = subject;
   const { items, blocked } = await study(subject, revision);
+  if (subject.hasSealedValues) await doubtSealedValues(subject, revision, items);
   const held = items.some(({ drawn }) => drawn.length > 0) ? await subject.held() : [];
   const safeOf = new Map<Rendered, KubeObject[]>(items.map((item) => [item, item.safe ? [item.safe] : []]));
   const earlier = (item: Rendered): KubeObject[] => [

@@ -191,7 +191,7 @@ async function markCopies(
   }
 }
 
-function noneIfChartFault(error: unknown): Manifest[] {
+export function noneIfChartFault(error: unknown): Manifest[] {
   if (isChartFault(error)) return [];
   throw error;
 }

@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { mkdir, rm, writeFile } from "node:fs/promises";
-import { dirname, join, relative } from "node:path";
+import { basename, dirname, join, relative } from "node:path";
 import { printJson } from "../../manifest/json-text";
 import { decodeText, type Manifest } from "../../manifest/parse";
 import { foldStringData } from "../../manifest/secret";
@@ -18,6 +18,8 @@ export interface Conditions {
   lookUp: (lookup: Lookup) => Promise<Sight>;
   /** Other contents for some of the chart's files. */
   files?: ReadonlyMap<string, string>;
+  /** Gives another text for each file of values. */
+  editValues?: (text: string) => string;
 }
 
 export interface Templating {
@@ -62,19 +64,25 @@ export async function prepareTemplating(scratch: string, job: Job): Promise<Temp
   const args = ["--dry-run=server", "--include-crds", "--skip-schema-validation", `--namespace=${view.namespace}`];
   // Without this, Helm 3 goes by its built-in list of APIs. Helm 4 refuses it.
   if ((await helm("version", "--short")).toString().startsWith("v3")) args.push("--validate");
-  for (const [index, [name, bytes]] of job.values.entries())
-    args.push(`--values=${await write(`values/${index + 1}-${name.replace(/[^\w.-]/g, "_").slice(-100)}`, bytes)}`);
+  const layers = job.values.map(
+    ([name, bytes], index) => [`values/${index + 1}-${name.replace(/[^\w.-]/g, "_").slice(-100)}`, bytes] as const,
+  );
+  for (const [path, bytes] of layers) args.push(`--values=${await write(path, bytes)}`);
+  const defaults = [...files].filter(([inChart]) => basename(inChart) === "values.yaml");
+  const valueFiles = [...layers, ...defaults.map(([inChart, bytes]) => [join("chart", inChart), bytes] as const)];
 
   async function render({
     revision,
     lookUp,
     files: others = new Map<string, string>(),
+    editValues,
   }: Conditions): Promise<Manifest[]> {
     // What Helm writes to a folder it does not check against the cluster, so a kind that is not served fails nothing.
     const output = join(scratch, randomUUID());
     await mkdir(output);
     await write(FIRST_TEMPLATE, `{{ $_ := set .Release "Revision" ${revision ?? 1} }}`);
     for (const [inChart, text] of others) await write(join("chart", inChart), text);
+    if (editValues) for (const [path, bytes] of valueFiles) await write(path, editValues(String(bytes)));
     try {
       await withProxy(view, lookUp, async (server) => {
         const context = { name: "it", context: { cluster: "it" } };
@@ -90,6 +98,7 @@ export async function prepareTemplating(scratch: string, job: Job): Promise<Temp
       return await manifestsIn(output, pathOf);
     } finally {
       for (const inChart of others.keys()) await write(join("chart", inChart), files.get(inChart) ?? "");
+      if (editValues) for (const [path, bytes] of valueFiles) await write(path, bytes);
       await rm(output, { recursive: true });
     }
   }
