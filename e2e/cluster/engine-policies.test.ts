@@ -189,6 +189,21 @@ test.each([
   expect(await again.open("web")).toMatchObject(waiting);
 });
 
+test("an automatic policy does not start a Job again that someone stopped, though it has a TTL", async () => {
+  const template = { spec: { restartPolicy: "Never", containers: [{ name: "main", image: "task:1" }] } };
+  const spec = { managedBy: "example.com/test", ttlSecondsAfterFinished: 60, template };
+  const job = { apiVersion: "batch/v1", kind: "Job", metadata: { name: "migrate" }, spec };
+  const { gate, namespace } = await under([{ automatic: true }]);
+  await gate.push([job]);
+  await gate.untilObject("migrate", ({ verdict }) => verdict === "in-sync");
+  const [first] = await gate.history({ kind: "Job" });
+  await admin.delete(inNamespace(namespace, job));
+  const again = await until("its review", async () =>
+    (await gate.history({ kind: "Job" })).find(({ id }) => id !== first.id),
+  );
+  expect(again).toMatchObject({ state: "pending", approval: { notAutomatic: expect.stringContaining("selfHeal") } });
+});
+
 test("an automatic policy ships a manifest's new value over a rollback, with all that follows from it", async () => {
   const { gate, namespace } = await under([{ automatic: true }]);
   const inSync = () => gate.untilObject("web", ({ verdict }) => verdict === "in-sync");
@@ -292,6 +307,18 @@ test("a claim that appears after the review holds its owner's owner's delete, an
   expect(approval.takesAlong).toContain("PersistentVolumeClaim");
   expect((await gate.apply("bystander")).state).toBe("applied");
   expect(await admin.get(inNamespace(namespace, owner))).toBeTruthy();
+});
+
+test("a policy on data loss holds the delete of a claim's owner, and no other", async () => {
+  const owner = configMap("owner", {});
+  const { gate, namespace } = await installed(
+    [owner, configMap("bystander", {})],
+    [freezeOn({ impacts: ["data-loss"] })],
+  );
+  await admin.create(claim(namespace, ownedBy(await admin.get(inNamespace(namespace, owner)))));
+  await gate.push([]);
+  expect((await gate.open("owner")).approval).toMatchObject({ frozen: { policy: "p0" } });
+  expect((await gate.open("bystander")).approval).toBeNull();
 });
 
 test("a policy sees a Namespace's and a CRD's contents, by kind and by namespace", async () => {

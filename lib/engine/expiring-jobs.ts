@@ -1,6 +1,6 @@
 import { groupKindOf, type KubeObject } from "../manifest/identity";
 import { get, listAt, textAt } from "../manifest/json";
-import type { Desired } from "../store/desired";
+import { CUT_SHORT, type Desired } from "../store/desired";
 
 /** What is remembered of a Job that the cluster deletes by itself once it has finished. */
 interface Memory {
@@ -9,9 +9,6 @@ interface Memory {
   /** The hash of the manifest whose Job was seen with a TTL, or `CUT_SHORT`. */
   finishedHash: string | null;
 }
-
-/** The Job was seen to go before it had finished. */
-const CUT_SHORT = "cut-short";
 
 /** Whether a missing object is a Job that has run. One that went unseen counts as such, since a second run may do harm. */
 export function hasExpired({ wanted, previous, finishedHash }: Memory): boolean {

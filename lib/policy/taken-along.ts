@@ -9,8 +9,9 @@ import { fits, type Place } from "./match";
 export function looksInside({ match, automatic, freeze }: Policy, place: Place): boolean {
   if ((automatic && !freeze) || !fits(match.clusters, place.cluster)) return false;
   if (!fits(match.sources, place.source)) return groupKindOf(place) in NEVER_RECREATED;
-  if (place.namespace === null) return match.kinds !== undefined || match.namespaces !== undefined;
-  return match.kinds !== undefined && fits(match.namespaces, place.namespace);
+  const picksObjects = match.kinds !== undefined || Boolean(match.impacts?.includes("data-loss"));
+  if (place.namespace === null) return picksObjects || match.namespaces !== undefined;
+  return picksObjects && fits(match.namespaces, place.namespace);
 }
 
 /**

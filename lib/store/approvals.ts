@@ -6,6 +6,7 @@ import type { Vote } from "../policy/judge";
 import type { Place } from "../policy/match";
 import { REF_COLUMNS, refFrom } from "./address";
 import { chunksOf } from "./chunks";
+import { CUT_SHORT } from "./desired";
 import type { Reader, Transaction } from "./store";
 
 /** A write in flight is settled, not judged. */
@@ -127,7 +128,8 @@ export async function wasLive({ db }: Reader, objectId: string): Promise<boolean
     .select(["previous_hash", "tracked_uid", "finished_hash"])
     .where("id", "=", objectId)
     .executeTakeFirst();
-  return row !== undefined && (row.previous_hash ?? row.tracked_uid) !== null && row.finished_hash === null;
+  if (!row || (row.previous_hash ?? row.tracked_uid) === null) return false;
+  return row.finished_hash === null || row.finished_hash === CUT_SHORT;
 }
 
 /** The open ones, apart from those being written, that hold someone's approval, or this person's. */

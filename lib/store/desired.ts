@@ -15,6 +15,9 @@ import { addSubmissions, forgetSettledSubmissions } from "./submissions";
 import type { Tables } from "./tables";
 import type { Vault } from "./vault";
 
+/** The `finishedHash` of a Job that was seen to go before it had finished. */
+export const CUT_SHORT = "cut-short";
+
 /** A manifest as it was parsed, and its keyed hash. */
 export interface Desired {
   manifest: KubeObject;
