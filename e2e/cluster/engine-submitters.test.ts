@@ -91,6 +91,26 @@ test("history that cannot be had bars everyone, until that manifest is in the cl
   expect(await barred()).toEqual(["cy"]);
 });
 
+test("an author who hides their change behind a rule is still its submitter when the rule expires", async () => {
+  const { gate, settings, commit, barred, settle } = await start();
+  commit("ann", web("1"));
+  await gate.put("app", settings);
+  await settle();
+  commit("di", web("2"));
+  commit("eve", { "README.md": "1" });
+  commit("bo", { "README.md": "2" });
+  expect(await barred()).toEqual(["bo", "di", "eve"]);
+
+  const kept = (expiresAt) => (lists) => ({
+    ...lists,
+    keptRules: [{ paths: ["data.size"], compare: "ignore", createdBy: "di@example.com", expiresAt }],
+  });
+  await gate.sources.changeRules("app", person("di"), kept("2999-01-01T00:00:00Z"));
+  expect((await gate.object("web")).verdict).toBe("in-sync");
+  await gate.sources.changeRules("app", "the clock", kept("2000-01-01T00:00:00Z"));
+  expect(await barred()).toEqual(["bo", "di"]);
+});
+
 test("whoever changes settings or rules is a submitter of the plans that result, and of no other", async () => {
   const { gate, commit, put, barred, settle } = await start();
   const pair = (a, b) => ({ "app/web.yaml": configMap("web", { a, b }) });

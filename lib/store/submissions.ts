@@ -1,8 +1,10 @@
 import { sql } from "kysely";
+import { expiryOf } from "../plan/rule";
 import type { Submitter } from "../policy/judge";
 import type { Actor } from "./audit";
 import { pausedChunksOf } from "./chunks";
 import { nextId } from "./ids";
+import { findSource } from "./sources";
 import type { Reader, Transaction } from "./store";
 
 export type { Submitter };
@@ -85,10 +87,11 @@ export async function narrowEdit({ db }: Transaction, editId: string): Promise<v
 const IS_SETTLED = sql<boolean>`exists (select 1 from reconciliations as it
   where it.object_id = edits.object_id and it.id > edits.edit_id and it.state in ('applied', 'resolved'))`;
 
-export async function submittersOf({ db }: Reader, objectId: string, reconciliationId: string): Promise<Submitter[]> {
+export async function submittersOf(reader: Reader, objectId: string, reconciliationId: string): Promise<Submitter[]> {
+  const { db } = reader;
   const object = await db
     .selectFrom("objects")
-    .select(["requester", "claim", "manifest_hash", "previous_hash"])
+    .select(["source", "requester", "claim", "manifest_hash", "previous_hash"])
     .where("id", "=", objectId)
     .executeTakeFirst();
   if (object?.requester) return [asSubmitter(object.requester)];
@@ -106,9 +109,10 @@ export async function submittersOf({ db }: Reader, objectId: string, reconciliat
     .where((row) => row.not(IS_SETTLED))
     .execute();
   // A first load's authors may be the whole team, who could otherwise never again put a drifted object right.
-  const hasArrived = object?.claim !== null && object?.manifest_hash === object?.previous_hash;
+  const hasArrived = object && object.claim !== null && object.manifest_hash === object.previous_hash;
+  const authors = revisions.flatMap((revision) => JSON.parse(revision.authors ?? "[]") as Submitter[]);
   const all = [
-    ...(hasArrived ? [] : revisions).flatMap(({ authors }) => JSON.parse(authors ?? "[]") as Submitter[]),
+    ...(hasArrived ? await withExpiredRule(reader, object.source, authors) : authors),
     ...[...revisions, ...edits].flatMap(({ submitter }) => (submitter ? [JSON.parse(submitter) as Submitter] : [])),
   ];
   return [...new Map(all.map((one) => [one.person, one])).values()].sort((a, b) => (a.person < b.person ? -1 : 1));
@@ -122,4 +126,12 @@ function asSubmitter(requester: string): Submitter {
   const email = requester.includes("@") ? (requester.split(/[:#]/).at(-1) ?? null) : null;
   if (email === null && /^https:\/\/.+#./.test(requester)) return { person: requester, name: requester, email };
   return { person: `kubernetes:${requester}`, name: requester, email };
+}
+
+/** An author's own rule may have made their change look as if it had arrived, until the rule expired. */
+async function withExpiredRule(reader: Reader, source: string, authors: Submitter[]): Promise<Submitter[]> {
+  const rules = authors.length > 0 ? ((await findSource(reader, source))?.keptRules ?? []) : [];
+  // Someone with a verified address is named by it.
+  const makers = rules.filter((rule) => expiryOf(rule) <= Date.now()).map(({ createdBy }) => createdBy?.toLowerCase());
+  return authors.filter(({ email }) => email && makers.includes(email.toLowerCase()));
 }
