@@ -183,6 +183,89 @@ describe("someone limited to a namespace", () => {
   });
 });
 
+describe("a role limited to a source", () => {
+  const theirs = (name = "vault-payroll") => inNamespace(bank, configMap(name, { note: "?" }));
+  async function holderOf(source, role = "submitter") {
+    const { token } = await server.api.call("POST", "/tokens", { name: source, role, sources: [source] });
+    return apiClient(server.url, token);
+  }
+  beforeAll(() => cluster.admin.create(inNamespace(bank, configMap("vault-payroll", { note: "canary" }))));
+
+  test.each([
+    ["PUT", "manifests"],
+    ["POST", "previews"],
+  ])("can %s %s of its namespace and of what it holds, until confine says more", async (method, part) => {
+    const source = `own-${part}`;
+    const held = [theirs(`held-${part}`), clusterRole(`${bank}-${part}`)];
+    await server.api.push(source, held, { namespace: shop });
+    const api = await holderOf(source);
+    const send = async (...objects) => {
+      const items = [...held, ...objects];
+      const answer = await api.request(method, `/sources/${source}/${part}`, { apiVersion: "v1", kind: "List", items });
+      return answer.status;
+    };
+    const set = (settings) => server.api.call("PUT", `/sources/${source}`, { type: "push", ...settings });
+    const unknown = { apiVersion: "later.example.com/v1", kind: "Later", metadata: { name: "x" } };
+
+    expect(await send(configMap("mine", {}))).toEqual(200);
+    for (const object of [theirs(), clusterRole("admin"), clusterRole("admin", shop), unknown])
+      expect(await send(object)).toEqual(403);
+    await set({});
+    expect(await send(inNamespace(shop, configMap("other", {})))).toEqual(403);
+    for (const confine of [{ namespaces: [shop, bank] }, { kinds: ["ConfigMap"] }, {}]) {
+      await set({ confine });
+      expect(await send(theirs(`new-${Object.keys(confine)}x`))).toEqual(200);
+    }
+    await server.api.call("DELETE", `/sources/${source}`);
+  });
+
+  test("cannot move the source to another namespace, or read a wider role's preview", async () => {
+    await server.api.push("homely", [configMap("vault-payroll", {})], { namespace: shop });
+    const api = await holderOf("homely", "admin");
+    const moved = { type: "push", namespace: bank };
+    expect(await statusOf(api, "PUT", "/sources/homely", moved)).toBe(403);
+    expect(await statusOf(api, "POST", "/sources/homely/settings/preview", moved)).toBe(403);
+    expect(await statusOf(api, "PUT", "/sources/homely", { ...moved, namespace: shop, confine: {} })).toBe(403);
+    expect(await statusOf(api, "PUT", "/sources/homely", { ...moved, namespace: shop, prune: true })).toBe(200);
+
+    const preview = await server.api.call("POST", "/sources/homely/previews", theirs());
+    expect(JSON.stringify(preview)).toContain("canary");
+    expect(await statusOf(api, "GET", `/previews/${preview.id}`)).toBe(404);
+  });
+});
+
+test("someone limited to a namespace learns no other's name from a source's settings, page or messages", async () => {
+  const rules = [{ match: { namespace: bank }, paths: ["data.other"], compare: "ignore" }];
+  const serviceAccount = { namespace: bank, name: "default" };
+  const sources = {
+    wide: { namespace: bank, confine: { namespaces: [shop, bank] }, serviceAccount, rules },
+    narrow: { namespace: bank, confine: { namespaces: [shop] }, serviceAccount, rules },
+    elsewhere: { confine: { namespaces: [bank] } },
+  };
+  for (const [name, settings] of Object.entries(sources))
+    await server.api.push(name, [inNamespace(shop, configMap(name, {}))], settings);
+  expect((await server.api.object({ source: "wide" })).summary).toContain(bank);
+  const requesters = [`system:serviceaccount:${bank}:deployer`];
+  const gate = { type: "gate", mode: "hold", failurePolicy: "Fail", kinds: ["ConfigMap"], requesters };
+  await server.api.call("PUT", "/sources/door", { ...gate, namespaces: [shop, bank] });
+
+  const names = [...Object.keys(sources), "door"];
+  const limits = { namespaces: [shop], sources: names };
+  const { token } = await server.api.call("POST", "/tokens", { name: "one", role: "viewer", ...limits });
+  const api = apiClient(server.url, token);
+  const { items } = await api.get("/objects");
+  expect(items).toHaveLength(3);
+  const paths = items.flatMap(({ id, revisionId }) => [`/objects/${id}`, `/revisions/${revisionId}`]);
+  for (const path of [...paths, "/sources", "/objects", "/history"]) expectNothingOfBank(await api.get(path));
+  for (const name of names) {
+    const page = await fetch(`${server.url}/sources/${name}`, { headers: { authorization: `Bearer ${token}` } });
+    const text = await page.text();
+    expect(text).toContain(`Source ${name}`);
+    expect(text).not.toContain(bank);
+  }
+  expect(await api.get("/sources/wide")).toMatchObject({ confine: { namespaces: [shop] }, partial: true });
+});
+
 test("an admin of another cluster sees nothing of this one", async () => {
   const { api } = await server.person("otto", ["other-cluster"]);
   for (const path of ["/objects", "/reconciliations", "/history", "/revisions", "/sources", "/shares"])

@@ -1,4 +1,4 @@
-import type { Grant, Identity, Role } from "./contract";
+import type { Grant, Identity, Role, Source } from "./contract";
 
 /** Where an object is. A null namespace is a cluster-scoped object's, and also stands for all namespaces at once. */
 export interface Target {
@@ -36,17 +36,46 @@ export function mayEverywhere(identity: Holder, role: Role): boolean {
 }
 
 /** The namespaces in which any of the roles is held for a source, or null for all of them. */
-export function namespaceLimit(
-  identity: Holder,
-  roles: readonly Role[],
-  place: Omit<Target, "namespace">,
-): string[] | null {
+function namespaceLimit(identity: Holder, roles: readonly Role[], place: Omit<Target, "namespace">): string[] | null {
   const grants = roles
     .flatMap((role) => grantsOf(identity, role))
     .filter((grant) => maySomewhere({ grants: [grant] }, "viewer", place));
   return grants.some(({ namespaces }) => !namespaces)
     ? null
     : [...new Set(grants.flatMap(({ namespaces = [] }) => namespaces))];
+}
+
+/** Where someone may name objects in a source's manifests. Null is no limit. */
+export interface Reach {
+  namespaces: string[] | null;
+  /** The part of that which they hold by roles that are not limited to sources. */
+  apartFromSource: string[] | null;
+}
+
+export function reachOf(identity: Holder, roles: readonly Role[], place: Omit<Target, "namespace">): Reach {
+  return {
+    namespaces: namespaceLimit(identity, roles, place),
+    apartFromSource: namespaceLimit(withoutSourceRoles(identity), roles, place),
+  };
+}
+
+/** Whether the role is held for all that can be named within this reach. */
+export function mayAcross(
+  identity: Holder,
+  role: Role,
+  source: Pick<Source, "name" | "cluster" | "confine">,
+  reach: Reach,
+): boolean {
+  const place = { cluster: source.cluster, source: source.name };
+  return (
+    mayInAll(identity, role, { ...place, namespaces: reach.namespaces }) &&
+    (source.confine !== undefined ||
+      mayInAll(withoutSourceRoles(identity), role, { ...place, namespaces: reach.apartFromSource }))
+  );
+}
+
+function withoutSourceRoles({ grants }: Holder): Holder {
+  return { grants: grants.filter(({ sources }) => !sources) };
 }
 
 /** Whether the role is held in each of these namespaces. Null is all of them. */

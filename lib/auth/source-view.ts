@@ -1,9 +1,12 @@
-import type { Identity, Source, SourceRules } from "../api/contract";
-import { may } from "../api/may";
+import type { Identity, Source, SourcePreview, SourceRules } from "../api/contract";
+import { may, mayInAll, reachOf } from "../api/may";
 import { PARTICIPANT } from "../api/requirement";
 import { whyNotThroughout } from "../api/source-rights";
 import { soleText } from "../plan/glob";
 import type { Rule } from "../plan/rule";
+import { reachesAll } from "../sources/reach";
+import { findSource } from "../store/sources";
+import type { Reader } from "../store/store";
 
 /** A source's settings, rules and last error may name namespaces and objects that the caller must not learn of. */
 export function sourceAsSeenBy(caller: Identity, source: Source): Source {
@@ -47,6 +50,14 @@ export function rulesAsSeenBy(
   if (seesAll(caller, source)) return { rules, declared, version };
   const isSeen = seenBy(caller, source);
   return { rules: rules.filter(isSeen), declared: rules.slice(0, declared).filter(isSeen).length, version };
+}
+
+/** A preview shows live objects that its source may never hold, so it is only for those who could have named them. */
+export async function maySeePreview(reader: Reader, caller: Identity, preview: SourcePreview): Promise<boolean> {
+  const source = await findSource(reader, preview.source);
+  if (!source || !mayInAll(caller, "viewer", preview)) return false;
+  const live = preview.objects.filter(({ plan }) => plan.observed !== null);
+  return reachesAll(reader, source, live, reachOf(caller, ["viewer"], preview));
 }
 
 /** Whoever may edit a source sends its settings and rules back, and would drop what they were not shown. */

@@ -1,12 +1,13 @@
 import type { Logger } from "pino";
 import type { Facade, Identity } from "../api/facade";
-import { mayInAll, namespaceLimit } from "../api/may";
+import { mayAcross, reachOf } from "../api/may";
 import { PARTICIPANT } from "../api/requirement";
 import { changesFor } from "../auth/changes";
 import { guarded } from "../auth/guard";
 import { guardsOf } from "../auth/guards";
 import type { Access } from "../auth/open-access";
 import { removePerson } from "../auth/people";
+import { maySeePreview } from "../auth/source-view";
 import { createToken, enableToken, revokeToken, tokensOf } from "../auth/tokens";
 import type { ClusterLink } from "../cluster/cluster";
 import type { Router } from "../engine/router";
@@ -23,6 +24,7 @@ import { createShare, enableShare, getShared, getSharedMember, makerOf, revokeSh
 import { getLiveReconciliation, withHealth, type LiveReader } from "../review/with-health";
 import { editable } from "../sources/rules";
 import { checkDelivery } from "../sources/webhook";
+import { messageAsSeen } from "../store/as-seen";
 import { listAudit } from "../store/audit-list";
 import { countOpenStates, countVerdicts } from "../store/counts";
 import { objectFacets, reconciliationFacets } from "../store/facets";
@@ -57,7 +59,15 @@ interface Parts extends Access {
 export function createFacade(parts: Parts): Facade {
   const { store, engines, listener, fetching, auth, provider, log, publicUrl, isReady } = parts;
   const live: LiveReader = { db: store.db, vault: store.vault, healthOf: (objects) => engines.healthOf(objects) };
-  const seenBy = ({ grants }: Identity): LiveReader => withinScope(live, grants);
+  const seenBy = ({ grants }: Identity): LiveReader => ({
+    ...withinScope(live, grants),
+    async healthOf(objects) {
+      const found = [...(await engines.healthOf(objects))];
+      return new Map(
+        found.map(([id, health]) => [id, { ...health, message: messageAsSeen({ grants }, health.message) }]),
+      );
+    },
+  });
   async function seenThrough(link: string): Promise<LiveReader> {
     const { person, grants } = await makerOf(store, link);
     return withinScope(live, await auth.stillHeld(person, grants));
@@ -109,8 +119,10 @@ export function createFacade(parts: Parts): Facade {
     deleteSource: (caller, name) => engines.of(name).sources.delete(name, caller),
     async pushManifests(caller, name, body, commit) {
       const { cluster } = await getSource(store, name);
-      const namespaces = namespaceLimit(caller, ["submitter"], { cluster, source: name });
-      return engines.of(name).sources.push(name, await manifestsIn(body), caller, namespaces, commit);
+      const reach = reachOf(caller, ["submitter"], { cluster, source: name });
+      const manifests = await manifestsIn(body);
+      if (reach.apartFromSource !== null) await engines.of(name).checkReach(name, manifests, reach);
+      return engines.of(name).sources.push(name, manifests, caller, reach.namespaces, commit);
     },
     previewSettings: async (_, name, settings) =>
       engines.on(settings.cluster ?? (await findSource(store, name))?.cluster).previewSettings(name, settings),
@@ -119,15 +131,16 @@ export function createFacade(parts: Parts): Facade {
       await engines.of(name).sources.poke(name);
     },
     async createPreview(caller, name, body) {
-      const { cluster } = await getSource(store, name);
-      const namespaces = namespaceLimit(caller, PARTICIPANT, { cluster, source: name });
-      const compareSecrets = mayInAll(caller, "submitter", { cluster, source: name, namespaces });
+      const source = await getSource(store, name);
+      const reach = reachOf(caller, PARTICIPANT, { cluster: source.cluster, source: name });
+      const { namespaces } = reach;
+      const compareSecrets = mayAcross(caller, "submitter", source, reach);
       const trial = await engines
         .of(name)
-        .previewPush({ name, manifests: await manifestsIn(body), compareSecrets }, namespaces);
+        .previewPush({ name, manifests: await manifestsIn(body), compareSecrets }, reach);
       return store.transaction((transaction) => savePreview(transaction, { ...trial, namespaces }, caller.name));
     },
-    getPreview: (caller, id) => getPreview(store, id, (preview) => mayInAll(caller, "viewer", preview)),
+    getPreview: (caller, id) => getPreview(store, id, (preview) => maySeePreview(store, caller, preview)),
     refreshSource: (_, name) => engines.of(name).sources.refresh(name),
 
     getRules: async (caller, source) => editable(await getSource(seenBy(caller), source)),
@@ -144,13 +157,13 @@ export function createFacade(parts: Parts): Facade {
     listObjects: (caller, query) => listObjects(seenBy(caller), query),
     async getObject(caller, id) {
       const object = await getFullObject(seenBy(caller), id, (row) => engines.planInFull(row));
-      return { ...object, health: (await engines.healthOf([object])).get(id) ?? null };
+      return { ...object, health: (await seenBy(caller).healthOf([object])).get(id) ?? null };
     },
 
     countReconciliations: (caller, filter) => reconciliationFacets(seenBy(caller), filter),
     async listReconciliations(caller, query) {
       const page = await listReconciliations(seenBy(caller), query);
-      return { ...page, items: await withHealth(live, page.items) };
+      return { ...page, items: await withHealth(seenBy(caller), page.items) };
     },
     getReconciliation: (caller, id) => getLiveReconciliation(seenBy(caller), id),
     decide: (caller, id, decision, request) => decide(store, caller, id, decision, request),

@@ -11,17 +11,19 @@ import type {
   Trial,
 } from "../api/contract";
 import { ApiError } from "../api/error";
+import type { Reach } from "../api/may";
 import type { Cluster } from "../cluster/cluster";
 import { NO_ACCESS, type FetchAccess } from "../fetch/access";
 import { followHeld } from "../gate/follow-held";
 import type { Fights } from "../fights/sighting";
 import type { Plan } from "../plan/plan";
 import { recordExpiries } from "../review/rule-expiry";
+import { checkReach } from "../sources/reach";
 import { withEdit, withRule } from "../sources/rules";
 import { Sources } from "../sources/sources";
 import { nameOf, type Actor } from "../store/audit";
 import type { AtHand } from "../store/desired";
-import { allSources } from "../store/sources";
+import { allSources, getSource } from "../store/sources";
 import type { Store } from "../store/store";
 import type { ClusterMemory } from "./cluster-memory";
 import { planInFull } from "./plan-in-full";
@@ -45,7 +47,9 @@ export interface Engine {
   readonly addRule: (source: string, rule: Parameters<typeof withRule>[1], by: Actor) => Promise<SourceRules>;
   /** Forgets a source that another cluster's engine has taken. */
   readonly letGo: (source: string) => Promise<void>;
-  readonly previewPush: (request: Omit<TrialRequest, "settings">, namespaces: string[] | null) => Promise<Trial>;
+  /** Refuses manifests that a caller with this reach may not push. */
+  readonly checkReach: (source: string, manifests: TrialRequest["manifests"], reach: Reach) => Promise<void>;
+  readonly previewPush: (request: Omit<TrialRequest, "settings">, reach: Reach) => Promise<Trial>;
   readonly previewRule: (source: string, request: KeepRequest) => Promise<RulePreview>;
   /** From the watches, at no cost. */
   readonly healthOf: (objectIds: string[]) => Promise<[string, Health][]>;
@@ -195,7 +199,9 @@ export async function startEngine({
 
   return {
     sources,
-    previewPush: (request, namespaces) => previewPush(startTrial, cluster, store, request, namespaces),
+    checkReach: async (source, manifests, { namespaces, apartFromSource }) =>
+      checkReach(cluster, store, await getSource(store, source), manifests, namespaces, apartFromSource),
+    previewPush: (request, reach) => previewPush(startTrial, cluster, store, request, reach),
     previewSettings: async (source, settings) =>
       previewSettings(startTrial, context, source, settings, await sources.trial(source, settings)),
     previewRule: (source, request) => previewRule(context, source, request),

@@ -1,5 +1,6 @@
 import type { Trial } from "../api/contract";
 import { ApiError } from "../api/error";
+import type { Reach } from "../api/may";
 import type { Cluster } from "../cluster/cluster";
 import { checkReach } from "../sources/reach";
 import { allRules } from "../sources/rules";
@@ -13,12 +14,12 @@ export async function previewPush(
   cluster: Cluster,
   store: Reader,
   request: Omit<TrialRequest, "settings">,
-  namespaces: string[] | null,
+  reach: Reach,
 ): Promise<Trial> {
   const source = await getSource(store, request.name);
   if (source.type === "gate")
     throw new ApiError("invalid-request", `${source.name} is a gate, which takes no manifests.`);
-  await checkReach(cluster, store, source, request.manifests, namespaces);
+  await checkReach(cluster, store, source, request.manifests, reach.namespaces, reach.apartFromSource);
   const { namespace, adopt, prune, mode, confine, serviceAccount } = source;
   const settings = {
     type: "push" as const,

@@ -1,7 +1,8 @@
 import type { Confinement } from "../api/contract";
 import { ApiError } from "../api/error";
+import type { Reach } from "../api/may";
 import type { Cluster } from "../cluster/cluster";
-import { describeRef, groupKindOf, type ObjectRef } from "../manifest/identity";
+import { describeRef, groupKindOf, identityOf, type ObjectRef } from "../manifest/identity";
 import type { Manifest } from "../manifest/parse";
 import { listOf } from "../plan/wording";
 import { objectHeads } from "../store/desired";
@@ -15,33 +16,87 @@ export function whyOutside({ namespaces, kinds }: Confinement = {}, ref: ObjectR
     return `Its source is confined to the kinds ${listOf(kinds)}, and this is ${groupKindOf(ref)}.`;
   if (!namespaces || (ref.namespace !== null && namespaces.includes(ref.namespace))) return null;
   const where = ref.namespace === null ? "is cluster-scoped" : `is in ${ref.namespace}`;
-  return `Its source is confined to the namespaces ${listOf(namespaces)}, and this ${where}.`;
+  // They are not listed, since whoever may view this object may not know of the others.
+  return `Its source is confined to other namespaces, and this ${where}.`;
 }
 
-/** For a caller whose role is limited to `namespaces`. Null is no limit. */
+/** Refuses manifests that name an object which the caller may not name, before any object is read. Null is no limit. */
 export async function checkReach(
   cluster: Cluster,
   reader: Reader,
   source: StoredSource,
   manifests: readonly Manifest[],
-  namespaces: readonly string[] | null,
+  namespaces: Reach["namespaces"],
+  apartFromSource: Reach["apartFromSource"] = null,
 ): Promise<void> {
-  if (namespaces === null) return;
-  const isWithin = ({ namespace }: ObjectRef): boolean => namespace !== null && namespaces.includes(namespace);
-  const limit = `Your role for this source is limited to ${listOf([...namespaces])}`;
-  if (!(await objectHeads(reader, source.name)).every(({ ref }) => isWithin(ref)))
-    throw new ApiError("forbidden", `${limit}. It also holds other objects, and these manifests would replace them.`);
+  const reach = { namespaces, apartFromSource };
+  if (isUnlimited(source, reach)) return;
+  const held = (await objectHeads(reader, source.name)).map(({ ref }) => ref);
+  if (!held.every((ref) => isIn(reach.namespaces, ref))) {
+    const others = "It also holds other objects, and these manifests would replace them";
+    throw new ApiError("forbidden", `${describeLimit(reach.namespaces ?? [])}. ${others}.`);
+  }
 
+  const limitOn = limitsOf(source, held, reach);
+  const isHeld = among(held);
   for (const { object, origin } of manifests) {
-    // A guess will not do: a cluster-scoped object could name one of these namespaces, and be moved out of it later.
+    if (isHeld(placeOf(object, source.namespace, true))) continue;
     const resolution = await cluster.resolve(object);
     if (resolution.kind === "failed") throw new ApiError("unavailable", resolution.message);
-    if (resolution.kind === "unserved") {
-      const unknown = `The cluster does not serve ${object.kind} as ${object.apiVersion}, so its scope is not known`;
-      throw new ApiError("forbidden", `${limit}. ${unknown}.`, { ...origin });
+    // A guess will not do: a cluster-scoped object could name an allowed namespace, and be moved out of it later.
+    for (const namespaced of resolution.kind === "served" ? [resolution.namespaced] : [true, false]) {
+      const ref = placeOf(object, source.namespace, namespaced);
+      const limit = limitOn(ref);
+      if (limit === null) continue;
+      const fault =
+        resolution.kind === "served"
+          ? `${describeRef(ref)} is outside that`
+          : `The cluster does not serve ${object.kind} as ${object.apiVersion}, so its scope is not known`;
+      throw new ApiError("forbidden", `${limit}. ${fault}.`, { ...origin });
     }
-    const ref = placeOf(object, source.namespace, resolution.namespaced);
-    if (!isWithin(ref))
-      throw new ApiError("forbidden", `${limit}, and ${describeRef(ref)} is outside that.`, { ...origin });
   }
+}
+
+/** Whether the caller could have named each of these objects themselves. */
+export async function reachesAll(
+  reader: Reader,
+  source: StoredSource,
+  refs: readonly ObjectRef[],
+  reach: Reach,
+): Promise<boolean> {
+  if (isUnlimited(source, reach)) return true;
+  const held = (await objectHeads(reader, source.name)).map(({ ref }) => ref);
+  const limitOn = limitsOf(source, held, reach);
+  return refs.every((ref) => limitOn(ref) === null);
+}
+
+function isUnlimited({ confine }: StoredSource, { namespaces, apartFromSource }: Reach): boolean {
+  return namespaces === null && (confine !== undefined || apartFromSource === null);
+}
+
+/**
+ * Gives the function that says which limit keeps the caller from an object, or null if none does. A role for a source
+ * says nothing of what the source may hold. Until `confine` does, that is its namespace and what others have put in it.
+ */
+function limitsOf(source: StoredSource, held: readonly ObjectRef[], reach: Reach): (ref: ObjectRef) => string | null {
+  const isHeld = among(held);
+  const home = source.namespace ? [source.namespace] : [];
+  return (ref) => {
+    if (!isIn(reach.namespaces, ref)) return describeLimit(reach.namespaces ?? []);
+    if (source.confine || isIn(reach.apartFromSource, ref) || isIn(home, ref) || isHeld(ref)) return null;
+    return "Until an admin sets this source's `confine`, your role reaches only its `namespace` and what it already holds";
+  };
+}
+
+function describeLimit(namespaces: string[]): string {
+  return `Your role for this source is limited to ${listOf(namespaces)}`;
+}
+
+function isIn(namespaces: readonly string[] | null, { namespace }: ObjectRef): boolean {
+  return namespaces === null || (namespace !== null && namespaces.includes(namespace));
+}
+
+function among(refs: readonly ObjectRef[]): (ref: ObjectRef) => boolean {
+  const identities = new Set(refs.map(identityOf));
+  return (ref) => identities.has(identityOf(ref));
 }

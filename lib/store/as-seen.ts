@@ -18,10 +18,14 @@ export function messageAsSeen({ grants }: Holder, message: string, { cluster, na
   );
 }
 
+export function planAsSeen(holder: Holder, plan: Plan, place: Place): Plan {
+  const problems = plan.problems.map((each) => ({ ...each, message: messageAsSeen(holder, each.message, place) }));
+  return { ...plan, problems };
+}
+
 export function objectAsSeen<Row extends Place & { summary: string; plan?: Plan }>(holder: Holder, row: Row): Row {
   const { summary, plan } = row;
-  const problems = plan?.problems.map((each) => ({ ...each, message: messageAsSeen(holder, each.message, row) }));
-  return { ...row, summary: messageAsSeen(holder, summary, row), ...(plan && { plan: { ...plan, problems } }) };
+  return { ...row, summary: messageAsSeen(holder, summary, row), ...(plan && { plan: planAsSeen(holder, plan, row) }) };
 }
 
 export function previewAsSeen<Preview extends { objects: (Place & { summary: string })[] }>(

@@ -45,7 +45,7 @@ export async function savePreview(
 export async function getPreview(
   { db }: Reader,
   id: string,
-  isVisible: (preview: SourcePreview) => boolean,
+  isVisible: (preview: SourcePreview) => boolean | Promise<boolean>,
 ): Promise<SourcePreview> {
   const row = await db
     .selectFrom("previews")
@@ -54,6 +54,6 @@ export async function getPreview(
     .where("expires_at", ">", new Date().toISOString())
     .executeTakeFirst();
   const preview = row && (parseJson(row.body) as unknown as SourcePreview);
-  if (preview && isVisible(preview)) return preview;
+  if (preview && (await isVisible(preview))) return preview;
   throw new ApiError("not-found", "There is no such preview. It may have expired.");
 }

@@ -4,7 +4,7 @@ import { ApiError } from "../api/error";
 import { parseJson } from "../manifest/json-text";
 import type { Impact, Plan } from "../plan/plan";
 import { matching } from "./address";
-import { messageAsSeen } from "./as-seen";
+import { messageAsSeen, planAsSeen } from "./as-seen";
 import { chunksOf } from "./chunks";
 import { objectRowOf } from "./objects";
 import { keyAfter, pageOf } from "./paging";
@@ -136,7 +136,7 @@ export async function getReconciliation(reader: Reader, id: string): Promise<Rec
   return {
     ...row,
     revisionId: (await lastRevisionOf(reader, id)) ?? row.object.revisionId,
-    plan: parseJson(plan) as unknown as Plan,
+    plan: planAsSeen(reader, parseJson(plan) as unknown as Plan, row.object),
     decisions: said.flatMap(({ type, by, at, comment, message }) =>
       type === "commented"
         ? []
