@@ -121,8 +121,7 @@ export function createFacade(parts: Parts): Facade {
       const { cluster } = await getSource(store, name);
       const reach = reachOf(caller, ["submitter"], { cluster, source: name });
       const manifests = await manifestsIn(body);
-      if (reach.apartFromSource !== null) await engines.of(name).checkReach(name, manifests, reach);
-      return engines.of(name).sources.push(name, manifests, caller, reach.namespaces, commit);
+      return engines.of(name).sources.push(name, manifests, caller, reach, commit);
     },
     previewSettings: async (_, name, settings) =>
       engines.on(settings.cluster ?? (await findSource(store, name))?.cluster).previewSettings(name, settings),

@@ -18,12 +18,11 @@ import { followHeld } from "../gate/follow-held";
 import type { Fights } from "../fights/sighting";
 import type { Plan } from "../plan/plan";
 import { recordExpiries } from "../review/rule-expiry";
-import { checkReach } from "../sources/reach";
 import { withEdit, withRule } from "../sources/rules";
 import { Sources } from "../sources/sources";
 import { nameOf, type Actor } from "../store/audit";
 import type { AtHand } from "../store/desired";
-import { allSources, getSource } from "../store/sources";
+import { allSources } from "../store/sources";
 import type { Store } from "../store/store";
 import type { ClusterMemory } from "./cluster-memory";
 import { planInFull } from "./plan-in-full";
@@ -47,8 +46,6 @@ export interface Engine {
   readonly addRule: (source: string, rule: Parameters<typeof withRule>[1], by: Actor) => Promise<SourceRules>;
   /** Forgets a source that another cluster's engine has taken. */
   readonly letGo: (source: string) => Promise<void>;
-  /** Refuses manifests that a caller with this reach may not push. */
-  readonly checkReach: (source: string, manifests: TrialRequest["manifests"], reach: Reach) => Promise<void>;
   readonly previewPush: (request: Omit<TrialRequest, "settings">, reach: Reach) => Promise<Trial>;
   readonly previewRule: (source: string, request: KeepRequest) => Promise<RulePreview>;
   /** From the watches, at no cost. */
@@ -199,8 +196,6 @@ export async function startEngine({
 
   return {
     sources,
-    checkReach: async (source, manifests, { namespaces, apartFromSource }) =>
-      checkReach(cluster, store, await getSource(store, source), manifests, namespaces, apartFromSource),
     previewPush: (request, reach) => previewPush(startTrial, cluster, store, request, reach),
     previewSettings: async (source, settings) =>
       previewSettings(startTrial, context, source, settings, await sources.trial(source, settings)),

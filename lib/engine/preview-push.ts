@@ -19,7 +19,7 @@ export async function previewPush(
   const source = await getSource(store, request.name);
   if (source.type === "gate")
     throw new ApiError("invalid-request", `${source.name} is a gate, which takes no manifests.`);
-  await checkReach(cluster, store, source, request.manifests, reach.namespaces, reach.apartFromSource);
+  await checkReach(cluster, store, source, request.manifests, reach);
   const { namespace, adopt, prune, mode, confine, serviceAccount } = source;
   const settings = {
     type: "push" as const,

@@ -121,7 +121,3 @@ function record(
     ? appendSourceHistory(transaction, { ...share, summary: share.title }, happening)
     : appendHistory(transaction, [share.reconciliationId], happening);
 }
-
-export async function revokeSourceShares(transaction: Transaction, by: Actor, source: string): Promise<void> {
-  await revokeShares(transaction, by, { source });
-}

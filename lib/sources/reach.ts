@@ -20,16 +20,14 @@ export function whyOutside({ namespaces, kinds }: Confinement = {}, ref: ObjectR
   return `Its source is confined to other namespaces, and this ${where}.`;
 }
 
-/** Refuses manifests that name an object which the caller may not name, before any object is read. Null is no limit. */
+/** Refuses manifests that name an object which the caller may not name, before any object is read. */
 export async function checkReach(
   cluster: Cluster,
   reader: Reader,
   source: StoredSource,
   manifests: readonly Manifest[],
-  namespaces: Reach["namespaces"],
-  apartFromSource: Reach["apartFromSource"] = null,
+  reach: Reach,
 ): Promise<void> {
-  const reach = { namespaces, apartFromSource };
   if (isUnlimited(source, reach)) return;
   const held = (await objectHeads(reader, source.name)).map(({ ref }) => ref);
   if (!held.every((ref) => isIn(reach.namespaces, ref))) {

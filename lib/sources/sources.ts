@@ -2,12 +2,13 @@ import type { Logger } from "pino";
 import type { StatedCommit, PushResult, Source, SourceRules, SourceSettings } from "../api/contract";
 import { isFetched } from "../api/is-fetched";
 import { ApiError } from "../api/error";
+import type { Reach } from "../api/may";
 import type { Cluster } from "../cluster/cluster";
 import type { FetchAccess } from "../fetch/access";
 import { printJson } from "../manifest/json-text";
 import type { Manifest } from "../manifest/parse";
 import { withdrawAbandoned } from "../review/follow-plan";
-import { revokeSourceShares } from "../review/shares";
+import { revokeShares } from "../review/shares";
 import type { Actor } from "../store/audit";
 import { countVerdicts } from "../store/counts";
 import { objectHeads } from "../store/desired";
@@ -207,7 +208,7 @@ export class Sources {
         const source = await getSource(transaction, name);
         checkAuthority(source, declaredIn);
         await closeRevision(transaction, source);
-        await revokeSourceShares(transaction, by, name);
+        await revokeShares(transaction, by, { source: name });
         await recordRules(transaction, source, { ...source, rules: [], keptRules: [] }, by);
         await appendSourceHistory(
           transaction,
@@ -231,7 +232,7 @@ export class Sources {
     name: string,
     manifests: readonly Manifest[],
     by: Actor,
-    namespaces: string[] | null = null,
+    reach: Reach | null = null,
     commit?: StatedCommit,
   ): Promise<Omit<PushResult, "url">> {
     return this.#turns.take(name, async () => {
@@ -241,7 +242,7 @@ export class Sources {
           "invalid-request",
           `${name} is a ${source.type} source, so manifests cannot be pushed to it.`,
         );
-      await checkReach(this.cluster, this.store, source, manifests, namespaces);
+      if (reach) await checkReach(this.cluster, this.store, source, manifests, reach);
       const { revisionId, draft } = await this.#reviser.revise(source, pushed(manifests, by, commit));
       await this.follower.followAfter(source, draft, async () => draft && this.store.transaction(draft.save));
       return { revisionId, counts: await countVerdicts(this.store, name), flags: await flagsOf(this.store, name) };
