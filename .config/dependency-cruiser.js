@@ -1,45 +1,43 @@
-const PURE = ["manifest", "plan", "kinds", "report"];
+/** The pure core. Each folder imports only those before it. */
+const CORE = ["text", "manifest", "kinds", "plan", "report", "model", "policy"];
 
-/** What each other folder of lib may import, beside itself and the pure ones. */
-const LAYERS = {
+const SERVICES = {
+  async: [],
   api: [],
-  pace: [],
-  cluster: ["pace"],
-  config: ["api", "auth", "policy"],
-  fetch: ["api", "pace"],
   library: [],
-  policy: ["api"],
+  config: ["api"],
+  cluster: [],
+  store: [],
+  review: ["store"],
+  fights: ["store"],
+  auth: ["api", "config", "store", "review"],
+  sources: ["config", "cluster", "store", "review"],
+  gate: ["cluster", "store", "review", "sources", "fights"],
+  notify: ["config", "store", "review"],
+  engine: ["config", "cluster", "store", "review", "sources", "fights", "gate"],
+  upkeep: ["store", "review", "engine"],
+};
+const services = Object.keys(SERVICES);
+
+/** What each other folder of lib may import, beside the core and `async`. */
+const LAYERS = {
+  ...SERVICES,
+  operations: services,
+  server: [...services, "operations"],
   sandbox: ["store", "library"],
-  store: ["api", "pace", "policy"],
-  fights: ["api", "store"],
-  auth: ["api", "policy", "store", "fetch", "review"],
-  ops: ["api", "fights", "store", "review", "engine"],
-  review: ["api", "policy", "store"],
-  gate: ["api", "store", "cluster", "review", "sources", "fights"],
-  sources: ["api", "pace", "policy", "store", "cluster", "review", "fetch"],
-  engine: ["api", "pace", "fights", "gate", "fetch", "store", "cluster", "review", "sources"],
-  notify: ["api", "store", "cluster", "config", "fetch", "review"],
-  cli: [
-    "api",
-    "fights",
-    "gate",
-    "notify",
-    "pace",
-    "store",
-    "cluster",
-    "config",
-    "fetch",
-    "review",
-    "sources",
-    "engine",
-    "auth",
-    "ops",
-    "sandbox",
-  ],
+  cli: [...services, "operations", "server", "sandbox"],
 };
 
+const PROJECT = "^(lib|app|components|e2e|scripts)/";
 const inLib = (folders) => `^lib/(${folders.join("|")})/`;
 const forbid = (name, comment, from, to) => ({ name, comment, severity: "error", from, to });
+const standsOn = (layer, below) =>
+  forbid(
+    `${layer}-layer`,
+    `lib/${layer} may import ${below.join(", ") || "nothing else in lib"}.`,
+    { path: inLib([layer]) },
+    { path: PROJECT, pathNot: inLib([layer, ...below]) },
+  );
 
 /** @type {import("dependency-cruiser").IConfiguration} */
 const config = {
@@ -49,40 +47,30 @@ const config = {
     forbid(
       "pure",
       "Planning uses no network, disk or framework, so it runs anywhere and is tested with plain data.",
-      { path: inLib(PURE) },
-      { pathNot: [inLib(PURE), "node_modules/(zod|js-yaml|diff|fastest-levenshtein)/", "^(node:)?crypto$"] },
-    ),
-    forbid(
-      "reports-follow-plans",
-      "lib/report presents plans, and has no say in them.",
-      { path: inLib(["manifest", "plan", "kinds"]) },
-      { path: inLib(["report"]) },
+      { path: inLib(CORE) },
+      { pathNot: [inLib(CORE), "node_modules/(zod|js-yaml|diff|fastest-levenshtein|croner)/", "^(node:)?crypto$"] },
     ),
     forbid(
       "crypto-for-the-digest-only",
       "The rest of the pure code also runs in a browser.",
-      { path: inLib(PURE), pathNot: "^lib/plan/digest\\.ts$" },
+      { path: inLib(CORE), pathNot: "^lib/plan/digest\\.ts$" },
       { path: "^(node:)?crypto$" },
     ),
+    ...CORE.map((layer, index) => standsOn(layer, CORE.slice(0, index))),
     ...Object.entries(LAYERS).map(([layer, below]) =>
-      forbid(
-        `${layer}-layer`,
-        `lib/${layer} stands on ${[...below, ...PURE].join(", ")}.`,
-        { path: inLib([layer]) },
-        { path: "^(lib|app|components|e2e|scripts)/", pathNot: inLib([layer, ...below, ...PURE]) },
-      ),
+      standsOn(layer, layer === "async" ? [] : [...CORE, "async", ...below]),
     ),
     forbid(
       "known-layers",
       "A new folder in lib needs its place in LAYERS.",
-      { path: "^lib/", pathNot: inLib([...PURE, ...Object.keys(LAYERS)]) },
+      { path: "^lib/", pathNot: inLib([...CORE, ...Object.keys(LAYERS)]) },
       {},
     ),
     forbid(
       "through-the-facade",
       "Next evaluates a module once per bundle, so pages reach the running engine only through lib/api's facade.",
       { path: "^(app|components)/" },
-      { path: "^lib/", pathNot: inLib(["api", ...PURE]), dependencyTypesNot: ["type-only"] },
+      { path: "^lib/", pathNot: inLib(["api", ...CORE]), dependencyTypesNot: ["type-only"] },
     ),
     forbid(
       "components-only-draw",

@@ -5,7 +5,7 @@ import { useEffect, type ReactNode } from "react";
 import { NO_DATABASE } from "@/components/shell/outages";
 import { Button } from "@/components/ui/button";
 import { Empty } from "@/components/ui/empty";
-import { DATABASE_DIGEST } from "@/lib/api/error";
+import { DATABASE_DIGEST } from "@/lib/model/error";
 
 const RETRY_MS = 3000;
 

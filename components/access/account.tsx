@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
-import type { Identity } from "@/lib/api/contract";
-import { describeGrant } from "@/lib/api/describe-grant";
+import { describeGrant } from "@/lib/model/may";
+import type { Identity } from "@/lib/model/records";
 import styles from "./account.module.css";
 
 export function Account({ identity: { name, groups, grants, via } }: { identity: Identity }): ReactNode {

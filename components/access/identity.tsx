@@ -1,7 +1,7 @@
 "use client";
 
 import { createContext, use, type ReactNode } from "react";
-import type { Identity } from "@/lib/api/contract";
+import type { Identity } from "@/lib/model/records";
 
 /** For a share link's page, and for the frame of one that is about to lead to sign-in. */
 const NOBODY: Identity = { person: "", name: "", email: null, groups: [], grants: [], via: { type: "oidc" } };

@@ -18,7 +18,7 @@ import { hrefOf } from "@/components/ui/href";
 import { Input } from "@/components/ui/input";
 import { Notice } from "@/components/ui/notice";
 import { QueryLink, visit } from "@/components/ui/query-link";
-import type { AuditEntry, AuditFilter, Page } from "@/lib/api/contract";
+import type { AuditEntry, AuditFilter, Page } from "@/lib/model/records";
 import styles from "./audit.module.css";
 import { AUDIT_TYPES, auditFilterIn } from "./query";
 

@@ -1,6 +1,6 @@
 import { ENTRY_LOOKS } from "@/components/history/looks";
 import { searchIn, type Params } from "@/components/list/filter";
-import type { AuditFilter, AuditType } from "@/lib/api/contract";
+import type { AuditFilter, AuditType } from "@/lib/model/records";
 
 /** Not the contract's list, which would bring zod to the browser. */
 export const AUDIT_TYPES = Object.keys(ENTRY_LOOKS) as AuditType[];

@@ -1,4 +1,4 @@
-import type { ReconciliationRow } from "@/lib/api/contract";
+import type { ReconciliationRow } from "@/lib/model/records";
 
 export type Alike = [ReconciliationRow, ...ReconciliationRow[]];
 

@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import { ShowMore, useShown } from "@/components/ui/show-more";
-import type { ProblemDocument, ReconciliationRow } from "@/lib/api/contract";
+import type { ProblemDocument, ReconciliationRow } from "@/lib/model/records";
 import { BatchOutcome } from "./batch-item";
 import styles from "./batch.module.css";
 import { Standings, urgencyOf } from "./standing";

@@ -1,6 +1,6 @@
 import { queryOptions, type UseQueryOptions } from "@tanstack/react-query";
 import { api } from "@/components/live/api";
-import type { Page, ReconciliationRow, Revision } from "@/lib/api/contract";
+import type { Page, ReconciliationRow, Revision } from "@/lib/model/records";
 
 export function revisionQuery(id: string): UseQueryOptions<Revision, Error, Revision, string[]> {
   return queryOptions({

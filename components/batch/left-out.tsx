@@ -3,9 +3,9 @@ import type { ReactNode } from "react";
 import { useIdentity } from "@/components/access/identity";
 import { Notice } from "@/components/ui/notice";
 import { ShowMore, useShown } from "@/components/ui/show-more";
-import type { DecisionKind, Identity, ReconciliationRow } from "@/lib/api/contract";
-import { needsConfirmation, whyNotFor } from "@/lib/api/why-not";
 import { describeRef } from "@/lib/manifest/identity";
+import type { DecisionKind, Identity, ReconciliationRow } from "@/lib/model/records";
+import { needsConfirmation, whyNotFor } from "@/lib/model/why-not";
 
 /** Why a batch cannot take this row, or null if it can. */
 export function whyLeftOut(caller: Identity, decision: DecisionKind, row: ReconciliationRow): string | null {

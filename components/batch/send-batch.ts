@@ -1,6 +1,6 @@
 import { api } from "@/components/live/api";
-import type { BatchResult, DecisionKind, ReconciliationRow } from "@/lib/api/contract";
-import { isApiError } from "@/lib/api/error";
+import { isApiError } from "@/lib/model/error";
+import type { BatchResult, DecisionKind, ReconciliationRow } from "@/lib/model/records";
 
 export type Outcome = BatchResult["items"][number];
 

@@ -1,7 +1,7 @@
 import { CircleHelp, CircleX, LoaderCircle } from "lucide-react";
 import type { ReactNode } from "react";
 import { STATE_LOOKS } from "@/components/ui/badge";
-import type { SharedRow } from "@/lib/api/contract";
+import type { SharedRow } from "@/lib/model/records";
 import styles from "./batch.module.css";
 
 type Row = Pick<SharedRow, "state" | "health">;

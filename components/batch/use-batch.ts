@@ -1,6 +1,6 @@
 import { useMutation, useQueries, useQueryClient } from "@tanstack/react-query";
 import { useState } from "react";
-import type { DecisionKind, ProblemDocument, ReconciliationRow } from "@/lib/api/contract";
+import type { DecisionKind, ProblemDocument, ReconciliationRow } from "@/lib/model/records";
 import { followRows, gateQuery, revisionQuery } from "./follow-rows";
 import { sendBatch, type Outcome } from "./send-batch";
 

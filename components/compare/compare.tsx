@@ -4,7 +4,7 @@ import { Plus } from "lucide-react";
 import { useState, type ReactNode } from "react";
 import { Button } from "@/components/ui/button";
 import { Notice } from "@/components/ui/notice";
-import { isApiError } from "@/lib/api/error";
+import { isApiError } from "@/lib/model/error";
 import styles from "./compare.module.css";
 import { Comparison } from "./comparison";
 import { EXAMPLE } from "./example";

@@ -4,8 +4,8 @@ import { VERDICT_LOOKS, VerdictBadge } from "@/components/ui/badge";
 import { visit } from "@/components/ui/query-link";
 import { Select } from "@/components/ui/select";
 import { describeRef, refOf, type KubeObject } from "@/lib/manifest/identity";
-import type { Plan } from "@/lib/plan/plan";
-import { plural } from "@/lib/plan/wording";
+import type { Plan } from "@/lib/plan/types";
+import { plural } from "@/lib/text/wording";
 import styles from "./compare.module.css";
 
 function nameOf({ desired, observed }: Plan): string {

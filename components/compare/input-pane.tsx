@@ -1,9 +1,9 @@
 import { FileUp } from "lucide-react";
 import { useMemo, useRef, useState, type DragEvent, type ReactNode } from "react";
 import { YamlEditor, type EditorError } from "@/components/editor/yaml-editor";
-import { readSettingsText } from "@/lib/manifest/settings-text";
 import { Button } from "@/components/ui/button";
-import type { ProblemDocument } from "@/lib/api/contract";
+import { readSettingsText } from "@/lib/manifest/settings-text";
+import type { ProblemDocument } from "@/lib/model/records";
 import styles from "./compare.module.css";
 import { INPUTS, type InputName } from "./inputs";
 

@@ -1,7 +1,7 @@
 import { keepPreviousData, useQuery, type UseQueryResult } from "@tanstack/react-query";
 import { useEffect, useState } from "react";
 import { api } from "@/components/live/api";
-import type { Plan } from "@/lib/plan/plan";
+import type { Plan } from "@/lib/plan/types";
 import type { Texts } from "./inputs";
 
 const PAUSE_MS = 300;

@@ -1,6 +1,6 @@
 import { entriesAt, get, objectOf, type Json, type JsonObject } from "@/lib/manifest/json";
 import { keysOfPointer } from "@/lib/plan/patch";
-import type { Field, PatchOperation, Plan } from "@/lib/plan/plan";
+import type { Field, PatchOperation, Plan } from "@/lib/plan/types";
 import type { Compared } from "./render-diff";
 
 export interface After {

@@ -1,4 +1,4 @@
-import type { Field } from "@/lib/plan/plan";
+import type { Field } from "@/lib/plan/types";
 import { sharedEnds } from "@/lib/report/group-preview";
 import { decorate, decorateChosen } from "./decorations";
 import { editor } from "./monaco";

@@ -2,7 +2,7 @@ import { useEffect, useMemo, useRef, type ReactNode } from "react";
 import { useKeys } from "@/components/keys/use-keys";
 import { QueryLink, visit } from "@/components/ui/query-link";
 import { useMediaQuery } from "@/components/ui/use-media-query";
-import type { Plan } from "@/lib/plan/plan";
+import type { Plan } from "@/lib/plan/types";
 import { afterOf } from "./after";
 import { DiffEditor } from "./diff-editor";
 import styles from "./diff-view.module.css";

@@ -1,5 +1,5 @@
+import { printPath, type FieldPath } from "@/lib/manifest/field-path";
 import { entriesAt, equal, get, isObject, type Json } from "@/lib/manifest/json";
-import { printPath, type FieldPath } from "@/lib/plan/field-path";
 import { pairLines, spreadJson } from "./long-text";
 import { pairItems, type Pair } from "./pair-items";
 

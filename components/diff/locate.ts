@@ -1,6 +1,6 @@
+import type { FieldPath, Step } from "@/lib/manifest/field-path";
 import { get, isObject, type Json } from "@/lib/manifest/json";
 import { printJson } from "@/lib/manifest/json-text";
-import type { FieldPath, Step } from "@/lib/plan/field-path";
 
 /** A map's key or a list's index. */
 export type Slot = string | number;

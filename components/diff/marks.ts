@@ -1,6 +1,6 @@
+import { parsePath, printPath } from "@/lib/manifest/field-path";
 import type { JsonObject } from "@/lib/manifest/json";
-import { parsePath, printPath } from "@/lib/plan/field-path";
-import type { Field } from "@/lib/plan/plan";
+import type { Field } from "@/lib/plan/types";
 import { locate, type Slot } from "./locate";
 
 export const SIDES = ["observed", "desired"] as const;

@@ -1,6 +1,6 @@
 import { Fragment, type ReactNode } from "react";
 import { printJson } from "@/lib/manifest/json-text";
-import type { Plan, Verdict } from "@/lib/plan/plan";
+import type { Plan, Verdict } from "@/lib/plan/types";
 import styles from "./diff-view.module.css";
 
 const INSTEAD: Partial<Record<Verdict, string>> = {

@@ -1,6 +1,6 @@
 import { get, isObject, type Json, type JsonObject } from "@/lib/manifest/json";
 import { printJson } from "@/lib/manifest/json-text";
-import type { Field } from "@/lib/plan/plan";
+import type { Field } from "@/lib/plan/types";
 import { valueAt, type Slot } from "./locate";
 import { pairLines, spreadJson } from "./long-text";
 import { markFields, SIDES, type Mark, type Side, type Sides } from "./marks";

@@ -1,6 +1,6 @@
-import type { Fight } from "@/lib/api/contract";
-import { nameOfWriter } from "@/lib/api/name-of-writer";
-import { listOf } from "@/lib/plan/wording";
+import { nameOfWriter } from "@/lib/model/name-of-writer";
+import type { Fight } from "@/lib/model/records";
+import { listOf } from "@/lib/text/wording";
 
 export function describeFight({ type, writers, fields, endedAt }: Fight): string {
   const names = listOf(writers.map(nameOfWriter));

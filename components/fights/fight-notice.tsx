@@ -4,8 +4,8 @@ import Link from "next/link";
 import type { ReactNode } from "react";
 import { api } from "@/components/live/api";
 import { Notice } from "@/components/ui/notice";
-import type { ObjectRow } from "@/lib/api/contract";
 import { groupOf } from "@/lib/manifest/identity";
+import type { ObjectRow } from "@/lib/model/records";
 import { describeFight } from "./describe-fight";
 
 export function FightNotice({

@@ -9,7 +9,7 @@ import { api } from "@/components/live/api";
 import { Button } from "@/components/ui/button";
 import { Empty } from "@/components/ui/empty";
 import { Notice } from "@/components/ui/notice";
-import type { Fight, Page } from "@/lib/api/contract";
+import type { Fight, Page } from "@/lib/model/records";
 import { FightCard } from "./fight-card";
 import styles from "./fights.module.css";
 

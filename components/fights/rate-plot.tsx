@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
-import type { Fight } from "@/lib/api/contract";
-import { plural } from "@/lib/plan/wording";
+import type { Fight } from "@/lib/model/records";
+import { plural } from "@/lib/text/wording";
 import styles from "./fights.module.css";
 
 export function RatePlot({ rate: { from, stepSeconds, writes } }: { rate: Fight["rate"] }): ReactNode {

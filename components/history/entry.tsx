@@ -1,7 +1,7 @@
 import Link from "next/link";
 import type { ReactNode } from "react";
-import type { AuditEntry, AuditType, HistoryEntry } from "@/lib/api/contract";
 import { describeRef } from "@/lib/manifest/identity";
+import type { AuditEntry, AuditType, HistoryEntry } from "@/lib/model/records";
 import styles from "./history.module.css";
 import { ENTRY_LOOKS } from "./looks";
 

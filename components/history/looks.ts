@@ -21,7 +21,7 @@ import {
 } from "lucide-react";
 import { STATE_LOOKS, VERDICT_LOOKS } from "@/components/ui/badge";
 import type { Tone } from "@/components/ui/tone";
-import type { AuditType } from "@/lib/api/contract";
+import type { AuditType } from "@/lib/model/records";
 
 export const ENTRY_LOOKS: Record<AuditType, { label: string; tone: Tone; icon: LucideIcon }> = {
   opened: { ...STATE_LOOKS.pending, label: "Planned" },

@@ -1,5 +1,5 @@
 import { searchIn, type Params } from "@/components/list/filter";
-import type { EntryType, HistoryQuery } from "@/lib/api/contract";
+import type { EntryType, HistoryQuery } from "@/lib/model/records";
 
 export const SUBJECTS: { name: string; label: string; types: EntryType[] }[] = [
   {

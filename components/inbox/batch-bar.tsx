@@ -3,9 +3,9 @@ import { useIdentity } from "@/components/access/identity";
 import { useKeys } from "@/components/keys/use-keys";
 import type { Pages } from "@/components/list/use-pages";
 import { Button } from "@/components/ui/button";
-import type { ReconciliationRow } from "@/lib/api/contract";
-import { whyForbidden } from "@/lib/api/requirement";
-import { whyNot } from "@/lib/api/why-not";
+import type { ReconciliationRow } from "@/lib/model/records";
+import { whyForbidden } from "@/lib/model/requirement";
+import { whyNot } from "@/lib/model/why-not";
 import styles from "./inbox.module.css";
 import type { Selection } from "./use-selection";
 

@@ -1,4 +1,4 @@
-import type { Page, ReconciliationFacets, ReconciliationFilter, RevisionQuery, RevisionRow } from "@/lib/api/contract";
+import type { Page, ReconciliationFacets, ReconciliationFilter, RevisionQuery, RevisionRow } from "@/lib/model/records";
 
 /** More would push the inbox's own rows off the first screen. */
 const SHOWN = 3;

@@ -5,9 +5,9 @@ import { describeNeeds } from "@/components/policy/needs";
 import { describeWait } from "@/components/review/describe-wait";
 import { Age } from "@/components/ui/age";
 import { StateBadge } from "@/components/ui/badge";
-import type { ReconciliationRow } from "@/lib/api/contract";
-import { needsConfirmation } from "@/lib/api/why-not";
 import { describeRef } from "@/lib/manifest/identity";
+import type { ReconciliationRow } from "@/lib/model/records";
+import { needsConfirmation } from "@/lib/model/why-not";
 import { isSelectable } from "./use-selection";
 
 interface Props {

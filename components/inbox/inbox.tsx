@@ -16,8 +16,14 @@ import { api } from "@/components/live/api";
 import { useOverview } from "@/components/live/use-overview";
 import { Empty } from "@/components/ui/empty";
 import { hrefOf } from "@/components/ui/href";
-import type { Overview, Page, ReconciliationFacets, ReconciliationFilter, ReconciliationRow } from "@/lib/api/contract";
-import { plural } from "@/lib/plan/wording";
+import type {
+  Overview,
+  Page,
+  ReconciliationFacets,
+  ReconciliationFilter,
+  ReconciliationRow,
+} from "@/lib/model/records";
+import { plural } from "@/lib/text/wording";
 import type { Waiting } from "./find-waiting";
 import { ObservedDrift } from "./observed-drift";
 import { Reconciliations } from "./reconciliations";

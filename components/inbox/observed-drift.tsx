@@ -5,9 +5,9 @@ import { Fragment, type ReactNode } from "react";
 import { api } from "@/components/live/api";
 import { hrefOf } from "@/components/ui/href";
 import { Notice } from "@/components/ui/notice";
-import type { Source } from "@/lib/api/contract";
-import { ONLY_OBSERVES } from "@/lib/api/why-not";
-import { plural } from "@/lib/plan/wording";
+import type { Source } from "@/lib/model/records";
+import { ONLY_OBSERVES } from "@/lib/model/why-not";
+import { plural } from "@/lib/text/wording";
 
 const DRIFTS = [
   ["update", "out of sync"],

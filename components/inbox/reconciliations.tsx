@@ -3,7 +3,7 @@ import { BatchDialog, type BatchDecision } from "@/components/batch/batch-dialog
 import type { Shortcut } from "@/components/keys/shortcuts";
 import { byId, PagedList } from "@/components/list/paged-list";
 import type { Pages } from "@/components/list/use-pages";
-import type { ReconciliationRow } from "@/lib/api/contract";
+import type { ReconciliationRow } from "@/lib/model/records";
 import { BatchBar } from "./batch-bar";
 import { InboxRow } from "./inbox-row";
 import { useSelection } from "./use-selection";

@@ -3,8 +3,8 @@ import type { ReactNode } from "react";
 import { VERDICT_LOOKS } from "@/components/ui/badge";
 import { hrefOf } from "@/components/ui/href";
 import { Notice, Notices } from "@/components/ui/notice";
-import type { Overview } from "@/lib/api/contract";
-import { plural } from "@/lib/plan/wording";
+import type { Overview } from "@/lib/model/records";
+import { plural } from "@/lib/text/wording";
 
 const CAUSES = [
   ["invalid", "cannot be applied as written."],

@@ -1,6 +1,6 @@
 import { useState } from "react";
-import type { ReconciliationRow } from "@/lib/api/contract";
-import { whyNot } from "@/lib/api/why-not";
+import type { ReconciliationRow } from "@/lib/model/records";
+import { whyNot } from "@/lib/model/why-not";
 
 export interface Selection {
   /** By id, as they were when they were ticked. A plan that changes afterwards is refused, never swapped in. */

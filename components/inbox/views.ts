@@ -1,5 +1,5 @@
 import { filterIn, type Params } from "@/components/list/filter";
-import type { ReconciliationFilter, ReconciliationState } from "@/lib/api/contract";
+import type { ReconciliationFilter, ReconciliationState } from "@/lib/model/records";
 
 export interface View {
   name: string;

@@ -6,7 +6,7 @@ import { useKeys } from "@/components/keys/use-keys";
 import { VerdictCounts } from "@/components/list/verdict-counts";
 import { api } from "@/components/live/api";
 import { Age } from "@/components/ui/age";
-import { plural } from "@/lib/plan/wording";
+import { plural } from "@/lib/text/wording";
 import { findWaiting, type Waiting } from "./find-waiting";
 import styles from "./inbox.module.css";
 

@@ -1,5 +1,5 @@
-import type { ObjectFilter } from "@/lib/api/contract";
-import { VERDICTS } from "@/lib/plan/plan";
+import type { ObjectFilter } from "@/lib/model/records";
+import { VERDICTS } from "@/lib/plan/types";
 
 export const MAX_SEARCH_LENGTH = 253;
 

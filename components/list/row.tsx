@@ -3,9 +3,9 @@ import Link from "next/link";
 import type { ReactNode } from "react";
 import { VerdictBadge } from "@/components/ui/badge";
 import type { Tone } from "@/components/ui/tone";
-import type { ObjectRow } from "@/lib/api/contract";
 import { describeRef } from "@/lib/manifest/identity";
-import type { Verdict } from "@/lib/plan/plan";
+import type { ObjectRow } from "@/lib/model/records";
+import type { Verdict } from "@/lib/plan/types";
 import styles from "./row.module.css";
 
 interface Props {

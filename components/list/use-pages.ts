@@ -1,7 +1,7 @@
 import { keepPreviousData, useInfiniteQuery } from "@tanstack/react-query";
 import { useMemo } from "react";
 import type { Topic } from "@/components/live/follow-changes";
-import type { Page, PageQuery } from "@/lib/api/contract";
+import type { Page, PageQuery } from "@/lib/model/records";
 
 /** The first page is small, to be quick. A live update fetches every page again in turn, so the others are large. */
 const LATER_PAGES = 500;

@@ -2,7 +2,7 @@ import Link from "next/link";
 import type { ReactNode } from "react";
 import { VERDICT_LOOKS } from "@/components/ui/badge";
 import { hrefOf } from "@/components/ui/href";
-import { VERDICTS, type Verdict } from "@/lib/plan/plan";
+import { VERDICTS, type Verdict } from "@/lib/plan/types";
 import styles from "./list.module.css";
 
 /** With a `source`, each count leads to those of its objects. */

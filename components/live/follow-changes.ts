@@ -1,5 +1,5 @@
-import type { Change } from "@/lib/api/contract";
-import { isApiError, isDatabaseFault } from "@/lib/api/error";
+import { isApiError, isDatabaseFault } from "@/lib/model/error";
+import type { Change } from "@/lib/model/records";
 import { api } from "./api";
 
 export type Connection = "connecting" | "live" | "down" | "no-database" | "signed-out";

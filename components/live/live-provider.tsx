@@ -2,7 +2,7 @@
 
 import { QueryClient, QueryClientProvider } from "@tanstack/react-query";
 import { createContext, use, useEffect, useState, type ReactNode } from "react";
-import { isApiError } from "@/lib/api/error";
+import { isApiError } from "@/lib/model/error";
 import { followChanges, type Connection, type Topic } from "./follow-changes";
 
 declare module "@tanstack/react-query" {

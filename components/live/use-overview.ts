@@ -1,5 +1,5 @@
 import { useQuery } from "@tanstack/react-query";
-import type { Overview } from "@/lib/api/contract";
+import type { Overview } from "@/lib/model/records";
 import { api } from "./api";
 
 /** Undefined until the browser has fetched it. */

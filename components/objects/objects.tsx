@@ -13,8 +13,8 @@ import { usePages } from "@/components/list/use-pages";
 import { useView } from "@/components/list/use-view";
 import { api } from "@/components/live/api";
 import { VERDICT_LOOKS } from "@/components/ui/badge";
-import type { ObjectFacets, ObjectFilter, ObjectRow, Page } from "@/lib/api/contract";
-import { VERDICTS } from "@/lib/plan/plan";
+import type { ObjectFacets, ObjectFilter, ObjectRow, Page } from "@/lib/model/records";
+import { VERDICTS } from "@/lib/plan/types";
 
 interface Props {
   initial: { query: ObjectFilter; page: Page<ObjectRow>; facets: ObjectFacets };

@@ -1,7 +1,7 @@
 import { OctagonAlert, RefreshCcw, ShieldQuestion } from "lucide-react";
 import { Fragment, type ReactNode } from "react";
 import { Notice } from "@/components/ui/notice";
-import { NOT_CHECKED, type Impact, type Plan } from "@/lib/plan/plan";
+import { NOT_CHECKED, type Impact, type Plan } from "@/lib/plan/types";
 
 /** What a reviewer must know before reading the diff, worst first. */
 export function Consequences({ plan, checked }: { plan: Plan; checked: boolean }): ReactNode {

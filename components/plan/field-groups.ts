@@ -1,4 +1,4 @@
-import type { Field, Plan, Verdict } from "@/lib/plan/plan";
+import type { Field, Plan, Verdict } from "@/lib/plan/types";
 
 const TRIGGERS: Partial<Record<Verdict, string>> = {
   create: "Will be created",

@@ -5,7 +5,7 @@ import { Button } from "@/components/ui/button";
 import { QueryLink } from "@/components/ui/query-link";
 import type { Tone } from "@/components/ui/tone";
 import { equal, type Json } from "@/lib/manifest/json";
-import type { Field, FieldClass } from "@/lib/plan/plan";
+import type { Field, FieldClass } from "@/lib/plan/types";
 import styles from "./field-list.module.css";
 import { InnerDiff, isComparedInside } from "./inner-diff";
 import { Value } from "./value";

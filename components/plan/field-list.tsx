@@ -1,7 +1,7 @@
 import { useEffect, useRef, type ReactNode } from "react";
 import { Notice } from "@/components/ui/notice";
 import { ShowMore, useShown } from "@/components/ui/show-more";
-import type { Field, Verdict } from "@/lib/plan/plan";
+import type { Field, Verdict } from "@/lib/plan/types";
 import type { FieldGroup } from "./field-groups";
 import { FieldItem } from "./field-item";
 import styles from "./field-list.module.css";

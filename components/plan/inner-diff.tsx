@@ -2,9 +2,9 @@ import { Fragment, useMemo, type ReactNode } from "react";
 import { innerChanges } from "@/components/diff/inner-changes";
 import type { Json } from "@/lib/manifest/json";
 import { printJson } from "@/lib/manifest/json-text";
-import type { Field } from "@/lib/plan/plan";
+import type { Field } from "@/lib/plan/types";
 import { sharedEnds } from "@/lib/report/group-preview";
-import { plural } from "@/lib/plan/wording";
+import { plural } from "@/lib/text/wording";
 import styles from "./value.module.css";
 
 const MAX_WHOLE_LENGTH = 72;

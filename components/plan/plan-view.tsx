@@ -5,7 +5,7 @@ import { useMemo, type ReactNode } from "react";
 import { DiffView } from "@/components/diff/diff-view";
 import { useKeys } from "@/components/keys/use-keys";
 import { hrefOf, type SearchParams } from "@/components/ui/href";
-import type { Field, Plan } from "@/lib/plan/plan";
+import type { Field, Plan } from "@/lib/plan/types";
 import { Consequences, isRevert } from "./consequences";
 import { fieldGroupsOf } from "./field-groups";
 import { FieldList } from "./field-list";

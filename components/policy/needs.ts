@@ -1,6 +1,6 @@
-import type { ReconciliationRow } from "@/lib/api/contract";
-import { describeFreeze, describeTime, whyNot } from "@/lib/api/why-not";
-import { listOf } from "@/lib/plan/wording";
+import type { ReconciliationRow } from "@/lib/model/records";
+import { describeFreeze, describeTime, whyNot } from "@/lib/model/why-not";
+import { listOf } from "@/lib/text/wording";
 
 /** What the policies still ask of a reconciliation that awaits approval. Null if none matches. */
 export function describeNeeds(row: Pick<ReconciliationRow, "state" | "approval">): string | null {

@@ -4,10 +4,10 @@ import { Button } from "@/components/ui/button";
 import { Dialog } from "@/components/ui/dialog";
 import { Input } from "@/components/ui/input";
 import { TypeToConfirm } from "@/components/ui/type-to-confirm";
-import type { DecisionRequest, Reconciliation } from "@/lib/api/contract";
-import { needsConfirmation } from "@/lib/api/why-not";
 import { describeRef } from "@/lib/manifest/identity";
-import { listOf } from "@/lib/plan/wording";
+import type { DecisionRequest, Reconciliation } from "@/lib/model/records";
+import { needsConfirmation } from "@/lib/model/why-not";
+import { listOf } from "@/lib/text/wording";
 
 export type Override = Pick<DecisionRequest, "override" | "confirm">;
 

@@ -3,9 +3,9 @@ import type { ReactNode } from "react";
 import { ListPage } from "@/components/list/list-page";
 import { Empty } from "@/components/ui/empty";
 import { Notice } from "@/components/ui/notice";
-import type { FreezeWindow, Policy, PolicyList } from "@/lib/api/contract";
-import { describeFreeze } from "@/lib/api/why-not";
-import { plural } from "@/lib/plan/wording";
+import type { FreezeWindow, Policy, PolicyList } from "@/lib/model/records";
+import { describeFreeze } from "@/lib/model/why-not";
+import { plural } from "@/lib/text/wording";
 import styles from "./policies.module.css";
 
 export function Policies({ items }: PolicyList): ReactNode {

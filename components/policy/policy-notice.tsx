@@ -4,9 +4,9 @@ import { useState, type ReactNode } from "react";
 import { useIdentity } from "@/components/access/identity";
 import { Button } from "@/components/ui/button";
 import { Notice } from "@/components/ui/notice";
-import type { Reconciliation } from "@/lib/api/contract";
-import { isHeld, mayOverride } from "@/lib/api/why-not";
-import { listOf } from "@/lib/plan/wording";
+import type { Reconciliation } from "@/lib/model/records";
+import { isHeld, mayOverride } from "@/lib/model/why-not";
+import { listOf } from "@/lib/text/wording";
 import { describeNeeds } from "./needs";
 import { OverrideDialog, type Override } from "./override-dialog";
 

@@ -14,10 +14,10 @@ import { VERDICT_LOOKS } from "@/components/ui/badge";
 import { hrefOf } from "@/components/ui/href";
 import { Notice, Notices } from "@/components/ui/notice";
 import { ShowMore, useShown } from "@/components/ui/show-more";
-import type { SourcePreview } from "@/lib/api/contract";
 import { describeRef } from "@/lib/manifest/identity";
 import { parseJson } from "@/lib/manifest/json-text";
-import { VERDICTS, type Plan } from "@/lib/plan/plan";
+import type { SourcePreview } from "@/lib/model/records";
+import { VERDICTS, type Plan } from "@/lib/plan/types";
 import { isChange } from "@/lib/report/trial";
 
 type Listed = Omit<SourcePreview["objects"][number], "plan"> & { plan?: Plan };

@@ -7,8 +7,8 @@ import { api } from "@/components/live/api";
 import { Button } from "@/components/ui/button";
 import { Dialog } from "@/components/ui/dialog";
 import { Notice } from "@/components/ui/notice";
-import type { Reconciliation } from "@/lib/api/contract";
-import { PARTICIPANT, whyForbidden } from "@/lib/api/requirement";
+import type { Reconciliation } from "@/lib/model/records";
+import { PARTICIPANT, whyForbidden } from "@/lib/model/requirement";
 import { Discussion } from "./discussion";
 import styles from "./review.module.css";
 

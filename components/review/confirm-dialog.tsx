@@ -4,9 +4,9 @@ import { VERDICT_LOOKS } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
 import { Dialog } from "@/components/ui/dialog";
 import { TypeToConfirm } from "@/components/ui/type-to-confirm";
-import type { Reconciliation } from "@/lib/api/contract";
-import { needsConfirmation } from "@/lib/api/why-not";
 import { describeRef } from "@/lib/manifest/identity";
+import type { Reconciliation } from "@/lib/model/records";
+import { needsConfirmation } from "@/lib/model/why-not";
 
 interface Props {
   reconciliation: Reconciliation;

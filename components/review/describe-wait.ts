@@ -1,4 +1,4 @@
-import type { ReconciliationRow } from "@/lib/api/contract";
+import type { ReconciliationRow } from "@/lib/model/records";
 
 const RETRY = "Approved, and waiting for the controller to retry.";
 

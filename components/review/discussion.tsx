@@ -1,7 +1,7 @@
 import { Ban, Check, MessageSquare, ShieldAlert, Undo2 } from "lucide-react";
 import type { ReactNode } from "react";
 import { Age } from "@/components/ui/age";
-import type { Reconciliation } from "@/lib/api/contract";
+import type { Reconciliation } from "@/lib/model/records";
 import styles from "./review.module.css";
 
 const LOOKS = {

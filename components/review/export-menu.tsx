@@ -1,8 +1,8 @@
 import { ChevronDown, Download } from "lucide-react";
-import { useLayoutEffect, useId, useMemo, useRef, useState, type ReactNode } from "react";
+import { useId, useLayoutEffect, useMemo, useRef, useState, type ReactNode } from "react";
 import { Button } from "@/components/ui/button";
 import { CopyButton } from "@/components/ui/copy-button";
-import type { Reconciliation } from "@/lib/api/contract";
+import type { Reconciliation } from "@/lib/model/records";
 import { exportOf, type ExportFormat } from "@/lib/report/export";
 import styles from "./export-menu.module.css";
 

@@ -1,8 +1,8 @@
 import type { ReactNode } from "react";
 import { ShowMore, useShown } from "@/components/ui/show-more";
-import type { RulePreview } from "@/lib/api/contract";
 import { describeRef } from "@/lib/manifest/identity";
-import { listOf, plural } from "@/lib/plan/wording";
+import type { RulePreview } from "@/lib/model/records";
+import { listOf, plural } from "@/lib/text/wording";
 import styles from "./keep.module.css";
 
 export function KeepPreview({ items }: Pick<RulePreview, "items">): ReactNode {

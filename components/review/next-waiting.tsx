@@ -4,8 +4,8 @@ import { useRouter } from "next/navigation";
 import type { ReactNode } from "react";
 import { useKeys } from "@/components/keys/use-keys";
 import { api } from "@/components/live/api";
-import type { ReconciliationRow } from "@/lib/api/contract";
 import { describeRef } from "@/lib/manifest/identity";
+import type { ReconciliationRow } from "@/lib/model/records";
 
 /** How far along the queue the key can skip. */
 const LOOKAHEAD = 100;

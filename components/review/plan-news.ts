@@ -1,5 +1,5 @@
 import { equal } from "@/lib/manifest/json";
-import type { Field, Plan } from "@/lib/plan/plan";
+import type { Field, Plan } from "@/lib/plan/types";
 
 export interface PlanNews {
   added: Field[];

@@ -4,8 +4,8 @@ import { useSearchParams } from "next/navigation";
 import type { ReactNode } from "react";
 import { hrefOf } from "@/components/ui/href";
 import { Notice } from "@/components/ui/notice";
-import type { Reconciliation } from "@/lib/api/contract";
-import { isApiError } from "@/lib/api/error";
+import { isApiError } from "@/lib/model/error";
+import type { Reconciliation } from "@/lib/model/records";
 import { describeWait } from "./describe-wait";
 import { SuccessorNews } from "./successor-news";
 

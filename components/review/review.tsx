@@ -8,7 +8,7 @@ import { PolicyNotice } from "@/components/policy/policy-notice";
 import { ShareButton } from "@/components/share/share-button";
 import { Age } from "@/components/ui/age";
 import { StateBadge } from "@/components/ui/badge";
-import type { ReconciliationState } from "@/lib/api/contract";
+import type { ReconciliationState } from "@/lib/model/records";
 import { Checked } from "./checked";
 import { Comments } from "./comments";
 import { DecisionButtons } from "./decision-buttons";

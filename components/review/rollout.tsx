@@ -2,7 +2,7 @@ import { CircleCheck, CircleHelp, CircleX, LoaderCircle, type LucideIcon } from 
 import type { ReactNode } from "react";
 import { Notice } from "@/components/ui/notice";
 import type { Tone } from "@/components/ui/tone";
-import type { Health } from "@/lib/api/contract";
+import type { Health } from "@/lib/model/records";
 import styles from "./review.module.css";
 
 /** `written` is said of a write that was applied, `live` of the object as it stands. */

@@ -1,10 +1,10 @@
 import { locate, valueAt, type Slot } from "@/components/diff/locate";
+import { parsePath, type FieldPath } from "@/lib/manifest/field-path";
 import { get, isObject, objectOf, type Json, type JsonObject } from "@/lib/manifest/json";
 import { printJson } from "@/lib/manifest/json-text";
-import { mayBeSecret, MASKED } from "@/lib/manifest/secret";
+import { MASKED, mayBeSecret } from "@/lib/manifest/secret";
 import { printYaml } from "@/lib/manifest/yaml";
-import { parsePath, type FieldPath } from "@/lib/plan/field-path";
-import type { Field } from "@/lib/plan/plan";
+import type { Field } from "@/lib/plan/types";
 import type { Exported } from "@/lib/report/export-command";
 
 /** A field's observed value as YAML, nested under its path, to merge into the manifest. */

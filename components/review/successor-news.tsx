@@ -3,8 +3,8 @@ import type { ReactNode } from "react";
 import { api } from "@/components/live/api";
 import { isComparedInside } from "@/components/plan/inner-diff";
 import { Value } from "@/components/plan/value";
-import type { Field, Plan } from "@/lib/plan/plan";
-import { plural } from "@/lib/plan/wording";
+import type { Field, Plan } from "@/lib/plan/types";
+import { plural } from "@/lib/text/wording";
 import { newsOf } from "./plan-news";
 import styles from "./review.module.css";
 

@@ -5,10 +5,10 @@ import { useSearchParams } from "next/navigation";
 import { useState, type ReactNode } from "react";
 import { useIdentity } from "@/components/access/identity";
 import { Notice } from "@/components/ui/notice";
-import type { ObjectRow } from "@/lib/api/contract";
-import { whyForbidden } from "@/lib/api/requirement";
-import { roleToAddRule } from "@/lib/api/source-rights";
-import type { Field, Plan } from "@/lib/plan/plan";
+import type { ObjectRow } from "@/lib/model/records";
+import { whyForbidden } from "@/lib/model/requirement";
+import { roleToAddRule } from "@/lib/model/source-rights";
+import type { Field, Plan } from "@/lib/plan/types";
 
 // It brings a YAML printer, which the page does not otherwise wait for.
 const KeepDialog = dynamic(() => import("./keep-dialog").then((module) => module.KeepDialog), { loading: () => null });

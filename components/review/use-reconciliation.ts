@@ -1,9 +1,9 @@
 import { useMutation, useQuery, useQueryClient, type UseMutationResult } from "@tanstack/react-query";
 import { useState } from "react";
 import { api } from "@/components/live/api";
-import type { DecisionKind, DecisionRequest, Reconciliation } from "@/lib/api/contract";
-import { isApiError } from "@/lib/api/error";
 import { parseJson } from "@/lib/manifest/json-text";
+import { isApiError } from "@/lib/model/error";
+import type { DecisionKind, DecisionRequest, Reconciliation } from "@/lib/model/records";
 
 export type Decide = UseMutationResult<
   Reconciliation,

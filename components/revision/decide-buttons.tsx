@@ -2,9 +2,9 @@ import { useId, type ReactNode } from "react";
 import { useIdentity } from "@/components/access/identity";
 import { whyLeftOut } from "@/components/batch/left-out";
 import { Button } from "@/components/ui/button";
-import type { DecisionKind, Identity, ReconciliationRow } from "@/lib/api/contract";
-import { whyNot, whyNotFor } from "@/lib/api/why-not";
-import { plural } from "@/lib/plan/wording";
+import type { DecisionKind, Identity, ReconciliationRow } from "@/lib/model/records";
+import { whyNot, whyNotFor } from "@/lib/model/why-not";
+import { plural } from "@/lib/text/wording";
 import styles from "./revision.module.css";
 
 interface Props {

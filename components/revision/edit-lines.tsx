@@ -1,8 +1,8 @@
 import Link from "next/link";
 import type { ReactNode } from "react";
-import { parsePath, printPath } from "@/lib/plan/field-path";
+import { parsePath, printPath } from "@/lib/manifest/field-path";
 import type { Group, Line } from "@/lib/report/group-schemas";
-import { plural } from "@/lib/plan/wording";
+import { plural } from "@/lib/text/wording";
 import styles from "./lines.module.css";
 import { Move } from "./move";
 import { useReading } from "./reading";

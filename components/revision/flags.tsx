@@ -1,7 +1,7 @@
 import { OctagonAlert } from "lucide-react";
 import type { ReactNode } from "react";
 import { Notice } from "@/components/ui/notice";
-import type { RevisionFlag } from "@/lib/api/contract";
+import type { RevisionFlag } from "@/lib/model/records";
 
 export function Flags({ flags }: { flags: RevisionFlag[] }): ReactNode {
   if (flags.length === 0) return null;

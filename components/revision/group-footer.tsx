@@ -5,11 +5,11 @@ import { Remark, remarkOf } from "@/components/batch/batch-item";
 import { api } from "@/components/live/api";
 import { VERDICT_LOOKS } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
-import { TypeToConfirm } from "@/components/ui/type-to-confirm";
 import { Notice } from "@/components/ui/notice";
 import { ShowMore, useShown } from "@/components/ui/show-more";
-import type { ReconciliationRow } from "@/lib/api/contract";
-import { needsConfirmation, whyNotFor } from "@/lib/api/why-not";
+import { TypeToConfirm } from "@/components/ui/type-to-confirm";
+import type { ReconciliationRow } from "@/lib/model/records";
+import { needsConfirmation, whyNotFor } from "@/lib/model/why-not";
 import styles from "./groups.module.css";
 
 /** What has gone wrong with a group's members, and the only place where a destructive one is approved. */

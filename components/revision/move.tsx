@@ -1,9 +1,9 @@
 import type { ReactNode } from "react";
 import { Value } from "@/components/plan/value";
+import { parsePath } from "@/lib/manifest/field-path";
 import { isObject, omit, type Json } from "@/lib/manifest/json";
 import { printJson } from "@/lib/manifest/json-text";
 import { MASKED, MASKED_CHANGED } from "@/lib/manifest/secret";
-import { parsePath } from "@/lib/plan/field-path";
 import { sharedEnds } from "@/lib/report/group-preview";
 import type { Preview } from "@/lib/report/group-schemas";
 import styles from "./lines.module.css";

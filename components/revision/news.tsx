@@ -3,9 +3,9 @@ import Link from "next/link";
 import type { ReactNode } from "react";
 import { Button } from "@/components/ui/button";
 import { Notice } from "@/components/ui/notice";
-import type { ReconciliationRow, Revision } from "@/lib/api/contract";
 import { describeRef } from "@/lib/manifest/identity";
-import { listOf, plural } from "@/lib/plan/wording";
+import type { ReconciliationRow, Revision } from "@/lib/model/records";
+import { listOf, plural } from "@/lib/text/wording";
 
 interface Props {
   live: Revision;

@@ -1,6 +1,6 @@
 import { createContext, use, type ReactNode } from "react";
-import type { DecisionKind, SharedRow } from "@/lib/api/contract";
-import type { Plan } from "@/lib/plan/plan";
+import type { DecisionKind, SharedRow } from "@/lib/model/records";
+import type { Plan } from "@/lib/plan/types";
 import type { Group } from "@/lib/report/group-schemas";
 
 /** A preview's changes are not reconciliations, so they have no state. */

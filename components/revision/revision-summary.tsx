@@ -2,9 +2,9 @@ import { OctagonAlert, TriangleAlert } from "lucide-react";
 import type { ReactNode } from "react";
 import { Age } from "@/components/ui/age";
 import { VERDICT_LOOKS } from "@/components/ui/badge";
-import type { SharedRevision } from "@/lib/api/contract";
-import { VERDICTS, type Verdict } from "@/lib/plan/plan";
-import { listOf } from "@/lib/plan/wording";
+import type { SharedRevision } from "@/lib/model/records";
+import { VERDICTS, type Verdict } from "@/lib/plan/types";
+import { listOf } from "@/lib/text/wording";
 import styles from "./revision.module.css";
 
 const RISK_LOOKS = {

@@ -3,9 +3,9 @@ import type { ReactNode } from "react";
 import { VERDICT_LOOKS } from "@/components/ui/badge";
 import { hrefOf } from "@/components/ui/href";
 import { Notice } from "@/components/ui/notice";
-import type { Revision, SharedRevision } from "@/lib/api/contract";
 import { describeRef } from "@/lib/manifest/identity";
-import { plural } from "@/lib/plan/wording";
+import type { Revision, SharedRevision } from "@/lib/model/records";
+import { plural } from "@/lib/text/wording";
 import styles from "./revision.module.css";
 
 const CAUSES = [

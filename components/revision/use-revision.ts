@@ -1,8 +1,8 @@
 import { useQuery } from "@tanstack/react-query";
 import { useMemo, useState } from "react";
 import { followRows, revisionQuery } from "@/components/batch/follow-rows";
-import type { ReconciliationRow, Revision } from "@/lib/api/contract";
 import { parseJson } from "@/lib/manifest/json-text";
+import type { ReconciliationRow, Revision } from "@/lib/model/records";
 
 interface FollowedRevision {
   /** What the reader is shown. Its groups and digests change only by `catchUp`. */

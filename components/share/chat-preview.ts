@@ -1,7 +1,7 @@
 import { STATE_LOOKS, VERDICT_LOOKS } from "@/components/ui/badge";
-import type { Shared } from "@/lib/api/contract";
 import { describeRef } from "@/lib/manifest/identity";
-import { listOf, plural } from "@/lib/plan/wording";
+import type { Shared } from "@/lib/model/records";
+import { listOf, plural } from "@/lib/text/wording";
 
 /** What a chat shows of a pasted link. It reaches a third party's servers, so it holds no field's value. */
 export function chatPreviewOf(shared: Shared): { title: string; description: string } {

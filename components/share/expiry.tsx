@@ -1,7 +1,6 @@
 import type { ReactNode } from "react";
-import type { Token } from "@/lib/api/contract";
-import { stoppageOf } from "@/lib/api/stoppage";
-import { describeTime } from "@/lib/api/why-not";
+import type { Token } from "@/lib/model/records";
+import { describeTime, stoppageOf } from "@/lib/model/why-not";
 
 export function Moment({ at }: { at: string }): ReactNode {
   return <time dateTime={at}>{describeTime(at)}</time>;

@@ -9,8 +9,8 @@ import { Age } from "@/components/ui/age";
 import { Button } from "@/components/ui/button";
 import { Notice } from "@/components/ui/notice";
 import { Skeleton } from "@/components/ui/skeleton";
-import type { Share } from "@/lib/api/contract";
-import { PARTICIPANT, whyForbidden, whyNotManageAccess } from "@/lib/api/requirement";
+import type { Share } from "@/lib/model/records";
+import { PARTICIPANT, whyForbidden, whyNotManageAccess } from "@/lib/model/requirement";
 import { Validity } from "./expiry";
 import styles from "./share.module.css";
 

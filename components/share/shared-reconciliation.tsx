@@ -6,8 +6,8 @@ import { PlanView } from "@/components/plan/plan-view";
 import { Age } from "@/components/ui/age";
 import { VerdictBadge } from "@/components/ui/badge";
 import { Notice } from "@/components/ui/notice";
-import type { SharedReconciliation } from "@/lib/api/contract";
 import { describeRef } from "@/lib/manifest/identity";
+import type { SharedReconciliation } from "@/lib/model/records";
 import styles from "./shared.module.css";
 
 interface Props {

@@ -10,8 +10,8 @@ import styles from "@/components/revision/revision.module.css";
 import { Unplanned } from "@/components/revision/unplanned";
 import { hrefOf } from "@/components/ui/href";
 import { Notice, Notices } from "@/components/ui/notice";
-import type { SharedRevision } from "@/lib/api/contract";
-import { plural } from "@/lib/plan/wording";
+import type { SharedRevision } from "@/lib/model/records";
+import { plural } from "@/lib/text/wording";
 
 export function SharedRevisionView({ token, revision }: { token: string; revision: SharedRevision }): ReactNode {
   const { source, current, groups, reconciliations } = revision;

@@ -7,7 +7,7 @@ import { Button } from "@/components/ui/button";
 import { Dialog } from "@/components/ui/dialog";
 import { Notice } from "@/components/ui/notice";
 import { TypeToConfirm } from "@/components/ui/type-to-confirm";
-import { whyNotManageSources } from "@/lib/api/source-rights";
+import { whyNotManageSources } from "@/lib/model/source-rights";
 
 export function UnconfirmedCluster({ name, problem }: { name: string; problem: string }): ReactNode {
   const forbidden = whyNotManageSources(useIdentity(), name);

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { sourceSettingsSchema } from "@/lib/api/contract";
+import { sourceSettingsSchema } from "@/lib/model/records";
 import { draftOf, settingsOf, whyNotSave } from "./draft";
 
 const common = {

@@ -1,11 +1,11 @@
 import yaml from "js-yaml";
-import type { Identity, Source } from "@/lib/api/contract";
-import { isFetched } from "@/lib/api/is-fetched";
 import type { Input } from "@/lib/api/operations";
-import { whyNotChangeSource } from "@/lib/api/source-rights";
 import { omit, type JsonObject } from "@/lib/manifest/json";
 import { printJson } from "@/lib/manifest/json-text";
 import { readSettingsText } from "@/lib/manifest/settings-text";
+import type { Identity, Source } from "@/lib/model/records";
+import { whyNotChangeSource } from "@/lib/model/source-rights";
+import { isFetched } from "@/lib/model/source-types";
 
 const EMPTY = {
   ...{ name: "", type: "git", cluster: "", namespace: "", mode: "apply", prune: "" },

@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import type { RevisionOrigin } from "@/lib/api/contract";
+import type { RevisionOrigin } from "@/lib/model/records";
 
 const RENDERED = { plain: "read as plain manifests", kustomize: "rendered by Kustomize", helm: "rendered by Helm" };
 

@@ -6,7 +6,7 @@ import { api } from "@/components/live/api";
 import { Age } from "@/components/ui/age";
 import { Button } from "@/components/ui/button";
 import { Notice } from "@/components/ui/notice";
-import type { Page, RevisionRow } from "@/lib/api/contract";
+import type { Page, RevisionRow } from "@/lib/model/records";
 import { OriginLine } from "./origin-line";
 import { Section } from "./section";
 import styles from "./sources.module.css";

@@ -3,10 +3,10 @@ import { useEffect, useMemo, useRef, useState, type ReactNode } from "react";
 import { YamlEditor, type EditorError } from "@/components/editor/yaml-editor";
 import { Button } from "@/components/ui/button";
 import { Notice } from "@/components/ui/notice";
-import type { RulesEdit, SourceRules } from "@/lib/api/contract";
-import { isApiError } from "@/lib/api/error";
-import { printYaml } from "@/lib/manifest/yaml";
 import { readSettingsText, type SettingsText } from "@/lib/manifest/settings-text";
+import { printYaml } from "@/lib/manifest/yaml";
+import { isApiError } from "@/lib/model/error";
+import type { RulesEdit, SourceRules } from "@/lib/model/records";
 import styles from "./sources.module.css";
 
 const EXAMPLE = `- match: { kind: Deployment, name: web }

@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import { Age } from "@/components/ui/age";
-import type { Source } from "@/lib/api/contract";
+import type { Source } from "@/lib/model/records";
 
 /** A source's settings in words, by their labels. */
 export function settingsShown(source: Source): Record<string, ReactNode> {

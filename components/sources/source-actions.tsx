@@ -7,9 +7,9 @@ import { api } from "@/components/live/api";
 import { Button } from "@/components/ui/button";
 import { Dialog } from "@/components/ui/dialog";
 import { Notice } from "@/components/ui/notice";
-import type { Source } from "@/lib/api/contract";
-import { PARTICIPANT, whyForbidden } from "@/lib/api/requirement";
-import { whyFixed, whyNotManageSources, whyNotThroughout } from "@/lib/api/source-rights";
+import type { Source } from "@/lib/model/records";
+import { PARTICIPANT, whyForbidden } from "@/lib/model/requirement";
+import { whyFixed, whyNotManageSources, whyNotThroughout } from "@/lib/model/source-rights";
 import { SourceDialog } from "./source-dialog";
 
 export function AddSource(): ReactNode {

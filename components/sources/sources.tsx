@@ -11,9 +11,9 @@ import { usePages } from "@/components/list/use-pages";
 import { VerdictCounts } from "@/components/list/verdict-counts";
 import { api } from "@/components/live/api";
 import { ButtonLink } from "@/components/ui/button";
-import type { Page, Source } from "@/lib/api/contract";
 import { parseJson } from "@/lib/manifest/json-text";
-import { plural } from "@/lib/plan/wording";
+import type { Page, Source } from "@/lib/model/records";
+import { plural } from "@/lib/text/wording";
 import { AddSource } from "./source-actions";
 import styles from "./sources.module.css";
 

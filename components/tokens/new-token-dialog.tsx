@@ -8,9 +8,9 @@ import { Dialog } from "@/components/ui/dialog";
 import { Input } from "@/components/ui/input";
 import { Notice } from "@/components/ui/notice";
 import { Select } from "@/components/ui/select";
-import { ADMIN_PERSON, LAPSE_DAYS, type Role } from "@/lib/api/contract";
-import { maySomewhere } from "@/lib/api/may";
-import { whyNotManageAccess } from "@/lib/api/requirement";
+import { maySomewhere } from "@/lib/model/may";
+import { ADMIN_PERSON, LAPSE_DAYS, type Role } from "@/lib/model/records";
+import { whyNotManageAccess } from "@/lib/model/requirement";
 
 const DAY = 24 * 60 * 60;
 const ROLES: [Role, string, string][] = [

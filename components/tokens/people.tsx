@@ -9,8 +9,8 @@ import { Button } from "@/components/ui/button";
 import { Dialog } from "@/components/ui/dialog";
 import { Notice } from "@/components/ui/notice";
 import { Skeleton } from "@/components/ui/skeleton";
-import type { KnownPerson } from "@/lib/api/contract";
-import { stoppageOf } from "@/lib/api/stoppage";
+import type { KnownPerson } from "@/lib/model/records";
+import { stoppageOf } from "@/lib/model/why-not";
 import styles from "./tokens.module.css";
 
 export function People(): ReactNode {

@@ -11,9 +11,9 @@ import { Button } from "@/components/ui/button";
 import { Dialog } from "@/components/ui/dialog";
 import { Notice } from "@/components/ui/notice";
 import { Skeleton } from "@/components/ui/skeleton";
-import { LAPSE_DAYS, type Token } from "@/lib/api/contract";
-import { describeGrant } from "@/lib/api/describe-grant";
-import { whyNotManageAccess } from "@/lib/api/requirement";
+import { describeGrant } from "@/lib/model/may";
+import { LAPSE_DAYS, type Token } from "@/lib/model/records";
+import { whyNotManageAccess } from "@/lib/model/requirement";
 import { NewTokenDialog } from "./new-token-dialog";
 import styles from "./tokens.module.css";
 

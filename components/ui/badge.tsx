@@ -19,8 +19,8 @@ import {
   type LucideIcon,
 } from "lucide-react";
 import type { ReactNode } from "react";
-import type { ReconciliationState } from "@/lib/api/contract";
-import type { Verdict } from "@/lib/plan/plan";
+import type { ReconciliationState } from "@/lib/model/records";
+import type { Verdict } from "@/lib/plan/types";
 import styles from "./badge.module.css";
 import type { Tone } from "./tone";
 

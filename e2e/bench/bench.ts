@@ -2,7 +2,7 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import PQueue from "p-queue";
 import { expect, onTestFinished } from "vitest";
-import { kubectlOn } from "../../lib/sandbox/kubectl";
+import { kubectlOn } from "../../lib/sandbox/programs";
 import { startServe } from "../support/driftgate";
 import { processesIn } from "../support/processes";
 import { startTestCluster } from "../support/test-cluster";

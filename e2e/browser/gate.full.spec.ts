@@ -1,5 +1,5 @@
 import { expect } from "playwright/test";
-import { freePort } from "../../lib/sandbox/ports";
+import { freePort } from "../../lib/sandbox/control-plane";
 import { startServe } from "../support/driftgate";
 import { applyGateManifest } from "../support/gate";
 import { until } from "../support/until";

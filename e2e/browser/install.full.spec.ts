@@ -2,7 +2,7 @@ import { mkdirSync, readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import { expect, test } from "playwright/test";
-import { runProgram } from "../../lib/sandbox/run-program";
+import { runProgram } from "../../lib/sandbox/programs";
 import { spawnDriftgate, startDemo, startServe } from "../support/driftgate";
 import { removeFolder, temporaryFolder } from "../support/temporary-folder";
 import { watchForFaults } from "./fixtures";

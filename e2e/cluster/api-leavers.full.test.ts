@@ -1,5 +1,5 @@
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
-import { freePort } from "../../lib/sandbox/ports";
+import { freePort } from "../../lib/sandbox/control-plane";
 import { apiClient } from "../support/api-client";
 import { startConfigured, startServe } from "../support/driftgate";
 import { configMap, inNamespace } from "../support/engine";

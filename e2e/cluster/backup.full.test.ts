@@ -1,9 +1,8 @@
 import { copyFileSync, createReadStream } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
-import { backUp } from "../../lib/ops/backup";
-import { restore } from "../../lib/ops/restore";
 import { declarePolicies } from "../../lib/review/policies";
+import { backUp, restore } from "../../lib/upkeep/backup";
 import { spawnDriftgate, startServe } from "../support/driftgate";
 import { configMap, inNamespace, startTestEngine } from "../support/engine";
 import { answerStatus, faultyProxy } from "../support/faulty-proxy";

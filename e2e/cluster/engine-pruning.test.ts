@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { getRevision } from "../../lib/review/revision";
+import { getRevision } from "../../lib/review/read";
 import { listHistory } from "../../lib/store/history";
 import { configMap, inNamespace, startTestEngine, widget, widgetCrd } from "../support/engine";
 import { sharedCluster } from "../support/shared-cluster";

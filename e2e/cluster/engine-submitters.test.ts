@@ -1,9 +1,9 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { sourceSettingsSchema } from "../../lib/api/contract";
 import { parseManifests } from "../../lib/manifest/parse";
-import { withRule } from "../../lib/sources/rules";
+import { sourceSettingsSchema } from "../../lib/model/records";
 import { declarePolicies } from "../../lib/review/policies";
+import { withRule } from "../../lib/sources/rules";
 import { configMap, inNamespace, startTestEngine } from "../support/engine";
 import { initRepository, writeFiles } from "../support/repository";
 import { sharedCluster } from "../support/shared-cluster";

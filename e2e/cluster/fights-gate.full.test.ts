@@ -2,7 +2,7 @@ import { readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { afterAll, beforeAll, expect, test } from "vitest";
-import { freePort } from "../../lib/sandbox/ports";
+import { freePort } from "../../lib/sandbox/control-plane";
 import { adminClient } from "../support/admin";
 import { canariesIn, canary } from "../support/canary";
 import { SECRET_KEY } from "../support/database";

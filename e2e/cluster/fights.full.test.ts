@@ -1,5 +1,5 @@
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
-import { fightSchema } from "../../lib/api/contract";
+import { fightSchema } from "../../lib/model/records";
 import { startConfigured } from "../support/driftgate";
 import { fightIn, insistOn } from "../support/fights";
 import { openEvents } from "../support/session";

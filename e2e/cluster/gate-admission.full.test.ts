@@ -1,9 +1,9 @@
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { afterAll, beforeAll, expect, test, vi } from "vitest";
+import { freePort } from "../../lib/sandbox/control-plane";
 import { kubeconfigOf } from "../../lib/sandbox/credentials";
-import { kubectlOn } from "../../lib/sandbox/kubectl";
-import { freePort } from "../../lib/sandbox/ports";
+import { kubectlOn } from "../../lib/sandbox/programs";
 import { adminClient } from "../support/admin";
 import { startConfigured } from "../support/driftgate";
 import { installGate } from "../support/gate";

@@ -1,5 +1,5 @@
 import { expect, test, vi } from "vitest";
-import { record } from "../../lib/gate/observe";
+import { record } from "../../lib/gate/admit";
 import { creating, gateWith, widget } from "../support/played-gate";
 
 // One clock for all the tests, since ids never go back in time.

@@ -1,5 +1,5 @@
 import { expect, onTestFinished, test } from "vitest";
-import { freePort } from "../../lib/sandbox/ports";
+import { freePort } from "../../lib/sandbox/control-plane";
 import { SECRET_KEY } from "../support/database";
 import { startServe } from "../support/driftgate";
 import { applyGateManifest } from "../support/gate";

@@ -2,7 +2,7 @@ import { readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
-import { freePort } from "../../lib/sandbox/ports";
+import { freePort } from "../../lib/sandbox/control-plane";
 import { startServe } from "../support/driftgate";
 import { applyGateManifest, installGate } from "../support/gate";
 import { removeFolder, temporaryFolder } from "../support/temporary-folder";

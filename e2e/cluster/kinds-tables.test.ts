@@ -1,7 +1,6 @@
 import { beforeAll, expect, test } from "vitest";
-import { SHARED_LISTS, UNORDERED_LISTS } from "../../lib/kinds/lists";
 import { DATA_HOLDERS, MUTABLE_PARTS, NEVER_RECREATED, REFUSAL_ALIASES } from "../../lib/kinds/recreation";
-import { UNIONS } from "../../lib/kinds/unions";
+import { SHARED_LISTS, UNIONS, UNORDERED_LISTS } from "../../lib/kinds/structure";
 import { WORKLOADS } from "../../lib/kinds/workloads";
 import { isEmpty } from "../../lib/plan/emptiness";
 import { builtInKinds, fieldsOf, kindOf, structsIn, withValue } from "../kinds/built-in";

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test, vi } from "vitest";
-import { storePlans } from "../../lib/engine/store-plans";
+import { storePlans } from "../../lib/engine/queue/record";
 import { configMap, inNamespace, startTestEngine } from "../support/engine";
 import { exchangeProxy } from "../support/exchanges";
 import { sharedCluster } from "../support/shared-cluster";

@@ -2,7 +2,7 @@ import { pino } from "pino";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
 import { decide } from "../../lib/review/decide";
 import { declarePolicies } from "../../lib/review/policies";
-import { openPostgresStore } from "../../lib/store/postgres/open";
+import { openPostgresStore } from "../../lib/store/db/postgres/open";
 import { SECRET_KEY } from "../support/database";
 import { startServe } from "../support/driftgate";
 import { configMap, inNamespace } from "../support/engine";

@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
-import { trim } from "../../lib/ops/retention";
-import { getRevision } from "../../lib/review/revision";
+import { getRevision } from "../../lib/review/read";
 import { createShare } from "../../lib/review/shares";
 import { listHistory } from "../../lib/store/history";
+import { trim } from "../../lib/upkeep/retention";
 import { configMap, startTestEngine } from "../support/engine";
 import { sharedCluster } from "../support/shared-cluster";
 

@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { beforeAll, expect, test } from "vitest";
-import { sourceSettingsSchema } from "../../lib/api/contract";
+import { sourceSettingsSchema } from "../../lib/model/records";
 import { getRevisionRow } from "../../lib/store/revisions";
 import { getSource } from "../../lib/store/sources";
 import { configMap, inNamespace, startTestEngine } from "../support/engine";

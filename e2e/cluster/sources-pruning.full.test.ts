@@ -1,10 +1,10 @@
 import { once } from "node:events";
-import { createServer } from "node:net";
 import { readFileSync, renameSync, writeFileSync } from "node:fs";
+import { createServer } from "node:net";
 import { join } from "node:path";
 import { beforeAll, expect, onTestFinished, test } from "vitest";
-import { sourceSettingsSchema } from "../../lib/api/contract";
-import { flagsOf } from "../../lib/store/revision-flags";
+import { sourceSettingsSchema } from "../../lib/model/records";
+import { flagsOf } from "../../lib/store/revisions";
 import { startConfigured } from "../support/driftgate";
 import { configMap, inNamespace, startTestEngine, widget, widgetCrd } from "../support/engine";
 import { pathWithRenderers } from "../support/programs";

@@ -3,7 +3,7 @@ import { createHash } from "node:crypto";
 import { cpSync } from "node:fs";
 import { join } from "node:path";
 import { pino } from "pino";
-import { openPostgresStore } from "../../lib/store/postgres/open";
+import { openPostgresStore } from "../../lib/store/db/postgres/open";
 import { openStore } from "../../lib/store/store";
 import { databaseOn } from "./postgres";
 

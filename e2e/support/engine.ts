@@ -1,14 +1,14 @@
 import { pino } from "pino";
 import { onTestFinished } from "vitest";
-import { objectQuerySchema, reconciliationQuerySchema, sourceSettingsSchema } from "../../lib/api/contract";
 import type { Cluster } from "../../lib/cluster/cluster";
 import { connectCluster } from "../../lib/cluster/connect";
+import type { FetchAccess } from "../../lib/config/credentials";
 import { startEngine } from "../../lib/engine/engine";
-import type { FetchAccess } from "../../lib/fetch/access";
 import { printJson } from "../../lib/manifest/json-text";
 import { parseManifests } from "../../lib/manifest/parse";
+import { objectQuerySchema, reconciliationQuerySchema, sourceSettingsSchema } from "../../lib/model/records";
 import { decide, decideBatch } from "../../lib/review/decide";
-import { getFullObject } from "../../lib/review/full-object";
+import { getFullObject } from "../../lib/review/read";
 import { listObjects } from "../../lib/store/objects";
 import { getReconciliation, listReconciliations } from "../../lib/store/reconciliations";
 import { copyState, openTestStore } from "./database";

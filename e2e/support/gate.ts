@@ -1,5 +1,5 @@
 import { randomBytes } from "node:crypto";
-import { freePort } from "../../lib/sandbox/ports";
+import { freePort } from "../../lib/sandbox/control-plane";
 import { startServe } from "./driftgate";
 import type { TestCluster } from "./test-cluster";
 import { until } from "./until";

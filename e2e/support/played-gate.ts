@@ -8,7 +8,7 @@ import { stableRefOf } from "../../lib/gate/write";
 import { bundledShape } from "../../lib/plan/bundled-shape";
 import { enforce } from "../../lib/review/enforce";
 import { findHeld } from "../../lib/store/gated";
-import { openScratchStore } from "../../lib/store/scratch";
+import { openScratchStore } from "../../lib/store/previews";
 import { saveSource } from "../../lib/store/sources";
 
 export const widget = (size, version, more = {}) => ({

@@ -1,7 +1,6 @@
 import { existsSync, readdirSync } from "node:fs";
 import { delimiter, join } from "node:path";
-import { findConda, installFromConda } from "../../lib/sandbox/conda";
-import { installWhole, missingFrom } from "../../lib/sandbox/install";
+import { findConda, installFromConda, installWhole, missingFrom } from "../../lib/sandbox/binaries";
 import { cacheFolder } from "../../lib/sandbox/user-folders";
 
 const DEBIAN_POSTGRESQL = "/usr/lib/postgresql";

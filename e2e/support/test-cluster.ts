@@ -3,7 +3,7 @@ import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { startControlPlane } from "../../lib/sandbox/control-plane";
 import { ADMIN, kubeconfigOf } from "../../lib/sandbox/credentials";
-import { kubectlOn } from "../../lib/sandbox/kubectl";
+import { kubectlOn } from "../../lib/sandbox/programs";
 import { adminClient } from "./admin";
 import { auditLog } from "./audit-log";
 import { removeFolder, temporaryFolder } from "./temporary-folder";

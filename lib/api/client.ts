@@ -1,10 +1,11 @@
 import { isObject } from "../manifest/json";
 import { parseJson, printJson } from "../manifest/json-text";
-import type { ProblemDocument } from "./contract";
-import { ApiError, PROBLEM_TYPE } from "./error";
-// Types only, so that a browser loads no schemas for the client's sake.
+import { ApiError, PROBLEM_TYPE } from "../model/error";
+import type { ProblemDocument } from "../model/records";
 import type { Input, Parsed, Route } from "./operations";
 import { splitRoute } from "./route";
+
+// Types only, so that a browser loads no schemas for the client's sake.
 
 type Query = Record<string, string | number | string[] | undefined>;
 type Options<R extends Route> = Input<R> & { signal?: AbortSignal };

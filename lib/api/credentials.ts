@@ -1,5 +1,5 @@
 import { parse, serialize } from "cookie";
-import { ApiError } from "./error";
+import { ApiError } from "../model/error";
 import type { Credentials } from "./facade";
 
 /** Next hides the socket, so the HTTP server puts the client's address here, over whatever was sent. */

@@ -10,10 +10,10 @@ import type {
   DecisionKind,
   DecisionRequest,
   Delivery,
-  GateManifest,
-  GateManifestQuery,
   Fight,
   FightQuery,
+  GateManifest,
+  GateManifestQuery,
   HistoryEntry,
   HistoryQuery,
   Identity,
@@ -31,7 +31,6 @@ import type {
   Page,
   PageQuery,
   PolicyList,
-  StatedCommit,
   PushResult,
   Reconciliation,
   ReconciliationFacets,
@@ -55,9 +54,10 @@ import type {
   SourcePreview,
   SourceRules,
   SourceSettings,
+  StatedCommit,
   Token,
   TrackedObject,
-} from "./contract";
+} from "../model/records";
 import type { NewSession, ProviderSignIn } from "./provider-sign-in";
 
 export type { Identity };

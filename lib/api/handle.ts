@@ -1,12 +1,11 @@
 import { printJson } from "../manifest/json-text";
-import type { Change } from "./contract";
+import { ApiError, isApiError, PROBLEM_TYPE } from "../model/error";
+import { TOPICS, type Change } from "../model/records";
+import { requireRole, type Requirement } from "../model/requirement";
 import { checkOrigin, credentialsOf, originOf } from "./credentials";
-import { ApiError, isApiError, PROBLEM_TYPE } from "./error";
-import { eventStream } from "./event-stream";
 import { facade, type Credentials, type Download, type Identity } from "./facade";
 import { readInput } from "./input";
 import { OPERATIONS, type Operation, type Parsed, type Route } from "./operations";
-import { requireRole, type Requirement } from "./requirement";
 
 interface Call<R extends Route> {
   caller: (typeof OPERATIONS)[R] extends { role: "anyone" } ? null : Identity;
@@ -95,4 +94,44 @@ function problemResponse({ problem }: ApiError): Response {
   if (problem.code === "unauthenticated") headers.set("www-authenticate", "Bearer");
   if (problem.retryAfterSeconds) headers.set("retry-after", String(problem.retryAfterSeconds));
   return new Response(printJson(problem), { status: problem.status, headers });
+}
+
+/** Well inside the minute after which proxies drop a quiet connection. */
+const HEARTBEAT_MS = 15_000;
+
+/** Server-sent events. A change is taken only when the client has room for it, so a slow one costs no memory. */
+export function eventStream(changes: AsyncIterable<Change>): Response {
+  const iterator = changes[Symbol.asyncIterator]();
+  let heartbeat: NodeJS.Timeout;
+  const frames = new ReadableStream<string>({
+    start(controller) {
+      // A client cannot know what it missed while it was not connected.
+      controller.enqueue(frameOf({ topics: [...TOPICS] }));
+      heartbeat = setInterval(() => {
+        if (controller.desiredSize === 1) controller.enqueue(": heartbeat\n\n");
+      }, HEARTBEAT_MS).unref();
+    },
+    async pull(controller) {
+      const next = await iterator.next();
+      if (next.done) {
+        clearInterval(heartbeat);
+        controller.close();
+      } else {
+        controller.enqueue(frameOf(next.value));
+      }
+    },
+    cancel: () => clearInterval(heartbeat),
+  });
+  return new Response(frames.pipeThrough(new TextEncoderStream()), {
+    // Compression and nginx's buffer would both hold events back.
+    headers: {
+      "content-type": "text/event-stream",
+      "cache-control": "no-store, no-transform",
+      "x-accel-buffering": "no",
+    },
+  });
+}
+
+function frameOf(change: Change): string {
+  return `event: change\ndata: ${JSON.stringify(change)}\n\n`;
 }

@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { readInput } from "./input";
-import { MIB, OPERATIONS } from "./operations";
+import { OPERATIONS } from "./operations";
+import { MIB } from "../manifest/limits/limits";
 
 const read = (route, { search = "", body, headers, params = { name: "shop", id: "1" } } = {}) =>
   readInput(

@@ -1,7 +1,6 @@
 import { z } from "zod";
-import { readBytes } from "./body-bytes";
-import { jsonOf } from "./body-json";
-import { ApiError } from "./error";
+import { ApiError } from "../model/error";
+import { jsonOf, readBytes } from "./body";
 import type { Operation } from "./operations";
 
 const MAX_ISSUES_SHOWN = 5;

@@ -1,8 +1,9 @@
 import { z } from "zod";
 import { version } from "../../package.json";
-import * as contract from "./contract";
-import { PROBLEM_TYPE } from "./error";
-import { MIB, OPERATIONS, type Operation } from "./operations";
+import { PROBLEM_TYPE } from "../model/error";
+import * as contract from "../model/records";
+import { OPERATIONS, type Operation } from "./operations";
+import { MIB } from "../manifest/limits/limits";
 import { splitRoute } from "./route";
 
 type Node = Record<string, unknown>;

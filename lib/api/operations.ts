@@ -1,15 +1,14 @@
 import { z } from "zod";
-import { MAX_BYTES } from "../manifest/limits";
-import * as contract from "./contract";
-import { PARTICIPANT, type Requirement } from "./requirement";
-
-export const MIB = 1024 * 1024;
+import { MIB, MAX_BYTES } from "../manifest/limits/limits";
+import * as contract from "../model/records";
+import { PARTICIPANT, type Requirement } from "../model/requirement";
+import { splitRoute } from "./route";
 
 export interface Operation {
   /** The OpenAPI `operationId`. */
   id: string;
   summary: string;
-  /** What the caller must hold somewhere. lib/auth/guards.ts checks where. `anyone` needs no credentials. */
+  /** What the caller must hold somewhere. lib/operations/guards.ts checks where. `anyone` needs no credentials. */
   role: Requirement | "anyone";
   params?: z.ZodObject;
   query?: z.ZodObject;
@@ -451,3 +450,29 @@ export type Input<R extends Route> = ((typeof OPERATIONS)[R] extends { params: z
   ((typeof OPERATIONS)[R] extends { body: infer Body }
     ? { body: Body extends z.ZodType ? z.input<Body> : string }
     : unknown);
+
+const ROUTES = Object.keys(OPERATIONS).map(splitRoute);
+
+/** The methods that the API takes at a path: none if there is no such path. */
+export function methodsAt(pathname: string): string[] {
+  const matching = ROUTES.filter(({ path }) => matches(path, pathname));
+  // As in Next's router, `/reconciliations/approve` wins over `/reconciliations/{id}`.
+  const literal = matching.filter(({ path }) => !path.includes("{"));
+  return (literal.length > 0 ? literal : matching).map(({ method }) => method);
+}
+
+function matches(template: string, pathname: string): boolean {
+  const [wanted, given] = [template.split("/"), pathname.split("/")];
+  return (
+    wanted.length === given.length &&
+    given.every((segment, i) => (wanted[i]?.startsWith("{") ? isParameter(segment) : segment === wanted[i]))
+  );
+}
+
+function isParameter(segment: string): boolean {
+  try {
+    return /^(?!\.{1,2}$)[^\\]+$/.test(decodeURIComponent(segment));
+  } catch {
+    return false;
+  }
+}

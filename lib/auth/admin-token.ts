@@ -1,7 +1,7 @@
-import { randomBytes } from "node:crypto";
+import { createHash, randomBytes } from "node:crypto";
 import { existsSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { sharedSecret } from "../store/singletons";
+import { sharedSecret } from "../store/declarations";
 import type { Store } from "../store/store";
 
 export function adminTokenFile(dataDir: string): string {
@@ -37,4 +37,13 @@ export function parseToken(text: string, origin: string): string {
   const token = text.trim();
   if (!/^[!-~]+$/.test(token)) throw new Error(`${origin} must hold one token, of printable ASCII with no spaces.`);
   return token;
+}
+
+export function randomSecret(): string {
+  return randomBytes(32).toString("base64url");
+}
+
+/** For a `randomSecret`, whose 256 bits need no salt or key. */
+export function hashOf(secret: string): string {
+  return createHash("sha256").update(secret).digest("hex");
 }

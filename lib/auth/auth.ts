@@ -1,19 +1,18 @@
 import { createHmac, timingSafeEqual } from "node:crypto";
-import { ADMIN_PERSON, LAPSE_DAYS, type Grant, type Identity } from "../api/contract";
-import { ApiError, isDatabaseFault } from "../api/error";
 import type { Credentials } from "../api/facade";
 import type { NewSession } from "../api/provider-sign-in";
-import { stoppageOf } from "../api/stoppage";
+import type { AccessSettings } from "../config/access";
+import { ApiError, isDatabaseFault } from "../model/error";
+import { ADMIN_PERSON, LAPSE_DAYS, type Grant, type Identity } from "../model/records";
+import { stoppageOf } from "../model/why-not";
+import { commonGrants, grantsFor } from "../policy/grants";
 import { recheckApprovals } from "../review/enforce";
 import { appendAudit } from "../store/audit";
-import { findPerson, savePerson, type Person } from "../store/people";
-import { addSession, removeSession, sessionHolder } from "../store/sessions";
+import { addSession, findPerson, removeSession, savePerson, sessionHolder, type Person } from "../store/people";
 import type { Store } from "../store/store";
 import { findToken, noteTokenUse } from "../store/tokens";
+import { hashOf, randomSecret } from "./admin-token";
 import { checkLimit, recordFailure } from "./failures";
-import { commonGrants, grantsFor } from "../policy/grants";
-import { hashOf, randomSecret } from "./random-secret";
-import type { AccessSettings } from "./settings";
 
 export const ADMIN: Identity = {
   person: ADMIN_PERSON,

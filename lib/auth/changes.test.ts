@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, onTestFinished, test } from "vitest";
-import { eventStream } from "../api/event-stream";
-import { ChangeFeed } from "../store/change-feed";
+import { eventStream } from "../api/handle";
+import { ChangeFeed } from "../store/db/change-feed";
 import { changesFor } from "./changes";
 
 /** Streams whose token is the one source that they may view. `seen` is what each source holds. */

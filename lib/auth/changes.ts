@@ -1,10 +1,10 @@
+import { createHash } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
-import { TOPICS, type Change, type Identity } from "../api/contract";
 import type { Credentials } from "../api/facade";
-import { mayEverywhere } from "../api/may";
-import type { ChangeFeed, Topic } from "../store/change-feed";
+import { mayEverywhere } from "../model/may";
+import { TOPICS, type Change, type Identity } from "../model/records";
+import type { ChangeFeed, Topic } from "../store/db/change-feed";
 import type { Auth } from "./auth";
-import { sharedMark } from "./shared-mark";
 
 const RECHECK_MS = 15_000;
 /** After an event, a stream rests this long for each one that is open. However many there are, they then cost the same. */
@@ -73,4 +73,25 @@ export async function changesFor(
       end();
     }
   })();
+}
+
+const latest = new WeakMap<ChangeFeed, { version: number; marks: Map<string, Promise<string>> }>();
+
+/** A hash of what `read` gives. Streams that ask with the same key, and with no change in between, share one read. */
+function sharedMark(feed: ChangeFeed, key: unknown, read: () => Promise<string>): Promise<string> {
+  let known = latest.get(feed);
+  if (known?.version !== feed.version) latest.set(feed, (known = { version: feed.version, marks: new Map() }));
+  const { marks } = known;
+  const name = JSON.stringify(key);
+  const mark =
+    marks.get(name) ??
+    read().then(
+      (text) => createHash("sha256").update(text).digest("base64"),
+      (error: unknown) => {
+        marks.delete(name);
+        throw error;
+      },
+    );
+  marks.set(name, mark);
+  return mark;
 }

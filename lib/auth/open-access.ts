@@ -1,11 +1,11 @@
 import type { Logger } from "pino";
 import type { ProviderSignIn } from "../api/provider-sign-in";
-import { readSecret } from "../fetch/access";
+import type { AccessSettings } from "../config/access";
+import { readSecret } from "../config/credentials";
 import type { Store } from "../store/store";
 import { Auth, SAFE_TOKEN_LENGTH } from "./auth";
 import { Provider } from "./provider";
 import { providerSignIn } from "./provider-sign-in";
-import type { AccessSettings } from "./settings";
 
 export interface Access {
   auth: Auth;

@@ -1,15 +1,14 @@
-import { ADMIN_PERSON, type Identity, type Removal } from "../api/contract";
-import { ApiError } from "../api/error";
-import { plural } from "../plan/wording";
+import type { AccessSettings } from "../config/access";
+import { ApiError } from "../model/error";
+import { ADMIN_PERSON, type Identity, type Removal } from "../model/records";
 import { recheckApprovals } from "../review/enforce";
 import { revokeShares } from "../review/shares";
 import { appendAudit } from "../store/audit";
 import { declare, declareIssuer } from "../store/declarations";
-import { findPerson, noteRemoval } from "../store/people";
-import { removeSessionsOf } from "../store/sessions";
+import { findPerson, noteRemoval, removeSessionsOf } from "../store/people";
 import type { Store } from "../store/store";
 import { revokeTokens } from "../store/tokens";
-import type { AccessSettings } from "./settings";
+import { plural } from "../text/wording";
 
 /** Puts the configuration's provider and roles in force, for the approvals that were given under earlier ones too. */
 export function declareAccess(store: Store, { oidc, roles }: Pick<AccessSettings, "oidc" | "roles">): Promise<void> {

@@ -1,12 +1,10 @@
 import type { Logger } from "pino";
-import { isApiError } from "../api/error";
-import type { ProviderSignIn, SignInFailure } from "../api/provider-sign-in";
-import { FLOW_LIFETIME_MS } from "../api/provider-sign-in";
+import { FLOW_LIFETIME_MS, type ProviderSignIn, type SignInFailure } from "../api/provider-sign-in";
+import { isApiError } from "../model/error";
 import type { Store } from "../store/store";
 import type { Auth } from "./auth";
-import { personOf } from "./claims";
 import { recordFailure } from "./failures";
-import type { Challenge, Provider } from "./provider";
+import { personOf, type Challenge, type Provider } from "./provider";
 
 /** Kept sealed in the browser's cookie, so any replica can finish what another began, and strangers store nothing. */
 interface Flow extends Challenge {

@@ -1,9 +1,8 @@
 import { generateKeyPairSync, sign } from "node:crypto";
 import { afterEach, expect, test, vi } from "vitest";
-import { personOf } from "./claims";
+import { accessSchema } from "../config/access";
 import { grantsFor } from "../policy/grants";
-import { Provider } from "./provider";
-import { accessSchema } from "./settings";
+import { personOf, Provider } from "./provider";
 
 const issuer = "https://127.0.0.1:1";
 const { oidc } = accessSchema.parse({ oidc: { issuer, clientId: "driftgate" } });

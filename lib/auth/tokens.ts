@@ -1,16 +1,22 @@
-import { ADMIN_PERSON } from "../api/contract";
-import type { Identity, IssuedToken, NewToken, Page, PageQuery, Token } from "../api/contract";
-import { ApiError } from "../api/error";
-import { describeGrant } from "../api/describe-grant";
-import { mayEverywhere, maySomewhere } from "../api/may";
+import { ApiError } from "../model/error";
+import { describeGrant, mayEverywhere, maySomewhere } from "../model/may";
+import {
+  ADMIN_PERSON,
+  type Identity,
+  type IssuedToken,
+  type NewToken,
+  type Page,
+  type PageQuery,
+  type Token,
+} from "../model/records";
+import { commonGrants } from "../policy/grants";
 import { recheckApprovals } from "../review/enforce";
 import { revokeShares } from "../review/shares";
 import { appendAudit } from "../store/audit";
 import { nextId } from "../store/ids";
 import type { Reader, Store } from "../store/store";
 import { addToken, findToken, listTokens, resumeToken, revokeTokens } from "../store/tokens";
-import { commonGrants } from "../policy/grants";
-import { hashOf, randomSecret } from "./random-secret";
+import { hashOf, randomSecret } from "./admin-token";
 
 /** Lets secret scanners, and people, tell what they have found. */
 const PREFIX = "dgt_";

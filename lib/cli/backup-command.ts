@@ -10,7 +10,7 @@ export function addBackupCommands(program: Command): void {
     .argument("<file>", "a new file, or - for stdout", parseText)
     .action(async (file: string, _: unknown, command: Command) => {
       const { dataDir } = await folderOf(command, "pg_dump");
-      const { backUp, backUpToStream } = await import("../ops/backup");
+      const { backUp, backUpToStream } = await import("../upkeep/backup");
       if (file === "-") return backUpToStream(dataDir, process.stdout);
       await backUp(dataDir, file);
       console.log(`Backed ${dataDir} up to ${file}. It is of no use without the key, which you must keep apart.`);
@@ -20,7 +20,7 @@ export function addBackupCommands(program: Command): void {
     .argument("<file>", "what `driftgate backup` wrote, or - for stdin", parseText)
     .action(async (file: string, _: unknown, command: Command) => {
       const destination = await folderOf(command, "pg_restore");
-      const voided = await (await import("../ops/restore")).restore(file, destination);
+      const voided = await (await import("../upkeep/backup")).restore(file, destination);
       console.log(`Restored into ${destination.dataDir}.\n${aftermath(voided)}`);
     });
 
@@ -29,7 +29,7 @@ export function addBackupCommands(program: Command): void {
     "after-restore",
     "Void approvals and suspend tokens in data that a snapshot has put back",
   ).action(async (_: unknown, command: Command) => {
-    console.log(aftermath(await (await import("../ops/restore")).finishRestore(await storeOf(command))));
+    console.log(aftermath(await (await import("../upkeep/backup")).finishRestore(await storeOf(command))));
   });
 }
 

@@ -1,18 +1,23 @@
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import type { Logger } from "pino";
-import { sourceSettingsSchema } from "../api/contract";
+import type { Facade } from "../api/facade";
+import { ADMIN } from "../auth/auth";
 import { linkTo } from "../cluster/connect";
-import { createLog } from "../ops/log";
+import { GATE_LABEL } from "../gate/webhook-configuration";
+import { listAt, textAt } from "../manifest/json";
+import { parseJson, printJson } from "../manifest/json-text";
+import { isApiError } from "../model/error";
+import { sourceSettingsSchema } from "../model/records";
 import { startControlPlane, type ControlPlane } from "../sandbox/control-plane";
 import { openDemoFolder, type DemoFolder } from "../sandbox/demo-folder";
 import { installExamples, readExamples } from "../sandbox/examples";
-import { installOperators, OPERATOR_USERS, OPERATORS_GATE, startOperators } from "../sandbox/operators/operators";
-import { announce } from "./announce";
-import { reconnectGates } from "./demo-gates";
-import { startServer, type RunningServer } from "./server";
-import type { ServerSettings } from "./settings";
-import { stopRequested } from "./signals";
+import { installOperators, OPERATOR_USERS, OPERATORS_GATE, startOperators } from "../sandbox/operators";
+import type { Kubectl } from "../sandbox/programs";
+import { startServer, type RunningServer } from "../server/server";
+import { createLog } from "../upkeep/log";
+import type { ServerSettings } from "../config/settings";
+import { announce, stopRequested } from "./terminal";
 
 /** This file runs from its bundle in dist. */
 const EXAMPLES = fileURLToPath(new URL("../lib/sandbox/examples", import.meta.url));
@@ -89,4 +94,21 @@ function startDashboard(
         await engines.put(OPERATORS_GATE.name, sourceSettingsSchema.parse(OPERATORS_GATE.settings), "driftgate demo");
       }),
   });
+}
+
+const KIND = "validatingwebhookconfigurations";
+
+/** The listener has another port at each start. This points the cluster's gates at it, and removes those that are gone. */
+async function reconnectGates(facade: Facade, kubectl: Kubectl): Promise<void> {
+  const installed = parseJson(await kubectl(["get", KIND, `--selector=${GATE_LABEL}`, "--output=json"]));
+  for (const configuration of listAt(installed, "items")) {
+    const source = textAt(configuration, "metadata", "labels", GATE_LABEL) ?? "";
+    try {
+      await kubectl(["apply", "--filename=-"], printJson(await facade.gateManifest(ADMIN, source, {})));
+    } catch (error) {
+      if (!isApiError(error) || error.problem.code === "unavailable") throw error;
+      console.log(`Removing the webhook configuration of the gate ${source}: ${error.message}`);
+      await kubectl(["delete", KIND, `--selector=${GATE_LABEL}=${source}`]);
+    }
+  }
 }

@@ -1,7 +1,13 @@
 import { Option } from "commander";
+import { structuredPatch } from "diff";
+import { describeRef } from "../manifest/identity";
+import type { Json } from "../manifest/json";
 import { printJson } from "../manifest/json-text";
-import { trialMarkdown, type ReportedTrial } from "../report/trial";
-import { diffText } from "./diff-text";
+import { printYaml } from "../manifest/yaml";
+import type { Plan } from "../plan/types";
+import { previewOf } from "../report/group-preview";
+import { valueAfter } from "../report/group-summary";
+import { isChange, tallyOf, trialMarkdown, type ReportedTrial } from "../report/trial";
 import { hasColour, print, printable } from "./terminal";
 
 const FORMATS = ["text", "json", "markdown"] as const;
@@ -17,4 +23,78 @@ export function printTrial(trial: ReportedTrial, format: Format, url?: string): 
   return print(
     printable(format === "json" ? `${printJson({ ...trial, ...(url && { url }) }, 2)}\n` : trialMarkdown(trial, url)),
   );
+}
+
+const STYLES = { plain: 0, heading: 1, removed: 31, added: 32, warning: 33 };
+type Line = [style: keyof typeof STYLES, text: string];
+
+/** Past this, comparing two texts takes long and reads no better than showing both. */
+const MAX_EDITS = 2000;
+
+/** Each distinct change once, under the objects that make it, the riskiest first. */
+function diffText({ groups, objects, counts, impacts, flags }: ReportedTrial, colour: boolean): string {
+  const byId = new Map(objects.map((object) => [object.id, object]));
+  const changes = groups
+    .flatMap(({ verdict, variants }) => (verdict === "create" ? variants.flat().map((id) => [id]) : variants))
+    .map((ids) => ids.flatMap((id) => byId.get(id) ?? []));
+  const others = objects.filter(({ verdict }) => !isChange(verdict)).map((object) => [object]);
+  const lines = [...changes, ...others].flatMap((twins): Line[] => [
+    ...twins.map((object): Line => ["heading", `${object.verdict} ${describeRef(object)}`]),
+    ...(twins[0] ? planLines(twins[0].plan) : []),
+    ["plain", ""],
+  ]);
+  lines.push(...flags.map(({ message }): Line => ["warning", message]));
+  lines.push(["heading", [tallyOf(counts), ...impacts.map(({ message }) => message)].join("; ")]);
+  return lines
+    .map(([style, text]) => {
+      const safe = printable(text).replaceAll("\n", "\\n");
+      return colour && style !== "plain" ? `\x1b[${STYLES[style]}m${safe}\x1b[0m\n` : `${safe}\n`;
+    })
+    .join("");
+}
+
+function planLines(plan: Plan): Line[] {
+  const written = plan.fields.filter((field) => field.triggers || field.class === "ride-along");
+  return [
+    ...(plan.verdict === "create" ? side("+", plan.desired) : []),
+    ...written.flatMap((field): Line[] => [
+      ["plain", `  ${field.path} (${field.class}): ${field.reason}`],
+      ...valueLines(field.observed, valueAfter(field, plan)),
+    ]),
+    ...plan.impacts.map(({ message }): Line => ["warning", `  Impact: ${message}`]),
+    ...plan.problems.map(({ severity, message }): Line =>
+      severity === "error" ? ["removed", `  Error: ${message}`] : ["warning", `  Warning: ${message}`],
+    ),
+  ];
+}
+
+function valueLines(from: Json | undefined, to: Json | undefined): Line[] {
+  if (typeof from !== "string" || typeof to !== "string") return [...side("-", from), ...side("+", to)];
+  if (!(from + to).includes("\n")) return [...side("-", excerptOf(from, to)), ...side("+", excerptOf(to, from))];
+  // Otherwise a last line would count as changed whenever another came to follow it.
+  const end = from.endsWith("\n") || to.endsWith("\n") ? "" : "\n";
+  const patch = structuredPatch("", "", from + end, to + end, "", "", { context: 2, maxEditLength: MAX_EDITS });
+  if (!patch?.hunks.length) return [...side("-", from), ...side("+", to)];
+  return patch.hunks.flatMap(({ oldStart, lines }): Line[] => [
+    ["plain", `    @@ line ${oldStart}`],
+    ...lines.map((line) => marked(line.charAt(0), line.slice(1))),
+  ]);
+}
+
+function excerptOf(text: string, other: string): string {
+  const preview = previewOf(text, other);
+  return preview && "excerpt" in preview && preview.complete ? preview.excerpt : text;
+}
+
+/** One line is quoted, so that its type and its spaces show. Anything longer reads as it would in a manifest. */
+function side(sign: string, value: Json | undefined): Line[] {
+  if (value === undefined) return [];
+  const isLong = typeof value === "string" ? value.includes("\n") : typeof value === "object";
+  const text = isLong ? printYaml(value).replace(/\n$/, "") : printJson(value);
+  return text.split("\n").map((line) => marked(sign, line));
+}
+
+function marked(sign: string, text: string): Line {
+  if (sign === "-") return ["removed", `    - ${text}`];
+  return [sign === "+" ? "added" : "plain", `    ${sign} ${text}`];
 }

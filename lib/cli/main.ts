@@ -5,15 +5,11 @@ import { parseToken } from "../auth/admin-token";
 import { loadConfig } from "../config/load";
 import { NO_CONFIG } from "../config/schema";
 import { dataFolder } from "../sandbox/user-folders";
+import { checkCanListen } from "../server/listen";
 import { addBackupCommands } from "./backup-command";
-import { addConfigCommand } from "./config-command";
+import { addConfigCommand, addDiffCommand, addGateCommand, addPushCommand } from "./commands";
 import type { DemoOptions } from "./demo";
-import { addDiffCommand } from "./diff-command";
-import { addGateCommand } from "./gate-command";
-import { checkCanListen } from "./listen";
-import { readManifestFiles } from "./manifest-files";
-import { addPushCommand } from "./push-command";
-import { flushed, outliveReaders, printable } from "./terminal";
+import { readManifestFiles } from "./manifest-input";
 import type { ServeOptions } from "./serve";
 import {
   gateOptions,
@@ -23,10 +19,12 @@ import {
   parseTexts,
   serverOptions,
   setting,
+  targetsOf,
   withConfig,
-  type ServerSettings,
+  type ClusterChoice,
 } from "./settings";
-import { targetsOf, type ClusterChoice } from "./target";
+import { type ServerSettings } from "../config/settings";
+import { flushed, outliveReaders, printable } from "./terminal";
 
 type ServeFlags = Omit<ServeOptions, "targets" | "manifests" | "config"> &
   ClusterChoice & { filename?: string[]; config?: string };

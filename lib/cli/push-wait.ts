@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Client } from "../api/client";
-import type { Revision } from "../api/contract";
-import { isApiError } from "../api/error";
 import { describeRef } from "../manifest/identity";
+import { isApiError } from "../model/error";
+import type { Revision } from "../model/records";
 import { withProgress } from "./terminal";
 
 const POLL_MS = 2000;

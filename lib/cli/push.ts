@@ -1,15 +1,16 @@
+import type { z } from "zod";
 import type { Client } from "../api/client";
-import type { RevisionFlag } from "../api/contract";
-import { isApiError } from "../api/error";
 import { describeRef, type ObjectRef } from "../manifest/identity";
-import type { Verdict } from "../plan/plan";
-import { plural } from "../plan/wording";
+import { isApiError } from "../model/error";
+import { MAX_COMMIT_TEXT, type pushQuerySchema, type RevisionFlag } from "../model/records";
+import type { Verdict } from "../plan/types";
 import { tallyOf } from "../report/trial";
+import { findProgram, run } from "../sources/program";
+import { bodyOf } from "../sources/pushed-manifests";
+import { plural } from "../text/wording";
 import { printTrial, type Format } from "./diff-output";
 import { readInput, type InputFlags } from "./manifest-input";
-import { describeCommit } from "./push-commit";
 import { statusOf, waitForOutcome } from "./push-wait";
-import { bodyOf } from "./pushed-manifests";
 import { clientOf } from "./server-client";
 import { print, printable, say, withProgress } from "./terminal";
 
@@ -85,4 +86,21 @@ async function ensureSource(client: Client, name: string, { create, namespace, s
     await client("PUT /sources/{name}", { params: { name }, body: { type: "push", namespace } });
     say(`Created the source ${name}`);
   }
+}
+
+/** Asks the git repository of the working directory. */
+async function describeCommit(revision: string): Promise<Partial<z.output<typeof pushQuerySchema>>> {
+  const format = "--format=%H%x00%an%x00%ae%x00%s";
+  const args = ["log", "-1", "--no-show-signature", format, "--end-of-options", `${revision}^{commit}`, "--"];
+  const printed = await run(findProgram("git"), args, {
+    cwd: ".",
+    env: process.env,
+    seconds: 30,
+    redact: (text) => text,
+  });
+  const [commit, author, email, subject] = printed
+    .toString()
+    .split("\0")
+    .map((text) => text.trim().slice(0, MAX_COMMIT_TEXT));
+  return { commit, author, email, subject };
 }

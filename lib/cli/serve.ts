@@ -2,12 +2,11 @@ import { adminTokenFile } from "../auth/admin-token";
 import { linkTo, type Target } from "../cluster/connect";
 import { checkServed } from "../config/references";
 import type { Manifest } from "../manifest/parse";
-import { captureConsole, createLog } from "../ops/log";
+import { startServer } from "../server/server";
 import { findSource } from "../store/sources";
-import { announce } from "./announce";
-import { startServer } from "./server";
-import type { ServerSettings } from "./settings";
-import { stopRequested } from "./signals";
+import { captureConsole, createLog } from "../upkeep/log";
+import type { ServerSettings } from "../config/settings";
+import { announce, stopRequested } from "./terminal";
 
 export interface ServeOptions extends ServerSettings {
   targets: Target[];

@@ -1,32 +1,11 @@
 import { InvalidArgumentError, Option, type Command } from "commander";
 import type { ZodType } from "zod";
-import { sourceNameSchema } from "../api/contract";
+import type { Target } from "../cluster/connect";
 import type { Config } from "../config/schema";
+import type { ServerSettings } from "../config/settings";
 import { serverSchema, textSchema } from "../config/server";
+import { sourceNameSchema } from "../model/records";
 import { NAMESPACE_NAME } from "../sources/checks";
-
-export interface GateListenerSettings extends Pick<
-  Config,
-  "gatePort" | "gateHost" | "gateUrl" | "gateService" | "gateCertDir"
-> {
-  /** The gates' paths come from it. Without it, one is made and kept in the store. */
-  gateSecret?: string;
-}
-
-/** What `serve` and `demo` share. */
-export interface ServerSettings extends GateListenerSettings {
-  host: string;
-  /** 0 takes any free port. */
-  port: number;
-  dataDir: string;
-  publicUrl?: string;
-  /** Without it, the data folder's token is used. */
-  adminToken?: string;
-  /** Encrypts Secret values at rest. Without it, the data folder's key is used. */
-  secretKey?: string;
-  logLevel: string;
-  config: Config;
-}
 
 /** An option that is also read from its variable: `--data-dir` from `DRIFTGATE_DATA_DIR`. */
 export function setting(flags: string, description: string): Option {
@@ -91,4 +70,26 @@ function parserOf<Value>(schema: ZodType<Value>): (given: unknown) => Value {
     if (parsed.success) return parsed.data;
     throw new InvalidArgumentError(`${parsed.error.issues[0]?.message ?? "It is not valid"}.`);
   };
+}
+
+export interface ClusterChoice {
+  kubeconfig?: string;
+  context?: string[];
+  inCluster?: true;
+}
+
+/**
+ * The clusters that the user named, by flags or else in driftgate.yaml. The current context of their own kubeconfig is
+ * never assumed: it may be anything.
+ */
+export function targetsOf(choice: ClusterChoice, declared: Target[], env: NodeJS.ProcessEnv): Target[] {
+  const { kubeconfig, context: contexts, inCluster } = choice;
+  if (contexts) return [...new Set(contexts)].map((context) => ({ kubeconfig, context }));
+  if (kubeconfig !== undefined) return [{ kubeconfig }];
+  // Commander would take this variable for true whatever it holds, `false` included.
+  if (inCluster ?? env.DRIFTGATE_IN_CLUSTER === "true") return [{ inCluster: true }];
+  if (declared.length > 0) return declared;
+  throw new Error(
+    "Choose a cluster with --kubeconfig, --context or --in-cluster, or list some in --config. `driftgate demo` needs none.",
+  );
 }

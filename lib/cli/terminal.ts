@@ -1,3 +1,5 @@
+import type { RunningServer } from "../server/server";
+
 /** Escapes whatever could move the cursor, restyle the terminal or reorder text. Line breaks and tabs stay. */
 export function printable(text: string): string {
   return text.replace(
@@ -65,4 +67,17 @@ export async function withProgress<Result>(
     clearInterval(timer);
     if (stderr.isTTY) stderr.write("\r\x1b[K");
   }
+}
+
+/** Tells a person where to go. This is plain text on stdout; the log is JSON on stderr. */
+export function announce({ url, signInUrl }: RunningServer): void {
+  const hint = new URL(signInUrl).hash ? "" : " with the token in DRIFTGATE_ADMIN_TOKEN";
+  process.stdout.write(`Driftgate is running at ${url}\n\n  Sign in${hint}: ${signInUrl}\n\n`);
+}
+
+/** Resolves on SIGINT or SIGTERM. Repeats change nothing: under npm, one Ctrl-C arrives twice. */
+export function stopRequested(): Promise<void> {
+  return new Promise((resolve) => {
+    for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => resolve());
+  });
 }

@@ -1,6 +1,5 @@
-import type { Answer } from "../plan/question";
+import { ANYTHING, type Answer } from "../plan/types";
 import type { Cluster, ClusterLink } from "./cluster";
-import { ANYTHING } from "../plan/plan";
 import { ANY_IDENTITY } from "./identity";
 import { failure } from "./reply";
 

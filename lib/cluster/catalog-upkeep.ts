@@ -1,7 +1,7 @@
+import { pause } from "../async/pause";
 import type { Catalog } from "./catalog";
 import { Feed } from "./feed";
-import { latestVersion, metadataOnly } from "./list";
-import { pause } from "./pause";
+import { latestVersion, metadataOnly } from "./read";
 import { EVERYWHERE, type Resource } from "./resource";
 import type { Transport } from "./transport";
 

@@ -1,8 +1,7 @@
 import type { KubeObject, ObjectRef } from "../manifest/identity";
 import type { JsonObject } from "../manifest/json";
 import type { Contents } from "../plan/impacts/deletion";
-import type { PatchOperation, TakenAlong } from "../plan/plan";
-import type { Answer } from "../plan/question";
+import type { Answer, PatchOperation, TakenAlong } from "../plan/types";
 import type { Discovery } from "./discovery";
 import type { Identity, Memory } from "./identity";
 import type { Failure, Reply } from "./reply";

@@ -1,22 +1,20 @@
 import { groupBy } from "../manifest/group-by";
 import { groupOf, refOf, type KubeObject, type ObjectRef } from "../manifest/identity";
-import type { Answer } from "../plan/question";
+import type { Answer } from "../plan/types";
 import { Catalog } from "./catalog";
 import { CRDS, keepCatalogCurrent } from "./catalog-upkeep";
 import type { Cluster, ClusterLink, Read, WriteOptions } from "./cluster";
-import { countContents } from "./contents";
-import { Dependents } from "./dependents";
+import { countContents, Dependents } from "./contents";
 import { discover } from "./discovery";
-import { getObject } from "./get";
 import { IdentityCheck, type Memory } from "./identity";
 import { KindTracker, readUnserved } from "./kind-tracker";
 import { accessTo, fingerprintOf, type Access, type Target } from "./kubeconfig";
+import { getObject, versionOf } from "./read";
 import { keyOfKind, type Kind } from "./resource";
 import { rightsChecker } from "./rights";
 import { Staleness } from "./staleness";
 import { tick } from "./tracked-object";
 import { Transport } from "./transport";
-import { versionOf } from "./versions";
 import { Writer } from "./writer";
 
 export type { Target };

@@ -1,20 +1,18 @@
+import { sharedRun } from "../async/shared-run";
 import { refOf, type ObjectRef } from "../manifest/identity";
 import { equal } from "../manifest/json";
 import { whyUnserved, type Catalog, type Located } from "./catalog";
 import type { Read, ReadListener, Tracking } from "./cluster";
-import { Denials } from "./denials";
 import { Feed } from "./feed";
-import { readUnaddressable } from "./get";
+import { readUnaddressable, versionOf } from "./read";
 import { LISTED_PER_REQUEST, Reader } from "./reader";
 import type { Failure } from "./reply";
 import { keyOfScope, type Kind, type Scope } from "./resource";
 import type { RightsChecker } from "./rights";
-import { scopeChooser } from "./scopes";
-import { sharedRun } from "./shared-run";
+import { Denials, scopeChooser } from "./scopes";
 import type { Staleness, StaleParts } from "./staleness";
 import { tick, TrackedObject, type Sighting } from "./tracked-object";
 import type { Transport } from "./transport";
-import { versionOf } from "./versions";
 
 interface Connection {
   transport: Transport;

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { proxyFromEnvironment } from "./proxy";
+import { proxyFromEnvironment } from "./kubeconfig";
 
 const PROXY = "http://proxy.example.com:3128";
 

@@ -1,12 +1,10 @@
 import { groupBy } from "../manifest/group-by";
 import { textAt } from "../manifest/json";
-import { getObject, readUnaddressable } from "./get";
-import { listPages, type Listed } from "./list";
+import { getObject, listPages, readUnaddressable, versionOf, type Listed } from "./read";
 import { covers, keyOfScope, type Resource, type Scope } from "./resource";
 import { isOverload } from "./throttle";
 import { tick, type Sighting, type TrackedObject } from "./tracked-object";
 import type { Transport } from "./transport";
-import { versionOf } from "./versions";
 
 /** A request costs about as much as this many objects in a list. */
 export const LISTED_PER_REQUEST = 25;

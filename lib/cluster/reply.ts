@@ -1,9 +1,8 @@
 import type { IncomingMessage } from "node:http";
 import { finished } from "node:stream/promises";
+import { inOwnSlice } from "../async/give-way";
 import { get, isObject, textAt, type JsonObject } from "../manifest/json";
 import { parseJson } from "../manifest/json-text";
-import { inOwnSlice } from "../pace/give-way";
-import { retryAfterMsOf } from "./retry-after";
 
 /** A body this long, such as a page of a list, takes some milliseconds to parse. */
 const LONG_BODY = 200_000;
@@ -70,4 +69,14 @@ function warningsOf(response: IncomingMessage): string[] {
   // Node reads headers as Latin-1, and Kubernetes writes UTF-8.
   const header = Buffer.from(warning, "latin1").toString();
   return [...header.matchAll(/299 \S+ "((?:[^"\\]|\\.)*)"/g)].map(([, text = ""]) => text.replace(/\\(.)/g, "$1"));
+}
+
+/** Against a header that is nonsense, which would otherwise silence a cluster until a restart. */
+const LONGEST_MS = 600_000;
+
+/** A Retry-After, which is in seconds or is a date. */
+export function retryAfterMsOf(value: string | number | undefined, now: number = Date.now()): number | undefined {
+  const text = String(value).trim();
+  const ms = /^\d+$/.test(text) ? Number(text) * 1000 : /^[A-Z]/.test(text) ? Date.parse(text) - now : NaN;
+  return Number.isNaN(ms) ? undefined : Math.min(Math.max(ms, 0), LONGEST_MS);
 }

@@ -1,5 +1,5 @@
+import { Recent } from "../async/recent";
 import { get } from "../manifest/json";
-import { Recent } from "./recent";
 import type { Transport } from "./transport";
 
 export type Rights = "allowed" | "denied" | "unknown";

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { shareFields } from "./shared-fields";
+import { shareFields } from "./tracked-object";
 
 const objectWith = (fields) =>
   JSON.parse(`{"metadata": {"name": "a", "managedFields": [{"manager": "helm", "fieldsV1": ${fields}}, {}, null]}}`);

@@ -1,4 +1,4 @@
-import { listOf } from "../plan/wording";
+import { listOf } from "../text/wording";
 
 /** The objects and watches of one kind that are not current. */
 export interface StaleParts {

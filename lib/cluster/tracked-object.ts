@@ -1,9 +1,10 @@
 import type { KubeObject, ObjectRef } from "../manifest/identity";
-import { equal } from "../manifest/json";
+import { equal, isObject, listAt } from "../manifest/json";
+import { parseJson, printJson } from "../manifest/json-text";
+import { remembering } from "../manifest/remembering";
 import type { Read, ReadListener } from "./cluster";
-import { shareFields } from "./shared-fields";
+import { isLater } from "./read";
 import type { StaleParts } from "./staleness";
-import { isLater } from "./versions";
 
 /** What the server said of an object at one moment. */
 export interface Sighting {
@@ -112,5 +113,22 @@ export class TrackedObject {
     if (message !== null) return { kind: "failed", message };
     if (this.readAt === 0) return undefined;
     return this.known?.object ? { kind: "found", object: this.known.object } : { kind: "missing" };
+  }
+}
+
+const LONGEST_SHARED = 8000;
+const MOST_SHARED = 1000;
+
+const sharedCopyOf = remembering(MOST_SHARED, parseJson);
+
+/**
+ * Swaps each `fieldsV1` for an equal one that other objects hold. They are about half of an object's memory, and alike
+ * for all that come from one template. Nothing may change them afterwards.
+ */
+export function shareFields(object: KubeObject): void {
+  for (const entry of listAt(object.metadata, "managedFields")) {
+    if (!isObject(entry) || !isObject(entry.fieldsV1)) continue;
+    const text = printJson(entry.fieldsV1);
+    if (text.length <= LONGEST_SHARED) entry.fieldsV1 = sharedCopyOf(text);
   }
 }

@@ -3,14 +3,13 @@ import http, { type IncomingMessage } from "node:http";
 import https from "node:https";
 import { urlToHttpOptions } from "node:url";
 import PQueue from "p-queue";
+import { pause } from "../async/pause";
+import { sharedRun } from "../async/shared-run";
 import { Credentials, SPARE_CONNECTION_MS, type Credential } from "./credentials";
-import { Holds } from "./holds";
 import { ANY_IDENTITY, type Identity } from "./identity";
 import type { Access } from "./kubeconfig";
-import { pause } from "./pause";
 import { failure, replyOf, type Failure, type Reply } from "./reply";
-import { sharedRun } from "./shared-run";
-import { delayBeforeRetry, isOverload, PATIENCE_MS } from "./throttle";
+import { delayBeforeRetry, Holds, isOverload, PATIENCE_MS } from "./throttle";
 
 export interface Request {
   method?: "POST" | "PATCH" | "DELETE";

@@ -1,13 +1,13 @@
+import { Recent } from "../async/recent";
 import { describeRef, groupOf, refOf, type KubeObject, type ObjectRef } from "../manifest/identity";
+import { get, listAt, textAt } from "../manifest/json";
 import { printJson } from "../manifest/json-text";
-import type { PatchOperation } from "../plan/plan";
-import type { Answer } from "../plan/question";
-import { answerOf, unavailable, type Verb } from "./answer";
+import type { Answer, Doubt, PatchOperation, Refusal } from "../plan/types";
 import { whyUnserved, type Catalog } from "./catalog";
 import type { Preconditions, WriteOptions } from "./cluster";
-import { dryRunCheck, type DryRunCheck } from "./dry-runs";
-import { hasImpossibleName, pathOf, whyOutOfScope } from "./resource";
-import type { RightsChecker } from "./rights";
+import type { Failure } from "./reply";
+import { hasImpossibleName, pathOf, whyOutOfScope, type Kind } from "./resource";
+import type { Rights, RightsChecker } from "./rights";
 import type { Transport } from "./transport";
 
 const METHODS = { create: "POST", patch: "PATCH", delete: "DELETE" } as const;
@@ -90,4 +90,100 @@ function escapeAsGo(json: string): string {
     /[<>&\u2028\u2029]/g,
     (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`,
   );
+}
+
+type Verb = "create" | "patch" | "delete";
+
+// The API server gives none of these a code or reason of its own, so its words are all there is to go by.
+const DENIED_BY_WEBHOOK = /^admission webhook "[^"]*" denied the request/;
+const NO_DRY_RUN = /^admission webhook "[^"]*" does not support dry run/;
+const ESCALATION = /is attempting to grant RBAC permissions not currently held/;
+const BAD_INPUT =
+  /cannot unmarshal|strconv\.Parse|resourceVersion should not be set|duplicate nodePort|request is too large|send message larger than max/;
+const WEBHOOK_DOWN = /failed calling webhook|conversion webhook for/;
+
+function unavailable(cause: Doubt["cause"], message: string): Answer {
+  return { kind: "unavailable", doubt: { cause, message } };
+}
+
+/** Tells a verdict on the request, which is `refused`, from the lack of one. `rights` is asked only about a 403. */
+export async function answerOf(failure: Failure, verb: Verb, rights: () => Promise<Rights>): Promise<Answer> {
+  const { code, message, status } = failure;
+  if (code === null) return unavailable("outage", message);
+  if (DENIED_BY_WEBHOOK.test(message)) return refusalOf(failure, code);
+  if (NO_DRY_RUN.test(message)) return unavailable("outage", message);
+
+  // A missing object is named in the details. A missing kind is not, and a create can only miss what it depends on.
+  if (code === 404 && (verb === "create" || !textAt(status, "details", "name"))) {
+    return unavailable("prerequisite", status ? message : "The cluster does not serve this kind.");
+  }
+  if (code === 413 || (code === 500 && BAD_INPUT.test(message) && !WEBHOOK_DOWN.test(message))) {
+    return refusalOf(failure, code);
+  }
+  if (status === null || code >= 500 || code === 408 || code === 429) return unavailable("outage", message);
+
+  if (code === 403) {
+    const held = ESCALATION.test(message) ? "denied" : await rights();
+    if (held === "denied") return unavailable("forbidden", message);
+    if (held === "unknown")
+      return unavailable("outage", `${message} (Whether rights are missing could not be checked.)`);
+  }
+  return refusalOf(failure, code);
+}
+
+function refusalOf({ status, message }: Failure, code: number): Refusal {
+  const causes = listAt(status, "details", "causes").map((cause) => {
+    const field = textAt(cause, "field");
+    return { ...(field && { field }), message: textAt(cause, "message") ?? "" };
+  });
+  return { kind: "refused", code, reason: textAt(status, "reason") ?? "", message, causes };
+}
+
+const OPT_IN = "driftgate.io/dry-run";
+const REMEMBERED_MS = 10_000;
+/** The API server gives this title to the schemas that it makes of CRDs. */
+const CRD_SCHEMAS = "Kubernetes CRD Swagger";
+const BUILT_IN_GROUPS = new Set([
+  ...["", "apps", "autoscaling", "batch", "policy"],
+  ...[
+    ...["admissionregistration", "apiextensions", "apiregistration", "authentication", "authorization", "certificates"],
+    ...["coordination", "discovery", "events", "flowcontrol.apiserver", "networking", "node", "rbac.authorization"],
+    ...["resource", "scheduling", "storage"],
+  ].map((name) => `${name}.k8s.io`),
+]);
+
+/** Says why a kind must get no dry run, or gives null. */
+type DryRunCheck = (kind: Kind) => Promise<string | null>;
+
+/**
+ * An aggregated API is a program of its own, and some store what they are only asked to try. The APIService tells one
+ * from a CRD. Credentials that may not read that can still read the schema.
+ */
+function dryRunCheck(transport: Transport, catalog: Catalog): DryRunCheck {
+  const recent = new Recent<boolean | null>(() => REMEMBERED_MS);
+
+  async function isTrusted(service: string): Promise<boolean | null> {
+    const path = `/apis/apiregistration.k8s.io/v1/apiservices/${encodeURIComponent(service)}`;
+    const reply = await transport.send({ path });
+    if (reply.kind === "failure") return null;
+    return !get(reply.body, "spec", "service") || textAt(reply.body, "metadata", "annotations", OPT_IN) === "true";
+  }
+
+  async function hasCrdSchema(kind: Kind): Promise<boolean> {
+    const resolution = await catalog.resolve(kind);
+    return resolution.kind === "served" && textAt(resolution.openApi, "info", "title") === CRD_SCHEMAS;
+  }
+
+  return async (kind) => {
+    const group = groupOf(kind.apiVersion);
+    if (BUILT_IN_GROUPS.has(group)) return null;
+    const service = `${kind.apiVersion.slice(group.length + 1)}.${group}`;
+    // An API that has passed from a CRD to a server of its own has another schema.
+    const trusted = await recent.get(`${service} ${catalog.editionOf(kind)}`, () => isTrusted(service));
+    if (trusted === true || (trusted === null && (await hasCrdSchema(kind)))) return null;
+    return (
+      `${kind.apiVersion} ${trusted === null ? "may be" : "is"} an aggregated API, and some of those store a dry run. ` +
+      `If this one does not, annotate the APIService ${service} with ${OPT_IN}: "true", and let Driftgate read it.`
+    );
+  };
 }

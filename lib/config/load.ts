@@ -1,11 +1,11 @@
 import { readFile, stat } from "node:fs/promises";
-import { dirname } from "node:path";
+import { dirname, resolve } from "node:path";
 import { z } from "zod";
 import { errorsOf } from "../api/input";
-import { MIB } from "../api/operations";
+import { MIB } from "../manifest/limits/limits";
 import { decodeText } from "../manifest/parse";
 import { readSettingsText } from "../manifest/settings-text";
-import { withAbsolutePaths } from "./paths";
+import { remoteOf } from "../model/records";
 import { configSchema, type Config } from "./schema";
 
 const MAX_BYTES = MIB;
@@ -33,4 +33,32 @@ export async function loadConfig(file: string): Promise<Config> {
     .map(({ line, path, message }) => [`${file}:${line}`, z.core.toDotPath(path), message].filter(Boolean).join(": "));
   if (faults.length > lines.length) lines.push(`and ${faults.length - lines.length} more`);
   throw new Error(lines.join("\n"));
+}
+
+/** Paths in the file start from its folder, so that it means the same wherever Driftgate is started. */
+function withAbsolutePaths(config: Config, folder: string): Config {
+  const absolute = (path: string): string => resolve(folder, path);
+
+  /** Finds each `{file: PATH}` that stands for a secret. */
+  function withSecretFiles<Value>(value: Value): Value {
+    if (Array.isArray(value)) return value.map(withSecretFiles) as Value;
+    if (typeof value !== "object" || value === null) return value;
+    if ("file" in value && typeof value.file === "string") return { ...value, file: absolute(value.file) };
+    return Object.fromEntries(Object.entries(value).map(([key, each]) => [key, withSecretFiles(each)])) as Value;
+  }
+
+  // These two hold users' own data, in which `file` may mean anything.
+  const { sources, rules, ...rest } = config;
+  return {
+    ...withSecretFiles(rest),
+    rules,
+    dataDir: config.dataDir && absolute(config.dataDir),
+    gateCertDir: config.gateCertDir && absolute(config.gateCertDir),
+    roots: config.roots.map(absolute),
+    clusters: config.clusters.map((each) => ({ ...each, kubeconfig: each.kubeconfig && absolute(each.kubeconfig) })),
+    sources: sources.map((source) => {
+      if (source.type === "directory") return { ...source, path: absolute(source.path) };
+      return source.type === "git" && !remoteOf(source.url) ? { ...source, url: absolute(source.url) } : source;
+    }),
+  };
 }

@@ -1,7 +1,16 @@
 import { z } from "zod";
-import { secretSchema } from "../api/contract";
-import { uniqueNames } from "./names";
+import { secretSchema } from "../model/records";
 import { textSchema } from "./server";
+
+/** Refuses a list in which two items share a name. */
+export function uniqueNames(noun: string): (items: { name: string }[], context: z.RefinementCtx) => void {
+  return (items, context) => {
+    for (const [index, { name }] of items.entries()) {
+      if (items.findIndex((other) => other.name === name) < index)
+        context.addIssue({ code: "custom", path: [index, "name"], message: `Another ${noun} has this name` });
+    }
+  };
+}
 
 export const NOTICE_EVENTS = ["revision", "drift", "held", "write-failed", "source-failed", "cluster-changed"] as const;
 

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import type { Policy, SourceSettings } from "../api/contract";
+import type { Policy, SourceSettings } from "../model/records";
 import { fits } from "../policy/match";
 
 interface Named {

@@ -1,14 +1,41 @@
 import { z } from "zod";
-import { credentialsSchema, rootsSchema, sourceNameSchema, sourceSettingsWith, rulesSchema } from "../api/contract";
-import { accessSchema } from "../auth/settings";
+import {
+  credentialsSchema,
+  durationSchema,
+  rootsSchema,
+  rulesSchema,
+  sourceNameSchema,
+  sourceSettingsWith,
+} from "../model/records";
 import { policiesSchema } from "../policy/schema";
-import { clustersSchema } from "./clusters";
-import { fightsSchema } from "./fights";
-import { uniqueNames } from "./names";
-import { notificationsSchema } from "./notifications";
+import { accessSchema } from "./access";
+import { notificationsSchema, uniqueNames } from "./notifications";
 import { checkReferences } from "./references";
-import { retentionSchema } from "./retention";
-import { serverSchema } from "./server";
+import { serverSchema, textSchema } from "./server";
+
+const clusterSettingsSchema = z
+  .strictObject({
+    name: textSchema.max(253).describe("What sources, roles and pages call the cluster"),
+    kubeconfig: textSchema.optional().describe("The kubeconfig file. Without it, KUBECONFIG or ~/.kube/config"),
+    context: textSchema.optional().describe("The context. Without it, the current one of `kubeconfig`"),
+    inCluster: z.boolean().optional().describe("Use the pod's service account"),
+  })
+  .refine(
+    ({ kubeconfig, context, inCluster = false }) => inCluster === ((kubeconfig ?? context) === undefined),
+    "Give either `inCluster: true`, or one or both of `kubeconfig` and `context`",
+  );
+
+const clustersSchema = z.array(clusterSettingsSchema).superRefine(uniqueNames("cluster"));
+
+const fightsSchema = z.strictObject({
+  quietFor: durationSchema.default("15m").describe("A fight is over once nobody has kept it up for this long"),
+});
+
+const DAYS = "Use a whole number of days from 1 to 36500";
+
+const retentionSchema = z.strictObject({
+  days: z.int(DAYS).min(1, DAYS).max(36500, DAYS).describe("How long what is closed, and the audit log, are kept"),
+});
 
 /** driftgate.yaml. It holds no secret: it names the variables and files that do. */
 const keysSchema = serverSchema.partial().extend({

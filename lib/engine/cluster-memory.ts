@@ -1,6 +1,6 @@
 import type { Logger } from "pino";
 import type { Marks, Memory, Recognition } from "../cluster/identity";
-import { voidApprovals } from "../review/void-approvals";
+import { voidApprovals } from "../review/enforce";
 import { appendAudit, type Actor } from "../store/audit";
 import { rememberedCluster, saveRemembered, type Remembered } from "../store/clusters";
 import type { Store, Transaction } from "../store/store";

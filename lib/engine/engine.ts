@@ -1,5 +1,12 @@
 import { once, setMaxListeners } from "node:events";
+import { setTimeout as sleep } from "node:timers/promises";
 import type { Logger } from "pino";
+import type { Cluster } from "../cluster/cluster";
+import { NO_ACCESS, type FetchAccess } from "../config/credentials";
+import type { Fights } from "../fights/sighting";
+import { followHeld } from "../gate/settle";
+import { ApiError } from "../model/error";
+import type { Reach } from "../model/may";
 import type {
   Health,
   KeepRequest,
@@ -9,34 +16,28 @@ import type {
   SourceRules,
   SourceSettings,
   Trial,
-} from "../api/contract";
-import { ApiError } from "../api/error";
-import type { Reach } from "../api/may";
-import type { Cluster } from "../cluster/cluster";
-import { NO_ACCESS, type FetchAccess } from "../fetch/access";
-import { followHeld } from "../gate/follow-held";
-import type { Fights } from "../fights/sighting";
-import type { Plan } from "../plan/plan";
+} from "../model/records";
+import type { Plan } from "../plan/types";
+import { enforce } from "../review/enforce";
 import { recordExpiries } from "../review/rule-expiry";
 import { withEdit, withRule } from "../sources/rules";
 import { Sources } from "../sources/sources";
+import { idsToJudge } from "../store/approvals";
 import { nameOf, type Actor } from "../store/audit";
 import type { AtHand } from "../store/desired";
 import { allSources } from "../store/sources";
 import type { Store } from "../store/store";
 import type { ClusterMemory } from "./cluster-memory";
-import { planInFull } from "./plan-in-full";
-import { Planner } from "./planner";
-import { followClock } from "./policy-clock";
-import { previewPush } from "./preview-push";
-import { previewRule } from "./preview-rule";
-import { previewSettings } from "./preview-settings";
-import { readingAhead } from "./read-ahead";
-import { Registry } from "./registry";
-import { reportUpdate } from "./report-update";
-import type { StartEngine, TrialRequest } from "./trial";
-import type { EngineStats } from "./stats";
-import { Writer } from "./writer";
+import type { Context, EngineStats } from "./context";
+import { previewRule } from "./preview/rule";
+import { previewPush, previewSettings } from "./preview/source";
+import type { StartEngine, TrialRequest } from "./preview/trial";
+import { planInFull } from "./queue/plan-in-full";
+import { Planner } from "./queue/plan-queue";
+import { readingAhead } from "./queue/read-ahead";
+import { Registry } from "./queue/registry";
+import { reportUpdate } from "./queue/report-update";
+import { Writer } from "./write/writer";
 
 /** One cluster's. But for the last two, its methods are async and take and give plain data: see `EngineCalls`. */
 export interface Engine {
@@ -224,4 +225,19 @@ export async function startEngine({
       for (const entry of registry.all()) registry.remove(entry);
     },
   };
+}
+
+const TICK_MS = 1000;
+
+/** Judges again whatever the clock has overtaken: an approval expires, or a freeze starts or ends. Never rejects. */
+async function followClock({ store, cluster, log }: Context, signal: AbortSignal): Promise<void> {
+  while (await sleep(TICK_MS, true, { signal, ref: false }).catch(() => false)) {
+    try {
+      const ids = await idsToJudge(store, { cluster: cluster.name, at: new Date() });
+      // In one transaction, so that the writer sees a thawed batch whole, and keeps its order.
+      if (ids.length > 0) await store.transaction((transaction) => enforce(transaction, ids));
+    } catch (error) {
+      log.error({ err: error }, "Policies could not be judged again");
+    }
+  }
 }

@@ -1,16 +1,15 @@
 import { describe, expect, onTestFinished, test } from "vitest";
-import { fightQuerySchema, fightSchema } from "../api/contract";
+import { fightQuerySchema, fightSchema } from "../model/records";
 import { MOST_FIGHT_ROWS } from "../store/fights";
+import { openScratchStore } from "../store/previews";
 import { withinScope } from "../store/scope";
-import { openScratchStore } from "../store/scratch";
 import { removeSource } from "../store/sources";
 import { NO_COURSE, whenDue, withEvidence } from "./course";
-import { cureOf } from "./cure";
 import { MOST_TALLIES, MOST_TRAILS } from "./evidence";
-import { endFights, storeReports } from "./ledger";
-import { listFights } from "./list";
+import { cureOf, listFights } from "./list";
 import { Memory, MOST_HELD } from "./memory";
 import { movesBetween } from "./moves";
+import { endFights, storeReports } from "./recorder";
 
 const [SECOND, MINUTE] = [1000, 60_000];
 const QUIET = 15 * MINUTE;

@@ -1,8 +1,8 @@
-import type { Fight } from "../api/contract";
 import { identityOf } from "../manifest/identity";
-import { contestIn, ROUNDS_AGAIN } from "./detect";
+import type { Fight } from "../model/records";
+import { contestIn, ROUNDS_AGAIN } from "./course";
 import { combine, type Trail } from "./evidence";
-import { readSighting } from "./read-sighting";
+import { readSighting } from "./moves";
 import type { Sighting } from "./sighting";
 
 /** One source's evidence of one fight. */

@@ -1,4 +1,6 @@
+import { OWN_MANAGER } from "../kinds/managers";
 import type { KubeObject, ObjectRef } from "../manifest/identity";
+import type { FightWriter } from "../model/records";
 
 /** One update of one object, as a watch or the gate saw it. */
 export interface Sighting {
@@ -20,4 +22,38 @@ export interface Sighting {
 export interface Fights {
   /** Never throws, and never waits for the store. */
   saw(sighting: Sighting): void;
+}
+
+export function isDriftgate({ user, manager }: FightWriter): boolean {
+  return user === null && manager === OWN_MANAGER;
+}
+
+/** A removal leaves no trace in `managedFields`, so a watch cannot tell who made it. */
+export function isUnknown({ user, manager }: FightWriter): boolean {
+  return user === null && manager === null;
+}
+
+/** Whether these are known to be two. Driftgate reports its own writes, so an unknown writer is another than it. */
+export function areTwo(a: FightWriter, b: FightWriter): boolean {
+  if (isDriftgate(a) !== isDriftgate(b)) return true;
+  return (["user", "manager"] as const).some((name) => a[name] !== null && b[name] !== null && a[name] !== b[name]);
+}
+
+/** Each writer once, under all the names that it was seen by. */
+export function distinct(writers: readonly FightWriter[]): FightWriter[] {
+  const found: FightWriter[] = [];
+  for (const writer of writers) {
+    const same = found.find(
+      (other) =>
+        !areTwo(writer, other) &&
+        (isUnknown(writer) ? isUnknown(other) : shares(writer, other, "user") || shares(writer, other, "manager")),
+    );
+    if (!same) found.push({ ...writer });
+    else Object.assign(same, { user: same.user ?? writer.user, manager: same.manager ?? writer.manager });
+  }
+  return found;
+}
+
+function shares(a: FightWriter, b: FightWriter, name: keyof FightWriter): boolean {
+  return a[name] !== null && a[name] === b[name];
 }

@@ -1,27 +1,26 @@
 import { setImmediate } from "node:timers/promises";
 import type { Logger } from "pino";
-import type { GateSettings } from "../api/contract";
-import type { Cluster, ClusterLink } from "../cluster/cluster";
 import { absentCluster } from "../cluster/absent";
+import type { Cluster, ClusterLink } from "../cluster/cluster";
 import type { Fights } from "../fights/sighting";
 import { NEVER_RECREATED } from "../kinds/recreation";
 import { describeRef, groupKindOf, refOf } from "../manifest/identity";
 import { printJson } from "../manifest/json-text";
 import { isSecret } from "../manifest/secret";
-import type { TakenAlong } from "../plan/plan";
+import type { GateSettings } from "../model/records";
 import { expiryOf } from "../plan/rule";
+import type { TakenAlong } from "../plan/types";
 import { isWatchedInside } from "../review/enforce";
 import { allRules } from "../sources/rules";
-import { findHeld } from "../store/gated";
+import { closeHeld, findHeld, type Lane } from "../store/gated";
 import { findSource, type StoredSource } from "../store/sources";
-import type { Store } from "../store/store";
+import type { Reader, Store } from "../store/store";
 import { ADMITTED, type Admission, type AdmissionAnswer, type AdmissionRequest } from "./admission-review";
 import { generatedName } from "./allocated";
 import { Attempt } from "./attempt";
 import { compareWrite } from "./compare";
 import { isCleanUp, isOwnWrite } from "./exemptions";
-import { hold } from "./hold";
-import { hasRoomToRecord, record } from "./observe";
+import { hold, laneHasRoom, requesterMayBeRecorded } from "./hold";
 import { isGatedRequester, writeIn } from "./read-request";
 import { confirmBy, confirmCreate } from "./settle";
 import { Surroundings } from "./surroundings";
@@ -139,4 +138,25 @@ export function createAdmission({
       await Promise.all(recording);
     },
   };
+}
+
+const UNREVIEWED = "Admitted without review, since its gate only observes.";
+
+async function hasRoomToRecord(reader: Reader, lane: Lane, basis: string): Promise<boolean> {
+  return (await laneHasRoom(reader, lane, basis, "observe")) && requesterMayBeRecorded(reader, lane);
+}
+
+/** Keeps an admitted write as a closed reconciliation, which the history lists and which holds its diff. */
+export function record(store: Store, attempt: Attempt): Promise<void> {
+  const { lane, basis } = attempt;
+  return store.batched(async (transaction) => {
+    // A write that was admitted while the gate still held may not be settled yet.
+    if ((await findHeld(transaction, { lane })).length > 0 || !(await hasRoomToRecord(transaction, lane, basis)))
+      return;
+    await closeHeld(transaction, await attempt.open(transaction), {
+      from: ["pending"],
+      to: "applied",
+      message: UNREVIEWED,
+    });
+  });
 }

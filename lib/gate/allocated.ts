@@ -1,8 +1,7 @@
+import { fieldsPath, type FieldPath } from "../manifest/field-path";
 import { groupKindOf, type KubeObject } from "../manifest/identity";
 import { get, isObject, listAt, objectOf, textAt, type Json } from "../manifest/json";
-import { fieldsPath, type FieldPath } from "../plan/field-path";
-import { itemStep } from "../plan/item-step";
-import { valueAt, withValue } from "../plan/locate";
+import { itemStep, valueAt, withValue } from "../plan/locate";
 import { claimsBelow, claimsOf } from "../plan/ownership";
 import type { Shape } from "../plan/shape";
 

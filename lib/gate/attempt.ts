@@ -1,7 +1,7 @@
 import { printJson } from "../manifest/json-text";
 import { digestOf, type Digest } from "../plan/digest";
-import type { Plan, TakenAlong } from "../plan/plan";
 import { summarise } from "../plan/summary";
+import type { Plan, TakenAlong } from "../plan/types";
 import { laneId, openHeld, type Lane } from "../store/gated";
 import type { Transaction } from "../store/store";
 import type { Vault } from "../store/vault";

@@ -1,21 +1,20 @@
+import { printPath } from "../manifest/field-path";
 import { groupKindOf, identityOf, type KubeObject } from "../manifest/identity";
 import { entriesAt, isObject, objectOf, textAt, type Json } from "../manifest/json";
 import { canonicalJson } from "../manifest/json-text";
 import { clean } from "../plan/clean";
 import { triggers, type Difference } from "../plan/difference";
-import { printPath } from "../plan/field-path";
 import { impactsOf } from "../plan/impacts/impacts";
-import { itemStep } from "../plan/item-step";
+import { itemStep } from "../plan/locate";
 import { merge } from "../plan/merge/merge";
 import { claimsOf } from "../plan/ownership";
 import { patchBetween } from "../plan/patch";
-import type { Move } from "../plan/pattern";
-import type { Plan, Problem, Terms } from "../plan/plan";
 import { planDeletion } from "../plan/plan-deletion";
 import { ruleApplies, type Rule } from "../plan/rule";
-import { governingRule, rootScope, scopeBelow, type RuleScope } from "../plan/rule-scope";
+import { governingRule, rootScope, scopeBelow, type Move, type RuleScope } from "../plan/rule-scope";
 import type { Shape } from "../plan/shape";
 import { shownPlan } from "../plan/shown-plan";
+import type { Plan, Problem, Terms } from "../plan/types";
 import { withoutAllocated } from "./allocated";
 import { stableRefOf, subjectOf, type GatedWrite } from "./write";
 

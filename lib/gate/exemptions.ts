@@ -1,7 +1,7 @@
 import { OWN_MANAGER } from "../kinds/managers";
+import { printPath } from "../manifest/field-path";
 import { refOf, type KubeObject } from "../manifest/identity";
 import { equal, listAt, textAt, type Json } from "../manifest/json";
-import { printPath } from "../plan/field-path";
 import { sourcesWriting } from "../store/gated";
 import { findSource } from "../store/sources";
 import type { Reader } from "../store/store";

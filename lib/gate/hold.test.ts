@@ -1,6 +1,6 @@
 import { describe, expect, test, vi } from "vitest";
 import { creating, gateWith, growing, widget } from "../../e2e/support/played-gate";
-import { reconciliationQuerySchema } from "../api/contract";
+import { reconciliationQuerySchema } from "../model/records";
 import { listReconciliations } from "../store/reconciliations";
 import { withinScope } from "../store/scope";
 import { findSource } from "../store/sources";

@@ -5,10 +5,9 @@ import { text } from "node:stream/consumers";
 import pino from "pino";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { printJson } from "../manifest/json-text";
-import { createAuthority, issueCertificate } from "./certificate-authority";
-import { createListener } from "./listener";
-import { MAX_REVIEW_BYTES } from "./listener-reply";
-import { pathOf } from "./path-secret";
+import { createAuthority, issueCertificate } from "./certificates";
+import { createListener, MAX_REVIEW_BYTES } from "./listener";
+import { pathOf } from "./webhook-configuration";
 
 const SECRET = "s".repeat(32);
 const PATH = pathOf("shop", SECRET);

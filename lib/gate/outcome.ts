@@ -1,9 +1,9 @@
+import { fieldsPath, isWithin, type FieldPath } from "../manifest/field-path";
 import type { KubeObject } from "../manifest/identity";
 import { get, listAt, textAt, type Json } from "../manifest/json";
 import { canonicalJson } from "../manifest/json-text";
 import type { Difference } from "../plan/difference";
-import { fieldsPath, isWithin, type FieldPath } from "../plan/field-path";
-import { keyText } from "../plan/item-step";
+import { keyText } from "../plan/locate";
 import type { Held } from "../store/gated";
 import type { Vault } from "../store/vault";
 import { subjectOf, type GatedWrite } from "./write";

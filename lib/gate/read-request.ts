@@ -1,10 +1,10 @@
-import { NEVER_GATED, type GateSettings } from "../api/contract";
+import { fieldsPath } from "../manifest/field-path";
 import { groupKindOf, type KubeObject } from "../manifest/identity";
 import { get, listAt, textAt, type JsonObject } from "../manifest/json";
-import { fieldsPath } from "../plan/field-path";
-import { fitsGlob } from "../plan/glob";
+import { NEVER_GATED, type GateSettings } from "../model/records";
 import { withValue } from "../plan/locate";
 import { ANY_KIND } from "../plan/shape";
+import { fitsGlob } from "../text/glob";
 import type { AdmissionRequest } from "./admission-review";
 import type { Surroundings } from "./surroundings";
 import type { GatedWrite } from "./write";

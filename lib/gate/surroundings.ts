@@ -1,10 +1,10 @@
+import { Recent } from "../async/recent";
 import type { Cluster, Read } from "../cluster/cluster";
-import { Recent } from "../cluster/recent";
 import type { KubeObject, ObjectRef } from "../manifest/identity";
 import { get, textAt, type JsonObject } from "../manifest/json";
 import { bundledShape } from "../plan/bundled-shape";
-import { ANYTHING, type TakenAlong } from "../plan/plan";
 import { shapeOfKind, type Shape } from "../plan/shape";
+import { ANYTHING, type TakenAlong } from "../plan/types";
 import type { AdmissionRequest } from "./admission-review";
 
 const FRESH_MS = 1000;

@@ -1,9 +1,12 @@
-import type { GateSettings } from "../api/contract";
-import { ApiError } from "../api/error";
+import { createHash, randomBytes, timingSafeEqual } from "node:crypto";
 import type { Resource } from "../cluster/resource";
 import { groupKindOf, groupOf } from "../manifest/identity";
 import type { JsonObject } from "../manifest/json";
-import { matchConditions } from "./match-conditions";
+import { ApiError } from "../model/error";
+import type { GateSettings } from "../model/records";
+import { sharedSecret } from "../store/declarations";
+import type { Store } from "../store/store";
+import { CLEANERS } from "./exemptions";
 
 /** On every gate's configuration, so that one command removes them all. */
 export const GATE_LABEL = "driftgate.io/gate";
@@ -69,4 +72,79 @@ function ruleFor(kind: string, served: Resource[]): JsonObject {
     operations: ["CREATE", "UPDATE", "DELETE"],
     scope: "Namespaced",
   };
+}
+
+export interface MatchCondition {
+  name: string;
+  /** In CEL. The webhook is called only if every one is true. */
+  expression: string;
+}
+
+const sizeOf = (object: string, list: string): string =>
+  `(has(${object}.metadata.${list}) ? size(${object}.metadata.${list}) : 0)`;
+const loses = (list: string): string =>
+  `request.operation == 'UPDATE' && ${sizeOf("object", list)} < ${sizeOf("oldObject", list)}`;
+
+/**
+ * The API server judges these itself, so deletions finish even while Driftgate is down and the failure policy is
+ * `Fail`. The chart holds the same list, and a test compares the two.
+ */
+const NEVER_WEDGED: MatchCondition[] = [
+  { name: "not-cleanup", expression: `!(request.userInfo.username in ${JSON.stringify(CLEANERS)})` },
+  {
+    // Without --use-service-account-credentials all controllers are one user, and only what they ask tells them apart:
+    // emptying a collection, deleting a dependent by its uid, and orphaning one.
+    name: "not-cleanup-by-shared-user",
+    expression:
+      "!(request.userInfo.username == 'system:kube-controller-manager' && (" +
+      "request.operation == 'DELETE' && (!has(request.name) || " +
+      `has(request.options.preconditions) && ${sizeOf("oldObject", "ownerReferences")} > 0) || ` +
+      `${loses("ownerReferences")}))`,
+  },
+  {
+    name: "not-finishing-a-deletion",
+    expression:
+      "!(request.operation != 'CREATE' && has(oldObject.metadata.deletionTimestamp) && " +
+      `(request.operation == 'DELETE' || ${loses("finalizers")}))`,
+  },
+];
+
+/** What the API server settles without calling the gate. `requesters` are globs of user or group names. */
+function matchConditions(requesters: string[] | undefined): MatchCondition[] {
+  if (!requesters) return NEVER_WEDGED;
+  const pattern = JSON.stringify(`(?s)^(${requesters.map(patternOf).join("|")})$`);
+  const names = "[request.userInfo.username] + (has(request.userInfo.groups) ? request.userInfo.groups : [])";
+  return [...NEVER_WEDGED, { name: "chosen-requester", expression: `(${names}).exists(n, n.matches(${pattern}))` }];
+}
+
+/** The RE2 pattern that fits what `fitsGlob` does. */
+function patternOf(glob: string): string {
+  return glob.replace(/\\?./gs, (token) => {
+    if (token === "*") return ".*";
+    return token === "?" ? "." : token.slice(-1).replace(/[\\.+*?()|[\]{}^$]/, "\\$&");
+  });
+}
+
+const SHORTEST_SECRET = 32;
+
+/** The secret from which every gate's path comes: the one given, or else one that all replicas share. */
+export async function gateSecret(store: Store, given: string | undefined): Promise<string> {
+  if (given === undefined) return sharedSecret(store, "gate secret", () => randomBytes(32).toString("base64url"));
+  if (given.length >= SHORTEST_SECRET) return given;
+  throw new Error(`DRIFTGATE_GATE_SECRET must hold at least ${SHORTEST_SECRET} characters.`);
+}
+
+/** Each gate has its own, so that one cluster cannot speak for another. The chart works out the same, and has no HMAC. */
+export function pathOf(source: string, secret: string): string {
+  return `/admit/${source}/${sha256(`${source}:${secret}`).toString("hex")}`;
+}
+
+/** The source whose path this is, or null. The time taken says nothing of the right path. */
+export function sourceAt(path: string, secret: string): string | null {
+  const source = path.split("/")[2] ?? "";
+  return timingSafeEqual(sha256(path), sha256(pathOf(source, secret))) ? source : null;
+}
+
+function sha256(text: string): Buffer {
+  return createHash("sha256").update(text).digest();
 }

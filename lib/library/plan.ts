@@ -1,11 +1,15 @@
-import type { KubeObject } from "../manifest/identity";
-import { guardByVersion } from "../plan/guard";
-import { planLocally } from "../plan/local-plan";
+import { z } from "zod";
+import { describeRef, refOf, type KubeObject } from "../manifest/identity";
+import { isObject, textAt } from "../manifest/json";
+import { bundledShape } from "../plan/bundled-shape";
+import { planLocally, type LocalInput } from "../plan/local-plan";
 import { claimsOf } from "../plan/ownership";
-import { NOT_CHECKED, type Field as PlannedField } from "../plan/plan";
-import { readInput } from "./read-input";
-import type { Field, KubernetesObject, Plan, PlanInput, Problem } from "./types.js";
-import { withCallersNames } from "./wire-form";
+import { guardByVersion } from "../plan/patch";
+import { expiryOf, ruleSchema } from "../plan/rule";
+import { ANY_KIND, type Shape } from "../plan/shape";
+import { NOT_CHECKED, type Field as PlannedField } from "../plan/types";
+import type { Field, KubernetesObject, Plan, PlanInput, Problem, Rule } from "./types.js";
+import { dataOf, toWireForm, withCallersNames, type WireForm } from "./wire-form";
 
 export type {
   Field,
@@ -65,4 +69,78 @@ function managerWarnings(observed: KubeObject, adopt: readonly string[], fields:
   if (others.size === 0 || writers.some(({ role }) => role === "ours")) return [];
   const message = `fieldManager names none of this object's managers, so the fields of ${[...others].join(", ")} stay. If that is you, name it.`;
   return [{ severity: "warning", message }];
+}
+
+const name = z.string().min(1);
+const object = (expected: string): z.ZodType<object> =>
+  z.custom<object>(isObject, { error: `Invalid input: expected ${expected}` });
+
+const inputSchema = z.strictObject({
+  desired: z.preprocess(dataOf, z.looseObject({ apiVersion: name, kind: name, metadata: z.looseObject({ name }) })),
+  // Undefined is more often a read that failed, or a misspelt variable, than an object that is known to be missing.
+  observed: object("the live object, or null if there is none").nullable(),
+  previous: object("an object").nullish(),
+  rules: z.array(ruleSchema satisfies z.ZodType<Rule>).default([]),
+  crd: object("a CustomResourceDefinition").optional(),
+  fieldManager: z
+    .union([name, z.array(name)], { error: "Invalid input: expected a name or a list of names" })
+    .default([]),
+});
+
+const CRD = { apiVersion: "apiextensions.k8s.io/v1", kind: "CustomResourceDefinition" };
+
+/** Checks what a caller gave, and copies it into the planner's terms. Throws a TypeError that says what is wrong. */
+function readInput(given: unknown): LocalInput & Pick<WireForm, "renamed"> {
+  const { data: input, error } = inputSchema.safeParse(given);
+  if (error) {
+    const lines = error.issues.map(({ path, message }) => `${z.core.toDotPath(path) || "The input"}: ${message}`);
+    throw new TypeError(lines.join("\n"));
+  }
+
+  const shape = shapeOf(input.desired, input.crd);
+  const { value, renamed } = toWireForm(input.desired, shape, "desired");
+  const desired = value as KubeObject;
+  const observed = input.observed && versionOf(desired, input.observed, shape, "observed");
+  if (observed && !textAt(observed.metadata, "resourceVersion")) {
+    throw new TypeError("observed has no metadata.resourceVersion, so a patch could not be guarded.");
+  }
+  const managers = [input.fieldManager].flat();
+  return {
+    desired,
+    observed,
+    previous: input.previous && versionOf(desired, input.previous, shape, "previous"),
+    shape,
+    rules: input.rules.filter((rule) => expiryOf(rule) > Date.now()),
+    adopt: managers,
+    self: managers,
+    renamed,
+  };
+}
+
+function shapeOf(type: typeof CRD, crd: object | undefined): Shape {
+  if (!crd) return bundledShape(type);
+  const shape = bundledShape(type, [toWireForm(crd, bundledShape(CRD), "crd").value as KubeObject]);
+  if (shape === ANY_KIND || shape.type !== null) {
+    throw new TypeError(`crd has no schema for ${type.kind} of ${type.apiVersion}.`);
+  }
+  return shape;
+}
+
+/** Another version of the desired object. The items of a list have no kind, so they take desired's. */
+function versionOf(desired: KubeObject, given: object, shape: Shape, input: string): KubeObject {
+  const { value } = toWireForm(given, shape, input);
+  if (!isObject(value) || textAt(value, "metadata", "name") === undefined) {
+    throw new TypeError(`${input} has no metadata.name. Pass the object itself, not a response or a list.`);
+  }
+  const other = { apiVersion: desired.apiVersion, kind: desired.kind, ...value } as KubeObject;
+  const [wanted, found] = [refOf(desired), refOf(other)];
+  const elsewhere = wanted.namespace !== null && found.namespace !== null && wanted.namespace !== found.namespace;
+  if (found.kind !== wanted.kind || found.name !== wanted.name || elsewhere) {
+    throw new TypeError(`${input} is ${describeRef(found)}, but desired is ${describeRef(wanted)}.`);
+  }
+  // An operator may have moved to another version since it last wrote, but it chooses the one that it reads.
+  if (input === "observed" && found.apiVersion !== wanted.apiVersion) {
+    throw new TypeError(`observed was read as ${found.apiVersion}. Read it as ${wanted.apiVersion}, like desired.`);
+  }
+  return other;
 }

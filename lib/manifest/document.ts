@@ -1,6 +1,6 @@
 import type { Json } from "./json";
-import { leastObjectsIn } from "./least-objects";
-import { MAX_DOCUMENTS, MAX_OBJECTS, TOO_MANY, TOO_MANY_DOCUMENTS } from "./limits";
+import { leastObjectsIn } from "./limits/least-counts";
+import { MAX_DOCUMENTS, MAX_OBJECTS, TOO_MANY, TOO_MANY_DOCUMENTS } from "./limits/limits";
 import { ManifestError } from "./origin";
 
 /** One parsed YAML or JSON document. Lines count from the top of the file. */

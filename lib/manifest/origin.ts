@@ -1,3 +1,5 @@
+import { describeRef, identityOf, type ObjectRef } from "./identity";
+
 /** Where something was read. Documents and lines count from 1, and lines from the top of the file. */
 export interface Origin {
   file?: string;
@@ -6,7 +8,7 @@ export interface Origin {
 }
 
 /** `web.yaml, document 2, line 31`. */
-export function describeOrigin({ file, document, line }: Origin): string {
+function describeOrigin({ file, document, line }: Origin): string {
   return `${file === undefined ? "" : `${file}, `}document ${document}, line ${line}`;
 }
 
@@ -21,4 +23,16 @@ export class ManifestError extends Error {
     super(place === undefined ? problem : `${place}: ${problem}`);
     this.origin = typeof where === "object" ? where : undefined;
   }
+}
+
+/** Makes a check that throws when it is given the same object a second time. Namespaces must be resolved. */
+export function duplicateCheck(): (ref: ObjectRef, origin: Origin) => void {
+  const seen = new Map<string, Origin>();
+  return (ref, origin) => {
+    const identity = identityOf(ref);
+    const first = seen.get(identity);
+    if (first)
+      throw new ManifestError(`${describeRef(ref)} is a duplicate of the one at ${describeOrigin(first)}.`, origin);
+    seen.set(identity, origin);
+  };
 }

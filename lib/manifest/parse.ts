@@ -1,11 +1,8 @@
-import { refuseStandIn } from "./absent-content";
-import { hasContent, sectionsOf, type Document, type Passage } from "./document";
-import { duplicateCheck } from "./duplicates";
+import { countLines, hasContent, sectionsOf, type Document, type Passage } from "./document";
 import { refOf, type KubeObject } from "./identity";
-import { get, isObject, textAt, type Json, type JsonObject } from "./json";
-import { readJsonDocument } from "./json-document";
+import { get, isObject, listAt, textAt, type Json, type JsonObject } from "./json";
 import { parseJson, printJson } from "./json-text";
-import { leastValuesIn } from "./least-values";
+import { leastValuesIn } from "./limits/least-counts";
 import {
   expansionCheck,
   MAX_BYTES,
@@ -17,10 +14,11 @@ import {
   TOO_MANY,
   TOO_MANY_DOCUMENTS,
   TOO_MANY_VALUES,
-} from "./limits";
-import { ManifestError, type Origin } from "./origin";
-import { withSealedIdentity } from "./sops";
+} from "./limits/limits";
+import { outlineOf } from "./limits/outline";
+import { duplicateCheck, ManifestError, type Origin } from "./origin";
 import { PROVENANCE } from "./provenance";
+import { refuseStandIn, withSealedIdentity } from "./stand-ins";
 import { readYamlDocuments, TEMPLATE } from "./yaml-document";
 
 export { ManifestError, type Origin };
@@ -168,4 +166,42 @@ function whyUnaddressable(object: JsonObject): string | null {
 export function refuseDuplicates(manifests: Iterable<Manifest>): void {
   const refuseDuplicate = duplicateCheck();
   for (const { object, origin } of manifests) refuseDuplicate(refOf(object), origin);
+}
+
+const OPENING = /^(?:---)?\s*(?=[{[])/;
+
+/**
+ * Reads the JSON object or array with which a passage begins. Null if it does not begin with one: JSON with a fault
+ * may yet be YAML in flow style, and if not, the YAML parser says where the fault is without quoting it.
+ */
+function readJsonDocument(
+  { text, line }: Passage,
+  originAt: (line: number) => Origin,
+): { document: Document; rest: Passage } | null {
+  const start = OPENING.exec(text)?.[0].length;
+  if (start === undefined) return null;
+  const outline = outlineOf(text, start);
+  if (outline.kind === "open") return null;
+  if (outline.kind === "refused")
+    throw new ManifestError(outline.problem, originAt(line + countLines(text.slice(0, outline.at))));
+
+  let value: Json;
+  try {
+    value = parseJson(text.slice(start, outline.end));
+  } catch {
+    return null;
+  }
+
+  let reached = 0;
+  const lineAt = (offset: number): number => {
+    line += countLines(text.slice(reached, offset));
+    reached = offset;
+    return line;
+  };
+  const document: Document = { value, line: lineAt(start), lines: new Map() };
+  const items = (Array.isArray(value) ? value : listAt(value, "items")).filter(
+    (item) => item && typeof item === "object",
+  );
+  outline.items.forEach((offset, index) => document.lines.set(items[index] ?? null, lineAt(offset)));
+  return { document, rest: { text: text.slice(outline.end), line: lineAt(outline.end) } };
 }

@@ -1,7 +1,7 @@
 import yaml from "js-yaml";
 import { countLines } from "./document";
 import type { Json } from "./json";
-import { expansionCheck } from "./limits";
+import { expansionCheck } from "./limits/limits";
 import { ManifestError } from "./origin";
 import { KUBECTL_SCHEMA } from "./yaml";
 

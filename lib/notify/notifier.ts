@@ -1,7 +1,7 @@
 import type { Logger } from "pino";
-import { pause } from "../cluster/pause";
+import { pause } from "../async/pause";
 import type { Destination } from "../config/notifications";
-import { keepLettersFor } from "../store/outbox";
+import { keepLettersFor } from "../store/notifications";
 import type { Store } from "../store/store";
 import { deliver } from "./deliver";
 import { gather } from "./gather";

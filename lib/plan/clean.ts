@@ -1,15 +1,15 @@
+import { UNIONS, type Union } from "../kinds/structure";
+import type { FieldPath, Step } from "../manifest/field-path";
 import type { KubeObject } from "../manifest/identity";
-import { isObject, objectOf, type Json } from "../manifest/json";
+import { entriesAt, get, isObject, objectOf, type Json } from "../manifest/json";
 import { foldStringData } from "../manifest/secret";
 import { contentOf, withoutBookkeepingAnnotations } from "./bookkeeping";
 import { at, type Difference } from "./difference";
-import type { FieldPath, Step } from "./field-path";
-import { itemStep } from "./item-step";
-import { valueAt } from "./locate";
+import { isEmpty, isUnstoredZero } from "./emptiness";
+import { itemStep, keyText, valueAt } from "./locate";
 import type { Rule } from "./rule";
-import { rootScope, scopeBelow, type RuleScope } from "./rule-scope";
+import { rootScope, rulesHere, scopeBelow, type RuleScope } from "./rule-scope";
 import type { Shape } from "./shape";
-import { unselectedByRules } from "./unselected";
 
 export interface Cleaned {
   /** The manifest as it would be created. */
@@ -66,4 +66,45 @@ function holdsNull(value: Json | undefined): boolean {
 function notWritten(path: FieldPath, desired: Json, why: string): Difference {
   const reason = `A one-of rule leaves this section out, because ${why}.`;
   return { ...at(path), desired, observed: undefined, class: "ignored", reason, written: false };
+}
+
+/** The members of an object's one-of rules that its discriminator leaves out, each with the reason. */
+function unselectedByRules(desired: Json | undefined, scope: RuleScope): [string, string][] {
+  return rulesHere(scope).flatMap((rule) => (rule.compare === "one-of" ? unselected(desired, rule) : []));
+}
+
+/** Why the manifest's choice in a one-of rule or a built-in union excludes this field of an object, if it does. */
+export function whyUnselected(
+  desired: Json | undefined,
+  shape: Shape,
+  scope: RuleScope,
+  field: string,
+): string | undefined {
+  return reasonFor(field, unselectedByRules(desired, scope)) ?? whyUnselectedByKind(desired, shape, field);
+}
+
+function whyUnselectedByKind(desired: Json | undefined, shape: Shape, field: string): string | undefined {
+  const union = shape.type === null ? undefined : UNIONS[shape.type];
+  if (!union) return undefined;
+  if ("by" in union) return reasonFor(field, unselected(desired, union));
+  if (union.shared.includes(field) || !shape.declares(field)) return undefined;
+  const chosen = entriesAt(desired)
+    .filter(([name, value]) => !union.shared.includes(name) && !isUnstoredZero(value, shape.field(name)))
+    .map(([name]) => name);
+  return chosen.length === 0 || chosen.includes(field)
+    ? undefined
+    : `the manifest uses ${chosen.join(" and ")} instead`;
+}
+
+function reasonFor(field: string, members: [string, string][]): string | undefined {
+  return members.findLast(([name]) => name === field)?.[1];
+}
+
+function unselected(desired: Json | undefined, { by, members }: Extract<Union, { by: string }>): [string, string][] {
+  const discriminator = get(desired, by);
+  if (discriminator === undefined || isEmpty(discriminator)) return [];
+  const selected = get(members, keyText(discriminator));
+  return Object.values(members)
+    .filter((member) => member !== selected)
+    .map((member) => [member, `${by} does not select it`]);
 }

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { parseManifests } from "../manifest/parse";
-import { compareObjects } from "./compare";
 import { whyKept } from "./conventions";
+import { compareObjects } from "./local-plan";
 
 const FLUX = "kustomize.toolkit.fluxcd.io";
 const settings = (data, metadata = {}) => ({

@@ -1,7 +1,7 @@
 import { CONVENTIONS, SYNC_WAVE, type Convention, type Effect } from "../kinds/conventions";
 import { isObject, own, textAt, type Json, type JsonObject } from "../manifest/json";
-import type { Problem } from "./plan";
 import { whyOnlyStandsIn } from "./stand-ins";
+import type { Problem } from "./types";
 
 type Side = JsonObject | null;
 

@@ -1,8 +1,8 @@
 import type { KeptValue } from "../kinds/kept";
+import type { FieldPath } from "../manifest/field-path";
 import type { Json } from "../manifest/json";
-import type { FieldPath } from "./field-path";
 import type { Writer } from "./ownership";
-import { TRIGGERING_CLASSES, type FieldClass } from "./plan";
+import { TRIGGERING_CLASSES, type FieldClass } from "./types";
 
 /** A field of a plan, before it is masked and printed. */
 export interface Difference {

@@ -1,5 +1,5 @@
 import { createHmac, type KeyObject } from "node:crypto";
-import type { Terms } from "./plan";
+import type { Terms } from "./types";
 
 /** Keyed hashes of a plan's terms. Without the key they say nothing about a Secret's values. */
 export interface Digest {

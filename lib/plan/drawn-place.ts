@@ -1,7 +1,7 @@
 import { drawsIn, valueOfParts, withDraws } from "../manifest/drawn-text";
 import { entriesAt, equal, get, isObject, listAt, textAt, type Json } from "../manifest/json";
 import { valueIn, type Drawn, type Place } from "../manifest/provenance";
-import { align, type Partner } from "./placeholders/align";
+import { align, type Partner } from "./placeholders/read-values";
 
 /** What another version of an object has for a drawn value. If it `isLost`, it may have one that cannot be singled out. */
 export interface Counterpart {

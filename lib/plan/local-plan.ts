@@ -1,10 +1,10 @@
 import { DERIVED_ONCE } from "../kinds/derived";
-import { groupKindOf, type KubeObject } from "../manifest/identity";
+import { describeRef, groupKindOf, refOf, type KubeObject } from "../manifest/identity";
 import { listAt, objectOf } from "../manifest/json";
-import type { Plan, Planned } from "./plan";
+import { bundledShape } from "./bundled-shape";
 import { planObject, type PlanInput } from "./plan-object";
-import type { Answer } from "./question";
 import { ANY_KIND } from "./shape";
+import type { Answer, Plan, Planned } from "./types";
 
 export type LocalInput = Omit<PlanInput, "removeUnowned" | "keepDerived">;
 
@@ -40,7 +40,7 @@ export function planLocally(input: LocalInput): Planned {
   return { ...step.value, plan: withWarnings({ ...plan, verified: false }, caveats) };
 }
 
-export function withWarnings(plan: Plan, messages: readonly (string | false | null)[]): Plan {
+function withWarnings(plan: Plan, messages: readonly (string | false | null)[]): Plan {
   const warnings = messages.flatMap((message) => (message ? [{ severity: "warning", message } as const] : []));
   return { ...plan, problems: [...plan.problems, ...warnings] };
 }
@@ -49,4 +49,38 @@ export function withWarnings(plan: Plan, messages: readonly (string | false | nu
 function inNamespaceOf(manifest: KubeObject, live: KubeObject): KubeObject {
   const metadata = objectOf(Object.entries({ ...manifest.metadata, namespace: live.metadata.namespace }));
   return { ...manifest, metadata } as KubeObject;
+}
+
+export interface Comparison extends Pick<PlanInput, "rules" | "adopt"> {
+  desired: readonly KubeObject[];
+  observed: readonly KubeObject[];
+  /** CustomResourceDefinitions, besides any among the objects. */
+  crds?: readonly KubeObject[];
+}
+
+/** A plan for each desired object, by the local merge alone. One at a time, so that a server can pause between. */
+export function* compareObjects({ desired, observed, crds = [], rules, adopt }: Comparison): Generator<Plan, void> {
+  const definitions = [...crds, ...desired, ...observed].filter(({ kind }) => kind === "CustomResourceDefinition");
+  for (const manifest of desired) {
+    const live = counterpartOf(manifest, observed);
+    const shape = bundledShape(manifest, definitions);
+    const observedAs = live && { ...live, apiVersion: manifest.apiVersion };
+    const { plan } = planLocally({ desired: manifest, observed: observedAs, shape, rules, adopt });
+    yield withWarnings(plan, [
+      !live && observed.length > 0 && `No observed object is ${describeRef(refOf(manifest))}.`,
+      live &&
+        live.apiVersion !== manifest.apiVersion &&
+        `It was observed as ${live.apiVersion}, whose fields may differ.`,
+    ]);
+  }
+}
+
+/** Manifests often leave their namespace to whoever applies them. */
+function counterpartOf(manifest: KubeObject, observed: readonly KubeObject[]): KubeObject | null {
+  const { namespace, name } = refOf(manifest);
+  const namesakes = observed.filter(
+    (live) => live.metadata.name === name && groupKindOf(live) === groupKindOf(manifest),
+  );
+  const exact = namesakes.find((live) => refOf(live).namespace === namespace);
+  return exact ?? namesakes.find((live) => namespace === null || refOf(live).namespace === null) ?? null;
 }

@@ -1,6 +1,7 @@
-import { entriesAt, get, listAt, objectOf, type Json } from "../manifest/json";
-import type { FieldPath } from "./field-path";
-import { positionOf } from "./item-step";
+import { SHARED_LISTS } from "../kinds/structure";
+import { printPath, type FieldPath, type Step } from "../manifest/field-path";
+import { entriesAt, get, isObject, listAt, objectOf, put, type Json } from "../manifest/json";
+import { canonicalJson } from "../manifest/json-text";
 import type { Shape } from "./shape";
 
 export function valueAt(value: Json | undefined, [step, ...rest]: FieldPath, shape: Shape): Json | undefined {
@@ -30,4 +31,65 @@ export function withValue<Root extends Json>(
     return items.filter((item) => item !== undefined);
   };
   return rewrite(root, path, shape) as Root;
+}
+
+export function keyText(value: Json): string {
+  return typeof value === "string" ? value : canonicalJson(value);
+}
+
+/** The fields that identify an item of this list. Empty for a set or an atomic list. */
+export function keysOf(list: Shape): readonly string[] {
+  return SHARED_LISTS[list.row ?? ""] ?? list.listKeys;
+}
+
+/** An item's identity in a keyed list or a set. Null if it has none, as in an atomic list. */
+export function itemStep(list: Shape, item: Json): Step | null {
+  const keys = keysOf(list);
+  if (keys.length === 0) return list.form === "list" && !list.atomic ? { value: keyText(item) } : null;
+  if (!isObject(item)) return null;
+  let key: Record<string, string> | undefined;
+  for (const name of keys) {
+    const shape = list.item().field(name);
+    const given = get(item, name);
+    const value = given === undefined || (given === "" && shape.row !== null) ? (shape.default ?? given) : given;
+    if (value !== undefined) put((key ??= {}), name, keyText(value));
+  }
+  return key ? { key } : null;
+}
+
+/** Positions by printed step. Null unless every item has an identity of its own: such lists are compared whole. */
+export function indexItems(list: Shape, items: readonly Json[]): Map<string, { step: Step; index: number }> | null {
+  const indexed = new Map<string, { step: Step; index: number }>();
+  for (const [index, item] of items.entries()) {
+    const step = itemStep(list, item);
+    if (!step || indexed.set(printPath([step]), { step, index }).size === index) return null;
+  }
+  return indexed;
+}
+
+/** Where `step` points in `items`, or -1. */
+function positionOf(list: Shape, items: readonly Json[], step: Step): number {
+  if ("index" in step) return step.index < items.length ? step.index : -1;
+  const wanted = printPath([step]);
+  return items.findIndex((item) => {
+    const own = itemStep(list, item);
+    return own !== null && printPath([own]) === wanted;
+  });
+}
+
+const NOWHERE: readonly FieldPath[] = [];
+
+/** Where a text or a key passes the test, with list items by position. It runs for every object, and seldom finds any. */
+export function findTexts(value: Json | undefined, test: (text: string) => boolean): readonly FieldPath[] {
+  if (typeof value === "string") return test(value) ? [[]] : NOWHERE;
+  if (typeof value !== "object" || value === null) return NOWHERE;
+  let found: FieldPath[] | undefined;
+  if (Array.isArray(value)) {
+    for (let index = 0; index < value.length; index++)
+      for (const path of findTexts(value[index], test)) (found ??= []).push([{ index }, ...path]);
+  } else {
+    for (const field in value)
+      for (const path of test(field) ? [[]] : findTexts(value[field], test)) (found ??= []).push([{ field }, ...path]);
+  }
+  return found ?? NOWHERE;
 }

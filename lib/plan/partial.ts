@@ -1,8 +1,8 @@
 import { DEPLOYER_MARKS } from "../kinds/managers";
 import type { KubeObject } from "../manifest/identity";
+import { listOf } from "../text/wording";
 import { conventionFor } from "./conventions";
 import { claimsOf, type Claim, type Writer } from "./ownership";
-import { listOf } from "./wording";
 
 /** A manifest that may hold only a part of its object, and patch what another deployer made. */
 export interface PartialManifest {

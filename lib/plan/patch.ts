@@ -1,6 +1,7 @@
 import { diffArrays } from "diff";
+import type { KubeObject } from "../manifest/identity";
 import { equal, get, isObject, type Json } from "../manifest/json";
-import type { PatchOperation } from "./plan";
+import type { PatchOperation } from "./types";
 
 /** The server takes 10,000 operations in a patch. A value that needs more than this is replaced whole. */
 const MAX_OPERATIONS = 1000;
@@ -59,4 +60,35 @@ export function keysOfPointer(pointer: string): string[] {
     .split("/")
     .slice(1)
     .map((key) => key.replaceAll("~1", "/").replaceAll("~0", "~"));
+}
+
+/** Makes a patch fail with a 409 if anything in the object has changed since `observed` was read. */
+export function guardByVersion(observed: KubeObject): PatchOperation[] {
+  return [{ op: "replace", path: "/metadata/resourceVersion", value: get(observed.metadata, "resourceVersion") ?? "" }];
+}
+
+const METADATA = ["uid", "labels", "annotations", "finalizers", "ownerReferences", "deletionTimestamp"];
+const NOT_CONTENT = ["apiVersion", "kind", "metadata", "status"];
+
+/**
+ * Makes `patch` fail, with a 422 that has no causes, if anything but status has changed since `latest` was read.
+ * `earlier` is the same object before a change of status. A generation that held still between the two vouches for the
+ * content. A Service has none, and that of a kind with no status subresource moves, so their content is tested whole.
+ */
+export function guardBesideStatus(
+  latest: KubeObject,
+  earlier: KubeObject,
+  patch: readonly PatchOperation[],
+): PatchOperation[] {
+  const { generation } = latest.metadata;
+  const isVouchedFor = generation !== undefined && generation === earlier.metadata.generation;
+  if (!isVouchedFor && get(latest, "status") === undefined) return guardByVersion(latest);
+
+  const sections = new Set([...Object.keys(latest), ...patch.flatMap(({ path }) => keysOfPointer(path).slice(0, 1))]);
+  const content = [...sections].filter((key) => !NOT_CONTENT.includes(key)).map((key) => [key]);
+  const paths = [
+    ...METADATA.map((key) => ["metadata", key]),
+    ...(isVouchedFor ? [["metadata", "generation"]] : content),
+  ];
+  return paths.map((keys) => ({ op: "test", path: pointerOf(keys), value: get(latest, ...keys) ?? null }));
 }

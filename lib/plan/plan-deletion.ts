@@ -1,13 +1,11 @@
 import { identityOf, refOf, type KubeObject } from "../manifest/identity";
 import { canonicalJson } from "../manifest/json-text";
 import { scrub } from "../manifest/secret";
-import { barePlan } from "./bare-plan";
 import { deletionImpacts, type Contents, type WantedObject } from "./impacts/deletion";
 import { warningsOf } from "./judge/judgement";
-import { passwordsIn } from "./passwords";
-import { NOT_CHECKED, type Planned, type Problem } from "./plan";
-import type { Answer } from "./question";
 import type { Shape } from "./shape";
+import { barePlan, passwordsIn } from "./shown-plan";
+import { NOT_CHECKED, type Answer, type Planned, type Problem } from "./types";
 
 interface Deletion {
   observed: KubeObject;

@@ -1,29 +1,26 @@
-import type { KubeObject } from "../manifest/identity";
-import { isObject, textAt, type Json } from "../manifest/json";
-import { parseJson } from "../manifest/json-text";
+import { overlaps, printPath } from "../manifest/field-path";
+import { identityOf, refOf, type KubeObject } from "../manifest/identity";
+import { isObject, objectOf, textAt, type Json } from "../manifest/json";
+import { canonicalJson, parseJson } from "../manifest/json-text";
 import { isSecret, scrub } from "../manifest/secret";
-import { barePlan } from "./bare-plan";
 import { LAST_APPLIED } from "./bookkeeping";
-import { BRIEF_PLAN } from "./brief-plan";
 import { clean } from "./clean";
 import { conventionFor, waveWarnings, whySkipped } from "./conventions";
-import { overlaps } from "./field-path";
+import type { Difference } from "./difference";
 import { impactsOf } from "./impacts/impacts";
-import { judgeObject } from "./judge/object";
+import { judgeObject } from "./judge/judge";
+import type { Proposal } from "./judge/judgement";
 import { claimsOf } from "./ownership";
 import { partialOf, sparingOthers, whyShared } from "./partial";
 import { fillPlaceholders } from "./placeholders/fill";
-import type { Planned } from "./plan";
-import type { Asking } from "./question";
 import { ruleApplies, type Rule } from "./rule";
-import { ruleWarnings } from "./warnings/rules";
-import { selectorWarnings } from "./warnings/selector";
 import { ANY_KIND, type Shape } from "./shape";
-import { shownPlan } from "./shown-plan";
+import { barePlan, shownPlan } from "./shown-plan";
 import { whyOnlyStandsIn } from "./stand-ins";
 import { withStandingValues } from "./standing-values";
-import { termsOf } from "./terms";
-import { unverifiedWarnings } from "./warnings/unverified";
+import { BRIEF_PLAN } from "./summary";
+import type { Asking, Planned, Terms } from "./types";
+import { ruleWarnings, selectorWarnings, unverifiedWarnings } from "./warnings";
 
 export type Detail = "full" | "brief";
 
@@ -148,4 +145,19 @@ function lastAppliedOf(observed: KubeObject | null): KubeObject | null {
     return null;
   }
   return isObject(applied) && isObject(applied.metadata) ? (applied as KubeObject) : null;
+}
+
+/** `stated` is the manifest, cleaned without a schema, so that the terms hold when its CRD arrives. */
+function termsOf(proposal: Proposal, stated: KubeObject, observed: KubeObject | null): Terms {
+  const { verdict, differences, sideEffects } = proposal;
+  const fields = verdict === "create" ? [] : differences.filter(({ written }) => written).map(termOf);
+  return {
+    subject: canonicalJson([identityOf(refOf(stated)), observed?.metadata.uid ?? null, verdict]),
+    writes: verdict === "update" ? fields : [canonicalJson(stated), ...fields],
+    sideEffects: sideEffects.map(printPath),
+  };
+}
+
+function termOf({ path, observed, desired, position }: Difference): string {
+  return canonicalJson(objectOf(Object.entries({ path: printPath(path), observed, desired, position })));
 }

@@ -1,11 +1,11 @@
 import fc from "fast-check";
 import jsonPatch from "fast-json-patch";
 import { describe, expect, test } from "vitest";
+import { parsePath, printPath } from "../manifest/field-path";
 import { printJson } from "../manifest/json-text";
 import { contentOf } from "./bookkeeping";
 import { bundledShape } from "./bundled-shape";
 import { digestOf } from "./digest";
-import { parsePath, printPath } from "./field-path";
 import { merge } from "./merge/merge";
 import { claimsOf } from "./ownership";
 import { patchBetween } from "./patch";

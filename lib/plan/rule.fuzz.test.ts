@@ -1,16 +1,16 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { rulesSchema } from "../api/contract";
-import { equal } from "../manifest/json";
-import { compareObjects } from "./compare";
-import { parsePattern } from "./field-path";
-import { fitsGlob, literalGlob } from "./glob";
-import { fitsSelector } from "./label-selector";
-import { pathOfJq } from "./pasted/jq";
-import { pathOfPointer } from "./pasted/pointer";
-import { globsOfRegex } from "./pasted/regex";
-import { pointerOf } from "./patch";
 import { forAll, INHERITED, json, mapOf, soup, valueOr, word } from "../../e2e/support/fuzz";
+import { parsePattern } from "../manifest/field-path";
+import { equal } from "../manifest/json";
+import { rulesSchema } from "../model/records";
+import { fitsGlob, literalGlob } from "../text/glob";
+import { compareObjects } from "./local-plan";
+import { pathOfJq } from "./pasted/argo";
+import { globsOfRegex } from "./pasted/flux";
+import { pathOfPointer } from "./pasted/pointer";
+import { pointerOf } from "./patch";
+import { fitsSelector } from "./rule";
 
 const jq = soup([
   ".a",

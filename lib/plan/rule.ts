@@ -1,10 +1,64 @@
 import { z } from "zod";
+import { parsePattern } from "../manifest/field-path";
 import { groupOf, refOf, type KubeObject } from "../manifest/identity";
 import { get, isObject, textAt, type Json } from "../manifest/json";
-import { parsePattern } from "./field-path";
-import { fitsGlob } from "./glob";
-import { fitsSelector, parseSelector } from "./label-selector";
-import { checkedText } from "./parsed-text";
+import { fitsGlob } from "../text/glob";
+
+/** A short text, read by a function that throws a SyntaxError at what it does not take. */
+export function parsedText<Value>(parse: (text: string) => Value): z.ZodType<Value, string> {
+  return z
+    .string()
+    .max(1024)
+    .transform((text, context) => {
+      try {
+        return parse(text);
+      } catch (error) {
+        if (!(error instanceof SyntaxError)) throw error;
+        context.addIssue({ code: "custom", message: error.message });
+        return z.NEVER;
+      }
+    });
+}
+
+/** The same check, which leaves the text as it is. */
+export function checkedText(parse: (text: string) => unknown): z.ZodString {
+  const parsed = parsedText(parse);
+  return z.string().superRefine((text, context) => {
+    for (const { message } of parsed.safeParse(text).error?.issues ?? []) context.addIssue({ code: "custom", message });
+  });
+}
+
+/** Without `values`, it asks only whether the key is there. */
+interface Requirement {
+  key: string;
+  values?: string[];
+  negated: boolean;
+}
+
+const REQUIREMENT =
+  /^(?:!\s*(?<absent>[\w./-]+)|(?<key>[\w./-]+)(?:\s*(?<operator>==?|!=)\s*(?<value>[\w.-]*)|\s+(?<set>in|notin)\s*\((?<values>[\w.,\s-]*)\))?)$/;
+
+/** Reads a selector as `kubectl -l` takes it. Throws a SyntaxError. */
+export function parseSelector(text: string): Requirement[] {
+  if (text.trim() === "") return [];
+  return text.split(/,(?![^()]*\))/).map((part) => {
+    const groups: Partial<Record<string, string>> | undefined = REQUIREMENT.exec(part.trim())?.groups;
+    if (!groups) {
+      const forms = "a=b, a!=b, a in (b,c), a notin (b,c), a or !a";
+      throw new SyntaxError(`${JSON.stringify(part.trim())} is not a selector. Use ${forms}`);
+    }
+    const { absent, key = absent ?? "", operator, value, set, values = value } = groups;
+    const negated = absent !== undefined || operator === "!=" || set === "notin";
+    return { key, values: values?.split(",").map((one) => one.trim()), negated };
+  });
+}
+
+export function fitsSelector(selector: string, labels: Json | undefined): boolean {
+  return parseSelector(selector).every(({ key, values, negated }) => {
+    const value = textAt(labels, key);
+    return (value !== undefined && (values?.includes(value) ?? true)) !== negated;
+  });
+}
 
 const path = checkedText(parsePattern);
 const selector = checkedText(parseSelector);

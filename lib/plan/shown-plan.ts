@@ -1,16 +1,16 @@
+import { printPath, type FieldPath } from "../manifest/field-path";
 import type { KubeObject } from "../manifest/identity";
-import { get, textAt, type Json, type JsonObject } from "../manifest/json";
+import { get, isObject, textAt, type Json, type JsonObject } from "../manifest/json";
 import { provenanceOf } from "../manifest/provenance";
 import { maskFor, scrub, type Mask } from "../manifest/secret";
+import { shorten } from "../text/wording";
 import { shownPartOf } from "./bookkeeping";
+import { clean } from "./clean";
 import { triggers, type Difference } from "./difference";
-import { printPath, type FieldPath } from "./field-path";
 import { valueAt } from "./locate";
-import { passwordsIn } from "./passwords";
-import { keysOfPointer } from "./patch";
-import type { Field, PatchOperation, Plan, Problem } from "./plan";
-import type { Shape } from "./shape";
-import { shorten } from "./wording";
+import { keysOfPointer, pointerOf } from "./patch";
+import { ANY_KIND, type Shape } from "./shape";
+import type { Field, PatchOperation, Plan, Problem } from "./types";
 
 const MAX_MESSAGE_LENGTH = 1000;
 
@@ -103,4 +103,48 @@ function maskedOperation(operation: PatchOperation, observed: KubeObject | null,
   if (operation.op === "remove") return operation;
   const keys = keysOfPointer(operation.path);
   return { ...operation, value: mask(keys, operation.value, { with: get(observed, ...keys) }) };
+}
+
+interface Sides {
+  desired: KubeObject | null;
+  observed: KubeObject | null;
+  problems: Problem[];
+  /** Other manifests that its source has held for it. */
+  manifests?: readonly (KubeObject | null)[];
+}
+
+/** The masked plan of an object that is not compared at all. */
+export function barePlan(verdict: "delete" | "invalid" | "unknown" | "orphaned" | "skipped", sides: Sides): Plan {
+  return shownPlan({
+    ...sides,
+    verdict,
+    verified: verdict !== "unknown",
+    desired: sides.desired && clean(sides.desired, ANY_KIND, []).object,
+    manifests: [sides.desired, ...(sides.manifests ?? [])],
+    predicted: null,
+    shape: ANY_KIND,
+    differences: [],
+    impacts: [],
+    patch: [],
+  });
+}
+
+/** Where these versions of an object have a value whose schema says `format: password`. No built-in kind has any. */
+export function passwordsIn(versions: readonly (Json | null)[], shape: Shape): { passwords?: string[] } {
+  if (shape.type !== null) return {};
+  const found = new Set<string>();
+  const keys: string[] = [];
+  function visit(value: Json, here: Shape): void {
+    if (here.isPassword) found.add(pointerOf(keys));
+    else if (Array.isArray(value)) for (const item of value) visit(item, here.item());
+    else if (isObject(value) && here.form !== "open") {
+      for (const [key, child] of Object.entries(value)) {
+        keys.push(key);
+        visit(child, here.field(key));
+        keys.pop();
+      }
+    }
+  }
+  for (const version of versions) visit(version, shape);
+  return found.size > 0 ? { passwords: [...found] } : {};
 }

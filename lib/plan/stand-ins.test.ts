@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { plan } from "../library/plan";
 import { parseManifests } from "../manifest/parse";
-import { compareObjects } from "./compare";
+import { compareObjects } from "./local-plan";
 
 const SEALED = "ENC[AES256_GCM,data:c2VhbGVk,iv:aXY=,tag:dGFn,type:str]";
 const wrapped = (text) => btoa(text).replace(/.{10}/g, "$&\n");

@@ -1,10 +1,10 @@
+import { printPath } from "../manifest/field-path";
 import { groupOf, refOf, type KubeObject, type ObjectRef } from "../manifest/identity";
 import { isObject, omit, type JsonObject } from "../manifest/json";
-import { holdsCiphertext } from "../manifest/sops";
-import { printPath } from "./field-path";
-import { findTexts } from "./find-texts";
+import { holdsCiphertext } from "../manifest/stand-ins";
+import { listOf } from "../text/wording";
+import { findTexts } from "./locate";
 import { matchOf, NAME_HASH, parseTemplate } from "./placeholders/template";
-import { listOf } from "./wording";
 
 /** The engine asks about a manifest at every change of its live object. */
 const reasons = new WeakMap<JsonObject, string | null>();

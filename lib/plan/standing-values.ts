@@ -1,10 +1,10 @@
 import { drawsIn, drawsOf, valueOfParts, withDraws } from "../manifest/drawn-text";
+import { printPath } from "../manifest/field-path";
 import type { KubeObject } from "../manifest/identity";
 import { equal } from "../manifest/json";
 import { provenanceOf, replacedIn, valueIn, type Place } from "../manifest/provenance";
 import { counterpartIn } from "./drawn-place";
-import { printPath } from "./field-path";
-import type { Problem } from "./plan";
+import type { Problem } from "./types";
 
 const REDRAWN = {
   basis: "The chart generates this value. It is drawn again, because what it was drawn for has changed.",

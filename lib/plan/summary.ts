@@ -1,8 +1,8 @@
+import { parsePath, printPath } from "../manifest/field-path";
 import { listAt, type Json } from "../manifest/json";
 import { MASKED } from "../manifest/secret";
-import { parsePath, printPath } from "./field-path";
-import type { Field, Plan } from "./plan";
-import { plural, listOf, shorten } from "./wording";
+import { listOf, plural, shorten } from "../text/wording";
+import type { Field, Plan } from "./types";
 
 const MAX_LENGTH = 240;
 const MAX_VALUE_LENGTH = 48;
@@ -76,3 +76,24 @@ function isBrief(value: Json | undefined): value is string | number | boolean {
   if (typeof value !== "string") return typeof value === "number" || typeof value === "boolean";
   return value !== "" && value !== MASKED && value.length <= MAX_VALUE_LENGTH && !value.includes("\n");
 }
+
+/**
+ * Stands for the plan of an object that the local merge finds in sync. Most objects are, and nobody looks at them, so
+ * their plans are written out only when asked for.
+ */
+export const BRIEF_PLAN: Plan = {
+  verdict: "in-sync",
+  verified: true,
+  fields: [],
+  impacts: [],
+  problems: [
+    {
+      severity: "warning",
+      message: "It was in sync when its plan was last stored. Its fields cannot be shown just now.",
+    },
+  ],
+  patch: [],
+  desired: null,
+  observed: null,
+  predicted: null,
+};

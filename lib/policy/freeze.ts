@@ -1,5 +1,5 @@
 import { Cron, CronPattern } from "croner";
-import { millisecondsOf, type Freeze, type FreezeWindow, type Policy } from "../api/contract";
+import { millisecondsOf, type Freeze, type FreezeWindow, type Policy } from "../model/records";
 
 type Recurring = Extract<FreezeWindow, { cron: string }>;
 

@@ -1,5 +1,5 @@
-import type { Grant, Role } from "../api/contract";
-import { includesRole } from "../api/may";
+import { includesRole } from "../model/may";
+import type { Grant, Role } from "../model/records";
 
 /** A role, and whom driftgate.yaml gives it to. */
 export type Binding = Grant & Record<"users" | "subjects" | "groups", string[]>;

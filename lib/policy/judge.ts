@@ -1,12 +1,10 @@
-import { ADMIN_PERSON, millisecondsOf, type Approval, type Policy } from "../api/contract";
-import { needsConfirmation, NO_PERSON, whyBarred } from "../api/why-not";
-import type { Plan, TakenAlong } from "../plan/plan";
-import { listOf } from "../plan/wording";
+import { ADMIN_PERSON, millisecondsOf, type Approval, type Policy } from "../model/records";
+import { needsConfirmation, NO_PERSON, whyBarred } from "../model/why-not";
+import type { Plan, TakenAlong } from "../plan/types";
+import { listOf } from "../text/wording";
 import { freezeAt } from "./freeze";
-import { coverAll, matchesPlace, matchesPlan, type Place } from "./match";
-import { shortfall, wantsPeople } from "./quorum";
+import { coverAll, matchesPlace, matchesPlan, writesAnyOf, type Place } from "./match";
 import { guardedInside } from "./taken-along";
-import { writesAnyOf } from "./written";
 
 export type Submitter = Approval["barred"][number];
 
@@ -144,4 +142,48 @@ function obstacleToAutomatic(
   if (strict) return `The policy ${strict.name} asks for people.`;
   const isCovered = plans.length > 0 && plans.every((plan) => coverAll(trusting, plan));
   return isCovered ? null : "It writes fields, or has impacts, that no automatic policy covers.";
+}
+
+interface Member {
+  groups: readonly string[];
+}
+
+type Demand = Pick<Policy, "approvals" | "from" | "including">;
+
+export function wantsPeople({ approvals, from, including, notBySubmitter }: Policy): boolean {
+  return Boolean(approvals ?? from ?? including ?? notBySubmitter);
+}
+
+/** What these approvers, who are all different people, still lack. Each policy must be satisfied by itself. */
+function shortfall(policies: readonly Policy[], approvers: readonly Member[]): Pick<Approval, "needs" | "openTo"> {
+  const demands: Demand[] = policies.filter(wantsPeople);
+  const unmet = (demands.length > 0 ? demands : [{}])
+    .map((demand) => progressOf(demand, approvers))
+    .filter(({ given, required }) => given < required)
+    .sort((a, b) => b.required - b.given - (a.required - a.given));
+  const [furthest] = unmet;
+  if (!furthest) return { needs: null, openTo: null };
+
+  const wanted = [...new Set(unmet.flatMap((progress) => progress.wanted))];
+  return {
+    needs: `${furthest.given} of ${furthest.required}${wanted.length > 0 ? `, needs ${listOf(wanted, 10)}` : ""}`,
+    openTo: unmet.every(({ openTo }) => openTo) ? [...new Set(unmet.flatMap(({ openTo }) => openTo ?? []))] : null,
+  };
+}
+
+function progressOf(
+  { approvals: required = 1, from, including = [] }: Demand,
+  approvers: readonly Member[],
+): { given: number; required: number; wanted: string[]; openTo: string[] | undefined } {
+  const openTo = from && [...from, ...including];
+  const counted = approvers.filter(({ groups }) => openTo?.some((group) => groups.includes(group)) ?? true);
+  const missing = including.filter((group) => !counted.some(({ groups }) => groups.includes(group)));
+  // The last place is kept for a group that is missing, however many others approve.
+  const given = Math.min(counted.length, missing.length > 0 ? required - 1 : required);
+  const wanted = missing.map((group) => `someone from ${group}`);
+  if (from && required - given > missing.length) {
+    const more = required - given - missing.length;
+    wanted.push(`${more === 1 ? "someone" : `${more} people`} from ${from.join(" or ")}`);
+  }
+  return { given, required, wanted, openTo };
 }

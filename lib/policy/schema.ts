@@ -1,7 +1,7 @@
 import { z } from "zod";
-import { policySchema, type FreezeWindow, type Policy } from "../api/contract";
+import { policySchema, type FreezeWindow, type Policy } from "../model/records";
 import { scheduleOf } from "./freeze";
-import { wantsPeople } from "./quorum";
+import { wantsPeople } from "./judge";
 
 type Fault = [path: (string | number)[], message: string];
 

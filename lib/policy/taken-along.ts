@@ -1,8 +1,8 @@
-import type { Policy } from "../api/contract";
 import { DATA_HOLDERS, NEVER_RECREATED } from "../kinds/recreation";
 import { groupKindOf } from "../manifest/identity";
 import { listAt } from "../manifest/json";
-import type { Impact, Plan, TakenAlong } from "../plan/plan";
+import type { Policy } from "../model/records";
+import type { Impact, Plan, TakenAlong } from "../plan/types";
 import { fits, type Place } from "./match";
 
 /** Whether the policy could guard something that goes with the object at this place. If none could, nothing is listed. */

@@ -1,4 +1,4 @@
-import { plural, listOf } from "../plan/wording";
+import { listOf, plural } from "../text/wording";
 import type { Group, Line } from "./group-schemas";
 import { MAX_PATHS, type ChangeSummary, type Edit } from "./group-summary";
 

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import type { Json } from "../manifest/json";
-import { TRIGGERING_CLASSES, VERDICTS } from "../plan/plan";
+import { TRIGGERING_CLASSES, VERDICTS } from "../plan/types";
 
 const previewSchema = z
   .union([

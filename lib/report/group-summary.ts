@@ -1,8 +1,8 @@
+import { parsePath, printPath, type FieldPath } from "../manifest/field-path";
 import type { Json } from "../manifest/json";
 import { canonicalJson } from "../manifest/json-text";
 import { MASKED, MASKED_CHANGED } from "../manifest/secret";
-import { parsePath, printPath, type FieldPath } from "../plan/field-path";
-import type { Field, Plan, Verdict } from "../plan/plan";
+import type { Field, Plan, Verdict } from "../plan/types";
 import { previewOf } from "./group-preview";
 import type { Line } from "./group-schemas";
 

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { printJson } from "../manifest/json-text";
-import { compareObjects } from "../plan/compare";
+import { compareObjects } from "../plan/local-plan";
 import { summarise } from "../plan/summary";
 import { exportOf } from "./export";
 import { maskPlan, maskSummarised } from "./mask-plan";

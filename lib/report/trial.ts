@@ -1,5 +1,5 @@
 import type { ObjectRef } from "../manifest/identity";
-import type { Plan, Verdict } from "../plan/plan";
+import type { Plan, Verdict } from "../plan/types";
 import { revisionMarkdown } from "./export-markdown";
 import { changeOf, groupChanges } from "./group-changes";
 import type { GroupedChanges } from "./group-schemas";

@@ -1,5 +1,5 @@
-import type { Policy } from "../api/contract";
-import { may } from "../api/may";
+import { may } from "../model/may";
+import type { Policy } from "../model/records";
 import { grantsFor } from "../policy/grants";
 import type { Vote } from "../policy/judge";
 import type { Place } from "../policy/match";

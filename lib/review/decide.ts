@@ -1,16 +1,16 @@
-import type {
-  BatchRequest,
-  BatchResult,
-  DecisionKind,
-  DecisionRequest,
-  Identity,
-  Reconciliation,
-  ReconciliationRow,
-} from "../api/contract";
-import { OPEN_STATES } from "../api/contract";
-import { ApiError } from "../api/error";
-import { isHeld, mayOverride, needsConfirmation, whyNot, whyNotCounted } from "../api/why-not";
 import { describeRef } from "../manifest/identity";
+import { ApiError } from "../model/error";
+import {
+  OPEN_STATES,
+  type BatchRequest,
+  type BatchResult,
+  type DecisionKind,
+  type DecisionRequest,
+  type Identity,
+  type Reconciliation,
+  type ReconciliationRow,
+} from "../model/records";
+import { isHeld, mayOverride, needsConfirmation, whyNot, whyNotCounted } from "../model/why-not";
 import { appendHistory } from "../store/history";
 import { findReconciliations, getReconciliation, getReconciliationRow } from "../store/reconciliations";
 import type { Store, Transaction } from "../store/store";

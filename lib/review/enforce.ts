@@ -1,14 +1,21 @@
-import type { Identity, Policy, ReconciliationState } from "../api/contract";
-import { ApiError } from "../api/error";
-import { describeFreeze, describeTime, needsConfirmation } from "../api/why-not";
-import type { Plan } from "../plan/plan";
-import { listOf } from "../plan/wording";
+import { ApiError } from "../model/error";
+import type { Identity, Policy, ReconciliationState } from "../model/records";
+import { describeFreeze, describeTime, needsConfirmation } from "../model/why-not";
+import type { Plan } from "../plan/types";
 import { judge, type Case, type Judgement, type Vote } from "../policy/judge";
 import { matchesPlace, type Place } from "../policy/match";
 import { looksInside } from "../policy/taken-along";
-import { automaticRecord, findCandidates, idsApprovedBy, plansOf, saveStandings, wasLive } from "../store/approvals";
-import type { Candidate, Standing } from "../store/approvals";
-import { chunksOf } from "../store/chunks";
+import {
+  automaticRecord,
+  findCandidates,
+  idsApprovedBy,
+  plansOf,
+  saveStandings,
+  wasLive,
+  type Candidate,
+  type Standing,
+} from "../store/approvals";
+import { chunksOf } from "../store/db/bulk";
 import { storedPolicies } from "../store/declarations";
 import { foughtPaths, placeOf } from "../store/fights";
 import { appendHistory } from "../store/history";
@@ -17,6 +24,7 @@ import type { Reader, Store, Transaction } from "../store/store";
 import { submittersOf } from "../store/submissions";
 import { tokenIdOf } from "../store/tokens";
 import { moveState } from "../store/transitions";
+import { listOf } from "../text/wording";
 import { recheckerOf, type Recheck } from "./approvers";
 
 /** Within one revision, more than this many in the period means that something keeps undoing the write. */
@@ -214,4 +222,32 @@ async function restraintOn(
   if (until <= now) return null;
   const cause = `It was approved automatically ${most} times within an hour${isGated ? "" : ", and did not stay in sync"}`;
   return { reason: `${cause}, so that is paused until ${describeTime(new Date(until).toISOString())}.`, until };
+}
+
+interface Voiding {
+  /** All of them unless given. */
+  cluster?: string;
+  from: readonly ("approved" | "applying")[];
+  message: string;
+}
+
+/** Takes approvals back, parts of a quorum too, and says how many writes need approving again. Rejections stay. */
+export async function voidApprovals(transaction: Transaction, { cluster, from, message }: Voiding): Promise<number> {
+  const { db } = transaction;
+  const place = cluster === undefined ? {} : { cluster };
+  const within = db.selectFrom("reconciliations").where((row) => row.and(place));
+  const due = within.where("state", "in", from);
+  // A write in flight holds its reconciliation back from the stored plan, so that must be stored again.
+  const inFlight = due.where("state", "=", "applying").select("object_id");
+  await db.updateTable("objects").set({ result_hash: null }).where("id", "in", inFlight).execute();
+  const ids = (await due.select("id").execute()).map(({ id }) => id);
+  const voided = await moveState(transaction, ids, { from, to: "pending", message });
+
+  const pending = within.where("state", "=", "pending").select("id");
+  await db.updateTable("reconciliations").set({ votes: null }).where("id", "in", pending).execute();
+  await enforce(
+    transaction,
+    (await pending.execute()).map(({ id }) => id),
+  );
+  return voided;
 }

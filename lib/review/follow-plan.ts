@@ -1,11 +1,11 @@
-import type { ReconciliationState } from "../api/contract";
+import type { ReconciliationState } from "../model/records";
 import { writesNothingMore, type Digest } from "../plan/digest";
-import { mayClear, type Doubt, type Plan } from "../plan/plan";
+import { mayClear, type Doubt, type Plan } from "../plan/types";
+import { abandonedAmong } from "../store/approvals";
 import { annotate, findOpen, freezePlan, markChecked, type OpenReconciliation } from "../store/plans";
 import { joinRevision } from "../store/revision-members";
 import type { Transaction } from "../store/store";
 import { AT_REST, moveState } from "../store/transitions";
-import { abandonedAmong } from "../store/writes";
 import { reconsider } from "./enforce";
 
 export interface CurrentPlan {

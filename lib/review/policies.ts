@@ -1,4 +1,4 @@
-import type { Identity, Policy, PolicyList } from "../api/contract";
+import type { Identity, Policy, PolicyList } from "../model/records";
 import { freezeAt } from "../policy/freeze";
 import { withinGrants } from "../policy/match";
 import { idsToJudge } from "../store/approvals";

@@ -1,20 +1,32 @@
 import { createHash, randomBytes } from "node:crypto";
-import { sharedRevisionSchema, sharedRowSchema } from "../api/contract";
-import type { Identity, NewShare, Share, Shared, SharedReconciliation } from "../api/contract";
-import { ApiError } from "../api/error";
 import { describeRef } from "../manifest/identity";
+import { remembering } from "../manifest/remembering";
+import { ApiError, isApiError } from "../model/error";
+import {
+  sharedRevisionSchema,
+  sharedRowSchema,
+  type Identity,
+  type NewShare,
+  type ObjectRow,
+  type ReconciliationRow,
+  type Revision,
+  type Share,
+  type Shared,
+  type SharedReconciliation,
+} from "../model/records";
+import { MAX_UNPLANNED } from "../report/export-markdown";
+import { changeOf, groupChanges, type ChangeSummary } from "../report/group-changes";
 import { maskSummarised } from "../report/mask-plan";
 import { appendAudit, type Actor } from "../store/audit";
 import { appendHistory, appendSourceHistory, type Happening } from "../store/history";
 import { nextId } from "../store/ids";
+import { getObject } from "../store/objects";
 import { getReconciliationRow } from "../store/reconciliations";
-import { isMember } from "../store/revision-members";
+import { frozenPlans, isMember } from "../store/revision-members";
 import { getRevisionRow } from "../store/revisions";
 import { addShare, findMaker, findShare, getShare, removeShares, resumeShare, type WhichShares } from "../store/shares";
 import type { Reader, Store, Transaction } from "../store/store";
-import { maskRevision } from "./mask-revision";
-import { getRevision } from "./revision";
-import { getLiveReconciliation, type LiveReader } from "./with-health";
+import { getLiveReconciliation, getRevision, type LiveReader } from "./read";
 
 /** The token is given this once. Only its hash is stored. */
 export function createShare(store: Store, by: Identity, request: NewShare): Promise<Share & { token: string }> {
@@ -120,4 +132,61 @@ function record(
   return share.reconciliationId === null
     ? appendSourceHistory(transaction, { ...share, summary: share.title }, happening)
     : appendHistory(transaction, [share.reconciliationId], happening);
+}
+
+type Masked = Pick<ReconciliationRow, "summary" | "impacts"> & { change: ChangeSummary };
+
+/** By reconciliation. Its plan is frozen, and each open page of a link asks again every few seconds. */
+const slotOf = remembering(20_000, (): { masked?: Masked } => ({}));
+
+const hash = (text: string): string => createHash("sha256").update(text).digest("base64url");
+
+/**
+ * A revision for people who are not signed in. The stored groups and summaries quote values, so they are made anew from
+ * masked plans. Of the unplanned objects only the names and verdicts are left; `maskUnplanned` has their reasons.
+ */
+export async function maskRevision(reader: Reader, revision: Revision): Promise<Revision> {
+  const slots = new Map(revision.reconciliations.map(({ id }) => [id, slotOf(id)]));
+  const missing = [...slots].flatMap(([id, { masked }]) => (masked ? [] : [id]));
+  for await (const frozen of frozenPlans(reader, missing)) {
+    const { summary, plan } = maskSummarised(frozen);
+    const slot = slots.get(frozen.id) ?? {};
+    slot.masked = { summary, impacts: plan.impacts, change: changeOf(plan, hash) };
+  }
+  const members = revision.reconciliations.flatMap((row) => {
+    const masked = slots.get(row.id)?.masked;
+    return masked ? [{ row, ...masked }] : [];
+  });
+  return {
+    ...revision,
+    ...groupChanges(members.map(({ row: { id, object }, change }) => ({ id, object, change }))),
+    reconciliations: members.map(({ row, summary, impacts }) => ({
+      ...row,
+      summary,
+      impacts,
+      message: null,
+      object: unexplained(row.object),
+    })),
+    unplanned: revision.unplanned.map(unexplained),
+  };
+}
+
+/** A reason may quote a value, and only the object's plan says which are credentials. Without that plan, none is given. */
+export function maskUnplanned(reader: Reader, { unplanned }: Revision): Promise<ObjectRow[]> {
+  const masked = unplanned.map(async (row, index) => {
+    if (index >= MAX_UNPLANNED) return unexplained(row);
+    try {
+      const object = await getObject(reader, row.id);
+      const isSame = object.summary === row.summary && object.revisionId === row.revisionId;
+      return isSame ? { ...unexplained(row), summary: maskSummarised(object).summary } : unexplained(row);
+    } catch (error) {
+      if (isApiError(error) && error.problem.code === "not-found") return unexplained(row);
+      throw error;
+    }
+  });
+  return Promise.all(masked);
+}
+
+function unexplained(object: ObjectRow): ObjectRow {
+  return { ...object, summary: "The review page says why.", note: null };
 }

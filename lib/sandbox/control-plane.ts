@@ -1,12 +1,14 @@
+import { once } from "node:events";
 import { chmodSync, existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { readFile } from "node:fs/promises";
+import { get } from "node:https";
+import { createServer, type AddressInfo } from "node:net";
 import { join, resolve } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { lockFolder } from "../store/db/data-folder";
 import { findBinaries } from "./binaries";
 import { ADMIN, certificateOf, kubeconfigOf, writeCredentials, type User } from "./credentials";
-import { startDaemon, type Daemon } from "./daemon";
-import { lockFolder } from "../store/folder-lock";
-import { kubectlOn, type Kubectl } from "./kubectl";
-import { freePort } from "./ports";
-import { untilReady } from "./readiness";
+import { kubectlOn, startDaemon, type Daemon, type Kubectl } from "./programs";
 
 export interface ControlPlaneOptions {
   /** Holds all state. Starting on it again brings back the same cluster, on the same port if that is free. */
@@ -139,4 +141,60 @@ function auditFlags(dir: string, log: string): string[] {
   );
   // A rotated log would lose its readers the earlier lines.
   return [`--audit-policy-file=${policyFile}`, `--audit-log-path=${resolve(log)}`, "--audit-log-maxsize=10000"];
+}
+
+/** Listens on the port for a moment, and gives its number: any free one for 0. Fails as `listen` does. */
+export async function tryPort(port: number, host = "127.0.0.1"): Promise<number> {
+  const server = createServer().listen(port, host);
+  await once(server, "listening");
+  const bound = (server.address() as AddressInfo).port;
+  await once(server.close(), "close");
+  return bound;
+}
+
+/** A free port on loopback: the preferred one if it can be had. */
+export function freePort(preferred = 0): Promise<number> {
+  return tryPort(preferred).catch(() => tryPort(0));
+}
+
+interface ApiServer {
+  url: string;
+  certificate: string;
+  token: string;
+}
+
+const PATIENCE_MS = 120_000;
+
+/** Waits until the API server says that it is ready, and has made the default namespace. */
+async function untilReady(server: ApiServer, signal: AbortSignal): Promise<void> {
+  const deadline = Date.now() + PATIENCE_MS;
+  for (;;) {
+    signal.throwIfAborted();
+    try {
+      await expectOk(server, "/readyz");
+      await expectOk(server, "/api/v1/namespaces/default");
+      return;
+    } catch (cause) {
+      if (Date.now() > deadline) {
+        throw new Error(`kube-apiserver was not ready in ${PATIENCE_MS / 1000} s: ${(cause as Error).message}`, {
+          cause,
+        });
+      }
+    }
+    await sleep(100);
+  }
+}
+
+async function expectOk({ url, certificate, token }: ApiServer, path: string): Promise<void> {
+  const ca = await readFile(certificate);
+  const options = {
+    ca,
+    agent: false,
+    headers: { authorization: `Bearer ${token}` },
+    signal: AbortSignal.timeout(2000),
+  };
+  const status = await new Promise<number | undefined>((resolve, reject) => {
+    get(url + path, options, (response) => resolve(response.resume().statusCode)).on("error", reject);
+  });
+  if (status !== 200) throw new Error(`${path} answers ${String(status)}`);
 }

@@ -1,6 +1,6 @@
 import { existsSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { lockFolder } from "../store/folder-lock";
+import { lockFolder } from "../store/db/data-folder";
 
 export interface DemoFolder {
   controlPlane: string;

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { load } from "js-yaml";
 import { parseManifests, type Manifest } from "../manifest/parse";
 import { ruleSchema, type Rule } from "../plan/rule";
-import type { Kubectl } from "./kubectl";
+import type { Kubectl } from "./programs";
 
 /**
  * A folder, which becomes a source of the same name. desired.yaml is the source's manifests, and rules.yaml its rules.

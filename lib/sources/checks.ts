@@ -1,11 +1,13 @@
-import type { SourceSettings } from "../api/contract";
-import { ApiError } from "../api/error";
-import { whyFixed } from "../api/source-rights";
-import { duplicateCheck } from "../manifest/duplicates";
-import type { KubeObject, ObjectRef } from "../manifest/identity";
+import { mapInSlices } from "../async/give-way";
+import { identityOf, type KubeObject, type ObjectRef } from "../manifest/identity";
+import { duplicateCheck } from "../manifest/origin";
 import { ManifestError, type Manifest } from "../manifest/parse";
+import { ApiError } from "../model/error";
+import type { SourceSettings } from "../model/records";
+import { whyFixed } from "../model/source-rights";
+import { conventionFor } from "../plan/conventions";
 import type { StoredSource } from "../store/sources";
-import { mapInSlices } from "../pace/give-way";
+import { placeOf } from "./placement";
 
 export const NAMESPACE_NAME = /^[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?$/;
 /** Control characters and lone surrogates. A database would give back another name, and so address another object. */
@@ -43,4 +45,21 @@ export async function checkManifests(
   } catch (error) {
     throw error instanceof ManifestError ? new ApiError("invalid-manifest", error.message, { ...error.origin }) : error;
   }
+}
+
+/**
+ * Charts give a hook the name of another hook, or of an ordinary object that it stands in for until the install. No hook
+ * is written, so that is no duplicate: the ordinary object stays, or else the first hook.
+ */
+export function withoutRepeatedHooks(manifests: readonly Manifest[], namespace?: string): Manifest[] {
+  const hooks = new Set(manifests.filter(({ object }) => conventionFor(["hook"], object) !== null));
+  if (hooks.size === 0) return [...manifests];
+  const keyOf = ({ object }: Manifest): string => identityOf(placeOf(object, namespace, true));
+  const taken = new Set(manifests.filter((manifest) => !hooks.has(manifest)).map(keyOf));
+  return manifests.filter((manifest) => {
+    if (!hooks.has(manifest)) return true;
+    const isFirst = !taken.has(keyOf(manifest));
+    taken.add(keyOf(manifest));
+    return isFirst;
+  });
 }

@@ -1,8 +1,8 @@
-import type { SourceSettings } from "../api/contract";
-import { isFetched } from "../api/is-fetched";
-import { ApiError } from "../api/error";
 import { get, isObject, objectOf, type Json } from "../manifest/json";
 import { MASKED } from "../manifest/secret";
+import { ApiError } from "../model/error";
+import type { SourceSettings } from "../model/records";
+import { isFetched } from "../model/source-types";
 import { inlineValues, type InlineValues } from "../store/loads";
 import { findSource } from "../store/sources";
 import type { Reader } from "../store/store";

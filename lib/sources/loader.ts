@@ -1,20 +1,20 @@
-import type { FetchedSettings, Renderer, RevisionOrigin, SourceSettings } from "../api/contract";
-import { isFetched } from "../api/is-fetched";
-import { ApiError } from "../api/error";
-import { UNKNOWN_AUTHORS } from "../api/why-not";
 import type { Cluster } from "../cluster/cluster";
-import type { FetchAccess } from "../fetch/access";
-import type { Author } from "../fetch/authors";
-import { FetchError } from "../fetch/error";
-import { fetchSource, type FetchOptions } from "../fetch/fetcher";
-import type { ClusterAccess, Rendered } from "../fetch/recipe";
+import type { FetchAccess } from "../config/credentials";
 import { canonicalJson, parseJson, printJson } from "../manifest/json-text";
 import { ManifestError, type Manifest } from "../manifest/parse";
+import { ApiError } from "../model/error";
+import type { FetchedSettings, Renderer, RevisionOrigin, SourceSettings } from "../model/records";
+import { isFetched } from "../model/source-types";
+import { UNKNOWN_AUTHORS } from "../model/why-not";
 import type { Actor } from "../store/audit";
-import type { Submitter } from "../store/submissions";
 import { heldManifests } from "../store/loads";
 import type { Store } from "../store/store";
+import type { Submitter } from "../store/submissions";
+import { FetchError } from "../model/error";
+import { fetchSource, type FetchOptions } from "./fetcher";
+import type { Author } from "./git/authors";
 import { whyOutside } from "./reach";
+import type { ClusterAccess, Rendered } from "./render/recipe";
 
 /** A source's desired state, however it came. */
 export interface Load {

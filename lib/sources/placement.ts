@@ -1,7 +1,6 @@
 import type { Cluster } from "../cluster/cluster";
 import { groupKindOf, groupOf, identityOf, refOf, type KubeObject, type ObjectRef } from "../manifest/identity";
-import { omit } from "../manifest/json";
-import { definitionIn } from "./definitions";
+import { get, listAt, omit, textAt } from "../manifest/json";
 
 /** Where a manifest goes. A namespaced object is left without a namespace if neither it nor its source names one. */
 export function placeOf(manifest: KubeObject, fallback: string | undefined, namespaced: boolean): ObjectRef {
@@ -53,5 +52,30 @@ export async function placer(
     const namespaced =
       scopes.get(groupKindOf(manifest)) ?? !identities.has(identityOf(placeOf(manifest, fallback, false)));
     return placeOf(manifest, fallback, namespaced);
+  };
+}
+
+/** The kind that a CustomResourceDefinition provides. */
+export interface Definition {
+  name: string;
+  groupKind: string;
+  namespaced: boolean;
+  served: Pick<ObjectRef, "apiVersion" | "kind">[];
+}
+
+export const CRD = "CustomResourceDefinition.apiextensions.k8s.io";
+
+export function definitionIn(object: KubeObject): Definition | null {
+  if (groupKindOf(object) !== CRD) return null;
+  const group = textAt(object, "spec", "group");
+  const kind = textAt(object, "spec", "names", "kind");
+  if (!group || !kind) return null;
+  return {
+    name: object.metadata.name,
+    groupKind: `${kind}.${group}`,
+    namespaced: textAt(object, "spec", "scope") !== "Cluster",
+    served: listAt(object, "spec", "versions")
+      .filter((version) => get(version, "served") === true)
+      .map((version) => ({ apiVersion: `${group}/${textAt(version, "name") ?? ""}`, kind })),
   };
 }

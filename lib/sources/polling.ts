@@ -1,6 +1,7 @@
 import type { Logger } from "pino";
-import { isFetched } from "../api/is-fetched";
-import { isApiError } from "../api/error";
+import { Turns } from "../async/keyed-mutex";
+import { isApiError } from "../model/error";
+import { isFetched } from "../model/source-types";
 import { inlineValues, inputsHash, lastCommit } from "../store/loads";
 import { findSource, type StoredSource } from "../store/sources";
 import type { Store } from "../store/store";
@@ -8,7 +9,6 @@ import { withValues } from "./inline-values";
 import type { Load, Loaded, Loader } from "./loader";
 import { quietFrom } from "./quiet-folder";
 import { Schedule } from "./schedule";
-import { Turns } from "./turns";
 
 /** What a look at a folder or repository came to. With no load and no error, nothing has changed. */
 export interface Finding extends Pick<Loaded, "commit"> {

@@ -1,13 +1,13 @@
-import type { Confinement } from "../api/contract";
-import { ApiError } from "../api/error";
-import type { Reach } from "../api/may";
 import type { Cluster } from "../cluster/cluster";
 import { describeRef, groupKindOf, identityOf, type ObjectRef } from "../manifest/identity";
 import type { Manifest } from "../manifest/parse";
-import { listOf } from "../plan/wording";
+import { ApiError } from "../model/error";
+import type { Reach } from "../model/may";
+import type { Confinement } from "../model/records";
 import { objectHeads } from "../store/desired";
 import type { StoredSource } from "../store/sources";
 import type { Reader } from "../store/store";
+import { listOf } from "../text/wording";
 import { placeOf } from "./placement";
 
 /** Why a source may not hold this object, or null if it may. */

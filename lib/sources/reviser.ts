@@ -1,22 +1,29 @@
-import { ApiError } from "../api/error";
+import { mapInSlices } from "../async/give-way";
 import type { Cluster } from "../cluster/cluster";
 import { describeRef, type KubeObject, type ObjectRef } from "../manifest/identity";
 import { canonicalJson } from "../manifest/json-text";
-import { plural } from "../plan/wording";
+import { ApiError } from "../model/error";
 import { withdrawAbandoned } from "../review/follow-plan";
-import { loadObjects, newObject, objectHeads, objectIdOf, saveObjects } from "../store/desired";
-import type { AtHand, Desired, NewObject, ObjectHead } from "../store/desired";
+import {
+  loadObjects,
+  newObject,
+  objectHeads,
+  objectIdOf,
+  saveObjects,
+  type AtHand,
+  type Desired,
+  type NewObject,
+  type ObjectHead,
+} from "../store/desired";
 import { appendSourceHistory } from "../store/history";
 import { nextId } from "../store/ids";
 import { saveFiles, saveInputsHash } from "../store/loads";
 import { carryOver } from "../store/revision-members";
 import { addRevision, closeRevision, revisionHash } from "../store/revisions";
-import { saveSource } from "../store/sources";
-import type { StoredSource } from "../store/sources";
+import { saveSource, type StoredSource } from "../store/sources";
 import type { Store, Transaction } from "../store/store";
-import { checkManifests } from "./checks";
-import { mapInSlices } from "../pace/give-way";
-import { withoutRepeatedHooks } from "./hooks";
+import { plural } from "../text/wording";
+import { checkManifests, withoutRepeatedHooks } from "./checks";
 import type { Load } from "./loader";
 import { placer } from "./placement";
 
@@ -32,7 +39,7 @@ export interface Arrival {
 }
 
 /** A revision that has yet to be stored. */
-export interface Draft {
+interface Draft {
   save: Save;
   atHand: AtHand;
   arrivals: Arrival[];
@@ -147,4 +154,14 @@ export class Reviser {
     };
     return { save, arrivals };
   }
+}
+
+/** Each call resolves once the stored plans of the source's objects are current. */
+export interface Follower {
+  /** Takes up what the store now holds for a source. */
+  follow(source: string): Promise<void>;
+  /** The same, after `save`. If that stores a draft, the follower gets ready for its objects meanwhile. */
+  followAfter(source: StoredSource, draft: Draft | undefined, save: () => Promise<unknown>): Promise<void>;
+  /** Trusts nothing that it remembers of the cluster. */
+  reread(source: string): Promise<void>;
 }

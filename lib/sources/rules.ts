@@ -1,13 +1,13 @@
 import { createHash } from "node:crypto";
-import { MAX_RULES, type NewRule, type RulesEdit, type SourceRules } from "../api/contract";
-import { ApiError } from "../api/error";
 import { canonicalJson, printJson } from "../manifest/json-text";
+import { ApiError } from "../model/error";
+import { MAX_RULES, type NewRule, type RulesEdit, type SourceRules } from "../model/records";
 import { expiryOf, type Rule } from "../plan/rule";
-import { plural } from "../plan/wording";
 import type { Actor } from "../store/audit";
 import { appendSourceHistory } from "../store/history";
 import type { StoredSource } from "../store/sources";
 import type { Transaction } from "../store/store";
+import { plural } from "../text/wording";
 
 /** A PUT of the source replaces `rules` alone, so that a pipeline never undoes what a person decided to keep. */
 export type RuleLists = Pick<StoredSource, "rules" | "keptRules">;

@@ -1,38 +1,41 @@
 import type { Logger } from "pino";
-import type { StatedCommit, PushResult, Source, SourceRules, SourceSettings } from "../api/contract";
-import { isFetched } from "../api/is-fetched";
-import { ApiError } from "../api/error";
-import type { Reach } from "../api/may";
+import { Turns } from "../async/keyed-mutex";
 import type { Cluster } from "../cluster/cluster";
-import type { FetchAccess } from "../fetch/access";
+import type { FetchAccess } from "../config/credentials";
 import { printJson } from "../manifest/json-text";
 import type { Manifest } from "../manifest/parse";
+import { ApiError } from "../model/error";
+import type { Reach } from "../model/may";
+import type { PushResult, Source, SourceRules, SourceSettings, StatedCommit } from "../model/records";
+import { isFetched } from "../model/source-types";
 import { withdrawAbandoned } from "../review/follow-plan";
 import { revokeShares } from "../review/shares";
 import type { Actor } from "../store/audit";
-import { countVerdicts } from "../store/counts";
 import { objectHeads } from "../store/desired";
+import { countVerdicts } from "../store/facets";
 import { appendSourceHistory } from "../store/history";
-import { inlineValues, inputsHash, lastCommit } from "../store/loads";
-import { saveInlineValues, saveInputsHash, saveLastCommit, saveStirredAt } from "../store/loads";
-import { closeRevision } from "../store/revisions";
-import { findSource, getSource, moveSource, removeSource, saveSource } from "../store/sources";
-import type { StoredSource } from "../store/sources";
+import {
+  inlineValues,
+  inputsHash,
+  lastCommit,
+  saveInlineValues,
+  saveInputsHash,
+  saveLastCommit,
+  saveStirredAt,
+} from "../store/loads";
+import { closeRevision, flagsOf } from "../store/revisions";
+import { findSource, getSource, moveSource, removeSource, saveSource, type StoredSource } from "../store/sources";
 import type { Store } from "../store/store";
 import { addEdit, narrowEdit } from "../store/submissions";
 import { checkAuthority, checkSettings } from "./checks";
-import type { Follower } from "./follower";
 import { masked, unmasked, valuesOf, withValues } from "./inline-values";
 import { asSubmitter, fetchingKey, Loader, type Load } from "./loader";
 import { Polling, type Finding } from "./polling";
 import { noteLook } from "./quiet-folder";
 import { checkReach } from "./reach";
-import { Reviser, type Save } from "./reviser";
-import { flagsOf } from "../store/revision-flags";
-import { followSettings } from "./follow-settings";
+import { Reviser, type Follower, type Save } from "./reviser";
 import { editable, recordRules, unsigned, type RuleLists } from "./rules";
-import { recordSettings } from "./settings";
-import { Turns } from "./turns";
+import { followSettings, recordSettings } from "./settings";
 
 export interface SourcesParts {
   store: Store;

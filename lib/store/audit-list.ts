@@ -1,9 +1,8 @@
-import type { AuditEntry, AuditQuery, AuditType, Page } from "../api/contract";
-import { REF_COLUMNS, refFrom, searching } from "./address";
-import { messageAsSeen } from "./as-seen";
-import { keyAfter, pageOf } from "./paging";
+import type { AuditEntry, AuditQuery, AuditType, Page } from "../model/records";
+import type { Tables } from "./db/tables";
+import { keyAfter, pageOf, REF_COLUMNS, refFrom, searching } from "./lists";
+import { messageAsSeen } from "./scope";
 import type { Reader } from "./store";
-import type { Tables } from "./tables";
 
 /** Newest first, unless `order` says otherwise. */
 export async function listAudit(

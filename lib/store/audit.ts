@@ -1,7 +1,7 @@
-import type { AuditType, Identity } from "../api/contract";
+import type { AuditType, Identity } from "../model/records";
+import type { Tables } from "./db/tables";
 import { nextId } from "./ids";
 import type { Transaction } from "./store";
-import type { Tables } from "./tables";
 
 /** Who did something. Any `Identity` is one. A bare name is for what is no person, such as the configuration file. */
 export type Actor =

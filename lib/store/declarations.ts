@@ -1,9 +1,9 @@
-import type { Policy } from "../api/contract";
-import type { Binding } from "../policy/grants";
-import { canonicalJson } from "../manifest/json-text";
 import type { Json } from "../manifest/json";
+import { canonicalJson } from "../manifest/json-text";
+import type { Policy } from "../model/records";
+import type { Binding } from "../policy/grants";
 import { appendAudit } from "./audit";
-import type { Reader, Transaction } from "./store";
+import type { Reader, Store, Transaction } from "./store";
 
 type Name = "policies" | "roles";
 
@@ -56,4 +56,18 @@ export async function declare(transaction: Transaction, name: Name, items: reado
     message: [...removed.map((line) => `- ${line}`), ...added.map((line) => `+ ${line}`)].join("\n"),
   });
   return true;
+}
+
+/** A secret that every replica must agree on. The first to ask makes it. */
+export function sharedSecret(store: Store, name: string, make: () => string): Promise<string> {
+  return store.transaction(async ({ db, vault }) => {
+    const row = await db.selectFrom("singletons").select("value").where("name", "=", name).executeTakeFirst();
+    if (row) return (vault.unseal(row.value) as [string])[0];
+    const secret = make();
+    await db
+      .insertInto("singletons")
+      .values({ name, value: vault.seal([secret]) })
+      .execute();
+    return secret;
+  });
 }

@@ -1,18 +1,18 @@
 import { hash as digest } from "node:crypto";
 import { setImmediate } from "node:timers/promises";
 import type { Insertable } from "kysely";
+import { mapInSlices } from "../async/give-way";
 import { groupOf, identityOf, type KubeObject, type ObjectRef } from "../manifest/identity";
 import { textAt } from "../manifest/json";
 import { printJson } from "../manifest/json-text";
 import { maskFor } from "../manifest/secret";
-import { mapInSlices } from "../pace/give-way";
-import type { Plan } from "../plan/plan";
-import { REF_COLUMNS, refFrom } from "./address";
-import { pausedChunksOf } from "./chunks";
+import type { Plan } from "../plan/types";
+import { pausedChunksOf } from "./db/bulk";
+import type { Tables } from "./db/tables";
+import { REF_COLUMNS, refFrom } from "./lists";
 import type { StoredSource } from "./sources";
 import type { Reader, Transaction } from "./store";
 import { addSubmissions, forgetSettledSubmissions } from "./submissions";
-import type { Tables } from "./tables";
 import type { Vault } from "./vault";
 
 /** The `finishedHash` of a Job that was seen to go before it had finished. */

@@ -1,8 +1,8 @@
 import type { Selectable } from "kysely";
-import type { FightQuery } from "../api/contract";
 import { groupOf, type ObjectRef } from "../manifest/identity";
+import type { FightQuery } from "../model/records";
+import type { Tables } from "./db/tables";
 import type { Reader, Transaction } from "./store";
-import type { Tables } from "./tables";
 
 export type FightRow = Selectable<Tables["fights"]>;
 export type FightPlace = Pick<FightRow, "cluster" | "api_group" | "kind" | "namespace" | "name">;

@@ -1,11 +1,11 @@
 import { createHash } from "node:crypto";
-import { OPEN_STATES, type ReconciliationState } from "../api/contract";
 import { groupOf, identityOf, type ObjectRef } from "../manifest/identity";
 import { printJson } from "../manifest/json-text";
+import { OPEN_STATES, type ReconciliationState } from "../model/records";
 import type { Digest } from "../plan/digest";
-import type { Plan } from "../plan/plan";
-import { REF_COLUMNS, refFrom } from "./address";
+import type { Plan } from "../plan/types";
 import { firstIdAt } from "./ids";
+import { REF_COLUMNS, refFrom } from "./lists";
 import { freezePlan } from "./plans";
 import type { Reader, Transaction } from "./store";
 import { moveState, type Transition } from "./transitions";

@@ -1,10 +1,16 @@
-import { ADMIN_TYPES, historyEntrySchema } from "../api/contract";
-import type { EntryType, HistoryEntry, HistoryQuery, Page } from "../api/contract";
-import { listOf } from "../plan/wording";
+import {
+  ADMIN_TYPES,
+  historyEntrySchema,
+  type EntryType,
+  type HistoryEntry,
+  type HistoryQuery,
+  type Page,
+} from "../model/records";
+import { listOf } from "../text/wording";
 import { votesIn } from "./approvals";
 import { appendAudit, auditRow, type AuditRecord } from "./audit";
 import { listAudit } from "./audit-list";
-import { chunksOf } from "./chunks";
+import { chunksOf } from "./db/bulk";
 import type { Reader, Transaction } from "./store";
 
 export type Happening = AuditRecord & { type: EntryType };

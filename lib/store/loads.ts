@@ -1,6 +1,6 @@
-import type { HelmSettings } from "../api/contract";
 import type { KubeObject, ObjectRef } from "../manifest/identity";
-import { pausedChunksOf } from "./chunks";
+import type { HelmSettings } from "../model/records";
+import { pausedChunksOf } from "./db/bulk";
 import { loadObjects } from "./desired";
 import type { Reader, Transaction } from "./store";
 

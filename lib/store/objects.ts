@@ -1,12 +1,11 @@
-import type { ObjectQuery, ObjectRow, Page, TrackedObject } from "../api/contract";
-import { ApiError } from "../api/error";
 import { parseJson } from "../manifest/json-text";
-import type { Plan } from "../plan/plan";
-import { matching, refFrom } from "./address";
-import { objectAsSeen } from "./as-seen";
-import { keyAfter, pageOf } from "./paging";
+import { ApiError } from "../model/error";
+import type { ObjectQuery, ObjectRow, Page, TrackedObject } from "../model/records";
+import type { Plan } from "../plan/types";
+import type { Tables } from "./db/tables";
+import { keyAfter, matching, pageOf, refFrom } from "./lists";
+import { objectAsSeen } from "./scope";
 import type { Reader } from "./store";
-import type { Tables } from "./tables";
 
 const OWN = [
   "id",

@@ -1,7 +1,7 @@
 import { sql, type RawBuilder } from "kysely";
+import type { Tables } from "./db/tables";
 import { firstIdAt } from "./ids";
 import type { Reader, Transaction } from "./store";
-import type { Tables } from "./tables";
 
 interface Range {
   cutoff: string;

@@ -1,5 +1,5 @@
-import { LAPSE_DAYS, type KnownPerson, type Page, type PageQuery } from "../api/contract";
-import { keyAfter, pageOf } from "./paging";
+import { LAPSE_DAYS, type KnownPerson, type Page, type PageQuery } from "../model/records";
+import { keyAfter, pageOf } from "./lists";
 import type { Reader, Transaction } from "./store";
 
 /** What the provider said of someone at their last sign-in. */
@@ -78,4 +78,44 @@ export async function noteRemoval({ db }: Transaction, person: string): Promise<
 export async function removedAt({ db }: Reader, person: string): Promise<string | undefined> {
   const row = await db.selectFrom("removals").select("removed_at").where("person", "=", person).executeTakeFirst();
   return row?.removed_at;
+}
+
+export interface Session {
+  idHash: string;
+  person: string;
+  createdAt: Date;
+  expiresAt: Date;
+}
+
+/** Expired sessions go whenever one is added, which keeps the table small with no timer. */
+export async function addSession(
+  { db }: Transaction,
+  { idHash, person, createdAt, expiresAt }: Session,
+): Promise<void> {
+  await db.deleteFrom("sessions").where("expires_at", "<=", createdAt.toISOString()).execute();
+  await db
+    .insertInto("sessions")
+    .values({ id_hash: idHash, person, created_at: createdAt.toISOString(), expires_at: expiresAt.toISOString() })
+    .execute();
+}
+
+/** Whose unexpired session has one of these hashes. */
+export async function sessionHolder({ db }: Reader, hashes: string[]): Promise<string | undefined> {
+  const row = await db
+    .selectFrom("sessions")
+    .select("person")
+    .where("id_hash", "in", hashes)
+    .where("expires_at", ">", new Date().toISOString())
+    .executeTakeFirst();
+  return row?.person;
+}
+
+export async function removeSession({ db }: Transaction, hashes: string[]): Promise<void> {
+  await db.deleteFrom("sessions").where("id_hash", "in", hashes).execute();
+}
+
+/** Says how many were live. */
+export async function removeSessionsOf({ db }: Transaction, person: string): Promise<number> {
+  const rows = await db.deleteFrom("sessions").where("person", "=", person).returning("expires_at").execute();
+  return rows.filter((row) => Date.parse(row.expires_at) > Date.now()).length;
 }

@@ -1,16 +1,19 @@
 import { createHash } from "node:crypto";
-import type { ReconciliationState } from "../api/contract";
+import { describeRef } from "../manifest/identity";
 import { parseJson, printJson } from "../manifest/json-text";
+import type { ReconciliationState } from "../model/records";
 import type { Digest } from "../plan/digest";
-import type { Plan, Verdict } from "../plan/plan";
+import type { Plan, Verdict } from "../plan/types";
 import { changeOf } from "../report/group-changes";
-import { REF_COLUMNS } from "./address";
-import type { Desired, ObjectHead } from "./desired";
+import { appendAudit } from "./audit";
+import { valuesTable } from "./db/bulk";
+import { removeDropped, type Desired, type ObjectHead } from "./desired";
 import { appendHistory } from "./history";
 import { nextId } from "./ids";
+import { REF_COLUMNS, refFrom } from "./lists";
 import { joinRevision } from "./revision-members";
 import type { Reader, Transaction } from "./store";
-import { valuesTable } from "./values-table";
+import { AT_REST, moveState } from "./transitions";
 
 export interface PlanRecord {
   head: ObjectHead;
@@ -183,4 +186,25 @@ export async function markChecked(
     .execute();
   changed.add("reconciliations");
   return checked.map(() => undefined);
+}
+
+/** Records that an object is left in the cluster, once for each time that its source drops it. */
+export async function noteOrphaned(transaction: Transaction, objectId: string, message: string): Promise<void> {
+  const row = await transaction.db
+    .updateTable("objects")
+    .set({ orphaned_at: new Date().toISOString() })
+    .where("id", "=", objectId)
+    .where("orphaned_at", "is", null)
+    .returning(["source", "revision_id", ...REF_COLUMNS])
+    .executeTakeFirst();
+  if (!row) return;
+  const { source, revision_id: revisionId } = row;
+  const summary = `${describeRef(refFrom(row))} left its source`;
+  await appendAudit(transaction, { type: "orphaned", source, revisionId, objectId, summary, message });
+}
+
+/** For an object that neither its source nor the cluster holds. Someone else may have deleted it first. */
+export async function forgetGone(transaction: Transaction, objectId: string): Promise<void> {
+  const open = (await removeDropped(transaction, objectId)) && (await findOpen(transaction, objectId));
+  if (open) await moveState(transaction, [open.id], { from: AT_REST, to: "resolved", message: null });
 }

@@ -1,6 +1,5 @@
 import { afterEach, beforeEach, expect, test, vi } from "vitest";
-import { getPreview, savePreview } from "./previews";
-import { openScratchStore } from "./scratch";
+import { getPreview, openScratchStore, savePreview } from "./previews";
 
 let store;
 beforeEach(async () => void (store = await openScratchStore()));

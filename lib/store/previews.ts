@@ -1,8 +1,15 @@
-import type { SourcePreview, Trial } from "../api/contract";
-import { ApiError } from "../api/error";
+import { randomBytes } from "node:crypto";
+import { Kysely } from "kysely";
 import { parseJson, printJson } from "../manifest/json-text";
+import { ApiError } from "../model/error";
+import type { SourcePreview, Trial } from "../model/records";
+import { chunksOf } from "./db/bulk";
+import { migrate } from "./db/migrations";
+import { openMemorySqlite } from "./db/sqlite";
+import type { Tables } from "./db/tables";
 import { nextId } from "./ids";
-import type { Reader, Transaction } from "./store";
+import { Store, type Reader, type Transaction } from "./store";
+import { Vault } from "./vault";
 
 const LIFETIME_MS = 7 * 24 * 60 * 60 * 1000;
 const MOST_PER_SOURCE = 100;
@@ -56,4 +63,36 @@ export async function getPreview(
   const preview = row && (parseJson(row.body) as unknown as SourcePreview);
   if (preview && (await isVisible(preview))) return preview;
   throw new ApiError("not-found", "There is no such preview. It may have expired.");
+}
+
+/** A store that is gone once it is closed. */
+export async function openScratchStore(vault: Vault = new Vault(randomBytes(32).toString("hex"))): Promise<Store> {
+  const db = new Kysely<Tables>({ dialect: openMemorySqlite() });
+  await migrate(db);
+  return new Store(db, vault);
+}
+
+/** The two must share a vault. */
+export async function copyObjects(from: Reader, to: Reader, ids: readonly string[]): Promise<void> {
+  for (const chunk of chunksOf(ids)) {
+    const rows = await from.db.selectFrom("objects").selectAll().where("id", "in", chunk).execute();
+    const unplanned = rows.map((row) => ({ ...row, result_hash: null }));
+    if (rows.length > 0) await to.db.insertInto("objects").values(unplanned).execute();
+  }
+}
+
+export async function countPlanned({ db }: Reader): Promise<number> {
+  const planned = db.selectFrom("objects").select(db.fn.countAll().as("count")).where("result_hash", "is not", null);
+  return Number((await planned.executeTakeFirstOrThrow()).count);
+}
+
+/** In the order of the list of objects. */
+export async function idsOutOfSync({ db }: Reader): Promise<string[]> {
+  const rows = await db
+    .selectFrom("objects")
+    .select("id")
+    .where("verdict", "!=", "in-sync")
+    .orderBy("sort_key")
+    .execute();
+  return rows.map(({ id }) => id);
 }

@@ -1,11 +1,9 @@
 import { CompiledQuery } from "kysely";
 import { expect, onTestFinished, test } from "vitest";
-import { idsToJudge } from "./approvals";
-import { countOpenStates } from "./counts";
-import { reconciliationFacets } from "./facets";
+import { dueWrites, idsToJudge } from "./approvals";
+import { countOpenStates, reconciliationFacets } from "./facets";
 import { findHeld } from "./gated";
-import { openScratchStore } from "./scratch";
-import { dueWrites } from "./writes";
+import { openScratchStore } from "./previews";
 
 /** The steps in which SQLite answers the one query of `read`. */
 async function stepsOf(read) {

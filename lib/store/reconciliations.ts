@@ -1,16 +1,15 @@
 import { expressionBuilder, type Expression, type SqlBool } from "kysely";
-import type { Approval, Page, Reconciliation, ReconciliationQuery, ReconciliationRow } from "../api/contract";
-import { ApiError } from "../api/error";
 import { parseJson } from "../manifest/json-text";
-import type { Impact, Plan } from "../plan/plan";
-import { matching } from "./address";
-import { messageAsSeen, planAsSeen } from "./as-seen";
-import { chunksOf } from "./chunks";
+import { ApiError } from "../model/error";
+import type { Approval, Page, Reconciliation, ReconciliationQuery, ReconciliationRow } from "../model/records";
+import type { Impact, Plan } from "../plan/types";
+import { chunksOf } from "./db/bulk";
+import type { Tables } from "./db/tables";
+import { keyAfter, matching, pageOf } from "./lists";
 import { objectRowOf } from "./objects";
-import { keyAfter, pageOf } from "./paging";
 import { lastRevisionOf, memberIds, type Membership } from "./revision-members";
+import { messageAsSeen, planAsSeen } from "./scope";
 import type { Reader } from "./store";
-import type { Tables } from "./tables";
 
 const where = expressionBuilder<Tables, "reconciliations">();
 

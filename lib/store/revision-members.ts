@@ -1,11 +1,11 @@
 import { expressionBuilder, type Expression, type SelectQueryBuilder, type SqlBool } from "kysely";
 import { parseJson } from "../manifest/json-text";
-import type { Plan } from "../plan/plan";
+import type { Plan } from "../plan/types";
 import type { ChangeSummary } from "../report/group-changes";
-import { pausedChunksOf } from "./chunks";
+import { pausedChunksOf } from "./db/bulk";
+import type { Tables } from "./db/tables";
 import { nextId } from "./ids";
 import type { Reader, Transaction } from "./store";
-import type { Tables } from "./tables";
 
 const PLANS_AT_ONCE = 20;
 

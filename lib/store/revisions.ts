@@ -1,15 +1,27 @@
-import { revisionRowSchema } from "../api/contract";
-import type { Page, RevisionOrigin, RevisionQuery, RevisionRow } from "../api/contract";
-import { ApiError } from "../api/error";
 import { parseJson, printJson } from "../manifest/json-text";
+import { ApiError } from "../model/error";
+import { may } from "../model/may";
+import {
+  MAX_UNPLANNED_LISTED,
+  revisionRowSchema,
+  type Page,
+  type Revision,
+  type RevisionFlag,
+  type RevisionOrigin,
+  type RevisionQuery,
+  type RevisionRow,
+} from "../model/records";
+import { VERDICTS, type Verdict } from "../plan/types";
 import type { Submitter } from "../policy/judge";
+import { plural } from "../text/wording";
 import { nameOf, type Actor } from "./audit";
-import { keyAfter, pageOf } from "./paging";
+import type { Tables } from "./db/tables";
+import { keyAfter, pageOf } from "./lists";
+import { listObjects } from "./objects";
+import { objectAsSeen } from "./scope";
 import { findSource, type StoredSource } from "./sources";
-import { shownStanding, standingOf, type ShownStanding, type Standing } from "./standing";
 import type { Reader, Transaction } from "./store";
 import { submitterText } from "./submissions";
-import type { Tables } from "./tables";
 
 async function revisionOf(reader: Reader, row: Tables["revisions"]): Promise<RevisionRow & ShownStanding> {
   const currentId = (await findSource(reader, row.source))?.revisionId ?? null;
@@ -93,4 +105,92 @@ export async function addRevision(
       created_at: new Date().toISOString(),
     })
     .execute();
+}
+
+/** What only the source's objects can tell, and they move on with the next revision. */
+interface Standing {
+  /** By namespace, so that it can be counted again for someone who sees only some. */
+  tally: { namespace: string; verdict: Verdict; count: number }[];
+  flags: Revision["flags"];
+  unplanned: Revision["unplanned"];
+}
+
+type ShownStanding = Pick<Revision, "counts" | "flags" | "namespaces" | "unplanned">;
+
+async function standingOf(reader: Reader, source: string): Promise<Standing> {
+  const { db } = reader;
+  const rows = await db
+    .selectFrom("objects")
+    .select(["namespace", "verdict", db.fn.countAll().as("count")])
+    .where("source", "=", source)
+    .groupBy(["namespace", "verdict"])
+    .execute();
+  const unplanned = await listObjects(reader, {
+    source,
+    verdict: ["invalid", "unknown", "orphaned", "skipped"],
+    limit: MAX_UNPLANNED_LISTED,
+  });
+  return {
+    tally: rows.map((row) => ({ ...row, count: Number(row.count) })),
+    flags: await flagsOf(reader, source),
+    unplanned: unplanned.items,
+  };
+}
+
+function shownStanding(
+  { grants }: Reader,
+  place: { cluster: string; source: string },
+  { tally, flags, unplanned }: Standing,
+): ShownStanding {
+  const isSeen = ({ namespace }: { namespace: string | null }): boolean =>
+    !grants || may({ grants }, "viewer", { ...place, namespace: namespace || null });
+  const counts = Object.fromEntries(VERDICTS.map((verdict) => [verdict, 0])) as Revision["counts"];
+  const namespaces = new Set<string>();
+  for (const { namespace, verdict, count } of tally.filter(isSeen)) {
+    counts[verdict] += count;
+    if (namespace !== "" && verdict !== "orphaned") namespaces.add(namespace);
+  }
+  // A flag counts across namespaces.
+  return {
+    counts,
+    flags: tally.every(isSeen) ? flags : [],
+    namespaces: [...namespaces].sort(),
+    unplanned: unplanned.filter(isSeen).map((object) => objectAsSeen({ grants }, object)),
+  };
+}
+
+/** What looks like an accident in a source's current revision, as after a wrong path or a failed template. */
+export async function flagsOf({ db }: Reader, source: string): Promise<RevisionFlag[]> {
+  const objects = await db
+    .selectFrom("objects")
+    .select(db.fn.countAll().as("count"))
+    .where("source", "=", source)
+    .where("claim", "is not", null)
+    .executeTakeFirstOrThrow();
+  const changes = await db
+    .selectFrom("sources")
+    .innerJoin("revision_members", "revision_members.revision_id", "sources.revision_id")
+    .innerJoin("reconciliations", "reconciliations.id", "reconciliation_id")
+    .select((row) => ["verdict", row.fn.countAll().as("count")])
+    .where("sources.name", "=", source)
+    .where("state", "not in", ["superseded", "resolved", "withdrawn"])
+    .groupBy("verdict")
+    .execute();
+  const countOf = (wanted: string): number => Number(changes.find(({ verdict }) => verdict === wanted)?.count ?? 0);
+  return flagsFor(Number(objects.count), { create: countOf("create"), delete: countOf("delete") });
+}
+
+export function flagsFor(
+  held: number,
+  { create, delete: deleted }: Record<"create" | "delete", number>,
+): RevisionFlag[] {
+  const flags: RevisionFlag[] = [];
+  if (held === 0) flags.push({ kind: "empty", message: "This revision holds no objects." });
+  // What it creates does not make up for what it deletes: a wrong path or namespace does both.
+  const staying = Math.max(held - create, 0);
+  if (deleted > staying) {
+    const message = `This revision deletes ${deleted} of the source's ${plural(staying + deleted, "object")}.`;
+    flags.push({ kind: "deletes-most", message });
+  }
+  return flags;
 }

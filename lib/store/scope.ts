@@ -1,7 +1,20 @@
-import { AliasNode, IdentifierNode, OperationNodeTransformer, sql, TableNode } from "kysely";
-import type { FromNode, JoinNode, KyselyPlugin, OperationNode, QueryId, RawBuilder } from "kysely";
-import type { Grant } from "../api/contract";
-import { mayEverywhere } from "../api/may";
+import {
+  AliasNode,
+  IdentifierNode,
+  OperationNodeTransformer,
+  sql,
+  TableNode,
+  type FromNode,
+  type JoinNode,
+  type KyselyPlugin,
+  type OperationNode,
+  type QueryId,
+  type RawBuilder,
+} from "kysely";
+import { mayEverywhere, maySomewhere, type Target } from "../model/may";
+import type { Grant } from "../model/records";
+import { withoutRivals } from "../plan/rival";
+import type { Plan } from "../plan/types";
 import type { Reader } from "./store";
 
 type Condition = RawBuilder<unknown>;
@@ -99,4 +112,36 @@ class VisibleRows extends OperationNodeTransformer {
     const rows = sql`(select * from ${sql.table(name)} as it where ${condition})`;
     return AliasNode.create(rows.toOperationNode(), AliasNode.is(node) ? node.alias : IdentifierNode.create(name));
   }
+}
+
+type Holder = Pick<Reader, "grants">;
+type Place = Partial<Omit<Target, "source">>;
+
+/** How Kubernetes spells a service account's user name. The API server quotes it when it refuses a source's account. */
+const ACCOUNT = /system:serviceaccount:([a-z0-9-]+):/g;
+
+/** The message, less the names of sources, and the namespaces of service accounts, that these grants do not reach. */
+export function messageAsSeen({ grants }: Holder, message: string, { cluster, namespace }: Place = {}): string {
+  if (!grants) return message;
+  const knows = (place: Partial<Target>): boolean => maySomewhere({ grants }, "viewer", { cluster, ...place });
+  return withoutRivals(message, (source) => knows({ namespace, source })).replace(ACCOUNT, (account, home: string) =>
+    knows({ namespace: home }) ? account : "system:serviceaccount:…:",
+  );
+}
+
+export function planAsSeen(holder: Holder, plan: Plan, place: Place): Plan {
+  const problems = plan.problems.map((each) => ({ ...each, message: messageAsSeen(holder, each.message, place) }));
+  return { ...plan, problems };
+}
+
+export function objectAsSeen<Row extends Place & { summary: string; plan?: Plan }>(holder: Holder, row: Row): Row {
+  const { summary, plan } = row;
+  return { ...row, summary: messageAsSeen(holder, summary, row), ...(plan && { plan: planAsSeen(holder, plan, row) }) };
+}
+
+export function previewAsSeen<Preview extends { objects: (Place & { summary: string })[] }>(
+  holder: Holder,
+  preview: Preview,
+): Preview {
+  return { ...preview, objects: preview.objects.map((object) => objectAsSeen(holder, object)) };
 }

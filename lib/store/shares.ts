@@ -1,11 +1,11 @@
 import type { SelectQueryBuilder } from "kysely";
-import type { Grant, Identity, Page, Share, ShareQuery } from "../api/contract";
-import { ApiError } from "../api/error";
-import { stoppageOf } from "../api/stoppage";
-import { keyAfter, pageOf } from "./paging";
+import { ApiError } from "../model/error";
+import type { Grant, Identity, Page, Share, ShareQuery } from "../model/records";
+import { stoppageOf } from "../model/why-not";
+import type { Tables } from "./db/tables";
+import { keyAfter, pageOf } from "./lists";
 import { lapseAfter } from "./people";
 import type { Reader, Transaction } from "./store";
-import type { Tables } from "./tables";
 import { tokenIdOf } from "./tokens";
 
 type Row = Tables["shares"] & { signed_in_at: string | null };

@@ -1,10 +1,10 @@
-import type { Page, PageQuery, Source, SourceSettings, SourceState } from "../api/contract";
-import { ApiError } from "../api/error";
 import { parseJson, printJson } from "../manifest/json-text";
-import { countVerdicts } from "./counts";
-import { keyAfter, pageOf } from "./paging";
+import { ApiError } from "../model/error";
+import type { Page, PageQuery, Source, SourceSettings, SourceState } from "../model/records";
+import type { Tables } from "./db/tables";
+import { countVerdicts } from "./facets";
+import { keyAfter, pageOf } from "./lists";
 import type { Reader, Transaction } from "./store";
-import type { Tables } from "./tables";
 
 export type StoredSource = SourceSettings & SourceState;
 

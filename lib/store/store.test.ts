@@ -9,15 +9,14 @@ import { afterAll, afterEach, beforeEach, describe, expect, onTestFinished, test
 import { SECRET_KEY } from "../../e2e/support/database";
 import { databaseOn, startPostgres } from "../../e2e/support/postgres";
 import { removeFolder, temporaryFolder } from "../../e2e/support/temporary-folder";
-import { objectQuerySchema } from "../api/contract";
-import { takePrecedence } from "../pace/give-way";
-import { pausedChunksOf } from "./chunks";
-import { countVerdicts } from "./counts";
+import { takePrecedence } from "../async/give-way";
+import { objectQuerySchema } from "../model/records";
+import { pausedChunksOf } from "./db/bulk";
+import { openPostgresStore } from "./db/postgres/open";
 import { loadObjects, newObject, objectHeads, saveObjects } from "./desired";
-import { objectFacets } from "./facets";
+import { countVerdicts, objectFacets } from "./facets";
 import { listObjects } from "./objects";
 import { savePlans } from "./plans";
-import { openPostgresStore } from "./postgres/open";
 import { openStore } from "./store";
 
 let dataDir;

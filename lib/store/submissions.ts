@@ -2,7 +2,7 @@ import { sql } from "kysely";
 import { expiryOf } from "../plan/rule";
 import type { Submitter } from "../policy/judge";
 import type { Actor } from "./audit";
-import { pausedChunksOf } from "./chunks";
+import { pausedChunksOf } from "./db/bulk";
 import { nextId } from "./ids";
 import { findSource } from "./sources";
 import type { Reader, Transaction } from "./store";

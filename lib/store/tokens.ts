@@ -1,10 +1,10 @@
 import type { SelectQueryBuilder } from "kysely";
-import { ADMIN_PERSON, type Grant, type Page, type PageQuery, type Token } from "../api/contract";
+import { ADMIN_PERSON, type Grant, type Page, type PageQuery, type Token } from "../model/records";
 import type { Actor } from "./audit";
-import { keyAfter, pageOf } from "./paging";
+import type { Tables } from "./db/tables";
+import { keyAfter, pageOf } from "./lists";
 import { lapseAfter } from "./people";
 import type { Reader, Transaction } from "./store";
-import type { Tables } from "./tables";
 
 type Row = Tables["tokens"] & { signed_in_at: string | null };
 

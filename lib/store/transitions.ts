@@ -1,8 +1,7 @@
-import { CLOSED_STATES, type ReconciliationState } from "../api/contract";
-import { chunksOf } from "./chunks";
+import { CLOSED_STATES, type ReconciliationState } from "../model/records";
+import { chunksOf, valuesTable } from "./db/bulk";
 import { appendHistory } from "./history";
 import type { Transaction } from "./store";
-import { valuesTable } from "./values-table";
 
 /** The open states but `applying`: a write in flight is settled before its state moves. */
 export const AT_REST = ["pending", "approved", "failed", "rejected"] as const;

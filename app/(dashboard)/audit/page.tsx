@@ -4,7 +4,7 @@ import type { ReactNode } from "react";
 import { Audit } from "@/components/audit/audit";
 import { auditFilterIn } from "@/components/audit/query";
 import { facade } from "@/lib/api/facade";
-import { mayEverywhere } from "@/lib/api/may";
+import { mayEverywhere } from "@/lib/model/may";
 import { enterList, FIRST_PAGE, type ListRequest } from "../page-request";
 
 export const metadata: Metadata = { title: "Audit log" };

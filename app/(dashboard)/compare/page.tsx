@@ -2,7 +2,7 @@ import type { Metadata } from "next";
 import type { ReactNode } from "react";
 import { requireIdentity } from "@/app/session";
 import { Compare } from "@/components/compare/compare";
-import { MAX_COMPARED_BYTES } from "@/lib/api/contract";
+import { MAX_COMPARED_BYTES } from "@/lib/model/records";
 
 export const metadata: Metadata = { title: "Compare" };
 

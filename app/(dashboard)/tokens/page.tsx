@@ -5,7 +5,7 @@ import { Account } from "@/components/access/account";
 import { ListPage } from "@/components/list/list-page";
 import { People } from "@/components/tokens/people";
 import { Tokens } from "@/components/tokens/tokens";
-import { whyNotManageAccess } from "@/lib/api/requirement";
+import { whyNotManageAccess } from "@/lib/model/requirement";
 
 export const metadata: Metadata = { title: "Account and tokens" };
 

@@ -5,9 +5,9 @@ import { orNotFound } from "@/app/(dashboard)/page-request";
 import { chatPreviewOf } from "@/components/share/chat-preview";
 import { SharedPage } from "@/components/share/shared-page";
 import { firstOf, type SearchParams } from "@/components/ui/href";
-import type { Shared } from "@/lib/api/contract";
 import { facade } from "@/lib/api/facade";
 import { printJson } from "@/lib/manifest/json-text";
+import type { Shared } from "@/lib/model/records";
 
 interface ShareRequest {
   params: Promise<{ token: string }>;

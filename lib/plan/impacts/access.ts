@@ -1,6 +1,6 @@
 import { get, listAt, textAt, type Json } from "../../manifest/json";
-import type { Impact } from "../plan";
-import { listOf } from "../wording";
+import { listOf } from "../../text/wording";
+import type { Impact } from "../types";
 import { writtenAround, type Change } from "./change";
 
 /** One verb on one thing. `name` is `*` where a rule names no objects. */

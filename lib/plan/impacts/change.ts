@@ -1,6 +1,6 @@
+import { fieldsPath, overlaps, printPath } from "../../manifest/field-path";
 import type { KubeObject } from "../../manifest/identity";
 import type { Difference } from "../difference";
-import { fieldsPath, overlaps, printPath } from "../field-path";
 
 /** A write, as impacts see it. */
 export interface Change {

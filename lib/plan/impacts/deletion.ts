@@ -1,11 +1,10 @@
 import { DATA_HOLDERS, NEVER_RECREATED } from "../../kinds/recreation";
 import { groupKindOf, type KubeObject } from "../../manifest/identity";
 import { listAt } from "../../manifest/json";
-import { keyText } from "../item-step";
-import type { Impact } from "../plan";
-import { listOf, plural } from "../wording";
-import { dataLossesOnDelete } from "./loss";
-import { managedLosses } from "./managed";
+import { listOf, plural } from "../../text/wording";
+import { keyText } from "../locate";
+import type { Impact } from "../types";
+import { dataLossesOnDelete, managedLosses } from "./loss";
 
 /** What the cluster would delete along with a namespace or a CRD. Kinds are `Kind.group`. */
 export interface Contents {

@@ -1,12 +1,12 @@
+import { fieldsPath, type FieldPath } from "../../manifest/field-path";
 import { refOf, type KubeObject } from "../../manifest/identity";
 import { equal, get, listAt, textAt, type Json } from "../../manifest/json";
 import { parseJson, printJson } from "../../manifest/json-text";
 import type { Difference } from "../difference";
-import { fieldsPath, type FieldPath } from "../field-path";
 import { valueAt, withValue } from "../locate";
 import type { MergeInput } from "../merge/merge";
-import type { Answer, Asking } from "../question";
 import type { Shape } from "../shape";
+import type { Answer, Asking, Problem } from "../types";
 
 /** Short enough to leave room under the tightest limit on names, a CronJob's 52 characters. */
 const STEM_LENGTH = 36;
@@ -75,4 +75,22 @@ export function isScalarField({ path, observed }: Difference): boolean {
 
 function isThirdValue(value: Json | undefined, { desired, observed }: Difference): boolean {
   return value !== undefined && !equal(value, desired) && !equal(value, observed);
+}
+
+/** Finds the cluster IPs that a Service asks for and another holds. A dry run does not notice them. */
+export function* takenAddresses(service: KubeObject): Asking<Problem[]> {
+  if (service.apiVersion !== "v1" || service.kind !== "Service") return [];
+  const { namespace, name } = refOf(service);
+  const problems: Problem[] = [];
+  for (const address of new Set([get(service, "spec", "clusterIP"), ...listAt(service, "spec", "clusterIPs")])) {
+    if (typeof address !== "string" || ["", "None"].includes(address)) continue;
+    const ref = { apiVersion: "networking.k8s.io/v1", kind: "IPAddress", namespace: null, name: address };
+    const answer = yield { verb: "get", ref };
+    if (answer.kind !== "accepted") continue;
+    const holder = ["namespace", "name"].map((part) => textAt(answer.object, "spec", "parentRef", part)).join("/");
+    if (holder === `${namespace ?? ""}/${name}`) continue;
+    const message = `The address ${address} is held by the Service ${holder}.`;
+    problems.push({ severity: "error", message, path: "spec.clusterIP" });
+  }
+  return problems;
 }

@@ -1,19 +1,17 @@
 import { MUTABLE_PARTS, NEVER_RECREATED } from "../../kinds/recreation";
-import { groupKindOf, refOf } from "../../manifest/identity";
-import { equal } from "../../manifest/json";
+import { fieldsPath, isWithin, printPath } from "../../manifest/field-path";
+import { groupKindOf, refOf, type KubeObject } from "../../manifest/identity";
+import { equal, get } from "../../manifest/json";
 import { amountOf } from "../../manifest/quantity";
+import { contentOf } from "../bookkeeping";
 import { isImmutable, triggers, type Difference } from "../difference";
-import { printPath } from "../field-path";
-import { valueAt } from "../locate";
+import { valueAt, withValue } from "../locate";
 import type { MergeInput, MergeResult } from "../merge/merge";
-import { covers } from "../pattern";
-import type { Doubt, Problem } from "../plan";
-import type { Answer, Asking, Refusal } from "../question";
-import { takenAddresses } from "./addresses";
-import { warningsOf, type Judgement } from "./judgement";
-import { probe } from "./probe";
-import { namesField, problemsOf, refusedFields } from "./refusal";
-import { lossesOf, replacementOf, restorableOf, without } from "./replacement";
+import { covers } from "../rule-scope";
+import type { Shape } from "../shape";
+import type { Answer, Asking, Doubt, Problem, Refusal } from "../types";
+import { namesField, problemsOf, refusedFields, warningsOf, type Judgement } from "./judgement";
+import { probe, takenAddresses } from "./probe";
 
 /**
  * A recreate destroys something, so it is proposed only on evidence that the change is sound and merely cannot be
@@ -119,4 +117,36 @@ function quotaDoubt({ code, message }: Refusal): Doubt | null {
   const limits = amounts(limited);
   if (amounts(requested).some((amount, index) => amount > (limits[index] ?? 0n))) return null;
   return { cause: "quota", message: `The new object fits its quota only once the old one is gone: ${message}` };
+}
+
+const OWNERS = fieldsPath("metadata", "ownerReferences");
+
+/** The object that a recreate makes: desired, with the old one's tracking metadata, owners and replica count. */
+function replacementOf({ desired, shape }: MergeInput, { candidate, differences }: MergeResult): KubeObject {
+  const owned = withValue(desired, OWNERS, get(candidate.metadata, "ownerReferences"), shape);
+  return differences
+    .filter(({ onRecreate }) => onRecreate === "carried")
+    .reduce((object, { path, observed }) => withValue(object, path, observed, shape), owned);
+}
+
+/** The old object, in a form in which it can be created again. */
+function restorableOf({ observed, shape }: MergeInput, { differences }: MergeResult): KubeObject {
+  const generated = differences.filter(({ onRecreate }) => onRecreate === "generated");
+  return without(contentOf(observed), generated, shape);
+}
+
+/** What the old object has, that its replacement will not. */
+export function lossesOf(differences: readonly Difference[]): Difference[] {
+  return differences.filter(
+    (difference) =>
+      ["foreign", "allocated", "ignored"].includes(difference.class) &&
+      difference.observed !== undefined &&
+      difference.onRecreate === undefined &&
+      !isWithin(difference.path, OWNERS),
+  );
+}
+
+function without(object: KubeObject, differences: readonly Difference[], shape: Shape): KubeObject {
+  // From the end, so that taking out a list item does not move the next.
+  return differences.reduceRight((rest, { observedPath }) => withValue(rest, observedPath, undefined, shape), object);
 }

@@ -1,10 +1,10 @@
+import { overlaps, printPath, type FieldPath } from "../../manifest/field-path";
 import type { KubeObject } from "../../manifest/identity";
 import { at, triggers, type Difference } from "../difference";
-import { overlaps, printPath, type FieldPath } from "../field-path";
 import { valueAt } from "../locate";
 import { merge } from "../merge/merge";
-import type { Answer } from "../question";
 import type { Shape } from "../shape";
+import type { Answer } from "../types";
 
 export interface ServerEdit {
   path: FieldPath;

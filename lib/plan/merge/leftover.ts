@@ -1,11 +1,10 @@
-import { SHARED_LISTS } from "../../kinds/lists";
+import { SHARED_LISTS } from "../../kinds/structure";
 import { isObject, listAt, type Json } from "../../manifest/json";
 import { triggers, type Difference } from "../difference";
-import { indexItems } from "../item-step";
+import { indexItems } from "../locate";
 import { likeliestWriter, ownersOf } from "../ownership";
 import { hasRulesBelow } from "../rule-scope";
-import { wasOnlyCarried } from "./excuses";
-import { isImpliedContainer } from "./implied";
+import { isImpliedContainer, wasOnlyCarried } from "./excuses";
 import { keep, propose } from "./outcome";
 import { isLabelsOrAnnotations, isListItem, type Merged, type Site } from "./site";
 

@@ -1,21 +1,30 @@
 import { KEPT_VALUES } from "../../kinds/kept";
+import { UNORDERED_LISTS } from "../../kinds/structure";
+import { isWithin, type FieldPath } from "../../manifest/field-path";
 import { groupKindOf, type KubeObject } from "../../manifest/identity";
-import { equal, get, isObject } from "../../manifest/json";
-import { contentOf } from "../bookkeeping";
+import { equal, get, isObject, own, put, type Json, type JsonObject } from "../../manifest/json";
+import { BOOKKEEPING_ANNOTATIONS, contentOf } from "../bookkeeping";
+import { whyUnselected } from "../clean";
 import { triggers, type Difference } from "../difference";
-import { isWithin, type FieldPath } from "../field-path";
+import { isBlank } from "../emptiness";
 import { valueAt } from "../locate";
 import type { Claim } from "../ownership";
-import { awaiting } from "../pattern";
 import type { Rule } from "../rule";
-import { hasRulesBelow, rootScope } from "../rule-scope";
+import { awaiting, hasRulesBelow, rootScope } from "../rule-scope";
 import type { Shape } from "../shape";
-import { excuse } from "./excuses";
-import { mergeFields } from "./fields";
-import { mergeItems } from "./items";
+import { excuse, impliedBelow } from "./excuses";
 import { mergeLeftover } from "./leftover";
 import { propose } from "./outcome";
-import { isInAtomicList, isLabelsOrAnnotations, isListItem, type Merged, type Site } from "./site";
+import { pairItems, type Pair } from "./pair-items";
+import {
+  fieldName,
+  isInAtomicList,
+  isLabelsOrAnnotations,
+  isListItem,
+  siteBelow,
+  type Merged,
+  type Site,
+} from "./site";
 
 export interface MergeInput {
   /** Cleaned. */
@@ -129,4 +138,114 @@ function mergeAddition(site: Site): Merged {
   const inner = mergeChildren(site);
   if (!byKey && inner.differences.every((part) => part.class === whole.differences[0]?.class)) return whole;
   return inner.differences.some(({ written }) => written) ? inner : { ...inner, value: undefined };
+}
+
+/** Merges two objects field by field. Either may be missing. */
+function mergeFields(site: Site): Merged {
+  const desired = isObject(site.desired) ? site.desired : {};
+  const observed = isObject(site.observed) ? site.observed : {};
+  const all: Merged = { value: observed, differences: [], held: false };
+  let copy: JsonObject | undefined;
+
+  const take = (field: string, stored: Json | undefined): void => {
+    const merged = mergeField(site, field, own(desired, field), stored);
+    if (!merged) return;
+    for (const difference of merged.differences) all.differences.push(difference);
+    all.held ||= merged.held;
+    if (merged.value === stored) return;
+    all.value = copy ??= { ...observed };
+    if (merged.value === undefined) Reflect.deleteProperty(copy, field);
+    else put(copy, field, merged.value);
+  };
+  for (const field in observed) take(field, observed[field]);
+  for (const field in desired) if (!Object.hasOwn(observed, field)) take(field, undefined);
+  return all;
+}
+
+/** Null if the two sides agree. */
+function mergeField(site: Site, field: string, wanted: Json | undefined, stored: Json | undefined): Merged | null {
+  // Go prints some absent fields as null.
+  const live = stored === null && !site.shape.field(field).keepsNull ? undefined : stored;
+  if (equal(wanted, live)) return null;
+  if (isBookkeeping(site, field) || isKeyOfLeftover(site, field)) return { value: stored, differences: [], held: true };
+  const shape = site.shape.field(field);
+  const earlier = own(site.earlier, field);
+  const child = siteBelow(site, {
+    move: { step: { field } },
+    shape,
+    desired: isLeftBlank(wanted, live, shape) ? undefined : wanted,
+    observed: live,
+    earlier: isLeftBlank(earlier, live, shape) ? undefined : earlier,
+    witnesses: site.witnesses.map(
+      (witness) => own(witness, field) ?? (shape.keepsNull ? own(witness, field) : undefined),
+    ),
+    implied: site.context.verbatim ? undefined : impliedBelow(site, field),
+    unselected: whyUnselected(site.desired, site.shape, site.rules, field),
+    ownedWithParent: site.shape.atomic,
+    whole: site.shape.atomic,
+  });
+  const merged = site.context.merge(child);
+  return live === undefined && merged.value === undefined ? { ...merged, value: stored } : merged;
+}
+
+function isLeftBlank(value: Json | undefined, live: Json | undefined, shape: Shape): boolean {
+  return value !== undefined && live !== undefined && isBlank(value, shape);
+}
+
+function isBookkeeping(site: Site, field: string): boolean {
+  return site.path.length === 2 && fieldName(site) === "annotations" && BOOKKEEPING_ANNOTATIONS.includes(field);
+}
+
+/** An item that stays keeps the fields that identify it. */
+function isKeyOfLeftover({ desired, path }: Site, field: string): boolean {
+  const step = path.at(-1);
+  return desired === undefined && step !== undefined && "key" in step && Object.hasOwn(step.key, field);
+}
+
+/** Merges two lists item by item. Either may be missing. */
+function mergeItems(site: Site): Merged {
+  const { shape } = site;
+  const pairs = pairItems(site);
+  const wanted = pairs.filter((pair) => pair.desiredIndex !== undefined);
+  const common = wanted.filter((pair) => pair.observedIndex !== undefined);
+  const inLiveOrder = common.toSorted(byObservedIndex);
+
+  const isSet = shape.form === "list" && !shape.atomic && shape.listKeys.length === 0;
+  const ordered = !isSet && !UNORDERED_LISTS.has(shape.row ?? "");
+  const reordered = ordered && common.some((pair, index) => pair !== inLiveOrder[index]);
+  const order = reordered ? propose(site, "Its items are in another order, and their order matters.").differences : [];
+  const standIns = new Map(common.map((pair, index) => [pair, inLiveOrder[index]]));
+  const sequence = order.some(({ written }) => written) ? wanted : wanted.map((pair) => standIns.get(pair) ?? pair);
+
+  const differences = pairs.flatMap(({ merged, desiredIndex, observedIndex }) =>
+    ordered && observedIndex === undefined
+      ? merged.differences.map((difference) => ({ ...difference, position: desiredIndex }))
+      : merged.differences,
+  );
+  return {
+    value: interleave(sequence, pairs),
+    differences: [...order, ...differences],
+    held: pairs.some(({ merged }) => merged.held),
+  };
+}
+
+function byObservedIndex(a: Pair, b: Pair): number {
+  return (a.observedIndex ?? 0) - (b.observedIndex ?? 0);
+}
+
+/** Others' items keep their places. Desired's fill the rest in the given order, each new one after its predecessor. */
+function interleave(sequence: readonly Pair[], pairs: readonly Pair[]): Json[] {
+  const queue = [...sequence];
+  const takeNew = (): Pair[] => {
+    const next = queue.findIndex((pair) => pair.observedIndex !== undefined);
+    return queue.splice(0, next < 0 ? queue.length : next);
+  };
+  const placed = pairs
+    .filter((pair) => pair.observedIndex !== undefined)
+    .sort(byObservedIndex)
+    .flatMap((slot) => {
+      if (slot.desiredIndex !== undefined) return [...takeNew(), ...queue.splice(0, 1), ...takeNew()];
+      return slot.merged.value === undefined ? takeNew() : [slot];
+    });
+  return [...placed, ...queue].map(({ merged }) => merged.value).filter((value) => value !== undefined);
 }

@@ -2,8 +2,8 @@ import { isPerson } from "../../kinds/managers";
 import { entriesAt, equal, get, isObject, type Json } from "../../manifest/json";
 import type { Difference } from "../difference";
 import { likeliestWriter, type Writer } from "../ownership";
-import type { FieldClass } from "../plan";
 import { governingRule, type ActiveRule } from "../rule-scope";
+import type { FieldClass } from "../types";
 import { isUnstable, type Merged, type Site } from "./site";
 
 type Details = Pick<Difference, "decidedAt" | "onRecreate" | "reverts">;

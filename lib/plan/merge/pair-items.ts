@@ -1,8 +1,8 @@
 import { diffArrays } from "diff";
-import { SHARED_LISTS } from "../../kinds/lists";
+import { SHARED_LISTS } from "../../kinds/structure";
 import { entriesAt, equal, get, isObject, listAt, type Json } from "../../manifest/json";
 import { triggers } from "../difference";
-import { indexItems } from "../item-step";
+import { indexItems } from "../locate";
 import { siteBelow, type Merged, type Site } from "./site";
 
 /** One item of either list, or of both, and what the merge makes of it. */

@@ -1,12 +1,11 @@
 import type { KeptValue } from "../../kinds/kept";
+import { isWithin, type FieldPath, type Step } from "../../manifest/field-path";
 import type { KubeObject } from "../../manifest/identity";
 import { equal, type Json } from "../../manifest/json";
 import type { Difference } from "../difference";
 import { isEmpty, isUnstoredZero } from "../emptiness";
-import { isWithin, type FieldPath, type Step } from "../field-path";
 import { claimsBelow, type Claim } from "../ownership";
-import { advance, type Awaited, type Move } from "../pattern";
-import { isUnder, scopeBelow, type RuleScope } from "../rule-scope";
+import { advance, isUnder, scopeBelow, type Awaited, type Move, type RuleScope } from "../rule-scope";
 import type { Shape } from "../shape";
 
 /** What holds for a whole merge. */

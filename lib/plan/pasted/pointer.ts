@@ -1,4 +1,4 @@
-import { printPath, type Step } from "../field-path";
+import { printPath, type Step } from "../../manifest/field-path";
 import { keysOfPointer } from "../patch";
 
 /** A JSON pointer as a rule's path. The empty one is the whole object. Throws a SyntaxError. */

@@ -1,6 +1,6 @@
 import { load } from "js-yaml";
 import { describe, expect, test } from "vitest";
-import { compareObjects } from "../compare";
+import { compareObjects } from "../local-plan";
 import { ruleApplies } from "../rule";
 import { ruleListSchema } from "./rule-list";
 

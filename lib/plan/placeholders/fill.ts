@@ -1,14 +1,13 @@
+import { printPath, type FieldPath } from "../../manifest/field-path";
 import type { KubeObject } from "../../manifest/identity";
 import { equal } from "../../manifest/json";
 import { printJson } from "../../manifest/json-text";
 import { isSecret, mayBeSecret } from "../../manifest/secret";
 import { contentOf, withoutBookkeepingAnnotations } from "../bookkeeping";
 import type { Difference } from "../difference";
-import { printPath, type FieldPath } from "../field-path";
-import { findTexts } from "../find-texts";
-import { fillerOf, NO_SUBSTITUTION, NO_VAULT, syntaxOf } from "./intent";
+import { findTexts } from "../locate";
 import { decode, mapPlaces, type Surroundings } from "./places";
-import { resolvePlaces, type Resolved } from "./resolve";
+import { fillerOf, NO_SUBSTITUTION, NO_VAULT, resolvePlaces, syntaxOf, type Resolved } from "./resolve";
 import { parseTemplate } from "./template";
 
 interface FillInput extends Omit<Surroundings, "syntax"> {

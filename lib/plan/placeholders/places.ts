@@ -1,12 +1,11 @@
+import type { FieldPath, Step } from "../../manifest/field-path";
 import type { KubeObject } from "../../manifest/identity";
 import { entriesAt, equal, get, isObject, listAt, objectOf, type Json, type JsonObject } from "../../manifest/json";
 import { isSecret } from "../../manifest/secret";
-import type { FieldPath, Step } from "../field-path";
-import { findTexts } from "../find-texts";
-import { itemStep, keysOf, keyText } from "../item-step";
+import { findTexts, itemStep, keysOf, keyText } from "../locate";
 import { claimsBelow, type Claim } from "../ownership";
 import type { Shape } from "../shape";
-import { align, type Partner } from "./align";
+import { align, type Partner } from "./read-values";
 import { matchOf, parseTemplate, type Syntax, type Template } from "./template";
 
 /** A place in a manifest, and what the live object has there. */

@@ -3,10 +3,10 @@ import { cache, type ReactNode } from "react";
 import { requireIdentity } from "@/app/session";
 import { ObjectView } from "@/components/review/object-view";
 import { hrefOf } from "@/components/ui/href";
-import type { TrackedObject } from "@/lib/api/contract";
 import { facade } from "@/lib/api/facade";
 import { describeRef } from "@/lib/manifest/identity";
 import { printJson } from "@/lib/manifest/json-text";
+import type { TrackedObject } from "@/lib/model/records";
 import { orNotFound, type PageRequest } from "../../page-request";
 
 const read = cache(async (id: string, returnTo: string) => facade().getObject(await requireIdentity(returnTo), id));

@@ -4,10 +4,10 @@ import { requireIdentity } from "@/app/session";
 import { Review } from "@/components/review/review";
 import { VERDICT_LOOKS } from "@/components/ui/badge";
 import { hrefOf } from "@/components/ui/href";
-import type { Reconciliation } from "@/lib/api/contract";
 import { facade } from "@/lib/api/facade";
 import { describeRef } from "@/lib/manifest/identity";
 import { printJson } from "@/lib/manifest/json-text";
+import type { Reconciliation } from "@/lib/model/records";
 import { orNotFound, type PageRequest } from "../../page-request";
 
 const read = cache(async (id: string, returnTo: string) =>

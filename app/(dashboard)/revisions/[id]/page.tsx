@@ -3,9 +3,9 @@ import { cache, type ReactNode } from "react";
 import { requireIdentity } from "@/app/session";
 import { RevisionReview } from "@/components/revision/revision";
 import { hrefOf } from "@/components/ui/href";
-import type { Revision } from "@/lib/api/contract";
 import { facade } from "@/lib/api/facade";
 import { printJson } from "@/lib/manifest/json-text";
+import type { Revision } from "@/lib/model/records";
 import { orNotFound, type PageRequest } from "../../page-request";
 
 const read = cache(async (id: string, returnTo: string) => facade().getRevision(await requireIdentity(returnTo), id));

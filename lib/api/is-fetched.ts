@@ -1,8 +1,0 @@
-import type { FetchedSettings } from "./contract";
-
-/** Apart from the contract, whose schemas must not load in a page. */
-export function isFetched<Settings extends { type: string }>(
-  settings: Settings,
-): settings is Settings & { type: FetchedSettings["type"] } {
-  return settings.type === "directory" || settings.type === "git";
-}

@@ -1,0 +1,102 @@
+import { InvalidArgumentError, Option, type Command } from "commander";
+import { loadConfig } from "../config/load";
+import { configJsonSchema } from "../config/schema";
+import type { JsonObject } from "../manifest/json";
+import { printYaml } from "../manifest/yaml";
+import type { GateManifestQuery } from "../model/records";
+import type { DiffFlags } from "./diff";
+import { outputOption } from "./diff-output";
+import { repeated, withInputOptions } from "./manifest-input";
+import type { PushFlags } from "./push";
+import { clientOf } from "./server-client";
+import { parseNamespace, parseSourceName, parseText, setting } from "./settings";
+import { print } from "./terminal";
+
+export function addDiffCommand(program: Command): void {
+  withInputOptions(program.command("diff").description("Show what applying manifests would change, and why"))
+    .option(
+      "-n, --namespace <name>",
+      'for objects that name none (default: the context\'s, else "default")',
+      parseNamespace,
+    )
+    .option("--kubeconfig <file>", "kubeconfig to use (default: KUBECONFIG, else ~/.kube/config)", parseText)
+    .option("--context <name>", "context to use (default: the current one)", parseText)
+    .option("--rules <file>", "YAML list of rules, as a source has them", parseText)
+    .option("--adopt <manager>", "field manager whose fields count as yours; may be repeated", repeated)
+    .addOption(outputOption("how to print the result").default("text"))
+    .addHelpText("after", "\nExits with 0 if nothing differs, 1 if something does, and 2 on an error.")
+    .action(async (flags: DiffFlags) => {
+      process.exitCode = await (await import("./diff")).runDiff(flags);
+    });
+}
+
+const PUSH_HELP = `
+Set DRIFTGATE_TOKEN to a token that may write to the source.
+Exits with 0 on success and 2 on an error. With --wait: 1 if a change was rejected or failed,
+3 if time ran out, and 4 if a later revision replaced this one.`;
+
+export function addPushCommand(program: Command): void {
+  withInputOptions(program.command("push").description("Submit manifests to a server, and print the review link"))
+    .argument("<source>", "push source whose manifests these replace", parseSourceName)
+    .addOption(setting("--server <url>", "where Driftgate runs").makeOptionMandatory())
+    .option("--commit <revision>", "git commit that the manifests come from, such as HEAD", parseText)
+    .option("--create", "create the source if it is missing")
+    .option("-n, --namespace <name>", "with --create: the new source's namespace", parseNamespace)
+    .option("--wait", "wait until every change is applied or turned down")
+    .option("--timeout <seconds>", "with --wait: when to give up (default: never)", parseSeconds)
+    .addOption(
+      new Option("--preview", "only plan, for a link that cannot be approved").conflicts(["wait", "create", "commit"]),
+    )
+    .addOption(outputOption("with --preview: print the plan in place of the link"))
+    .addHelpText("after", PUSH_HELP)
+    .action(async (source: string, flags: PushFlags) => {
+      process.exitCode = await (await import("./push")).runPush(source, flags);
+    });
+}
+
+function parseSeconds(text: string): number {
+  if (/^[1-9]\d{0,5}$/.test(text)) return Number(text);
+  throw new InvalidArgumentError("Use a whole number of seconds, from 1 to 999999.");
+}
+
+const GATE_HELP = `
+Set DRIFTGATE_TOKEN to an admin's token. The output holds the gate's secret path, so keep it out of git.
+
+Turn a gate on:     driftgate gate manifest SOURCE | kubectl apply -f -
+Remove every gate:  kubectl delete validatingwebhookconfigurations -l driftgate.io/gate`;
+
+export function addGateCommand(program: Command): void {
+  program
+    .command("gate")
+    .description("Put other controllers' writes under review")
+    .command("manifest")
+    .description("Print the webhook configuration that sends a gate source's writes to a server")
+    .argument("<source>", "gate source", parseSourceName)
+    .addOption(setting("--server <url>", "where Driftgate runs").makeOptionMandatory())
+    .addOption(
+      new Option("--by <way>", "if the server has both --gate-url and --gate-service").choices(["url", "service"]),
+    )
+    .option("--inject-ca-from <namespace/name>", "cert-manager Certificate whose authority cert-manager fills in")
+    .addHelpText("after", GATE_HELP)
+    .action(async (name: string, { server, ...query }: GateManifestQuery & { server: string }) => {
+      const client = clientOf(server, "an admin's token");
+      const manifest = await client("GET /sources/{name}/gate-manifest", { params: { name }, query });
+      await print(printYaml(manifest as JsonObject));
+    });
+}
+
+export function addConfigCommand(program: Command): void {
+  const config = program.command("config").description("Work with driftgate.yaml");
+  config
+    .command("check")
+    .description("Check a file without starting anything")
+    .argument("[file]", "the configuration", "driftgate.yaml")
+    .action(async (file: string) => {
+      await loadConfig(file);
+      await print(`${file} is valid.\n`);
+    });
+  config
+    .command("schema")
+    .description("Print its JSON Schema, for editors")
+    .action(() => print(`${JSON.stringify(configJsonSchema(), null, 2)}\n`));
+}

@@ -1,0 +1,105 @@
+import pino, { type Logger } from "pino";
+import { giveWay } from "../../async/give-way";
+import type { Cluster } from "../../cluster/cluster";
+import { refOf } from "../../manifest/identity";
+import type { Manifest } from "../../manifest/parse";
+import { isSecret } from "../../manifest/secret";
+import type { SourceSettings, Trial } from "../../model/records";
+import { barePlan } from "../../plan/shown-plan";
+import { changeOf, groupChanges } from "../../report/group-changes";
+import { isChange } from "../../report/trial";
+import type { Sources } from "../../sources/sources";
+import { objectHeads } from "../../store/desired";
+import { countVerdicts } from "../../store/facets";
+import { getObject } from "../../store/objects";
+import { copyObjects, idsOutOfSync, openScratchStore } from "../../store/previews";
+import { flagsFor } from "../../store/revisions";
+import type { Reader, Store } from "../../store/store";
+
+/** `startEngine`. It is passed in because an engine runs trials itself. */
+export type StartEngine = (parts: {
+  store: Store;
+  cluster: Cluster;
+  log: Logger;
+}) => Promise<{ sources: Pick<Sources, "put">; stop(): Promise<void> }>;
+
+export interface TrialRequest {
+  name: string;
+  settings: SourceSettings;
+  manifests: readonly Manifest[];
+  /** Whether a Secret's value matches would confirm a guess, so this is only for those who may write to the source. */
+  compareSecrets: boolean;
+}
+
+const UNCOMPARED = "Secrets are compared only for those who may write to the source.";
+
+/**
+ * Plans manifests as a push would, in an engine of its own that never starts writing, and saves nothing.
+ * `history` is the store that knows what the source holds and last applied.
+ */
+export async function planTrial(
+  start: StartEngine,
+  cluster: Cluster,
+  request: TrialRequest,
+  history?: Reader,
+): Promise<Trial> {
+  const { name, settings, manifests, compareSecrets } = request;
+  const withheld = new Set(compareSecrets ? [] : manifests.filter(({ object }) => isSecret(object)));
+  const withheldNames = new Set([...withheld].map(({ object }) => refOf(object).name));
+  const store = await openScratchStore(history?.vault);
+  // A listener cannot be taken off a cluster, and would keep this engine alive.
+  const borrowed = { ...cluster, onChange: () => undefined };
+  const engine = await start({ store, cluster: borrowed, log: pino({ enabled: false }) });
+  try {
+    if (history) {
+      const heads = await objectHeads(history, name);
+      const known = heads.filter(({ ref }) => !(ref.kind === "Secret" && withheldNames.has(ref.name)));
+      await copyObjects(
+        history,
+        store,
+        known.map(({ id }) => id),
+      );
+    }
+    await engine.sources.put(
+      name,
+      settings,
+      "trial",
+      manifests.filter((manifest) => !withheld.has(manifest)),
+    );
+    await engine.stop();
+    const trial = await readTrial(store, name, cluster.name);
+    const plan = barePlan("skipped", {
+      desired: null,
+      observed: null,
+      problems: [{ severity: "warning", message: UNCOMPARED }],
+    });
+    for (const { object } of withheld) {
+      const id = `uncompared-${trial.counts.skipped++}`;
+      trial.objects.push({
+        ...refOf(object),
+        id,
+        cluster: cluster.name,
+        verdict: "skipped",
+        summary: UNCOMPARED,
+        plan,
+      });
+    }
+    return { ...trial, flags: flagsFor(manifests.length, trial.counts) };
+  } finally {
+    await engine.stop();
+    await store.close();
+  }
+}
+
+async function readTrial(store: Store, source: string, cluster: string): Promise<Omit<Trial, "flags">> {
+  const objects: Trial["objects"] = [];
+  const members = [];
+  for (const id of await idsOutOfSync(store)) {
+    await giveWay();
+    const { apiVersion, kind, namespace, name, verdict, summary, plan } = await getObject(store, id);
+    const ref = { apiVersion, kind, namespace, name };
+    objects.push({ id, cluster, ...ref, verdict, summary, plan });
+    if (isChange(verdict)) members.push({ id, object: ref, change: changeOf(plan, (text) => store.vault.hash(text)) });
+  }
+  return { source, cluster, counts: await countVerdicts(store, source), ...groupChanges(members), objects };
+}

@@ -1,0 +1,97 @@
+import type { Cluster } from "../../cluster/cluster";
+import { refOf, type KubeObject } from "../../manifest/identity";
+import { planObject, type Detail } from "../../plan/plan-object";
+import type { Rule } from "../../plan/rule";
+import { shapeOfKind } from "../../plan/shape";
+import type { Answer, Asking, Doubt, Plan, Planned, Question } from "../../plan/types";
+import { patchGuarded, type GuardedAnswer } from "../write/guarded";
+import { uidOf, type Comparable } from "./situation";
+
+/** The source's side of a plan, with namespaces resolved. */
+export interface Target {
+  desired: KubeObject;
+  previous: KubeObject | null;
+  rules: Rule[];
+  adopt: string[];
+  sealedNames?: string[];
+}
+
+export interface Comparison {
+  planned: Planned;
+  /** The kinds of answer that the plan rests on. */
+  answers: Set<Answer["kind"]>;
+}
+
+/** Plans one object, with the cluster answering by dry runs. Null if the object changed meanwhile. */
+export async function compare(
+  cluster: Cluster,
+  target: Target,
+  situation: Comparable,
+  detail: Detail = "brief",
+): Promise<Comparison | null> {
+  const asking = planning(target, situation, detail);
+  const answers = new Set<Answer["kind"]>();
+  let step = asking.next();
+  while (!step.done) {
+    const answer = await answerOnce(cluster, step.value, situation);
+    if (answer.kind === "moved") return null;
+    answers.add(answer.kind);
+    step = asking.next(answer);
+  }
+  return { planned: step.value, answers };
+}
+
+/** The plan by the local merge alone, which costs no request. */
+export function compareLocally(target: Target, situation: Comparable): Plan {
+  const asking = planning(target, situation, "full");
+  let step = asking.next();
+  while (!step.done) step = asking.next(unavailable({ cause: "outage", message: "The API server was not asked." }));
+  return step.value.plan;
+}
+
+function planning(target: Target, { observed, openApi }: Comparable, detail: Detail): Asking<Planned> {
+  return planObject({ observed, shape: shapeOfKind(openApi, target.desired), detail, ...target });
+}
+
+async function answerOnce(
+  cluster: Cluster,
+  question: Question,
+  { observed, awaits, observing }: Comparable,
+): Promise<GuardedAnswer> {
+  // Refused writes, dry or not, are what an audit log's alarms look for.
+  const ref = question.verb === "create" ? refOf(question.object) : question.ref;
+  if (observing && question.verb !== "get" && (await cluster.forbids(question.verb, ref)))
+    return unavailable({ cause: "forbidden", message: `A dry run needs the right to ${question.verb} a ${ref.kind}.` });
+  if (!awaits) return dryRun(cluster, question, observed);
+  const message = `The CRD ${awaits.name} has to be ${awaits.verb} first.`;
+  if (awaits.verb === "created") return unavailable({ cause: "prerequisite", message });
+
+  const answer = await dryRun(cluster, question, observed);
+  if (answer.kind !== "refused" || ![400, 422].includes(answer.code)) return answer;
+  return unavailable({ cause: "prerequisite", message: `${message} Its present schema says: ${answer.message}` });
+}
+
+async function dryRun(cluster: Cluster, question: Question, observed: KubeObject | null): Promise<GuardedAnswer> {
+  const options = { dryRun: true };
+  switch (question.verb) {
+    case "create": {
+      const answer = await cluster.create(question.object, options);
+      const appeared = !observed && answer.kind === "refused" && answer.reason === "AlreadyExists";
+      return appeared && (await cluster.read(refOf(question.object))).kind === "found" ? { kind: "moved" } : answer;
+    }
+    case "patch":
+      return observed ? patchGuarded(cluster, observed, question.patch, options) : { kind: "moved" };
+    case "delete":
+      return observed ? cluster.delete(question.ref, { uid: uidOf(observed) }, options) : { kind: "moved" };
+    case "get": {
+      const read = await cluster.read(question.ref);
+      if (read.kind === "found") return { kind: "accepted", object: read.object, warnings: [] };
+      if (read.kind === "failed") return unavailable({ cause: "outage", message: read.message });
+      return { kind: "refused", code: 404, reason: "NotFound", message: "Not found", causes: [] };
+    }
+  }
+}
+
+function unavailable(doubt: Doubt): Answer {
+  return { kind: "unavailable", doubt };
+}

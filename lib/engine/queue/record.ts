@@ -1,0 +1,193 @@
+import { hash } from "node:crypto";
+import { setImmediate } from "node:timers/promises";
+import type { Logger } from "pino";
+import { maskText } from "../../manifest/credential-text";
+import { parsePath, printPath } from "../../manifest/field-path";
+import { describeRef } from "../../manifest/identity";
+import { textAt } from "../../manifest/json";
+import { printJson } from "../../manifest/json-text";
+import { BRIEF_PLAN } from "../../plan/summary";
+import type { Plan } from "../../plan/types";
+import { enforce } from "../../review/enforce";
+import { followPlan, withdrawAbandoned, type CurrentPlan } from "../../review/follow-plan";
+import type { DueWrite } from "../../store/approvals";
+import type { Desired } from "../../store/desired";
+import { annotate, forgetGone, markChecked, noteOrphaned, savePlans, type PlanRecord } from "../../store/plans";
+import type { Transaction } from "../../store/store";
+import { moveState } from "../../store/transitions";
+import type { Context } from "../context";
+import type { Assessment } from "./assess";
+import { noteSeen } from "./expiring-jobs";
+import { observes, type Entry, type Registry, type Wanted } from "./registry";
+import { isBeingDeleted, uidOf } from "./situation";
+
+/** Stores a plan and moves the object's reconciliation with it. Null, at no cost, if the store has nothing to learn. */
+export function record(
+  { store, registry, log }: Context,
+  entry: Entry,
+  assessment: Assessment,
+  conclusion?: Conclusion,
+): Promise<void> | null {
+  const { wanted, situation, plan, summary, digest, basis } = assessment;
+  if (situation.kind === "gone") {
+    return store.batched(async (transaction) => {
+      if (conclusion) await storeConclusions(transaction, [{ ...conclusion, basis }]);
+      await forgetGone(transaction, entry.id);
+    });
+  }
+  const settled = plan.verdict === "in-sync" && entry.previous?.hash !== wanted.hash;
+  const previous = settled ? { manifest: wanted.manifest, hash: wanted.hash } : conclusion?.applied;
+  const earlier = entry.previous;
+  entry.previous = previous ?? entry.previous;
+  noteSeen(entry, situation.observed);
+
+  entry.trackedUid = uidToTrack(registry, entry, assessment);
+  const { finishedHash, trackedUid } = entry;
+  const text = printJson(plan);
+  // It needs no key, since each part is masked or a keyed hash.
+  const parts = [digest?.digest, basis, entry.previous?.hash, finishedHash, trackedUid, text];
+  // The plan that a brief one stands for has changed with these, and open pages hear of that from the store.
+  if (plan === BRIEF_PLAN)
+    parts.push(summary, wanted.settingsHash, textAt(situation.observed, "metadata", "resourceVersion"));
+  const resultHash = hash("sha256", parts.join(), "base64url");
+  if (resultHash === wanted.resultHash && !conclusion)
+    return digest && plan.verified
+      ? store.batchedItem(markChecked, { objectId: entry.id, digest: digest.digest })
+      : null;
+  // If the source has since replaced `wanted`, what the new one knows of the stored plan no longer holds.
+  entry.wanted.resultHash = entry.wanted === wanted ? resultHash : null;
+
+  const row: PlanToStore = {
+    head: wanted,
+    verdict: plan.verdict,
+    text,
+    summary,
+    resultHash,
+    previous,
+    finishedHash,
+    trackedUid,
+    current: assessment,
+    orphaned: plan.verdict === "orphaned" && situation.observed !== null && !isBeingDeleted(situation.observed),
+  };
+  const stored = conclusion
+    ? store.batchedItem(storeConcludedPlans, { conclusion, row })
+    : store.batchedItem(storePlans, row);
+  return stored.then(
+    (opened) => {
+      if (opened !== null) logTriggers(log, wanted, plan, opened);
+    },
+    (error: unknown) => {
+      // The next pass must find that the store has all this still to learn.
+      entry.wanted.resultHash = null;
+      if (settled && entry.previous === previous) entry.previous = earlier;
+      throw error;
+    },
+  );
+}
+
+/** An object that has passed to another source is not this one's again when that source lets it go. */
+function uidToTrack(registry: Registry, entry: Entry, { wanted, situation }: Assessment): string | null {
+  if (observes(wanted) || registry.rivalOf(entry)) return null;
+  return situation.kind === "comparable" && situation.observed ? uidOf(situation.observed) : entry.trackedUid;
+}
+
+/** Called as a reconciliation opens, and so once for each. A log is kept long and read by many, so it gets no value. */
+function logTriggers(log: Logger, { ref, source }: Wanted, plan: Plan, reconciliation: string): void {
+  const about = { source: source.name, object: describeRef(ref), reconciliation };
+  log.info({ ...about, verdict: plan.verdict }, "Waiting for a decision");
+  for (const { path, class: fieldClass } of plan.fields.filter(({ triggers }) => triggers))
+    log.info({ ...about, path: withoutValues(path), class: fieldClass }, "Field triggers a write");
+}
+
+/** A path names a set's item by its value, and a keyed item by its key, which may be an address with a password. */
+function withoutValues(path: string): string {
+  if (!path.includes("=")) return path;
+  const steps = parsePath(path).map((step) => {
+    if ("value" in step) return { any: "item" as const };
+    const pairs = "key" in step ? Object.entries(step.key).map((pair) => pair.join("=")) : [];
+    return pairs.some((pair) => maskText(pair) !== pair) ? { any: "item" as const } : step;
+  });
+  return printPath(steps);
+}
+
+interface PlanToStore extends PlanRecord {
+  current: CurrentPlan;
+  /** The object stays in the cluster without a source. */
+  orphaned: boolean;
+}
+
+const PLANS_A_STEP = 100;
+const REVIEWS_A_TURN = 4;
+
+/** Stores plans, and moves their reconciliations with them. Gives the id of the one that each opened, if any. */
+export async function storePlans(transaction: Transaction, plans: PlanToStore[]): Promise<(string | null)[]> {
+  const opened = [];
+  let reviews = 0;
+  for (const step of stepsOf(plans)) {
+    const saved = await savePlans(transaction, step);
+    for (const [index, { head, current, orphaned, summary }] of step.entries()) {
+      if (saved[index] && orphaned) await noteOrphaned(transaction, head.id, summary);
+      const hasReview = saved[index] && (current.digest !== null || saved[index].hasOpen);
+      if (hasReview && ++reviews % REVIEWS_A_TURN === 0) await setImmediate();
+      opened.push(hasReview ? await followPlan(transaction, head.id, current) : null);
+    }
+  }
+  return opened;
+}
+
+/** No object is in a step twice, since a reconciliation copies the plan that is stored at that moment. */
+function* stepsOf(plans: PlanToStore[]): Generator<PlanToStore[]> {
+  const step = new Map<string, PlanToStore>();
+  for (const plan of plans) {
+    if (step.size === PLANS_A_STEP || step.has(plan.head.id)) {
+      yield [...step.values()];
+      step.clear();
+    }
+    step.set(plan.head.id, plan);
+  }
+  yield [...step.values()];
+}
+
+/** The end of a write. It commits together with the plan that follows it, so no reader sees one without the other. */
+export interface Conclusion {
+  due: DueWrite;
+  to: "applied" | "failed" | "approved";
+  message: string | null;
+  /** The manifest that was written. */
+  applied?: Desired | undefined;
+}
+
+/** `basis` is that of the plan that follows. */
+type Concluded = Conclusion & { basis: string };
+
+const UNDER_WAY = ["approved", "applying"] as const;
+
+export async function storeConclusions(transaction: Transaction, conclusions: Concluded[]): Promise<void> {
+  const applied = conclusions.filter(({ to }) => to === "applied").map(({ due }) => due.id);
+  await moveState(transaction, applied, { from: UNDER_WAY, to: "applied", message: null });
+  for (const { due, to, message, basis } of conclusions) {
+    if (to === "applied") continue;
+    await moveState(transaction, [due.id], { from: UNDER_WAY, to, message });
+    if (to === "failed") await annotate(transaction, due.id, { basis });
+    await enforce(transaction, [due.id]);
+  }
+  await withdrawAbandoned(
+    transaction,
+    conclusions.map(({ due }) => due.objectId),
+  );
+}
+
+/** `storePlans`, for plans that follow the end of a write. */
+async function storeConcludedPlans(
+  transaction: Transaction,
+  items: { conclusion: Conclusion; row: PlanToStore }[],
+): Promise<(string | null)[]> {
+  await storeConclusions(
+    transaction,
+    items.map(({ conclusion, row }) => ({ ...conclusion, basis: row.current.basis })),
+  );
+  return storePlans(
+    transaction,
+    items.map(({ row }) => row),
+  );
+}

@@ -1,0 +1,245 @@
+import { mapInSlices } from "../../async/give-way";
+import { setAlarm } from "../../async/pause";
+import type { Cluster, Tracking } from "../../cluster/cluster";
+import { groupKindOf, identityOf, type KubeObject, type ObjectRef } from "../../manifest/identity";
+import { equal } from "../../manifest/json";
+import { printJson } from "../../manifest/json-text";
+import type { Health } from "../../model/records";
+import { expiryOf, type Rule } from "../../plan/rule";
+import { hasSealedName, isUnidentified, mayStandFor } from "../../plan/stand-ins";
+import type { Verdict } from "../../plan/types";
+import { definitionIn, type Definition } from "../../sources/placement";
+import { whyOutside } from "../../sources/reach";
+import { allRules } from "../../sources/rules";
+import { loadObjects, objectHeads, type AtHand, type Desired, type StoredObject } from "../../store/desired";
+import { findSource, type StoredSource } from "../../store/sources";
+import type { Store } from "../../store/store";
+import { noteGone } from "./expiring-jobs";
+
+/** What a source asks of one object. It is replaced whole, so work in progress can tell that it is out of date. */
+export interface Wanted extends Omit<StoredObject, "previous" | "finishedHash" | "trackedUid"> {
+  source: StoredSource;
+  /** Those of the source's rules that have not expired. */
+  rules: Rule[];
+  /** Covers the settings that plans depend on. */
+  settingsHash: string;
+  /** The names in the source that Kustomize made from ciphertext, if there are any. */
+  sealedNames?: string[];
+}
+
+/** An object's row, in memory. */
+export interface Entry {
+  readonly id: string;
+  /** The same in every source that holds this object. */
+  readonly claimKey: string;
+  wanted: Wanted;
+  previous: Desired | null;
+  finishedHash: string | null;
+  /** The live object that was last seen while this entry had the first claim. No other may be pruned. */
+  trackedUid: string | null;
+  /** Undefined until it is first planned. */
+  verdict?: Verdict;
+  /** When an update last brought it into sync. */
+  updatedAt?: number;
+  health?: () => Health | null;
+  watch?: Watch;
+}
+
+export interface Watch {
+  apiVersion: string;
+  reader: Cluster;
+  tracking: Tracking;
+  /** Until a pass has asked for the object, a change to it is no news. */
+  wasRead: boolean;
+}
+
+interface Held {
+  entries: Map<string, Entry>;
+  /** The source's CRDs, by the group and kind that they provide. */
+  definitions: Map<string, Definition & { entry: Entry }>;
+  /** The manifests that do not tell which object they are for. */
+  unidentified: KubeObject[];
+  /** Stops waiting for the next rule to expire. */
+  cancelAlarm(): void;
+}
+
+interface Listeners {
+  /** The live object has changed. */
+  watched(id: string): void;
+  /** It was there before the change, and still is. */
+  updated(wanted: Wanted, before: KubeObject, after: KubeObject): void;
+  /** A rule of these objects' source has expired. */
+  expired(ids: string[]): void;
+  /** These rules are past their time. Told again whenever the source is read. */
+  lapsed(source: string, rules: Rule[]): void;
+}
+
+/** The objects of every source, how they bear on each other, and their watches. */
+export class Registry {
+  readonly #entries = new Map<string, Entry>();
+  readonly #sources = new Map<string, Held>();
+  readonly #claimants = new Map<string, Set<Entry>>();
+
+  constructor(
+    private readonly store: Store,
+    private readonly cluster: Cluster,
+    private readonly listeners: Listeners,
+    /** For a trial: the real registry, whose other sources keep their claims. */
+    private readonly outer?: Registry,
+  ) {}
+
+  get(id: string): Entry | undefined {
+    return this.#entries.get(id);
+  }
+
+  all(): Entry[] {
+    return [...this.#entries.values()];
+  }
+
+  inSource(name: string): Entry[] {
+    return [...(this.#sources.get(name)?.entries.values() ?? [])];
+  }
+
+  /** The entry that claimed this object first, if that is another. An observer neither claims nor has rivals. */
+  rivalOf(entry: Entry): Entry | undefined {
+    if (observes(entry.wanted)) return undefined;
+    const claimants = this.#claimantsOf(entry);
+    if (!this.outer && claimants.size === 1 && claimants.has(entry)) return undefined;
+    const others = this.outer ? [...this.outer.#claimantsOf(entry)].filter(({ id }) => id !== entry.id) : [];
+    const claims = [...claimants, ...others].filter(
+      ({ wanted }) =>
+        wanted.claim !== null && !observes(wanted) && whyOutside(wanted.source.confine, wanted.ref) === null,
+    );
+    const [first] = claims.sort((a, b) => ((a.wanted.claim ?? "") < (b.wanted.claim ?? "") ? -1 : 1));
+    return first === entry ? undefined : first;
+  }
+
+  /** The CRD in the same source that provides this object's kind. */
+  definitionOf({ wanted }: Entry): (Definition & { entry: Entry }) | undefined {
+    return this.#sources.get(wanted.source.name)?.definitions.get(groupKindOf(wanted.ref));
+  }
+
+  /** Whether the source may still hold this object, under a name that is encrypted or not filled in. */
+  mayStillHold({ wanted }: Entry): boolean {
+    const unidentified = this.#sources.get(wanted.source.name)?.unidentified ?? [];
+    return unidentified.some((manifest) => mayStandFor(manifest, wanted.ref));
+  }
+
+  /** Reads a source from the store. Gives the ids whose plans may have changed, in any source. */
+  async load(name: string, atHand?: AtHand): Promise<string[]> {
+    const stored = await findSource(this.store, name);
+    // Another cluster's source is, to this engine, one that does not exist. So is a gate, which has no manifests.
+    const source = stored?.cluster === this.cluster.name && stored.type !== "gate" ? stored : undefined;
+    const heads = source ? await objectHeads(this.store, name) : [];
+    const staleIds = heads
+      .filter(({ id, hash, claim }) => this.get(id)?.wanted.hash !== hash || this.get(id)?.wanted.claim !== claim)
+      .map(({ id }) => id);
+    const loaded = await loadObjects(this.store, staleIds, atHand);
+
+    // The source is taken up in one step, so no plan sees half of a revision.
+    const touched = new Set(this.inSource(name));
+    if (source) for (const entry of this.#hold(source, loaded)) touched.add(entry);
+    const affected = new Set<string>();
+    const addClaimants = (entry: Entry): void => {
+      for (const { id } of this.#claimantsOf(entry)) affected.add(id);
+    };
+    if (source) await mapInSlices(touched, addClaimants);
+    else {
+      touched.forEach(addClaimants);
+      for (const entry of touched) this.remove(entry);
+      this.#sources.get(name)?.cancelAlarm();
+      this.#sources.delete(name);
+    }
+    return [...affected];
+  }
+
+  #hold(source: StoredSource, loaded: StoredObject[]): Iterable<Entry> {
+    const { namespace, adopt, mode, prune, confine, serviceAccount } = source;
+    const rules = allRules(source).filter((rule) => expiryOf(rule) > Date.now());
+    const lapsed = allRules(source).filter((rule) => !rules.includes(rule));
+    if (lapsed.length > 0) this.listeners.lapsed(source.name, lapsed);
+    const settingsHash = this.store.vault.hash(
+      printJson([namespace, rules, adopt, mode, prune, confine, serviceAccount]),
+    );
+    const entries = this.#sources.get(source.name)?.entries ?? new Map<string, Entry>();
+
+    for (const { id, cluster, ref, hash, claim, manifest, resultHash, previous, finishedHash, trackedUid } of loaded) {
+      const wanted = { id, cluster, ref, hash, claim, manifest, resultHash, source, rules, settingsHash };
+      const entry = entries.get(id) ?? {
+        id,
+        claimKey: identityOf(ref) + cluster,
+        wanted,
+        previous,
+        finishedHash,
+        trackedUid,
+      };
+      entry.wanted = wanted;
+      entries.set(entry.id, entry);
+      this.#entries.set(entry.id, entry);
+      this.#claimants.set(entry.claimKey, this.#claimantsOf(entry).add(entry));
+    }
+
+    const definitions: Held["definitions"] = new Map();
+    const unidentified = [...entries.values()]
+      .filter(({ wanted }) => wanted.claim !== null && isUnidentified(wanted.manifest))
+      .map(({ wanted }) => wanted.manifest);
+    const names = unidentified.filter(hasSealedName).map(({ metadata }) => metadata.name);
+    const sealedNames = names.length > 0 ? names.sort() : undefined;
+    for (const entry of entries.values()) {
+      if (!equal(entry.wanted.sealedNames, sealedNames)) entry.wanted = { ...entry.wanted, sealedNames };
+      if (entry.wanted.settingsHash !== settingsHash) entry.wanted = { ...entry.wanted, source, rules, settingsHash };
+      const definition = entry.wanted.claim !== null && definitionIn(entry.wanted.manifest);
+      if (definition) definitions.set(definition.groupKind, { ...definition, entry });
+    }
+    this.#sources.get(source.name)?.cancelAlarm();
+    const cancelAlarm = setAlarm(Math.min(...rules.map(expiryOf)), () =>
+      this.listeners.expired([...this.#hold(source, [])].map(({ id }) => id)),
+    );
+    this.#sources.set(source.name, { entries, definitions, unidentified, cancelAlarm });
+    return entries.values();
+  }
+
+  remove(entry: Entry): void {
+    this.unwatch(entry);
+    this.#entries.delete(entry.id);
+    this.#sources.get(entry.wanted.source.name)?.entries.delete(entry.id);
+    const claimants = this.#claimantsOf(entry);
+    claimants.delete(entry);
+    if (claimants.size === 0) this.#claimants.delete(entry.claimKey);
+  }
+
+  watch(entry: Entry, ref: ObjectRef): Watch {
+    const reader = this.cluster.actingAs(entry.wanted.source.serviceAccount);
+    if (entry.watch?.apiVersion !== ref.apiVersion || entry.watch.reader !== reader) {
+      this.unwatch(entry);
+      entry.watch = {
+        apiVersion: ref.apiVersion,
+        reader,
+        tracking: reader.track(ref, (before, now) => {
+          if (before?.kind === "found" && now.kind === "found")
+            this.listeners.updated(entry.wanted, before.object, now.object);
+          if (before?.kind === "found" && now.kind === "missing") noteGone(entry, before.object);
+          if (entry.watch?.wasRead) this.listeners.watched(entry.id);
+        }),
+        wasRead: false,
+      };
+    }
+    const { watch } = entry;
+    // The entry may have been removed while its kind was being resolved.
+    if (this.get(entry.id) !== entry) this.unwatch(entry);
+    return watch;
+  }
+
+  unwatch(entry: Entry): void {
+    entry.watch?.tracking.stop();
+    entry.watch = undefined;
+  }
+
+  #claimantsOf(entry: Entry): Set<Entry> {
+    return this.#claimants.get(entry.claimKey) ?? new Set();
+  }
+}
+
+export function observes({ source }: Wanted): boolean {
+  return source.mode === "observe";
+}

@@ -1,0 +1,115 @@
+import { describeRef, type KubeObject } from "../../manifest/identity";
+import { scrub } from "../../manifest/secret";
+import type { ServiceAccount } from "../../model/records";
+import type { Answer } from "../../plan/types";
+import type { DueWrite } from "../../store/approvals";
+import type { Desired } from "../../store/desired";
+import { storeIntents } from "../../store/transitions";
+import type { Context } from "../context";
+import type { Assessment } from "../queue/assess";
+import type { Target } from "../queue/compare";
+import type { Planner } from "../queue/plan-queue";
+import type { Conclusion } from "../queue/record";
+import type { Entry } from "../queue/registry";
+import type { WriteEvents } from "./events";
+import type { Lockstep } from "./lockstep";
+
+/** Stored before a write, encrypted. It is enough to settle the write after a crash, even if its source is gone. */
+export interface Intent {
+  /** The fingerprint of the cluster that the write is for. */
+  cluster: string;
+  /** Whom it is written as. */
+  account?: ServiceAccount | undefined;
+  target: Target;
+  desired: Desired;
+  /** A hash of the object as it was before the write. */
+  before: string;
+  recreate?: Recreate;
+  /** The uid of the object that is being pruned. */
+  prunes?: string;
+}
+
+export interface Recreate {
+  uid: string;
+  object: KubeObject;
+  previous: KubeObject;
+  /** Set, with the reason, once `object` was refused and `previous` is to be put back. */
+  refusal?: string;
+  /** When the create was first refused for a quota. */
+  overQuotaSince?: number;
+}
+
+export type Outcome =
+  | { kind: "over" }
+  /** Nothing was written, and the approval stands. */
+  | { kind: "again" }
+  | { kind: "waiting"; message: string };
+
+/** One try at one reconciliation, and the ways in which it can end. */
+export class Attempt {
+  constructor(
+    readonly context: Context,
+    private readonly shared: { planner: Planner; lockstep: Lockstep; events: WriteEvents },
+    readonly due: DueWrite,
+  ) {}
+
+  planAfresh(entry: Entry): Promise<Assessment> {
+    const { planner, lockstep } = this.shared;
+    return planner.planAfresh(entry, () => lockstep.before("plan"));
+  }
+
+  /** False if the reconciliation was rejected or withdrawn first. */
+  async intend(intent: Intent, from: "approved" | "applying"): Promise<boolean> {
+    await this.shared.lockstep.before("intent");
+    return this.context.store.batchedItem(storeIntents, { id: this.due.id, from, intent });
+  }
+
+  async applied({ desired, prunes }: Intent): Promise<Outcome> {
+    await this.#conclude("applied", null, prunes === undefined ? desired : undefined);
+    this.context.writes.applied++;
+    this.context.log.info(this.#about(), "Applied");
+    await this.shared.events.add(this.due, "applied");
+    return { kind: "over" };
+  }
+
+  async failed(message: string): Promise<Outcome> {
+    await this.#conclude("failed", message);
+    this.context.writes.failed++;
+    // Not the message: the API server and its webhooks quote values, in any form.
+    this.context.log.warn(this.#about(), "The write failed");
+    return { kind: "over" };
+  }
+
+  /** The one failure that has written something. */
+  async putBack(refusal: string): Promise<Outcome> {
+    const outcome = await this.failed(`The replacement was refused, so the old object was put back: ${refusal}`);
+    await this.shared.events.add(this.due, "failed");
+    return outcome;
+  }
+
+  async unwritten(): Promise<Outcome> {
+    await this.#conclude("approved", null);
+    return { kind: "again" };
+  }
+
+  async #conclude(to: Conclusion["to"], message: string | null, applied?: Desired): Promise<void> {
+    await this.shared.lockstep.before("outcome");
+    await this.shared.planner.conclude({ due: this.due, to, message, applied });
+  }
+
+  #about(): object {
+    return { object: describeRef(this.due.ref), reconciliation: this.due.id };
+  }
+}
+
+export function waiting(message: string): Outcome {
+  return { kind: "waiting", message };
+}
+
+/** The server's words, less any Secret value that they quote. */
+export function reasonOf(answer: Exclude<Answer, { kind: "accepted" }>, ...objects: (KubeObject | null)[]): string {
+  return scrub(
+    answer.kind === "refused" ? answer.message : answer.doubt.message,
+    objects.filter((object) => object !== null),
+  );
+}

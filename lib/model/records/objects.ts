@@ -1,0 +1,102 @@
+import { z } from "zod";
+import { healthSchema } from "../../kinds/health";
+import type { Json, JsonObject } from "../../manifest/json";
+import { IMPACT_KINDS, QUIET_CLASSES, TRIGGERING_CLASSES, type Plan } from "../../plan/types";
+import { address, pageQuerySchema, timestamp, verdict } from "./common";
+
+const json = z.unknown() as z.ZodType<Json>;
+const wholeObject = (z.record(z.string(), json) as z.ZodType<JsonObject>).nullable();
+
+export const planSchema = z.object({
+  verdict,
+  verified: z.boolean(),
+  fields: z.array(
+    z.object({
+      path: z.string(),
+      observedPath: z.string().optional(),
+      class: z.enum([...TRIGGERING_CLASSES, ...QUIET_CLASSES]),
+      triggers: z.boolean(),
+      reason: z.string(),
+      observed: json.optional(),
+      desired: json.optional(),
+      predicted: json.optional(),
+      manager: z.string().optional(),
+      changedAt: timestamp.optional(),
+      reverts: z.literal(true).optional().describe("Writing it undoes something that was done in the cluster"),
+    }),
+  ),
+  impacts: z.array(z.object({ kind: z.enum(IMPACT_KINDS), message: z.string(), paths: z.array(z.string()) })),
+  takesAlong: z
+    .array(z.object({ kind: z.string(), namespace: z.string().nullable(), unlisted: z.literal(true).optional() }))
+    .optional()
+    .describe("What would be deleted with the object, if a policy has to know. `*` is any"),
+  problems: z.array(
+    z.object({ severity: z.enum(["error", "warning"]), message: z.string(), path: z.string().optional() }),
+  ),
+  patch: z.array(
+    z.union([
+      z.object({ op: z.enum(["add", "replace", "test"]), path: z.string(), value: json }),
+      z.object({ op: z.literal("remove"), path: z.string() }),
+    ]),
+  ),
+  desired: wholeObject,
+  observed: wholeObject,
+  predicted: wholeObject,
+  passwords: z
+    .array(z.string())
+    .optional()
+    .describe("Fields whose schema says `format: password`, as JSON Pointers without list indexes"),
+}) satisfies z.ZodType<Plan>;
+
+export const objectRowSchema = z.object({
+  id: z.string(),
+  source: z.string(),
+  revisionId: z.string().nullable().describe("Null at a gate, which has no revisions"),
+  ...address.shape,
+  verdict,
+  reconciliationId: z.string().nullable(),
+  summary: z.string().describe("One line that says why the object has this verdict"),
+  file: z
+    .string()
+    .nullable()
+    .describe("The file that it came from, within its repository or root. Null if it was pushed"),
+  requester: z.string().nullable().describe("At a gate, the Kubernetes user whose writes these are"),
+  note: z.string().nullable().describe("The manifest's driftgate.io/note annotation: a line for the reviewer"),
+});
+export type ObjectRow = z.infer<typeof objectRowSchema>;
+
+export const objectSchema = objectRowSchema.extend({
+  plan: planSchema,
+  plannedAt: timestamp,
+  health: healthSchema.nullable().describe("Null if the object is not watched"),
+});
+export type TrackedObject = z.infer<typeof objectSchema>;
+
+/** In a query string, `verdict` and `state` may be repeated. */
+export const objectFilterSchema = z.object({
+  source: z.string().optional(),
+  cluster: z.string().optional(),
+  namespace: z.string().optional(),
+  group: z.string().optional(),
+  kind: z.string().optional(),
+  name: z.string().optional(),
+  verdict: z.array(verdict).optional(),
+  q: z.string().max(253).optional(),
+});
+export type ObjectFilter = z.infer<typeof objectFilterSchema>;
+
+export const objectQuerySchema = pageQuerySchema.extend(objectFilterSchema.shape);
+export type ObjectQuery = z.infer<typeof objectQuerySchema>;
+
+const facet = z.array(z.object({ value: z.string(), count: z.int() }));
+
+/** Each facet is counted under every filter but its own. The namespace of cluster-scoped objects is "". */
+export const objectFacetsSchema = z.object({
+  total: z.int().describe("How many match every filter"),
+  cluster: facet,
+  source: facet,
+  namespace: facet,
+  kind: facet,
+  verdict: facet,
+});
+export type ObjectFacets = z.infer<typeof objectFacetsSchema>;

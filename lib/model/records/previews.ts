@@ -1,0 +1,43 @@
+import { z } from "zod";
+import { groupedChangesSchema } from "../../report/group-schemas";
+import { address, counts, flags, timestamp, verdict } from "./common";
+import { planSchema } from "./objects";
+import { rulesSchema } from "./sources";
+
+export const trialSchema = z.object({
+  source: z.string(),
+  cluster: z.string(),
+  counts,
+  flags,
+  ...groupedChangesSchema.shape,
+  objects: z
+    .array(z.object({ id: z.string(), ...address.shape, verdict, summary: z.string(), plan: planSchema }))
+    .describe("All but those in sync. Groups name them by these ids"),
+});
+export type Trial = z.infer<typeof trialSchema>;
+
+export const sourcePreviewSchema = trialSchema.extend({
+  id: z.string(),
+  namespaces: z.array(z.string()).nullable().describe("Those to which its maker was limited, if they were"),
+  createdBy: z.string(),
+  createdAt: timestamp,
+  expiresAt: timestamp,
+});
+export type SourcePreview = z.infer<typeof sourcePreviewSchema>;
+
+/** For each input. */
+export const MAX_COMPARED_OBJECTS = 1000;
+/** For the whole request. */
+export const MAX_COMPARED_BYTES = 8 * 1024 * 1024;
+
+export const compareSchema = z.strictObject({
+  desired: z.string().describe(`YAML or JSON, with up to ${MAX_COMPARED_OBJECTS} objects`),
+  observed: z.string().describe("The same objects as the cluster has them, best with their managedFields"),
+  crd: z.string().optional().describe("CustomResourceDefinitions for the custom resources among them"),
+  rules: z.union([rulesSchema, z.string()]).optional().describe("A list of rules, or that list as YAML"),
+  adopt: z.array(z.string()).optional(),
+});
+export type CompareRequest = z.infer<typeof compareSchema>;
+
+export const compareResultSchema = z.object({ items: z.array(planSchema) });
+export type CompareResult = z.infer<typeof compareResultSchema>;

@@ -1,0 +1,39 @@
+import { z } from "zod";
+import { groupedChangesSchema } from "../../report/group-schemas";
+import { counts, flags, pageQuerySchema, timestamp } from "./common";
+import { revisionOriginSchema } from "./fetching";
+import { objectRowSchema } from "./objects";
+import { reconciliationRowSchema } from "./reconciliations";
+
+export const MAX_UNPLANNED_LISTED = 200;
+
+export const revisionRowSchema = z.object({
+  id: z.string(),
+  source: z.string(),
+  cluster: z.string(),
+  namespaces: z.array(z.string()),
+  origin: revisionOriginSchema,
+  createdBy: z.string(),
+  createdAt: timestamp,
+  current: z.boolean(),
+  currentId: z.string().nullable().describe("The source's current revision. Null once the source is deleted"),
+  flags,
+  counts: counts.describe("Its objects by verdict: now, or as they were when it stopped being current"),
+});
+export type RevisionFlag = z.infer<typeof flags>[number];
+export type RevisionRow = z.infer<typeof revisionRowSchema>;
+
+export const revisionSchema = revisionRowSchema.extend({
+  ...groupedChangesSchema.shape,
+  reconciliations: z.array(reconciliationRowSchema),
+  unplanned: z
+    .array(objectRowSchema)
+    .describe(`The first ${MAX_UNPLANNED_LISTED} invalid, unknown, orphaned and skipped objects`),
+});
+export type Revision = z.infer<typeof revisionSchema>;
+
+export const revisionQuerySchema = pageQuerySchema.extend({ source: z.string().optional() });
+export type RevisionQuery = z.infer<typeof revisionQuerySchema>;
+
+export const revisionExportSchema = z.object({ format: z.enum(["markdown", "json"]) });
+export type RevisionFormat = z.infer<typeof revisionExportSchema>["format"];

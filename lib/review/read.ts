@@ -1,0 +1,63 @@
+import type { Health, Reconciliation, ReconciliationRow, Revision, TrackedObject } from "../model/records";
+import type { Plan } from "../plan/types";
+import { groupChanges } from "../report/group-changes";
+import { getObject } from "../store/objects";
+import { findMembers, getReconciliation, lastApplied } from "../store/reconciliations";
+import { memberChanges } from "../store/revision-members";
+import { getRevisionRow } from "../store/revisions";
+import type { Reader } from "../store/store";
+
+/** An object with its whole plan. The store has only a brief one for most that are in sync, so their engine is asked. */
+export async function getFullObject(
+  reader: Reader,
+  id: string,
+  planInFull: (object: { id: string; cluster: string }) => Promise<Plan | null>,
+): Promise<Omit<TrackedObject, "health">> {
+  const object = await getObject(reader, id);
+  const isBrief = object.verdict === "in-sync" && object.plan.observed === null && object.requester === null;
+  if (!isBrief) return object;
+  const plan = await planInFull(object);
+  return plan ? { ...object, plan } : getObject(reader, id);
+}
+
+/** With `asOf`, an id, it has only the members that had joined when that id was made. */
+export async function getRevision(reader: LiveReader, id: string, asOf?: string): Promise<Revision> {
+  const revision = await getRevisionRow(reader, id);
+  const membership = { revisionId: id, asOf };
+  const changes = await memberChanges(reader, membership);
+  const rows = withoutReplaced((await findMembers(reader, membership)).filter((row) => changes.has(row.id)));
+  const members = rows.flatMap(({ id, object }) => {
+    const change = changes.get(id);
+    return change ? [{ id, object, change }] : [];
+  });
+  return { ...revision, ...groupChanges(members), reconciliations: await withHealth(reader, rows) };
+}
+
+/**
+ * Takes members oldest first. One that ended unwritten gives way to a later one for its object. If that one belongs
+ * only to a later revision it is not here, so no page offers a change that its own revision did not ask for.
+ */
+function withoutReplaced(rows: ReconciliationRow[]): ReconciliationRow[] {
+  const latest = new Map(rows.map((row) => [row.object.id, row]));
+  return rows.filter((row) => row.state === "applied" || latest.get(row.object.id) === row);
+}
+
+/** Reads the store, and also knows how live objects are faring. */
+export interface LiveReader extends Reader {
+  /** By object id. */
+  healthOf(objects: { id: string; cluster: string }[]): Promise<Map<string, Health>>;
+}
+
+/** The live object speaks only for the last write to it, so no other reconciliation gets its health. */
+export async function withHealth<Row extends ReconciliationRow>(reader: LiveReader, rows: Row[]): Promise<Row[]> {
+  const written = rows.filter(({ state }) => state === "applied").map(({ object }) => object.id);
+  const last = await lastApplied(reader, written);
+  const health = await reader.healthOf(rows.filter(({ id }) => last.has(id)).map(({ object }) => object));
+  return rows.map((row) => (last.has(row.id) ? { ...row, health: health.get(row.object.id) ?? null } : row));
+}
+
+export async function getLiveReconciliation(reader: LiveReader, id: string): Promise<Reconciliation> {
+  const reconciliation = await getReconciliation(reader, id);
+  const [live = reconciliation] = await withHealth(reader, [reconciliation]);
+  return live;
+}

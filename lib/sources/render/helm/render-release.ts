@@ -1,0 +1,184 @@
+import { promisify } from "node:util";
+import { gunzip } from "node:zlib";
+import { identityOf, type KubeObject } from "../../../manifest/identity";
+import { entriesAt, equal, listAt, objectOf, textAt, type Json } from "../../../manifest/json";
+import { parseJson } from "../../../manifest/json-text";
+import { MAX_BYTES } from "../../../manifest/limits/limits";
+import type { Manifest } from "../../../manifest/parse";
+import { provenanceOf, replacedIn, withProvenance, type Drawn } from "../../../manifest/provenance";
+import { foldStringData } from "../../../manifest/secret";
+import { manifestsOf } from "../inputs";
+import type { HeldManifest } from "../recipe";
+import type { ClusterView } from "./cluster-view";
+import { counterparts } from "./draws";
+import { doubtSealedValues } from "./sealed-values";
+import { isAsRecorded, isName, keepDraws, keepNames, type Past, type Rendered } from "./standing";
+import { isChartFault, secretName, study, type Studied, type Study, type Subject } from "./study";
+
+export interface ChartSubject extends Subject {
+  releaseName: string;
+  /** Stands for the chart's values. */
+  values: string;
+  /** Whether SOPS encrypted any of them. */
+  hasSealedValues: boolean;
+  /** The chart's files whose text fits, which for a packed chart is its archive. */
+  filesThatMention: (pattern: RegExp) => string[];
+  held: () => Promise<HeldManifest[]>;
+}
+
+const RELEASE_STATE = /\b(IsInstall|IsUpgrade|Revision)\b/;
+
+/** The objects that Helm would install, or upgrade the release to, each with its provenance. */
+export async function renderRelease(subject: ChartSubject): Promise<Manifest[]> {
+  const release = await readRelease(subject.view, subject.releaseName);
+  const installed = release.kind === "installed" ? release : undefined;
+  let { items, blocked, isUnchanged } = await settle(subject, installed?.revision ?? null, installed?.objects ?? []);
+  // A chart that prints its revision would otherwise never be in sync.
+  if (installed && subject.filesThatMention(/\.Revision\b/).length > 0 && !isUnchanged())
+    ({ items, blocked, isUnchanged } = await settle(subject, installed.next, installed.objects));
+  if (release.kind === "unreadable") await doubtInstall(subject, release, { items, blocked });
+
+  const manifests = items.map((item) => finished(item, item.unknown ?? blocked.get(item.file)));
+  return blocked.size === 0 ? manifests : [...manifests, ...(await missedBy(subject, items, blocked))];
+}
+
+async function settle(
+  subject: ChartSubject,
+  revision: number | null,
+  record: KubeObject[],
+): Promise<Study & { isUnchanged: () => boolean }> {
+  const { view } = subject;
+  const { items, blocked } = await study(subject, revision);
+  if (subject.hasSealedValues) await doubtSealedValues(subject, revision, items);
+  const held = items.some(({ drawn }) => drawn.length > 0) ? await subject.held() : [];
+  const safeOf = new Map<Rendered, KubeObject[]>(items.map((item) => [item, item.safe ? [item.safe] : []]));
+  const earlier = (item: Rendered): KubeObject[] => [
+    ...held.filter(({ file }) => file === item.file).map(({ manifest }) => manifest),
+    ...record,
+    ...(safeOf.get(item) ?? []),
+  ];
+  keepNames(items, earlier);
+  for (const item of items.filter(({ safe, drawn }) => safe && drawn.some(({ at }) => isName(at))))
+    if (!earlier(item).some(({ metadata }) => metadata.name === item.object.metadata.name)) throw secretName(item);
+
+  const identity = async (object: KubeObject): Promise<string> => identityOf(await view.place(object));
+  const recorded = new Map(
+    await Promise.all(record.map(async (object) => [await identity(object), foldStringData(object)] as const)),
+  );
+  const heldBy = new Map(held.map((each) => [identityOf(each.ref), each]));
+  const pasts = new Map<Rendered, Past>();
+  await Promise.all(
+    items.map(async (item) => {
+      const id = await identity(item.object);
+      const { manifest, previous } = heldBy.get(id) ?? {};
+      pasts.set(item, {
+        live: item.drawn.length > 0 ? await view.live(item.object) : undefined,
+        held: manifest && foldStringData(manifest),
+        previous: previous && foldStringData(previous),
+        recorded: recorded.get(id),
+      });
+    }),
+  );
+  const pastOf = (item: Rendered): Past => pasts.get(item) ?? {};
+  keepDraws(items, pastOf, subject.values);
+  return { items, blocked, isUnchanged: () => isAsRecorded(items, pastOf) };
+}
+
+/** With no sight of Helm's records, whatever an upgrade would render otherwise is unknown. */
+async function doubtInstall(
+  subject: ChartSubject,
+  { reason }: Release & { kind: "unreadable" },
+  { items, blocked }: Study,
+): Promise<void> {
+  const asking = subject.filesThatMention(RELEASE_STATE);
+  if (asking.length === 0) return;
+  const unknown = `It depends on whether Helm has installed its release. That is recorded in ${reason}.`;
+  try {
+    const upgrade = (await settle(subject, 2, [])).items;
+    const paired = counterparts(items, upgrade);
+    const fixedPart = ({ object }: Manifest, { drawn }: Studied): Json =>
+      drawn.reduce<Json>((rest, { at }) => replacedIn(rest, at, null), object);
+    for (const [index, item] of items.entries()) {
+      const other = paired[index];
+      if (!other || !equal(fixedPart(item, item), fixedPart(other, item))) item.unknown ??= unknown;
+    }
+    items.push(...upgrade.filter((item) => !paired.includes(item)).map((item) => ({ ...item, unknown })));
+  } catch (error) {
+    if (!isChartFault(error)) throw error;
+    for (const file of [...asking, subject.templating.templateIn(error) ?? ""])
+      if (!blocked.has(file)) blocked.set(file, unknown);
+  }
+}
+
+/** An object that a denied lookup has made vanish must not be pruned. */
+async function missedBy(
+  { view, held }: ChartSubject,
+  items: Studied[],
+  blocked: Study["blocked"],
+): Promise<Manifest[]> {
+  const rendered = new Set(await Promise.all(items.map(async ({ object }) => identityOf(await view.place(object)))));
+  return (await held())
+    .filter(({ ref, file }) => blocked.has(file) && !rendered.has(identityOf(ref)))
+    .map(({ manifest, file }) => ({
+      object: withProvenance(manifest, { ...provenanceOf(manifest), unknown: blocked.get(file) }),
+      origin: { file, document: 1, line: 1 },
+    }));
+}
+
+function finished({ object, origin, drawn, copied, secret }: Studied, unknown: string | undefined): Manifest {
+  const brief = ({ parts, ...rest }: Drawn): Drawn =>
+    !parts || (parts.length === 3 && parts[0] === "" && parts[2] === "") ? rest : { ...rest, parts };
+  const all = [...drawn.filter(({ at }) => !isName(at)).map(brief), ...copied];
+  return { origin, object: withProvenance(object, { drawn: all, secret, unknown }) };
+}
+
+/** What Helm's records say of a release. */
+type Release =
+  | { kind: "absent" }
+  | { kind: "unreadable"; reason: string }
+  /** `objects` is empty where the record is damaged. */
+  | { kind: "installed"; revision: number; next: number; objects: KubeObject[] };
+
+/** Helm keeps a record for each revision, in Secrets unless it was told to use ConfigMaps. */
+async function readRelease(view: ClusterView, name: string): Promise<Release> {
+  const query = `?${new URLSearchParams({ labelSelector: `owner=helm,name=${name}` }).toString()}`;
+  let release: Release = { kind: "absent" };
+  for (const kind of ["Secret", "ConfigMap"]) {
+    const sight = await view.lookUp({ apiVersion: "v1", kind, namespace: view.namespace, name: null }, query);
+    if (sight.kind === "denied" && kind === "Secret") release = { kind: "unreadable", reason: sight.reason };
+    const records = listAt(sight.kind === "found" ? sight.body : null, "items")
+      .map((record) => ({
+        revision: Number(textAt(record, "metadata", "labels", "version")),
+        status: textAt(record, "metadata", "labels", "status"),
+        stored: textAt(record, "data", "release") ?? "",
+      }))
+      .filter(({ revision }) => Number.isSafeInteger(revision))
+      .sort((a, b) => b.revision - a.revision);
+    const [latest] = records;
+    if (!latest || latest.status === "uninstalled") continue;
+    const { revision, stored } = records.find(({ status }) => status === "deployed") ?? latest;
+    const objects = await objectsIn(kind === "Secret" ? Buffer.from(stored, "base64").toString() : stored);
+    return { kind: "installed", revision, next: latest.revision + 1, objects };
+  }
+  return release;
+}
+
+/** Why a record cannot be read is not told, since the parser would quote it, and it holds Secrets. */
+async function objectsIn(stored: string): Promise<KubeObject[]> {
+  try {
+    const bytes = await promisify(gunzip)(Buffer.from(stored, "base64"), { maxOutputLength: MAX_BYTES });
+    const manifests = await manifestsOf(textAt(parseJson(bytes.toString()), "manifest") ?? "");
+    return manifests.map(({ object }) => withoutFluxLabels(object));
+  } catch {
+    return [];
+  }
+}
+
+/** Flux adds them to what the chart made, before Helm records it. */
+function withoutFluxLabels(object: KubeObject): KubeObject {
+  const all = entriesAt(object.metadata, "labels");
+  const own = all.filter(([key]) => !key.startsWith("helm.toolkit.fluxcd.io/"));
+  if (own.length === all.length) return object;
+  const labels: Json | undefined = own.length > 0 ? objectOf(own) : undefined;
+  return { ...object, metadata: objectOf(Object.entries({ ...object.metadata, labels })) } as KubeObject;
+}

@@ -1,0 +1,55 @@
+import type { KubeObject, ObjectRef } from "../../manifest/identity";
+import type { JsonObject } from "../../manifest/json";
+import type { Manifest } from "../../manifest/parse";
+import type { HelmSettings, Renderer } from "../../model/records";
+
+/** An object that the source holds from an earlier rendering. */
+export interface HeldManifest {
+  ref: ObjectRef;
+  file: string;
+  manifest: KubeObject;
+  /** As it was when last in sync. */
+  previous: KubeObject | undefined;
+}
+
+/** What a chart's rendering may know of its cluster. */
+export interface ClusterAccess {
+  /** One GET, with the source's own credentials. `code` is null where no answer came. */
+  get: (
+    path: string,
+    accept?: string,
+  ) => Promise<{ kind: "success"; body: JsonObject } | { kind: "failure"; code: number | null; message: string }>;
+  /** Whether the source may read such objects. A null namespace is all of them, or none. */
+  reaches: (objects: Omit<ObjectRef, "name">) => boolean;
+  held: () => Promise<HeldManifest[]>;
+}
+
+export interface RenderOptions {
+  renderer?: Renderer;
+  helm?: HelmSettings;
+  /** Undefined where there is no such setting to advise. */
+  exclude?: string[];
+  /** The folder as the settings name it, which stays the same when a link on the way to it is moved. */
+  path?: string;
+  /** The release's name, unless `helm` gives one. */
+  name?: string;
+  namespace?: string;
+  /** Needed only for a chart. */
+  cluster?: ClusterAccess;
+  signal?: AbortSignal;
+}
+
+/** A rendering whose files have been read. */
+export interface Recipe {
+  /** Whatever the result depends on beside the files. It may hold secrets. */
+  parameters: unknown;
+  render(): Promise<Rendered>;
+}
+
+export interface Rendered {
+  manifests: Manifest[];
+  /** Given if the cluster was read. Says whether it would still give the same answers. */
+  stillHolds?: () => Promise<boolean>;
+}
+
+export const RENDER_SECONDS = 60;

@@ -1,0 +1,254 @@
+import type { Kysely } from "kysely";
+import type { AuditType, Grant, ReconciliationState } from "../../model/records";
+import type { Verdict } from "../../plan/types";
+import type { Vault } from "../vault";
+import type { Topic } from "./change-feed";
+
+/** Which object a row is about. A reconciliation has its own copy, because it outlives the object's row. */
+export interface AddressColumns {
+  source: string;
+  revision_id: string;
+  cluster: string;
+  api_group: string;
+  api_version: string;
+  kind: string;
+  /** Empty for a cluster-scoped object. */
+  namespace: string;
+  name: string;
+  /** What `q` searches, in lower case. */
+  search: string;
+  /** At a gate, the Kubernetes user whose writes these are. `revision_id` is then empty. */
+  requester: string | null;
+}
+
+/** Columns hold only text and integers, which SQLite and PostgreSQL treat alike. Times are ISO 8601, in UTC. */
+export interface Tables {
+  key_checks: { fingerprint: string };
+  /** Values that there is one of, by name. */
+  singletons: { name: string; value: string };
+  /** From one replica to the one that leads a role. A row lasts as long as its caller waits. */
+  calls: {
+    id: string;
+    role: string;
+    sent_at: string;
+    taken_by: string | null;
+    sealed_request: string;
+    sealed_answer: string | null;
+  };
+  clusters: {
+    name: string;
+    problem: string | null;
+    /** The four of `Remembered`, all null until the cluster has first answered. */
+    uid: string | null;
+    fingerprint: string | null;
+    first_fingerprint: string | null;
+    unconfirmed: string | null;
+    /** The last `unconfirmed` that was put in the outbox. */
+    announced: string | null;
+  };
+  previews: { id: string; source: string; expires_at: string; size: number; body: string };
+  sources: {
+    name: string;
+    cluster: string;
+    namespace: string | null;
+    settings: string;
+    revision_id: string | null;
+    checked_at: string | null;
+    last_error: string | null;
+    inputs_hash: string | null;
+    sealed_values: string | null;
+    /** The last commit that loaded without an error, whether or not it made a revision. */
+    last_commit: string | null;
+    /** When a folder last changed. Null once a look has found it quiet for long enough. */
+    stirred_at: string | null;
+  };
+  revisions: {
+    id: string;
+    source: string;
+    cluster: string;
+    content_hash: string;
+    origin: string;
+    /** The person who pushed it, or its commit's author. */
+    submitter: string | null;
+    /** The authors of all the commits that it brought, as JSON. */
+    authors: string | null;
+    created_by: string;
+    created_at: string;
+    /** How its objects stood when it stopped being current. Null until then. */
+    standing: string | null;
+  };
+  revision_members: {
+    revision_id: string;
+    reconciliation_id: string;
+    /** An id made as it joined, which sorts by time among all other ids. */
+    joined: string;
+  };
+  objects: AddressColumns & {
+    id: string;
+    sort_key: string;
+    /** Orders the sources that want one object. Null once this source has dropped it. */
+    claim: string | null;
+    verdict: Verdict;
+    summary: string;
+    note: string | null;
+    file: string | null;
+    planned_at: string;
+    /** Covers all that planning stores, so that an unchanged result is not stored again. */
+    result_hash: string | null;
+    manifest_hash: string;
+    previous_hash: string | null;
+    /** The manifest whose Job was seen to finish. */
+    finished_hash: string | null;
+    /** The one live object that the source may prune. */
+    tracked_uid: string | null;
+    /** When it was recorded as orphaned. Null while its source holds it. */
+    orphaned_at: string | null;
+    plan: string;
+    sealed_manifest: string;
+    /** Not read while `previous_hash` is `manifest_hash`, which spares a second copy. */
+    sealed_previous: string | null;
+  };
+  reconciliations: AddressColumns & {
+    id: string;
+    object_id: string;
+    /** `object_id` while the state is open, else null. It is unique, so an object has one open reconciliation at most. */
+    open_for: string | null;
+    state: ReconciliationState;
+    digest: string;
+    verified: 0 | 1;
+    /** The approvals that hold. */
+    votes: string | null;
+    /** What the policies made of them, when that is next judged, and whether a freeze is on. */
+    approval: string | null;
+    judge_at: string | null;
+    frozen: 0 | 1;
+    /** At a gate, how to tell from the live object whether the write was made. */
+    outcome: string | null;
+    /** A hash of the inputs from which this digest was last reached, or of those that a failure left behind. */
+    basis: string;
+    verdict: Verdict;
+    summary: string;
+    successor_id: string | null;
+    message: string | null;
+    created_at: string;
+    updated_at: string;
+    checked_at: string | null;
+    impacts: string;
+    /** What grouping needs of the plan, so that a revision is shown without reading its plans. */
+    change: string;
+    digest_parts: string;
+    plan: string;
+    /** What is being written, while the state is `applying`. */
+    sealed_intent: string | null;
+  };
+  /** The revisions that an object's manifest owes its unwritten changes to, or else the last that changed it. */
+  submissions: { object_id: string; revision_id: string };
+  /** The changes to a source's settings or rules that an object's plan may owe something to. An id tells the time. */
+  edits: { object_id: string; edit_id: string; submitter: string };
+  /** Lists from the configuration file, as of the last start. */
+  declarations: { name: string; value: string };
+  /** The audit log. The history page shows the part of it that is about sources and objects. */
+  history: {
+    id: string;
+    type: AuditType;
+    source: string | null;
+    revision_id: string | null;
+    reconciliation_id: string | null;
+    object_id: string | null;
+    actor: string | null;
+    person: string | null;
+    via: string | null;
+    created_at: string;
+    search: string;
+    summary: string;
+    comment: string | null;
+    message: string | null;
+  };
+  announced: {
+    source: string;
+    revision_id: string | null;
+    /** The last history entry that was taken into account. */
+    entry_id: string;
+    /** How many objects were out of sync. */
+    differing: number;
+    /** 1 while the source has an error. */
+    failing: number;
+    quiet_until: string;
+  };
+  /** What one source's watch, or its gate, has seen of one fight. */
+  fights: Omit<AddressColumns, "revision_id" | "search" | "requester"> & {
+    id: string;
+    /** The same in every row about this fight. */
+    fight: string;
+    type: "flip" | "no-op";
+    state: "suspected" | "on" | "over";
+    due_at: string;
+    relapses: number;
+    /** These three are JSON. `paths` are the fields that are being fought over. */
+    paths: string;
+    finding: string;
+    trails: string;
+  };
+  outbox: { id: string; destination: string; attempts: number; created_at: string; due_at: string; notice: string };
+  shares: {
+    id: string;
+    token_hash: string;
+    source: string;
+    /** One of these two is null. */
+    reconciliation_id: string | null;
+    revision_id: string | null;
+    title: string;
+    person: string;
+    /** Those with which it was made, as JSON. */
+    grants: string;
+    /** The API token with which it was made. */
+    token_id: string | null;
+    suspended: 0 | 1;
+    created_by: string;
+    created_at: string;
+    expires_at: string;
+  };
+  people: {
+    person: string;
+    issuer: string;
+    subject: string;
+    name: string;
+    email: string | null;
+    group_names: string;
+    signed_in_at: string;
+  };
+  /** When an admin last ended all that someone held. */
+  removals: { person: string; removed_at: string };
+  sessions: { id_hash: string; person: string; created_at: string; expires_at: string };
+  tokens: {
+    id: string;
+    token_hash: string;
+    name: string;
+    person: string;
+    /** The person who made it for a pipeline. */
+    maker: string | null;
+    state: "active" | "suspended" | "revoked";
+    /** The grant that it was made with, as JSON. */
+    given: string;
+    created_by: string;
+    created_at: string;
+    expires_at: string;
+    last_used_at: string | null;
+  };
+  failed_attempts: { id: string; address: string; created_at: string };
+}
+
+/** What queries need. Both the store and a transaction are one. */
+export interface Reader {
+  readonly db: Kysely<Tables>;
+  readonly vault: Vault;
+  /** Set by `withinScope`, for what is stored as JSON and so cannot be filtered in SQL. */
+  readonly grants?: Grant[];
+}
+
+export interface Transaction extends Reader {
+  /** Published once the transaction has committed. */
+  readonly changed: Set<Topic>;
+}
+
+export type Job<Result> = (transaction: Transaction) => Promise<Result>;

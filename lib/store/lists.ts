@@ -1,0 +1,52 @@
+import { sql, type Expression, type SqlBool } from "kysely";
+import type { ObjectRef } from "../manifest/identity";
+import { ApiError } from "../model/error";
+import type { ObjectFilter, Page, PageQuery } from "../model/records";
+import type { AddressColumns } from "./db/tables";
+
+export const REF_COLUMNS = ["api_version", "kind", "namespace", "name"] as const;
+
+export function refFrom(row: Pick<AddressColumns, (typeof REF_COLUMNS)[number]>): ObjectRef {
+  return { apiVersion: row.api_version, kind: row.kind, namespace: row.namespace || null, name: row.name };
+}
+
+/** The filters that objects and reconciliations share, as a condition on either table. */
+export function matching(table: "objects" | "reconciliations", query: ObjectFilter): Expression<SqlBool> {
+  const column = (name: string): Expression<string> => sql.ref(`${table}.${name}`);
+  const { source, cluster, namespace, group, kind, name, verdict = [], q } = query;
+  const conditions: Expression<unknown>[] = Object.entries({ source, cluster, namespace, api_group: group, kind, name })
+    .filter(([, value]) => value !== undefined)
+    .map(([key, value]) => sql`${column(key)} = ${value}`);
+  if (verdict.length > 0) conditions.push(sql`${column("verdict")} in (${sql.join([...new Set(verdict)])})`);
+  if (q) conditions.push(searching(table, q));
+  return sql<SqlBool>`${sql.join([sql`1 = 1`, ...conditions], sql` and `)}`;
+}
+
+/** Not LIKE, which would read the text as a pattern. */
+export function searching(table: "objects" | "reconciliations" | "history", text: string): Expression<SqlBool> {
+  const column = sql.ref(`${table}.search`);
+  return sql<SqlBool>`replace(${column}, ${text.toLowerCase()}, '') <> ${column}`;
+}
+
+/** The sort key after which a page starts. */
+export function keyAfter({ cursor = "" }: PageQuery): string {
+  const key = Buffer.from(cursor, "base64url").toString();
+  if (cursorOf(key) !== cursor)
+    throw new ApiError("invalid-request", "The cursor is not one that this server gave out.");
+  return key;
+}
+
+/** `rows` are the answer to a query for one more than the limit, which tells whether a next page exists. */
+export function pageOf<Row, Item>(
+  rows: Row[],
+  { limit }: PageQuery,
+  keyOf: (row: Row) => string,
+  itemOf: (row: Row) => Item,
+): Page<Item> {
+  const last = rows.length > limit ? rows[limit - 1] : undefined;
+  return { items: rows.slice(0, limit).map(itemOf), nextCursor: last === undefined ? null : cursorOf(keyOf(last)) };
+}
+
+function cursorOf(key: string): string {
+  return Buffer.from(key).toString("base64url");
+}
