@@ -6,7 +6,8 @@ import { ROOT, run } from "./run.js";
 import { setUp } from "./set-up.js";
 import { countsOf, tally } from "./tally.js";
 
-const { full } = parseArgs({ options: { full: { type: "boolean" } } }).values;
+// `--slow` runs only what a plain run leaves out, and `--full` runs both.
+const { full, slow } = parseArgs({ options: { full: { type: "boolean" }, slow: { type: "boolean" } } }).values;
 if (full) process.env.FUZZ_RUNS ??= "10000";
 
 /** @param {string} name */
@@ -14,6 +15,13 @@ const vitest = (name) => ({
   name: `${name} tests`,
   command: `vitest run -c .config/vitest.config.js --project ${name} --reporter default --reporter json --outputFile test-results/${name}.json`,
   report: `test-results/${name}.json`,
+});
+
+/** @param {string} project */
+const browser = (project) => ({
+  name: `${project === "full" ? "slow " : ""}browser tests`,
+  command: `playwright test -c .config/playwright.config.js --project ${project}`,
+  report: "test-results/browser.json",
 });
 
 /** @typedef {{ name: string, command: string, report?: string }} Step */
@@ -29,16 +37,8 @@ const QUICK = [
   vitest("unit"),
 ];
 
-/** @type {Step[]} */
-const REAL = [
-  vitest("cluster"),
-  ...(full ? [vitest("full")] : []),
-  {
-    name: "browser tests",
-    command: `playwright test -c .config/playwright.config.js${full ? "" : " --project browser"}`,
-    report: "test-results/browser.json",
-  },
-];
+const REAL = [vitest("cluster"), browser("browser")];
+const SLOW = [vitest("full"), browser("full")];
 
 /**
  * Every step runs even after one fails, so that one run shows all that is wrong.
@@ -63,7 +63,10 @@ await setUp();
 await installChromium();
 
 // ESLint keeps one core busy for as long as the quick steps keep another. Each of the rest needs both.
-const outcomes = [...(await Promise.all([inTurn(LINT), inTurn(QUICK)])).flat(), ...(await inTurn(REAL))];
+const outcomes = [
+  ...(slow ? [] : [...(await Promise.all([inTurn(LINT), inTurn(QUICK)])).flat(), ...(await inTurn(REAL))]),
+  ...(slow || full ? await inTurn(SLOW) : []),
+];
 
 console.log();
 for (const { name, ok, seconds } of outcomes) console.log(`${ok ? "ok    " : "FAILED"}  ${name} (${seconds} s)`);
