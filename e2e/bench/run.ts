@@ -1,4 +1,4 @@
-// `npm run bench`. docs/performance.md has the method and the settings.
+// `npm run bench`. docs/develop/performance.md has the method and the settings.
 import { mkdirSync, writeFileSync } from "node:fs";
 import { availableParallelism, cpus } from "node:os";
 import { afterAll, beforeAll, test } from "vitest";

@@ -72,7 +72,7 @@ export function testInstalledLibrary(project: () => string) {
     test.afterAll(() => cluster?.stop());
 
     test("the documented example compiles, and writes only when it has to", async () => {
-      const page = readFileSync(join(project(), "node_modules/driftgate/docs/library.md"), "utf8");
+      const page = readFileSync(join(project(), "node_modules/driftgate/docs/reference/library.md"), "utf8");
       await compile(write("example.mts", /```ts\n(.*?)```/s.exec(page)[1]), { module: "nodenext", skipLibCheck: true });
       const { reconcile } = await import(pathToFileURL(join(project(), "example.mjs")).href);
       const client = write("client.mjs", 'export * from "@kubernetes/client-node";');

@@ -175,7 +175,7 @@ test("the documented command removes every gate, with Driftgate down", async () 
   await expect(write()).rejects.toThrow("failed calling webhook");
 
   const [, command] = /^kubectl (delete .*)$/m.exec(
-    readFileSync(new URL("../../docs/gate.md", import.meta.url), "utf8"),
+    readFileSync(new URL("../../docs/guides/gate.md", import.meta.url), "utf8"),
   );
   await cluster.kubectl(command.split(" "));
   await until("a write to pass", () => write().catch(() => false));
