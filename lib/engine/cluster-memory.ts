@@ -64,7 +64,7 @@ export class ClusterMemory implements Memory {
     } else if (recognition.message !== known.unconfirmed) {
       await this.#save({ ...known, unconfirmed: recognition.message }, async (transaction) => {
         // A write in flight is left to be settled if its cluster comes back. Its intent may hold an object's only copy.
-        if (recognition.kind === "other") await this.#voidApprovals(transaction, ["approved"]);
+        if (recognition.kind === "other") await this.#voidApprovals(transaction, "lapse");
         await appendAudit(transaction, {
           type: "cluster-changed",
           summary: `The cluster ${this.name} needs confirming`,
@@ -83,8 +83,7 @@ export class ClusterMemory implements Memory {
   async confirm(by: Actor, drain: () => Promise<void>): Promise<void> {
     const [known, seen] = [this.known, this.#seen];
     if (!known || !seen || known.unconfirmed === null) return;
-    const voidAll = (transaction: Transaction): Promise<number> =>
-      this.#voidApprovals(transaction, ["approved", "applying"]);
+    const voidAll = (transaction: Transaction): Promise<number> => this.#voidApprovals(transaction, "void");
     const voided = await this.store.transaction(voidAll);
     await drain();
     await this.#save({ ...known, uid: seen.uid, fingerprint: seen.fingerprint, unconfirmed: null }, (transaction) =>
@@ -97,8 +96,8 @@ export class ClusterMemory implements Memory {
     );
   }
 
-  #voidApprovals(transaction: Transaction, from: ("approved" | "applying")[]): Promise<number> {
-    return voidApprovals(transaction, { cluster: this.name, from, message: APPROVE_AGAIN });
+  #voidApprovals(transaction: Transaction, event: "lapse" | "void"): Promise<number> {
+    return voidApprovals(transaction, { cluster: this.name, event, message: APPROVE_AGAIN });
   }
 
   async #save(next: Remembered, alongWith: (transaction: Transaction) => Promise<void>): Promise<void> {

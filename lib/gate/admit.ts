@@ -153,10 +153,6 @@ export function record(store: Store, attempt: Attempt): Promise<void> {
     // A write that was admitted while the gate still held may not be settled yet.
     if ((await findHeld(transaction, { lane })).length > 0 || !(await hasRoomToRecord(transaction, lane, basis)))
       return;
-    await closeHeld(transaction, await attempt.open(transaction), {
-      from: ["pending"],
-      to: "applied",
-      message: UNREVIEWED,
-    });
+    await closeHeld(transaction, await attempt.open(transaction), "observe", UNREVIEWED);
   });
 }

@@ -13,7 +13,7 @@ import {
 } from "../store/gated";
 import { annotate } from "../store/plans";
 import type { Reader, Store, Transaction } from "../store/store";
-import { moveState } from "../store/transitions";
+import { transition } from "../store/transitions";
 import { ADMITTED, type AdmissionAnswer } from "./admission-review";
 import { generatedName } from "./allocated";
 import type { Attempt } from "./attempt";
@@ -93,9 +93,8 @@ async function take(
 ): Promise<AdmissionAnswer | null> {
   switch (step.kind) {
     case "open": {
-      const message = step.held?.state === "applying" ? OVERTAKEN : null;
-      if (step.held)
-        await moveState(transaction, [step.held.id], { from: [step.held.state], to: "superseded", message });
+      if (step.held?.state === "applying") await transition(transaction, [step.held.id], "overtake", OVERTAKEN);
+      else if (step.held) await transition(transaction, [step.held.id], "supersede", null);
       const id = await attempt.open(transaction);
       if (step.held) await annotate(transaction, step.held.id, { successor_id: id });
       await reconsider(transaction, [id]);
@@ -111,7 +110,7 @@ async function take(
       if (fresh.takesAlong) await saveLatestPlan(transaction, attempt.lane, fresh);
       const standing = (await enforce(transaction, [id], { fresh })).get(id);
       if (standing?.state !== "approved" || standing.approval?.frozen) return null;
-      await moveState(transaction, [id], { from: ["approved"], to: "applying", message: null });
+      await transition(transaction, [id], "start", null);
       break;
     }
     case "readmit":

@@ -2,11 +2,12 @@ import type { Logger } from "pino";
 import { pause } from "../async/pause";
 import type { Cluster, Read, Tracking } from "../cluster/cluster";
 import { refOf, type KubeObject, type ObjectRef } from "../manifest/identity";
+import type { ReconciliationEvent } from "../model/states";
 import { reconsider } from "../review/enforce";
 import { closeHeld, findHeld, forgetIdleLanes, type Held, type Lane } from "../store/gated";
 import { findSource } from "../store/sources";
 import type { Store } from "../store/store";
-import { moveState, type Transition } from "../store/transitions";
+import { transition } from "../store/transitions";
 import type { Vault } from "../store/vault";
 import { outcomeIn, progressOf, wasNeverStored } from "./outcome";
 import type { Surroundings } from "./surroundings";
@@ -21,8 +22,12 @@ const UNCONFIRMED = "A try was admitted, but Driftgate cannot tell whether it wa
 export const OVERTAKEN = `${UNCONFIRMED}, since the object has changed again.`;
 const MAYBE_UNDONE = `${UNCONFIRMED} and then undone. The next try needs its own approval.`;
 
-/** `mayBeUndone`: the object lacks the write, but would look the same had someone undone it. */
-type Move = Omit<Transition, "from"> & { mayBeUndone?: boolean };
+interface Move {
+  event: ReconciliationEvent;
+  message: string | null;
+  /** The object lacks the write, but would look the same had someone undone it. */
+  mayBeUndone?: boolean;
+}
 
 /** The live object that shows how far a held write has come. A generated name is known only once it is admitted. */
 function watchedRefOf(held: Held): ObjectRef | null {
@@ -36,34 +41,32 @@ export function moveFor(held: Held, read: Read, vault: Vault, now = Date.now()):
   const progress = read.kind === "failed" ? null : progressOf(outcomeIn(held), live, vault);
   const age = now - held.updatedAt;
   if (held.state === "applying") {
-    if (progress === "made") return { to: "applied", message: null };
+    if (progress === "made") return { event: "succeed", message: null };
     if (age <= IN_FLIGHT_MS) return null;
     if (progress === "not-made")
-      return { to: "approved", message: NOT_STORED, mayBeUndone: !wasNeverStored(outcomeIn(held), live) };
+      return { event: "retry", message: NOT_STORED, mayBeUndone: !wasNeverStored(outcomeIn(held), live) };
     return read.kind === "failed"
-      ? { to: "failed", message: `${UNCONFIRMED}. ${read.message}` }
-      : { to: "superseded", message: OVERTAKEN };
+      ? { event: "fail", message: `${UNCONFIRMED}. ${read.message}` }
+      : { event: "overtake", message: OVERTAKEN };
   }
-  if (progress === "made" || (progress === "overtaken" && !live)) return { to: "resolved", message: null };
-  if (progress === "overtaken") return { to: "superseded", message: null };
-  return age > ABANDONED_MS ? { to: "withdrawn", message: "Nothing happened to it for a week." } : null;
+  if (progress === "made" || (progress === "overtaken" && !live)) return { event: "resolve", message: null };
+  if (progress === "overtaken") return { event: "supersede", message: null };
+  return age > ABANDONED_MS ? { event: "withdraw", message: "Nothing happened to it for a week." } : null;
 }
 
 /** Does nothing if the reconciliation has moved since `held` was read. */
-export function settle(store: Store, held: Held, { mayBeUndone, ...move }: Move): Promise<void> {
+export function settle(store: Store, held: Held, { event, message, mayBeUndone }: Move): Promise<void> {
   return store.transaction(async (transaction) => {
     const [now] = await findHeld(transaction, { id: held.id });
     if (now?.updatedAt !== held.updatedAt || now.state !== held.state) return;
-    const transition = { ...move, from: [held.state] };
-    if (move.to !== "approved" && move.to !== "failed") return closeHeld(transaction, held.id, transition);
+    if (event !== "retry" && event !== "fail") return closeHeld(transaction, held.id, event, message);
     // A change of settings leaves a write in flight alone, so it catches up with that one here.
     const gate = await findSource(transaction, held.source);
-    if (gate?.type !== "gate" || gate.mode !== "hold")
-      return closeHeld(transaction, held.id, { ...transition, to: "withdrawn", message: null });
+    if (gate?.type !== "gate" || gate.mode !== "hold") return closeHeld(transaction, held.id, "abandon", null);
     // Only a gate that no write gets past would have been shown the undoing.
     if (mayBeUndone && (gate.requesters || gate.failurePolicy === "Ignore"))
-      return closeHeld(transaction, held.id, { ...transition, to: "superseded", message: MAYBE_UNDONE });
-    await moveState(transaction, [held.id], transition);
+      return closeHeld(transaction, held.id, "overtake", MAYBE_UNDONE);
+    await transition(transaction, [held.id], event, message);
     await reconsider(transaction, [held.id]);
   });
 }
@@ -78,7 +81,7 @@ export async function confirmBy(store: Store, source: string, object: KubeObject
     const ref = watchedRefOf(held);
     if (ref?.name !== name || ref.namespace !== namespace || ref.apiVersion !== apiVersion) continue;
     const move = moveFor(held, { kind: "found", object }, store.vault);
-    if (move?.to === "applied") await settle(store, held, move);
+    if (move?.event === "succeed") await settle(store, held, move);
   }
 }
 
@@ -87,7 +90,7 @@ export async function confirmCreate(store: Store, lane: Lane, around: Surroundin
   const [held] = await findHeld(store, { lane });
   const ref = held?.state === "applying" && watchedRefOf(held);
   const move = ref && moveFor(held, await around.read(ref), store.vault);
-  if (move && move.to === "applied") await settle(store, held, move);
+  if (move && move.event === "succeed") await settle(store, held, move);
 }
 
 const TICK_MS = 100;
@@ -112,7 +115,7 @@ export async function followHeld(
     const ref = watchedRefOf(held);
     let move = moveFor(held, ref ? await watched(ref, wanted) : { kind: "missing" }, store.vault);
     // The watch may be behind the request that opened it, so it is believed only about a write that it confirms.
-    if (move && move.to !== "applied" && ref) move = moveFor(held, await cluster.read(ref), store.vault);
+    if (move && move.event !== "succeed" && ref) move = moveFor(held, await cluster.read(ref), store.vault);
     if (move && !signal.aborted) await settle(store, held, move);
   }
 

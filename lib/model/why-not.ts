@@ -2,12 +2,7 @@ import { may } from "./may";
 import type { DecisionKind, Freeze, Identity, ReconciliationRow, ReconciliationState, Token } from "./records";
 import { ADMIN_PERSON } from "./records/admin";
 import { whyForbidden } from "./requirement";
-
-const TAKEN_FROM: Record<DecisionKind, readonly ReconciliationState[]> = {
-  approve: ["pending", "failed"],
-  reject: ["pending", "approved", "failed"],
-  reopen: ["rejected"],
-};
+import { canTake } from "./states";
 
 export const ONLY_OBSERVES = "Its source only observes. Set the source's mode to apply to review and write changes.";
 
@@ -27,7 +22,7 @@ const OBSTACLES: Record<ReconciliationState, string> = {
 
 /** Why a reconciliation cannot take a decision now, or null if it can. The server and the buttons share this rule. */
 export function whyNot(decision: DecisionKind, { state }: Pick<ReconciliationRow, "state">): string | null {
-  return TAKEN_FROM[decision].includes(state) ? null : OBSTACLES[state];
+  return canTake(state, decision) ? null : OBSTACLES[state];
 }
 
 /** As `whyNot`, but also by the caller's roles and by the policies. */

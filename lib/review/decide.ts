@@ -1,23 +1,21 @@
 import { describeRef } from "../manifest/identity";
 import { ApiError } from "../model/error";
-import {
-  OPEN_STATES,
-  type BatchRequest,
-  type BatchResult,
-  type DecisionKind,
-  type DecisionRequest,
-  type Identity,
-  type Reconciliation,
-  type ReconciliationRow,
+import type {
+  BatchRequest,
+  BatchResult,
+  DecisionKind,
+  DecisionRequest,
+  Identity,
+  Reconciliation,
+  ReconciliationRow,
 } from "../model/records";
 import { isHeld, mayOverride, needsConfirmation, whyNot, whyNotCounted } from "../model/why-not";
 import { appendHistory } from "../store/history";
 import { findReconciliations, getReconciliation, getReconciliationRow } from "../store/reconciliations";
 import type { Store, Transaction } from "../store/store";
-import { moveState } from "../store/transitions";
+import { transition } from "../store/transitions";
 import { enforce, reconsider } from "./enforce";
 
-const LEADS_TO = { reject: "rejected", reopen: "pending" } as const;
 const RECORDED_AS = { approve: "approved", reject: "rejected", reopen: "reopened" } as const;
 
 type Outcome = BatchResult["items"][number];
@@ -107,8 +105,7 @@ async function take(
     taken.filter((id) => !isOverridden(id)),
     { type: RECORDED_AS[decision], by, comment },
   );
-  if (decision !== "approve")
-    await moveState(transaction, taken, { from: OPEN_STATES, to: LEADS_TO[decision], message: null });
+  if (decision !== "approve") await transition(transaction, taken, decision, null);
   const vote = decision === "approve" ? { by, override: override !== undefined } : undefined;
   const standings = await enforce(transaction, taken, { vote });
 

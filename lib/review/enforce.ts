@@ -1,5 +1,6 @@
 import { ApiError } from "../model/error";
-import type { Identity, Policy, ReconciliationState } from "../model/records";
+import type { Identity, Policy } from "../model/records";
+import { TRANSITIONS, type ReconciliationState } from "../model/states";
 import { describeFreeze, describeTime, needsConfirmation } from "../model/why-not";
 import type { Plan } from "../plan/types";
 import { judge, type Case, type Judgement, type Vote } from "../policy/judge";
@@ -7,8 +8,10 @@ import { matchesPlace, type Place } from "../policy/match";
 import { looksInside } from "../policy/taken-along";
 import {
   automaticRecord,
+  clearPendingVotes,
   findCandidates,
   idsApprovedBy,
+  outdatePlansInFlight,
   plansOf,
   saveStandings,
   wasLive,
@@ -23,7 +26,7 @@ import { stirredAt } from "../store/loads";
 import type { Reader, Store, Transaction } from "../store/store";
 import { submittersOf } from "../store/submissions";
 import { tokenIdOf } from "../store/tokens";
-import { moveState } from "../store/transitions";
+import { idsThatCanTake, transition } from "../store/transitions";
 import { listOf } from "../text/wording";
 import { recheckerOf, type Recheck } from "./approvers";
 
@@ -34,6 +37,11 @@ const MOST_AUTOMATIC_AT_GATE = 60;
 const AUTOMATIC_PERIOD_MS = 60 * 60 * 1000;
 /** Longer than a writer is likely to pause in the middle of a file. */
 export const QUIET_FOLDER_SECONDS = 10;
+
+interface Move {
+  event: "approve" | "reaffirm" | "lapse";
+  message: string | null;
+}
 
 interface News {
   vote?: { by: Identity; override: boolean };
@@ -60,17 +68,17 @@ export async function enforce(
       judged.push({ candidate, standing: await standingOf(transaction, policies, candidate, now, news, recheck) });
     await saveStandings(transaction, judged);
 
-    const moves = new Map<string, { to: ReconciliationState; message: string | null; ids: string[] }>();
+    const moves = new Map<string, Move & { ids: string[] }>();
     for (const { candidate, standing } of judged) {
-      const { to, message } = moveOf(candidate, standing) ?? { to: candidate.state };
-      results.set(candidate.id, { ...standing, state: to });
-      if (message === undefined) continue;
-      const move = moves.get(`${to} ${message}`) ?? { to, message, ids: [] };
-      move.ids.push(candidate.id);
-      moves.set(`${to} ${message}`, move);
+      const move = moveOf(candidate, standing);
+      results.set(candidate.id, { ...standing, state: move ? TRANSITIONS[move.event].to : candidate.state });
+      if (!move) continue;
+      const key = `${move.event} ${move.message}`;
+      const alike = moves.get(key) ?? { ...move, ids: [] };
+      alike.ids.push(candidate.id);
+      moves.set(key, alike);
     }
-    for (const { ids: moved, ...move } of moves.values())
-      await moveState(transaction, moved, { from: ["pending", "approved", "failed"], ...move });
+    for (const { ids: moved, event, message } of moves.values()) await transition(transaction, moved, event, message);
   }
   return results;
 }
@@ -132,15 +140,13 @@ async function heldVotes(
   return { votes, voided };
 }
 
-function moveOf(
-  { state, standing: before }: Candidate,
-  { votes, approval }: Standing,
-): { to: ReconciliationState; message?: string | null } | null {
+function moveOf({ state, standing: before }: Candidate, { votes, approval }: Standing): Move | null {
   if (state === "rejected") return null;
   const isApproved = approval ? approval.needs === null : votes.length > 0;
-  if (!isApproved) return state === "approved" ? { to: "pending", message: null } : null;
+  if (!isApproved) return state === "approved" ? { event: "lapse", message: null } : null;
   if (state === "approved" && before.approval === (approval && JSON.stringify(approval))) return null;
-  return { to: "approved", message: approval?.frozen ? describeFreeze(approval.frozen) : null };
+  const message = approval?.frozen ? describeFreeze(approval.frozen) : null;
+  return { event: state === "approved" ? "reaffirm" : "approve", message };
 }
 
 async function standingOf(
@@ -227,27 +233,16 @@ async function restraintOn(
 interface Voiding {
   /** All of them unless given. */
   cluster?: string;
-  from: readonly ("approved" | "applying")[];
+  /** `lapse` leaves the writes in flight alone. */
+  event: "lapse" | "void";
   message: string;
 }
 
 /** Takes approvals back, parts of a quorum too, and says how many writes need approving again. Rejections stay. */
-export async function voidApprovals(transaction: Transaction, { cluster, from, message }: Voiding): Promise<number> {
-  const { db } = transaction;
-  const place = cluster === undefined ? {} : { cluster };
-  const within = db.selectFrom("reconciliations").where((row) => row.and(place));
-  const due = within.where("state", "in", from);
-  // A write in flight holds its reconciliation back from the stored plan, so that must be stored again.
-  const inFlight = due.where("state", "=", "applying").select("object_id");
-  await db.updateTable("objects").set({ result_hash: null }).where("id", "in", inFlight).execute();
-  const ids = (await due.select("id").execute()).map(({ id }) => id);
-  const voided = await moveState(transaction, ids, { from, to: "pending", message });
-
-  const pending = within.where("state", "=", "pending").select("id");
-  await db.updateTable("reconciliations").set({ votes: null }).where("id", "in", pending).execute();
-  await enforce(
-    transaction,
-    (await pending.execute()).map(({ id }) => id),
-  );
+export async function voidApprovals(transaction: Transaction, { event, message, ...place }: Voiding): Promise<number> {
+  const ids = await idsThatCanTake(transaction, event, place);
+  await outdatePlansInFlight(transaction, ids);
+  const voided = await transition(transaction, ids, event, message);
+  await enforce(transaction, await clearPendingVotes(transaction, place));
   return voided;
 }

@@ -1,11 +1,11 @@
-import type { ReconciliationState } from "../model/records";
+import type { ReconciliationEvent } from "../model/states";
 import { writesNothingMore, type Digest } from "../plan/digest";
 import { mayClear, type Doubt, type Plan } from "../plan/types";
 import { abandonedAmong } from "../store/approvals";
 import { annotate, findOpen, freezePlan, markChecked, type OpenReconciliation } from "../store/plans";
 import { joinRevision } from "../store/revision-members";
 import type { Transaction } from "../store/store";
-import { AT_REST, moveState } from "../store/transitions";
+import { transition } from "../store/transitions";
 import { reconsider } from "./enforce";
 
 export interface CurrentPlan {
@@ -38,7 +38,7 @@ export async function followPlan(
   }
 
   const failure = open?.state === "failed" ? open.message : null;
-  if (open) await moveState(transaction, [open.id], { from: AT_REST, to: closingState(current), message: failure });
+  if (open) await transition(transaction, [open.id], closingEvent(current), failure);
   if (!digest) return null;
 
   const message = failure === null ? null : `The last attempt failed: ${failure}`;
@@ -48,10 +48,10 @@ export async function followPlan(
   return id;
 }
 
-function closingState({ plan, digest }: CurrentPlan): ReconciliationState {
-  if (digest || plan.verdict === "invalid") return "superseded";
+function closingEvent({ plan, digest }: CurrentPlan): ReconciliationEvent {
+  if (digest || plan.verdict === "invalid") return "supersede";
   // Any other verdict without a digest is a write that the source does not ask for.
-  return plan.verdict === "in-sync" || plan.verdict === "skipped" ? "resolved" : "withdrawn";
+  return plan.verdict === "in-sync" || plan.verdict === "skipped" ? "resolve" : "withdraw";
 }
 
 function stands(open: OpenReconciliation, { digest, doubt, basis }: CurrentPlan): boolean {
@@ -76,5 +76,5 @@ export function covers(open: OpenReconciliation, fresh: Digest): boolean {
 
 /** Withdraws the reconciliations of those objects that their source has let go, and the deletes of those it took back. */
 export async function withdrawAbandoned(transaction: Transaction, objectIds: readonly string[]): Promise<void> {
-  await moveState(transaction, await abandonedAmong(transaction, objectIds), { from: AT_REST, to: "withdrawn" });
+  await transition(transaction, await abandonedAmong(transaction, objectIds), "withdraw");
 }

@@ -12,7 +12,7 @@ import { savePlans } from "../store/plans";
 import { getReconciliation, listReconciliations } from "../store/reconciliations";
 import { isMember, joinRevision } from "../store/revision-members";
 import { removeSource } from "../store/sources";
-import { moveState } from "../store/transitions";
+import { transition } from "../store/transitions";
 import { decide, decideBatch } from "./decide";
 import { followPlan, withdrawAbandoned } from "./follow-plan";
 import { recordExpiries } from "./rule-expiry";
@@ -52,8 +52,14 @@ function plan(name, verdict, { writes = ["a"], sideEffects = [], doubt = null, b
 const get = (id) => getReconciliation(store, id);
 const take = async (decision, id, more = {}) =>
   decide(store, ada, id, decision, { digest: (await get(id)).digest, ...more });
-const force = (id, to, message) =>
-  store.transaction((transaction) => moveState(transaction, [id], { from: ["pending"], to, message }));
+const EVENTS_TO = {
+  ...{ pending: [], approved: ["approve"], rejected: ["reject"], resolved: ["resolve"], withdrawn: ["withdraw"] },
+  ...{ applying: ["approve", "start"], applied: ["approve", "succeed"], failed: ["approve", "fail"] },
+};
+const force = (id, state, message) =>
+  store.transaction(async (transaction) => {
+    for (const event of EVENTS_TO[state]) await transition(transaction, [id], event, message);
+  });
 const problem = (code, more = {}) => ({ problem: { code, ...more } });
 
 describe("decisions", () => {

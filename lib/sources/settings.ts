@@ -7,7 +7,7 @@ import { appendSourceHistory } from "../store/history";
 import { nextId } from "../store/ids";
 import type { StoredSource } from "../store/sources";
 import type { Transaction } from "../store/store";
-import { AT_REST, moveState } from "../store/transitions";
+import { idsThatCanTake, transition } from "../store/transitions";
 import { listOf } from "../text/wording";
 
 /** Rules have entries of their own, and the rest are no settings. */
@@ -66,15 +66,8 @@ export async function followSettings(transaction: Transaction, before: StoredSou
   }
   if (now.mode === "apply" && (now.prune || !before.prune)) return;
 
-  const open = await db
-    .selectFrom("reconciliations")
-    .select("id")
-    .where("source", "=", now.name)
-    .where("state", "in", AT_REST)
-    .$if(now.mode === "apply", (select) => select.where("verdict", "=", "delete"))
-    .execute();
-  const ids = open.map(({ id }) => id);
-  await moveState(transaction, ids, { from: AT_REST, to: "withdrawn", message: null });
+  const ended = { source: now.name, ...(now.mode === "apply" && { verdict: "delete" as const }) };
+  await transition(transaction, await idsThatCanTake(transaction, "withdraw", ended), "withdraw", null);
 }
 
 /** Withdraws the writes that the gate would no longer hold. */
@@ -82,7 +75,6 @@ async function followGate(transaction: Transaction, moved: boolean, gate: Stored
   for (const { id, ref } of await findHeld(transaction, { source: gate.name })) {
     const isGated =
       gate.kinds.includes(groupKindOf(ref)) && (ref.namespace === null || gate.namespaces.includes(ref.namespace));
-    if (moved || gate.mode !== "hold" || !isGated)
-      await closeHeld(transaction, id, { from: AT_REST, to: "withdrawn", message: null });
+    if (moved || gate.mode !== "hold" || !isGated) await closeHeld(transaction, id, "withdraw", null);
   }
 }

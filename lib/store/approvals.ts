@@ -1,6 +1,7 @@
 import type { ObjectRef } from "../manifest/identity";
 import { parseJson } from "../manifest/json-text";
-import { OPEN_STATES, type Approval, type ReconciliationState } from "../model/records";
+import type { Approval } from "../model/records";
+import { AT_REST, type ReconciliationState } from "../model/states";
 import type { Plan, Verdict } from "../plan/types";
 import type { Vote } from "../policy/judge";
 import type { Place } from "../policy/match";
@@ -8,9 +9,6 @@ import { chunksOf, pausedChunksOf } from "./db/bulk";
 import { CUT_SHORT } from "./desired";
 import { REF_COLUMNS, refFrom } from "./lists";
 import type { Reader, Transaction } from "./store";
-
-/** A write in flight is settled, not judged. */
-const JUDGED_STATES = OPEN_STATES.filter((state) => state !== "applying");
 
 export interface Candidate {
   id: string;
@@ -33,7 +31,7 @@ interface StandingColumns {
 export async function findCandidates(
   { db }: Reader,
   ids: readonly string[],
-  states: readonly ReconciliationState[] = JUDGED_STATES,
+  states: readonly ReconciliationState[] = AT_REST,
 ): Promise<Candidate[]> {
   const rows = await db
     .selectFrom("reconciliations")
@@ -111,7 +109,7 @@ export async function saveStandings(
 
 /** The open ones that are not being written. With `due`, only those of one cluster whose judgement the clock has overtaken. */
 export async function idsToJudge({ db }: Reader, due?: { cluster: string; at: Date }): Promise<string[]> {
-  let select = db.selectFrom("reconciliations").select("id").where("state", "in", JUDGED_STATES);
+  let select = db.selectFrom("reconciliations").select("id").where("state", "in", AT_REST);
   if (due) select = select.where("judge_at", "<=", due.at.toISOString()).where("cluster", "=", due.cluster);
   return (await select.execute()).map(({ id }) => id);
 }
@@ -134,10 +132,32 @@ export async function wasLive({ db }: Reader, objectId: string): Promise<boolean
 
 /** The open ones, apart from those being written, that hold someone's approval, or this person's. */
 export async function idsApprovedBy({ db }: Reader, person?: string): Promise<string[]> {
-  const select = db.selectFrom("reconciliations").select(["id", "votes"]).where("state", "in", JUDGED_STATES);
+  const select = db.selectFrom("reconciliations").select(["id", "votes"]).where("state", "in", AT_REST);
   return (await select.where("votes", "<>", "[]").execute())
     .filter(({ votes }) => votesIn(votes).some((vote) => !vote.automatic && vote.person === (person ?? vote.person)))
     .map(({ id }) => id);
+}
+
+/** Forgets the approvals that pending reconciliations have gathered, in one cluster or in all, and gives their ids. */
+export async function clearPendingVotes({ db }: Transaction, place: { cluster?: string }): Promise<string[]> {
+  const rows = await db
+    .updateTable("reconciliations")
+    .set({ votes: null })
+    .where((row) => row.and({ ...place, state: "pending" }))
+    .returning("id")
+    .execute();
+  return rows.map(({ id }) => id);
+}
+
+/** A write in flight holds its reconciliation back from the stored plan, so the engine must store that again. */
+export async function outdatePlansInFlight({ db }: Transaction, ids: readonly string[]): Promise<void> {
+  const inFlight = db.selectFrom("reconciliations").select("object_id").where("state", "=", "applying");
+  for (const chunk of chunksOf(ids))
+    await db
+      .updateTable("objects")
+      .set({ result_hash: null })
+      .where("id", "in", inFlight.where("id", "in", chunk))
+      .execute();
 }
 
 /** What bears on approving an object automatically: a rejection since it was last in sync, and when that was last done. */

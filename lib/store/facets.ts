@@ -1,11 +1,11 @@
-import {
-  OPEN_STATES,
-  type ObjectFacets,
-  type ObjectFilter,
-  type Overview,
-  type ReconciliationFacets,
-  type ReconciliationFilter,
+import type {
+  ObjectFacets,
+  ObjectFilter,
+  Overview,
+  ReconciliationFacets,
+  ReconciliationFilter,
 } from "../model/records";
+import { OPEN_STATES } from "../model/states";
 import { VERDICTS } from "../plan/types";
 import { matching } from "./lists";
 import type { Reader } from "./store";

@@ -1,14 +1,14 @@
 import { createHash } from "node:crypto";
 import { groupOf, identityOf, type ObjectRef } from "../manifest/identity";
 import { printJson } from "../manifest/json-text";
-import { OPEN_STATES, type ReconciliationState } from "../model/records";
+import { OPEN_STATES, type ReconciliationEvent, type ReconciliationState } from "../model/states";
 import type { Digest } from "../plan/digest";
 import type { Plan } from "../plan/types";
 import { firstIdAt } from "./ids";
 import { REF_COLUMNS, refFrom } from "./lists";
 import { freezePlan } from "./plans";
 import type { Reader, Transaction } from "./store";
-import { moveState, type Transition } from "./transitions";
+import { transition } from "./transitions";
 
 /** One requester's writes to one object, at one gate. It has a row in `objects`, with no manifest and no revision. */
 export interface Lane {
@@ -166,9 +166,14 @@ export async function sayOfHeld({ db, changed }: Transaction, id: string, messag
 }
 
 /** Moves a gate's reconciliation to a closed state, after which its object has nothing to show. */
-export async function closeHeld(transaction: Transaction, id: string, transition: Transition): Promise<void> {
+export async function closeHeld(
+  transaction: Transaction,
+  id: string,
+  event: ReconciliationEvent,
+  message: string | null,
+): Promise<void> {
   const { db, changed } = transaction;
-  if ((await moveState(transaction, [id], transition)) === 0) return;
+  if ((await transition(transaction, [id], event, message)) === 0) return;
   await db
     .updateTable("objects")
     .set({ ...IDLE, plan: IDLE_PLAN, planned_at: new Date().toISOString() })

@@ -13,7 +13,7 @@ import { nextId } from "./ids";
 import { REF_COLUMNS, refFrom } from "./lists";
 import { joinRevision } from "./revision-members";
 import type { Reader, Transaction } from "./store";
-import { AT_REST, moveState } from "./transitions";
+import { transition } from "./transitions";
 
 export interface PlanRecord {
   head: ObjectHead;
@@ -206,5 +206,5 @@ export async function noteOrphaned(transaction: Transaction, objectId: string, m
 /** For an object that neither its source nor the cluster holds. Someone else may have deleted it first. */
 export async function forgetGone(transaction: Transaction, objectId: string): Promise<void> {
   const open = (await removeDropped(transaction, objectId)) && (await findOpen(transaction, objectId));
-  if (open) await moveState(transaction, [open.id], { from: AT_REST, to: "resolved", message: null });
+  if (open) await transition(transaction, [open.id], "resolve", null);
 }

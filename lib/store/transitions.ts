@@ -1,27 +1,20 @@
-import { CLOSED_STATES, type ReconciliationState } from "../model/records";
+import { CLOSED_STATES, TRANSITIONS, type ReconciliationEvent } from "../model/states";
 import { chunksOf, valuesTable } from "./db/bulk";
 import { appendHistory } from "./history";
-import type { Transaction } from "./store";
-
-/** The open states but `applying`: a write in flight is settled before its state moves. */
-export const AT_REST = ["pending", "approved", "failed", "rejected"] as const;
-
-export interface Transition {
-  from: readonly ReconciliationState[];
-  to: ReconciliationState;
-  /** Left as it is when undefined. */
-  message?: string | null;
-}
+import type { Reader, Transaction } from "./store";
 
 /**
- * Moves those of the reconciliations that are still in a `from` state, and says how many they were.
- * Outcomes go into the history here. A decision is recorded by whoever knows who took it.
+ * Moves those of the reconciliations whose state can take the event, and says how many they were. Their message is
+ * left as it is unless one is given. Outcomes go into the history here. A decision is recorded by whoever knows who
+ * took it.
  */
-export async function moveState(
+export async function transition(
   transaction: Transaction,
   ids: readonly string[],
-  { from, to, message }: Transition,
+  event: ReconciliationEvent,
+  message?: string | null,
 ): Promise<number> {
+  const { from, to } = TRANSITIONS[event];
   const { db, changed } = transaction;
   const closing = CLOSED_STATES.find((closed) => closed === to);
   const moved: string[] = [];
@@ -53,22 +46,21 @@ export async function moveState(
 
 /**
  * Moves each reconciliation to `applying`, and keeps its intent, encrypted, until the next transition. False for one
- * that is not in its `from` state any more.
+ * whose state cannot take its event any more.
  */
 export async function storeIntents(
   { db, vault, changed }: Transaction,
-  writes: { id: string; from: "approved" | "applying"; intent: object }[],
+  writes: { id: string; event: "start" | "resume"; intent: object }[],
 ): Promise<boolean[]> {
-  const intents = writes.map(({ id, from, intent }) => ({
-    write_id: id,
-    from_state: from,
-    sealed: vault.seal(intent),
-  }));
+  const intents = writes.flatMap(({ id, event, intent }) => {
+    const { from, to } = TRANSITIONS[event];
+    return from.map((state) => ({ write_id: id, from_state: state, to_state: to, sealed: vault.seal(intent) }));
+  });
   const rows = await db
     .updateTable("reconciliations")
     .from(valuesTable("intents", intents))
     .set((row) => ({
-      state: "applying",
+      state: row.ref("intents.to_state"),
       // A write that is under way goes on saying what it waits for.
       message: row.case().when("state", "=", "applying").then(row.ref("message")).end(),
       sealed_intent: row.ref("intents.sealed"),
@@ -81,4 +73,19 @@ export async function storeIntents(
   if (rows.length > 0) changed.add("reconciliations").add("objects");
   const moved = new Set(rows.map(({ id }) => id));
   return writes.map(({ id }) => moved.has(id));
+}
+
+/** The reconciliations whose state can take the event. Each column that is given narrows them. */
+export async function idsThatCanTake(
+  { db }: Reader,
+  event: ReconciliationEvent,
+  columns: { cluster?: string; source?: string; verdict?: "delete" },
+): Promise<string[]> {
+  const rows = await db
+    .selectFrom("reconciliations")
+    .select("id")
+    .where((row) => row.and(columns))
+    .where("state", "in", TRANSITIONS[event].from)
+    .execute();
+  return rows.map(({ id }) => id);
 }

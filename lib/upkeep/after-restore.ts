@@ -14,7 +14,7 @@ const ASK_AGAIN = "The database was restored from a backup, so an earlier approv
  */
 export async function afterRestore(transaction: Transaction): Promise<number> {
   const { db } = transaction;
-  const voided = await voidApprovals(transaction, { from: ["approved", "applying"], message: ASK_AGAIN });
+  const voided = await voidApprovals(transaction, { event: "void", message: ASK_AGAIN });
   await db.deleteFrom("sessions").execute();
   // Nothing tells which of these were revoked after the backup was taken.
   await suspendTokens(transaction);

@@ -1,7 +1,8 @@
 import { collectDefaultMetrics, Counter, Gauge, Registry } from "prom-client";
 import { promptly } from "../async/pause";
 import type { EngineStats } from "../engine/context";
-import { FIGHT_TYPES, OPEN_STATES, type Overview } from "../model/records";
+import { FIGHT_TYPES, type Overview } from "../model/records";
+import { OPEN_STATES } from "../model/states";
 import { VERDICTS } from "../plan/types";
 import { countFights } from "../store/fights";
 import type { Reader } from "../store/store";

@@ -14,7 +14,7 @@ import type { DueWrite } from "../../store/approvals";
 import type { Desired } from "../../store/desired";
 import { annotate, forgetGone, markChecked, noteOrphaned, savePlans, type PlanRecord } from "../../store/plans";
 import type { Transaction } from "../../store/store";
-import { moveState } from "../../store/transitions";
+import { transition } from "../../store/transitions";
 import type { Context } from "../context";
 import type { Assessment } from "./assess";
 import { noteSeen } from "./expiring-jobs";
@@ -151,7 +151,7 @@ function* stepsOf(plans: PlanToStore[]): Generator<PlanToStore[]> {
 /** The end of a write. It commits together with the plan that follows it, so no reader sees one without the other. */
 export interface Conclusion {
   due: DueWrite;
-  to: "applied" | "failed" | "approved";
+  event: "succeed" | "fail" | "retry";
   message: string | null;
   /** The manifest that was written. */
   applied?: Desired | undefined;
@@ -160,15 +160,13 @@ export interface Conclusion {
 /** `basis` is that of the plan that follows. */
 type Concluded = Conclusion & { basis: string };
 
-const UNDER_WAY = ["approved", "applying"] as const;
-
 export async function storeConclusions(transaction: Transaction, conclusions: Concluded[]): Promise<void> {
-  const applied = conclusions.filter(({ to }) => to === "applied").map(({ due }) => due.id);
-  await moveState(transaction, applied, { from: UNDER_WAY, to: "applied", message: null });
-  for (const { due, to, message, basis } of conclusions) {
-    if (to === "applied") continue;
-    await moveState(transaction, [due.id], { from: UNDER_WAY, to, message });
-    if (to === "failed") await annotate(transaction, due.id, { basis });
+  const applied = conclusions.filter(({ event }) => event === "succeed").map(({ due }) => due.id);
+  await transition(transaction, applied, "succeed", null);
+  for (const { due, event, message, basis } of conclusions) {
+    if (event === "succeed") continue;
+    await transition(transaction, [due.id], event, message);
+    if (event === "fail") await annotate(transaction, due.id, { basis });
     await enforce(transaction, [due.id]);
   }
   await withdrawAbandoned(

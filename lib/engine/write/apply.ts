@@ -47,7 +47,7 @@ async function writeApproved(attempt: Attempt): Promise<Outcome> {
   const obstacle = await context.cluster.identity.obstacle("write");
   if (obstacle !== null) return waiting(obstacle);
   if (!(await isClearToWrite(context.store, due.id, plan))) return { kind: "over" };
-  return (await carryOut(attempt, entry, fresh, "approved")) ?? attempt.unwritten();
+  return (await carryOut(attempt, entry, fresh, "start")) ?? attempt.unwritten();
 }
 
 /**
@@ -68,9 +68,7 @@ async function resend(attempt: Attempt, open: OpenReconciliation): Promise<Outco
   if (!entry) return null;
   const fresh = await attempt.planAfresh(entry);
   if ((fresh.doubt && mayClear(fresh.doubt)) || !isPaidFor(context, entry, open, fresh)) return null;
-  return (await isClearToResend(context.store, due.id, fresh.plan))
-    ? carryOut(attempt, entry, fresh, "applying")
-    : null;
+  return (await isClearToResend(context.store, due.id, fresh.plan)) ? carryOut(attempt, entry, fresh, "resume") : null;
 }
 
 type Writable = Assessment & { write: Write };
@@ -93,7 +91,7 @@ async function carryOut(
   attempt: Attempt,
   entry: Entry,
   { wanted, situation: { observed }, write }: Writable,
-  from: "approved" | "applying",
+  event: "start" | "resume",
 ): Promise<Outcome | null> {
   const { cluster, store } = attempt.context;
   const intent: Intent = {
@@ -106,7 +104,7 @@ async function carryOut(
     ...(write.verb === "recreate" &&
       observed && { recreate: { uid: uidOf(observed), object: write.object, previous: write.previous } }),
   };
-  if (!(await attempt.intend(intent, from))) return { kind: "over" };
+  if (!(await attempt.intend(intent, event))) return { kind: "over" };
 
   const sendIt = (): Promise<GuardedAnswer> => send(cluster.actingAs(intent.account), write, observed);
   const isPatch = write.verb === "update" && observed !== null;

@@ -59,13 +59,13 @@ export class Attempt {
   }
 
   /** False if the reconciliation was rejected or withdrawn first. */
-  async intend(intent: Intent, from: "approved" | "applying"): Promise<boolean> {
+  async intend(intent: Intent, event: "start" | "resume"): Promise<boolean> {
     await this.shared.lockstep.before("intent");
-    return this.context.store.batchedItem(storeIntents, { id: this.due.id, from, intent });
+    return this.context.store.batchedItem(storeIntents, { id: this.due.id, event, intent });
   }
 
   async applied({ desired, prunes }: Intent): Promise<Outcome> {
-    await this.#conclude("applied", null, prunes === undefined ? desired : undefined);
+    await this.#conclude("succeed", null, prunes === undefined ? desired : undefined);
     this.context.writes.applied++;
     this.context.log.info(this.#about(), "Applied");
     await this.shared.events.add(this.due, "applied");
@@ -73,7 +73,7 @@ export class Attempt {
   }
 
   async failed(message: string): Promise<Outcome> {
-    await this.#conclude("failed", message);
+    await this.#conclude("fail", message);
     this.context.writes.failed++;
     // Not the message: the API server and its webhooks quote values, in any form.
     this.context.log.warn(this.#about(), "The write failed");
@@ -88,13 +88,13 @@ export class Attempt {
   }
 
   async unwritten(): Promise<Outcome> {
-    await this.#conclude("approved", null);
+    await this.#conclude("retry", null);
     return { kind: "again" };
   }
 
-  async #conclude(to: Conclusion["to"], message: string | null, applied?: Desired): Promise<void> {
+  async #conclude(event: Conclusion["event"], message: string | null, applied?: Desired): Promise<void> {
     await this.shared.lockstep.before("outcome");
-    await this.shared.planner.conclude({ due: this.due, to, message, applied });
+    await this.shared.planner.conclude({ due: this.due, event, message, applied });
   }
 
   #about(): object {

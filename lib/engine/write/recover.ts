@@ -67,7 +67,7 @@ async function createAnew(attempt: Attempt, intent: Intent, recreate: Recreate):
   if (isPassing(answer)) return stillToCome;
   if (refusal !== undefined) {
     // The intent now holds the only copy of the old object, so this never ends in failure. The next try starts over.
-    await attempt.intend({ ...intent, recreate: { ...recreate, refusal: undefined } }, "applying");
+    await attempt.intend({ ...intent, recreate: { ...recreate, refusal: undefined } }, "resume");
     return waiting(
       `The old object is deleted, and its replacement was refused: ${refusal} It could not be put back either: ${reason} ` +
         "Both are kept, and are tried again until one is accepted or someone else creates the object.",
@@ -75,12 +75,12 @@ async function createAnew(attempt: Attempt, intent: Intent, recreate: Recreate):
   }
   if (reason.includes("exceeded quota") && Date.now() - (overQuotaSince ?? Date.now()) < QUOTA_PATIENCE_MS) {
     if (overQuotaSince === undefined)
-      await attempt.intend({ ...intent, recreate: { ...recreate, overQuotaSince: Date.now() } }, "applying");
+      await attempt.intend({ ...intent, recreate: { ...recreate, overQuotaSince: Date.now() } }, "resume");
     return stillToCome;
   }
 
   const restoring = { ...intent, recreate: { ...recreate, refusal: reason } };
-  await attempt.intend(restoring, "applying");
+  await attempt.intend(restoring, "resume");
   return createAnew(attempt, restoring, restoring.recreate);
 }
 

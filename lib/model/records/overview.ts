@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { counts } from "./common";
-import { OPEN_STATES } from "./reconciliations";
+import { OPEN_STATES } from "../states";
 
 export const overviewSchema = z.object({
   verdicts: counts,

@@ -1,13 +1,13 @@
 import { z } from "zod";
 import { healthSchema } from "../../kinds/health";
+import { CLOSED_STATES, OPEN_STATES } from "../states";
 import { comment, pageQuerySchema, problemSchema, remark, timestamp, verdict } from "./common";
 import { objectFacetsSchema, objectFilterSchema, objectRowSchema, planSchema } from "./objects";
 import { approvalSchema } from "./policies";
 
-export const OPEN_STATES = ["pending", "approved", "applying", "failed", "rejected"] as const;
-export const CLOSED_STATES = ["applied", "superseded", "resolved", "withdrawn"] as const;
+export type { ReconciliationState } from "../states";
+
 const state = z.enum([...OPEN_STATES, ...CLOSED_STATES]);
-export type ReconciliationState = z.infer<typeof state>;
 
 export const reconciliationRowSchema = z.object({
   id: z.string(),
