@@ -3,7 +3,7 @@ const LONGEST_DELAY_MS = 30_000;
 const SPACING_MS = 100;
 
 /** One back-off timer for each key. The delay doubles until the key is forgotten. */
-export class Retries {
+export class Backoff {
   readonly #keys = new Map<string, { delayMs: number; timer?: NodeJS.Timeout }>();
 
   constructor(private readonly retry: (key: string) => void) {}

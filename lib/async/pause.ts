@@ -1,5 +1,9 @@
 import { setTimeout as sleep } from "node:timers/promises";
 
+/** A timer stands still while the machine sleeps, and overflows at 25 days, so the clock is read again this often. */
+const LONGEST_WAIT_MS = 10_000;
+const PATIENCE_MS = 2000;
+
 /** Waits, and returns early once `signal` is aborted. */
 export async function pause(ms: number, signal: AbortSignal): Promise<void> {
   await sleep(ms, undefined, { signal }).catch(() => undefined);
@@ -9,9 +13,6 @@ export async function pause(ms: number, signal: AbortSignal): Promise<void> {
 export function backOff(failures: number, longestMs: number): number {
   return Math.min(100 * 2 ** failures, longestMs) * (0.75 + Math.random() / 4);
 }
-
-/** A timer stands still while the machine sleeps, and overflows at 25 days, so the clock is read again this often. */
-const LONGEST_WAIT_MS = 10_000;
 
 /** Calls `ring` once the clock has reached `at`, unless the returned function is called first. */
 export function setAlarm(at: number, ring: () => void): () => void {
@@ -23,8 +24,6 @@ export function setAlarm(at: number, ring: () => void): () => void {
   if (at < Infinity) wait();
   return () => clearTimeout(timer);
 }
-
-const PATIENCE_MS = 2000;
 
 /** Undefined if the work fails or is slow: a probe or a scrape must say so, rather than hang or fail with it. */
 export async function promptly<Result>(work: Promise<Result>): Promise<Result | undefined> {

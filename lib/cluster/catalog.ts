@@ -1,6 +1,5 @@
 import { backOff, pause } from "../async/pause";
-import { Recent } from "../async/recent";
-import { sharedRun } from "../async/shared-run";
+import { Recent, sharedRun } from "../async/sharing";
 import { groupOf } from "../manifest/identity";
 import { entriesAt, listAt, textAt, type JsonObject } from "../manifest/json";
 import type { Resolution } from "./cluster";

@@ -15,7 +15,7 @@ import { rightsChecker } from "./rights";
 import { Staleness } from "./staleness";
 import { tick } from "./tracked-object";
 import { Transport } from "./transport";
-import { Writer } from "./writer";
+import { WriteSender } from "./write-sender";
 
 export type { Target };
 
@@ -70,7 +70,7 @@ function connectTo(
   const rightsTo = rightsChecker(transport);
   const dependents = new Dependents(transport);
   const staleness = new Staleness(() => announce("health"));
-  const writer = new Writer(transport, catalog, rightsTo);
+  const sender = new WriteSender(transport, catalog, rightsTo);
   const crdWatch = parent ? undefined : keepCatalogCurrent(catalog, transport, watchSeconds);
   parent?.onChange(announce);
   check?.onChange(({ kind }) => {
@@ -87,7 +87,7 @@ function connectTo(
   function announce(what: Topic): void {
     if (transport.closed.aborted) return;
     if (what === "catalog") {
-      void crdWatch?.settle();
+      void crdWatch?.openNow();
       for (const tracker of trackers.values()) tracker.wake();
     }
     for (const listener of listeners) listener(what);
@@ -159,9 +159,9 @@ function connectTo(
       const kind = { group: groupOf(ref.apiVersion), resource: located.resource.plural };
       return (await rightsTo({ verb, ...kind, namespace: ref.namespace, name: null })) === "denied";
     },
-    create: (object, options) => write(refOf(object), options, () => writer.create(object, options)),
-    patch: (ref, patch, options) => write(ref, options, () => writer.patch(ref, patch, options)),
-    delete: (ref, preconditions, options) => write(ref, options, () => writer.delete(ref, preconditions, options)),
+    create: (object, options) => write(refOf(object), options, () => sender.create(object, options)),
+    patch: (ref, patch, options) => write(ref, options, () => sender.patch(ref, patch, options)),
+    delete: (ref, preconditions, options) => write(ref, options, () => sender.delete(ref, preconditions, options)),
     actingAs(account) {
       // Once closed, it refuses everything, and must open nothing new.
       if (!account || transport.closed.aborted) return cluster;

@@ -55,7 +55,7 @@ export class Feed {
   }
 
   /** Cuts short any back-off, and resolves once a watch is open or the attempt has failed. */
-  settle(): Promise<void> {
+  openNow(): Promise<void> {
     if (this.watching || this.stopping.signal.aborted) return Promise.resolve();
     this.resting?.abort();
     return new Promise((resolve) => this.waiting.push(resolve));

@@ -1,4 +1,4 @@
-import { sharedRun } from "../async/shared-run";
+import { sharedRun } from "../async/sharing";
 import { refOf, type ObjectRef } from "../manifest/identity";
 import { equal } from "../manifest/json";
 import { whyUnserved, type Catalog, type Located } from "./catalog";
@@ -106,7 +106,7 @@ export class KindTracker {
 
   /** Something has changed that may end a failure, or move the kind. */
   wake(): void {
-    for (const feed of this.feeds.values()) void feed.settle();
+    for (const feed of this.feeds.values()) void feed.openNow();
     this.pollIsDue = true;
     this.catchUpSoon();
   }
@@ -145,7 +145,7 @@ export class KindTracker {
       const { reader } = this;
       const outcomes = [...shares].map(async ([key, { scope, objects }]) => {
         if (!objects.some((tracked) => wanted(tracked, scope))) return "done";
-        await this.feeds.get(key)?.settle();
+        await this.feeds.get(key)?.openNow();
         if (scope !== null && !this.feeds.has(key)) return "moved";
         const due = objects.filter((tracked) => wanted(tracked, scope));
         await reader?.refresh(

@@ -1,4 +1,4 @@
-import { Recent } from "../async/recent";
+import { Recent } from "../async/sharing";
 import { get } from "../manifest/json";
 import type { Transport } from "./transport";
 

@@ -4,7 +4,7 @@ import https from "node:https";
 import { urlToHttpOptions } from "node:url";
 import PQueue from "p-queue";
 import { pause } from "../async/pause";
-import { sharedRun } from "../async/shared-run";
+import { sharedRun } from "../async/sharing";
 import { Credentials, SPARE_CONNECTION_MS, type Credential } from "./credentials";
 import { ANY_IDENTITY, type Identity } from "./identity";
 import type { Access } from "./kubeconfig";

@@ -1,4 +1,4 @@
-import { Recent } from "../async/recent";
+import { Recent } from "../async/sharing";
 import type { Cluster, Read } from "../cluster/cluster";
 import type { KubeObject, ObjectRef } from "../manifest/identity";
 import { get, textAt, type JsonObject } from "../manifest/json";

@@ -1,5 +1,5 @@
 import type { Logger } from "pino";
-import { Turns } from "../async/keyed-mutex";
+import { KeyedMutex } from "../async/locks";
 import { isApiError } from "../model/error";
 import { isFetched } from "../model/source-types";
 import { inlineValues, inputsHash, lastCommit } from "../store/loads";
@@ -30,7 +30,7 @@ interface Parts {
 /** Keeps directory and git sources current. A slow repository holds up nothing else, not even changes to its source. */
 export class Polling {
   readonly #followed = new Map<string, { schedule: Schedule; last?: Loaded["last"]; quiet?: NodeJS.Timeout }>();
-  readonly #turns = new Turns();
+  readonly #mutex = new KeyedMutex();
 
   constructor(private readonly parts: Parts) {}
 
@@ -60,7 +60,7 @@ export class Polling {
   async stopAll(): Promise<void> {
     const names = [...this.#followed.keys()];
     for (const name of names) this.stop(name);
-    await Promise.all(names.map((name) => this.#turns.take(name, () => Promise.resolve())));
+    await Promise.all(names.map((name) => this.#mutex.run(name, () => Promise.resolve())));
   }
 
   poke(name: string): void {
@@ -68,7 +68,7 @@ export class Polling {
   }
 
   look(name: string): Promise<void> {
-    return this.#turns.take(name, async () => {
+    return this.#mutex.run(name, async () => {
       const { store, loader, signal, log } = this.parts;
       const followed = this.#followed.get(name);
       const source = followed && (await findSource(store, name));

@@ -1,5 +1,5 @@
 import type { Logger } from "pino";
-import { Turns } from "../async/keyed-mutex";
+import { KeyedMutex } from "../async/locks";
 import type { Cluster } from "../cluster/cluster";
 import type { FetchAccess } from "../config/credentials";
 import { printJson } from "../manifest/json-text";
@@ -54,7 +54,7 @@ interface Authority {
 
 /** Changes to sources. Those to one source take turns, and one that fails changes nothing. */
 export class Sources {
-  readonly #turns = new Turns();
+  readonly #mutex = new KeyedMutex();
 
   readonly #reviser: Reviser;
   readonly #loader: Loader;
@@ -111,7 +111,7 @@ export class Sources {
     manifests?: readonly Manifest[],
     { declaredIn = null }: Authority = {},
   ): Promise<Source> {
-    return this.#turns.take(name, async () => {
+    return this.#mutex.run(name, async () => {
       checkSettings(given, this.cluster.name);
       const before = await findSource(this.store, name);
       checkAuthority(before, declaredIn);
@@ -181,7 +181,7 @@ export class Sources {
 
   /** Shows why the source's settings are out of date. It loads nothing more by them, until the next `put`. */
   suspend(name: string, lastError: string): Promise<void> {
-    return this.#turns.take(name, async () => {
+    return this.#mutex.run(name, async () => {
       this.#polling.stop(name);
       const source = await findSource(this.store, name);
       if (source) await this.store.transaction((transaction) => saveSource(transaction, { ...source, lastError }));
@@ -190,7 +190,7 @@ export class Sources {
 
   /** `change` is given the rules as they are in its turn, and may refuse by throwing. */
   changeRules(name: string, by: Actor, change: (lists: RuleLists) => RuleLists): Promise<SourceRules> {
-    return this.#turns.take(name, async () => {
+    return this.#mutex.run(name, async () => {
       const before = await getSource(this.store, name);
       const source = { ...before, ...change(before) };
       if (source.rules.length < before.rules.length) checkAuthority(before, null);
@@ -206,7 +206,7 @@ export class Sources {
 
   /** Leaves the cluster alone. */
   delete(name: string, by: Actor, { declaredIn = null }: Authority = {}): Promise<void> {
-    return this.#turns.take(name, async () => {
+    return this.#mutex.run(name, async () => {
       await this.store.transaction(async (transaction) => {
         const source = await getSource(transaction, name);
         checkAuthority(source, declaredIn);
@@ -238,7 +238,7 @@ export class Sources {
     reach: Reach | null = null,
     commit?: StatedCommit,
   ): Promise<Omit<PushResult, "url">> {
-    return this.#turns.take(name, async () => {
+    return this.#mutex.run(name, async () => {
       const source = await getSource(this.store, name);
       if (source.type !== "push")
         throw new ApiError(
@@ -254,20 +254,20 @@ export class Sources {
 
   async refresh(name: string): Promise<Source> {
     await this.#polling.look(name);
-    return this.#turns
-      .take(name, async () => {
+    return this.#mutex
+      .run(name, async () => {
         await getSource(this.store, name);
         await this.follower.reread(name);
       })
       .then(() =>
         // A second turn, so that the answer follows any `placeAgain` that the rereading asked for.
-        this.#turns.take(name, () => getSource(this.store, name)),
+        this.#mutex.run(name, () => getSource(this.store, name)),
       );
   }
 
   /** For when a kind turns out to have another scope than the one that its objects were placed by. */
   placeAgain(name: string): Promise<void> {
-    return this.#turns.take(name, async () => {
+    return this.#mutex.run(name, async () => {
       const source = await findSource(this.store, name);
       if (!source) return;
       try {
@@ -282,7 +282,7 @@ export class Sources {
 
   /** A load that fails, at any step, leaves the last good revision in place. */
   #takeUp(name: string, { at, load, commit, error }: Finding, stillHolds: () => boolean): Promise<boolean> {
-    return this.#turns.take(name, async () => {
+    return this.#mutex.run(name, async () => {
       const before = stillHolds() ? await findSource(this.store, name) : undefined;
       if (before && before.cluster !== this.cluster.name) this.#polling.stop(name);
       if (before?.cluster !== this.cluster.name) return false;

@@ -1,7 +1,6 @@
-import { Retries } from "../../async/backoff";
+import { Backoff } from "../../async/backoff";
 import { giveWay } from "../../async/give-way";
-import { Turns } from "../../async/keyed-mutex";
-import { Slots } from "../../async/semaphore";
+import { Semaphore, KeyedMutex } from "../../async/locks";
 import { groupBy } from "../../manifest/group-by";
 import { describeRef, groupKindOf } from "../../manifest/identity";
 import { isDatabaseFault } from "../../model/error";
@@ -34,11 +33,11 @@ interface Inputs {
 
 /** Keeps plans current. It queues keys, not events, and plans again only if something that a plan depends on has moved. */
 export class Planner {
-  readonly #turns = new Turns();
-  readonly #slots = new Slots(CONCURRENT_PLANS);
+  readonly #mutex = new KeyedMutex();
+  readonly #slots = new Semaphore(CONCURRENT_PLANS);
   readonly #queued = new Map<string, Promise<void>>();
   readonly #inputs = new WeakMap<Entry, Inputs>();
-  readonly #retries = new Retries((id) => this.#expire(id));
+  readonly #retries = new Backoff((id) => this.#expire(id));
   /** How many objects `queueAll` has yet to queue. */
   #unqueued = 0;
   /** The objects whose plans wait for the database. */
@@ -58,7 +57,7 @@ export class Planner {
   queue(id: string): Promise<void> {
     const queued =
       this.#queued.get(id) ??
-      this.#turns.take(id, () => {
+      this.#mutex.run(id, () => {
         this.#queued.delete(id);
         return this.#pass(id).catch((error: unknown) => this.#failed(id, error));
       });
@@ -107,7 +106,7 @@ export class Planner {
 
   /** Runs `job` while nothing else plans the object. `planAfresh` and `conclude` may be called only from one. */
   exclusively<Result>(id: string, job: () => Promise<Result>): Promise<Result> {
-    return this.#turns.take(id, job);
+    return this.#mutex.run(id, job);
   }
 
   /** Plans the object as it is now, with nothing cached, and stores the plan once `beforeStoring` is over. */
@@ -167,7 +166,7 @@ export class Planner {
       this.#retries.forget(id);
       return store.batched((transaction) => forgetGone(transaction, id));
     }
-    await this.#slots.take();
+    await this.#slots.acquire();
     try {
       await giveWay();
       if (!isWanted()) return;

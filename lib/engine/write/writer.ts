@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import PQueue from "p-queue";
-import { Retries } from "../../async/backoff";
+import { Backoff } from "../../async/backoff";
 import { pause } from "../../async/pause";
 import { describeRef } from "../../manifest/identity";
 import { scrub } from "../../manifest/secret";
@@ -29,7 +29,7 @@ export class Writer {
   readonly #slots = new PQueue({ concurrency: CONCURRENT_WRITES });
   /** By object id, the reconciliations that are in a batch or waiting. */
   readonly #taken = new Map<string, string>();
-  readonly #retries = new Retries((objectId) => {
+  readonly #retries = new Backoff((objectId) => {
     this.#taken.delete(objectId);
     this.#wake();
   });

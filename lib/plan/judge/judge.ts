@@ -126,7 +126,7 @@ function* judgePatch(input: MergeInput, local: MergeResult): Asking<Judgement | 
 
   const predicted = answer.object ?? local.candidate;
   const witnessed = { ...input, witnesses: [...(input.witnesses ?? []), predicted] };
-  const { candidate, differences, again, edits } = yield* settle(witnessed, patch, predicted);
+  const { candidate, differences, again, edits } = yield* findImposed(witnessed, patch, predicted);
   if (!differences.some(triggers)) return { verdict: "in-sync", differences, problems: [] };
 
   const riders = edits.map(({ path }) => path).filter((path) => !touchesWritten(path, differences));
@@ -153,7 +153,7 @@ function* judgePatch(input: MergeInput, local: MergeResult): Asking<Judgement | 
 }
 
 /** Finds the triggering fields whose value is not the manifest's to choose, such as a webhook's timestamp. */
-function* settle(
+function* findImposed(
   input: MergeInput,
   patch: PatchOperation[],
   predicted: KubeObject,

@@ -32,17 +32,21 @@ const RELEASE_STATE = /\b(IsInstall|IsUpgrade|Revision)\b/;
 export async function renderRelease(subject: ChartSubject): Promise<Manifest[]> {
   const release = await readRelease(subject.view, subject.releaseName);
   const installed = release.kind === "installed" ? release : undefined;
-  let { items, blocked, isUnchanged } = await settle(subject, installed?.revision ?? null, installed?.objects ?? []);
+  let { items, blocked, isUnchanged } = await renderStably(
+    subject,
+    installed?.revision ?? null,
+    installed?.objects ?? [],
+  );
   // A chart that prints its revision would otherwise never be in sync.
   if (installed && subject.filesThatMention(/\.Revision\b/).length > 0 && !isUnchanged())
-    ({ items, blocked, isUnchanged } = await settle(subject, installed.next, installed.objects));
+    ({ items, blocked, isUnchanged } = await renderStably(subject, installed.next, installed.objects));
   if (release.kind === "unreadable") await doubtInstall(subject, release, { items, blocked });
 
   const manifests = items.map((item) => finished(item, item.unknown ?? blocked.get(item.file)));
   return blocked.size === 0 ? manifests : [...manifests, ...(await missedBy(subject, items, blocked))];
 }
 
-async function settle(
+async function renderStably(
   subject: ChartSubject,
   revision: number | null,
   record: KubeObject[],
@@ -94,7 +98,7 @@ async function doubtInstall(
   if (asking.length === 0) return;
   const unknown = `It depends on whether Helm has installed its release. That is recorded in ${reason}.`;
   try {
-    const upgrade = (await settle(subject, 2, [])).items;
+    const upgrade = (await renderStably(subject, 2, [])).items;
     const paired = counterparts(items, upgrade);
     const fixedPart = ({ object }: Manifest, { drawn }: Studied): Json =>
       drawn.reduce<Json>((rest, { at }) => replacedIn(rest, at, null), object);

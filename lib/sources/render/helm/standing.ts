@@ -90,7 +90,7 @@ export function keepDraws(items: readonly Rendered[], pastOf: (item: Rendered) =
 
   const fresh: Version = ({ object }) => object;
   const recorded: Version = (item) => pastOf(item).recorded;
-  function settle(fields: Field[], basisOf?: (field: Field, version: Version) => string | undefined): void {
+  function keep(fields: Field[], basisOf?: (field: Field, version: Version) => string | undefined): void {
     const sources = fields.map((field) => {
       const past = pastOf(field.owner);
       if (!basisOf) return [past.live, past.held, past.recorded];
@@ -100,16 +100,16 @@ export function keepDraws(items: readonly Rendered[], pastOf: (item: Rendered) =
     fill(fields, sources, pastOf);
   }
 
-  settle(plain);
+  keep(plain);
   // One authority signs a template's certificates, so they are drawn again together, wherever the chart repeats them.
-  settle(certified, (field, version) => {
+  keep(certified, (field, version) => {
     const own = drawnBy(inFile(field));
     const related = certified.filter((other) => drawnBy(inFile(other)).some((draw) => own.includes(draw)));
     return hashOf(related.flatMap((other) => namesCertified(other, version)));
   });
-  settle(salted, (_, version) => (version === fresh ? hashOf(values) : undefined));
+  keep(salted, (_, version) => (version === fresh ? hashOf(values) : undefined));
   const rest = new Map([fresh, recorded].map((version) => [version, hashOf(contentOf(items, version, rolling))]));
-  settle(rolling, (_, version) => rest.get(version));
+  keep(rolling, (_, version) => rest.get(version));
 }
 
 /** Whether Helm's record holds just these objects, but for hooks and the annotations that only restart Pods. */

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { failure, failureOfStatus } from "./reply";
-import { answerOf } from "./writer";
+import { answerOf } from "./write-sender";
 
 const status = (code, message) => failureOfStatus({ kind: "Status", code, message });
 

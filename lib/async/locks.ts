@@ -1,5 +1,19 @@
+/** Runs the jobs of one key one after another, in the order given. */
+export class KeyedMutex {
+  readonly #last = new Map<string, Promise<unknown>>();
+
+  async run<Result>(key: string, job: () => Promise<Result>): Promise<Result> {
+    const result = (this.#last.get(key) ?? Promise.resolve()).then(job);
+    const over = result.catch(() => undefined);
+    this.#last.set(key, over);
+    await over;
+    if (this.#last.get(key) === over) this.#last.delete(key);
+    return result;
+  }
+}
+
 /** Lets a few jobs run at once, in the order given. A free slot costs no promise, which p-queue's several would. */
-export class Slots {
+export class Semaphore {
   readonly #waiting = new Set<() => void>();
   readonly #awaitingRoom: (() => void)[] = [];
   #taken = 0;
@@ -12,7 +26,7 @@ export class Slots {
   }
 
   /** Await it, and `release` when the job is over. */
-  take(): Promise<void> | undefined {
+  acquire(): Promise<void> | undefined {
     if (this.#taken === this.count) return new Promise((resolve) => this.#waiting.add(resolve));
     this.#taken += 1;
     return undefined;

@@ -1,4 +1,4 @@
-import { Recent } from "../async/recent";
+import { Recent } from "../async/sharing";
 import { describeRef, groupOf, refOf, type KubeObject, type ObjectRef } from "../manifest/identity";
 import { get, listAt, textAt } from "../manifest/json";
 import { printJson } from "../manifest/json-text";
@@ -14,7 +14,7 @@ const METHODS = { create: "POST", patch: "PATCH", delete: "DELETE" } as const;
 const WRITE_QUERY = { fieldManager: "driftgate", fieldValidation: "Strict" };
 
 /** Turns writes and their dry runs into requests, and the responses into answers. */
-export class Writer {
+export class WriteSender {
   private readonly whyNoDryRun: DryRunCheck;
 
   constructor(
