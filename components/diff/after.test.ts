@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { patchBetween } from "@/lib/plan/patch";
+import { patchBetween } from "@/lib/manifest/patch";
 import { afterOf } from "./after";
 
 test("without a prediction, After is what the patch makes of observed", () => {

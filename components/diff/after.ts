@@ -1,6 +1,6 @@
 import { entriesAt, get, objectOf, type Json, type JsonObject } from "@/lib/manifest/json";
-import { keysOfPointer } from "@/lib/plan/patch";
-import type { Field, PatchOperation, Plan } from "@/lib/plan/types";
+import { keysOfPointer, type PatchOperation } from "@/lib/manifest/patch";
+import type { Field, Plan } from "@/lib/plan/types";
 import type { Compared } from "./render-diff";
 
 export interface After {

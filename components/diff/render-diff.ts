@@ -1,6 +1,6 @@
+import { contentOf, withoutBookkeepingAnnotations } from "@/lib/manifest/bookkeeping";
 import type { KubeObject } from "@/lib/manifest/identity";
 import type { JsonObject } from "@/lib/manifest/json";
-import { contentOf, withoutBookkeepingAnnotations } from "@/lib/plan/bookkeeping";
 import type { Field, Plan } from "@/lib/plan/types";
 import { hunksOf, type Hunk, type Stride } from "./hunks";
 import { SIDES, type Side } from "./marks";

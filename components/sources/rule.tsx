@@ -1,7 +1,7 @@
 import { useState, type ReactNode } from "react";
 import { Age } from "@/components/ui/age";
 import { printJson } from "@/lib/manifest/json-text";
-import type { Rule } from "@/lib/plan/rule";
+import type { Rule } from "@/lib/rules/rule";
 import styles from "./sources.module.css";
 
 const VERBS: Record<Rule["compare"], string> = {

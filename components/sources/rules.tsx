@@ -9,7 +9,7 @@ import { Notice } from "@/components/ui/notice";
 import { ShowMore, useShown } from "@/components/ui/show-more";
 import type { RulesEdit, Source, SourceRules } from "@/lib/model/records";
 import { whyFixed, whyNotEditRules } from "@/lib/model/source-rights";
-import type { Rule } from "@/lib/plan/rule";
+import type { Rule } from "@/lib/rules/rule";
 import { RuleDescription } from "./rule";
 import { RulesEditor } from "./rules-editor";
 import { Section } from "./section";

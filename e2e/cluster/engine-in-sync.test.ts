@@ -1,5 +1,5 @@
 import { expect, onTestFinished, test } from "vitest";
-import { BRIEF_PLAN } from "../../lib/plan/summary";
+import { BRIEF_PLAN } from "../../lib/plan/types";
 import { getObject } from "../../lib/store/objects";
 import { startServe } from "../support/driftgate";
 import { configMap, inNamespace, startTestEngine, widget } from "../support/engine";

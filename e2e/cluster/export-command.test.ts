@@ -2,7 +2,7 @@ import { spawnSync } from "node:child_process";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { expect, inject, test } from "vitest";
-import { compareObjects } from "../../lib/plan/local-plan";
+import { compareObjects } from "../../lib/plan";
 import { commandOf } from "../../lib/report/export-command";
 import { ADMIN, kubeconfigOf } from "../../lib/sandbox/credentials";
 import { configMap, inNamespace, widget, widgetCrd } from "../support/engine";

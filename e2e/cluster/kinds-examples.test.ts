@@ -1,7 +1,7 @@
 import { afterAll, beforeAll, expect, test } from "vitest";
+import { withoutBookkeepingAnnotations } from "../../lib/manifest/bookkeeping";
 import { equal } from "../../lib/manifest/json";
 import { printJson } from "../../lib/manifest/json-text";
-import { withoutBookkeepingAnnotations } from "../../lib/plan/bookkeeping";
 import { builtInKinds, kindOf } from "../kinds/built-in";
 import { placedExamples } from "../kinds/examples";
 import { startServe } from "../support/driftgate";

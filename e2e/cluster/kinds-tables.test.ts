@@ -2,7 +2,7 @@ import { beforeAll, expect, test } from "vitest";
 import { DATA_HOLDERS, MUTABLE_PARTS, NEVER_RECREATED, REFUSAL_ALIASES } from "../../lib/kinds/recreation";
 import { SHARED_LISTS, UNIONS, UNORDERED_LISTS } from "../../lib/kinds/structure";
 import { WORKLOADS } from "../../lib/kinds/workloads";
-import { isEmpty } from "../../lib/plan/emptiness";
+import { isEmpty } from "../../lib/manifest/json";
 import { builtInKinds, fieldsOf, kindOf, structsIn, withValue } from "../kinds/built-in";
 import { placedExamples } from "../kinds/examples";
 import { sharedCluster } from "../support/shared-cluster";

@@ -1,6 +1,6 @@
 import { groupKindOf } from "../../lib/manifest/identity";
 import { isObject } from "../../lib/manifest/json";
-import { shapeOfKind } from "../../lib/plan/shape";
+import { shapeOfKind } from "../../lib/plan";
 
 /** Every built-in kind that can be created and kept, in each version that the cluster serves. */
 export async function builtInKinds(admin) {

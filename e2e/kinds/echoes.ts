@@ -1,4 +1,4 @@
-import { contentOf } from "../../lib/plan/bookkeeping";
+import { contentOf } from "../../lib/manifest/bookkeeping";
 import { startWebhook } from "../support/webhook";
 import { kindOf, structsIn, withValue } from "./built-in";
 import { placedExamples } from "./examples";

@@ -1,7 +1,8 @@
 import type { KubeObject, ObjectRef } from "../manifest/identity";
 import type { JsonObject } from "../manifest/json";
-import type { Contents } from "../plan/impacts/deletion";
-import type { Answer, PatchOperation, TakenAlong } from "../plan/types";
+import type { PatchOperation } from "../manifest/patch";
+import type { Contents } from "../plan";
+import type { Answer, TakenAlong } from "../plan/types";
 import type { Discovery } from "./discovery";
 import type { Identity, Memory } from "./identity";
 import type { Failure, Reply } from "./reply";

@@ -2,7 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import PQueue from "p-queue";
 import { groupKindOf, groupOf, refOf, type KubeObject } from "../manifest/identity";
 import { get, listAt, textAt } from "../manifest/json";
-import type { Contents } from "../plan/impacts/deletion";
+import type { Contents } from "../plan";
 import { ANYTHING, type TakenAlong } from "../plan/types";
 import { discover, type Discovery } from "./discovery";
 import { listPages, metadataOnly } from "./read";

@@ -1,12 +1,11 @@
+import { BOOKKEEPING_ANNOTATIONS } from "../manifest/bookkeeping";
 import { fieldsPath, printPath, type FieldPath, type Step } from "../manifest/field-path";
 import { groupKindOf, type KubeObject } from "../manifest/identity";
 import { equal, get, isNumeric, isObject, objectOf, own, textAt, type Json, type JsonObject } from "../manifest/json";
-import { canonicalJson, parseJson } from "../manifest/json-text";
+import { canonicalJson, keyText, parseJson } from "../manifest/json-text";
 import { MASKED, mayBeSecret } from "../manifest/secret";
 import type { Fight } from "../model/records";
-import { BOOKKEEPING_ANNOTATIONS } from "../plan/bookkeeping";
-import { keyText } from "../plan/locate";
-import { claimsBelow, claimsOf, type Claim } from "../plan/ownership";
+import { claimsBelow, claimsOf, type Claim } from "../plan";
 import { shorten } from "../text/wording";
 import { MOST_TRAILS, oneWriteAt, type Trail } from "./evidence";
 import type { Sighting } from "./sighting";

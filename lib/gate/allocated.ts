@@ -1,9 +1,7 @@
 import { fieldsPath, type FieldPath } from "../manifest/field-path";
 import { groupKindOf, type KubeObject } from "../manifest/identity";
 import { get, isObject, listAt, objectOf, textAt, type Json } from "../manifest/json";
-import { itemStep, valueAt, withValue } from "../plan/locate";
-import { claimsBelow, claimsOf } from "../plan/ownership";
-import type { Shape } from "../plan/shape";
+import { claimsBelow, claimsOf, itemStep, valueAt, withValue, type Shape } from "../plan";
 
 export const ALLOCATED = "<allocated>";
 const NOW = "<time of the request>";

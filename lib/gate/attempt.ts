@@ -1,7 +1,7 @@
 import { printJson } from "../manifest/json-text";
-import { digestOf, type Digest } from "../plan/digest";
-import { summarise } from "../plan/summary";
+import { digestOf, type Digest } from "../plan";
 import type { Plan, TakenAlong } from "../plan/types";
+import { summarise } from "../report/summary";
 import { laneId, openHeld, type Lane } from "../store/gated";
 import type { Transaction } from "../store/store";
 import type { Vault } from "../store/vault";

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { bundledShape } from "../plan/bundled-shape";
+import { bundledShape } from "../plan";
 import { Vault } from "../store/vault";
 import { compareWrite } from "./compare";
 import { outcomeOf, progressOf } from "./outcome";

@@ -2,19 +2,22 @@ import { printPath } from "../manifest/field-path";
 import { groupKindOf, identityOf, type KubeObject } from "../manifest/identity";
 import { entriesAt, isObject, objectOf, textAt, type Json } from "../manifest/json";
 import { canonicalJson } from "../manifest/json-text";
-import { clean } from "../plan/clean";
-import { triggers, type Difference } from "../plan/difference";
-import { impactsOf } from "../plan/impacts/impacts";
-import { itemStep } from "../plan/locate";
-import { merge } from "../plan/merge/merge";
-import { claimsOf } from "../plan/ownership";
-import { patchBetween } from "../plan/patch";
-import { planDeletion } from "../plan/plan-deletion";
-import { ruleApplies, type Rule } from "../plan/rule";
-import { governingRule, rootScope, scopeBelow, type Move, type RuleScope } from "../plan/rule-scope";
-import type { Shape } from "../plan/shape";
-import { shownPlan } from "../plan/shown-plan";
+import { patchBetween } from "../manifest/patch";
+import {
+  claimsOf,
+  clean,
+  impactsOf,
+  itemStep,
+  merge,
+  planDeletion,
+  shownPlan,
+  triggers,
+  type Difference,
+  type Shape,
+} from "../plan";
 import type { Plan, Problem, Terms } from "../plan/types";
+import { ruleApplies, type Rule } from "../rules/rule";
+import { governingRule, rootScope, scopeBelow, type Move, type RuleScope } from "../rules/scope";
 import { withoutAllocated } from "./allocated";
 import { stableRefOf, subjectOf, type GatedWrite } from "./write";
 

@@ -1,9 +1,8 @@
 import { fieldsPath, isWithin, type FieldPath } from "../manifest/field-path";
 import type { KubeObject } from "../manifest/identity";
 import { get, listAt, textAt, type Json } from "../manifest/json";
-import { canonicalJson } from "../manifest/json-text";
-import type { Difference } from "../plan/difference";
-import { keyText } from "../plan/locate";
+import { canonicalJson, keyText } from "../manifest/json-text";
+import type { Difference } from "../plan";
 import type { Held } from "../store/gated";
 import type { Vault } from "../store/vault";
 import { subjectOf, type GatedWrite } from "./write";

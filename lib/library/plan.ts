@@ -1,13 +1,10 @@
 import { z } from "zod";
 import { describeRef, refOf, type KubeObject } from "../manifest/identity";
 import { isObject, textAt } from "../manifest/json";
-import { bundledShape } from "../plan/bundled-shape";
-import { planLocally, type LocalInput } from "../plan/local-plan";
-import { claimsOf } from "../plan/ownership";
-import { guardByVersion } from "../plan/patch";
-import { expiryOf, ruleSchema } from "../plan/rule";
-import { ANY_KIND, type Shape } from "../plan/shape";
+import { guardByVersion } from "../manifest/patch";
+import { ANY_KIND, bundledShape, claimsOf, planLocally, type LocalInput, type Shape } from "../plan";
 import { NOT_CHECKED, type Field as PlannedField } from "../plan/types";
+import { expiryOf, ruleSchema } from "../rules/rule";
 import type { Field, KubernetesObject, Plan, PlanInput, Problem, Rule } from "./types.js";
 import { dataOf, toWireForm, withCallersNames, type WireForm } from "./wire-form";
 

@@ -2,7 +2,7 @@ import { printPath, type FieldPath } from "../manifest/field-path";
 import { isObject, type Json } from "../manifest/json";
 import { integerOf } from "../manifest/json-text";
 import { MAX_DEPTH } from "../manifest/limits/limits";
-import type { Shape } from "../plan/shape";
+import type { Shape } from "../plan";
 
 export interface WireForm {
   value: Json;

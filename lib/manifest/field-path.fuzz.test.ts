@@ -1,8 +1,8 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { damaged, forAll, mapOf, soup, valueOr, word } from "../../e2e/support/fuzz";
-import { keysOfPointer, pointerOf } from "../plan/patch";
 import { parsePath, parsePattern, printPath } from "./field-path";
+import { keysOfPointer, pointerOf } from "./patch";
 
 const step = fc.oneof(
   word.map((field) => ({ field })),

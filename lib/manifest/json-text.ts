@@ -82,3 +82,8 @@ export function canonicalJson(value: Json): string {
 function quoted(text: string): string {
   return MAY_NEED_ESCAPE.test(text) ? JSON.stringify(text) : `"${text}"`;
 }
+
+/** A value as a path holds it, in the key of a list item. */
+export function keyText(value: Json): string {
+  return typeof value === "string" ? value : canonicalJson(value);
+}

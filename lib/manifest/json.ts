@@ -77,3 +77,9 @@ export function equal(a: Json | undefined, b: Json | undefined): boolean {
 export function isNumeric(value: Json | undefined): value is number | bigint {
   return typeof value === "number" || typeof value === "bigint";
 }
+
+/** Empty as rules mean it: absent, null, `""`, `[]`, or a map of nothing else. */
+export function isEmpty(value: Json | undefined): boolean {
+  if (Array.isArray(value)) return value.length === 0;
+  return isObject(value) ? Object.values(value).every(isEmpty) : value === undefined || value === null || value === "";
+}

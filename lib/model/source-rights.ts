@@ -1,6 +1,6 @@
 import type { Json } from "../manifest/json";
 import { canonicalJson } from "../manifest/json-text";
-import type { Rule } from "../plan/rule";
+import type { Rule } from "../rules/rule";
 import { soleText } from "../text/glob";
 import { grantsOf, mayEverywhere, mayInAll, maySomewhere } from "./may";
 import type { Identity, Role, Source } from "./records";

@@ -1,14 +1,15 @@
 import { UNIONS, type Union } from "../kinds/structure";
+import { contentOf, withoutBookkeepingAnnotations } from "../manifest/bookkeeping";
 import type { FieldPath, Step } from "../manifest/field-path";
 import type { KubeObject } from "../manifest/identity";
-import { entriesAt, get, isObject, objectOf, type Json } from "../manifest/json";
+import { entriesAt, get, isEmpty, isObject, objectOf, type Json } from "../manifest/json";
+import { keyText } from "../manifest/json-text";
 import { foldStringData } from "../manifest/secret";
-import { contentOf, withoutBookkeepingAnnotations } from "./bookkeeping";
+import type { Rule } from "../rules/rule";
+import { rootScope, rulesHere, scopeBelow, type RuleScope } from "../rules/scope";
 import { at, type Difference } from "./difference";
-import { isEmpty, isUnstoredZero } from "./emptiness";
-import { itemStep, keyText, valueAt } from "./locate";
-import type { Rule } from "./rule";
-import { rootScope, rulesHere, scopeBelow, type RuleScope } from "./rule-scope";
+import { isUnstoredZero } from "./emptiness";
+import { itemStep, valueAt } from "./locate";
 import type { Shape } from "./shape";
 
 export interface Cleaned {

@@ -1,12 +1,6 @@
 import { MEANINGFUL_EMPTY_STRINGS, UNSET_ZEROS } from "../kinds/zero-values";
-import { isObject, type Json } from "../manifest/json";
+import { isEmpty, isObject, type Json } from "../manifest/json";
 import type { Shape } from "./shape";
-
-/** Empty as rules mean it: absent, null, `""`, `[]`, or a map of nothing else. */
-export function isEmpty(value: Json | undefined): boolean {
-  if (Array.isArray(value)) return value.length === 0;
-  return isObject(value) ? Object.values(value).every(isEmpty) : value === undefined || value === null || value === "";
-}
 
 /** What a Go client adds to an object by reading and writing it: nulls, and maps of them. */
 export function isPadding(value: Json | undefined): boolean {

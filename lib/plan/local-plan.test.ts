@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { parseManifests } from "../manifest/parse";
+import { summarise } from "../report/summary";
 import { compareObjects } from "./local-plan";
-import { summarise } from "./summary";
 
 const objects = (text = "") => parseManifests(text).map(({ object }) => object);
 

@@ -1,7 +1,7 @@
 import { SHARED_LISTS } from "../kinds/structure";
 import { printPath, type FieldPath, type Step } from "../manifest/field-path";
 import { entriesAt, get, isObject, listAt, objectOf, put, type Json } from "../manifest/json";
-import { canonicalJson } from "../manifest/json-text";
+import { keyText } from "../manifest/json-text";
 import type { Shape } from "./shape";
 
 export function valueAt(value: Json | undefined, [step, ...rest]: FieldPath, shape: Shape): Json | undefined {
@@ -31,10 +31,6 @@ export function withValue<Root extends Json>(
     return items.filter((item) => item !== undefined);
   };
   return rewrite(root, path, shape) as Root;
-}
-
-export function keyText(value: Json): string {
-  return typeof value === "string" ? value : canonicalJson(value);
 }
 
 /** The fields that identify an item of this list. Empty for a set or an atomic list. */

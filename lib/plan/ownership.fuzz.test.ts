@@ -1,9 +1,8 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { damaged, forAll, INHERITED, json, mapOf, word } from "../../e2e/support/fuzz";
-import { printJson } from "../manifest/json-text";
+import { keyText, printJson } from "../manifest/json-text";
 import { compareObjects } from "./local-plan";
-import { keyText } from "./locate";
 import { claimsBelow, claimsOf, ownersOf } from "./ownership";
 
 /** An element of fieldsV1, and the step that it stands for. */

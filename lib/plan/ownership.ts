@@ -2,10 +2,9 @@ import { OWN_MANAGER, roleOf, type Role } from "../kinds/managers";
 import type { Step } from "../manifest/field-path";
 import type { KubeObject } from "../manifest/identity";
 import { entriesAt, get, isObject, listAt, objectOf, own, textAt, type Json, type JsonObject } from "../manifest/json";
-import { parseJson } from "../manifest/json-text";
+import { keyText, parseJson } from "../manifest/json-text";
 import { remembering } from "../manifest/remembering";
 import { isSecret } from "../manifest/secret";
-import { keyText } from "./locate";
 
 export interface Writer {
   manager: string;

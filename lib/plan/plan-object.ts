@@ -1,9 +1,10 @@
+import { LAST_APPLIED } from "../manifest/bookkeeping";
 import { overlaps, printPath } from "../manifest/field-path";
 import { identityOf, refOf, type KubeObject } from "../manifest/identity";
 import { isObject, objectOf, textAt, type Json } from "../manifest/json";
 import { canonicalJson, parseJson } from "../manifest/json-text";
 import { isSecret, scrub } from "../manifest/secret";
-import { LAST_APPLIED } from "./bookkeeping";
+import { ruleApplies, type Rule } from "../rules/rule";
 import { clean } from "./clean";
 import { conventionFor, waveWarnings, whySkipped } from "./conventions";
 import type { Difference } from "./difference";
@@ -13,13 +14,11 @@ import type { Proposal } from "./judge/judgement";
 import { claimsOf } from "./ownership";
 import { partialOf, sparingOthers, whyShared } from "./partial";
 import { fillPlaceholders } from "./placeholders/fill";
-import { ruleApplies, type Rule } from "./rule";
 import { ANY_KIND, type Shape } from "./shape";
 import { barePlan, shownPlan } from "./shown-plan";
 import { whyOnlyStandsIn } from "./stand-ins";
 import { withStandingValues } from "./standing-values";
-import { BRIEF_PLAN } from "./summary";
-import type { Asking, Planned, Terms } from "./types";
+import { BRIEF_PLAN, type Asking, type Planned, type Terms } from "./types";
 import { ruleWarnings, selectorWarnings, unverifiedWarnings } from "./warnings";
 
 export type Detail = "full" | "brief";

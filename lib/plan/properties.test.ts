@@ -1,14 +1,14 @@
 import fc from "fast-check";
 import jsonPatch from "fast-json-patch";
 import { describe, expect, test } from "vitest";
+import { contentOf } from "../manifest/bookkeeping";
 import { parsePath, printPath } from "../manifest/field-path";
 import { printJson } from "../manifest/json-text";
-import { contentOf } from "./bookkeeping";
+import { patchBetween } from "../manifest/patch";
 import { bundledShape } from "./bundled-shape";
 import { digestOf } from "./digest";
 import { merge } from "./merge/merge";
 import { claimsOf } from "./ownership";
-import { patchBetween } from "./patch";
 import { planObject } from "./plan-object";
 
 fc.configureGlobal({ seed: 20_261_225, numRuns: 300 });

@@ -1,16 +1,16 @@
+import { shownPartOf } from "../manifest/bookkeeping";
 import { printPath, type FieldPath } from "../manifest/field-path";
 import type { KubeObject } from "../manifest/identity";
 import { get, isObject, textAt, type Json, type JsonObject } from "../manifest/json";
+import { keysOfPointer, pointerOf, type PatchOperation } from "../manifest/patch";
 import { provenanceOf } from "../manifest/provenance";
 import { maskFor, scrub, type Mask } from "../manifest/secret";
 import { shorten } from "../text/wording";
-import { shownPartOf } from "./bookkeeping";
 import { clean } from "./clean";
 import { triggers, type Difference } from "./difference";
 import { valueAt } from "./locate";
-import { keysOfPointer, pointerOf } from "./patch";
 import { ANY_KIND, type Shape } from "./shape";
-import type { Field, PatchOperation, Plan, Problem } from "./types";
+import type { Field, Plan, Problem } from "./types";
 
 const MAX_MESSAGE_LENGTH = 1000;
 

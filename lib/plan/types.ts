@@ -1,5 +1,6 @@
 import type { KubeObject, ObjectRef } from "../manifest/identity";
 import type { Json, JsonObject } from "../manifest/json";
+import type { PatchOperation } from "../manifest/patch";
 
 export const VERDICTS = [
   "in-sync",
@@ -59,9 +60,6 @@ export interface Problem {
   path?: string;
 }
 
-export type PatchOperation =
-  { op: "add" | "replace" | "test"; path: string; value: Json } | { op: "remove"; path: string };
-
 /** Objects of one kind, in one namespace, that the cluster deletes along with another. */
 export interface TakenAlong {
   /** `Kind.group`. It is `*` for any kind, and `*.group` for any in that group. */
@@ -92,6 +90,27 @@ export interface Plan {
   /** Fields whose schema says `format: password`, as JSON Pointers without list indexes. It is outside the digest. */
   passwords?: string[];
 }
+
+/**
+ * Stands for the plan of an object that the local merge finds in sync. Most objects are, and nobody looks at them, so
+ * their plans are written out only when asked for.
+ */
+export const BRIEF_PLAN: Plan = {
+  verdict: "in-sync",
+  verified: true,
+  fields: [],
+  impacts: [],
+  problems: [
+    {
+      severity: "warning",
+      message: "It was in sync when its plan was last stored. Its fields cannot be shown just now.",
+    },
+  ],
+  patch: [],
+  desired: null,
+  observed: null,
+  predicted: null,
+};
 
 /** What an approval would send to the cluster, unguarded. Holds Secret values. */
 export type Write =
@@ -163,3 +182,4 @@ export type Answer =
 
 /** A computation that pauses for the API server's answers, and so needs no network of its own. */
 export type Asking<Result> = Generator<Question, Result, Answer>;
+export type { PatchOperation };

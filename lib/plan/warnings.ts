@@ -10,10 +10,10 @@ import {
 } from "../manifest/field-path";
 import { groupKindOf, type KubeObject } from "../manifest/identity";
 import { entriesAt, listAt, textAt, type Json } from "../manifest/json";
+import type { Rule } from "../rules/rule";
 import { triggers, type Difference } from "./difference";
 import type { Proposal } from "./judge/judgement";
 import { itemStep } from "./locate";
-import type { Rule } from "./rule";
 import type { Shape } from "./shape";
 import { NOT_CHECKED, type Doubt, type Problem } from "./types";
 

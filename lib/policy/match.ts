@@ -1,10 +1,10 @@
 import { parsePath, type FieldPath, type Step } from "../manifest/field-path";
 import { groupKindOf, type ObjectRef } from "../manifest/identity";
 import { get, isObject, type Json } from "../manifest/json";
+import { keyText } from "../manifest/json-text";
 import type { Grant, Policy } from "../model/records";
-import { keyText } from "../plan/locate";
-import { advance, arrived, awaiting, type Awaited, type Move } from "../plan/rule-scope";
 import type { Plan } from "../plan/types";
+import { advance, arrived, awaiting, type Awaited, type Move } from "../rules/scope";
 import { fitsGlob } from "../text/glob";
 
 export interface Place extends ObjectRef {

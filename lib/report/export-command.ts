@@ -2,9 +2,9 @@ import { parsePath } from "../manifest/field-path";
 import { groupOf, refOf, type KubeObject } from "../manifest/identity";
 import { entriesAt, get, isObject, textAt, type Json, type JsonObject } from "../manifest/json";
 import { printJson } from "../manifest/json-text";
+import { keysOfPointer, pointerOf, type PatchOperation } from "../manifest/patch";
 import { holdsMask, mayBeSecret } from "../manifest/secret";
-import { keysOfPointer, pointerOf } from "../plan/patch";
-import type { Field, PatchOperation, Plan } from "../plan/types";
+import type { Field, Plan } from "../plan/types";
 
 /** The API server's own limits on one patch. */
 const MAX_OPERATIONS = 10_000;

@@ -2,7 +2,7 @@ import fc from "fast-check";
 import { marked } from "monaco-editor/base/common/marked/marked";
 import { expect, test } from "vitest";
 import { parseJson } from "../manifest/json-text";
-import { compareObjects } from "../plan/local-plan";
+import { compareObjects } from "../plan";
 import { exportOf } from "./export";
 import { revisionMarkdown } from "./export-markdown";
 import { changeOf, groupChanges } from "./group-changes";

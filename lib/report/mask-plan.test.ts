@@ -1,9 +1,9 @@
 import { expect, test } from "vitest";
 import { printJson } from "../manifest/json-text";
-import { compareObjects } from "../plan/local-plan";
-import { summarise } from "../plan/summary";
+import { compareObjects } from "../plan";
 import { exportOf } from "./export";
 import { maskPlan, maskSummarised } from "./mask-plan";
+import { summarise } from "./summary";
 import { trialMarkdown } from "./trial";
 
 const planOf = (before, after, crds = []) =>

@@ -2,13 +2,12 @@ import { flagsCredential, mayBeCredential, namesCredential, tellingOf } from "..
 import { maskText } from "../manifest/credential-text";
 import { parsePath, printPath, type FieldPath, type Step } from "../manifest/field-path";
 import { equal, get, isObject, objectOf, textAt, type Json, type JsonObject } from "../manifest/json";
-import { parseJson, printJson } from "../manifest/json-text";
+import { keyText, parseJson, printJson } from "../manifest/json-text";
+import { keysOfPointer, pointerOf, type PatchOperation } from "../manifest/patch";
 import { remembering } from "../manifest/remembering";
 import { MASKED, MASKED_CHANGED, withoutValues } from "../manifest/secret";
-import { keyText } from "../plan/locate";
-import { keysOfPointer, pointerOf } from "../plan/patch";
-import { summarise } from "../plan/summary";
-import type { Field, PatchOperation, Plan } from "../plan/types";
+import type { Field, Plan } from "../plan/types";
+import { summarise } from "./summary";
 
 const MOST_MESSAGES = 1000;
 const SIDES = ["observed", "desired", "predicted"] as const;

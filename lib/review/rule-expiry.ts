@@ -1,5 +1,5 @@
 import { printJson } from "../manifest/json-text";
-import { expiryOf, type Rule } from "../plan/rule";
+import { expiryOf, type Rule } from "../rules/rule";
 import { appendSourceHistory } from "../store/history";
 import type { Store } from "../store/store";
 

@@ -3,7 +3,7 @@ import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { load } from "js-yaml";
 import { parseManifests, type Manifest } from "../manifest/parse";
-import { ruleSchema, type Rule } from "../plan/rule";
+import { ruleSchema, type Rule } from "../rules/rule";
 import type { Kubectl } from "./programs";
 
 /**

@@ -5,7 +5,7 @@ import { ManifestError, type Manifest } from "../manifest/parse";
 import { ApiError } from "../model/error";
 import type { SourceSettings } from "../model/records";
 import { whyFixed } from "../model/source-rights";
-import { conventionFor } from "../plan/conventions";
+import { conventionFor } from "../plan";
 import type { StoredSource } from "../store/sources";
 import { placeOf } from "./placement";
 

@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import { canonicalJson, printJson } from "../manifest/json-text";
 import { ApiError } from "../model/error";
 import { MAX_RULES, type NewRule, type RulesEdit, type SourceRules } from "../model/records";
-import { expiryOf, type Rule } from "../plan/rule";
+import { expiryOf, type Rule } from "../rules/rule";
 import type { Actor } from "../store/audit";
 import { appendSourceHistory } from "../store/history";
 import type { StoredSource } from "../store/sources";

@@ -13,7 +13,7 @@ import {
 } from "kysely";
 import { mayEverywhere, maySomewhere, type Target } from "../model/may";
 import type { Grant } from "../model/records";
-import { withoutRivals } from "../plan/rival";
+import { withoutRivals } from "../plan";
 import type { Plan } from "../plan/types";
 import type { Reader } from "./store";
 

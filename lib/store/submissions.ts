@@ -1,6 +1,6 @@
 import { sql } from "kysely";
-import { expiryOf } from "../plan/rule";
 import type { Submitter } from "../policy/judge";
+import { expiryOf } from "../rules/rule";
 import type { Actor } from "./audit";
 import { pausedChunksOf } from "./db/bulk";
 import { nextId } from "./ids";

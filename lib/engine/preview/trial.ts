@@ -5,7 +5,7 @@ import { refOf } from "../../manifest/identity";
 import type { Manifest } from "../../manifest/parse";
 import { isSecret } from "../../manifest/secret";
 import type { SourceSettings, Trial } from "../../model/records";
-import { barePlan } from "../../plan/shown-plan";
+import { barePlan } from "../../plan";
 import { changeOf, groupChanges } from "../../report/group-changes";
 import { isChange } from "../../report/trial";
 import type { Sources } from "../../sources/sources";

@@ -1,9 +1,8 @@
 import type { Cluster } from "../../cluster/cluster";
 import { refOf, type KubeObject } from "../../manifest/identity";
-import { planObject, type Detail } from "../../plan/plan-object";
-import type { Rule } from "../../plan/rule";
-import { shapeOfKind } from "../../plan/shape";
+import { planObject, shapeOfKind, type Detail } from "../../plan";
 import type { Answer, Asking, Doubt, Plan, Planned, Question } from "../../plan/types";
+import type { Rule } from "../../rules/rule";
 import { patchGuarded, type GuardedAnswer } from "../write/guarded";
 import { uidOf, type Comparable } from "./situation";
 

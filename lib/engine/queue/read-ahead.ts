@@ -2,7 +2,7 @@ import { inOwnSlice, mapInSlices } from "../../async/give-way";
 import type { Cluster, Tracking } from "../../cluster/cluster";
 import { keyOfKind } from "../../cluster/resource";
 import { groupBy } from "../../manifest/group-by";
-import { whySkipped } from "../../plan/conventions";
+import { whySkipped } from "../../plan";
 import { whyOutside } from "../../sources/reach";
 import type { Arrival } from "../../sources/reviser";
 import type { StoredSource } from "../../store/sources";

@@ -5,9 +5,9 @@ import { groupKindOf, identityOf, type KubeObject, type ObjectRef } from "../../
 import { equal } from "../../manifest/json";
 import { printJson } from "../../manifest/json-text";
 import type { Health } from "../../model/records";
-import { expiryOf, type Rule } from "../../plan/rule";
-import { hasSealedName, isUnidentified, mayStandFor } from "../../plan/stand-ins";
+import { hasSealedName, isUnidentified, mayStandFor } from "../../plan";
 import type { Verdict } from "../../plan/types";
+import { expiryOf, type Rule } from "../../rules/rule";
 import { definitionIn, type Definition } from "../../sources/placement";
 import { whyOutside } from "../../sources/reach";
 import { allRules } from "../../sources/rules";

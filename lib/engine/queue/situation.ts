@@ -1,12 +1,10 @@
 import { giveWay, inOwnSlice } from "../../async/give-way";
 import type { Cluster } from "../../cluster/cluster";
+import { substanceOf } from "../../manifest/bookkeeping";
 import { describeRef, type KubeObject, type ObjectRef } from "../../manifest/identity";
 import { equal, listAt, textAt, type JsonObject } from "../../manifest/json";
 import { provenanceOf } from "../../manifest/provenance";
-import { substanceOf } from "../../plan/bookkeeping";
-import { whyKept, whySkipped } from "../../plan/conventions";
-import { whyShared } from "../../plan/partial";
-import { describeRival } from "../../plan/rival";
+import { describeRival, whyKept, whyShared, whySkipped } from "../../plan";
 import { placeOf, sameGroupVersion } from "../../sources/placement";
 import { whyOutside } from "../../sources/reach";
 import { hasExpired, hasExpiry } from "./expiring-jobs";

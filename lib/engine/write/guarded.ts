@@ -1,8 +1,8 @@
 import type { Cluster, WriteOptions } from "../../cluster/cluster";
 import { refOf, type KubeObject } from "../../manifest/identity";
 import { equal, textAt, type Json } from "../../manifest/json";
-import { guardBesideStatus, guardByVersion } from "../../plan/patch";
-import type { Answer, PatchOperation } from "../../plan/types";
+import { guardBesideStatus, guardByVersion, type PatchOperation } from "../../manifest/patch";
+import type { Answer } from "../../plan/types";
 import { sameSubstance, uidOf } from "../queue/situation";
 
 /** `moved`: nothing was written, because the object is no longer the one that was planned from. */

@@ -1,5 +1,5 @@
 import { groupKindOf, type KubeObject, type ObjectRef } from "../../manifest/identity";
-import { conventionFor, waveOf } from "../../plan/conventions";
+import { conventionFor, waveOf } from "../../plan";
 import { CRD } from "../../sources/placement";
 
 const RBAC = "rbac.authorization.k8s.io";

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { parsePattern } from "../../manifest/field-path";
-import { checkedText } from "../../plan/rule";
 import { IMPACT_KINDS } from "../../plan/types";
+import { checkedText } from "../../rules/rule";
 import { timestamp } from "./common";
 
 const UNITS = { s: 1000, m: 60_000, h: 3_600_000, d: 86_400_000 };

@@ -1,6 +1,6 @@
 import { z } from "zod";
-import { MAX_RULES, ruleListSchema } from "../../plan/pasted/rule-list";
-import { expirySchema, ruleSchema } from "../../plan/rule";
+import { MAX_RULES, ruleListSchema } from "../../rules/pasted/rule-list";
+import { expirySchema, ruleSchema } from "../../rules/rule";
 import { address, counts, flags, remark, timestamp, verdict } from "./common";
 import { directoryShape, gitShape, revisionOriginSchema } from "./fetching";
 import { gateShape } from "./gates";

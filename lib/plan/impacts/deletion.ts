@@ -1,8 +1,8 @@
 import { DATA_HOLDERS, NEVER_RECREATED } from "../../kinds/recreation";
 import { groupKindOf, type KubeObject } from "../../manifest/identity";
 import { listAt } from "../../manifest/json";
+import { keyText } from "../../manifest/json-text";
 import { listOf, plural } from "../../text/wording";
-import { keyText } from "../locate";
 import type { Impact } from "../types";
 import { dataLossesOnDelete, managedLosses } from "./loss";
 

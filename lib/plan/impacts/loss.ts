@@ -2,11 +2,11 @@ import { DATA_HOLDERS } from "../../kinds/recreation";
 import { printPath } from "../../manifest/field-path";
 import { groupKindOf, type KubeObject } from "../../manifest/identity";
 import { get, listAt, textAt, type Json } from "../../manifest/json";
+import { keyText } from "../../manifest/json-text";
 import { amountOf } from "../../manifest/quantity";
 import { listOf } from "../../text/wording";
 import { triggers } from "../difference";
 import { lossesOf } from "../judge/recreate";
-import { keyText } from "../locate";
 import type { Impact } from "../types";
 import { writtenAround, type Change } from "./change";
 

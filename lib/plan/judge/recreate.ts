@@ -1,13 +1,13 @@
 import { MUTABLE_PARTS, NEVER_RECREATED } from "../../kinds/recreation";
+import { contentOf } from "../../manifest/bookkeeping";
 import { fieldsPath, isWithin, printPath } from "../../manifest/field-path";
 import { groupKindOf, refOf, type KubeObject } from "../../manifest/identity";
 import { equal, get } from "../../manifest/json";
 import { amountOf } from "../../manifest/quantity";
-import { contentOf } from "../bookkeeping";
+import { covers } from "../../rules/scope";
 import { isImmutable, triggers, type Difference } from "../difference";
 import { valueAt, withValue } from "../locate";
 import type { MergeInput, MergeResult } from "../merge/merge";
-import { covers } from "../rule-scope";
 import type { Shape } from "../shape";
 import type { Answer, Asking, Doubt, Problem, Refusal } from "../types";
 import { namesField, problemsOf, refusedFields, warningsOf, type Judgement } from "./judgement";

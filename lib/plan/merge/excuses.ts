@@ -2,13 +2,13 @@ import { DEFAULTS, type Derive } from "../../kinds/defaults";
 import { ALIASES, DERIVED } from "../../kinds/derived";
 import type { Place } from "../../kinds/kept";
 import { CLIENT_SIDE_APPLY, INSTANCE_LABEL, isKappMetadata, isTrackingMetadata } from "../../kinds/managers";
-import { equal, get, isObject, type Json, type JsonObject } from "../../manifest/json";
+import { equal, get, isEmpty, isObject, type Json, type JsonObject } from "../../manifest/json";
 import { printJson } from "../../manifest/json-text";
 import { sameAmount } from "../../manifest/quantity";
 import { sameBytes } from "../../manifest/secret";
-import { isEmpty, isPadding } from "../emptiness";
+import { arrived, isUnder, rulesHere } from "../../rules/scope";
+import { isPadding } from "../emptiness";
 import { ownersOf } from "../ownership";
-import { arrived, isUnder, rulesHere } from "../rule-scope";
 import { keep, propose, rideAlong } from "./outcome";
 import {
   emptyIsAbsent,

@@ -1,9 +1,9 @@
 import { SHARED_LISTS } from "../../kinds/structure";
 import { isObject, listAt, type Json } from "../../manifest/json";
+import { hasRulesBelow } from "../../rules/scope";
 import { triggers, type Difference } from "../difference";
 import { indexItems } from "../locate";
 import { likeliestWriter, ownersOf } from "../ownership";
-import { hasRulesBelow } from "../rule-scope";
 import { isImpliedContainer, wasOnlyCarried } from "./excuses";
 import { keep, propose } from "./outcome";
 import { isLabelsOrAnnotations, isListItem, type Merged, type Site } from "./site";

@@ -1,8 +1,8 @@
 import { isPerson } from "../../kinds/managers";
 import { entriesAt, equal, get, isObject, type Json } from "../../manifest/json";
+import { governingRule, type ActiveRule } from "../../rules/scope";
 import type { Difference } from "../difference";
 import { likeliestWriter, type Writer } from "../ownership";
-import { governingRule, type ActiveRule } from "../rule-scope";
 import type { FieldClass } from "../types";
 import { isUnstable, type Merged, type Site } from "./site";
 

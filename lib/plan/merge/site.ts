@@ -1,11 +1,11 @@
 import type { KeptValue } from "../../kinds/kept";
 import { isWithin, type FieldPath, type Step } from "../../manifest/field-path";
 import type { KubeObject } from "../../manifest/identity";
-import { equal, type Json } from "../../manifest/json";
+import { equal, isEmpty, type Json } from "../../manifest/json";
+import { advance, isUnder, scopeBelow, type Awaited, type Move, type RuleScope } from "../../rules/scope";
 import type { Difference } from "../difference";
-import { isEmpty, isUnstoredZero } from "../emptiness";
+import { isUnstoredZero } from "../emptiness";
 import { claimsBelow, type Claim } from "../ownership";
-import { advance, isUnder, scopeBelow, type Awaited, type Move, type RuleScope } from "../rule-scope";
 import type { Shape } from "../shape";
 
 /** What holds for a whole merge. */

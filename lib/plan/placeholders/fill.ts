@@ -1,9 +1,9 @@
+import { contentOf, withoutBookkeepingAnnotations } from "../../manifest/bookkeeping";
 import { printPath, type FieldPath } from "../../manifest/field-path";
 import type { KubeObject } from "../../manifest/identity";
 import { equal } from "../../manifest/json";
 import { printJson } from "../../manifest/json-text";
 import { isSecret, mayBeSecret } from "../../manifest/secret";
-import { contentOf, withoutBookkeepingAnnotations } from "../bookkeeping";
 import type { Difference } from "../difference";
 import { findTexts } from "../locate";
 import { decode, mapPlaces, type Surroundings } from "./places";

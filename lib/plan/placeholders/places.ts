@@ -1,8 +1,9 @@
 import type { FieldPath, Step } from "../../manifest/field-path";
 import type { KubeObject } from "../../manifest/identity";
 import { entriesAt, equal, get, isObject, listAt, objectOf, type Json, type JsonObject } from "../../manifest/json";
+import { keyText } from "../../manifest/json-text";
 import { isSecret } from "../../manifest/secret";
-import { findTexts, itemStep, keysOf, keyText } from "../locate";
+import { findTexts, itemStep, keysOf } from "../locate";
 import { claimsBelow, type Claim } from "../ownership";
 import type { Shape } from "../shape";
 import { align, type Partner } from "./read-values";

@@ -1,7 +1,6 @@
 import { parsePattern, type FieldPath, type PathPattern, type PatternStep, type Step } from "../manifest/field-path";
-import { get, type Json } from "../manifest/json";
-import { isEmpty } from "./emptiness";
-import { keyText } from "./locate";
+import { get, isEmpty, type Json } from "../manifest/json";
+import { keyText } from "../manifest/json-text";
 import type { Rule } from "./rule";
 
 /** Something that waits for a walk to reach its path. It has arrived when no step remains. */

@@ -1,6 +1,6 @@
 import { load } from "js-yaml";
 import { describe, expect, test } from "vitest";
-import { compareObjects } from "../local-plan";
+import { compareObjects } from "../../plan";
 import { ruleApplies } from "../rule";
 import { ruleListSchema } from "./rule-list";
 

@@ -1,5 +1,5 @@
 import { printPath, type Step } from "../../manifest/field-path";
-import { keysOfPointer } from "../patch";
+import { keysOfPointer } from "../../manifest/patch";
 
 /** A JSON pointer as a rule's path. The empty one is the whole object. Throws a SyntaxError. */
 export function pathOfPointer(pointer: string): string {
