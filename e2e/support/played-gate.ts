@@ -3,7 +3,7 @@ import { ADMIN } from "../../lib/auth/auth";
 import { Attempt } from "../../lib/gate/attempt";
 import { compareWrite } from "../../lib/gate/compare";
 import { hold } from "../../lib/gate/hold";
-import { moveFor, settle } from "../../lib/gate/settle";
+import { moveFor, moveHeld } from "../../lib/gate/settle";
 import { stableRefOf } from "../../lib/gate/write";
 import { bundledShape } from "../../lib/plan/bundled-shape";
 import { enforce } from "../../lib/review/enforce";
@@ -50,7 +50,7 @@ export async function gateWith(settings) {
       vi.setSystemTime(Date.now() + ms);
       for (const held of await findHeld(store, {})) {
         const move = moveFor(held, object ? { kind: "found", object } : { kind: "missing" }, store.vault);
-        if (move) await settle(store, held, move);
+        if (move) await moveHeld(store, held, move);
       }
     },
     states: async () =>

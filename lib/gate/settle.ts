@@ -55,7 +55,7 @@ export function moveFor(held: Held, read: Read, vault: Vault, now = Date.now()):
 }
 
 /** Does nothing if the reconciliation has moved since `held` was read. */
-export function settle(store: Store, held: Held, { event, message, mayBeUndone }: Move): Promise<void> {
+export function moveHeld(store: Store, held: Held, { event, message, mayBeUndone }: Move): Promise<void> {
   return store.transaction(async (transaction) => {
     const [now] = await findHeld(transaction, { id: held.id });
     if (now?.updatedAt !== held.updatedAt || now.state !== held.state) return;
@@ -81,7 +81,7 @@ export async function confirmBy(store: Store, source: string, object: KubeObject
     const ref = watchedRefOf(held);
     if (ref?.name !== name || ref.namespace !== namespace || ref.apiVersion !== apiVersion) continue;
     const move = moveFor(held, { kind: "found", object }, store.vault);
-    if (move?.event === "succeed") await settle(store, held, move);
+    if (move?.event === "succeed") await moveHeld(store, held, move);
   }
 }
 
@@ -90,7 +90,7 @@ export async function confirmCreate(store: Store, lane: Lane, around: Surroundin
   const [held] = await findHeld(store, { lane });
   const ref = held?.state === "applying" && watchedRefOf(held);
   const move = ref && moveFor(held, await around.read(ref), store.vault);
-  if (move && move.event === "succeed") await settle(store, held, move);
+  if (move && move.event === "succeed") await moveHeld(store, held, move);
 }
 
 const TICK_MS = 100;
@@ -116,7 +116,7 @@ export async function followHeld(
     let move = moveFor(held, ref ? await watched(ref, wanted) : { kind: "missing" }, store.vault);
     // The watch may be behind the request that opened it, so it is believed only about a write that it confirms.
     if (move && move.event !== "succeed" && ref) move = moveFor(held, await cluster.read(ref), store.vault);
-    if (move && !signal.aborted) await settle(store, held, move);
+    if (move && !signal.aborted) await moveHeld(store, held, move);
   }
 
   function watched(ref: Held["ref"], wanted: Set<string>): Promise<Read> {

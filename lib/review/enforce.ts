@@ -99,7 +99,7 @@ export async function recheckApprovals(transaction: Transaction, person?: string
 
 /** The writer's last question. If the answer is no, the reconciliation is pending or frozen, and so no longer due. */
 export async function isClearToWrite(store: Store, id: string, fresh: Plan): Promise<boolean> {
-  if (!(await store.readTogether(hasPolicies, id))) return true;
+  if ((await storedPolicies(store)).length === 0) return true;
   const standing = (await store.batched((transaction) => enforce(transaction, [id], { fresh }))).get(id);
   return standing?.state === "approved" && !standing.approval?.frozen;
 }
@@ -107,11 +107,6 @@ export async function isClearToWrite(store: Store, id: string, fresh: Plan): Pro
 /** Whether a policy has to know what deleting this object would take along. */
 export async function isWatchedInside(reader: Reader, place: Place): Promise<boolean> {
   return (await storedPolicies(reader)).some((policy) => looksInside(policy, place));
-}
-
-async function hasPolicies(reader: Reader, askers: readonly string[]): Promise<boolean[]> {
-  const policies = await storedPolicies(reader);
-  return askers.map(() => policies.length > 0);
 }
 
 /** The same question about a write that is under way. It moves nothing, whatever the answer. */

@@ -95,27 +95,16 @@ export interface OpenReconciliation {
   message: string | null;
 }
 
-export async function findOpen(reader: Reader, objectId: string): Promise<OpenReconciliation | undefined> {
-  const [open] = await findEachOpen(reader, [objectId]);
-  return open;
-}
-
-export async function findEachOpen(
-  { db }: Reader,
-  objectIds: readonly string[],
-): Promise<(OpenReconciliation | undefined)[]> {
-  const rows = await db
+export async function findOpen({ db }: Reader, objectId: string): Promise<OpenReconciliation | undefined> {
+  const row = await db
     .selectFrom("reconciliations")
-    .select(["open_for", "id", "state", "verdict", "digest_parts", "verified", "basis", "message"])
-    .where("open_for", "in", objectIds)
-    .execute();
-  const found = new Map(
-    rows.map(({ open_for, id, state, verdict, digest_parts, verified, basis, message }) => {
-      const digest = parseJson(digest_parts) as unknown as Digest;
-      return [open_for, { id, state, verdict, digest, verified: verified === 1, basis, message }];
-    }),
-  );
-  return objectIds.map((objectId) => found.get(objectId));
+    .select(["id", "state", "verdict", "digest_parts", "verified", "basis", "message"])
+    .where("open_for", "=", objectId)
+    .executeTakeFirst();
+  if (!row) return undefined;
+  const { id, state, verdict, digest_parts, verified, basis, message } = row;
+  const digest = parseJson(digest_parts) as unknown as Digest;
+  return { id, state, verdict, digest, verified: verified === 1, basis, message };
 }
 
 /** Freezes the object's stored plan as a pending reconciliation, and gives its id. */

@@ -223,20 +223,6 @@ describe.each([
     expect(await store.db.selectFrom("objects").select("sealed_manifest").distinct().execute()).toHaveLength(1001);
   });
 
-  test("reads that are asked for together share a call, and a later one sees what was stored since", async () => {
-    const store = await open();
-    onTestFinished(() => store.close());
-    const areStored = vi.fn(async (reader, ids) => {
-      const stored = await sessions(reader);
-      return ids.map((id) => stored.includes(id));
-    });
-    await store.transaction(addSession("a"));
-    expect(await Promise.all(["a", "b"].map((id) => store.readTogether(areStored, id)))).toEqual([true, false]);
-    expect(areStored).toHaveBeenCalledOnce();
-    await store.transaction(addSession("b"));
-    expect(await store.readTogether(areStored, "b")).toBe(true);
-  });
-
   test("batched jobs keep their order, share commits, and are finished by close", async () => {
     const store = await open();
     const order = [];

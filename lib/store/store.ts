@@ -1,6 +1,5 @@
 import { mkdirSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
-import DataLoader from "dataloader";
 import { Kysely } from "kysely";
 import type { Logger } from "pino";
 import { TOPICS } from "../model/records";
@@ -16,9 +15,6 @@ import type { Job, Reader, Tables, Transaction } from "./db/tables";
 import type { Vault } from "./vault";
 
 export type { Reader, Transaction };
-
-/** Reads one thing for many keys, and gives a result for each. */
-type BulkRead<Key, Result> = (reader: Reader, keys: readonly Key[]) => Promise<Result[]>;
 
 const GATHER_MS = 3;
 /** A group that grows by this much in `GATHER_MS` is part of a flood, and waits for more. */
@@ -36,7 +32,6 @@ export class Store implements Reader {
   readonly health: StoreHealth;
   #gathering: { group: Work[]; results: Promise<PromiseSettledResult<unknown>[]> } | undefined;
   #committed: Promise<unknown> = Promise.resolve();
-  readonly #loaders = new Map<BulkRead<never, unknown>, DataLoader<unknown, unknown>>();
 
   constructor(
     readonly db: Kysely<Tables>,
@@ -107,15 +102,6 @@ export class Store implements Reader {
       if (result?.status === "rejected") throw result.reason;
       return result?.value as Result;
     });
-  }
-
-  /** Shares one call of `read` with those who ask in the same turn. It starts after they have asked, so nothing is stale. */
-  readTogether<Key, Result>(read: BulkRead<Key, Result>, key: Key): Promise<Result> {
-    const loader =
-      this.#loaders.get(read) ??
-      new DataLoader((keys) => read(this, keys as Key[]), { cache: false, maxBatchSize: LARGEST_GROUP });
-    this.#loaders.set(read, loader);
-    return loader.load(key) as Promise<Result>;
   }
 
   async #commitSoon(group: Work[]): Promise<PromiseSettledResult<unknown>[]> {

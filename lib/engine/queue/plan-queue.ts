@@ -109,13 +109,12 @@ export class Planner {
     return this.#mutex.run(id, job);
   }
 
-  /** Plans the object as it is now, with nothing cached, and stores the plan once `beforeStoring` is over. */
-  async planAfresh(entry: Entry, beforeStoring: () => Promise<void>): Promise<Assessment> {
+  /** Plans the object as it is now, with nothing cached, and stores the plan. */
+  async planAfresh(entry: Entry): Promise<Assessment> {
     const watched = entry.verdict === "update" ? await this.#assess(entry, false) : null;
     // A patch's dry run is guarded, so one that passes proves the watch's copy current. Any other plan needs a read.
     const isProven = watched?.plan.verdict === "update" && watched.doubt === null;
     const assessment = isProven ? watched : await this.#assess(entry, true);
-    await beforeStoring();
     // Where there is nothing to store, an earlier pass may have left this same plan on its way there.
     await (this.#adopt(entry, assessment) ?? this.context.store.batched(() => Promise.resolve()));
     return assessment;

@@ -4,7 +4,7 @@ import { mayClear, type Write } from "../../plan/types";
 import { isClearToResend, isClearToWrite } from "../../review/enforce";
 import { covers } from "../../review/follow-plan";
 import { intentOf } from "../../store/approvals";
-import { findEachOpen, type OpenReconciliation } from "../../store/plans";
+import { findOpen, type OpenReconciliation } from "../../store/plans";
 import type { Context } from "../context";
 import { substanceHash, targetOf, type Assessment } from "../queue/assess";
 import type { Entry } from "../queue/registry";
@@ -16,7 +16,7 @@ import { settle } from "./recover";
 
 /** Takes an approved or applying reconciliation as far as it can go now. Every real write starts here. */
 export async function advance(attempt: Attempt): Promise<Outcome> {
-  const open = await attempt.context.store.readTogether(findEachOpen, attempt.due.objectId);
+  const open = await findOpen(attempt.context.store, attempt.due.objectId);
   if (open?.id !== attempt.due.id) return { kind: "over" };
   if (open.state === "applying") return resume(attempt, open);
   return open.state === "approved" ? writeApproved(attempt) : { kind: "over" };
@@ -29,7 +29,7 @@ async function writeApproved(attempt: Attempt): Promise<Outcome> {
 
   // Storing the fresh plan supersedes or resolves the reconciliation if the approval no longer holds.
   const fresh = await attempt.planAfresh(entry);
-  const open = await context.store.readTogether(findEachOpen, due.objectId);
+  const open = await findOpen(context.store, due.objectId);
   if (open?.id !== due.id || open.state !== "approved") return { kind: "over" };
 
   const { wanted, situation, plan, doubt } = fresh;

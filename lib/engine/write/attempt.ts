@@ -12,7 +12,6 @@ import type { Planner } from "../queue/plan-queue";
 import type { Conclusion } from "../queue/record";
 import type { Entry } from "../queue/registry";
 import type { WriteEvents } from "./events";
-import type { Lockstep } from "./lockstep";
 
 /** Stored before a write, encrypted. It is enough to settle the write after a crash, even if its source is gone. */
 export interface Intent {
@@ -49,18 +48,16 @@ export type Outcome =
 export class Attempt {
   constructor(
     readonly context: Context,
-    private readonly shared: { planner: Planner; lockstep: Lockstep; events: WriteEvents },
+    private readonly shared: { planner: Planner; events: WriteEvents },
     readonly due: DueWrite,
   ) {}
 
   planAfresh(entry: Entry): Promise<Assessment> {
-    const { planner, lockstep } = this.shared;
-    return planner.planAfresh(entry, () => lockstep.before("plan"));
+    return this.shared.planner.planAfresh(entry);
   }
 
   /** False if the reconciliation was rejected or withdrawn first. */
-  async intend(intent: Intent, event: "start" | "resume"): Promise<boolean> {
-    await this.shared.lockstep.before("intent");
+  intend(intent: Intent, event: "start" | "resume"): Promise<boolean> {
     return this.context.store.batchedItem(storeIntents, { id: this.due.id, event, intent });
   }
 
@@ -93,7 +90,6 @@ export class Attempt {
   }
 
   async #conclude(event: Conclusion["event"], message: string | null, applied?: Desired): Promise<void> {
-    await this.shared.lockstep.before("outcome");
     await this.shared.planner.conclude({ due: this.due, event, message, applied });
   }
 

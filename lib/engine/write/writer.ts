@@ -6,13 +6,12 @@ import { describeRef } from "../../manifest/identity";
 import { scrub } from "../../manifest/secret";
 import { definitionIn } from "../../sources/placement";
 import { dueWrites, sayWaiting, type DueWrite } from "../../store/approvals";
-import { findEachOpen } from "../../store/plans";
+import { findOpen } from "../../store/plans";
 import type { Context } from "../context";
 import type { Planner } from "../queue/plan-queue";
 import { advance } from "./apply";
 import { Attempt, waiting, type Outcome } from "./attempt";
 import { WriteEvents } from "./events";
-import { Lockstep } from "./lockstep";
 import { inTiers } from "./steps";
 
 /** More than the requests in flight, so that the API server has work while some wait for a commit. */
@@ -34,7 +33,6 @@ export class Writer {
     this.#wake();
   });
   readonly #stopping = new AbortController();
-  readonly #lockstep = new Lockstep(() => this.#slots.pending);
   readonly #recreates = new Recreates();
   readonly #events: WriteEvents;
   #waking = false;
@@ -123,7 +121,7 @@ export class Writer {
     return this.#recreates.begin(due.objectId, async () => {
       await this.#enqueue(due);
       if (this.#isStopping()) return false;
-      return (await this.context.store.readTogether(findEachOpen, due.objectId))?.state === "applying";
+      return (await findOpen(this.context.store, due.objectId))?.state === "applying";
     });
   }
 
@@ -145,7 +143,7 @@ export class Writer {
   }
 
   async #advance(due: DueWrite): Promise<Outcome> {
-    const shared = { planner: this.planner, lockstep: this.#lockstep, events: this.#events };
+    const shared = { planner: this.planner, events: this.#events };
     try {
       for (let tries = 0; tries < TRIES_AT_ONCE; tries++) {
         const outcome = await advance(new Attempt(this.context, shared, due));
