@@ -2,7 +2,9 @@ import { Recent } from "../async/sharing";
 import { describeRef, groupOf, refOf, type KubeObject, type ObjectRef } from "../manifest/identity";
 import { get, listAt, textAt } from "../manifest/json";
 import { printJson } from "../manifest/json-text";
-import type { Answer, Doubt, PatchOperation, Refusal } from "../plan/types";
+import type { PatchOperation } from "../manifest/patch";
+import { amountOf } from "../manifest/quantity";
+import type { Answer, Doubt, Refusal } from "../plan/types";
 import { whyUnserved, type Catalog } from "./catalog";
 import type { Preconditions, WriteOptions } from "./cluster";
 import type { Failure } from "./reply";
@@ -101,6 +103,9 @@ const ESCALATION = /is attempting to grant RBAC permissions not currently held/;
 const BAD_INPUT =
   /cannot unmarshal|strconv\.Parse|resourceVersion should not be set|duplicate nodePort|request is too large|send message larger than max/;
 const WEBHOOK_DOWN = /failed calling webhook|conversion webhook for/;
+const OVER_QUOTA = /exceeded quota(?:: .*requested: (\S+), used: \S+, limited: (\S+))?/;
+/** A patch that does not decode is refused with the whole patched object quoted. */
+const QUOTED_OBJECT = /^Invalid value: "(?:[^"\\]|\\.)*": /;
 
 function unavailable(cause: Doubt["cause"], message: string): Answer {
   return { kind: "unavailable", doubt: { cause, message } };
@@ -134,9 +139,20 @@ export async function answerOf(failure: Failure, verb: Verb, rights: () => Promi
 function refusalOf({ status, message }: Failure, code: number): Refusal {
   const causes = listAt(status, "details", "causes").map((cause) => {
     const field = textAt(cause, "field");
-    return { ...(field && { field }), message: textAt(cause, "message") ?? "" };
+    const words = textAt(cause, "message") ?? "";
+    return { ...(field && { field }), message: field === "patch" ? words.replace(QUOTED_OBJECT, "") : words };
   });
-  return { kind: "refused", code, reason: textAt(status, "reason") ?? "", message, causes };
+  const quota = quotaIn(message);
+  return { kind: "refused", code, reason: textAt(status, "reason") ?? "", message, causes, ...(quota && { quota }) };
+}
+
+function quotaIn(message: string): Refusal["quota"] {
+  const [exceeded, requested, limited] = OVER_QUOTA.exec(message) ?? [];
+  if (!exceeded) return undefined;
+  if (!requested || !limited) return "exceeded";
+  const amounts = (list: string): bigint[] => list.split(",").map((pair) => amountOf(pair.split("=")[1]) ?? 0n);
+  const limits = amounts(limited);
+  return amounts(requested).every((amount, index) => amount <= (limits[index] ?? 0n)) ? "in-use" : "exceeded";
 }
 
 const OPT_IN = "driftgate.io/dry-run";

@@ -2,8 +2,7 @@ import { Recent } from "../async/sharing";
 import type { Cluster, Read } from "../cluster/cluster";
 import type { KubeObject, ObjectRef } from "../manifest/identity";
 import { get, textAt, type JsonObject } from "../manifest/json";
-import { bundledShape } from "../plan/bundled-shape";
-import { shapeOfKind, type Shape } from "../plan/shape";
+import { bundledShape, shapeOfKind, type Shape } from "../plan";
 import { ANYTHING, type TakenAlong } from "../plan/types";
 import type { AdmissionRequest } from "./admission-review";
 

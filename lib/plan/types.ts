@@ -174,6 +174,8 @@ export interface Refusal {
   /** May quote Secret values. */
   message: string;
   causes: { field?: string; message: string }[];
+  /** Set if a ResourceQuota is the reason. It is `in-use` if the object would fit an empty namespace. */
+  quota?: "in-use" | "exceeded";
 }
 
 export type Answer =
@@ -182,4 +184,3 @@ export type Answer =
 
 /** A computation that pauses for the API server's answers, and so needs no network of its own. */
 export type Asking<Result> = Generator<Question, Result, Answer>;
-export type { PatchOperation };

@@ -1,5 +1,5 @@
 import type { ReconciliationEvent } from "../model/states";
-import { writesNothingMore, type Digest } from "../plan/digest";
+import { writesNothingMore, type Digest } from "../plan";
 import { mayClear, type Doubt, type Plan } from "../plan/types";
 import { abandonedAmong } from "../store/approvals";
 import { annotate, findOpen, freezePlan, markChecked, type OpenReconciliation } from "../store/plans";

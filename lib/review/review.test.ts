@@ -2,7 +2,7 @@ import { afterEach, beforeEach, describe, expect, test } from "vitest";
 import { openTestStore } from "../../e2e/support/database";
 import { removeFolder, temporaryFolder } from "../../e2e/support/temporary-folder";
 import { printJson } from "../manifest/json-text";
-import { digestOf } from "../plan/digest";
+import { digestOf } from "../plan";
 import { newObject, saveObjects } from "../store/desired";
 import { countOpenStates, countVerdicts } from "../store/facets";
 import { listHistory } from "../store/history";

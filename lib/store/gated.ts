@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import { groupOf, identityOf, type ObjectRef } from "../manifest/identity";
 import { printJson } from "../manifest/json-text";
 import { OPEN_STATES, type ReconciliationEvent, type ReconciliationState } from "../model/states";
-import type { Digest } from "../plan/digest";
+import type { Digest } from "../plan";
 import type { Plan } from "../plan/types";
 import { firstIdAt } from "./ids";
 import { REF_COLUMNS, refFrom } from "./lists";

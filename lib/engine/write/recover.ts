@@ -73,7 +73,8 @@ async function createAnew(attempt: Attempt, intent: Intent, recreate: Recreate):
         "Both are kept, and are tried again until one is accepted or someone else creates the object.",
     );
   }
-  if (reason.includes("exceeded quota") && Date.now() - (overQuotaSince ?? Date.now()) < QUOTA_PATIENCE_MS) {
+  const isOverQuota = answer.kind === "refused" && answer.quota !== undefined;
+  if (isOverQuota && Date.now() - (overQuotaSince ?? Date.now()) < QUOTA_PATIENCE_MS) {
     if (overQuotaSince === undefined)
       await attempt.intend({ ...intent, recreate: { ...recreate, overQuotaSince: Date.now() } }, "resume");
     return stillToCome;

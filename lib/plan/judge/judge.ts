@@ -1,14 +1,14 @@
+import { contentOf } from "../../manifest/bookkeeping";
 import { isWithin, overlaps, printPath, type FieldPath } from "../../manifest/field-path";
 import { refOf, type KubeObject } from "../../manifest/identity";
 import { equal, objectOf, type Json } from "../../manifest/json";
+import { patchBetween, type PatchOperation } from "../../manifest/patch";
 import { listOf } from "../../text/wording";
-import { contentOf } from "../bookkeeping";
 import { isImmutable, triggers, type Difference } from "../difference";
 import { valueAt } from "../locate";
 import { merge, type MergeInput, type MergeResult } from "../merge/merge";
-import { patchBetween } from "../patch";
 import type { Filled } from "../placeholders/fill";
-import type { Answer, Asking, PatchOperation } from "../types";
+import type { Answer, Asking } from "../types";
 import { problemsOf, warningsOf, type Judgement } from "./judgement";
 import { isScalarField, probe, takenAddresses, withProbe } from "./probe";
 import { judgeRecreate } from "./recreate";

@@ -33,15 +33,12 @@ export function warningsOf(messages: readonly string[]): Problem[] {
 
 const ALIASES = new Map(Object.entries(REFUSAL_ALIASES));
 
-/** A patch that does not decode is refused with the whole patched object quoted. */
-const QUOTED_OBJECT = /^Invalid value: "(?:[^"\\]|\\.)*": /;
-
 /** The server's own words, one problem for each cause. */
 export function problemsOf(refusal: Refusal, differences: readonly Difference[]): Problem[] {
   const named = refusal.causes.filter(({ field }) => field);
   if (named.length === 0) return [{ severity: "error", message: refusal.message }];
   return named.map(({ field = "", message }) => {
-    if (field === "patch") return { severity: "error", message: message.replace(QUOTED_OBJECT, "") };
+    if (field === "patch") return { severity: "error", message };
     const culprit = differences.find((difference) => triggers(difference) && namesField(field, difference.path));
     return { severity: "error", message: `${field}: ${message}`, ...(culprit && { path: printPath(culprit.path) }) };
   });

@@ -3,7 +3,6 @@ import { contentOf } from "../../manifest/bookkeeping";
 import { fieldsPath, isWithin, printPath } from "../../manifest/field-path";
 import { groupKindOf, refOf, type KubeObject } from "../../manifest/identity";
 import { equal, get } from "../../manifest/json";
-import { amountOf } from "../../manifest/quantity";
 import { covers } from "../../rules/scope";
 import { isImmutable, triggers, type Difference } from "../difference";
 import { valueAt, withValue } from "../locate";
@@ -106,16 +105,9 @@ function doubtOf(answer: Answer): Doubt | null {
   return answer.kind === "unavailable" ? answer.doubt : null;
 }
 
-/**
- * A probe counts against a quota beside the old object. Quota refusals have no code of their own, so this reads the
- * message. One that an empty namespace would get too is a real refusal.
- */
-function quotaDoubt({ code, message }: Refusal): Doubt | null {
-  const [, requested, limited] = /exceeded quota: .*requested: (\S+), used: \S+, limited: (\S+)/.exec(message) ?? [];
-  if (code !== 403 || !requested || !limited) return null;
-  const amounts = (list: string): bigint[] => list.split(",").map((pair) => amountOf(pair.split("=")[1]) ?? 0n);
-  const limits = amounts(limited);
-  if (amounts(requested).some((amount, index) => amount > (limits[index] ?? 0n))) return null;
+/** A probe counts against a quota beside the old object, which the recreate will have deleted. */
+function quotaDoubt({ code, quota, message }: Refusal): Doubt | null {
+  if (code !== 403 || quota !== "in-use") return null;
   return { cause: "quota", message: `The new object fits its quota only once the old one is gone: ${message}` };
 }
 

@@ -12,8 +12,7 @@ import { groupKindOf, type KubeObject } from "../../../manifest/identity";
 import { equal, type Json, type JsonObject } from "../../../manifest/json";
 import { canonicalJson } from "../../../manifest/json-text";
 import { provenanceOf, replacedIn, type Drawn, type Place } from "../../../manifest/provenance";
-import { conventionFor } from "../../../plan/conventions";
-import { counterpartIn } from "../../../plan/drawn-place";
+import { conventionFor, counterpartIn } from "../../../plan";
 
 /** One object of a rendering, while its values are settled. */
 export interface Rendered {

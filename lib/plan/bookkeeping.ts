@@ -1,1 +1,0 @@
-export { contentOf } from "../manifest/bookkeeping";

@@ -1,1 +1,0 @@
-export { patchBetween } from "../manifest/patch";

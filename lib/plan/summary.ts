@@ -1,1 +1,0 @@
-export { BRIEF_PLAN } from "./types";
