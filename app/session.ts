@@ -2,8 +2,9 @@ import { headers } from "next/headers";
 import { redirect } from "next/navigation";
 import { cache } from "react";
 import { credentialsOf, originOf } from "@/lib/api/credentials";
-import { facade, type Identity } from "@/lib/api/facade";
+import { facade } from "@/lib/api/facade";
 import { isApiError } from "@/lib/model/error";
+import type { Identity } from "@/lib/model/records";
 
 /** The caller of a page. Anyone else is sent to sign in, and from there to `returnTo`, a local path with its query. */
 export async function requireIdentity(returnTo: string): Promise<Identity> {

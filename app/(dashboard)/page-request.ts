@@ -2,9 +2,8 @@ import { notFound } from "next/navigation";
 import { requireIdentity } from "@/app/session";
 import type { Params } from "@/components/list/filter";
 import { firstOf, hrefOf, type SearchParams } from "@/components/ui/href";
-import type { Identity } from "@/lib/api/facade";
 import { isApiError } from "@/lib/model/error";
-import { pageQuerySchema } from "@/lib/model/records";
+import { pageQuerySchema, type Identity } from "@/lib/model/records";
 
 export interface PageRequest {
   params: Promise<{ id: string }>;

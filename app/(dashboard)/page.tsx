@@ -12,13 +12,13 @@ export default async function InboxPage(request: ListRequest): Promise<ReactNode
   const { caller, params } = await enterList("/", request);
   const query = queryIn(params);
   const [page, facets, waiting, overview] = await Promise.all([
-    facade().listReconciliations(caller, { ...FIRST_PAGE, ...query, order: viewIn(params).order }),
-    facade().countReconciliations(caller, query),
+    facade().listReconciliations({ caller, query: { ...FIRST_PAGE, ...query, order: viewIn(params).order } }),
+    facade().countReconciliations({ caller, query }),
     findWaiting({
-      count: (filter) => facade().countReconciliations(caller, filter),
-      list: (latest) => facade().listRevisions(caller, latest),
+      count: (filter) => facade().countReconciliations({ caller, query: filter }),
+      list: (latest) => facade().listRevisions({ caller, query: latest }),
     }),
-    facade().overview(caller),
+    facade().getOverview({ caller }),
   ]);
   return <Inbox initial={{ query, page, facets, waiting, overview }} />;
 }

@@ -1,5 +1,7 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { basename, dirname, sep } from "node:path";
+import { ROUTES } from "../../lib/api/operations";
+import { API_PREFIX } from "../../lib/api/route";
 
 const APP = new URL("../../app/", import.meta.url);
 
@@ -13,12 +15,22 @@ function pathOf(file: string) {
   return `/${segments.join("/")}`.replace(/\[(\w+)\]/g, "{$1}");
 }
 
-/** As `GET /api/v1/objects/{id}`, from the files that Next serves. */
+/** As `GET /api/v1/objects/{id}`: what Next's route files serve, with the API's catch-all spelt out as its operations. */
 export function appRoutes() {
+  return fileRoutes().flatMap((served) => {
+    const [method, path] = served.split(" ");
+    if (path !== `${API_PREFIX}/[...path]`) return served;
+    return ROUTES.filter((route) => route.startsWith(`${method} `)).map((route) =>
+      route.replace(" ", ` ${API_PREFIX}`),
+    );
+  });
+}
+
+function fileRoutes() {
   return filesNamed("route").flatMap((file) =>
-    [...readFileSync(new URL(file, APP), "utf8").matchAll(/^export .*?\b([A-Z]{3,})\b/gm)].map(
-      ([, method]) => `${method} ${pathOf(file)}`,
-    ),
+    (readFileSync(new URL(file, APP), "utf8").match(/^export (\{[^}]*\}|.*)/gm) ?? [])
+      .flatMap((exported) => exported.match(/\b[A-Z]{3,}\b/g) ?? [])
+      .map((method) => `${method} ${pathOf(file)}`),
   );
 }
 

@@ -1,66 +1,49 @@
-import type {
-  AuditEntry,
-  AuditFilter,
-  AuditQuery,
-  BatchRequest,
-  BatchResult,
-  Change,
-  CompareRequest,
-  CompareResult,
-  DecisionKind,
-  DecisionRequest,
-  Delivery,
-  Fight,
-  FightQuery,
-  GateManifest,
-  GateManifestQuery,
-  HistoryEntry,
-  HistoryQuery,
-  Identity,
-  IssuedToken,
-  KeepRequest,
-  KnownPerson,
-  NewRule,
-  NewShare,
-  NewToken,
-  ObjectFacets,
-  ObjectFilter,
-  ObjectQuery,
-  ObjectRow,
-  Overview,
-  Page,
-  PageQuery,
-  PolicyList,
-  PushResult,
-  Reconciliation,
-  ReconciliationFacets,
-  ReconciliationFilter,
-  ReconciliationFormat,
-  ReconciliationQuery,
-  ReconciliationRow,
-  Removal,
-  Revision,
-  RevisionFormat,
-  RevisionQuery,
-  RevisionRow,
-  RulePreview,
-  RulesEdit,
-  SettingsPreview,
-  Share,
-  Shared,
-  SharedReconciliation,
-  ShareQuery,
-  Source,
-  SourcePreview,
-  SourceRules,
-  SourceSettings,
-  StatedCommit,
-  Token,
-  TrackedObject,
-} from "../model/records";
-import type { NewSession, ProviderSignIn } from "./provider-sign-in";
+import type { Change, Identity } from "../model/records";
+import type { OPERATIONS, Parsed, Route } from "./operations";
+import type { ProviderSignIn } from "./provider-sign-in";
 
-export type { Identity };
+/**
+ * All that `app` may ask of `lib`: a method for each operation, and what it takes to tell who is asking. An operation
+ * checks the caller's rights itself, returns masked data, and fails with an `ApiError`.
+ */
+export type Facade = { [R in Route as IdOf<R>]: (call: Call<R>) => Promise<Result<R>> } & {
+  /** The origin that people use, where a proxy hides it from the server. */
+  readonly publicUrl: string | undefined;
+  readonly provider: ProviderSignIn | undefined;
+  identify(credentials: Credentials): Promise<Identity | null>;
+  isReady(): Promise<boolean>;
+  /** Logs a failure that the caller is not shown, under the reference that they are given. */
+  logFailure(error: unknown, context: { reference: string; route: string }): void;
+};
+
+type Contract<R extends Route> = (typeof OPERATIONS)[R];
+
+export type IdOf<R extends Route> = Contract<R>["id"];
+
+/** What an operation is called with. A GET that answers with JSON takes no `Exchange`, so that pages can call it. */
+export type Call<R extends Route> = (Contract<R> extends { role: "anyone" } ? unknown : { caller: Identity }) & {
+  [Part in keyof Contract<R> & ("params" | "query" | "body")]: Parsed<R, Part>;
+} & ([R, Contract<R>] extends [`GET ${string}`, { response: object }] ? unknown : Exchange);
+
+export type Result<R extends Route> =
+  Contract<R> extends { response: infer Response }
+    ? Response extends "events"
+      ? AsyncIterable<Change>
+      : Response extends "file"
+        ? Download
+        : Parsed<R, "response">
+    : unknown;
+
+/** The HTTP request that a call came in, and the headers of its answer. */
+export interface Exchange {
+  credentials: Credentials;
+  /** Where the caller reached this server, for links and cookies. */
+  origin: string;
+  headers: Headers;
+  signal: AbortSignal;
+  /** Sent with a successful answer. */
+  responseHeaders: Headers;
+}
 
 export interface Credentials {
   token?: string;
@@ -74,89 +57,6 @@ export interface Download {
   /** The media type. */
   type: string;
   text: string | ReadableStream<Uint8Array>;
-}
-
-/** All that `app` may ask of `lib`. Calls return masked data, and fail with an `ApiError`. */
-export interface Facade {
-  /** The origin that people use, where a proxy hides it from the server. */
-  readonly publicUrl: string | undefined;
-  /** Logs a failure that the caller is not shown, under the reference that they are given. */
-  logFailure(error: unknown, context: { reference: string; route: string }): void;
-
-  identify(credentials: Credentials): Promise<Identity | null>;
-  /** Trades the admin token for a session. */
-  signIn(token: string, address: string): Promise<NewSession>;
-  readonly provider: ProviderSignIn | undefined;
-  signOut(session: string): Promise<void>;
-  isReady(): Promise<boolean>;
-
-  listTokens(caller: Identity, query: PageQuery): Promise<Page<Token>>;
-  createToken(caller: Identity, request: NewToken): Promise<IssuedToken>;
-  revokeToken(caller: Identity, id: string): Promise<void>;
-  enableToken(caller: Identity, id: string): Promise<Token>;
-  listPeople(caller: Identity, query: PageQuery): Promise<Page<KnownPerson>>;
-  removePerson(caller: Identity, person: string): Promise<Removal>;
-
-  metrics(caller: Identity): Promise<Download>;
-  overview(caller: Identity): Promise<Overview>;
-  confirmCluster(caller: Identity, name: string): Promise<void>;
-  /** Ends when `signal` aborts, the credentials stop being good, or the server stops. */
-  changes(credentials: Credentials, signal: AbortSignal): Promise<AsyncIterable<Change>>;
-
-  listSources(caller: Identity, query: PageQuery): Promise<Page<Source>>;
-  getSource(caller: Identity, name: string): Promise<Source>;
-  putSource(caller: Identity, name: string, settings: SourceSettings): Promise<Source>;
-  deleteSource(caller: Identity, name: string): Promise<void>;
-  pushManifests(
-    caller: Identity,
-    name: string,
-    body: Uint8Array,
-    commit?: StatedCommit,
-  ): Promise<Omit<PushResult, "url">>;
-  createPreview(caller: Identity, name: string, body: Uint8Array): Promise<SourcePreview>;
-  getPreview(caller: Identity, id: string): Promise<SourcePreview>;
-  previewSettings(caller: Identity, name: string, settings: SourceSettings): Promise<SettingsPreview>;
-  /** The delivery's signature is the whole authority. */
-  deliverWebhook(source: string, delivery: Delivery): Promise<void>;
-  refreshSource(caller: Identity, name: string): Promise<Source>;
-  gateManifest(caller: Identity, name: string, query: GateManifestQuery): Promise<GateManifest>;
-
-  getRules(caller: Identity, source: string): Promise<SourceRules>;
-  editRules(caller: Identity, source: string, edit: RulesEdit): Promise<SourceRules>;
-  addRule(caller: Identity, source: string, request: NewRule): Promise<SourceRules>;
-  previewRule(caller: Identity, source: string, request: KeepRequest): Promise<RulePreview>;
-
-  listRevisions(caller: Identity, query: RevisionQuery): Promise<Page<RevisionRow>>;
-  getRevision(caller: Identity, id: string): Promise<Revision>;
-  /** `origin` is for the link back to the page. */
-  exportRevision(caller: Identity, id: string, format: RevisionFormat, origin: string): Promise<Download>;
-
-  countObjects(caller: Identity, filter: ObjectFilter): Promise<ObjectFacets>;
-  listObjects(caller: Identity, query: ObjectQuery): Promise<Page<ObjectRow>>;
-  getObject(caller: Identity, id: string): Promise<TrackedObject>;
-
-  countReconciliations(caller: Identity, filter: ReconciliationFilter): Promise<ReconciliationFacets>;
-  listReconciliations(caller: Identity, query: ReconciliationQuery): Promise<Page<ReconciliationRow>>;
-  getReconciliation(caller: Identity, id: string): Promise<Reconciliation>;
-  decide(caller: Identity, id: string, decision: DecisionKind, request: DecisionRequest): Promise<Reconciliation>;
-  decideBatch(caller: Identity, decision: "approve" | "reject", request: BatchRequest): Promise<BatchResult>;
-  comment(caller: Identity, id: string, comment: string): Promise<Reconciliation>;
-  exportReconciliation(caller: Identity, id: string, format: ReconciliationFormat, origin: string): Promise<Download>;
-
-  listFights(caller: Identity, query: FightQuery): Promise<Page<Fight>>;
-  listHistory(caller: Identity, query: HistoryQuery): Promise<Page<HistoryEntry>>;
-  listAudit(caller: Identity, query: AuditQuery): Promise<Page<AuditEntry>>;
-  exportAudit(caller: Identity, filter: AuditFilter): Promise<Download>;
-  listPolicies(caller: Identity): Promise<PolicyList>;
-  compare(caller: Identity, request: CompareRequest): Promise<CompareResult>;
-
-  createShare(caller: Identity, request: NewShare): Promise<Share & { token: string }>;
-  listShares(caller: Identity, query: ShareQuery): Promise<Page<Share>>;
-  revokeShare(caller: Identity, id: string): Promise<void>;
-  enableShare(caller: Identity, id: string): Promise<Share>;
-  /** The token is the whole authority. Unknown, expired and revoked ones fail alike, with `not-found`. */
-  getShared(token: string): Promise<Shared>;
-  getSharedMember(token: string, reconciliationId: string): Promise<SharedReconciliation>;
 }
 
 // Next evaluates a module once per bundle, so the one facade lives on globalThis.

@@ -1,14 +1,14 @@
 import { expect, test, vi } from "vitest";
 import { installFacade } from "./facade";
-import { handle } from "./handle";
+import { handleApi } from "./handle";
 
 test("an internal error goes to the log, and the caller gets only its reference", async () => {
   const logFailure = vi.fn();
-  installFacade({ identify: async () => ({ grants: [{ role: "admin" }] }), logFailure });
   const cause = new Error("no such table: /var/lib/private");
-  const GET = handle("GET /overview", () => Promise.reject(cause));
+  const getOverview = () => Promise.reject(cause);
+  installFacade({ identify: async () => ({ grants: [{ role: "admin" }] }), logFailure, getOverview });
 
-  const response = await GET(new Request("http://localhost/"), { params: Promise.resolve({}) });
+  const response = await handleApi(new Request("http://localhost/api/v1/overview"));
 
   const problem = await response.json();
   expect(problem).toMatchObject({ status: 500, code: "internal" });

@@ -1,70 +1,45 @@
 import { printJson } from "../manifest/json-text";
 import { ApiError, isApiError, PROBLEM_TYPE } from "../model/error";
-import { TOPICS, type Change } from "../model/records";
+import { TOPICS, type Change, type Identity } from "../model/records";
 import { requireRole, type Requirement } from "../model/requirement";
 import { checkOrigin, credentialsOf, originOf } from "./credentials";
-import { facade, type Credentials, type Download, type Identity } from "./facade";
+import { facade, type Credentials, type Download, type Exchange } from "./facade";
 import { readInput } from "./input";
-import { OPERATIONS, type Operation, type Parsed, type Route } from "./operations";
+import { OPERATIONS, ROUTES, type Operation, type Route } from "./operations";
+import { routesAt } from "./route";
 
-interface Call<R extends Route> {
-  caller: (typeof OPERATIONS)[R] extends { role: "anyone" } ? null : Identity;
-  credentials: Credentials;
-  params: Parsed<R, "params">;
-  query: Parsed<R, "query">;
-  body: Parsed<R, "body">;
-  /** Where the caller reached this server, for links. */
-  origin: string;
-  headers: Headers;
-  signal: AbortSignal;
-  /** Sent with a successful answer. */
-  responseHeaders: Headers;
+/** Well inside the minute after which proxies drop a quiet connection. */
+const HEARTBEAT_MS = 15_000;
+
+/** Answers any request under /api/v1. */
+export async function handleApi(request: Request): Promise<Response> {
+  const match = routesAt(ROUTES, new URL(request.url).pathname).find(({ method }) => method === request.method);
+  return match ? handle(match.route, request, match.params) : problemResponse(noSuchPath());
 }
 
-type Result<R extends Route> = (typeof OPERATIONS)[R] extends { response: infer Schema }
-  ? Schema extends "events"
-    ? AsyncIterable<Change>
-    : Schema extends "file"
-      ? Download
-      : Parsed<R, "response">
-  : unknown;
+export function noSuchPath(): ApiError {
+  return new ApiError("not-found", "There is no such path. /api/v1/openapi.json lists them.");
+}
 
-type RouteHandler = (request: Request, context: { params: Promise<unknown> }) => Promise<Response>;
-
-/** A Next route handler that checks origin, credentials, role and input, in that order, and only then calls `answer`. */
-export function handle<R extends Route>(
-  route: R,
-  answer: (call: Call<R>) => Result<R> | Promise<Result<R>>,
-): RouteHandler {
+/** Checks origin, credentials, role and input, in that order, and only then calls the operation. */
+export async function handle(route: Route, request: Request, params: Record<string, string> = {}): Promise<Response> {
   const operation: Operation = OPERATIONS[route];
-  return async (request, context) => {
-    const { headers, signal } = request;
-    try {
-      const origin = originOf(headers, facade().publicUrl);
-      checkOrigin(request, origin);
-      const credentials = credentialsOf(headers, origin);
-      const caller = operation.role === "anyone" ? null : await admit(credentials, operation.role);
-      const input = await readInput(operation, request, await context.params);
+  const { headers, signal } = request;
+  try {
+    const origin = originOf(headers, facade().publicUrl);
+    checkOrigin(request, origin);
+    const credentials = credentialsOf(headers, origin);
+    const caller = operation.role === "anyone" ? undefined : await admit(credentials, operation.role);
+    const input = await readInput(operation, request, params);
 
-      const responseHeaders = new Headers({ "cache-control": "no-store" });
-      const result = await answer({
-        ...input,
-        caller,
-        credentials,
-        origin,
-        headers,
-        signal,
-        responseHeaders,
-      } as Call<R>);
-      if (operation.response === undefined) return new Response(null, { status: 204, headers: responseHeaders });
-      if (operation.response === "events") return eventStream(result as AsyncIterable<Change>);
-      if (operation.response === "file") return fileResponse(result as Download, responseHeaders);
-      responseHeaders.set("content-type", "application/json");
-      return new Response(printJson(result), { headers: responseHeaders });
-    } catch (error) {
-      return problemResponse(isApiError(error) ? error : conceal(error, route));
-    }
-  };
+    const responseHeaders = new Headers({ "cache-control": "no-store" });
+    const exchange: Exchange = { credentials, origin, headers, signal, responseHeaders };
+    // The input has passed this operation's own schemas, which the compiler cannot follow for a route that varies.
+    const result = await facade()[OPERATIONS[route].id]({ caller, ...input, ...exchange } as never);
+    return responseOf(operation, result, responseHeaders);
+  } catch (error) {
+    return problemResponse(isApiError(error) ? error : conceal(error, route));
+  }
 }
 
 async function admit(credentials: Credentials, role: Requirement): Promise<Identity> {
@@ -82,6 +57,14 @@ function conceal(error: unknown, route: Route): ApiError {
   return new ApiError("internal", `The server's log has the cause, under ${reference}.`, { reference });
 }
 
+function responseOf({ response }: Operation, result: unknown, headers: Headers): Response {
+  if (response === undefined) return new Response(null, { status: 204, headers });
+  if (response === "events") return eventStream(result as AsyncIterable<Change>);
+  if (response === "file") return fileResponse(result as Download, headers);
+  headers.set("content-type", "application/json");
+  return new Response(printJson(result), { headers });
+}
+
 function fileResponse({ name, type, text }: Download, headers: Headers): Response {
   headers.set("content-type", `${type}; charset=utf-8`);
   // The name comes from a manifest.
@@ -95,9 +78,6 @@ function problemResponse({ problem }: ApiError): Response {
   if (problem.retryAfterSeconds) headers.set("retry-after", String(problem.retryAfterSeconds));
   return new Response(printJson(problem), { status: problem.status, headers });
 }
-
-/** Well inside the minute after which proxies drop a quiet connection. */
-const HEARTBEAT_MS = 15_000;
 
 /** Server-sent events. A change is taken only when the client has room for it, so a slow one costs no memory. */
 export function eventStream(changes: AsyncIterable<Change>): Response {

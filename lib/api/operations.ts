@@ -2,13 +2,16 @@ import { z } from "zod";
 import { MIB, MAX_BYTES } from "../manifest/limits/limits";
 import * as contract from "../model/records";
 import { PARTICIPANT, type Requirement } from "../model/requirement";
-import { splitRoute } from "./route";
 
+/**
+ * The contract of one call under /api/v1. Routing, validation, the OpenAPI document and the types of the client and
+ * the facade all come from it. To add a call, give it a row here and a handler in the file that its section names.
+ */
 export interface Operation {
-  /** The OpenAPI `operationId`. */
+  /** Its name in the facade, in lib/operations and in the OpenAPI document. */
   id: string;
   summary: string;
-  /** What the caller must hold somewhere. lib/operations/guards.ts checks where. `anyone` needs no credentials. */
+  /** What the caller must hold somewhere. Its handler's `check` says where. `anyone` needs no credentials. */
   role: Requirement | "anyone";
   params?: z.ZodObject;
   query?: z.ZodObject;
@@ -20,6 +23,8 @@ export interface Operation {
   response?: z.ZodType | "events" | "file";
 }
 
+type Section = Record<`${"GET" | "POST" | "PUT" | "DELETE"} /${string}`, Operation>;
+
 function pageOf<Item extends z.ZodType>(item: Item): z.ZodType<contract.Page<z.output<Item>>> {
   return z.object({ items: z.array(item), nextCursor: z.string().nullable() });
 }
@@ -30,8 +35,8 @@ const byToken = z.object({ token: z.string() });
 const decision = { params: byId, body: contract.decisionSchema, response: contract.reconciliationSchema };
 const batch = { body: contract.batchSchema, maxBodyBytes: 32 * MIB, response: contract.batchResultSchema };
 
-/** Everything under /api/v1. Routing, validation, the OpenAPI document and the client's types all come from here. */
-export const OPERATIONS = {
+/** Sessions, tokens and people: lib/operations/access.ts. */
+export const ACCESS = {
   "POST /session": {
     id: "signIn",
     role: "anyone",
@@ -88,7 +93,10 @@ export const OPERATIONS = {
     body: contract.removalRequestSchema,
     response: contract.removalSchema,
   },
+} as const satisfies Section;
 
+/** The server and its clusters as a whole: lib/operations/status.ts. */
+export const STATUS = {
   "GET /overview": {
     id: "getOverview",
     role: "viewer",
@@ -114,7 +122,10 @@ export const OPERATIONS = {
     response: "file",
   },
   "GET /openapi.json": { id: "getOpenApi", role: "viewer", summary: "Get this document", response: z.looseObject({}) },
+} as const satisfies Section;
 
+/** Sources, their manifests and their previews: lib/operations/sources.ts. */
+export const SOURCES = {
   "GET /sources": {
     id: "listSources",
     role: "viewer",
@@ -200,7 +211,10 @@ export const OPERATIONS = {
     query: contract.gateManifestQuerySchema,
     response: contract.gateManifestSchema,
   },
+} as const satisfies Section;
 
+/** A source's rules: lib/operations/rules.ts. */
+export const RULES = {
   "GET /sources/{name}/rules": {
     id: "getRules",
     role: "viewer",
@@ -232,7 +246,10 @@ export const OPERATIONS = {
     body: contract.keepSchema,
     response: contract.rulePreviewSchema,
   },
+} as const satisfies Section;
 
+/** Revisions, objects, reconciliations and decisions: lib/operations/review.ts. */
+export const REVIEW = {
   "GET /revisions": {
     id: "listRevisions",
     role: "viewer",
@@ -345,7 +362,10 @@ export const OPERATIONS = {
     summary: "Reject several plans, with an outcome for each",
     ...batch,
   },
+} as const satisfies Section;
 
+/** Fights, history, the audit log and policies: lib/operations/oversight.ts. */
+export const OVERSIGHT = {
   "GET /fights": {
     id: "listFights",
     role: "viewer",
@@ -380,7 +400,10 @@ export const OPERATIONS = {
     summary: "List the approval policies that may bear on what you can see",
     response: contract.policyListSchema,
   },
+} as const satisfies Section;
 
+/** Pasted objects: lib/operations/compare.ts. */
+export const COMPARE = {
   "POST /compare": {
     id: "compare",
     role: "viewer",
@@ -389,7 +412,10 @@ export const OPERATIONS = {
     maxBodyBytes: contract.MAX_COMPARED_BYTES,
     response: contract.compareResultSchema,
   },
+} as const satisfies Section;
 
+/** Share links: lib/operations/shares.ts. */
+export const SHARES = {
   "POST /shares": {
     id: "createShare",
     role: PARTICIPANT,
@@ -426,9 +452,22 @@ export const OPERATIONS = {
     params: byToken.extend(byId.shape),
     response: contract.sharedReconciliationSchema,
   },
-} as const satisfies Record<`${"GET" | "POST" | "PUT" | "DELETE"} /${string}`, Operation>;
+} as const satisfies Section;
+
+export const OPERATIONS = {
+  ...ACCESS,
+  ...STATUS,
+  ...SOURCES,
+  ...RULES,
+  ...REVIEW,
+  ...OVERSIGHT,
+  ...COMPARE,
+  ...SHARES,
+};
 
 export type Route = keyof typeof OPERATIONS;
+
+export const ROUTES = Object.keys(OPERATIONS) as Route[];
 
 type Part = "params" | "query" | "body" | "response";
 
@@ -450,29 +489,3 @@ export type Input<R extends Route> = ((typeof OPERATIONS)[R] extends { params: z
   ((typeof OPERATIONS)[R] extends { body: infer Body }
     ? { body: Body extends z.ZodType ? z.input<Body> : string }
     : unknown);
-
-const ROUTES = Object.keys(OPERATIONS).map(splitRoute);
-
-/** The methods that the API takes at a path: none if there is no such path. */
-export function methodsAt(pathname: string): string[] {
-  const matching = ROUTES.filter(({ path }) => matches(path, pathname));
-  // As in Next's router, `/reconciliations/approve` wins over `/reconciliations/{id}`.
-  const literal = matching.filter(({ path }) => !path.includes("{"));
-  return (literal.length > 0 ? literal : matching).map(({ method }) => method);
-}
-
-function matches(template: string, pathname: string): boolean {
-  const [wanted, given] = [template.split("/"), pathname.split("/")];
-  return (
-    wanted.length === given.length &&
-    given.every((segment, i) => (wanted[i]?.startsWith("{") ? isParameter(segment) : segment === wanted[i]))
-  );
-}
-
-function isParameter(segment: string): boolean {
-  try {
-    return /^(?!\.{1,2}$)[^\\]+$/.test(decodeURIComponent(segment));
-  } catch {
-    return false;
-  }
-}

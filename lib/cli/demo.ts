@@ -104,7 +104,8 @@ async function reconnectGates(facade: Facade, kubectl: Kubectl): Promise<void> {
   for (const configuration of listAt(installed, "items")) {
     const source = textAt(configuration, "metadata", "labels", GATE_LABEL) ?? "";
     try {
-      await kubectl(["apply", "--filename=-"], printJson(await facade.gateManifest(ADMIN, source, {})));
+      const manifest = await facade.getGateManifest({ caller: ADMIN, params: { name: source }, query: {} });
+      await kubectl(["apply", "--filename=-"], printJson(manifest));
     } catch (error) {
       if (!isApiError(error) || error.problem.code === "unavailable") throw error;
       console.log(`Removing the webhook configuration of the gate ${source}: ${error.message}`);

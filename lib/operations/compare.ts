@@ -1,4 +1,5 @@
 import { check } from "../api/input";
+import type { COMPARE } from "../api/operations";
 import { giveWay } from "../async/give-way";
 import { describeRef, refOf, type KubeObject } from "../manifest/identity";
 import { ManifestError, readDocuments, readManifests } from "../manifest/parse";
@@ -8,6 +9,11 @@ import { MAX_COMPARED_OBJECTS, rulesSchema, type CompareRequest, type CompareRes
 import { compareObjects } from "../plan/local-plan";
 import { expiryOf, type Rule } from "../plan/rule";
 import type { Plan } from "../plan/types";
+import type { Handlers } from "./handler";
+
+export const compareHandlers: Handlers<typeof COMPARE> = {
+  compare: { run: ({ body }) => compareTexts(body) },
+};
 
 /** Plans pasted objects. It fails only with an `ApiError`, because any other failure would be logged. */
 export async function compareTexts(request: CompareRequest): Promise<CompareResult> {

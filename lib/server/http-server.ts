@@ -3,7 +3,9 @@ import { once } from "node:events";
 import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
 import type { Logger } from "pino";
 import { ADDRESS_HEADER } from "../api/credentials";
-import { methodsAt } from "../api/operations";
+import { noSuchPath } from "../api/handle";
+import { ROUTES } from "../api/operations";
+import { routesAt } from "../api/route";
 import { takePrecedence } from "../async/give-way";
 import { clientLocator } from "../auth/failures";
 import { ApiError, PROBLEM_TYPE } from "../model/error";
@@ -68,9 +70,9 @@ export async function openHttpServer(
 
 /** Next would answer an unknown path with a page, and a wrong method with nothing. */
 function whyNotRouted(method: string, path: string, response: ServerResponse): ApiError | undefined {
-  const methods = methodsAt(path);
+  const methods = routesAt(ROUTES, path).map((match) => match.method);
   if (methods.includes(method)) return undefined;
-  if (methods.length === 0) return new ApiError("not-found", "There is no such path. /api/v1/openapi.json lists them.");
+  if (methods.length === 0) return noSuchPath();
   response.setHeader("allow", methods.join(", "));
   return new ApiError("method-not-allowed", `This path takes ${methods.join(", ")}.`);
 }

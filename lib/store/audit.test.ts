@@ -1,7 +1,7 @@
 import { afterEach, beforeEach, expect, test } from "vitest";
 import { openTestStore } from "../../e2e/support/database";
 import { removeFolder, temporaryFolder } from "../../e2e/support/temporary-folder";
-import { auditFile } from "../operations/downloads";
+import { auditFile } from "../operations/oversight";
 import { appendAudit } from "./audit";
 import { listAudit } from "./audit-list";
 import { declare } from "./declarations";

@@ -13,5 +13,6 @@ export default async function AuditPage(request: ListRequest): Promise<ReactNode
   const { caller, params } = await enterList("/audit", request);
   if (!mayEverywhere(caller, "admin")) notFound();
   const query = auditFilterIn(params);
-  return <Audit initial={{ query, page: await facade().listAudit(caller, { ...FIRST_PAGE, ...query }) }} />;
+  const page = await facade().listAudit({ caller, query: { ...FIRST_PAGE, ...query } });
+  return <Audit initial={{ query, page }} />;
 }

@@ -8,5 +8,6 @@ import { FIRST_PAGE } from "../page-request";
 export const metadata: Metadata = { title: "Fights" };
 
 export default async function FightsPage(): Promise<ReactNode> {
-  return <Fights first={await facade().listFights(await requireIdentity("/fights"), FIRST_PAGE)} />;
+  const caller = await requireIdentity("/fights");
+  return <Fights first={await facade().listFights({ caller, query: FIRST_PAGE })} />;
 }

@@ -10,5 +10,6 @@ export const metadata: Metadata = { title: "History" };
 export default async function HistoryPage(request: ListRequest): Promise<ReactNode> {
   const { caller, params } = await enterList("/history", request);
   const query = historyFilterIn(params);
-  return <History initial={{ query, page: await facade().listHistory(caller, { ...FIRST_PAGE, ...query }) }} />;
+  const page = await facade().listHistory({ caller, query: { ...FIRST_PAGE, ...query } });
+  return <History initial={{ query, page }} />;
 }

@@ -11,8 +11,8 @@ export default async function ObjectsPage(request: ListRequest): Promise<ReactNo
   const { caller, params } = await enterList("/objects", request);
   const query = filterIn(params);
   const [page, facets] = await Promise.all([
-    facade().listObjects(caller, { ...FIRST_PAGE, ...query }),
-    facade().countObjects(caller, query),
+    facade().listObjects({ caller, query: { ...FIRST_PAGE, ...query } }),
+    facade().countObjects({ caller, query }),
   ]);
   return <Objects initial={{ query, page, facets }} />;
 }

@@ -7,5 +7,6 @@ import { facade } from "@/lib/api/facade";
 export const metadata: Metadata = { title: "Policies" };
 
 export default async function PoliciesPage(): Promise<ReactNode> {
-  return <Policies {...await facade().listPolicies(await requireIdentity("/policies"))} />;
+  const caller = await requireIdentity("/policies");
+  return <Policies {...await facade().listPolicies({ caller })} />;
 }

@@ -9,5 +9,5 @@ export const metadata: Metadata = { title: "Sources" };
 
 export default async function SourcesPage(request: ListRequest): Promise<ReactNode> {
   const { caller } = await enterList("/sources", request);
-  return <Sources initialJson={printJson(await facade().listSources(caller, FIRST_PAGE))} />;
+  return <Sources initialJson={printJson(await facade().listSources({ caller, query: FIRST_PAGE }))} />;
 }

@@ -16,9 +16,9 @@ interface ShareRequest {
 
 const read = cache(async (token: string, memberId: string | null): Promise<Shared> => {
   await connection();
-  const shared = await facade().getShared(token);
+  const shared = await facade().getShared({ params: { token } });
   if (memberId === null) return shared;
-  const reconciliation = await facade().getSharedMember(token, memberId);
+  const reconciliation = await facade().getSharedMember({ params: { token, id: memberId } });
   return { type: "reconciliation", expiresAt: shared.expiresAt, reconciliation };
 });
 

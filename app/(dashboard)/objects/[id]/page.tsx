@@ -9,7 +9,9 @@ import { printJson } from "@/lib/manifest/json-text";
 import type { TrackedObject } from "@/lib/model/records";
 import { orNotFound, type PageRequest } from "../../page-request";
 
-const read = cache(async (id: string, returnTo: string) => facade().getObject(await requireIdentity(returnTo), id));
+const read = cache(async (id: string, returnTo: string) =>
+  facade().getObject({ caller: await requireIdentity(returnTo), params: { id } }),
+);
 
 async function load({ params, searchParams }: PageRequest): Promise<TrackedObject> {
   const { id } = await params;

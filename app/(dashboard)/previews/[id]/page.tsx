@@ -12,7 +12,7 @@ export const metadata: Metadata = { title: "Preview" };
 export default async function PreviewPage({ params, searchParams }: PageRequest): Promise<ReactNode> {
   const [{ id }, query] = await Promise.all([params, searchParams]);
   const caller = await requireIdentity(hrefOf(`/previews/${id}`, query));
-  const preview = await facade().getPreview(caller, id).catch(orNotFound);
+  const preview = await facade().getPreview({ caller, params: { id } }).catch(orNotFound);
   // Plans are large, so only the one that is open goes to the browser.
   const objects = preview.objects.map((object) => ({
     ...object,

@@ -11,7 +11,7 @@ import type { Reconciliation } from "@/lib/model/records";
 import { orNotFound, type PageRequest } from "../../page-request";
 
 const read = cache(async (id: string, returnTo: string) =>
-  facade().getReconciliation(await requireIdentity(returnTo), id),
+  facade().getReconciliation({ caller: await requireIdentity(returnTo), params: { id } }),
 );
 
 async function load({ params, searchParams }: PageRequest): Promise<Reconciliation> {

@@ -8,7 +8,9 @@ import { printJson } from "@/lib/manifest/json-text";
 import type { Revision } from "@/lib/model/records";
 import { orNotFound, type PageRequest } from "../../page-request";
 
-const read = cache(async (id: string, returnTo: string) => facade().getRevision(await requireIdentity(returnTo), id));
+const read = cache(async (id: string, returnTo: string) =>
+  facade().getRevision({ caller: await requireIdentity(returnTo), params: { id } }),
+);
 
 async function load({ params, searchParams }: PageRequest): Promise<Revision> {
   const { id } = await params;

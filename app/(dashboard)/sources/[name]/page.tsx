@@ -20,9 +20,9 @@ export default async function SourcePage({ params }: Request): Promise<ReactNode
   const { name } = await params;
   const caller = await requireIdentity(`/sources/${name}`);
   const [source, rules, first] = await Promise.all([
-    facade().getSource(caller, name),
-    facade().getRules(caller, name),
-    facade().listRevisions(caller, { source: name, limit: REVISIONS_A_PAGE }),
+    facade().getSource({ caller, params: { name } }),
+    facade().getRules({ caller, params: { name } }),
+    facade().listRevisions({ caller, query: { source: name, limit: REVISIONS_A_PAGE } }),
   ]).catch(orNotFound);
   return (
     <SourceView

@@ -1,3 +1,0 @@
-import { handle } from "@/lib/api/handle";
-
-export const GET = handle("GET /me", ({ caller }) => caller);

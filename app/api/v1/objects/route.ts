@@ -1,4 +1,0 @@
-import { facade } from "@/lib/api/facade";
-import { handle } from "@/lib/api/handle";
-
-export const GET = handle("GET /objects", ({ caller, query }) => facade().listObjects(caller, query));

@@ -1,6 +1,0 @@
-import { facade } from "@/lib/api/facade";
-import { handle } from "@/lib/api/handle";
-
-export const POST = handle("POST /reconciliations/{id}/reject", ({ caller, params, body }) =>
-  facade().decide(caller, params.id, "reject", body),
-);

@@ -1,0 +1,37 @@
+import type { Download } from "../api/facade";
+import type { OVERSIGHT } from "../api/operations";
+import { listFights } from "../fights/list";
+import { mayEverywhere } from "../model/may";
+import type { AuditFilter } from "../model/records";
+import { refuseIf } from "../model/requirement";
+import { listPolicies } from "../review/policies";
+import { listAudit } from "../store/audit-list";
+import { listHistory } from "../store/history";
+import type { Reader } from "../store/store";
+import type { Handlers, Viewer } from "./handler";
+
+export const oversightHandlers: Handlers<typeof OVERSIGHT> = {
+  listFights: { run: ({ seen, query }) => listFights(seen, query) },
+  listHistory: { run: ({ seen, query }) => listHistory(seen, query) },
+  listAudit: { check: checkAuditor, run: ({ store, query }) => listAudit(store, query) },
+  exportAudit: { check: checkAuditor, run: ({ store, query }) => auditFile(store, query) },
+  listPolicies: { run: ({ store, caller }) => listPolicies(store, caller) },
+};
+
+function checkAuditor({ caller }: Viewer): void {
+  refuseIf(mayEverywhere(caller, "admin") ? null : "The audit log needs the admin role with no limit.");
+}
+
+/** JSON Lines, oldest first. A page is read only when the client has taken the one before. */
+export function auditFile(reader: Reader, filter: AuditFilter): Download {
+  let cursor: string | undefined;
+  const text = new ReadableStream<Uint8Array>({
+    async pull(controller) {
+      const { items, nextCursor } = await listAudit(reader, { ...filter, cursor, limit: 1000 }, { order: "asc" });
+      controller.enqueue(Buffer.from(items.map((entry) => `${JSON.stringify(entry)}\n`).join("")));
+      if (nextCursor === null) controller.close();
+      else cursor = nextCursor;
+    },
+  });
+  return { name: "driftgate-audit.jsonl", type: "application/jsonl", text };
+}

@@ -1,0 +1,163 @@
+import type { SOURCES } from "../api/operations";
+import { ApiError } from "../model/error";
+import { may, mayAcross, mayEverywhere, mayInAll, reachOf } from "../model/may";
+import type { Identity, Source, SourcePreview, SourceSettings } from "../model/records";
+import { PARTICIPANT, refuseIf, requireRole, type Requirement } from "../model/requirement";
+import { whyNotChangeSource, whyNotManageSources, whyNotThroughout } from "../model/source-rights";
+import { checkDelivery } from "../sources/git/webhook";
+import { manifestsIn } from "../sources/pushed-manifests";
+import { reachesAll } from "../sources/reach";
+import { getPreview, savePreview } from "../store/previews";
+import { previewAsSeen } from "../store/scope";
+import { findSource, getSource, listSources } from "../store/sources";
+import type { Reader } from "../store/store";
+import { gateManifest, withListenerState } from "./gates";
+import type { Handlers, Services, Viewer } from "./handler";
+import { isRuleSeenBy, seesAll } from "./rules";
+
+type AboutSource = Services & Viewer & { params: { name: string } };
+
+export const sourceHandlers: Handlers<typeof SOURCES> = {
+  listSources: {
+    async run({ listener, caller, seen, query }) {
+      const page = await listSources(seen, query);
+      return {
+        ...page,
+        items: page.items.map((source) => sourceAsSeenBy(caller, withListenerState(source, listener))),
+      };
+    },
+  },
+  getSource: {
+    run: async ({ listener, caller, seen, params }) =>
+      sourceAsSeenBy(caller, withListenerState(await getSource(seen, params.name), listener)),
+  },
+  putSource: {
+    check: checkSourceChange,
+    run: async ({ engines, listener, caller, params, body }) =>
+      withListenerState(await engines.put(params.name, body, caller), listener),
+  },
+  deleteSource: {
+    check: checkManagesSource,
+    run: ({ engines, caller, params: { name } }) => engines.of(name).sources.delete(name, caller),
+  },
+  refreshSource: {
+    check: (context) => requireRoleForSource(context, PARTICIPANT),
+    async run({ engines, caller, seen, params: { name } }) {
+      await engines.of(name).sources.refresh(name);
+      return sourceAsSeenBy(caller, await getSource(seen, name));
+    },
+  },
+  pushManifests: {
+    check: (context) => requireRoleForSource(context, "submitter"),
+    async run({ store, engines, caller, params: { name }, query: { commit: hash, ...about }, body, origin }) {
+      const { cluster } = await getSource(store, name);
+      const reach = reachOf(caller, ["submitter"], { cluster, source: name });
+      const manifests = await manifestsIn(body);
+      const commit = hash === undefined ? undefined : { hash, ...about };
+      const pushed = await engines.of(name).sources.push(name, manifests, caller, reach, commit);
+      return { ...pushed, url: `${origin}/revisions/${pushed.revisionId}` };
+    },
+  },
+  deliverWebhook: {
+    // The delivery's signature is the whole authority.
+    check: ({ store, fetching, params, body, headers }) =>
+      checkDelivery(store, fetching, params.name, {
+        body,
+        signature: headers.get("x-hub-signature-256") ?? headers.get("x-hub-signature"),
+        token: headers.get("x-gitlab-token"),
+      }),
+    run: ({ engines, params: { name } }) => engines.of(name).sources.poke(name),
+  },
+  getGateManifest: {
+    // Whoever has the path can speak for the API server, in any of the gate's namespaces.
+    check: checkManagesSource,
+    run: async ({ listener, clusters, seen, params, query }) =>
+      gateManifest(await getSource(seen, params.name), query, { listener, clusters }),
+  },
+
+  createPreview: {
+    check: (context) => requireRoleForSource(context, PARTICIPANT),
+    async run({ store, engines, caller, params: { name }, body, origin }) {
+      const source = await getSource(store, name);
+      const reach = reachOf(caller, PARTICIPANT, { cluster: source.cluster, source: name });
+      const compareSecrets = mayAcross(caller, "submitter", source, reach);
+      const trial = await engines
+        .of(name)
+        .previewPush({ name, manifests: await manifestsIn(body), compareSecrets }, reach);
+      const preview = await store.transaction((transaction) =>
+        savePreview(transaction, { ...trial, namespaces: reach.namespaces }, caller.name),
+      );
+      return { ...previewAsSeen(caller, preview), url: `${origin}/previews/${preview.id}` };
+    },
+  },
+  getPreview: {
+    run: async ({ store, caller, params }) =>
+      previewAsSeen(caller, await getPreview(store, params.id, (preview) => maySeePreview(store, caller, preview))),
+  },
+  previewSettings: {
+    check: checkSourceChange,
+    async run({ store, engines, caller, params: { name }, body }) {
+      const engine = engines.on(body.cluster ?? (await findSource(store, name))?.cluster);
+      return previewAsSeen(caller, await engine.previewSettings(name, body));
+    },
+  },
+};
+
+async function requireRoleForSource({ caller, seen, params: { name } }: AboutSource, role: Requirement): Promise<void> {
+  requireRole(caller, role, { source: name, cluster: (await getSource(seen, name)).cluster });
+}
+
+async function checkManagesSource({ caller, seen, params }: AboutSource): Promise<void> {
+  refuseIf(whyNotManageSources(caller, (await getSource(seen, params.name)).cluster));
+}
+
+/** Refuses a change by which a limited admin would gain anything. */
+async function checkSourceChange(context: AboutSource & { body: SourceSettings }): Promise<void> {
+  const { store, caller, seen, params, body } = context;
+  if (mayEverywhere(caller, "admin")) return;
+  const before = await findSource(seen, params.name);
+  refuseIf(whyNotChangeSource(caller, before, body));
+  if (!before && (await findSource(store, params.name))) throw new ApiError("forbidden", "That name is not available.");
+}
+
+/** A preview shows live objects that its source may never hold, so it is only for those who could have named them. */
+async function maySeePreview(reader: Reader, caller: Identity, preview: SourcePreview): Promise<boolean> {
+  const source = await findSource(reader, preview.source);
+  if (!source || !mayInAll(caller, "viewer", preview)) return false;
+  const live = preview.objects.filter(({ plan }) => plan.observed !== null);
+  return reachesAll(reader, source, live, reachOf(caller, ["viewer"], preview));
+}
+
+/** A source's settings, rules and last error may name namespaces and objects that the caller must not learn of. */
+function sourceAsSeenBy(caller: Identity, source: Source): Source {
+  if (seesAll(caller, source)) return source;
+  const { name, cluster, lastError } = source;
+  const isKnown = (namespace: string | undefined): boolean =>
+    namespace !== undefined && may(caller, "viewer", { cluster, source: name, namespace });
+  const isSeen = isRuleSeenBy(caller, source);
+  // Those who take part in all of it need the error to mend it.
+  const mends = PARTICIPANT.some((role) => whyNotThroughout(caller, role, source) === null);
+  const shown = {
+    rules: source.rules.filter(isSeen),
+    keptRules: source.keptRules.filter(isSeen),
+    lastError: mends ? lastError : lastError && "The source has an error, which its admins can read.",
+    partial: whyNotThroughout(caller, "viewer", source) !== null,
+  };
+  if (source.type === "gate") {
+    const requesters = source.requesters?.filter((requester) => {
+      const namespace = /serviceaccounts?:([^:]+)/.exec(requester)?.[1];
+      return namespace === undefined || isKnown(namespace);
+    });
+    return { ...source, ...shown, namespaces: source.namespaces.filter(isKnown), requesters };
+  }
+  const { namespace, confine, serviceAccount } = source;
+  return {
+    ...source,
+    ...shown,
+    namespace: isKnown(namespace) ? namespace : undefined,
+    confine: confine && { ...confine, namespaces: confine.namespaces?.filter(isKnown) },
+    serviceAccount: isKnown(serviceAccount?.namespace) ? serviceAccount : undefined,
+    // Folders, values files and values are often named for the namespaces that they are about.
+    ...(source.type !== "push" && shown.partial && { exclude: undefined, helm: undefined }),
+  };
+}
