@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { declarePolicies } from "../../lib/review/policies";
-import { quietFrom } from "../../lib/sources/quiet-folder";
+import { quietFrom } from "../../lib/sources/types/directory";
 import { configMap, inNamespace, startTestEngine } from "../support/engine";
 import { writeFiles } from "../support/repository";
 import { sharedCluster } from "../support/shared-cluster";

@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 import type { Destination } from "../config/notifications";
 import { maskText } from "../manifest/credential-text";
 import type { Revision, Source } from "../model/records";
+import { hasManifests } from "../model/source-types";
 import { getRevision } from "../review/read";
 import { markAnnounced, unannouncedClusters } from "../store/clusters";
 import {
@@ -108,7 +109,7 @@ async function newsOf(
     since.push({ event: "drift", summary, path: `/objects?source=${name}` });
   } else {
     const opened = await enteredSince(reader, name, told.entry_id, "pending");
-    if (opened.length > 0) since.push(ofReconciliations(name, source.type === "gate" ? "held" : "drift", opened));
+    if (opened.length > 0) since.push(ofReconciliations(name, hasManifests(source) ? "drift" : "held", opened));
   }
   if (since.length > 0) after.quiet_until = new Date(Date.now() + QUIET_MS).toISOString();
   return { source, news: [...news, ...since], after: { ...after, ...caughtUp } };
@@ -133,7 +134,7 @@ function ofRevision(source: Source, revision: Revision): News[] {
     ...flags.map(({ message }) => message),
   ];
   if (sentences.length === 0) return [];
-  const commit = origin.type === "directory" ? undefined : origin.commit;
+  const commit = "commit" in origin ? origin.commit : undefined;
   return [
     {
       event: "revision",

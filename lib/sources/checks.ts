@@ -5,6 +5,7 @@ import { ManifestError, type Manifest } from "../manifest/parse";
 import { ApiError } from "../model/error";
 import type { SourceSettings } from "../model/records";
 import { whyFixed } from "../model/source-rights";
+import { hasManifests } from "../model/source-types";
 import { conventionFor } from "../plan";
 import type { StoredSource } from "../store/sources";
 import { placeOf } from "./placement";
@@ -27,6 +28,12 @@ export function checkSettings({ cluster, namespace }: SourceSettings, connected:
 export function checkAuthority(source: StoredSource | undefined, declaredIn: string | null): void {
   const why = source && declaredIn === null ? whyFixed(source) : null;
   if (why !== null) throw new ApiError("forbidden", why);
+}
+
+export function checkTypeChange(before: StoredSource | undefined, settings: SourceSettings): void {
+  if (!before || hasManifests(before) === hasManifests(settings)) return;
+  const why = "A gate cannot become another type of source, nor the reverse";
+  throw new ApiError("invalid-request", `${why}. Delete ${before.name} first.`);
 }
 
 /** `place` resolves a manifest's namespace. */

@@ -6,6 +6,7 @@ import { isFetched } from "../model/source-types";
 import { inlineValues, type InlineValues } from "../store/loads";
 import { findSource } from "../store/sources";
 import type { Reader } from "../store/store";
+import { fetchingModuleOf } from "./types";
 
 export function valuesOf(settings: SourceSettings): InlineValues {
   return isFetched(settings) ? settings.helm?.values : undefined;
@@ -39,11 +40,7 @@ export async function unmasked(reader: Reader, name: string, settings: SourceSet
 }
 
 function chartOf(settings: SourceSettings): string {
-  return JSON.stringify(
-    settings.type === "git"
-      ? [settings.url, settings.ref, settings.path]
-      : settings.type === "directory" && settings.path,
-  );
+  return JSON.stringify(isFetched(settings) && fetchingModuleOf(settings).addressOf(settings));
 }
 
 function mapLeaves(values: InlineValues, change: (value: Json, keys: string[]) => Json): InlineValues {

@@ -7,8 +7,8 @@ import { findSource, type StoredSource } from "../store/sources";
 import type { Store } from "../store/store";
 import { withValues } from "./inline-values";
 import type { Load, Loaded, Loader } from "./loader";
-import { quietFrom } from "./quiet-folder";
 import { Schedule } from "./schedule";
+import { moduleOf } from "./types";
 
 /** What a look at a folder or repository came to. With no load and no error, nothing has changed. */
 export interface Finding extends Pick<Loaded, "commit"> {
@@ -27,9 +27,9 @@ interface Parts {
   takeUp(name: string, finding: Finding, stillHolds: () => boolean): Promise<boolean>;
 }
 
-/** Keeps directory and git sources current. A slow repository holds up nothing else, not even changes to its source. */
+/** Keeps fetched sources current. A slow repository holds up nothing else, not even changes to its source. */
 export class Polling {
-  readonly #followed = new Map<string, { schedule: Schedule; last?: Loaded["last"]; quiet?: NodeJS.Timeout }>();
+  readonly #followed = new Map<string, { schedule: Schedule; last?: Loaded["last"]; early?: NodeJS.Timeout }>();
   readonly #mutex = new KeyedMutex();
 
   constructor(private readonly parts: Parts) {}
@@ -97,9 +97,9 @@ export class Polling {
       const sound = await this.parts.takeUp(name, finding, () => this.#followed.get(name) === followed);
       followed.last = sound ? last : undefined;
 
-      clearTimeout(followed.quiet);
-      const quiet = sound ? await quietFrom(store, name) : null;
-      if (quiet !== null) followed.quiet = setTimeout(() => followed.schedule.poke(), quiet - Date.now()).unref();
+      clearTimeout(followed.early);
+      const nextAt = sound && (await moduleOf(source).nextLookAt?.(store, name));
+      if (nextAt) followed.early = setTimeout(() => followed.schedule.poke(), nextAt - Date.now()).unref();
     });
   }
 }

@@ -3,6 +3,10 @@ import { z } from "zod";
 import { printJson } from "../manifest/json-text";
 import { decodeText, ManifestError, readDocuments, type Manifest, type Origin } from "../manifest/parse";
 import { ApiError } from "../model/error";
+import type { StatedCommit } from "../model/records";
+import type { Actor } from "../store/audit";
+import { asSubmitter } from "./git/authors";
+import type { Load } from "./loader";
 import { manifestsOf } from "./render/inputs";
 
 const NOTHING =
@@ -12,6 +16,14 @@ const NOTHING =
 /** Begins a last line that says where each object was read. To any other reader it is a comment. */
 const ORIGINS = "\n# driftgate-origins: ";
 const originsSchema = z.array(z.object({ file: z.string().max(4096).optional(), document: z.int(), line: z.int() }));
+
+/** What a push loads. The commit is as its submitter stated it. */
+export function pushed(manifests: readonly Manifest[], by: Actor, stated?: StatedCommit): Load {
+  const commit = stated && { hash: stated.hash, author: stated.author, subject: stated.subject };
+  const { email = "", author = "" } = stated ?? {};
+  const authors = email === "" ? undefined : [asSubmitter({ name: author || email, email })];
+  return { manifests, by, authors, origin: { type: "push", commit }, inputsHash: null };
+}
 
 /** A push's body. Files are named from the working directory, so that a CI runner's own folders are not shown. */
 export function bodyOf(manifests: readonly Manifest[]): string {

@@ -30,7 +30,7 @@ import { placer } from "./placement";
 /** Without `file`, the object keeps the one that it has. */
 type Loaded = Desired & { file?: string | null };
 
-export type Save = (transaction: Transaction) => Promise<void>;
+type Save = (transaction: Transaction) => Promise<void>;
 
 /** An object that its source did not hold before. */
 export interface Arrival {
@@ -39,7 +39,7 @@ export interface Arrival {
 }
 
 /** A revision that has yet to be stored. */
-interface Draft {
+export interface Draft {
   save: Save;
   atHand: AtHand;
   arrivals: Arrival[];
@@ -74,7 +74,7 @@ export class Reviser {
     await checkManifests(manifests, place);
     const { save: saveDesired, arrivals } = await this.#prepare(source, desired, heads, place);
     const revisionId = nextId();
-    const commit = origin.type === "directory" ? undefined : origin.commit;
+    const commit = "commit" in origin ? origin.commit : undefined;
     const message = commit && `${commit.hash} ${commit.subject}`;
     const subject = { source: source.name, revisionId, summary: `A revision of ${plural(desired.length, "object")}` };
     const draft: Draft = {

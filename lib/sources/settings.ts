@@ -1,20 +1,115 @@
-import { groupKindOf } from "../manifest/identity";
+import type { Cluster } from "../cluster/cluster";
 import { printJson } from "../manifest/json-text";
-import type { GateSettings } from "../model/records";
+import type { Manifest } from "../manifest/parse";
+import type { SourceSettings } from "../model/records";
+import { hasManifests, isFetched } from "../model/source-types";
 import { appendAudit, type Actor } from "../store/audit";
-import { closeHeld, findHeld } from "../store/gated";
+import { renewClaims } from "../store/desired";
 import { appendSourceHistory } from "../store/history";
-import { nextId } from "../store/ids";
-import type { StoredSource } from "../store/sources";
-import type { Transaction } from "../store/store";
+import { inlineValues, inputsHash, lastCommit, saveInlineValues, saveInputsHash, saveLastCommit, saveStirredAt } from "../store/loads";
+import { findSource, moveSource, type StoredSource } from "../store/sources";
+import type { Store, Transaction } from "../store/store";
+import { addEdit } from "../store/submissions";
 import { idsThatCanTake, transition } from "../store/transitions";
 import { listOf } from "../text/wording";
+import { checkAuthority, checkSettings, checkTypeChange } from "./checks";
+import { masked, unmasked, valuesOf, withValues } from "./inline-values";
+import { fetchingKey, hasSameHistory, type Loader } from "./loader";
+import { pushed } from "./pushed-manifests";
+import type { Draft, Reviser } from "./reviser";
+import { recordRules, unsigned } from "./rules";
+import { moduleOf } from "./types";
 
 /** Rules have entries of their own, and the rest are no settings. */
 const UNRECORDED = ["rules", "keptRules", "name", "revisionId", "checkedAt", "lastError", "counts"];
 
-/** False, with nothing recorded, if the settings are the same, as they are at most runs of a pipeline. Inline values are masked in both. */
-export async function recordSettings(
+interface Parts {
+  store: Store;
+  cluster: Cluster;
+  loader: Loader;
+  reviser: Reviser;
+}
+
+interface Request {
+  name: string;
+  given: SourceSettings;
+  by: Actor;
+  manifests: readonly Manifest[] | undefined;
+  /** The path of the configuration file, if that is what asks. */
+  declaredIn: string | null;
+}
+
+interface Prepared {
+  source: StoredSource;
+  /** The revision that comes with the settings, if one does. */
+  draft: Draft | undefined;
+  /** Gives the id of the edit that it recorded, or null if neither settings nor rules changed. */
+  save: (transaction: Transaction) => Promise<string | null>;
+}
+
+/** Checks a source's new settings, and loads what they must be saved with. Nothing is stored until `save` is run. */
+export async function prepareSettings(
+  { store, cluster, loader, reviser }: Parts,
+  { name, given, by, manifests, declaredIn }: Request,
+): Promise<Prepared> {
+  checkSettings(given, cluster.name);
+  const before = await findSource(store, name);
+  checkAuthority(before, declaredIn);
+  checkTypeChange(before, given);
+
+  const [settings, oldValues] = [await unmasked(store, name, given), await inlineValues(store, name)];
+  const sameFetching = before !== undefined && fetchingKey(withValues(before, oldValues)) === fetchingKey(settings);
+  const declared = declaredIn !== null;
+  const since = before && hasSameHistory(before, settings) ? await lastCommit(store, name) : null;
+  let load = manifests && pushed(manifests, by);
+  let commit: string | undefined;
+  if (isFetched(settings) && !load && !sameFetching && (!declared || retargets(before, settings, cluster.name)))
+    ({ load, commit } = await loader.load(name, settings, { declared, since, known: await inputsHash(store, name) }));
+
+  const { revisionId = null, keptRules = [] } = before ?? {};
+  const source = {
+    ...masked(settings),
+    name,
+    cluster: cluster.name,
+    rules: settings.rules.map(unsigned),
+    keptRules,
+    declaredIn,
+    revisionId,
+    checkedAt: sameFetching ? before.checkedAt : null,
+    lastError: null,
+  };
+  const draft = load && (await reviser.revise(source, load)).draft;
+  const saveObjects = draft?.save ?? (await reviser.placeHeld(source));
+
+  async function save(transaction: Transaction): Promise<string | null> {
+    if (before && before.cluster !== source.cluster) await moveSource(transaction, source);
+    const valuesChanged = printJson(oldValues ?? {}) !== printJson(valuesOf(settings) ?? {});
+    const settingsChanged = await recordSettings(transaction, before, source, { by, valuesChanged });
+    const rulesChanged = await recordRules(transaction, before, source, by);
+    await saveObjects(transaction);
+    const editId = settingsChanged || rulesChanged ? await addEdit(transaction, name, by) : null;
+    await saveLastCommit(transaction, name, commit ?? since);
+    if (before?.type !== source.type) await saveStirredAt(transaction, name, null);
+    if (draft) await moduleOf(source).noteLook?.(transaction, name, { at: Date.now(), revised: true, same: false });
+    if (before) await followSettings(transaction, before, source);
+    await saveInlineValues(transaction, name, valuesOf(settings));
+    if (load) await saveInputsHash(transaction, name, load.inputsHash);
+    return editId;
+  }
+  return { source, draft, save };
+}
+
+/** Whether the manifests that it holds would claim live objects that they were never meant for, and so could prune them. */
+function retargets(before: StoredSource | undefined, { namespace, mode }: SourceSettings, cluster: string): boolean {
+  if (!before?.revisionId || mode === "observe") return false;
+  return before.cluster !== cluster || before.namespace !== namespace || before.mode !== mode;
+}
+
+/**
+ * False, with nothing recorded, if the settings are the same, as they are at most runs of a pipeline. Inline values are
+ * masked in both.
+ */
+async function recordSettings(
   transaction: Transaction,
   before: StoredSource | undefined,
   after: StoredSource,
@@ -56,25 +151,13 @@ function textsOf(source: StoredSource | undefined): Map<string, string> {
 }
 
 /** What a change of `mode` or `prune` ends, it ends at once: the next plan may be far off, as in an outage. */
-export async function followSettings(transaction: Transaction, before: StoredSource, now: StoredSource): Promise<void> {
-  if (now.type === "gate") return followGate(transaction, before.cluster !== now.cluster, now);
-  const { db } = transaction;
-  if (before.mode !== now.mode) {
-    // An observer claimed nothing, so it must not come ahead of a source that has been writing.
-    const objects = db.updateTable("objects").where("source", "=", now.name);
-    await objects.set({ claim: nextId(), result_hash: null }).where("claim", "is not", null).execute();
-  }
+async function followSettings(transaction: Transaction, before: StoredSource, now: StoredSource): Promise<void> {
+  await moduleOf(now).followSettings?.(transaction, before, now);
+  if (!hasManifests(now)) return;
+  // An observer claimed nothing, so it must not come ahead of a source that has been writing.
+  if (before.mode !== now.mode) await renewClaims(transaction, now.name);
   if (now.mode === "apply" && (now.prune || !before.prune)) return;
 
   const ended = { source: now.name, ...(now.mode === "apply" && { verdict: "delete" as const }) };
   await transition(transaction, await idsThatCanTake(transaction, "withdraw", ended), "withdraw", null);
-}
-
-/** Withdraws the writes that the gate would no longer hold. */
-async function followGate(transaction: Transaction, moved: boolean, gate: StoredSource & GateSettings): Promise<void> {
-  for (const { id, ref } of await findHeld(transaction, { source: gate.name })) {
-    const isGated =
-      gate.kinds.includes(groupKindOf(ref)) && (ref.namespace === null || gate.namespaces.includes(ref.namespace));
-    if (moved || gate.mode !== "hold" || !isGated) await closeHeld(transaction, id, "withdraw", null);
-  }
 }

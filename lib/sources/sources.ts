@@ -2,42 +2,34 @@ import type { Logger } from "pino";
 import { KeyedMutex } from "../async/locks";
 import type { Cluster } from "../cluster/cluster";
 import type { FetchAccess } from "../config/credentials";
-import { printJson } from "../manifest/json-text";
 import type { Manifest } from "../manifest/parse";
 import { ApiError } from "../model/error";
 import type { Reach } from "../model/may";
 import type { PushResult, Source, SourceRules, SourceSettings, StatedCommit } from "../model/records";
-import { isFetched } from "../model/source-types";
+import { isFetched, isPushed } from "../model/source-types";
 import { withdrawAbandoned } from "../review/follow-plan";
 import { revokeShares } from "../review/shares";
 import type { Actor } from "../store/audit";
 import { objectHeads } from "../store/desired";
 import { countVerdicts } from "../store/facets";
 import { appendSourceHistory } from "../store/history";
-import {
-  inlineValues,
-  inputsHash,
-  lastCommit,
-  saveInlineValues,
-  saveInputsHash,
-  saveLastCommit,
-  saveStirredAt,
-} from "../store/loads";
+import { inputsHash, saveInputsHash, saveLastCommit } from "../store/loads";
 import { closeRevision, flagsOf } from "../store/revisions";
-import { findSource, getSource, moveSource, removeSource, saveSource, type StoredSource } from "../store/sources";
+import { findSource, getSource, resaveSource, type StoredSource } from "../store/sources";
 import type { Store } from "../store/store";
 import { addEdit, narrowEdit } from "../store/submissions";
 import { checkAuthority, checkSettings } from "./checks";
-import { masked, unmasked, valuesOf, withValues } from "./inline-values";
-import { asSubmitter, fetchingKey, Loader, type Load } from "./loader";
+import { unmasked } from "./inline-values";
+import { Loader, type Load } from "./loader";
 import { Polling, type Finding } from "./polling";
-import { noteLook } from "./quiet-folder";
+import { pushed } from "./pushed-manifests";
 import { checkReach } from "./reach";
-import { Reviser, type Follower, type Save } from "./reviser";
-import { editable, recordRules, unsigned, type RuleLists } from "./rules";
-import { followSettings, recordSettings } from "./settings";
+import { Reviser, type Follower } from "./reviser";
+import { editable, recordRules, type RuleLists } from "./rules";
+import { prepareSettings } from "./settings";
+import { moduleOf } from "./types";
 
-export interface SourcesParts {
+interface SourcesParts {
   store: Store;
   cluster: Cluster;
   follower: Follower;
@@ -112,56 +104,11 @@ export class Sources {
     { declaredIn = null }: Authority = {},
   ): Promise<Source> {
     return this.#mutex.run(name, async () => {
-      checkSettings(given, this.cluster.name);
-      const before = await findSource(this.store, name);
-      checkAuthority(before, declaredIn);
-      if (before && (before.type === "gate") !== (given.type === "gate"))
-        throw new ApiError(
-          "invalid-request",
-          `A gate cannot become another type of source, nor the reverse. Delete ${name} first.`,
-        );
-      const [settings, oldValues] = [await unmasked(this.store, name, given), await inlineValues(this.store, name)];
-      const sameFetching = before !== undefined && fetchingKey(withValues(before, oldValues)) === fetchingKey(settings);
-      let load = manifests && pushed(manifests, by);
-      const declared = declaredIn !== null;
-      const since = before && isSameGitFolder(before, settings) ? await lastCommit(this.store, name) : null;
-      let commit: string | undefined;
-      if (isFetched(settings) && !load && !sameFetching && (!declared || this.#retargets(before, settings))) {
-        const known = await inputsHash(this.store, name);
-        ({ load, commit } = await this.#loader.load(name, settings, { declared, since, known }));
-      }
-      const { revisionId = null, keptRules = [] } = before ?? {};
-      const rules = settings.rules.map(unsigned);
-      const source = {
-        ...masked(settings),
-        name,
-        cluster: this.cluster.name,
-        rules,
-        keptRules,
-        declaredIn,
-        revisionId,
-        checkedAt: sameFetching ? before.checkedAt : null,
-        lastError: null,
-      };
-      const draft = load && (await this.#reviser.revise(source, load)).draft;
-      const save = draft?.save ?? (await this.#reviser.placeHeld(source));
+      const parts = { store: this.store, cluster: this.cluster, loader: this.#loader, reviser: this.#reviser };
+      const { source, draft, save } = await prepareSettings(parts, { name, given, by, manifests, declaredIn });
       let editId: string | null = null;
-      const saveAll: Save = async (transaction) => {
-        if (before && before.cluster !== source.cluster) await moveSource(transaction, source);
-        const valuesChanged = printJson(oldValues ?? {}) !== printJson(valuesOf(settings) ?? {});
-        const settingsChanged = await recordSettings(transaction, before, source, { by, valuesChanged });
-        const rulesChanged = await recordRules(transaction, before, source, by);
-        await save(transaction);
-        if (settingsChanged || rulesChanged) editId = await addEdit(transaction, name, by);
-        await saveLastCommit(transaction, name, commit ?? since);
-        if (source.type !== "directory") await saveStirredAt(transaction, name, null);
-        else if (draft) await saveStirredAt(transaction, name, new Date());
-        if (before) await followSettings(transaction, before, source);
-        await saveInlineValues(transaction, name, valuesOf(settings));
-        if (load) await saveInputsHash(transaction, name, load.inputsHash);
-      };
       await this.follower.followAfter(source, draft, async () => {
-        await this.store.transaction(saveAll);
+        editId = await this.store.transaction(save);
         this.#polling.start(source);
       });
       await this.#narrow(editId);
@@ -171,12 +118,6 @@ export class Sources {
 
   async #narrow(editId: string | null): Promise<void> {
     if (editId !== null) await this.store.transaction((transaction) => narrowEdit(transaction, editId));
-  }
-
-  /** Whether the manifests that it holds would claim live objects that they were never meant for, and so could prune them. */
-  #retargets(before: StoredSource | undefined, { namespace, mode }: SourceSettings): boolean {
-    if (!before?.revisionId || mode === "observe") return false;
-    return before.cluster !== this.cluster.name || before.namespace !== namespace || before.mode !== mode;
   }
 
   /** Shows why the source's settings are out of date. It loads nothing more by them, until the next `put`. */
@@ -240,7 +181,7 @@ export class Sources {
   ): Promise<Omit<PushResult, "url">> {
     return this.#mutex.run(name, async () => {
       const source = await getSource(this.store, name);
-      if (source.type !== "push")
+      if (!isPushed(source))
         throw new ApiError(
           "invalid-request",
           `${name} is a ${source.type} source, so manifests cannot be pushed to it.`,
@@ -301,22 +242,10 @@ export class Sources {
           if (load && revision) await saveInputsHash(transaction, name, load.inputsHash);
           if (commit !== undefined && isSound) await saveLastCommit(transaction, name, commit);
           const same = isSound && before.lastError === null && !isNew;
-          if (source.type === "directory") await noteLook(transaction, name, { at, revised: Boolean(draft), same });
+          await moduleOf(source).noteLook?.(transaction, name, { at, revised: Boolean(draft), same });
         });
       await (draft ? this.follower.followAfter(source, draft, save) : save());
       return source.lastError === null;
     });
   }
-}
-
-/** If not, the commits that the source has loaded say nothing of who wrote the files that it reads now. */
-function isSameGitFolder(a: SourceSettings, b: SourceSettings): boolean {
-  return a.type === "git" && b.type === "git" && a.url === b.url && a.path === b.path;
-}
-
-function pushed(manifests: readonly Manifest[], by: Actor, stated?: StatedCommit): Load {
-  const commit = stated && { hash: stated.hash, author: stated.author, subject: stated.subject };
-  const { email = "", author = "" } = stated ?? {};
-  const authors = email === "" ? undefined : [asSubmitter({ name: author || email, email })];
-  return { manifests, by, authors, origin: { type: "push", commit }, inputsHash: null };
 }

@@ -9,6 +9,7 @@ import { maskFor } from "../manifest/secret";
 import type { Plan } from "../plan/types";
 import { pausedChunksOf } from "./db/bulk";
 import type { Tables } from "./db/tables";
+import { nextId } from "./ids";
 import { REF_COLUMNS, refFrom } from "./lists";
 import type { StoredSource } from "./sources";
 import type { Reader, Transaction } from "./store";
@@ -208,4 +209,10 @@ export async function removeDropped({ db, changed }: Transaction, id: string): P
 function noteOf(manifest: KubeObject): string | null {
   const note = textAt(manifest, ...NOTE);
   return note === undefined ? null : (textAt(maskFor([manifest])(NOTE, note))?.slice(0, LONGEST_NOTE) ?? null);
+}
+
+/** Puts a source behind every other that claims one of its objects, and has their plans stored again. */
+export async function renewClaims({ db }: Transaction, source: string): Promise<void> {
+  const held = db.updateTable("objects").where("source", "=", source).where("claim", "is not", null);
+  await held.set({ claim: nextId(), result_hash: null }).execute();
 }

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { MAX_RULES, ruleListSchema } from "../../rules/pasted/rule-list";
 import { expirySchema, ruleSchema } from "../../rules/rule";
+import type { WithManifests } from "../source-types";
 import { address, counts, flags, remark, timestamp, verdict } from "./common";
 import { directoryShape, gitShape, revisionOriginSchema } from "./fetching";
 import { gateShape } from "./gates";
@@ -48,7 +49,7 @@ export const sourceSettingsSchema = sourceSettingsWith({});
 export type SourceSettings = z.infer<typeof sourceSettingsSchema>;
 export type GateSettings = Extract<SourceSettings, { type: "gate" }>;
 /** Of a source whose manifests the server gets for itself. */
-export type FetchedSettings = Extract<SourceSettings, { type: "directory" | "git" }>;
+export type FetchedSettings = Extract<SourceSettings, WithManifests<"fetched">>;
 
 const stateSchema = z.object({
   name: z.string(),

@@ -1,6 +1,7 @@
 import { readFile } from "node:fs/promises";
 import { dirname, join, relative } from "node:path";
 import { FetchError } from "../../model/error";
+import type { Submitter } from "../../store/submissions";
 import type { Inputs } from "../render/inputs";
 import { LONGEST_TEXT, whileSmall } from "./git";
 import type { GitSession } from "./session";
@@ -99,4 +100,8 @@ function creditedIn(log: string): Author[] {
     if (email !== "") authors.set(email.toLowerCase(), { name: name || email, email });
   }
   return [...authors.values()];
+}
+
+export function asSubmitter({ name, email }: Author): Submitter {
+  return { person: `git:${email}`, name, email };
 }

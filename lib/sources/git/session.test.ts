@@ -5,7 +5,7 @@ import ssh2 from "ssh2";
 import { expect, onTestFinished, test } from "vitest";
 import { initRepository, writeFiles } from "../../../e2e/support/repository";
 import { folderForTest } from "../../../e2e/support/test-folder";
-import { fetchSource } from "../fetcher";
+import { fetchSource } from "../types";
 
 /** Serves one repository on loopback, to the holder of one key. */
 async function serveOverSsh(repository, host, user) {

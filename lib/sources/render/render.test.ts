@@ -7,7 +7,7 @@ import { pathWithRenderers } from "../../../e2e/support/programs";
 import { initRepository } from "../../../e2e/support/repository";
 import { folderForTest } from "../../../e2e/support/test-folder";
 import { sourceSettingsSchema } from "../../model/records";
-import { fetchSource } from "../fetcher";
+import { fetchSource } from "../types";
 
 const HEAD = "apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: a\n";
 const CHART = { "Chart.yaml": "apiVersion: v2\nname: app\nversion: 1.0.0\n" };

@@ -1,0 +1,31 @@
+import type { FetchedSettings, SourceSettings } from "../../model/records";
+import type { SourceType } from "../../model/source-types";
+import { directory } from "./directory";
+import { gate } from "./gate";
+import { git } from "./git";
+import type { Fetched, FetchingModule, FetchOptions, SourceModule } from "./module";
+
+type ModuleFor<Settings extends SourceSettings> = Settings extends FetchedSettings
+  ? FetchingModule<Settings>
+  : SourceModule<Settings>;
+
+/** A type of `SOURCE_TYPES` that is missing here does not compile, nor does a fetched one that cannot fetch. */
+const MODULES: { [Type in SourceType]: ModuleFor<Extract<SourceSettings, { type: Type }>> } = {
+  git,
+  directory,
+  // It does nothing of its own accord. push.ts reads what is sent to it.
+  push: {},
+  gate,
+};
+
+export function moduleOf({ type }: SourceSettings): SourceModule<SourceSettings> {
+  return MODULES[type];
+}
+
+export function fetchingModuleOf({ type }: FetchedSettings): FetchingModule<FetchedSettings> {
+  return MODULES[type];
+}
+
+export function fetchSource(settings: FetchedSettings, options: FetchOptions): Promise<Fetched | null> {
+  return fetchingModuleOf(settings).fetch(settings, options);
+}

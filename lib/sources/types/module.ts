@@ -1,0 +1,74 @@
+import type { FetchAccess } from "../../config/credentials";
+import type { Commit, FetchedSettings, RevisionOrigin, SourceSettings, SourceState } from "../../model/records";
+import type { Actor } from "../../store/audit";
+import type { StoredSource } from "../../store/sources";
+import type { Reader, Transaction } from "../../store/store";
+import type { Submitter } from "../../store/submissions";
+import type { RenderOptions } from "../render/recipe";
+import type { Rendering } from "../render/render";
+
+/** What one type of source does that others do not. */
+export interface SourceModule<Settings extends SourceSettings> {
+  /** Ends whatever the new settings no longer allow, in the transaction that saves them. */
+  followSettings?(transaction: Transaction, before: StoredSource, now: Settings & SourceState): Promise<void>;
+  /** Is told of each look at the source, in the transaction that stores what was found. */
+  noteLook?(transaction: Transaction, source: string, look: Look): Promise<void>;
+  /** When to look again, if that should not wait for the source's interval. */
+  nextLookAt?(reader: Reader, source: string): Promise<number | null>;
+}
+
+/** The module of a type whose manifests the server gets for itself. */
+export interface FetchingModule<Settings extends FetchedSettings> extends SourceModule<Settings> {
+  /** Gets the source's files, ready to render. Throws a `FetchError` or a `ManifestError`. */
+  fetch(settings: Settings, options: FetchOptions): Promise<Fetched | null>;
+  /** The settings that say which files are read. */
+  addressOf(settings: Settings): Record<string, string | undefined>;
+  /** The settings that name credentials. */
+  credentialsOf?(settings: Settings): Record<string, string | undefined>;
+  /** While this stays the same, the last commit that was loaded is one of the history that is read now. */
+  historyOf?(settings: Settings): string;
+}
+
+export interface FetchOptions extends Pick<RenderOptions, "name" | "signal" | "cluster"> {
+  access: FetchAccess;
+  /** In driftgate.yaml, and so not limited to its roots. */
+  declared: boolean;
+  /** The last result that was taken up. If a repository has not moved since, nothing is downloaded, and null is given. */
+  last?: Pick<Fetched, "stamp">;
+  /** Asks for a commit's `authors`. It is the commit that the source last loaded, or null if there is none. */
+  since?: string | null;
+  /** Is told which local folders were read, even if reading failed. They are then watched. */
+  onRead?: (folders: string[]) => void;
+}
+
+/** Where a revision came from, and from whom. */
+export interface Provenance {
+  origin: RevisionOrigin;
+  by: Actor;
+  /** Who else had a hand in a commit, or in those that came with it. */
+  authors?: Submitter[];
+}
+
+export interface Fetched extends Rendering {
+  provenance: Provenance;
+  commit?: Commit;
+  /** Stands for the commit and the settings. */
+  stamp?: string;
+}
+
+/** What one look at a source came to. */
+export interface Look {
+  /** When it began. */
+  at: number;
+  /** It made a revision. */
+  revised: boolean;
+  /** It, and the look before it, read the same files without an error. */
+  same: boolean;
+}
+
+export function renderOptionsOf(
+  { path, renderer, helm, exclude = [], namespace }: FetchedSettings,
+  { name, cluster, signal }: FetchOptions,
+): RenderOptions {
+  return { path, renderer, helm, exclude, namespace, name, cluster, signal };
+}
