@@ -5,10 +5,10 @@ import { printJson } from "@/lib/manifest/json-text";
 import { readSettingsText } from "@/lib/manifest/settings-text";
 import type { Identity, Source } from "@/lib/model/records";
 import { whyNotChangeSource } from "@/lib/model/source-rights";
-import { isFetched } from "@/lib/model/source-types";
+import { hasManifests, isFetched, SOURCE_TYPES, type SourceType } from "@/lib/model/source-types";
 
 const EMPTY = {
-  ...{ name: "", type: "git", cluster: "", namespace: "", mode: "apply", prune: "" },
+  ...{ name: "", type: "git" as SourceType, cluster: "", namespace: "", mode: "apply", prune: "" },
   ...{ url: "", ref: "", path: "", credential: "", webhook: "", renderer: "", exclude: "" },
   ...{ namespaces: "", kinds: "", accountNamespace: "", accountName: "" },
   ...{ releaseName: "", valuesFiles: "", values: "" },
@@ -56,13 +56,10 @@ export const mayBeChart = (draft: Draft): boolean => isFetched(draft) && ["", "h
 
 export const mayBePlain = (draft: Draft): boolean => isFetched(draft) && ["", "plain"].includes(draft.renderer);
 
-/** Gates and other sources share only the mode `observe`. A new gate starts in it, since it refuses nothing. */
-export function withType(draft: Draft, type: string): Draft {
-  return {
-    ...draft,
-    type,
-    mode: (type === "gate") === (draft.type === "gate") ? draft.mode : type === "gate" ? "observe" : "apply",
-  };
+/** A type with manifests has other modes than one without, so the mode starts afresh between them. */
+export function withType(draft: Draft, type: SourceType): Draft {
+  const keepsMode = hasManifests({ type }) === hasManifests(draft);
+  return { ...draft, type, mode: keepsMode ? draft.mode : SOURCE_TYPES[type].firstMode };
 }
 
 /** What the form does not show, such as rules, stays as `source` has it. The server checks the result. */
@@ -83,12 +80,12 @@ export function settingsOf(draft: Draft, source: Source | undefined): Settings {
   const account = { namespace: draft.accountNamespace.trim(), name: draft.accountName.trim() };
   const replaced = [...STATE, ...Object.keys(EMPTY), "helm", "confine", "serviceAccount"];
   return {
-    ...omit((source ?? {}) as JsonObject, [...replaced, ...(draft.type === "push" ? ["intervalSeconds"] : [])]),
+    ...omit((source ?? {}) as JsonObject, [...replaced, ...(isFetched(draft) ? [] : ["intervalSeconds"])]),
     ...said("type", "cluster", "namespace", "mode"),
     prune: draft.prune !== "",
     ...unlessEmpty("confine", { ...listed("namespaces"), ...listed("kinds") }),
     ...((account.namespace || account.name) && { serviceAccount: account }),
-    ...(draft.type !== "push" && said("path", "renderer")),
+    ...(isFetched(draft) && said("path", "renderer")),
     ...(draft.type === "git" && said("url", "ref", "credential", "webhook")),
     ...(mayBePlain(draft) && listed("exclude")),
     ...(mayBeChart(draft) &&

@@ -7,6 +7,7 @@ import { Age } from "@/components/ui/age";
 import { Button } from "@/components/ui/button";
 import { Notice } from "@/components/ui/notice";
 import type { Page, RevisionRow } from "@/lib/model/records";
+import { isPushed } from "@/lib/model/source-types";
 import { OriginLine } from "./origin-line";
 import { Section } from "./section";
 import styles from "./sources.module.css";
@@ -34,9 +35,9 @@ export function Revisions({
         {items?.map(({ id, createdAt, createdBy, origin, current, counts }) => (
           <li key={id} className={styles.revision}>
             <Link href={`/revisions/${id}`} prefetch={false}>
-              {origin.type === "push" ? `Pushed by ${createdBy}` : "Loaded"} <Age at={createdAt} />
+              {isPushed(origin) ? `Pushed by ${createdBy}` : "Loaded"} <Age at={createdAt} />
             </Link>
-            {(origin.type !== "push" || origin.commit) && (
+            {(!isPushed(origin) || origin.commit) && (
               <span className={styles.muted}>
                 <OriginLine origin={origin} />
               </span>

@@ -9,6 +9,7 @@ import { Notice } from "@/components/ui/notice";
 import { ShowMore, useShown } from "@/components/ui/show-more";
 import type { RulesEdit, Source, SourceRules } from "@/lib/model/records";
 import { whyFixed, whyNotEditRules } from "@/lib/model/source-rights";
+import { SOURCE_TYPES } from "@/lib/model/source-types";
 import type { Rule } from "@/lib/rules/rule";
 import { RuleDescription } from "./rule";
 import { RulesEditor } from "./rules-editor";
@@ -62,7 +63,7 @@ export function Rules({ source, initial }: { source: Source; initial: () => Sour
       {rules.length === 0 && (
         <p className={styles.muted}>
           No rules.{" "}
-          {source.type === "gate"
+          {SOURCE_TYPES[source.type].rulesAdmitWrites
             ? "An ignore rule lets changes to a field pass."
             : "Write one here, or choose Keep on a drifted field in a review."}
         </p>

@@ -1,6 +1,7 @@
 import type { ReactNode } from "react";
 import { Age } from "@/components/ui/age";
 import type { Source } from "@/lib/model/records";
+import { isFetched } from "@/lib/model/source-types";
 
 /** A source's settings in words, by their labels. */
 export function settingsShown(source: Source): Record<string, ReactNode> {
@@ -23,7 +24,7 @@ export function settingsShown(source: Source): Record<string, ReactNode> {
   return {
     Type: source.type,
     ...(source.type === "git" && { Repository: source.url, Follows: source.ref ?? "The default branch" }),
-    ...(source.type !== "push" && {
+    ...(isFetched(source) && {
       Path: source.path,
       ...(source.exclude?.length && { Excludes: source.exclude.join(", ") }),
       "Last checked": source.checkedAt === null ? "Not yet" : <Age at={source.checkedAt} />,

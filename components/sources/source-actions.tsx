@@ -10,6 +10,7 @@ import { Notice } from "@/components/ui/notice";
 import type { Source } from "@/lib/model/records";
 import { PARTICIPANT, whyForbidden } from "@/lib/model/requirement";
 import { whyFixed, whyNotManageSources, whyNotThroughout } from "@/lib/model/source-rights";
+import { hasManifests, SOURCE_TYPES } from "@/lib/model/source-types";
 import { SourceDialog } from "./source-dialog";
 
 export function AddSource(): ReactNode {
@@ -44,7 +45,7 @@ export function SourceActions({ source }: { source: Source }): ReactNode {
 
   return (
     <>
-      {source.type !== "gate" && (
+      {hasManifests(source) && (
         <Button
           disabledReason={whyForbidden(identity, PARTICIPANT, { cluster: source.cluster, source: source.name })}
           aria-disabled={refresh.isPending}
@@ -90,7 +91,7 @@ export function SourceActions({ source }: { source: Source }): ReactNode {
         >
           <p>
             Its rules go, its open reviews are withdrawn and its share links stop working. Its objects stay in the
-            cluster.{source.type === "gate" && " Remove its webhook configuration from the cluster first."}
+            cluster. {SOURCE_TYPES[source.type].beforeDelete}
           </p>
           {remove.error && <Notice tone="red" role="alert" title={remove.error.message} />}
         </Dialog>

@@ -2,8 +2,11 @@ import type { ComponentProps, ReactNode } from "react";
 import { useOverview } from "@/components/live/use-overview";
 import { Input } from "@/components/ui/input";
 import { Select } from "@/components/ui/select";
+import { isFetched, SOURCE_TYPES, type SourceType } from "@/lib/model/source-types";
 import { mayBeChart, mayBePlain, withType, type Draft } from "./draft";
 import styles from "./form.module.css";
+
+const TYPE_CHOICES = Object.entries(SOURCE_TYPES).map(([type, { label }]): [string, string] => [type, label]);
 
 interface Props {
   draft: Draft;
@@ -16,7 +19,9 @@ export function SourceFields({ draft, isNew, onChange }: Props): ReactNode {
   const bind = (key: keyof Draft): { value: string; onChange: (event: { target: { value: string } }) => void } => ({
     value: draft[key],
     onChange: (event) =>
-      onChange(key === "type" ? withType(draft, event.target.value) : { ...draft, [key]: event.target.value }),
+      onChange(
+        key === "type" ? withType(draft, event.target.value as SourceType) : { ...draft, [key]: event.target.value },
+      ),
   });
   const text = (key: keyof Draft, label: string, props: ComponentProps<"input"> = {}): ReactNode => (
     <label data-wide={key === "url"}>
@@ -45,12 +50,7 @@ export function SourceFields({ draft, isNew, onChange }: Props): ReactNode {
   const nameAndType = (
     <>
       {isNew && text("name", "Name", { required: true })}
-      {choice("type", "Type", [
-        ["git", "Git repository"],
-        ["directory", "Folder on the server"],
-        ["push", "Pushed from CI"],
-        ["gate", "Gate on others’ writes"],
-      ])}
+      {choice("type", "Type", TYPE_CHOICES)}
     </>
   );
   const cluster =
@@ -96,7 +96,7 @@ export function SourceFields({ draft, isNew, onChange }: Props): ReactNode {
       )}
       {draft.type === "directory" &&
         text("path", "Path", { required: true, placeholder: "Under a root in driftgate.yaml" })}
-      {draft.type !== "push" &&
+      {isFetched(draft) &&
         choice("renderer", "Renderer", [
           ["", "Detect"],
           ["plain", "Plain manifests"],

@@ -11,7 +11,7 @@ import { Notice, Notices } from "@/components/ui/notice";
 import { parseJson } from "@/lib/manifest/json-text";
 import { isApiError } from "@/lib/model/error";
 import type { Page, RevisionRow, Source, SourceRules } from "@/lib/model/records";
-import { isFetched } from "@/lib/model/source-types";
+import { hasManifests, isFetched } from "@/lib/model/source-types";
 import { Revisions } from "./revisions";
 import { Rules } from "./rules";
 import { settingsShown } from "./settings-shown";
@@ -71,7 +71,7 @@ export function SourceView({ name, initialJson, revisions }: Props): ReactNode {
         ))}
       </dl>
       <Rules source={source} initial={() => parseJson(initialJson.rules) as unknown as SourceRules} />
-      {source.type !== "gate" && <Revisions source={name} {...revisions} />}
+      {hasManifests(source) && <Revisions source={name} {...revisions} />}
     </ListPage>
   );
 }

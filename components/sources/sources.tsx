@@ -13,6 +13,7 @@ import { api } from "@/components/live/api";
 import { ButtonLink } from "@/components/ui/button";
 import { parseJson } from "@/lib/manifest/json-text";
 import type { Page, Source } from "@/lib/model/records";
+import { hasManifests } from "@/lib/model/source-types";
 import { plural } from "@/lib/text/wording";
 import { AddSource } from "./source-actions";
 import styles from "./sources.module.css";
@@ -67,10 +68,10 @@ function SourceRow({ name, type, cluster, mode, rules, keptRules, counts, revisi
         {mode === "observe" && "only observes · "}
         {ruleCount > 0 && `${plural(ruleCount, "rule")} · `}cluster {cluster} ·{" "}
         {revisionId === null ? (
-          type === "gate" ? (
-            "gate"
-          ) : (
+          hasManifests({ type }) ? (
             "no revision yet"
+          ) : (
+            type
           )
         ) : (
           <Link href={`/revisions/${revisionId}`} prefetch={false}>

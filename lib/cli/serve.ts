@@ -2,6 +2,7 @@ import { adminTokenFile } from "../auth/admin-token";
 import { linkTo, type Target } from "../cluster/connect";
 import { checkServed } from "../config/references";
 import type { Manifest } from "../manifest/parse";
+import { isPushed } from "../model/source-types";
 import { startServer } from "../server/server";
 import { findSource } from "../store/sources";
 import { captureConsole, createLog } from "../upkeep/log";
@@ -39,7 +40,7 @@ export async function runServe(options: ServeOptions): Promise<void> {
       if (!manifests || !cluster) return;
       log.info({ source, objects: manifests.length }, "Planning");
       const stored = await findSource(store, source);
-      if (stored && stored.type !== "push")
+      if (stored && !isPushed(stored))
         throw new Error(`${source} is a ${stored.type} source. Give --source another name for these files.`);
       // These have no flags, so what was set through the API stays.
       const { rules = [], adopt = [], prune = false, mode = "apply", confine, serviceAccount } = stored ?? {};

@@ -57,8 +57,9 @@ function withAbsolutePaths(config: Config, folder: string): Config {
     roots: config.roots.map(absolute),
     clusters: config.clusters.map((each) => ({ ...each, kubeconfig: each.kubeconfig && absolute(each.kubeconfig) })),
     sources: sources.map((source) => {
-      if (source.type === "directory") return { ...source, path: absolute(source.path) };
-      return source.type === "git" && !remoteOf(source.url) ? { ...source, url: absolute(source.url) } : source;
+      // Beside a `url`, a `path` is one inside what that names.
+      if ("url" in source) return remoteOf(source.url) ? source : { ...source, url: absolute(source.url) };
+      return "path" in source ? { ...source, path: absolute(source.path) } : source;
     }),
   };
 }

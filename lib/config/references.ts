@@ -26,9 +26,9 @@ export function checkReferences(
   for (const [index, source] of sources.entries()) {
     if (source.cluster !== undefined) checkCluster(source.cluster, ["sources", index, "cluster"]);
     else if (clusters.length > 1) fault(["sources", index, "cluster"], "Say which cluster");
-    if (source.type !== "git") continue;
+    const named: { type: string; credential?: string; webhook?: string } = source;
     for (const key of ["credential", "webhook"] as const) {
-      const name = source[key];
+      const name = named[key];
       if (name !== undefined && !Object.hasOwn(credentials, name))
         fault(["sources", index, key], `There is no credential named ${JSON.stringify(name)}`);
     }

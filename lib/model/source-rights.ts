@@ -5,9 +5,10 @@ import { soleText } from "../text/glob";
 import { grantsOf, mayEverywhere, mayInAll, maySomewhere } from "./may";
 import type { Identity, Role, Source } from "./records";
 import { whyForbidden } from "./requirement";
+import { hasManifests, isPushed, SOURCE_TYPES, type SourceType } from "./source-types";
 
 type Holder = Pick<Identity, "grants">;
-type Place = Pick<Source, "name" | "cluster" | "confine" | "partial"> & { type?: string };
+type Place = Pick<Source, "name" | "cluster" | "confine" | "partial"> & { type?: SourceType };
 
 /** Why the role is not held for everything that the source may hold, or null if it is. */
 export function whyNotThroughout(
@@ -21,14 +22,14 @@ export function whyNotThroughout(
 }
 
 /** A rule silences drift, as a rejection does. At a gate it admits writes, past every policy. */
-export function roleToAddRule(isGate: boolean): Role {
-  return isGate ? "admin" : "approver";
+export function roleToAddRule(admitsWrites: boolean): Role {
+  return admitsWrites ? "admin" : "approver";
 }
 
 /** The role must be held for all that the rule can match. */
 export function whyNotAddRule(caller: Holder, source: Place, { match }: Pick<Rule, "match">): string | null {
-  const { name, cluster } = source;
-  const role = roleToAddRule(source.type === "gate");
+  const { name, cluster, type } = source;
+  const role = roleToAddRule(type !== undefined && SOURCE_TYPES[type].rulesAdmitWrites);
   const namespace = soleText(match?.namespace);
   if (namespace && maySomewhere(caller, role, { cluster, source: name, namespace })) return null;
   return whyNotThroughout(caller, role, source);
@@ -55,14 +56,14 @@ const NOT_SETTINGS = ["name", "keptRules", "declaredIn", "revisionId", "checkedA
 export function whyNotChangeSource(
   caller: Holder,
   before: Place | undefined,
-  settings: { type: string; cluster?: string },
+  settings: { type: SourceType; cluster?: string },
 ): string | null {
   if (mayEverywhere(caller, "admin")) return null;
   const cluster = settings.cluster ?? before?.cluster;
   if (cluster === undefined) return "Your admin role is limited, so name the source's `cluster`.";
 
   // A gate reads nothing on the server, and can hold up anyone's writes to its cluster.
-  if (settings.type === "gate" && (before?.type ?? "gate") === "gate")
+  if (!hasManifests(settings) && !hasManifests({ type: before?.type ?? settings.type }))
     return whyNotManageSources(caller, cluster) ?? whyNotManageSources(caller, before?.cluster);
 
   // Without `confine`, its `namespace` is what a role for the source reaches.
@@ -73,7 +74,7 @@ export function whyNotChangeSource(
   const outside = before ? whyNotThroughout(caller, "admin", before) : null;
   if (outside !== null || changed.length === 0) return outside;
   const readsElsewhere =
-    changed.some((key) => !REACH.includes(key)) || (settings.type !== "push" && cluster !== before?.cluster);
+    changed.some((key) => !REACH.includes(key)) || (!isPushed(settings) && cluster !== before?.cluster);
   return (
     whyNotManageSources(caller, cluster) ??
     whyNotManageSources(caller, before?.cluster) ??

@@ -6,7 +6,7 @@ interface Facts {
   /** The mode in which the form starts it. */
   firstMode: "apply" | "observe";
   /** Its rules let others' writes pass, where those of other types only quiet drift. */
-  rulesAdmitWrites?: boolean;
+  rulesAdmitWrites: boolean;
   /** What someone who deletes it has to know. */
   beforeDelete?: string;
 }
@@ -16,9 +16,9 @@ interface Facts {
  * needs a schema in records/sources.ts, a module in lib/sources/types, and its fields in the form.
  */
 const TYPES = {
-  git: { label: "Git repository", manifests: "fetched", firstMode: "apply" },
-  directory: { label: "Folder on the server", manifests: "fetched", firstMode: "apply" },
-  push: { label: "Pushed from CI", manifests: "pushed", firstMode: "apply" },
+  git: { label: "Git repository", manifests: "fetched", firstMode: "apply", rulesAdmitWrites: false },
+  directory: { label: "Folder on the server", manifests: "fetched", firstMode: "apply", rulesAdmitWrites: false },
+  push: { label: "Pushed from CI", manifests: "pushed", firstMode: "apply", rulesAdmitWrites: false },
   gate: {
     label: "Gate on others’ writes",
     manifests: "none",

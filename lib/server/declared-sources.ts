@@ -3,6 +3,7 @@ import { backOff, pause } from "../async/pause";
 import { NO_CONFIG, type Config } from "../config/schema";
 import type { Router } from "../engine/routing/router";
 import { isApiError } from "../model/error";
+import { SOURCE_TYPES } from "../model/source-types";
 import { allSources, findSource } from "../store/sources";
 import type { Store } from "../store/store";
 
@@ -42,7 +43,7 @@ export async function declareSources(
 
   async function put({ name, rules, ...settings }: Config["sources"][number]): Promise<void> {
     // The file's own rules are there to quiet drift. At a gate they would admit writes.
-    const shared = settings.type === "gate" ? [] : config.rules;
+    const shared = SOURCE_TYPES[settings.type].rulesAdmitWrites ? [] : config.rules;
     try {
       await engines.put(name, { ...settings, rules: [...shared, ...rules] }, FILE, undefined, DECLARED);
     } catch (error) {

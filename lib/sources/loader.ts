@@ -39,9 +39,7 @@ export function fetchingKey(settings: SourceSettings): string {
   const { renderer, helm, exclude, namespace } = settings;
   const type = fetchingModuleOf(settings);
   const own = { ...type.addressOf(settings), ...type.credentialsOf?.(settings) };
-  return canonicalJson(
-    parseJson(printJson({ ...own, renderer, helm, exclude, namespace })),
-  );
+  return canonicalJson(parseJson(printJson({ ...own, renderer, helm, exclude, namespace })));
 }
 
 /** If not, the commits that the source has loaded say nothing of who wrote the files that it reads now. */

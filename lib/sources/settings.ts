@@ -6,7 +6,15 @@ import { hasManifests, isFetched } from "../model/source-types";
 import { appendAudit, type Actor } from "../store/audit";
 import { renewClaims } from "../store/desired";
 import { appendSourceHistory } from "../store/history";
-import { inlineValues, inputsHash, lastCommit, saveInlineValues, saveInputsHash, saveLastCommit, saveStirredAt } from "../store/loads";
+import {
+  inlineValues,
+  inputsHash,
+  lastCommit,
+  saveInlineValues,
+  saveInputsHash,
+  saveLastCommit,
+  saveStirredAt,
+} from "../store/loads";
 import { findSource, moveSource, type StoredSource } from "../store/sources";
 import type { Store, Transaction } from "../store/store";
 import { addEdit } from "../store/submissions";

@@ -15,7 +15,7 @@ import { countVerdicts } from "../store/facets";
 import { appendSourceHistory } from "../store/history";
 import { inputsHash, saveInputsHash, saveLastCommit } from "../store/loads";
 import { closeRevision, flagsOf } from "../store/revisions";
-import { findSource, getSource, resaveSource, type StoredSource } from "../store/sources";
+import { findSource, getSource, removeSource, saveSource, type StoredSource } from "../store/sources";
 import type { Store } from "../store/store";
 import { addEdit, narrowEdit } from "../store/submissions";
 import { checkAuthority, checkSettings } from "./checks";

@@ -10,6 +10,7 @@ import {
   type SourceSettings,
   type Trial,
 } from "../../model/records";
+import { hasManifests } from "../../model/source-types";
 import type { Load } from "../../sources/loader";
 import { checkReach } from "../../sources/reach";
 import { allRules } from "../../sources/rules";
@@ -26,8 +27,8 @@ export async function previewPush(
   reach: Reach,
 ): Promise<Trial> {
   const source = await getSource(store, request.name);
-  if (source.type === "gate")
-    throw new ApiError("invalid-request", `${source.name} is a gate, which takes no manifests.`);
+  if (!hasManifests(source))
+    throw new ApiError("invalid-request", `${source.name} is a ${source.type}, which takes no manifests.`);
   await checkReach(cluster, store, source, request.manifests, reach);
   const { namespace, adopt, prune, mode, confine, serviceAccount } = source;
   const settings = {

@@ -5,6 +5,7 @@ import { groupKindOf, identityOf, type KubeObject, type ObjectRef } from "../../
 import { equal } from "../../manifest/json";
 import { printJson } from "../../manifest/json-text";
 import type { Health } from "../../model/records";
+import { hasManifests } from "../../model/source-types";
 import { hasSealedName, isUnidentified, mayStandFor } from "../../plan";
 import type { Verdict } from "../../plan/types";
 import { expiryOf, type Rule } from "../../rules/rule";
@@ -129,7 +130,7 @@ export class Registry {
   async load(name: string, atHand?: AtHand): Promise<string[]> {
     const stored = await findSource(this.store, name);
     // Another cluster's source is, to this engine, one that does not exist. So is a gate, which has no manifests.
-    const source = stored?.cluster === this.cluster.name && stored.type !== "gate" ? stored : undefined;
+    const source = stored?.cluster === this.cluster.name && hasManifests(stored) ? stored : undefined;
     const heads = source ? await objectHeads(this.store, name) : [];
     const staleIds = heads
       .filter(({ id, hash, claim }) => this.get(id)?.wanted.hash !== hash || this.get(id)?.wanted.claim !== claim)

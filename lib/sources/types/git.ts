@@ -31,7 +31,11 @@ async function fetchCommit(settings: GitSettings, options: FetchOptions): Promis
     const checkout = await checkOut(session, scratch, name, settings, signal);
     const { email, ...commit } = checkout.commit;
     const inputs = new Inputs(checkout.root);
-    const rendering = await prepareRendering(inputs, normalize(`${settings.path}/.`), renderOptionsOf(settings, options));
+    const rendering = await prepareRendering(
+      inputs,
+      normalize(`${settings.path}/.`),
+      renderOptionsOf(settings, options),
+    );
     const authors =
       since === undefined
         ? undefined
