@@ -3,8 +3,8 @@ import type { ReactNode } from "react";
 import { localPath } from "@/components/sign-in/local-path";
 import { SignIn } from "@/components/sign-in/sign-in";
 import { firstOf, type SearchParams } from "@/components/ui/href";
+import { SIGN_IN_FAILURES } from "@/lib/api/credentials";
 import { facade } from "@/lib/api/facade";
-import { SIGN_IN_FAILURES } from "@/lib/api/provider-sign-in";
 
 export const metadata: Metadata = { title: "Sign in" };
 

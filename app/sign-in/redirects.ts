@@ -1,4 +1,4 @@
-import type { SignInFailure } from "@/lib/api/provider-sign-in";
+import type { SignInFailure } from "@/lib/api/credentials";
 
 export function redirectTo(location: string, cookies: string[] = []): Response {
   const headers = new Headers({ location, "cache-control": "no-store" });

@@ -1,9 +1,45 @@
 import { parse, serialize } from "cookie";
 import { ApiError } from "../model/error";
-import type { Credentials } from "./facade";
 
 /** Next hides the socket, so the HTTP server puts the client's address here, over whatever was sent. */
 export const ADDRESS_HEADER = "x-driftgate-client";
+
+export const CALLBACK_PATH = "/sign-in/callback";
+export const FLOW_LIFETIME_MS = 15 * 60_000;
+
+/** All that the sign-in page says of a failure. Nothing that the provider or an address holds is ever shown. */
+export const SIGN_IN_FAILURES = {
+  unavailable: "The sign-in provider cannot be reached. Try again shortly.",
+  expired: "That sign-in took too long, or began in another browser. Try again.",
+  refused: "The provider did not confirm who you are. If it happens again, the server's log has the cause.",
+  "no-role": "You have no role in Driftgate. Ask an admin to give you or your group one.",
+  "too-many": "Too many attempts have failed. Try again in a few minutes.",
+} as const;
+export type SignInFailure = keyof typeof SIGN_IN_FAILURES;
+
+export interface Credentials {
+  token?: string;
+  session?: string;
+  /** Where they came from, by which failed attempts are counted. */
+  address: string;
+}
+
+export interface NewSession {
+  session: string;
+  expiresAt: Date;
+}
+
+export interface ProviderSignIn {
+  label: string;
+  /** Where to send the browser, which must keep `flow` until it returns. Null if the provider is out of reach. */
+  begin(redirectUri: string, next: string): Promise<{ url: string; state: string; flow: string } | null>;
+  /** `search` is the query with which the browser came back. */
+  finish(
+    flow: string | undefined,
+    search: string,
+    address: string,
+  ): Promise<{ next: string } & (NewSession | { failure: SignInFailure })>;
+}
 
 type HeaderReader = Pick<Headers, "get">;
 

@@ -1,6 +1,6 @@
 import type { Change, Identity } from "../model/records";
+import type { Credentials, ProviderSignIn } from "./credentials";
 import type { OPERATIONS, Parsed, Route } from "./operations";
-import type { ProviderSignIn } from "./provider-sign-in";
 
 /**
  * All that `app` may ask of `lib`: a method for each operation, and what it takes to tell who is asking. An operation
@@ -43,13 +43,6 @@ export interface Exchange {
   signal: AbortSignal;
   /** Sent with a successful answer. */
   responseHeaders: Headers;
-}
-
-export interface Credentials {
-  token?: string;
-  session?: string;
-  /** Where they came from, by which failed attempts are counted. */
-  address: string;
 }
 
 export interface Download {

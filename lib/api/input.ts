@@ -1,10 +1,25 @@
 import { z } from "zod";
+import { endOfString, parseJson } from "../manifest/json-text";
+import { MIB } from "../manifest/limits/limits";
 import { ApiError } from "../model/error";
-import { jsonOf, readBytes } from "./body";
 import type { Operation } from "./operations";
 
 const MAX_ISSUES_SHOWN = 5;
 const MAX_ERRORS_LISTED = 100;
+
+const MAX_DEPTH = 64;
+const MAX_ENTRIES = 100_000;
+/** Room for the largest batch of decisions. */
+const MAX_VALUES = 500_000;
+
+/** Below this, a buffer of the limit's size would be out of all proportion to what was sent. */
+const LARGE = 16 * MIB;
+
+/** The bodies that are arriving for one operation may hold this much together, or twice its limit if that is more. */
+const LEAST_ROOM = 64 * MIB;
+
+/** By operation, so that strangers who stall calls of a webhook leave room for a decision. */
+const arriving = new WeakMap<Operation, { bytes: number }>();
 
 /** The parts of a request that `operation` takes, checked. Whatever else is in the query is refused. */
 export async function readInput(
@@ -67,4 +82,109 @@ export function errorsOf(issue: z.core.$ZodIssue): { path: PropertyKey[]; messag
 
 function invalid(detail: string): ApiError {
   return new ApiError("invalid-request", detail);
+}
+
+/** A request's whole body, within its operation's limit. Nothing is kept of one that is refused or cut off. */
+async function readBytes(operation: Operation, { headers, body }: Request): Promise<Uint8Array> {
+  const { maxBodyBytes: limit = MIB } = operation;
+  if (Number(headers.get("content-length")) > limit) throw tooLarge(limit);
+  const all = arriving.get(operation) ?? { bytes: 0 };
+  arriving.set(operation, all);
+
+  let gathered: Gathered | null = new Gathered(limit);
+  let length = 0;
+  function letGo(): void {
+    if (gathered) all.bytes -= length;
+    gathered = null;
+  }
+
+  return new Promise((resolve, reject) => {
+    function refuse(error: ApiError): void {
+      letGo();
+      reject(error);
+    }
+    // After a refusal, the rest is read and dropped. Many clients look at the answer only once they have sent everything.
+    const sink = new WritableStream<Uint8Array>({
+      write(chunk) {
+        if (!gathered) return;
+        length += chunk.length;
+        all.bytes += chunk.length;
+        if (length > limit) refuse(tooLarge(limit));
+        else if (all.bytes > Math.max(LEAST_ROOM, 2 * limit))
+          refuse(new ApiError("unavailable", "Too many uploads are under way. Try again.", { retryAfterSeconds: 5 }));
+        else gathered.add(chunk);
+      },
+    });
+    (body?.pipeTo(sink) ?? Promise.resolve()).then(
+      () => {
+        if (gathered) resolve(gathered.bytes());
+        letGo();
+      },
+      () => refuse(new ApiError("invalid-request", "The body was cut off.")),
+    );
+  });
+}
+
+/** Joins the chunks of a body. Those of a large one are copied as they come, so that it is not in memory twice. */
+class Gathered {
+  readonly #chunks: Uint8Array[] = [];
+  /** The system gives it memory only as it is filled. */
+  #whole: Buffer | undefined;
+  #copied = 0;
+  #length = 0;
+
+  constructor(private readonly limit: number) {}
+
+  add(chunk: Uint8Array): void {
+    this.#chunks.push(chunk);
+    this.#length += chunk.length;
+    if (this.#length <= LARGE) return;
+    this.#whole ??= Buffer.alloc(this.limit);
+    for (const waiting of this.#chunks.splice(0)) {
+      this.#whole.set(waiting, this.#copied);
+      this.#copied += waiting.length;
+    }
+  }
+
+  bytes(): Uint8Array {
+    return this.#whole?.subarray(0, this.#length) ?? Buffer.concat(this.#chunks);
+  }
+}
+
+function tooLarge(limit: number): ApiError {
+  const size = limit < MIB ? `${limit / 1024} KiB` : `${limit / MIB} MiB`;
+  return new ApiError("too-large", `This operation takes a body of up to ${size}.`);
+}
+
+function jsonOf(bytes: Uint8Array): unknown {
+  try {
+    const text = new TextDecoder("utf-8", { fatal: true }).decode(bytes);
+    refuseSprawl(text);
+    return parseJson(text);
+  } catch (error) {
+    // The parser's own message quotes the body, which may hold a token.
+    throw error instanceof ApiError ? error : new ApiError("invalid-request", "The body must be JSON, in UTF-8.");
+  }
+}
+
+/** Comes before parsing, since a body of brackets and commas would take twenty times its size in memory. */
+function refuseSprawl(text: string): void {
+  const outer: number[] = [];
+  let [entries, values] = [0, 0];
+  for (let at = 0; at < text.length; at++) {
+    const character = text[at];
+    if (character === '"') {
+      at = endOfString(text, at);
+    } else if (character === "]" || character === "}") {
+      entries = outer.pop() ?? 0;
+    } else if (character === "[" || character === "{" || character === ",") {
+      if (character !== ",") {
+        if (outer.push(entries) > MAX_DEPTH)
+          throw new ApiError("invalid-request", `The body is nested more than ${MAX_DEPTH} levels deep.`);
+        entries = 0;
+      }
+      if (++entries > MAX_ENTRIES) throw new ApiError("too-large", "A list or map may have up to 100,000 entries.");
+      if (++values > MAX_VALUES) throw new ApiError("too-large", "The body may hold up to 500,000 values.");
+    }
+  }
 }

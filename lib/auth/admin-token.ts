@@ -11,19 +11,15 @@ export function adminTokenFile(dataDir: string): string {
 /** The data folder's token, made on first use and kept so that a sign-in link survives a restart. */
 export function storedAdminToken(dataDir: string): string {
   const file = adminTokenFile(dataDir);
-  if (!existsSync(file)) writeToken(file, newToken());
+  if (!existsSync(file)) writeToken(file, randomSecret());
   return parseToken(readFileSync(file, "utf8"), file);
 }
 
 /** The one token of all replicas. The data folder gets a copy, for people to read. */
 export async function sharedAdminToken(store: Store, dataDir: string): Promise<string> {
-  const token = await sharedSecret(store, "admin token", newToken);
+  const token = await sharedSecret(store, "admin token", randomSecret);
   writeToken(adminTokenFile(dataDir), token);
   return token;
-}
-
-function newToken(): string {
-  return randomBytes(32).toString("base64url");
 }
 
 /** Renamed into place, so that a crash cannot leave half a token. */

@@ -1,9 +1,9 @@
 import { createHmac, timingSafeEqual } from "node:crypto";
-import type { Credentials } from "../api/facade";
-import type { NewSession } from "../api/provider-sign-in";
+import type { Credentials, NewSession } from "../api/credentials";
 import type { AccessSettings } from "../config/access";
 import { ApiError, isDatabaseFault } from "../model/error";
-import { ADMIN_PERSON, LAPSE_DAYS, type Grant, type Identity } from "../model/records";
+import { ADMIN_PERSON } from "../model/may";
+import { LAPSE_DAYS, type Grant, type Identity } from "../model/records";
 import { stoppageOf } from "../model/why-not";
 import { commonGrants, grantsFor } from "../policy/grants";
 import { recheckApprovals } from "../review/enforce";

@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Credentials } from "../api/facade";
+import type { Credentials } from "../api/credentials";
 import { mayEverywhere } from "../model/may";
 import { TOPICS, type Change, type Identity } from "../model/records";
 import type { ChangeFeed, Topic } from "../store/db/change-feed";
@@ -12,6 +12,8 @@ const REST_MS = 5;
 const LONGEST_REST_MS = 5000;
 
 let openStreams = 0;
+
+const latest = new WeakMap<ChangeFeed, { version: number; marks: Map<string, Promise<string>> }>();
 
 interface Parts {
   auth: Auth;
@@ -74,8 +76,6 @@ export async function changesFor(
     }
   })();
 }
-
-const latest = new WeakMap<ChangeFeed, { version: number; marks: Map<string, Promise<string>> }>();
 
 /** A hash of what `read` gives. Streams that ask with the same key, and with no change in between, share one read. */
 function sharedMark(feed: ChangeFeed, key: unknown, read: () => Promise<string>): Promise<string> {

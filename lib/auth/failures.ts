@@ -15,6 +15,8 @@ interface Failure {
   summary: string;
 }
 
+type Locator = (peer: string, forwardedFor: string | undefined) => string;
+
 export async function checkLimit({ db }: Reader, address: string): Promise<void> {
   const recent = await db
     .selectFrom("failed_attempts")
@@ -50,8 +52,6 @@ export async function recordFailure(store: Store, { address, attempt, summary }:
 function windowStart(): string {
   return new Date(Date.now() - WINDOW_MINUTES * 60_000).toISOString();
 }
-
-type Locator = (peer: string, forwardedFor: string | undefined) => string;
 
 /**
  * Gives the function that tells where a request came from. Each proxy appends the address that it saw to

@@ -1,6 +1,7 @@
 import type { AccessSettings } from "../config/access";
 import { ApiError } from "../model/error";
-import { ADMIN_PERSON, type Identity, type Removal } from "../model/records";
+import { ADMIN_PERSON } from "../model/may";
+import type { Identity, Removal } from "../model/records";
 import { recheckApprovals } from "../review/enforce";
 import { revokeShares } from "../review/shares";
 import { appendAudit } from "../store/audit";

@@ -1,5 +1,5 @@
 import type { Logger } from "pino";
-import { FLOW_LIFETIME_MS, type ProviderSignIn, type SignInFailure } from "../api/provider-sign-in";
+import { FLOW_LIFETIME_MS, type ProviderSignIn, type SignInFailure } from "../api/credentials";
 import { isApiError } from "../model/error";
 import type { Store } from "../store/store";
 import type { Auth } from "./auth";

@@ -1,14 +1,6 @@
 import { ApiError } from "../model/error";
-import { describeGrant, mayEverywhere, maySomewhere } from "../model/may";
-import {
-  ADMIN_PERSON,
-  type Identity,
-  type IssuedToken,
-  type NewToken,
-  type Page,
-  type PageQuery,
-  type Token,
-} from "../model/records";
+import { ADMIN_PERSON, describeGrant, mayEverywhere, maySomewhere } from "../model/may";
+import type { Identity, IssuedToken, NewToken, Page, PageQuery, Token } from "../model/records";
 import { commonGrants } from "../policy/grants";
 import { recheckApprovals } from "../review/enforce";
 import { revokeShares } from "../review/shares";

@@ -6,11 +6,21 @@ import { printYaml } from "../manifest/yaml";
 import type { GateManifestQuery } from "../model/records";
 import type { DiffFlags } from "./diff";
 import { outputOption } from "./diff-output";
-import { repeated, withInputOptions } from "./manifest-input";
+import { withInputOptions } from "./manifest-input";
 import type { PushFlags } from "./push";
-import { clientOf } from "./server-client";
-import { parseNamespace, parseSourceName, parseText, setting } from "./settings";
+import { clientOf, parseNamespace, parseSourceName, parseText, parseTexts, setting } from "./settings";
 import { print } from "./terminal";
+
+const PUSH_HELP = `
+Set DRIFTGATE_TOKEN to a token that may write to the source.
+Exits with 0 on success and 2 on an error. With --wait: 1 if a change was rejected or failed,
+3 if time ran out, and 4 if a later revision replaced this one.`;
+
+const GATE_HELP = `
+Set DRIFTGATE_TOKEN to an admin's token. The output holds the gate's secret path, so keep it out of git.
+
+Turn a gate on:     driftgate gate manifest SOURCE | kubectl apply -f -
+Remove every gate:  kubectl delete validatingwebhookconfigurations -l driftgate.io/gate`;
 
 export function addDiffCommand(program: Command): void {
   withInputOptions(program.command("diff").description("Show what applying manifests would change, and why"))
@@ -22,18 +32,13 @@ export function addDiffCommand(program: Command): void {
     .option("--kubeconfig <file>", "kubeconfig to use (default: KUBECONFIG, else ~/.kube/config)", parseText)
     .option("--context <name>", "context to use (default: the current one)", parseText)
     .option("--rules <file>", "YAML list of rules, as a source has them", parseText)
-    .option("--adopt <manager>", "field manager whose fields count as yours; may be repeated", repeated)
+    .option("--adopt <manager>", "field manager whose fields count as yours; may be repeated", parseTexts)
     .addOption(outputOption("how to print the result").default("text"))
     .addHelpText("after", "\nExits with 0 if nothing differs, 1 if something does, and 2 on an error.")
     .action(async (flags: DiffFlags) => {
       process.exitCode = await (await import("./diff")).runDiff(flags);
     });
 }
-
-const PUSH_HELP = `
-Set DRIFTGATE_TOKEN to a token that may write to the source.
-Exits with 0 on success and 2 on an error. With --wait: 1 if a change was rejected or failed,
-3 if time ran out, and 4 if a later revision replaced this one.`;
 
 export function addPushCommand(program: Command): void {
   withInputOptions(program.command("push").description("Submit manifests to a server, and print the review link"))
@@ -53,17 +58,6 @@ export function addPushCommand(program: Command): void {
       process.exitCode = await (await import("./push")).runPush(source, flags);
     });
 }
-
-function parseSeconds(text: string): number {
-  if (/^[1-9]\d{0,5}$/.test(text)) return Number(text);
-  throw new InvalidArgumentError("Use a whole number of seconds, from 1 to 999999.");
-}
-
-const GATE_HELP = `
-Set DRIFTGATE_TOKEN to an admin's token. The output holds the gate's secret path, so keep it out of git.
-
-Turn a gate on:     driftgate gate manifest SOURCE | kubectl apply -f -
-Remove every gate:  kubectl delete validatingwebhookconfigurations -l driftgate.io/gate`;
 
 export function addGateCommand(program: Command): void {
   program
@@ -99,4 +93,9 @@ export function addConfigCommand(program: Command): void {
     .command("schema")
     .description("Print its JSON Schema, for editors")
     .action(() => print(`${JSON.stringify(configJsonSchema(), null, 2)}\n`));
+}
+
+function parseSeconds(text: string): number {
+  if (/^[1-9]\d{0,5}$/.test(text)) return Number(text);
+  throw new InvalidArgumentError("Use a whole number of seconds, from 1 to 999999.");
 }

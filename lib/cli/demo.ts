@@ -4,6 +4,7 @@ import type { Logger } from "pino";
 import type { Facade } from "../api/facade";
 import { ADMIN } from "../auth/auth";
 import { linkTo } from "../cluster/connect";
+import type { ServerSettings } from "../config/schema";
 import { GATE_LABEL } from "../gate/webhook-configuration";
 import { listAt, textAt } from "../manifest/json";
 import { parseJson, printJson } from "../manifest/json-text";
@@ -16,11 +17,12 @@ import { installOperators, OPERATOR_USERS, OPERATORS_GATE, startOperators } from
 import type { Kubectl } from "../sandbox/programs";
 import { startServer, type RunningServer } from "../server/server";
 import { createLog } from "../upkeep/log";
-import type { ServerSettings } from "../config/settings";
 import { announce, stopRequested } from "./terminal";
 
 /** This file runs from its bundle in dist. */
 const EXAMPLES = fileURLToPath(new URL("../lib/sandbox/examples", import.meta.url));
+
+const WEBHOOK_KIND = "validatingwebhookconfigurations";
 
 export interface DemoOptions extends ServerSettings {
   reset?: boolean;
@@ -96,11 +98,9 @@ function startDashboard(
   });
 }
 
-const KIND = "validatingwebhookconfigurations";
-
 /** The listener has another port at each start. This points the cluster's gates at it, and removes those that are gone. */
 async function reconnectGates(facade: Facade, kubectl: Kubectl): Promise<void> {
-  const installed = parseJson(await kubectl(["get", KIND, `--selector=${GATE_LABEL}`, "--output=json"]));
+  const installed = parseJson(await kubectl(["get", WEBHOOK_KIND, `--selector=${GATE_LABEL}`, "--output=json"]));
   for (const configuration of listAt(installed, "items")) {
     const source = textAt(configuration, "metadata", "labels", GATE_LABEL) ?? "";
     try {
@@ -109,7 +109,7 @@ async function reconnectGates(facade: Facade, kubectl: Kubectl): Promise<void> {
     } catch (error) {
       if (!isApiError(error) || error.problem.code === "unavailable") throw error;
       console.log(`Removing the webhook configuration of the gate ${source}: ${error.message}`);
-      await kubectl(["delete", KIND, `--selector=${GATE_LABEL}=${source}`]);
+      await kubectl(["delete", WEBHOOK_KIND, `--selector=${GATE_LABEL}=${source}`]);
     }
   }
 }

@@ -13,6 +13,12 @@ import { hasColour, print, printable } from "./terminal";
 const FORMATS = ["text", "json", "markdown"] as const;
 export type Format = (typeof FORMATS)[number];
 
+const STYLES = { plain: 0, heading: 1, removed: 31, added: 32, warning: 33 };
+type Line = [style: keyof typeof STYLES, text: string];
+
+/** Past this, comparing two texts takes long and reads no better than showing both. */
+const MAX_EDITS = 2000;
+
 export function outputOption(description: string): Option {
   return new Option("-o, --output <format>", description).choices(FORMATS);
 }
@@ -24,12 +30,6 @@ export function printTrial(trial: ReportedTrial, format: Format, url?: string): 
     printable(format === "json" ? `${printJson({ ...trial, ...(url && { url }) }, 2)}\n` : trialMarkdown(trial, url)),
   );
 }
-
-const STYLES = { plain: 0, heading: 1, removed: 31, added: 32, warning: 33 };
-type Line = [style: keyof typeof STYLES, text: string];
-
-/** Past this, comparing two texts takes long and reads no better than showing both. */
-const MAX_EDITS = 2000;
 
 /** Each distinct change once, under the objects that make it, the riskiest first. */
 function diffText({ groups, objects, counts, impacts, flags }: ReportedTrial, colour: boolean): string {

@@ -3,7 +3,7 @@ import { Command, Option } from "commander";
 import manifest from "../../package.json";
 import { parseToken } from "../auth/admin-token";
 import { loadConfig } from "../config/load";
-import { NO_CONFIG } from "../config/schema";
+import { NO_CONFIG, type ServerSettings } from "../config/schema";
 import { dataFolder } from "../sandbox/user-folders";
 import { checkCanListen } from "../server/listen";
 import { addBackupCommands } from "./backup-command";
@@ -23,7 +23,6 @@ import {
   withConfig,
   type ClusterChoice,
 } from "./settings";
-import { type ServerSettings } from "../config/settings";
 import { flushed, outliveReaders, printable } from "./terminal";
 
 type ServeFlags = Omit<ServeOptions, "targets" | "manifests" | "config"> &

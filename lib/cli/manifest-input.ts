@@ -2,12 +2,11 @@ import { createReadStream, statSync } from "node:fs";
 import { readdir, stat } from "node:fs/promises";
 import { join } from "node:path";
 import { Option, type Command } from "commander";
-import { MIB } from "../manifest/limits/limits";
-import { MAX_BYTES } from "../manifest/limits/limits";
+import { MAX_BYTES, MIB } from "../manifest/limits/limits";
 import { decodeText, parseManifests, refuseDuplicates, type Manifest } from "../manifest/parse";
 import { withoutRepeatedHooks } from "../sources/checks";
 import { isManifestFile, isVisible } from "../sources/render/inputs";
-import { parseText } from "./settings";
+import { parseText, parseTexts } from "./settings";
 
 export interface InputFlags {
   filename?: string[];
@@ -15,13 +14,9 @@ export interface InputFlags {
   kustomize?: string;
 }
 
-export function repeated(text: string, earlier: string[] = []): string[] {
-  return [...earlier, parseText(text)];
-}
-
 export function withInputOptions(command: Command): Command {
   return command
-    .option("-f, --filename <path>", "file, folder or - (stdin); may be repeated", repeated)
+    .option("-f, --filename <path>", "file, folder or - (stdin); may be repeated", parseTexts)
     .option("-R, --recursive", "read the folders inside a folder too")
     .addOption(
       new Option("-k, --kustomize <folder>", "kustomization to build")

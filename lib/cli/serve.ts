@@ -1,12 +1,12 @@
 import { adminTokenFile } from "../auth/admin-token";
 import { linkTo, type Target } from "../cluster/connect";
 import { checkServed } from "../config/references";
+import type { ServerSettings } from "../config/schema";
 import type { Manifest } from "../manifest/parse";
 import { isPushed } from "../model/source-types";
 import { startServer } from "../server/server";
 import { findSource } from "../store/sources";
 import { captureConsole, createLog } from "../upkeep/log";
-import type { ServerSettings } from "../config/settings";
 import { announce, stopRequested } from "./terminal";
 
 export interface ServeOptions extends ServerSettings {

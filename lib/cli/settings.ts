@@ -1,11 +1,18 @@
 import { InvalidArgumentError, Option, type Command } from "commander";
 import type { ZodType } from "zod";
+import { createClient, type Client } from "../api/client";
+import { parseToken } from "../auth/admin-token";
 import type { Target } from "../cluster/connect";
-import type { Config } from "../config/schema";
-import type { ServerSettings } from "../config/settings";
+import type { Config, ServerSettings } from "../config/schema";
 import { serverSchema, textSchema } from "../config/server";
 import { sourceNameSchema } from "../model/records";
 import { NAMESPACE_NAME } from "../sources/checks";
+
+export interface ClusterChoice {
+  kubeconfig?: string;
+  context?: string[];
+  inCluster?: true;
+}
 
 /** An option that is also read from its variable: `--data-dir` from `DRIFTGATE_DATA_DIR`. */
 export function setting(flags: string, description: string): Option {
@@ -72,12 +79,6 @@ function parserOf<Value>(schema: ZodType<Value>): (given: unknown) => Value {
   };
 }
 
-export interface ClusterChoice {
-  kubeconfig?: string;
-  context?: string[];
-  inCluster?: true;
-}
-
 /**
  * The clusters that the user named, by flags or else in driftgate.yaml. The current context of their own kubeconfig is
  * never assumed: it may be anything.
@@ -92,4 +93,14 @@ export function targetsOf(choice: ClusterChoice, declared: Target[], env: NodeJS
   throw new Error(
     "Choose a cluster with --kubeconfig, --context or --in-cluster, or list some in --config. `driftgate demo` needs none.",
   );
+}
+
+/** For a command that asks a running server. `needed` describes the token that it takes. */
+export function clientOf(server: string, needed: string): Client {
+  const url = URL.canParse(server) ? new URL(server) : undefined;
+  if (!url || !/^https?:$/.test(url.protocol) || url.username || url.password)
+    throw new Error("--server needs an http:// or https:// address with no credentials in it.");
+  const token = process.env.DRIFTGATE_TOKEN;
+  if (!token) throw new Error(`Set DRIFTGATE_TOKEN to ${needed}.`);
+  return createClient({ url: url.origin, token: parseToken(token, "DRIFTGATE_TOKEN") });
 }

@@ -1,5 +1,7 @@
 import type { RunningServer } from "../server/server";
 
+const LOGGED_EVERY_SECONDS = 10;
+
 /** Escapes whatever could move the cursor, restyle the terminal or reorder text. Line breaks and tabs stay. */
 export function printable(text: string): string {
   return text.replace(
@@ -35,8 +37,6 @@ export async function flushed(): Promise<void> {
 export function say(text: string): void {
   console.error(printable(text));
 }
-
-const LOGGED_EVERY_SECONDS = 10;
 
 /** Shows how far long work has come: in place on a terminal, and otherwise as a line now and then, if it has moved. */
 export async function withProgress<Result>(

@@ -1,7 +1,6 @@
 import { z } from "zod";
 import { grantSchema, secretSchema } from "../model/records";
-
-const text = z.string().regex(/\S/, "It must not be empty");
+import { textSchema } from "./server";
 
 const oidcSchema = z.strictObject({
   issuer: z
@@ -11,14 +10,14 @@ const oidcSchema = z.strictObject({
       (url) => !/\/\.well-known\/|[?#@]/.test(url),
       "Give the issuer itself, with no /.well-known/, user or query",
     ),
-  clientId: text,
+  clientId: textSchema,
   clientSecret: secretSchema.optional().describe("Leave it out for a public client"),
-  label: text.default("single sign-on").describe('The sign-in button says "Sign in with" and this'),
+  label: textSchema.default("single sign-on").describe('The sign-in button says "Sign in with" and this'),
   scopes: z
-    .array(text)
+    .array(textSchema)
     .default(["email", "profile"])
     .describe("Asked for beside `openid`. Some providers need `groups`"),
-  groupsClaim: text.default("groups"),
+  groupsClaim: textSchema.default("groups"),
   sessionHours: z.number().positive().max(168).default(12).describe("Groups are read again only at a sign-in"),
 });
 export type OidcSettings = z.infer<typeof oidcSchema>;
@@ -29,8 +28,8 @@ const bindingSchema = grantSchema
       .array(z.string().regex(/^\S+@\S+$/, "Give an email address, or use `subjects`"))
       .default([])
       .describe("Email addresses. Only one that the provider has verified counts"),
-    subjects: z.array(text).default([]).describe("The provider's `sub` claims"),
-    groups: z.array(text).default([]),
+    subjects: z.array(textSchema).default([]).describe("The provider's `sub` claims"),
+    groups: z.array(textSchema).default([]),
   })
   .refine(
     ({ users, subjects, groups }) => [users, subjects, groups].flat().length > 0,

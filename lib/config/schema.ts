@@ -13,6 +13,8 @@ import { notificationsSchema, uniqueNames } from "./notifications";
 import { checkReferences } from "./references";
 import { serverSchema, textSchema } from "./server";
 
+const DAYS = "Use a whole number of days from 1 to 36500";
+
 const clusterSettingsSchema = z
   .strictObject({
     name: textSchema.max(253).describe("What sources, roles and pages call the cluster"),
@@ -30,8 +32,6 @@ const clustersSchema = z.array(clusterSettingsSchema).superRefine(uniqueNames("c
 const fightsSchema = z.strictObject({
   quietFor: durationSchema.default("15m").describe("A fight is over once nobody has kept it up for this long"),
 });
-
-const DAYS = "Use a whole number of days from 1 to 36500";
 
 const retentionSchema = z.strictObject({
   days: z.int(DAYS).min(1, DAYS).max(36500, DAYS).describe("How long what is closed, and the audit log, are kept"),
@@ -62,6 +62,29 @@ export const configSchema = keysSchema.superRefine(checkReferences);
 
 /** For a server that was started without a file. */
 export const NO_CONFIG: Config = configSchema.parse({});
+
+export interface GateListenerSettings extends Pick<
+  Config,
+  "gatePort" | "gateHost" | "gateUrl" | "gateService" | "gateCertDir"
+> {
+  /** The gates' paths come from it. Without it, one is made and kept in the store. */
+  gateSecret?: string;
+}
+
+/** What `serve` and `demo` share. */
+export interface ServerSettings extends GateListenerSettings {
+  host: string;
+  /** 0 takes any free port. */
+  port: number;
+  dataDir: string;
+  publicUrl?: string;
+  /** Without it, the data folder's token is used. */
+  adminToken?: string;
+  /** Encrypts Secret values at rest. Without it, the data folder's key is used. */
+  secretKey?: string;
+  logLevel: string;
+  config: Config;
+}
 
 /** In the draft that editors' YAML support reads. */
 export function configJsonSchema(): object {

@@ -22,7 +22,7 @@ const PROBLEMS = {
   unavailable: [503, "Not available now"],
 } as const;
 
-export type ErrorCode = keyof typeof PROBLEMS;
+type ErrorCode = keyof typeof PROBLEMS;
 
 /** A failure that the caller may read. `detail` must hold no Secret value. */
 export class ApiError extends Error {

@@ -1,5 +1,8 @@
 import type { Grant, Identity, Role, Source } from "./records";
 
+/** The `person` of the admin token, and of pipelines' tokens, which belong to nobody. */
+export const ADMIN_PERSON = "admin";
+
 /** Where an object is. A null namespace is a cluster-scoped object's, and also stands for all namespaces at once. */
 export interface Target {
   cluster: string;

@@ -1,6 +1,5 @@
-import { may } from "./may";
+import { ADMIN_PERSON, may } from "./may";
 import type { DecisionKind, Freeze, Identity, ReconciliationRow, ReconciliationState, Token } from "./records";
-import { ADMIN_PERSON } from "./records/admin";
 import { whyForbidden } from "./requirement";
 import { canTake } from "./states";
 

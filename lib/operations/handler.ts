@@ -1,7 +1,7 @@
 import type { Logger } from "pino";
+import type { ProviderSignIn } from "../api/credentials";
 import type { Call, IdOf, Result } from "../api/facade";
 import type { Route } from "../api/operations";
-import type { ProviderSignIn } from "../api/provider-sign-in";
 import type { Auth } from "../auth/auth";
 import type { ClusterLink } from "../cluster/cluster";
 import type { FetchAccess } from "../config/credentials";

@@ -1,4 +1,5 @@
-import { ADMIN_PERSON, millisecondsOf, type Approval, type Policy } from "../model/records";
+import { ADMIN_PERSON } from "../model/may";
+import { millisecondsOf, type Approval, type Policy } from "../model/records";
 import { needsConfirmation, NO_PERSON, whyBarred } from "../model/why-not";
 import type { Plan, TakenAlong } from "../plan/types";
 import { listOf } from "../text/wording";

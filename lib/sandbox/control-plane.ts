@@ -144,7 +144,7 @@ function auditFlags(dir: string, log: string): string[] {
 }
 
 /** Listens on the port for a moment, and gives its number: any free one for 0. Fails as `listen` does. */
-export async function tryPort(port: number, host = "127.0.0.1"): Promise<number> {
+async function tryPort(port: number, host = "127.0.0.1"): Promise<number> {
   const server = createServer().listen(port, host);
   await once(server, "listening");
   const bound = (server.address() as AddressInfo).port;

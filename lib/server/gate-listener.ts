@@ -1,10 +1,10 @@
 import { readFile } from "node:fs/promises";
 import type { Logger } from "pino";
 import type { Registry } from "prom-client";
-import type { GateListenerSettings } from "../config/settings";
+import type { GateListenerSettings } from "../config/schema";
 import type { Admission } from "../gate/admission-review";
 import { followCertificate, generateCertificate, readCertificate } from "../gate/certificates";
-import { type GateListener, createListener } from "../gate/listener";
+import { createListener, type GateListener } from "../gate/listener";
 import { gateSecret, pathOf } from "../gate/webhook-configuration";
 import type { Store } from "../store/store";
 import { listen } from "./listen";

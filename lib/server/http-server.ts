@@ -15,6 +15,20 @@ import { listen } from "./listen";
 const KEEP_ALIVE_MS = 10 * 60_000;
 const DRAIN_MS = 5000;
 
+const FIXED = {
+  "x-content-type-options": "nosniff",
+  "x-frame-options": "DENY",
+  // Not `no-referrer`, under which a browser may send `Origin: null` to its own server.
+  "referrer-policy": "same-origin",
+  "cross-origin-opener-policy": "same-origin",
+  "cross-origin-resource-policy": "same-origin",
+};
+
+/** A share link's address is its whole secret. Its page only reads, so it can do without an `Origin`. */
+const SHARED = { ...FIXED, "referrer-policy": "no-referrer", "x-robots-tag": "noindex, nofollow" };
+
+const SHARE_PATH = /^(\/+(?:share|api\/v1\/shared)\/+)[^/]+/;
+
 export type Handler = (request: IncomingMessage, response: ServerResponse) => Promise<void>;
 
 export interface HttpServer {
@@ -82,18 +96,6 @@ function refuse(response: ServerResponse, { problem }: ApiError): void {
   response.end(JSON.stringify(problem));
 }
 
-const FIXED = {
-  "x-content-type-options": "nosniff",
-  "x-frame-options": "DENY",
-  // Not `no-referrer`, under which a browser may send `Origin: null` to its own server.
-  "referrer-policy": "same-origin",
-  "cross-origin-opener-policy": "same-origin",
-  "cross-origin-resource-policy": "same-origin",
-};
-
-/** A share link's address is its whole secret. Its page only reads, so it can do without an `Origin`. */
-const SHARED = { ...FIXED, "referrer-policy": "no-referrer", "x-robots-tag": "noindex, nofollow" };
-
 function setSecurityHeaders(request: IncomingMessage, response: ServerResponse): void {
   const policy = [
     "default-src 'none'",
@@ -113,15 +115,8 @@ function setSecurityHeaders(request: IncomingMessage, response: ServerResponse):
   request.headers["content-security-policy"] = policy;
   delete request.headers["content-security-policy-report-only"];
   response.setHeader("content-security-policy", policy);
-  const headers = isSharePath(request.url ?? "") ? SHARED : FIXED;
+  const headers = SHARE_PATH.test(request.url ?? "") ? SHARED : FIXED;
   for (const [name, value] of Object.entries(headers)) response.setHeader(name, value);
-}
-
-const SHARE_PATH = /^(\/+(?:share|api\/v1\/shared)\/+)[^/]+/;
-
-/** Whether a request's path holds a share link's token. */
-function isSharePath(path: string): boolean {
-  return SHARE_PATH.test(path);
 }
 
 /** The path as a log may have it. */

@@ -1,13 +1,17 @@
 import { createServer } from "node:http";
 import { fileURLToPath } from "node:url";
 import type { Logger } from "pino";
+import type { ProviderSignIn } from "../api/credentials";
 import { installFacade, type Facade } from "../api/facade";
 import { sharedAdminToken, storedAdminToken } from "../auth/admin-token";
-import { openAccess } from "../auth/open-access";
+import { Auth, SAFE_TOKEN_LENGTH } from "../auth/auth";
 import { declareAccess } from "../auth/people";
-import type { ServerSettings } from "../config/settings";
+import { Provider } from "../auth/provider";
+import { providerSignIn } from "../auth/provider-sign-in";
 import type { ClusterLink } from "../cluster/cluster";
-import { NO_CONFIG } from "../config/schema";
+import type { AccessSettings } from "../config/access";
+import { readSecret } from "../config/credentials";
+import { NO_CONFIG, type ServerSettings } from "../config/schema";
 import { Router } from "../engine/routing/router";
 import { startFights } from "../fights/recorder";
 import { createAdmission } from "../gate/admit";
@@ -122,4 +126,20 @@ async function startNext({ hostname, port }: URL): Promise<Handler> {
   const app = next({ dir: PROJECT_DIR, hostname, port: Number(port), httpServer: createServer() });
   await app.prepare();
   return app.getRequestHandler();
+}
+
+async function openAccess(
+  store: Store,
+  adminToken: string,
+  settings: AccessSettings,
+  log: Logger,
+): Promise<{ auth: Auth; provider: ProviderSignIn | undefined }> {
+  const { oidc, roles } = settings;
+  if (adminToken.length < SAFE_TOKEN_LENGTH)
+    log.warn(`The admin token is short enough to guess. Use ${SAFE_TOKEN_LENGTH} or more random characters.`);
+  if (oidc && roles.length === 0) log.warn("Nobody can sign in with the provider until `roles` gives them a role.");
+
+  const auth = new Auth(store, adminToken, settings);
+  const provider = oidc && new Provider(oidc, oidc.clientSecret && (await readSecret(oidc.clientSecret)));
+  return { auth, provider: provider && providerSignIn(provider, auth, store, log) };
 }

@@ -1,5 +1,6 @@
 import type { SelectQueryBuilder } from "kysely";
-import { ADMIN_PERSON, type Grant, type Page, type PageQuery, type Token } from "../model/records";
+import { ADMIN_PERSON } from "../model/may";
+import type { Grant, Page, PageQuery, Token } from "../model/records";
 import type { Actor } from "./audit";
 import type { Tables } from "./db/tables";
 import { keyAfter, pageOf } from "./lists";

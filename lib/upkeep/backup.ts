@@ -52,13 +52,13 @@ async function withSnapshot(dataDir: string, folder: string, deliver: (copy: str
   }
 }
 
-export function requireDatabase(dataDir: string): void {
+function requireDatabase(dataDir: string): void {
   if (!existsSync(databaseIn(dataDir)))
     throw new Error(`${dataDir} holds no Driftgate database. Name the server's folder with --data-dir or --config.`);
 }
 
 /** Renames, in a way that outlasts a power cut. */
-export function putInPlace(from: string, to: string): void {
+function putInPlace(from: string, to: string): void {
   renameSync(from, to);
   const folder = openSync(dirname(to), "r");
   try {

@@ -1,7 +1,6 @@
 import { localPath } from "@/components/sign-in/local-path";
-import { flowCookie, originOf } from "@/lib/api/credentials";
+import { CALLBACK_PATH, FLOW_LIFETIME_MS, flowCookie, originOf } from "@/lib/api/credentials";
 import { facade } from "@/lib/api/facade";
-import { CALLBACK_PATH, FLOW_LIFETIME_MS } from "@/lib/api/provider-sign-in";
 import { failurePage, redirectTo } from "../redirects";
 
 /** It has to fit in a cookie, with the rest of the flow. */
