@@ -32,12 +32,11 @@ import type { Context, EngineStats } from "./context";
 import { previewRule } from "./preview/rule";
 import { previewPush, previewSettings } from "./preview/source";
 import type { StartEngine, TrialRequest } from "./preview/trial";
-import { planInFull } from "./queue/plan-in-full";
-import { Planner } from "./queue/plan-queue";
+import { PlanQueue } from "./queue/plan-queue";
 import { readingAhead } from "./queue/read-ahead";
 import { Registry } from "./queue/registry";
 import { reportUpdate } from "./queue/report-update";
-import { Writer } from "./write/writer";
+import { WriteQueue } from "./write/write-queue";
 
 /** One cluster's. But for the last two, its methods are async and take and give plain data: see `EngineCalls`. */
 export interface Engine {
@@ -61,6 +60,8 @@ export interface Engine {
   /** Waits for writes in flight. The cluster and the store stay open. */
   stop(): Promise<void>;
 }
+
+const TICK_MS = 1000;
 
 /** Resolves once stored work is loaded. Plans then catch up by themselves, so a cluster that is down delays nothing. */
 export async function startEngine({
@@ -90,9 +91,9 @@ export async function startEngine({
     store,
     cluster,
     {
-      watched: (id) => void planner.queue(id),
+      watched: (id) => void planQueue.queue(id),
       updated: (wanted, before, after) => reportUpdate({ fights }, wanted, before, after),
-      expired: (ids) => void planner.queueAll(ids),
+      expired: (ids) => void planQueue.queueAll(ids),
       lapsed: (source, rules) =>
         void recordExpiries(store, source, rules).catch((err: unknown) =>
           log.error({ err, source }, "Could not record a rule's expiry"),
@@ -102,8 +103,11 @@ export async function startEngine({
   );
   const startTrial: StartEngine = (parts) => startEngine({ ...parts, outer: registry });
   const context = { store, cluster, registry, log, fights, writes: { applied: 0, failed: 0, deferred: 0 } };
-  const planner: Planner = new Planner(context, { replanned: (id) => writer.nudge(id), misplaced: placeAgain });
-  const writer = new Writer(context, planner);
+  const planQueue: PlanQueue = new PlanQueue(context, {
+    replanned: (id) => writeQueue.nudge(id),
+    misplaced: placeAgain,
+  });
+  const writeQueue = new WriteQueue(context, planQueue);
   const interruptible: Cluster = {
     ...cluster,
     resolve: (kind) => untilStopped(() => cluster.resolve(kind)),
@@ -130,17 +134,15 @@ export async function startEngine({
           const entries = registry.inSource(name);
           await cluster
             .actingAs(entries[0]?.wanted.source.serviceAccount)
-            .reread(
-              entries.flatMap(({ wanted, watch }) => (watch ? [{ ...wanted.ref, apiVersion: watch.apiVersion }] : [])),
-            );
-          planner.distrust(entries);
-          await planner.settle(entries.map(({ id }) => id));
+            .reread(entries.flatMap(({ watchedRef }) => watchedRef ?? []));
+          for (const entry of entries) entry.distrustAnswers();
+          await planQueue.catchUp(entries.map(({ id }) => id));
         }),
     },
   });
 
   function follow(source: string, atHand?: AtHand): Promise<void> {
-    return untilStopped(async () => planner.settle(await registry.load(source, atHand)));
+    return untilStopped(async () => planQueue.catchUp(await registry.load(source, atHand)));
   }
 
   /** A caller does not wait out a slow API server once the engine is stopping. */
@@ -174,14 +176,16 @@ export async function startEngine({
     if (obstacle === null) return;
     if (obstacle !== memory?.unconfirmed)
       throw new ApiError("unavailable", `A cluster must answer to be confirmed. ${obstacle}`);
-    await memory.confirm(by, () => writer.drain());
-    for (const { wanted } of registry.all()) wanted.resultHash = null;
-    planner.distrust(registry.all());
+    await memory.confirm(by, () => writeQueue.drain());
+    for (const entry of registry.all()) {
+      entry.forgetStoredPlan();
+      entry.distrustAnswers();
+    }
     await recheck();
   }
 
   function queueAll(): void {
-    void planner.queueAll(registry.all().map(({ id }) => id));
+    void planQueue.queueAll(registry.all().map(({ id }) => id));
   }
 
   // Every source is loaded before any is planned, or a second claim could pass for the first.
@@ -190,7 +194,7 @@ export async function startEngine({
   for (const source of await allSources(store)) if (source.cluster === cluster.name) sources.resume(source);
   cluster.onChange((what) => {
     if (stopping.signal.aborted) return;
-    if (what === "health" && cluster.problem() === null) planner.retryNow();
+    if (what === "health" && cluster.problem() === null) planQueue.retryNow();
     queueAll();
   });
   let writing: Promise<unknown> | undefined;
@@ -203,38 +207,36 @@ export async function startEngine({
     previewRule: (source, request) => previewRule(context, source, request),
     editRules: (source, edit, by) => sources.changeRules(source, by, (lists) => withEdit(lists, edit, nameOf(by))),
     addRule: (source, rule, by) => sources.changeRules(source, by, (lists) => withRule(lists, rule, nameOf(by))),
-    letGo: async (source) => void planner.queueAll(await registry.load(source)),
+    letGo: async (source) => void planQueue.queueAll(await registry.load(source)),
     healthOf: (ids) =>
       Promise.resolve(
         ids.flatMap((id): [string, Health][] => {
-          const health = registry.get(id)?.health?.();
+          const health = registry.get(id)?.health;
           return health ? [[id, health]] : [];
         }),
       ),
-    planInFull: (id) => untilStopped(() => planInFull(context, planner, id)),
+    planInFull: (id) => untilStopped(() => planQueue.planInFull(id)),
     confirmCluster,
-    stats: () => Promise.resolve({ planning: planner.backlog, watches: cluster.watches(), writes: context.writes }),
+    stats: () => Promise.resolve({ planning: planQueue.backlog, watches: cluster.watches(), writes: context.writes }),
     startWriting() {
       if (!writing) void followHeld(context, stopping.signal);
-      writing ??= Promise.all([writer.run(), followClock(context, stopping.signal)]);
+      writing ??= Promise.all([writeQueue.run(), followClock(context, stopping.signal)]);
     },
     async stop() {
       stopping.abort(new ApiError("unavailable", "The server is stopping. Planning carries on when it starts again."));
-      planner.stop();
-      await Promise.all([writer.stop(), sources.stop(), writing]);
+      planQueue.stop();
+      await Promise.all([writeQueue.stop(), sources.stop(), writing]);
       for (const entry of registry.all()) registry.remove(entry);
     },
   };
 }
-
-const TICK_MS = 1000;
 
 /** Judges again whatever the clock has overtaken: an approval expires, or a freeze starts or ends. Never rejects. */
 async function followClock({ store, cluster, log }: Context, signal: AbortSignal): Promise<void> {
   while (await sleep(TICK_MS, true, { signal, ref: false }).catch(() => false)) {
     try {
       const ids = await idsToJudge(store, { cluster: cluster.name, at: new Date() });
-      // In one transaction, so that the writer sees a thawed batch whole, and keeps its order.
+      // In one transaction, so that the write queue sees a thawed batch whole, and keeps its order.
       if (ids.length > 0) await store.transaction((transaction) => enforce(transaction, ids));
     } catch (error) {
       log.error({ err: error }, "Policies could not be judged again");

@@ -19,17 +19,14 @@ export function planLocally(input: LocalInput): Planned {
   const placed = (manifest: KubeObject): KubeObject => (observed ? inNamespaceOf(manifest, observed) : manifest);
   // The previous manifest tells better which fields are ours.
   const removeUnowned = observed !== null && !previous && listAt(observed.metadata, "managedFields").length === 0;
-  const asking = planObject({
+  const planned = planOffline({
     ...input,
     desired: placed(desired),
     previous: previous && placed(previous),
     removeUnowned,
     keepDerived: DERIVED_ONCE.has(groupKindOf(desired)),
   });
-  let step = asking.next();
-  while (!step.done) step = asking.next(NO_CLUSTER);
-
-  const { plan } = step.value;
+  const { plan } = planned;
   const caveats = [
     shape === ANY_KIND &&
       `There is no schema for ${desired.kind}, so its lists are compared whole and its defaults are unknown. Add its CRD.`,
@@ -37,7 +34,15 @@ export function planLocally(input: LocalInput): Planned {
       plan.fields.some((field) => field.class === "removed") &&
       "The observed object has no managedFields, so a field that only it has counts as removed, whoever set it. Export it with --show-managed-fields.",
   ];
-  return { ...step.value, plan: withWarnings({ ...plan, verified: false }, caveats) };
+  return { ...planned, plan: withWarnings({ ...plan, verified: false }, caveats) };
+}
+
+/** Runs the planner to its end with no cluster to answer it. */
+export function planOffline(input: PlanInput): Planned {
+  const asking = planObject(input);
+  let step = asking.next();
+  while (!step.done) step = asking.next(NO_CLUSTER);
+  return step.value;
 }
 
 function withWarnings(plan: Plan, messages: readonly (string | false | null)[]): Plan {

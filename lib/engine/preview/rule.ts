@@ -5,17 +5,17 @@ import { parsePath, printPath } from "../../manifest/field-path";
 import { describeRef, groupOf, type ObjectRef } from "../../manifest/identity";
 import { ApiError } from "../../model/error";
 import { objectRowSchema, type KeepRequest, type RulePreview } from "../../model/records";
+import { planOffline } from "../../plan";
 import type { Field } from "../../plan/types";
 import { ruleApplies, type Rule } from "../../rules/rule";
 import { getObject } from "../../store/objects";
 import { getSource } from "../../store/sources";
 import { literalGlob } from "../../text/glob";
 import type { Context } from "../context";
-import { assess, targetOf } from "../queue/assess";
-import { compareLocally } from "../queue/compare";
+import { assess, planInputOf, targetOf } from "../queue/assess";
+import type { Entry } from "../queue/entry";
 import { CONCURRENT_PLANS } from "../queue/plan-queue";
-import type { Entry } from "../queue/registry";
-import { situate } from "../queue/situation";
+import { situate } from "../queue/situate";
 
 /** Makes the rule that keeps a field, and finds what it silences by planning with it. Nothing is stored or written. */
 export async function previewRule(context: Context, source: string, request: KeepRequest): Promise<RulePreview> {
@@ -75,21 +75,21 @@ function refuseManager(reason: string): never {
 }
 
 async function effectOn(context: Context, entry: Entry, rule: Rule): Promise<RulePreview["items"][number] | null> {
-  const { cluster, registry, store } = context;
   await giveWay();
   const wanted = { ...entry.wanted, rules: [...entry.wanted.rules, rule] };
   const target = targetOf(entry, wanted);
   if (!ruleApplies(rule, target.desired)) return null;
-  const situation = await situate(cluster, registry, entry, false);
+  const situation = await situate(context, entry);
   if (situation.kind !== "comparable") return null;
   // This spares the dry runs of the objects in which no rule catches anything.
-  if (!compareLocally(target, situation).fields.some((field) => field.class === "ignored")) return null;
+  const local = planOffline(planInputOf(target, situation, "full"));
+  if (!local.plan.fields.some((field) => field.class === "ignored")) return null;
 
-  const { plan, summary } = await assess(context, entry, wanted, situation);
+  const { plan, summary } = await assess(context, entry, { wanted, situation });
   if (plan.verdict === "unknown")
     throw new ApiError("unavailable", `The rule's effect on ${describeRef(wanted.ref)} cannot be told: ${summary}`);
   const remaining = new Set(plan.fields.filter(({ triggers }) => triggers).map(({ path }) => path));
-  const object = await getObject(store, entry.id);
+  const object = await getObject(context.store, entry.id);
   const fields = object.plan.fields.filter(({ path, triggers }) => triggers && !remaining.has(path));
   return fields.length > 0
     ? { object: objectRowSchema.parse(object), fields, inSync: plan.verdict === "in-sync" }

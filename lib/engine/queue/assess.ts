@@ -1,26 +1,47 @@
 import { hash } from "node:crypto";
+import type { Cluster } from "../../cluster/cluster";
 import { NEVER_RECREATED } from "../../kinds/recreation";
 import { substanceOf } from "../../manifest/bookkeeping";
 import { describeRef, groupKindOf, refOf, type KubeObject } from "../../manifest/identity";
 import { canonicalJson } from "../../manifest/json-text";
 import { scrub } from "../../manifest/secret";
 import { needsConfirmation } from "../../model/why-not";
-import { barePlan, digestOf, planDeletion, shapeOfKind, whyKept, type Detail, type WantedObject } from "../../plan";
+import {
+  barePlan,
+  digestOf,
+  planDeletion,
+  planObject,
+  shapeOfKind,
+  whyKept,
+  type Detail,
+  type PlanInput,
+  type WantedObject,
+} from "../../plan";
 import type { Answer, Write } from "../../plan/types";
 import { summarise, summariseQuiet } from "../../report/summary";
 import { isWatchedInside } from "../../review/enforce";
 import type { CurrentPlan } from "../../review/follow-plan";
+import type { Rule } from "../../rules/rule";
 import { definitionIn, placedAt } from "../../sources/placement";
 import type { Store } from "../../store/store";
 import type { Context } from "../context";
-import { compare, type Comparison, type Target } from "./compare";
-import { observes, type Entry, type Registry, type Wanted } from "./registry";
-import { judged, situate, uidOf, type Situation } from "./situation";
+import { askCluster, type Answered } from "./ask-cluster";
+import { observes, type Entry, type Inputs, type Wanted } from "./entry";
+import type { Registry } from "./registry";
+import { situate } from "./situate";
+import { judged, uidOf, type Comparable, type Situation } from "./situation";
+
+/** The source's side of a plan, with namespaces resolved. */
+export interface Target {
+  desired: KubeObject;
+  previous: KubeObject | null;
+  rules: Rule[];
+  adopt: string[];
+  sealedNames?: string[];
+}
 
 /** A plan, with what it was made from. `write` holds Secret values. */
-export interface Assessment extends CurrentPlan {
-  wanted: Wanted;
-  situation: Situation;
+export interface Assessment extends CurrentPlan, Inputs {
   summary: string;
   write: Write | null;
   answers: ReadonlySet<Answer["kind"]>;
@@ -28,15 +49,17 @@ export interface Assessment extends CurrentPlan {
 
 const TRIES = 5;
 
-/** Always reaches a plan: whatever goes wrong makes this one object `unknown`. */
+/** One version of an object is hashed for its review, for the plan before its write, and for the write's intent. */
+const substances = new WeakMap<KubeObject, string>();
+
+/** Plans one object against the cluster. It always reaches a plan: whatever goes wrong makes this one object `unknown`. */
 export async function assess(
   context: Context,
   entry: Entry,
-  wanted: Wanted,
-  first: Situation,
+  { wanted, situation: first }: Inputs,
   { detail = "brief", afresh = false }: { detail?: Detail; afresh?: boolean } = {},
 ): Promise<Assessment> {
-  const { store, registry, log } = context;
+  const { store, log } = context;
   const cluster = context.cluster.actingAs(wanted.source.serviceAccount);
   const target = targetOf(entry, wanted);
   let situation = first;
@@ -44,36 +67,12 @@ export async function assess(
     for (let tries = 0; tries < TRIES; tries++) {
       if (situation.kind !== "comparable" && situation.kind !== "prunable")
         return bare(entry, wanted, situation, target.desired);
-      const comparison =
+      const answered =
         situation.kind === "prunable"
-          ? await compareDropped({ ...context, cluster }, entry, situation.observed)
-          : await compare(cluster, target, situation, detail);
-      if (comparison) {
-        const { planned, answers } = comparison;
-        const { plan, doubt, omitted } = planned;
-        const proposal = observes(wanted) ? null : planned.proposal;
-        // A uid ties any other plan to its cluster. Without this, an approved create would hold for a namesake too.
-        const place = situation.observed ? "" : cluster.fingerprint;
-        const terms = proposal && { ...proposal.terms, subject: place + proposal.terms.subject };
-        const digest = terms && digestOf(terms, store.vault.digestKey);
-        const basis = plan.verdict === "in-sync" || observes(wanted) ? "" : basisOf(store, wanted, situation.observed);
-        const doomed = digest && needsConfirmation(plan) ? situation.observed : null;
-        const isWatched =
-          doomed &&
-          (await isWatchedInside(store, { cluster: cluster.name, source: wanted.source.name, ...wanted.ref }));
-        return {
-          wanted,
-          situation,
-          plan: isWatched ? { ...plan, takesAlong: await cluster.takenAlong(doomed, afresh) } : plan,
-          summary: omitted === undefined ? summarise(plan) : summariseQuiet(omitted),
-          doubt,
-          digest,
-          basis,
-          write: proposal?.write ?? null,
-          answers,
-        };
-      }
-      situation = await situate(context.cluster, registry, entry, true);
+          ? await planPrune({ ...context, cluster }, entry, situation.observed)
+          : await askCluster(cluster, planObject(planInputOf(target, situation, detail)), situation);
+      if (answered) return await withTerms(store, cluster, { wanted, situation }, answered, afresh);
+      situation = await situate(context, entry, true);
     }
     return bare(
       entry,
@@ -101,14 +100,46 @@ export function targetOf({ previous }: Entry, { manifest, ref, source, rules, se
   };
 }
 
-/** One version of an object is hashed for its review, for the plan before its write, and for the write's intent. */
-const substances = new WeakMap<KubeObject, string>();
+export function planInputOf(target: Target, { observed, openApi }: Comparable, detail: Detail): PlanInput {
+  return { observed, shape: shapeOfKind(openApi, target.desired), detail, ...target };
+}
 
 export function substanceHash({ vault }: Store, observed: KubeObject | null): string {
   if (!observed) return vault.hash("null");
   const known = substances.get(observed) ?? hash("sha256", canonicalJson([uidOf(observed), substanceOf(observed)]));
   substances.set(observed, known);
   return vault.hash(known);
+}
+
+/** Adds what an approval of the plan would be given for. */
+async function withTerms(
+  store: Store,
+  cluster: Cluster,
+  { wanted, situation }: Inputs,
+  { planned, answers }: Answered,
+  afresh: boolean,
+): Promise<Assessment> {
+  const { plan, doubt, omitted } = planned;
+  const { source, ref } = wanted;
+  const proposal = observes(wanted) ? null : planned.proposal;
+  // A uid ties any other plan to its cluster. Without this, an approved create would hold for a namesake too.
+  const place = situation.observed ? "" : cluster.fingerprint;
+  const terms = proposal && { ...proposal.terms, subject: place + proposal.terms.subject };
+  const digest = terms && digestOf(terms, store.vault.digestKey);
+  const basis = plan.verdict === "in-sync" || observes(wanted) ? "" : basisOf(store, wanted, situation.observed);
+  const doomed = digest && needsConfirmation(plan) ? situation.observed : null;
+  const isWatched = doomed && (await isWatchedInside(store, { cluster: cluster.name, source: source.name, ...ref }));
+  return {
+    wanted,
+    situation,
+    plan: isWatched ? { ...plan, takesAlong: await cluster.takenAlong(doomed, afresh) } : plan,
+    summary: omitted === undefined ? summarise(plan) : summariseQuiet(omitted),
+    doubt,
+    digest,
+    basis,
+    write: proposal?.write ?? null,
+    answers,
+  };
 }
 
 function basisOf(store: Store, wanted: Wanted, observed: KubeObject | null): string {
@@ -142,11 +173,7 @@ function bare({ previous }: Entry, wanted: Wanted, situation: Situation, desired
 }
 
 /** Plans a delete, with the cluster answering by a dry run. Null if the object went or was replaced meanwhile. */
-async function compareDropped(
-  { cluster, registry }: Context,
-  entry: Entry,
-  observed: KubeObject,
-): Promise<Comparison | null> {
+async function planPrune({ cluster, registry }: Context, entry: Entry, observed: KubeObject): Promise<Answered | null> {
   const answer = await cluster.delete(refOf(observed), { uid: uidOf(observed) }, { dryRun: true });
   if (answer.kind === "refused" && [404, 409].includes(answer.code)) return null;
   const contents = groupKindOf(observed) in NEVER_RECREATED ? await cluster.countContents(observed) : null;

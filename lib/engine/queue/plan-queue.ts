@@ -1,18 +1,17 @@
 import { Backoff } from "../../async/backoff";
 import { giveWay } from "../../async/give-way";
-import { Semaphore, KeyedMutex } from "../../async/locks";
+import { KeyedMutex, Semaphore } from "../../async/locks";
 import { groupBy } from "../../manifest/group-by";
 import { describeRef, groupKindOf } from "../../manifest/identity";
 import { isDatabaseFault } from "../../model/error";
+import type { Plan } from "../../plan/types";
 import { CRD } from "../../sources/placement";
 import { forgetGone } from "../../store/plans";
 import type { Context } from "../context";
 import { assess, type Assessment } from "./assess";
-import { noteWritten } from "./expiring-jobs";
-import { followHealth } from "./follow-health";
+import { observes, type Entry, type Inputs } from "./entry";
 import { record, storeConclusions, type Conclusion } from "./record";
-import { observes, type Entry, type Wanted } from "./registry";
-import { sameSituation, situate, watchTogether, type Situation } from "./situation";
+import { situate, watchTogether } from "./situate";
 
 export const CONCURRENT_PLANS = 16;
 const RETRY_SOON_MS = 1000;
@@ -24,19 +23,19 @@ interface Listeners {
   misplaced(source: string): void;
 }
 
-/** What an entry's stored plan was made from. `local` means that it is in sync with no question asked. */
-interface Inputs {
-  wanted: Wanted;
-  situation: Situation;
-  local: boolean;
-}
+/** When an object is to be planned again, even if nothing tells of a change. */
+type Retry =
+  | { kind: "never" }
+  /** At the earliest: the delay grows with each retry. */
+  | { kind: "after"; ms: number }
+  /** No plan was made, so whatever the last one asked for stands. */
+  | { kind: "as-before" };
 
 /** Keeps plans current. It queues keys, not events, and plans again only if something that a plan depends on has moved. */
-export class Planner {
+export class PlanQueue {
   readonly #mutex = new KeyedMutex();
   readonly #slots = new Semaphore(CONCURRENT_PLANS);
   readonly #queued = new Map<string, Promise<void>>();
-  readonly #inputs = new WeakMap<Entry, Inputs>();
   readonly #retries = new Backoff((id) => this.#expire(id));
   /** How many objects `queueAll` has yet to queue. */
   #unqueued = 0;
@@ -59,7 +58,10 @@ export class Planner {
       this.#queued.get(id) ??
       this.#mutex.run(id, () => {
         this.#queued.delete(id);
-        return this.#pass(id).catch((error: unknown) => this.#failed(id, error));
+        return this.#pass(id).then(
+          (retry) => this.#schedule(id, retry),
+          (error: unknown) => this.#failed(id, error),
+        );
       });
     this.#queued.set(id, queued);
     return queued;
@@ -67,14 +69,14 @@ export class Planner {
 
   /** Queues many objects without stalling pages, and resolves after their passes. Never rejects. */
   async queueAll(ids: readonly string[]): Promise<void> {
-    const { cluster, registry } = this.context;
+    const { registry } = this.context;
     // Each kind waits for its own list alone. The objects that have had theirs go together.
     const known = ids.map((id) => registry.get(id)).filter((entry) => entry !== undefined);
-    const groups = groupBy(known, ({ watch, wanted }) => (watch?.wasRead ? "" : groupKindOf(wanted.ref)));
+    const groups = groupBy(known, ({ wasRead, wanted }) => (wasRead ? "" : groupKindOf(wanted.ref)));
     this.#unqueued += known.length;
     const queueing = [...groups].map(async ([kind, entries]) => {
       // If this fails, so does each pass, which says why.
-      if (kind !== "") await watchTogether(cluster, registry, entries, () => this.#stopped).catch(() => undefined);
+      if (kind !== "") await watchTogether(this.context, entries, () => this.#stopped).catch(() => undefined);
       const passes = [];
       for (const { id } of entries) {
         await (this.#slots.room() ?? giveWay());
@@ -87,16 +89,25 @@ export class Planner {
   }
 
   /** Resolves once these objects' plans are current, and stored. */
-  async settle(ids: readonly string[]): Promise<void> {
+  async catchUp(ids: readonly string[]): Promise<void> {
     await this.queueAll(ids);
     // A CRD's plan bears on those of its resources, so they may have been queued again.
     await this.queueAll(ids.filter((id) => this.#hasDefinition(id)));
     if (!this.#stopped) await this.context.store.batched(() => Promise.resolve());
   }
 
-  /** Forgets the server's answers about these objects. */
-  distrust(entries: Entry[]): void {
-    for (const entry of entries) if (!this.#inputs.get(entry)?.local) this.#inputs.delete(entry);
+  /** Writes out what `BRIEF_PLAN` stands for, from the watch. Null, once its plan is stored, if the object is not in sync. */
+  async planInFull(id: string): Promise<Plan | null> {
+    const entry = this.context.registry.get(id);
+    if (!entry) return null;
+    const { wanted, verdict = "in-sync" } = entry;
+    if (verdict === "in-sync") {
+      const situation = await situate(this.context, entry);
+      const { plan } = await assess(this.context, entry, { wanted, situation }, { detail: "full" });
+      if (plan.verdict === "in-sync") return plan;
+    }
+    await this.catchUp([id]);
+    return null;
   }
 
   /** Asks again now, wherever a refusal or a doubt would otherwise wait out its back-off. */
@@ -111,12 +122,16 @@ export class Planner {
 
   /** Plans the object as it is now, with nothing cached, and stores the plan. */
   async planAfresh(entry: Entry): Promise<Assessment> {
-    const watched = entry.verdict === "update" ? await this.#assess(entry, false) : null;
+    const { context } = this;
+    const watched = entry.verdict === "update" ? await assess(context, entry, await this.#observe(entry)) : null;
     // A patch's dry run is guarded, so one that passes proves the watch's copy current. Any other plan needs a read.
     const isProven = watched?.plan.verdict === "update" && watched.doubt === null;
-    const assessment = isProven ? watched : await this.#assess(entry, true);
+    const assessment = isProven
+      ? watched
+      : await assess(context, entry, await this.#observe(entry, true), { afresh: true });
+    this.#schedule(entry.id, retryFor(assessment));
     // Where there is nothing to store, an earlier pass may have left this same plan on its way there.
-    await (this.#adopt(entry, assessment) ?? this.context.store.batched(() => Promise.resolve()));
+    await (this.#adopt(entry, assessment) ?? context.store.batched(() => Promise.resolve()));
     return assessment;
   }
 
@@ -126,13 +141,13 @@ export class Planner {
     const entry = this.context.registry.get(id);
     if (!entry)
       return this.context.store.batched((transaction) => storeConclusions(transaction, [{ ...conclusion, basis: "" }]));
-    entry.previous = conclusion.applied ?? entry.previous;
-    if (conclusion.applied) noteWritten(entry);
-    const assessment = await this.#assess(entry, false);
+    if (conclusion.applied) entry.written(conclusion.applied);
+    const assessment = await assess(this.context, entry, await this.#observe(entry));
+    this.#schedule(id, retryFor(assessment));
     await this.#adopt(entry, assessment, conclusion);
     if (assessment.wanted === entry.wanted) return;
     // The plan for the newer manifest may have been stored while the write held its reconciliation back.
-    entry.wanted.resultHash = null;
+    entry.forgetStoredPlan();
     this.#expire(id);
   }
 
@@ -141,65 +156,52 @@ export class Planner {
     for (const id of this.#retries.keys()) this.#retries.forget(id);
   }
 
-  async #pass(id: string): Promise<void> {
-    const { cluster, registry, store } = this.context;
+  async #pass(id: string): Promise<Retry> {
+    const { registry, store } = this.context;
     const entry = registry.get(id);
-    if (!entry || this.#stopped) {
-      this.#retries.forget(id);
-      return;
-    }
-    const { wanted } = entry;
+    if (!entry || this.#stopped) return { kind: "never" };
     // Outside a slot: objects of one kind then share one list, and a slow list holds up no other kind.
-    const situation = await situate(cluster, registry, entry, false);
-    followHealth(store, entry, situation);
-    const isWanted = (): boolean => !this.#stopped && registry.get(id)?.wanted === wanted;
+    const inputs = await this.#observe(entry);
+    const isOutdated = (): boolean => this.#stopped || registry.get(id)?.wanted !== inputs.wanted;
+    if (entry.confirmPlan(inputs) || isOutdated()) return { kind: "as-before" };
 
-    const inputs = this.#inputs.get(entry);
-    if (inputs?.wanted === wanted && sameSituation(inputs.situation, situation)) {
-      inputs.situation = situation;
-      return;
-    }
-    if (situation.kind === "gone") {
-      if (!isWanted()) return;
+    if (inputs.situation.kind === "gone") {
       registry.remove(entry);
-      this.#retries.forget(id);
-      return store.batched((transaction) => forgetGone(transaction, id));
+      await store.batched((transaction) => forgetGone(transaction, id));
+      return { kind: "never" };
     }
     await this.#slots.acquire();
     try {
       await giveWay();
-      if (!isWanted()) return;
-      const assessment = await assess(this.context, entry, wanted, situation);
+      if (isOutdated()) return { kind: "as-before" };
+      const assessment = await assess(this.context, entry, inputs);
+      if (isOutdated()) return { kind: "as-before" };
       // Not awaited, so that many plans share a commit. The store keeps their order.
-      if (isWanted()) void this.#adopt(entry, assessment);
+      void this.#adopt(entry, assessment);
+      return retryFor(assessment);
     } finally {
       this.#slots.release();
     }
   }
 
-  async #assess(entry: Entry, afresh: boolean): Promise<Assessment> {
-    const { cluster, registry, store } = this.context;
-    const { wanted } = entry;
-    const situation = await situate(cluster, registry, entry, afresh);
-    // Here too, or a write would show as applied beside the health that the object had before it.
-    followHealth(store, entry, situation);
-    return assess(this.context, entry, wanted, situation, { afresh });
+  #schedule(id: string, retry: Retry): void {
+    if (retry.kind === "after") this.#retries.schedule(id, retry.ms);
+    if (retry.kind === "never") this.#retries.forget(id);
   }
 
-  #adopt(entry: Entry, assessment: Assessment, conclusion?: Conclusion): Promise<void> | undefined {
-    const { wanted, situation, plan, doubt, answers } = assessment;
-    const before = entry.verdict;
-    entry.verdict = plan.verdict;
-    if (before === "update" && plan.verdict === "in-sync") entry.updatedAt = Date.now();
-    this.#inputs.set(entry, { wanted, situation, local: plan.verdict === "in-sync" && answers.size === 0 });
+  /** Also follows the object's health, or a write would show as applied beside the health from before it. */
+  async #observe(entry: Entry, afresh = false): Promise<Inputs> {
+    const { wanted } = entry;
+    const situation = await situate(this.context, entry, afresh);
+    if (entry.updateHealth(situation)) this.context.store.changes.publish(["health"]);
+    return { wanted, situation };
+  }
 
-    const refused = answers.has("refused");
-    // Read-only credentials are an observer's normal state, not a fault that will pass.
-    if (doubt?.cause === "forbidden" && observes(wanted)) this.#retries.forget(entry.id);
-    else if (doubt || plan.verdict === "unknown" || (refused && plan.verdict === "invalid"))
-      this.#retries.schedule(entry.id, RETRY_SOON_MS);
-    else if (refused || answers.has("unavailable")) this.#retries.schedule(entry.id, RETRY_LATER_MS);
-    else this.#retries.forget(entry.id);
+  /** Makes this the object's plan. Undefined if the store has it already. */
+  #adopt(entry: Entry, assessment: Assessment, conclusion?: Conclusion): Promise<void> | undefined {
+    const { wanted, situation, plan, answers } = assessment;
+    const before = entry.verdict;
+    entry.planned(assessment, plan.verdict, answers.size > 0);
 
     if (situation.kind === "misplaced") this.listeners.misplaced(wanted.source.name);
     if (situation.kind === "gone") this.#expire(entry.id);
@@ -230,8 +232,7 @@ export class Planner {
   }
 
   #expire(id: string): void {
-    const entry = this.context.registry.get(id);
-    if (entry) this.#inputs.delete(entry);
+    this.context.registry.get(id)?.expirePlan();
     void this.queue(id);
   }
 
@@ -257,4 +258,13 @@ export class Planner {
     );
     this.#retries.schedule(id, RETRY_SOON_MS);
   }
+}
+
+function retryFor({ wanted, plan, doubt, answers }: Assessment): Retry {
+  // Read-only credentials are an observer's normal state, not a fault that will pass.
+  if (doubt?.cause === "forbidden" && observes(wanted)) return { kind: "never" };
+  const refused = answers.has("refused");
+  if (doubt || plan.verdict === "unknown" || (refused && plan.verdict === "invalid"))
+    return { kind: "after", ms: RETRY_SOON_MS };
+  return refused || answers.has("unavailable") ? { kind: "after", ms: RETRY_LATER_MS } : { kind: "never" };
 }

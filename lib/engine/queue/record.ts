@@ -16,9 +16,30 @@ import type { Transaction } from "../../store/store";
 import { transition } from "../../store/transitions";
 import type { Context } from "../context";
 import type { Assessment } from "./assess";
-import { noteSeen } from "./expiring-jobs";
-import { observes, type Entry, type Registry, type Wanted } from "./registry";
+import { observes, type Entry, type Wanted } from "./entry";
+import type { Registry } from "./registry";
 import { isBeingDeleted, uidOf } from "./situation";
+
+/** The end of a write. It commits together with the plan that follows it, so no reader sees one without the other. */
+export interface Conclusion {
+  due: DueWrite;
+  event: "succeed" | "fail" | "retry";
+  message: string | null;
+  /** The manifest that was written. */
+  applied?: Desired | undefined;
+}
+
+/** `basis` is that of the plan that follows. */
+type Concluded = Conclusion & { basis: string };
+
+interface PlanToStore extends PlanRecord {
+  current: CurrentPlan;
+  /** The object stays in the cluster without a source. */
+  orphaned: boolean;
+}
+
+const PLANS_A_CHUNK = 100;
+const REVIEWS_A_TURN = 4;
 
 /** Stores a plan and moves the object's reconciliation with it. Null, at no cost, if the store has nothing to learn. */
 export function record(
@@ -34,13 +55,11 @@ export function record(
       await forgetGone(transaction, entry.id);
     });
   }
-  const settled = plan.verdict === "in-sync" && entry.previous?.hash !== wanted.hash;
-  const previous = settled ? { manifest: wanted.manifest, hash: wanted.hash } : conclusion?.applied;
-  const earlier = entry.previous;
-  entry.previous = previous ?? entry.previous;
-  noteSeen(entry, situation.observed);
+  const isNewlyInSync = plan.verdict === "in-sync" && entry.previous?.hash !== wanted.hash;
+  const inSync = isNewlyInSync ? { manifest: wanted.manifest, hash: wanted.hash } : undefined;
+  const takeBack = inSync && entry.foundInSync(inSync);
+  entry.foundLive(situation.observed, uidToTrack(registry, entry, assessment));
 
-  entry.trackedUid = uidToTrack(registry, entry, assessment);
   const { finishedHash, trackedUid } = entry;
   const text = printJson(plan);
   // It needs no key, since each part is masked or a keyed hash.
@@ -49,12 +68,11 @@ export function record(
   if (plan === BRIEF_PLAN)
     parts.push(summary, wanted.settingsHash, textAt(situation.observed, "metadata", "resourceVersion"));
   const resultHash = hash("sha256", parts.join(), "base64url");
-  if (resultHash === wanted.resultHash && !conclusion)
+  if (entry.isPlanStored(resultHash) && !conclusion)
     return digest && plan.verified
       ? store.batchedItem(markChecked, { objectId: entry.id, digest: digest.digest })
       : null;
-  // If the source has since replaced `wanted`, what the new one knows of the stored plan no longer holds.
-  entry.wanted.resultHash = entry.wanted === wanted ? resultHash : null;
+  entry.planStored(wanted, resultHash);
 
   const row: PlanToStore = {
     head: wanted,
@@ -62,7 +80,7 @@ export function record(
     text,
     summary,
     resultHash,
-    previous,
+    previous: inSync ?? conclusion?.applied,
     finishedHash,
     trackedUid,
     current: assessment,
@@ -77,8 +95,8 @@ export function record(
     },
     (error: unknown) => {
       // The next pass must find that the store has all this still to learn.
-      entry.wanted.resultHash = null;
-      if (settled && entry.previous === previous) entry.previous = earlier;
+      entry.forgetStoredPlan();
+      takeBack?.();
       throw error;
     },
   );
@@ -90,41 +108,13 @@ function uidToTrack(registry: Registry, entry: Entry, { wanted, situation }: Ass
   return situation.kind === "comparable" && situation.observed ? uidOf(situation.observed) : entry.trackedUid;
 }
 
-/** Called as a reconciliation opens, and so once for each. A log is kept long and read by many, so it gets no value. */
-function logTriggers(log: Logger, { ref, source }: Wanted, plan: Plan, reconciliation: string): void {
-  const about = { source: source.name, object: describeRef(ref), reconciliation };
-  log.info({ ...about, verdict: plan.verdict }, "Waiting for a decision");
-  for (const { path, class: fieldClass } of plan.fields.filter(({ triggers }) => triggers))
-    log.info({ ...about, path: withoutValues(path), class: fieldClass }, "Field triggers a write");
-}
-
-/** A path names a set's item by its value, and a keyed item by its key, which may be an address with a password. */
-function withoutValues(path: string): string {
-  if (!path.includes("=")) return path;
-  const steps = parsePath(path).map((step) => {
-    if ("value" in step) return { any: "item" as const };
-    const pairs = "key" in step ? Object.entries(step.key).map((pair) => pair.join("=")) : [];
-    return pairs.some((pair) => maskText(pair) !== pair) ? { any: "item" as const } : step;
-  });
-  return printPath(steps);
-}
-
-interface PlanToStore extends PlanRecord {
-  current: CurrentPlan;
-  /** The object stays in the cluster without a source. */
-  orphaned: boolean;
-}
-
-const PLANS_A_STEP = 100;
-const REVIEWS_A_TURN = 4;
-
 /** Stores plans, and moves their reconciliations with them. Gives the id of the one that each opened, if any. */
 export async function storePlans(transaction: Transaction, plans: PlanToStore[]): Promise<(string | null)[]> {
   const opened = [];
   let reviews = 0;
-  for (const step of stepsOf(plans)) {
-    const saved = await savePlans(transaction, step);
-    for (const [index, { head, current, orphaned, summary }] of step.entries()) {
+  for (const chunk of chunksOf(plans)) {
+    const saved = await savePlans(transaction, chunk);
+    for (const [index, { head, current, orphaned, summary }] of chunk.entries()) {
       if (saved[index] && orphaned) await noteOrphaned(transaction, head.id, summary);
       const hasReview = saved[index] && (current.digest !== null || saved[index].hasOpen);
       if (hasReview && ++reviews % REVIEWS_A_TURN === 0) await setImmediate();
@@ -134,30 +124,18 @@ export async function storePlans(transaction: Transaction, plans: PlanToStore[])
   return opened;
 }
 
-/** No object is in a step twice, since a reconciliation copies the plan that is stored at that moment. */
-function* stepsOf(plans: PlanToStore[]): Generator<PlanToStore[]> {
-  const step = new Map<string, PlanToStore>();
+/** No object is in a chunk twice, since a reconciliation copies the plan that is stored at that moment. */
+function* chunksOf(plans: PlanToStore[]): Generator<PlanToStore[]> {
+  const chunk = new Map<string, PlanToStore>();
   for (const plan of plans) {
-    if (step.size === PLANS_A_STEP || step.has(plan.head.id)) {
-      yield [...step.values()];
-      step.clear();
+    if (chunk.size === PLANS_A_CHUNK || chunk.has(plan.head.id)) {
+      yield [...chunk.values()];
+      chunk.clear();
     }
-    step.set(plan.head.id, plan);
+    chunk.set(plan.head.id, plan);
   }
-  yield [...step.values()];
+  yield [...chunk.values()];
 }
-
-/** The end of a write. It commits together with the plan that follows it, so no reader sees one without the other. */
-export interface Conclusion {
-  due: DueWrite;
-  event: "succeed" | "fail" | "retry";
-  message: string | null;
-  /** The manifest that was written. */
-  applied?: Desired | undefined;
-}
-
-/** `basis` is that of the plan that follows. */
-type Concluded = Conclusion & { basis: string };
 
 export async function storeConclusions(transaction: Transaction, conclusions: Concluded[]): Promise<void> {
   const applied = conclusions.filter(({ event }) => event === "succeed").map(({ due }) => due.id);
@@ -187,4 +165,23 @@ async function storeConcludedPlans(
     transaction,
     items.map(({ row }) => row),
   );
+}
+
+/** Called as a reconciliation opens, and so once for each. A log is kept long and read by many, so it gets no value. */
+function logTriggers(log: Logger, { ref, source }: Wanted, plan: Plan, reconciliation: string): void {
+  const about = { source: source.name, object: describeRef(ref), reconciliation };
+  log.info({ ...about, verdict: plan.verdict }, "Waiting for a decision");
+  for (const { path, class: fieldClass } of plan.fields.filter(({ triggers }) => triggers))
+    log.info({ ...about, path: withoutValues(path), class: fieldClass }, "Field triggers a write");
+}
+
+/** A path names a set's item by its value, and a keyed item by its key, which may be an address with a password. */
+function withoutValues(path: string): string {
+  if (!path.includes("=")) return path;
+  const steps = parsePath(path).map((step) => {
+    if ("value" in step) return { any: "item" as const };
+    const pairs = "key" in step ? Object.entries(step.key).map((pair) => pair.join("=")) : [];
+    return pairs.some((pair) => maskText(pair) !== pair) ? { any: "item" as const } : step;
+  });
+  return printPath(steps);
 }

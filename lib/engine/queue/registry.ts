@@ -1,58 +1,19 @@
 import { mapInSlices } from "../../async/give-way";
 import { setAlarm } from "../../async/pause";
 import type { Cluster, Tracking } from "../../cluster/cluster";
-import { groupKindOf, identityOf, type KubeObject, type ObjectRef } from "../../manifest/identity";
+import { groupKindOf, type KubeObject, type ObjectRef } from "../../manifest/identity";
 import { equal } from "../../manifest/json";
 import { printJson } from "../../manifest/json-text";
-import type { Health } from "../../model/records";
 import { hasManifests } from "../../model/source-types";
 import { hasSealedName, isUnidentified, mayStandFor } from "../../plan";
-import type { Verdict } from "../../plan/types";
 import { expiryOf, type Rule } from "../../rules/rule";
 import { definitionIn, type Definition } from "../../sources/placement";
 import { whyOutside } from "../../sources/reach";
 import { allRules } from "../../sources/rules";
-import { loadObjects, objectHeads, type AtHand, type Desired, type StoredObject } from "../../store/desired";
+import { loadObjects, objectHeads, type AtHand, type StoredObject } from "../../store/desired";
 import { findSource, type StoredSource } from "../../store/sources";
 import type { Store } from "../../store/store";
-import { noteGone } from "./expiring-jobs";
-
-/** What a source asks of one object. It is replaced whole, so work in progress can tell that it is out of date. */
-export interface Wanted extends Omit<StoredObject, "previous" | "finishedHash" | "trackedUid"> {
-  source: StoredSource;
-  /** Those of the source's rules that have not expired. */
-  rules: Rule[];
-  /** Covers the settings that plans depend on. */
-  settingsHash: string;
-  /** The names in the source that Kustomize made from ciphertext, if there are any. */
-  sealedNames?: string[];
-}
-
-/** An object's row, in memory. */
-export interface Entry {
-  readonly id: string;
-  /** The same in every source that holds this object. */
-  readonly claimKey: string;
-  wanted: Wanted;
-  previous: Desired | null;
-  finishedHash: string | null;
-  /** The live object that was last seen while this entry had the first claim. No other may be pruned. */
-  trackedUid: string | null;
-  /** Undefined until it is first planned. */
-  verdict?: Verdict;
-  /** When an update last brought it into sync. */
-  updatedAt?: number;
-  health?: () => Health | null;
-  watch?: Watch;
-}
-
-export interface Watch {
-  apiVersion: string;
-  reader: Cluster;
-  tracking: Tracking;
-  /** Until a pass has asked for the object, a change to it is no news. */
-  wasRead: boolean;
-}
+import { Entry, observes, type WatchListeners } from "./entry";
 
 interface Held {
   entries: Map<string, Entry>;
@@ -64,18 +25,14 @@ interface Held {
   cancelAlarm(): void;
 }
 
-interface Listeners {
-  /** The live object has changed. */
-  watched(id: string): void;
-  /** It was there before the change, and still is. */
-  updated(wanted: Wanted, before: KubeObject, after: KubeObject): void;
+interface Listeners extends WatchListeners {
   /** A rule of these objects' source has expired. */
   expired(ids: string[]): void;
   /** These rules are past their time. Told again whenever the source is read. */
   lapsed(source: string, rules: Rule[]): void;
 }
 
-/** The objects of every source, how they bear on each other, and their watches. */
+/** The objects of every source, and how they bear on each other. */
 export class Registry {
   readonly #entries = new Map<string, Entry>();
   readonly #sources = new Map<string, Held>();
@@ -164,17 +121,12 @@ export class Registry {
     );
     const entries = this.#sources.get(source.name)?.entries ?? new Map<string, Entry>();
 
-    for (const { id, cluster, ref, hash, claim, manifest, resultHash, previous, finishedHash, trackedUid } of loaded) {
-      const wanted = { id, cluster, ref, hash, claim, manifest, resultHash, source, rules, settingsHash };
-      const entry = entries.get(id) ?? {
-        id,
-        claimKey: identityOf(ref) + cluster,
-        wanted,
-        previous,
-        finishedHash,
-        trackedUid,
-      };
-      entry.wanted = wanted;
+    for (const stored of loaded) {
+      const { id, cluster, ref, hash, claim, manifest } = stored;
+      const wanted = { id, cluster, ref, hash, claim, manifest, source, rules, settingsHash };
+      const known = entries.get(id);
+      known?.reloaded(wanted, stored);
+      const entry = known ?? new Entry(wanted, stored);
       entries.set(entry.id, entry);
       this.#entries.set(entry.id, entry);
       this.#claimants.set(entry.claimKey, this.#claimantsOf(entry).add(entry));
@@ -187,8 +139,8 @@ export class Registry {
     const names = unidentified.filter(hasSealedName).map(({ metadata }) => metadata.name);
     const sealedNames = names.length > 0 ? names.sort() : undefined;
     for (const entry of entries.values()) {
-      if (!equal(entry.wanted.sealedNames, sealedNames)) entry.wanted = { ...entry.wanted, sealedNames };
-      if (entry.wanted.settingsHash !== settingsHash) entry.wanted = { ...entry.wanted, source, rules, settingsHash };
+      if (!equal(entry.wanted.sealedNames, sealedNames)) entry.sourceChanged({ sealedNames });
+      if (entry.wanted.settingsHash !== settingsHash) entry.sourceChanged({ source, rules, settingsHash });
       const definition = entry.wanted.claim !== null && definitionIn(entry.wanted.manifest);
       if (definition) definitions.set(definition.groupKind, { ...definition, entry });
     }
@@ -201,7 +153,7 @@ export class Registry {
   }
 
   remove(entry: Entry): void {
-    this.unwatch(entry);
+    entry.unwatch();
     this.#entries.delete(entry.id);
     this.#sources.get(entry.wanted.source.name)?.entries.delete(entry.id);
     const claimants = this.#claimantsOf(entry);
@@ -209,38 +161,14 @@ export class Registry {
     if (claimants.size === 0) this.#claimants.delete(entry.claimKey);
   }
 
-  watch(entry: Entry, ref: ObjectRef): Watch {
-    const reader = this.cluster.actingAs(entry.wanted.source.serviceAccount);
-    if (entry.watch?.apiVersion !== ref.apiVersion || entry.watch.reader !== reader) {
-      this.unwatch(entry);
-      entry.watch = {
-        apiVersion: ref.apiVersion,
-        reader,
-        tracking: reader.track(ref, (before, now) => {
-          if (before?.kind === "found" && now.kind === "found")
-            this.listeners.updated(entry.wanted, before.object, now.object);
-          if (before?.kind === "found" && now.kind === "missing") noteGone(entry, before.object);
-          if (entry.watch?.wasRead) this.listeners.watched(entry.id);
-        }),
-        wasRead: false,
-      };
-    }
-    const { watch } = entry;
+  watch(entry: Entry, ref: ObjectRef): Tracking {
+    const tracking = entry.watch(this.cluster.actingAs(entry.wanted.source.serviceAccount), ref, this.listeners);
     // The entry may have been removed while its kind was being resolved.
-    if (this.get(entry.id) !== entry) this.unwatch(entry);
-    return watch;
-  }
-
-  unwatch(entry: Entry): void {
-    entry.watch?.tracking.stop();
-    entry.watch = undefined;
+    if (this.get(entry.id) !== entry) entry.unwatch();
+    return tracking;
   }
 
   #claimantsOf(entry: Entry): Set<Entry> {
     return this.#claimants.get(entry.claimKey) ?? new Set();
   }
-}
-
-export function observes({ source }: Wanted): boolean {
-  return source.mode === "observe";
 }

@@ -4,7 +4,7 @@ import type { KubeObject } from "../../manifest/identity";
 import { provenanceOf } from "../../manifest/provenance";
 import type { Context } from "../context";
 import type { GuardedAnswer } from "../write/guarded";
-import type { Wanted } from "./registry";
+import type { Wanted } from "./entry";
 
 type Reporting = Pick<Context, "fights">;
 

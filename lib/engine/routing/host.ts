@@ -11,6 +11,15 @@ import { startEngine, type Engine } from "../engine";
 /** What every engine is started with, beside its cluster. */
 export type HostParts = Omit<Parameters<typeof startEngine>[0], "cluster" | "memory">;
 
+/** What may be asked of an engine from outside. Arguments and results are plain data, since it may be in another replica. */
+export type EngineCalls = Omit<Engine, "startWriting" | "stop">;
+
+/** `sources.push(a, b)` is the path `["sources", "push"]` with the arguments `[a, b]`. */
+interface Call {
+  path: string[];
+  args: unknown[];
+}
+
 /** Runs one cluster's engine while this replica leads that cluster, and otherwise forwards calls to the one that does. */
 export class Host {
   readonly #role: string;
@@ -94,15 +103,6 @@ export class Host {
       await Promise.all([answering?.(), engine.stop()]).finally(() => cluster.close());
     };
   }
-}
-
-/** What may be asked of an engine from outside. Arguments and results are plain data, since it may be in another replica. */
-export type EngineCalls = Omit<Engine, "startWriting" | "stop">;
-
-/** `sources.push(a, b)` is the path `["sources", "push"]` with the arguments `[a, b]`. */
-interface Call {
-  path: string[];
-  args: unknown[];
 }
 
 /** Looks like an engine, and hands each call to `send`. */

@@ -1,5 +1,3 @@
-import type { Cluster } from "../../cluster/cluster";
-import type { KubeObject } from "../../manifest/identity";
 import { mayClear, type Write } from "../../plan/types";
 import { isClearToResend, isClearToWrite } from "../../review/enforce";
 import { covers } from "../../review/follow-plan";
@@ -7,28 +5,70 @@ import { intentOf } from "../../store/approvals";
 import { findOpen, type OpenReconciliation } from "../../store/plans";
 import type { Context } from "../context";
 import { substanceHash, targetOf, type Assessment } from "../queue/assess";
-import type { Entry } from "../queue/registry";
+import type { Entry } from "../queue/entry";
 import { reportingPatch } from "../queue/report-update";
 import { uidOf } from "../queue/situation";
 import { reasonOf, waiting, type Attempt, type Intent, type Outcome } from "./attempt";
 import { deleteGuarded, patchGuarded, type GuardedAnswer } from "./guarded";
-import { settle } from "./recover";
+import { recover } from "./recover";
 
-/** Takes an approved or applying reconciliation as far as it can go now. Every real write starts here. */
-export async function advance(attempt: Attempt): Promise<Outcome> {
-  const open = await findOpen(attempt.context.store, attempt.due.objectId);
-  if (open?.id !== attempt.due.id) return { kind: "over" };
-  if (open.state === "applying") return resume(attempt, open);
-  return open.state === "approved" ? writeApproved(attempt) : { kind: "over" };
+type Writable = Assessment & { write: Write };
+
+/** A fresh plan that the approval pays for. */
+interface Cleared {
+  kind: "cleared";
+  entry: Entry;
+  fresh: Writable;
 }
 
-async function writeApproved(attempt: Attempt): Promise<Outcome> {
+/** Takes an approved or applying reconciliation as far as it can go now. Every real write starts here. */
+export async function apply(attempt: Attempt): Promise<Outcome> {
+  const { context, due } = attempt;
+  const open = await findOpen(context.store, due.objectId);
+  if (open?.id !== due.id) return { kind: "over" };
+  if (open.state === "applying") return resume(attempt, open);
+  if (open.state !== "approved") return { kind: "over" };
+  return (await carryOut(attempt, open)) ?? attempt.unwritten();
+}
+
+/** The four steps of a write. Null if nothing was written, as when the object has changed since it was planned. */
+async function carryOut(attempt: Attempt, open: OpenReconciliation): Promise<Outcome | null> {
+  const isFirst = open.state === "approved";
+
+  // 1. Plan again, and go on only if that is still what was approved.
+  const checked = await (isFirst ? planAgain(attempt) : planToResend(attempt, open));
+  if (checked?.kind !== "cleared") return checked;
+
+  // 2. Store the intent, so that the write can be recovered after a crash or a lost answer.
+  const intent = intentFor(attempt.context, checked);
+  if (!(await attempt.storeIntent(intent, isFirst ? "start" : "resume"))) return { kind: "over" };
+
+  // 3. Send it, guarded against any change since the plan.
+  const answer = await send(attempt.context, checked.fresh);
+
+  // 4. Store the outcome, together with the plan that follows from it.
+  return storeOutcome(attempt, intent, checked.fresh, answer);
+}
+
+/**
+ * A request that timed out, or whose sender was killed, can still take effect after the object was found untouched.
+ * So the intent is kept while the write is checked and sent again, and the guards let only one of the two through.
+ */
+async function resume(attempt: Attempt, open: OpenReconciliation): Promise<Outcome> {
+  const intent = (await intentOf(attempt.context.store, open.id)) as Intent | null;
+  if (!intent) return { kind: "again" };
+  const outcome =
+    (await recover(attempt, intent)) ?? (await carryOut(attempt, open)) ?? (await recover(attempt, intent));
+  return outcome ?? attempt.unwritten();
+}
+
+async function planAgain(attempt: Attempt): Promise<Cleared | Outcome> {
   const { context, due } = attempt;
   const entry = context.registry.get(due.objectId);
   if (!entry) return { kind: "again" };
 
   // Storing the fresh plan supersedes or resolves the reconciliation if the approval no longer holds.
-  const fresh = await attempt.planAfresh(entry);
+  const fresh = await attempt.planQueue.planAfresh(entry);
   const open = await findOpen(context.store, due.objectId);
   if (open?.id !== due.id || open.state !== "approved") return { kind: "over" };
 
@@ -40,38 +80,23 @@ async function writeApproved(attempt: Attempt): Promise<Outcome> {
   }
   if (!isPaidFor(context, entry, open, fresh)) {
     // An unchanged plan is not stored again, and only storing it closes a reconciliation that does not match it.
-    entry.wanted.resultHash = null;
+    entry.forgetStoredPlan();
     return { kind: "again" };
   }
   // The transport would refuse it too, but only once it is `applying`, and can no longer be rejected.
   const obstacle = await context.cluster.identity.obstacle("write");
   if (obstacle !== null) return waiting(obstacle);
-  if (!(await isClearToWrite(context.store, due.id, plan))) return { kind: "over" };
-  return (await carryOut(attempt, entry, fresh, "start")) ?? attempt.unwritten();
+  return (await isClearToWrite(context.store, due.id, plan)) ? { kind: "cleared", entry, fresh } : { kind: "over" };
 }
 
-/**
- * A request that timed out, or whose sender was killed, can still take effect after the object was found untouched.
- * So the intent is kept while the write is checked and sent again, and the guards let only one of the two through.
- */
-async function resume(attempt: Attempt, open: OpenReconciliation): Promise<Outcome> {
-  const intent = (await intentOf(attempt.context.store, open.id)) as Intent | null;
-  if (!intent) return { kind: "again" };
-  const outcome = (await settle(attempt, intent)) ?? (await resend(attempt, open)) ?? (await settle(attempt, intent));
-  return outcome ?? attempt.unwritten();
-}
-
-/** Null if nothing was written. */
-async function resend(attempt: Attempt, open: OpenReconciliation): Promise<Outcome | null> {
-  const { context, due } = attempt;
+/** `planAgain`, for a write that may have been sent before. Null if it may not be sent again. */
+async function planToResend({ context, planQueue, due }: Attempt, open: OpenReconciliation): Promise<Cleared | null> {
   const entry = context.registry.get(due.objectId);
   if (!entry) return null;
-  const fresh = await attempt.planAfresh(entry);
+  const fresh = await planQueue.planAfresh(entry);
   if ((fresh.doubt && mayClear(fresh.doubt)) || !isPaidFor(context, entry, open, fresh)) return null;
-  return (await isClearToResend(context.store, due.id, fresh.plan)) ? carryOut(attempt, entry, fresh, "resume") : null;
+  return (await isClearToResend(context.store, due.id, fresh.plan)) ? { kind: "cleared", entry, fresh } : null;
 }
-
-type Writable = Assessment & { write: Write };
 
 function isPaidFor(
   { registry }: Context,
@@ -86,15 +111,10 @@ function isPaidFor(
   );
 }
 
-/** Stores the intent, and then sends the write. Null if the object is no longer the one that was planned from. */
-async function carryOut(
-  attempt: Attempt,
-  entry: Entry,
-  { wanted, situation: { observed }, write }: Writable,
-  event: "start" | "resume",
-): Promise<Outcome | null> {
-  const { cluster, store } = attempt.context;
-  const intent: Intent = {
+function intentFor({ cluster, store }: Context, { entry, fresh }: Cleared): Intent {
+  const { wanted, write } = fresh;
+  const { observed } = fresh.situation;
+  return {
     cluster: cluster.fingerprint,
     account: wanted.source.serviceAccount,
     target: targetOf(entry, wanted),
@@ -104,32 +124,38 @@ async function carryOut(
     ...(write.verb === "recreate" &&
       observed && { recreate: { uid: uidOf(observed), object: write.object, previous: write.previous } }),
   };
-  if (!(await attempt.intend(intent, event))) return { kind: "over" };
+}
 
-  const sendIt = (): Promise<GuardedAnswer> => send(cluster.actingAs(intent.account), write, observed);
-  const isPatch = write.verb === "update" && observed !== null;
-  const answer = await (isPatch ? reportingPatch(attempt.context, wanted, observed, sendIt) : sendIt());
-  if (answer.kind === "accepted") return intent.recreate ? settle(attempt, intent) : attempt.applied(intent);
+async function send(context: Context, { wanted, situation: { observed }, write }: Writable): Promise<GuardedAnswer> {
+  const cluster = context.cluster.actingAs(wanted.source.serviceAccount);
+  if (write.verb === "create") {
+    const answer = await cluster.create(write.object, { dryRun: false });
+    const hasAppeared = answer.kind === "refused" && ["AlreadyExists", "Conflict"].includes(answer.reason);
+    return hasAppeared ? { kind: "moved" } : answer;
+  }
+  if (!observed) return { kind: "moved" };
+  // A recreate starts with its delete, too.
+  if (write.verb !== "update") return deleteGuarded(cluster, observed);
+  return reportingPatch(context, wanted, observed, () =>
+    patchGuarded(cluster, observed, write.patch, { dryRun: false }),
+  );
+}
+
+async function storeOutcome(
+  attempt: Attempt,
+  intent: Intent,
+  { situation }: Writable,
+  answer: GuardedAnswer,
+): Promise<Outcome | null> {
+  // A recreate goes on as it would after a crash: from what the cluster shows.
+  if (answer.kind === "accepted") return intent.recreate ? recover(attempt, intent) : attempt.applied(intent);
   if (answer.kind === "moved") return null;
 
-  const reason = reasonOf(answer, intent.target.desired, observed);
+  const reason = reasonOf(answer, intent.target.desired, situation.observed);
   const cause = answer.kind === "unavailable" ? answer.doubt.cause : "refused";
   // The write may have arrived, so it stays `applying` until the cluster shows whether it did.
   if (cause === "outage") return waiting(reason);
   if (cause !== "prerequisite") return attempt.failed(reason);
   await attempt.unwritten();
   return waiting(reason);
-}
-
-async function send(cluster: Cluster, write: Write, observed: KubeObject | null): Promise<GuardedAnswer> {
-  if (write.verb === "create") {
-    const answer = await cluster.create(write.object, { dryRun: false });
-    return answer.kind === "refused" && ["AlreadyExists", "Conflict"].includes(answer.reason)
-      ? { kind: "moved" }
-      : answer;
-  }
-  if (!observed) return { kind: "moved" };
-  return write.verb === "update"
-    ? patchGuarded(cluster, observed, write.patch, { dryRun: false })
-    : deleteGuarded(cluster, observed);
 }

@@ -6,14 +6,12 @@ import type { DueWrite } from "../../store/approvals";
 import type { Desired } from "../../store/desired";
 import { storeIntents } from "../../store/transitions";
 import type { Context } from "../context";
-import type { Assessment } from "../queue/assess";
-import type { Target } from "../queue/compare";
-import type { Planner } from "../queue/plan-queue";
+import type { Target } from "../queue/assess";
+import type { PlanQueue } from "../queue/plan-queue";
 import type { Conclusion } from "../queue/record";
-import type { Entry } from "../queue/registry";
 import type { WriteEvents } from "./events";
 
-/** Stored before a write, encrypted. It is enough to settle the write after a crash, even if its source is gone. */
+/** Stored before a write, encrypted. It is enough to recover the write after a crash, even if its source is gone. */
 export interface Intent {
   /** The fingerprint of the cluster that the write is for. */
   cluster: string;
@@ -44,20 +42,17 @@ export type Outcome =
   | { kind: "again" }
   | { kind: "waiting"; message: string };
 
-/** One try at one reconciliation, and the ways in which it can end. */
+/** One try at one reconciliation. Its methods store its intent, and each of the ways in which it can end. */
 export class Attempt {
   constructor(
     readonly context: Context,
-    private readonly shared: { planner: Planner; events: WriteEvents },
+    readonly planQueue: PlanQueue,
+    private readonly events: WriteEvents,
     readonly due: DueWrite,
   ) {}
 
-  planAfresh(entry: Entry): Promise<Assessment> {
-    return this.shared.planner.planAfresh(entry);
-  }
-
   /** False if the reconciliation was rejected or withdrawn first. */
-  intend(intent: Intent, event: "start" | "resume"): Promise<boolean> {
+  storeIntent(intent: Intent, event: "start" | "resume"): Promise<boolean> {
     return this.context.store.batchedItem(storeIntents, { id: this.due.id, event, intent });
   }
 
@@ -65,7 +60,7 @@ export class Attempt {
     await this.#conclude("succeed", null, prunes === undefined ? desired : undefined);
     this.context.writes.applied++;
     this.context.log.info(this.#about(), "Applied");
-    await this.shared.events.add(this.due, "applied");
+    await this.events.add(this.due, "applied");
     return { kind: "over" };
   }
 
@@ -80,7 +75,7 @@ export class Attempt {
   /** The one failure that has written something. */
   async putBack(refusal: string): Promise<Outcome> {
     const outcome = await this.failed(`The replacement was refused, so the old object was put back: ${refusal}`);
-    await this.shared.events.add(this.due, "failed");
+    await this.events.add(this.due, "failed");
     return outcome;
   }
 
@@ -90,7 +85,7 @@ export class Attempt {
   }
 
   async #conclude(event: Conclusion["event"], message: string | null, applied?: Desired): Promise<void> {
-    await this.shared.planner.conclude({ due: this.due, event, message, applied });
+    await this.planQueue.conclude({ due: this.due, event, message, applied });
   }
 
   #about(): object {

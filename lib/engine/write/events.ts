@@ -30,7 +30,7 @@ export class WriteEvents {
   constructor(private readonly context: Context) {}
 
   async add(due: DueWrite, ending: Ending): Promise<void> {
-    const live = await this.context.registry.get(due.objectId)?.watch?.tracking.current();
+    const live = await this.context.registry.get(due.objectId)?.readWatched();
     this.#held.push({ due, ending, uid: live?.kind === "found" ? uidOf(live.object) : undefined });
     this.#deadline ??= setTimeout(() => void this.send(), LONGEST_HOLD_MS).unref();
   }

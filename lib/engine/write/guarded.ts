@@ -1,6 +1,7 @@
 import type { Cluster, WriteOptions } from "../../cluster/cluster";
+import { versionOf } from "../../cluster/read";
 import { refOf, type KubeObject } from "../../manifest/identity";
-import { equal, textAt, type Json } from "../../manifest/json";
+import { equal, type Json } from "../../manifest/json";
 import { guardBesideStatus, guardByVersion, type PatchOperation } from "../../manifest/patch";
 import type { Answer } from "../../plan/types";
 import { sameSubstance, uidOf } from "../queue/situation";
@@ -63,8 +64,4 @@ function mayBeGuard(answer: Answer): answer is Extract<Answer, { kind: "refused"
     answer.kind === "refused" &&
     ([404, 409].includes(answer.code) || (answer.code === 422 && answer.causes.length === 0))
   );
-}
-
-function versionOf(object: KubeObject): string | undefined {
-  return textAt(object.metadata, "resourceVersion");
 }

@@ -1,8 +1,10 @@
 import { expect, test } from "vitest";
-import { inTiers } from "./steps";
+import { stepsOf } from "./steps";
+
+const write = (writes) => ({ kind: "write", writes });
 
 test("writes what others depend on first, and what could stand in their way last", () => {
-  const expected = [
+  const tiers = [
     ["v1 Namespace"],
     ["apiextensions.k8s.io/v1 CustomResourceDefinition"],
     ["v1 ServiceAccount", "rbac.authorization.k8s.io/v1 Role"],
@@ -10,16 +12,32 @@ test("writes what others depend on first, and what could stand in their way last
     ["v1 Secret"],
     ["apps/v1 Deployment", "example.com/v1 Namespace"],
     ["apiregistration.k8s.io/v1 APIService", "admissionregistration.k8s.io/v1 ValidatingWebhookConfiguration"],
-  ].map((tier) => tier.map((text) => text.split(" ")).map(([apiVersion, kind]) => ({ ref: { apiVersion, kind } })));
+  ].map((tier) =>
+    tier.map((text) => text.split(" ")).map(([apiVersion, kind]) => ({ ref: { apiVersion, kind }, manifest: null })),
+  );
+  const [namespaces, definitions, ...rest] = tiers;
 
-  expect(inTiers(expected.toReversed().flat(), () => null)).toEqual(expected);
+  expect(stepsOf(tiers.toReversed().flat())).toEqual([
+    write(namespaces),
+    write(definitions),
+    { kind: "wait-for-kinds", definitions },
+    ...rest.map(write),
+  ]);
+});
+
+test("waits for no kind after deleting a CRD", () => {
+  const ref = { apiVersion: "apiextensions.k8s.io/v1", kind: "CustomResourceDefinition" };
+  const batch = [{ ref, deletes: true, manifest: null }];
+  expect(stepsOf(batch)).toEqual([write(batch)]);
 });
 
 test("goes by sync wave before kind, and deletes afterwards in reverse", () => {
   const item = (kind, wave, deletes = false, options = "") => ({
     ref: { apiVersion: "v1", kind },
     deletes,
-    metadata: { annotations: { "argocd.argoproj.io/sync-wave": wave, "argocd.argoproj.io/sync-options": options } },
+    manifest: {
+      metadata: { annotations: { "argocd.argoproj.io/sync-wave": wave, "argocd.argoproj.io/sync-options": options } },
+    },
   });
   const expected = [
     item("Pod", "-1"),
@@ -31,5 +49,5 @@ test("goes by sync wave before kind, and deletes afterwards in reverse", () => {
     item("Namespace", "0", true),
     item("Pod", "5", true, "PruneLast=true"),
   ];
-  expect(inTiers(expected.toReversed(), (one) => one)).toEqual(expected.map((one) => [one]));
+  expect(stepsOf(expected.toReversed())).toEqual(expected.map((one) => write([one])));
 });

@@ -1,62 +1,45 @@
-import { groupKindOf, type KubeObject, type ObjectRef } from "../../manifest/identity";
+import { tierOf } from "../../kinds/write-order";
+import { groupBy } from "../../manifest/group-by";
+import { groupKindOf, type KubeObject } from "../../manifest/identity";
 import { conventionFor, waveOf } from "../../plan";
 import { CRD } from "../../sources/placement";
+import type { DueWrite } from "../../store/approvals";
 
-const RBAC = "rbac.authorization.k8s.io";
-const ADMISSION = "admissionregistration.k8s.io";
-const THE_REST = "*";
+/** `manifest` is null if no source holds the object any more. */
+type Batched = DueWrite & { manifest: KubeObject | null };
 
-const TIERS = [
-  ["Namespace"],
-  [CRD],
-  ["ServiceAccount", `Role.${RBAC}`, `ClusterRole.${RBAC}`],
-  // Only someone who may escalate can bind a role that does not exist yet.
-  [`RoleBinding.${RBAC}`, `ClusterRoleBinding.${RBAC}`],
-  [
-    ...["ConfigMap", "Secret", "ResourceQuota", "LimitRange", "PersistentVolume", "StorageClass.storage.k8s.io"],
-    ...["PriorityClass.scheduling.k8s.io", "RuntimeClass.node.k8s.io", "IngressClass.networking.k8s.io"],
-  ],
-  [THE_REST],
-  // These stand in the way of other requests until the pods behind them run.
-  [
-    "APIService.apiregistration.k8s.io",
-    ...["MutatingWebhookConfiguration", "ValidatingWebhookConfiguration"].map((kind) => `${kind}.${ADMISSION}`),
-    ...["MutatingAdmissionPolicyBinding", "ValidatingAdmissionPolicyBinding"].map((kind) => `${kind}.${ADMISSION}`),
-  ],
-];
-const LISTED = new Set(TIERS.flat());
+export type Step =
+  /** These need nothing of each other, so they are written at the same time. */
+  | { kind: "write"; writes: DueWrite[] }
+  /** Until the cluster serves the kinds that these CRDs define. */
+  | { kind: "wait-for-kinds"; definitions: DueWrite[] };
 
 /**
- * Splits writes into tiers, each of which may need the ones before it: by sync wave, and then by kind. Deletes follow,
- * the other way round.
+ * Orders a batch so that each step may need the ones before it: by sync wave, and then by kind. Deletes follow, the
+ * other way round.
  */
-export function inTiers<Item extends { ref: ObjectRef; deletes: boolean }>(
-  items: readonly Item[],
-  manifestOf: (item: Item) => KubeObject | null,
-): Item[][] {
-  const writes = items.filter(({ deletes }) => !deletes);
-  const deletes = items.filter((item) => item.deletes);
-  const isLast = (item: Item): boolean => conventionFor(["prune-last"], manifestOf(item)) !== null;
-
-  function tiersOf(some: readonly Item[]): Item[][] {
-    const tiers = new Map<string, { wave: number; rank: number; members: Item[] }>();
-    for (const item of some) {
-      const [wave, rank] = [waveOf(manifestOf(item)), rankOf(item.ref)];
-      const tier = tiers.get(`${wave} ${rank}`) ?? { wave, rank, members: [] };
-      tier.members.push(item);
-      tiers.set(`${wave} ${rank}`, tier);
-    }
-    return [...tiers.values()].sort((a, b) => a.wave - b.wave || a.rank - b.rank).map(({ members }) => members);
-  }
-
-  return [
-    ...tiersOf(writes),
-    ...tiersOf(deletes.filter((item) => !isLast(item))).reverse(),
-    ...tiersOf(deletes.filter(isLast)).reverse(),
+export function stepsOf(batch: readonly Batched[]): Step[] {
+  const deletes = batch.filter((due) => due.deletes);
+  const groups = [
+    ...inOrder(batch.filter((due) => !due.deletes)),
+    ...inOrder(deletes.filter((due) => !isPrunedLast(due))).reverse(),
+    ...inOrder(deletes.filter(isPrunedLast)).reverse(),
   ];
+  return groups.flatMap((writes) => {
+    const steps: Step[] = [{ kind: "write", writes }];
+    const definitions = writes.filter((due) => !due.deletes && groupKindOf(due.ref) === CRD);
+    if (definitions.length > 0) steps.push({ kind: "wait-for-kinds", definitions });
+    return steps;
+  });
 }
 
-function rankOf(ref: ObjectRef): number {
-  const kind = LISTED.has(groupKindOf(ref)) ? groupKindOf(ref) : THE_REST;
-  return TIERS.findIndex((kinds) => kinds.includes(kind));
+function inOrder(writes: readonly Batched[]): Batched[][] {
+  const groups = groupBy(writes, ({ manifest, ref }) => `${waveOf(manifest)} ${tierOf(ref)}`);
+  return [...groups.values()].sort(
+    ([a], [b]) => waveOf(a.manifest) - waveOf(b.manifest) || tierOf(a.ref) - tierOf(b.ref),
+  );
+}
+
+function isPrunedLast({ manifest }: Batched): boolean {
+  return conventionFor(["prune-last"], manifest) !== null;
 }

@@ -8,11 +8,12 @@ import { definitionIn } from "../../sources/placement";
 import { dueWrites, sayWaiting, type DueWrite } from "../../store/approvals";
 import { findOpen } from "../../store/plans";
 import type { Context } from "../context";
-import type { Planner } from "../queue/plan-queue";
-import { advance } from "./apply";
+import type { PlanQueue } from "../queue/plan-queue";
+import { apply } from "./apply";
 import { Attempt, waiting, type Outcome } from "./attempt";
 import { WriteEvents } from "./events";
-import { inTiers } from "./steps";
+import { RecreatePacer } from "./recreate";
+import { stepsOf, type Step } from "./steps";
 
 /** More than the requests in flight, so that the API server has work while some wait for a commit. */
 const CONCURRENT_WRITES = 192;
@@ -24,7 +25,7 @@ const LONGEST_REST_MS = 1000;
 const STOP_PATIENCE_MS = 10_000;
 
 /** Decides when approved reconciliations are written. One that has to wait steps aside, and holds up no other. */
-export class Writer {
+export class WriteQueue {
   readonly #slots = new PQueue({ concurrency: CONCURRENT_WRITES });
   /** By object id, the reconciliations that are in a batch or waiting. */
   readonly #taken = new Map<string, string>();
@@ -33,13 +34,13 @@ export class Writer {
     this.#wake();
   });
   readonly #stopping = new AbortController();
-  readonly #recreates = new Recreates();
+  readonly #recreates = new RecreatePacer();
   readonly #events: WriteEvents;
   #waking = false;
 
   constructor(
     private readonly context: Context,
-    private readonly planner: Planner,
+    private readonly planQueue: PlanQueue,
   ) {
     this.#events = new WriteEvents(context);
   }
@@ -66,7 +67,7 @@ export class Writer {
     this.#events.drop();
   }
 
-  /** Lets writes in flight finish. One that hangs has its intent stored, and is settled at the next start. */
+  /** Lets writes in flight finish. One that hangs has its intent stored, and is recovered at the next start. */
   async stop(): Promise<void> {
     this.#stopping.abort();
     this.#recreates.endAll();
@@ -96,24 +97,35 @@ export class Writer {
 
   async #writeBatch(): Promise<void> {
     if (this.#isStopping()) return;
-    const { store, cluster } = this.context;
+    const { store, cluster, registry } = this.context;
     const batch = (await dueWrites(store, cluster.name)).filter(({ id, objectId }) => this.#taken.get(objectId) !== id);
     if (batch.length === 0) return;
     for (const { id, objectId } of batch) this.#taken.set(objectId, id);
     // A cluster can be swapped behind a proxy with no sign of it, so each batch asks once which one it is.
     cluster.identity.doubt();
 
-    for (const tier of inTiers(batch, ({ objectId }) => this.context.registry.get(objectId)?.wanted.manifest ?? null)) {
-      await Promise.all(tier.map((due) => (due.recreate === "due" ? this.#beginRecreate(due) : this.#enqueue(due))));
-      await this.#awaitKinds(tier);
-    }
+    const steps = stepsOf(
+      batch.map((due) => ({ manifest: registry.get(due.objectId)?.wanted.manifest ?? null, ...due })),
+    );
+    for (const step of steps) await this.#perform(step);
     void this.#events.send();
     // One that failed may have been approved again while it was still taken.
     this.#wake();
   }
 
+  #perform(step: Step): Promise<unknown> {
+    switch (step.kind) {
+      case "write":
+        return Promise.all(
+          step.writes.map((due) => (due.recreate === "due" ? this.#beginRecreate(due) : this.#enqueue(due))),
+        );
+      case "wait-for-kinds":
+        return this.#waitForKinds(step.definitions);
+    }
+  }
+
   #enqueue(due: DueWrite): Promise<void> {
-    const write = (): Promise<void> => this.planner.exclusively(due.objectId, () => this.#write(due));
+    const write = (): Promise<void> => this.planQueue.exclusively(due.objectId, () => this.#write(due));
     return this.#slots.add(write, { priority: due.recreate === "begun" ? 1 : 0 });
   }
 
@@ -127,7 +139,7 @@ export class Writer {
 
   async #write(due: DueWrite): Promise<void> {
     if (this.#isStopping()) return;
-    const outcome = await this.#advance(due);
+    const outcome = await this.#tryToApply(due);
     if (outcome.kind === "over") {
       this.#retries.forget(due.objectId);
       this.#recreates.end(due.objectId);
@@ -142,11 +154,10 @@ export class Writer {
       .catch((error: unknown) => this.#report(due, error));
   }
 
-  async #advance(due: DueWrite): Promise<Outcome> {
-    const shared = { planner: this.planner, events: this.#events };
+  async #tryToApply(due: DueWrite): Promise<Outcome> {
     try {
       for (let tries = 0; tries < TRIES_AT_ONCE; tries++) {
-        const outcome = await advance(new Attempt(this.context, shared, due));
+        const outcome = await apply(new Attempt(this.context, this.planQueue, this.#events, due));
         if (outcome.kind !== "again" || this.#isStopping()) return outcome;
       }
       return waiting("The object keeps changing, so the write is being tried again.");
@@ -163,9 +174,9 @@ export class Writer {
   }
 
   /** Discovery lists a CRD's kind once it is established. If that takes too long, its resources wait by themselves. */
-  async #awaitKinds(tier: DueWrite[]): Promise<void> {
+  async #waitForKinds(definitions: DueWrite[]): Promise<void> {
     const { cluster, registry } = this.context;
-    const kinds = tier.flatMap(({ objectId }) => {
+    const kinds = definitions.flatMap(({ objectId }) => {
       const entry = registry.get(objectId);
       return (entry?.verdict === "in-sync" && definitionIn(entry.wanted.manifest)?.served) || [];
     });
@@ -177,41 +188,6 @@ export class Writer {
       if (resolutions.every((resolution) => resolution.kind !== "unserved")) break;
       await sleep(ESTABLISH_POLL_MS);
     }
-    this.planner.retryNow();
-  }
-}
-
-const AT_ONCE = 4;
-const PATIENCE_MS = 10_000;
-
-/**
- * Lets few recreates be under way at once, since each leaves its object missing for a time. One that has to wait, as for
- * a finalizer, keeps its place for a while, and then lets the next begin.
- */
-class Recreates {
-  readonly #places = new PQueue({ concurrency: AT_ONCE });
-  /** By object id. */
-  readonly #begun = new Map<string, AbortController>();
-
-  /** Runs `write` in its turn, and settles with it. It says whether the old object may be gone, and the new not there. */
-  begin(objectId: string, write: () => Promise<boolean>): Promise<unknown> {
-    return new Promise((resolve) => {
-      void this.#places.add(async () => {
-        const ended = new AbortController();
-        this.#begun.set(objectId, ended);
-        const written = write();
-        resolve(written);
-        if (await written.catch(() => false)) await pause(PATIENCE_MS, ended.signal);
-        if (this.#begun.get(objectId) === ended) this.#begun.delete(objectId);
-      });
-    });
-  }
-
-  end(objectId: string): void {
-    this.#begun.get(objectId)?.abort();
-  }
-
-  endAll(): void {
-    for (const ended of this.#begun.values()) ended.abort();
+    this.planQueue.retryNow();
   }
 }

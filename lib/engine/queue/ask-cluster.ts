@@ -1,34 +1,21 @@
 import type { Cluster } from "../../cluster/cluster";
 import { refOf, type KubeObject } from "../../manifest/identity";
-import { planObject, shapeOfKind, type Detail } from "../../plan";
-import type { Answer, Asking, Doubt, Plan, Planned, Question } from "../../plan/types";
-import type { Rule } from "../../rules/rule";
+import type { Answer, Asking, Doubt, Planned, Question } from "../../plan/types";
 import { patchGuarded, type GuardedAnswer } from "../write/guarded";
 import { uidOf, type Comparable } from "./situation";
 
-/** The source's side of a plan, with namespaces resolved. */
-export interface Target {
-  desired: KubeObject;
-  previous: KubeObject | null;
-  rules: Rule[];
-  adopt: string[];
-  sealedNames?: string[];
-}
-
-export interface Comparison {
+export interface Answered {
   planned: Planned;
   /** The kinds of answer that the plan rests on. */
   answers: Set<Answer["kind"]>;
 }
 
-/** Plans one object, with the cluster answering by dry runs. Null if the object changed meanwhile. */
-export async function compare(
+/** Runs the planner to its end, answering its questions by dry runs. Null if the object changed meanwhile. */
+export async function askCluster(
   cluster: Cluster,
-  target: Target,
+  asking: Asking<Planned>,
   situation: Comparable,
-  detail: Detail = "brief",
-): Promise<Comparison | null> {
-  const asking = planning(target, situation, detail);
+): Promise<Answered | null> {
   const answers = new Set<Answer["kind"]>();
   let step = asking.next();
   while (!step.done) {
@@ -38,18 +25,6 @@ export async function compare(
     step = asking.next(answer);
   }
   return { planned: step.value, answers };
-}
-
-/** The plan by the local merge alone, which costs no request. */
-export function compareLocally(target: Target, situation: Comparable): Plan {
-  const asking = planning(target, situation, "full");
-  let step = asking.next();
-  while (!step.done) step = asking.next(unavailable({ cause: "outage", message: "The API server was not asked." }));
-  return step.value.plan;
-}
-
-function planning(target: Target, { observed, openApi }: Comparable, detail: Detail): Asking<Planned> {
-  return planObject({ observed, shape: shapeOfKind(openApi, target.desired), detail, ...target });
 }
 
 async function answerOnce(
