@@ -1,11 +1,11 @@
 import { OctagonAlert, RefreshCcw, ShieldQuestion } from "lucide-react";
 import { Fragment, type ReactNode } from "react";
 import { Notice } from "@/components/ui/notice";
-import { NOT_CHECKED, type Impact, type Plan } from "@/lib/plan/types";
+import { whyUnverified, type Impact, type Plan } from "@/lib/plan/types";
 
 /** What a reviewer must know before reading the diff, worst first. */
 export function Consequences({ plan, checked }: { plan: Plan; checked: boolean }): ReactNode {
-  const doubt = plan.problems.find(({ message }) => message.startsWith(NOT_CHECKED));
+  const doubt = plan.problems.find(({ code }) => code === "unverified");
   const problems = (severity: string): Plan["problems"] =>
     plan.problems.filter((one) => one.severity === severity && one !== doubt);
   return (
@@ -20,7 +20,7 @@ export function Consequences({ plan, checked }: { plan: Plan; checked: boolean }
         <Notice tone="violet" icon={ShieldQuestion} title="Unverified">
           The API server has not checked this plan
           {plan.verdict === "in-sync" ? "." : ", so it may refuse it or change more than is shown."}{" "}
-          {doubt?.message.slice(NOT_CHECKED.length)}
+          {doubt && whyUnverified(doubt)}
         </Notice>
       )}
       {problems("warning").map(({ message, path }, index) => (

@@ -4,6 +4,7 @@ import { Age } from "@/components/ui/age";
 import { Button } from "@/components/ui/button";
 import { QueryLink } from "@/components/ui/query-link";
 import type { Tone } from "@/components/ui/tone";
+import { parsePath, printPath, printStep } from "@/lib/manifest/field-path";
 import { equal, type Json } from "@/lib/manifest/json";
 import type { Field, FieldClass } from "@/lib/plan/types";
 import styles from "./field-list.module.css";
@@ -93,10 +94,10 @@ function valuesOf({ triggers, observed, desired, predicted, class: kind }: Field
 
 /** Lets a long path wrap between its steps. */
 function breakable(path: string): ReactNode {
-  return path.split(/(?=\[)|(?=\.)(?<!\[[^\]]*)/).map((part, index) => (
+  return parsePath(path).map((step, index) => (
     <Fragment key={index}>
       <wbr />
-      {part}
+      {index === 0 ? printPath([step]) : printStep(step)}
     </Fragment>
   ));
 }

@@ -1,14 +1,14 @@
+import { DRAWN_NAMES, POOLED, type Pooled } from "../kinds/allocated";
 import { fieldsPath, type FieldPath } from "../manifest/field-path";
 import { groupKindOf, type KubeObject } from "../manifest/identity";
-import { get, isObject, listAt, objectOf, textAt, type Json } from "../manifest/json";
+import { isObject, objectOf, textAt, type Json } from "../manifest/json";
 import { claimsBelow, claimsOf, itemStep, valueAt, withValue, type Shape } from "../plan";
 
-export const ALLOCATED = "<allocated>";
+const ALLOCATED = "<allocated>";
 const NOW = "<time of the request>";
 
 /** The API server cuts `generateName` to this, and adds five random characters. */
 const LONGEST_PREFIX = 58;
-const TOKEN_VOLUME = /^kube-api-access-[a-z0-9]{5}$/;
 const RESTARTED_AT = fieldsPath("spec", "template", "metadata", "annotations", "kubectl.kubernetes.io/restartedAt");
 const TIME = /^\d{4}-\d\d-\d\dT[\d:.]+(Z|[+-]\d\d:\d\d)$/;
 
@@ -20,7 +20,8 @@ export function generatedName({ metadata }: KubeObject): string | null {
 
 /** The new object, with a placeholder for each value that is picked afresh at every try. */
 export function withoutAllocated(before: KubeObject | null, after: KubeObject, shape: Shape): KubeObject {
-  const object = groupKindOf(after) === "Service" ? withoutAddresses(before, after, shape) : after;
+  const pooled = POOLED[groupKindOf(after)];
+  const object = pooled ? withoutPooled(before, after, pooled, shape) : after;
   if (before) return withoutRestartTime(before, object, shape);
 
   // A Job copies its uid and name into its selector and labels.
@@ -28,12 +29,12 @@ export function withoutAllocated(before: KubeObject | null, after: KubeObject, s
     [textAt(after.metadata, "uid"), ALLOCATED],
     [after.metadata.name, generatedName(after) ?? after.metadata.name],
   ]);
-  const isPod = groupKindOf(after) === "Pod";
+  const drawn = DRAWN_NAMES[groupKindOf(after)];
   const visit = (value: Json, key?: string): Json => {
     if (Array.isArray(value)) return value.map((item) => visit(item));
     if (isObject(value)) return objectOf(Object.entries(value).map(([name, child]) => [name, visit(child, name)]));
     if (typeof value !== "string") return value;
-    return isPod && key === "name" && TOKEN_VOLUME.test(value) ? "kube-api-access-*" : (standIns.get(value) ?? value);
+    return key === "name" && drawn?.pattern.test(value) ? drawn.standIn : (standIns.get(value) ?? value);
   };
   const made = visit(object) as KubeObject;
   return { ...made, metadata: { ...made.metadata, name: generatedName(after) ?? after.metadata.name } };
@@ -49,25 +50,26 @@ function withoutRestartTime(before: KubeObject, after: KubeObject, shape: Shape)
 }
 
 /** Fields get their managers before addresses are allocated, so one that has a manager was asked for. */
-function withoutAddresses(before: KubeObject | null, service: KubeObject, shape: Shape): KubeObject {
-  const ports = listAt(service, "spec", "ports").map((port, index): FieldPath => {
-    const step = itemStep(shape.field("spec").field("ports"), port) ?? { index };
-    return [...fieldsPath("spec", "ports"), step, { field: "nodePort" }];
-  });
-  const addresses = ["clusterIP", "clusterIPs"].filter(() => !get(before, "spec", "clusterIP"));
-  const paths = [...[...addresses, "healthCheckNodePort"].map((field) => fieldsPath("spec", field)), ...ports];
-  const held = [
-    ...listAt(before, "spec", "ports").map((port) => get(port, "nodePort")),
-    get(before, "spec", "healthCheckNodePort"),
-  ];
-  const claims = claimsOf(service, []);
+function withoutPooled(before: KubeObject | null, after: KubeObject, pooled: Pooled, shape: Shape): KubeObject {
+  const addresses = valueAt(before, pooled.addresses[0], shape) ? [] : pooled.addresses;
+  const paths = [...addresses, ...pooled.ports(after)].map((path) => byIdentity(after, path, shape));
+  const held = pooled.ports(before).map((path) => valueAt(before, path, shape));
+  const claims = claimsOf(after, []);
 
   return paths.reduce((object, path) => {
-    const value = valueAt(service, path, shape);
+    const value = valueAt(after, path, shape);
     const isAskedFor = path.reduce((above, step) => claimsBelow(above, step, false), claims).length > 0;
-    const stays = value === undefined || isAskedFor || held.includes(value) || [value].flat()[0] === "None";
+    const stays = value === undefined || isAskedFor || held.includes(value) || [value].flat()[0] === pooled.noAddress;
     return stays
       ? object
       : withValue(object, path, Array.isArray(value) ? value.map(() => ALLOCATED) : ALLOCATED, shape);
-  }, service);
+  }, after);
+}
+
+/** The path with its list items named by their keys, as `managedFields` names them. */
+function byIdentity(value: Json | undefined, [step, ...rest]: FieldPath, shape: Shape): FieldPath {
+  if (!step) return [];
+  const child = valueAt(value, [step], shape);
+  if ("field" in step) return [step, ...byIdentity(child, rest, shape.field(step.field))];
+  return [itemStep(shape, child ?? null) ?? step, ...byIdentity(child, rest, shape.item())];
 }

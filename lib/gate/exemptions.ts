@@ -1,5 +1,5 @@
 import { OWN_MANAGER } from "../kinds/managers";
-import { printPath } from "../manifest/field-path";
+import { fieldsPath, isWithin } from "../manifest/field-path";
 import { refOf, type KubeObject } from "../manifest/identity";
 import { equal, listAt, textAt, type Json } from "../manifest/json";
 import { sourcesWriting } from "../store/gated";
@@ -52,7 +52,7 @@ export async function isCleanUp(
   if (home && home.kind === "found" && home.object.metadata.deletionTimestamp) return true;
 
   const [owners, kept] = [ownersOf(before), after ? ownersOf(after) : []];
-  if (after && !triggering.every(({ path }) => printPath(path).startsWith("metadata.ownerReferences"))) return false;
+  if (after && !triggering.every(({ path }) => isWithin(path, fieldsPath("metadata", "ownerReferences")))) return false;
   if (kept.some((owner) => !owners.some((old) => textAt(old, "uid") === textAt(owner, "uid")))) return false;
   const left = owners.filter((owner) => !kept.some((other) => equal(other, owner)));
   const gone = await Promise.all(left.map((owner) => isLeaving(around, owner, namespace, write.verb)));

@@ -3,7 +3,7 @@ import { describeRef, refOf, type KubeObject } from "../manifest/identity";
 import { isObject, textAt } from "../manifest/json";
 import { guardByVersion } from "../manifest/patch";
 import { ANY_KIND, bundledShape, claimsOf, planLocally, type LocalInput, type Shape } from "../plan";
-import { NOT_CHECKED, type Field as PlannedField } from "../plan/types";
+import type { Field as PlannedField } from "../plan/types";
 import { expiryOf, ruleSchema } from "../rules/rule";
 import type { Field, KubernetesObject, Plan, PlanInput, Problem, Rule } from "./types.js";
 import { dataOf, toWireForm, withCallersNames, type WireForm } from "./wire-form";
@@ -32,7 +32,7 @@ export function plan<Desired extends KubernetesObject>(input: PlanInput<Desired>
     fields: shown.fields.map(publicField),
     impacts: shown.impacts,
     problems: [
-      ...shown.problems.filter(({ message }) => !message.startsWith(NOT_CHECKED)),
+      ...shown.problems.filter(({ code }) => code !== "unverified"),
       ...(read.observed ? managerWarnings(read.observed, read.adopt ?? [], shown.fields) : []),
     ],
   };

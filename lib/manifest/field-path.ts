@@ -21,7 +21,8 @@ export function printPath(path: PathPattern): string {
   return text.startsWith(".") ? text.slice(1) : text;
 }
 
-function printStep(step: PatternStep): string {
+/** One step as it is printed after another. */
+export function printStep(step: PatternStep): string {
   if ("any" in step) return step.any === "field" ? ".*" : "[*]";
   if ("field" in step) return /^[\w-]+$/.test(step.field) ? `.${step.field}` : `[${JSON.stringify(step.field)}]`;
   if ("index" in step) return `[${step.index}]`;
@@ -93,4 +94,10 @@ export function overlaps(a: FieldPath, b: FieldPath): boolean {
 
 export function fieldsPath(...names: string[]): FieldPath {
   return names.map((field) => ({ field }));
+}
+
+/** The fields on a path whose `labels` or `annotations` it goes into, such as `metadata`. */
+export function labelHoldersOn(path: FieldPath): string[] {
+  const names = path.map((step) => ("field" in step ? step.field : ""));
+  return names.filter((_, depth) => ["labels", "annotations"].includes(names[depth + 1] ?? ""));
 }

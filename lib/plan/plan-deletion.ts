@@ -5,7 +5,7 @@ import { deletionImpacts, type Contents, type WantedObject } from "./impacts/del
 import { warningsOf } from "./judge/judgement";
 import type { Shape } from "./shape";
 import { barePlan, passwordsIn } from "./shown-plan";
-import { NOT_CHECKED, type Answer, type Planned, type Problem } from "./types";
+import { unverifiedWarning, type Answer, type Planned, type Problem } from "./types";
 
 interface Deletion {
   observed: KubeObject;
@@ -20,7 +20,10 @@ interface Deletion {
   manifests?: readonly (KubeObject | null)[];
 }
 
-const NEVER_IN_SYNC = "Its source never wrote it, nor found it in sync. Make sure that it is not someone else's.";
+const NEVER_IN_SYNC: Problem = {
+  severity: "warning",
+  message: "Its source never wrote it, nor found it in sync. Make sure that it is not someone else's.",
+};
 
 /** Plans the pruning of an object that has left its source. */
 export function planDeletion({
@@ -47,9 +50,9 @@ export function planDeletion({
     answer.kind === "unavailable"
       ? { ...answer.doubt, message: scrub(answer.doubt.message, [observed, ...manifests]) }
       : null;
-  const caveats = [doubt && NOT_CHECKED + doubt.message, !wasInSync && NEVER_IN_SYNC];
   const problems = [
-    ...caveats.flatMap((message): Problem[] => (message ? [{ severity: "warning", message }] : [])),
+    ...(doubt ? [unverifiedWarning(doubt)] : []),
+    ...(wasInSync ? [] : [NEVER_IN_SYNC]),
     ...warningsOf(answer.kind === "accepted" ? answer.warnings : []),
   ];
   const impacts = deletionImpacts(observed, contents, wanted);

@@ -51,13 +51,28 @@ export interface Impact {
   paths: string[];
 }
 
-/** How the warning begins that says why a plan is unverified. */
-export const NOT_CHECKED = "Not checked by the API server. ";
+/** `unverified` says why the API server has not checked the plan. `held-elsewhere`: another source has first claim. */
+export const PROBLEM_CODES = ["unverified", "held-elsewhere"] as const;
 
 export interface Problem {
   severity: "error" | "warning";
   message: string;
   path?: string;
+  /** Set where code has to tell it from the others. */
+  code?: (typeof PROBLEM_CODES)[number];
+  /** For `held-elsewhere`, the source that has the object. Not every reader may know of that source. */
+  source?: string;
+}
+
+const NOT_CHECKED = "Not checked by the API server. ";
+
+export function unverifiedWarning({ message }: Doubt): Problem {
+  return { severity: "warning", code: "unverified", message: NOT_CHECKED + message };
+}
+
+/** The doubt's own words in an `unverifiedWarning`. */
+export function whyUnverified({ message }: Problem): string {
+  return message.slice(NOT_CHECKED.length);
 }
 
 /** Objects of one kind, in one namespace, that the cluster deletes along with another. */

@@ -15,7 +15,7 @@ import { triggers, type Difference } from "./difference";
 import type { Proposal } from "./judge/judgement";
 import { itemStep } from "./locate";
 import type { Shape } from "./shape";
-import { NOT_CHECKED, type Doubt, type Problem } from "./types";
+import { unverifiedWarning, type Doubt, type Problem } from "./types";
 
 /** A name this close to a declared one is taken for a slip. */
 const TYPO_DISTANCE = 2;
@@ -108,7 +108,7 @@ export function unverifiedWarnings(proposal: Proposal, doubt: Doubt, desired: Ku
   // A CRD that is about to be applied may declare more than the schema at hand.
   const mayChange = doubt.cause === "prerequisite" && shape.type === null;
   return [
-    { severity: "warning", message: NOT_CHECKED + doubt.message },
+    unverifiedWarning(doubt),
     ...fixed.map(({ path }) => warning(path, "cannot change in place, so this will probably need a recreate.")),
     ...(mayChange ? [] : undeclared(desired, shape, [])),
   ];

@@ -1,3 +1,4 @@
+import { labelHoldersOn, parsePath } from "../manifest/field-path";
 import { listOf, plural } from "../text/wording";
 import type { Group, Line } from "./group-schemas";
 import { MAX_PATHS, type ChangeSummary, type Edit } from "./group-summary";
@@ -51,10 +52,15 @@ function tally(variants: readonly Variant[]): Tally[] {
 function rankOf({ edit, paths }: Tally): number {
   if (edit.class === "immutable") return 0;
   if (edit.class === "drifted") return 1;
-  if ([...paths].every((path) => /metadata\.(labels|annotations)\b/i.test(path))) return 5;
+  if ([...paths].every(isLabel)) return 5;
   const sides = [edit.from, edit.to].filter((side) => side !== null);
   if (sides.some((side) => "excerpt" in side)) return 4;
   return sides.some((side) => "value" in side && typeof side.value === "object") ? 3 : 2;
+}
+
+/** A custom resource may hold its pods' labels in a field such as `podMetadata`. */
+function isLabel(path: string): boolean {
+  return labelHoldersOn(parsePath(path)).some((field) => field.toLowerCase().endsWith("metadata"));
 }
 
 function objectsOf({ variants }: Tally): number {

@@ -1,4 +1,4 @@
-import { parsePath, printPath } from "../manifest/field-path";
+import { labelHoldersOn, parsePath, printPath } from "../manifest/field-path";
 import { listAt, type Json } from "../manifest/json";
 import { MASKED } from "../manifest/secret";
 import type { Field, Plan } from "../plan/types";
@@ -47,17 +47,18 @@ function reasonOf({ verdict, fields, problems }: Plan): string {
 }
 
 function isLabel({ path }: Field): boolean {
-  return /(^|\.)metadata\.(labels|annotations)\b/.test(path);
+  return labelHoldersOn(parsePath(path)).includes("metadata");
 }
 
 function describeField({ path, class: fieldClass, observed, desired }: Field): string {
   const steps = parsePath(path);
   const parent = steps.slice(0, -1).findLastIndex((step) => "field" in step);
-  const name = printPath(steps.slice(Math.max(parent, 0)));
+  const tail = steps.slice(Math.max(parent, 0));
+  const name = printPath(tail);
   // An index alone says nothing of what a list gains or loses.
   const item = (observed === undefined) !== (desired === undefined) && describeItem(observed ?? desired);
   if (item && "index" in (steps.at(-1) ?? {}))
-    return `${item} ${observed === undefined ? "added to" : "removed from"} ${name.replace(/\[\d+\]$/, "")}`;
+    return `${item} ${observed === undefined ? "added to" : "removed from"} ${printPath(tail.slice(0, -1))}`;
   if (fieldClass !== "changed" || !isBrief(observed) || !isBrief(desired)) return `${name} ${fieldClass}`;
   return `${name} ${String(observed)} → ${String(desired)}`;
 }

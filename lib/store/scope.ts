@@ -13,8 +13,8 @@ import {
 } from "kysely";
 import { mayEverywhere, maySomewhere, type Target } from "../model/may";
 import type { Grant } from "../model/records";
-import { withoutRivals } from "../plan";
-import type { Plan } from "../plan/types";
+import { describeRival } from "../plan";
+import type { Plan, Problem } from "../plan/types";
 import type { Reader } from "./store";
 
 type Condition = RawBuilder<unknown>;
@@ -124,14 +124,38 @@ const ACCOUNT = /system:serviceaccount:([a-z0-9-]+):/g;
 export function messageAsSeen({ grants }: Holder, message: string, { cluster, namespace }: Place = {}): string {
   if (!grants) return message;
   const knows = (place: Partial<Target>): boolean => maySomewhere({ grants }, "viewer", { cluster, ...place });
-  return withoutRivals(message, (source) => knows({ namespace, source })).replace(ACCOUNT, (account, home: string) =>
-    knows({ namespace: home }) ? account : "system:serviceaccount:…:",
-  );
+  return codesIn(message)
+    .flatMap(({ source }) => (source === undefined || knows({ namespace, source }) ? [] : [source]))
+    .reduce(withoutRival, message)
+    .replace(ACCOUNT, (account, home: string) => (knows({ namespace: home }) ? account : "system:serviceaccount:…:"));
+}
+
+function withoutRival(message: string, source: string): string {
+  return message.replaceAll(describeRival(source), "Another source");
 }
 
 export function planAsSeen(holder: Holder, plan: Plan, place: Place): Plan {
-  const problems = plan.problems.map((each) => ({ ...each, message: messageAsSeen(holder, each.message, place) }));
-  return { ...plan, problems };
+  return { ...plan, problems: plan.problems.map((problem) => problemAsSeen(holder, problem, place)) };
+}
+
+function problemAsSeen({ grants }: Holder, stored: Problem, { cluster, namespace }: Place): Problem {
+  const { source, ...problem } = stored.code ? stored : { ...stored, ...codesIn(stored.message)[0] };
+  const message = messageAsSeen({ grants }, problem.message, { cluster, namespace });
+  if (source === undefined) return { ...problem, message };
+  const isKnown = !grants || maySomewhere({ grants }, "viewer", { cluster, namespace, source });
+  return isKnown ? { ...problem, message, source } : { ...problem, message: withoutRival(message, source) };
+}
+
+/**
+ * What a stored sentence would have had as its problem's `code` and `source`. It is the one place that goes by
+ * Driftgate's own wording: older plans have no codes, and a summary or a message in the history is only ever text.
+ */
+function codesIn(message: string): Pick<Problem, "code" | "source">[] {
+  const rivals = [...message.matchAll(/The source "([^"]+)"/g)];
+  return [
+    ...(message.startsWith("Not checked by the API server. ") ? [{ code: "unverified" as const }] : []),
+    ...rivals.map(([, source]) => ({ code: "held-elsewhere" as const, source })),
+  ];
 }
 
 export function objectAsSeen<Row extends Place & { summary: string; plan?: Plan }>(holder: Holder, row: Row): Row {

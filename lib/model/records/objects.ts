@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { healthSchema } from "../../kinds/health";
 import type { Json, JsonObject } from "../../manifest/json";
-import { IMPACT_KINDS, QUIET_CLASSES, TRIGGERING_CLASSES, type Plan } from "../../plan/types";
+import { IMPACT_KINDS, PROBLEM_CODES, QUIET_CLASSES, TRIGGERING_CLASSES, type Plan } from "../../plan/types";
 import { address, pageQuerySchema, timestamp, verdict } from "./common";
 
 const json = z.unknown() as z.ZodType<Json>;
@@ -31,7 +31,16 @@ export const planSchema = z.object({
     .optional()
     .describe("What would be deleted with the object, if a policy has to know. `*` is any"),
   problems: z.array(
-    z.object({ severity: z.enum(["error", "warning"]), message: z.string(), path: z.string().optional() }),
+    z.object({
+      severity: z.enum(["error", "warning"]),
+      message: z.string(),
+      path: z.string().optional(),
+      code: z.enum(PROBLEM_CODES).optional(),
+      source: z
+        .string()
+        .optional()
+        .describe("For `held-elsewhere`, the source that has the object, if you may view it"),
+    }),
   ),
   patch: z.array(
     z.union([

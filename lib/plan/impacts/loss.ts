@@ -1,5 +1,5 @@
-import { DATA_HOLDERS } from "../../kinds/recreation";
-import { printPath } from "../../manifest/field-path";
+import { DATA_HOLDERS, DEPLOYER_OBJECTS } from "../../kinds/recreation";
+import { fieldsPath, isWithin, printPath } from "../../manifest/field-path";
 import { groupKindOf, type KubeObject } from "../../manifest/identity";
 import { get, listAt, textAt, type Json } from "../../manifest/json";
 import { keyText } from "../../manifest/json-text";
@@ -8,7 +8,7 @@ import { listOf } from "../../text/wording";
 import { triggers } from "../difference";
 import { lossesOf } from "../judge/recreate";
 import type { Impact } from "../types";
-import { writtenAround, type Change } from "./change";
+import type { Change } from "./change";
 
 const CLAIM_RETENTION = ["spec", "persistentVolumeClaimRetentionPolicy"];
 
@@ -57,10 +57,8 @@ function recreateLosses({ before, differences }: Change): Impact[] {
 }
 
 /** A StatefulSet's controller makes a claim from its template only where there is none of that name. */
-function unchangedClaims(change: Change): Impact[] {
-  const { kind, before, after } = change;
+function unchangedClaims({ kind, before, after, differences }: Change): Impact[] {
   if (kind !== "StatefulSet.apps" || get(before, ...CLAIM_RETENTION, "whenDeleted") === "Delete") return [];
-  const paths = writtenAround(change, "spec", "volumeClaimTemplates");
   const templatesOf = (object: Json): Json[] => listAt(object, "spec", "volumeClaimTemplates");
   const nameOf = (template: Json): string => textAt(template, "metadata", "name") ?? "";
   const sizeOf = (template: Json | undefined): Json | undefined =>
@@ -68,7 +66,10 @@ function unchangedClaims(change: Change): Impact[] {
 
   return templatesOf(after).flatMap((template, index): Impact[] => {
     const old = templatesOf(before).find((other) => nameOf(other) === nameOf(template));
-    const own = paths.filter((path) => path.startsWith(`spec.volumeClaimTemplates[${index}].`));
+    const place = [...fieldsPath("spec", "volumeClaimTemplates"), { index }];
+    const own = differences
+      .filter(({ written, path }) => written && path.length > place.length && isWithin(path, place))
+      .map(({ path }) => printPath(path));
     if (old === undefined || own.length === 0) return [];
     const grows = (amountOf(sizeOf(template)) ?? 0n) > (amountOf(sizeOf(old)) ?? 0n);
     const message = grows
@@ -119,35 +120,8 @@ function schemaLosses({ kind, before, after, differences }: Change): Impact[] {
   ];
 }
 
-const ARGO_FINALIZER = /^resources-finalizer\.argocd\.argoproj\.io(\/|$)/;
-
 /** What a deployer removes from the cluster once the object that instructs it is deleted. */
 export function managedLosses(object: KubeObject): Impact[] {
-  const message = consequenceOf(object);
+  const message = DEPLOYER_OBJECTS[groupKindOf(object)]?.(object);
   return message ? [{ kind: "deletes-managed", message, paths: [] }] : [];
-}
-
-function consequenceOf(object: KubeObject): string | false {
-  const isActive = get(object, "spec", "suspend") !== true;
-  switch (groupKindOf(object)) {
-    case "HelmRelease.helm.toolkit.fluxcd.io":
-      return isActive && "Flux then uninstalls its Helm release, which deletes the release's objects.";
-    case "Kustomization.kustomize.toolkit.fluxcd.io": {
-      const policy = textAt(object, "spec", "deletionPolicy") ?? "MirrorPrune";
-      const prunes = policy === "MirrorPrune" ? get(object, "spec", "prune") === true : policy !== "Orphan";
-      return isActive && prunes && "Flux then deletes every object that this Kustomization manages.";
-    }
-    case "Application.argoproj.io":
-      return (
-        listAt(object.metadata, "finalizers").some((name) => ARGO_FINALIZER.test(keyText(name))) &&
-        "Argo CD then deletes every object that this Application manages."
-      );
-    case "ApplicationSet.argoproj.io":
-      return (
-        get(object, "spec", "syncPolicy", "preserveResourcesOnDeletion") !== true &&
-        "Its Applications go with it, and Argo CD then deletes every object that they manage."
-      );
-    default:
-      return false;
-  }
 }

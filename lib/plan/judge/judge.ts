@@ -61,7 +61,7 @@ function* judgeCreate(input: CreateInput): Asking<Judgement> {
   if (answer.kind === "unavailable") {
     return { ...proposal, differences, problems: [], predicted: null, sideEffects: [], doubt: answer.doubt };
   }
-  const problems = yield* takenAddresses(desired);
+  const problems = yield* takenAddresses(desired, shape);
   if (problems.length > 0) return { verdict: "invalid", differences, problems };
 
   const predicted = answer.object ?? desired;

@@ -1,6 +1,7 @@
-import { fieldsPath, type FieldPath } from "../../manifest/field-path";
-import { refOf, type KubeObject } from "../../manifest/identity";
-import { equal, get, listAt, textAt, type Json } from "../../manifest/json";
+import { POOLED } from "../../kinds/allocated";
+import { fieldsPath, printPath, type FieldPath } from "../../manifest/field-path";
+import { groupKindOf, refOf, type KubeObject } from "../../manifest/identity";
+import { equal, get, textAt, type Json } from "../../manifest/json";
 import { parseJson, printJson } from "../../manifest/json-text";
 import type { Difference } from "../difference";
 import { valueAt, withValue } from "../locate";
@@ -19,8 +20,8 @@ const SUFFIX = "-driftgate-probe";
 export function* probe(object: KubeObject, live: KubeObject, shape: Shape): Asking<Answer> {
   const { name } = refOf(object);
   const alias = name.slice(0, STEM_LENGTH).replace(/\W+$/, "") + SUFFIX;
-  const taken = nodePortPaths(live).map((path) => valueAt(live, path, shape));
-  const held = nodePortPaths(object).filter((path) => taken.includes(valueAt(object, path, shape)));
+  const taken = reservedPorts(live, shape).map((path) => valueAt(live, path, shape));
+  const held = reservedPorts(object, shape).filter((path) => taken.includes(valueAt(object, path, shape)));
   const released = held.reduce((sent, path) => withValue(sent, path, undefined, shape), object);
 
   const answer = yield { verb: "create", object: withValue(released, fieldsPath("metadata", "name"), alias, shape) };
@@ -41,13 +42,9 @@ export function* probe(object: KubeObject, live: KubeObject, shape: Shape): Aski
   return passed ? { kind: "accepted", object: null, warnings: [] } : underOwnName;
 }
 
-function nodePortPaths(service: KubeObject): FieldPath[] {
-  if (service.apiVersion !== "v1" || service.kind !== "Service") return [];
-  if (!["NodePort", "LoadBalancer"].includes(textAt(service, "spec", "type") ?? "")) return [];
-  const ports = listAt(service, "spec", "ports").flatMap((port, index) =>
-    get(port, "nodePort") ? [[...fieldsPath("spec", "ports"), { index }, { field: "nodePort" }]] : [],
-  );
-  return get(service, "spec", "healthCheckNodePort") ? [...ports, fieldsPath("spec", "healthCheckNodePort")] : ports;
+function reservedPorts(object: KubeObject, shape: Shape): FieldPath[] {
+  const pooled = POOLED[groupKindOf(object)];
+  return pooled?.holdsPorts(object) ? pooled.ports(object).filter((path) => valueAt(object, path, shape)) : [];
 }
 
 /** Adds to a merge what a fresh create would look like, so that defaults and admission on create excuse a field. */
@@ -77,20 +74,21 @@ function isThirdValue(value: Json | undefined, { desired, observed }: Difference
   return value !== undefined && !equal(value, desired) && !equal(value, observed);
 }
 
-/** Finds the cluster IPs that a Service asks for and another holds. A dry run does not notice them. */
-export function* takenAddresses(service: KubeObject): Asking<Problem[]> {
-  if (service.apiVersion !== "v1" || service.kind !== "Service") return [];
-  const { namespace, name } = refOf(service);
+/** Finds the addresses that an object asks for and another holds. A dry run does not notice them. */
+export function* takenAddresses(object: KubeObject, shape: Shape): Asking<Problem[]> {
+  const pooled = POOLED[groupKindOf(object)];
+  if (!pooled) return [];
+  const { namespace, name } = refOf(object);
   const problems: Problem[] = [];
-  for (const address of new Set([get(service, "spec", "clusterIP"), ...listAt(service, "spec", "clusterIPs")])) {
-    if (typeof address !== "string" || ["", "None"].includes(address)) continue;
+  for (const address of new Set(pooled.addresses.flatMap((path) => valueAt(object, path, shape)))) {
+    if (typeof address !== "string" || ["", pooled.noAddress].includes(address)) continue;
     const ref = { apiVersion: "networking.k8s.io/v1", kind: "IPAddress", namespace: null, name: address };
     const answer = yield { verb: "get", ref };
     if (answer.kind !== "accepted") continue;
     const holder = ["namespace", "name"].map((part) => textAt(answer.object, "spec", "parentRef", part)).join("/");
     if (holder === `${namespace ?? ""}/${name}`) continue;
-    const message = `The address ${address} is held by the Service ${holder}.`;
-    problems.push({ severity: "error", message, path: "spec.clusterIP" });
+    const message = `The address ${address} is held by the ${object.kind} ${holder}.`;
+    problems.push({ severity: "error", message, path: printPath(pooled.addresses[0]) });
   }
   return problems;
 }

@@ -62,7 +62,7 @@ export function* judgeRecreate(input: MergeInput, local: MergeResult, refusal: R
     const message = `${where} cannot change in place, and the object may not be deleted: ${deleted.message}`;
     return invalid({ severity: "error", message, path: where });
   }
-  const taken = yield* takenAddresses(replacement);
+  const taken = yield* takenAddresses(replacement, shape);
   if (taken.length > 0) return invalid(...taken);
 
   const predicted = created.kind === "accepted" ? created.object : null;

@@ -1,4 +1,5 @@
 import { isPerson } from "../../kinds/managers";
+import { SILENTLY_IMMUTABLE } from "../../kinds/recreation";
 import { entriesAt, equal, get, isObject, type Json } from "../../manifest/json";
 import { governingRule, type ActiveRule } from "../../rules/scope";
 import type { Difference } from "../difference";
@@ -93,11 +94,7 @@ function sharePart(a: Json | undefined, b: Json | undefined): boolean {
 function whyImmutable(site: Site): string | null {
   const governing = site.rules.active.findLast(({ rule }) => !["one-of", "quantity", "ignore"].includes(rule.compare));
   if (governing?.rule.compare === "immutable") return "An immutable rule says that it cannot change in place.";
-  const stopsBeingHeadless =
-    site.shape.row === "core.ServiceSpec.clusterIP" &&
-    site.observed === "None" &&
-    get(site.parent?.desired, "type") !== "ExternalName";
-  return stopsBeingHeadless ? "A headless Service cannot be given an address in place." : null;
+  return SILENTLY_IMMUTABLE[site.shape.row ?? ""]?.(site.observed, site.parent?.desired) || null;
 }
 
 function isWrittenByOthers({ claims, observed }: Site): boolean {

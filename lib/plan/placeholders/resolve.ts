@@ -1,5 +1,5 @@
 import { DEPLOYER_MARKS } from "../../kinds/managers";
-import { printPath } from "../../manifest/field-path";
+import { printPath, type FieldPath } from "../../manifest/field-path";
 import type { KubeObject } from "../../manifest/identity";
 import { entriesAt, get, isObject, textAt, type Json } from "../../manifest/json";
 import { keyText } from "../../manifest/json-text";
@@ -203,14 +203,14 @@ function isMeant({ form, text }: Placeholder, { stated, template, path, as }: Pl
   if (as === "encoded" && isBare(template)) return true;
   if (form !== "variable" || /^ARGOCD_(APP|ENV)_/.test(variableIn(text))) return true;
   return (
-    /ontainers\[[^\]]*\]\.image$/.test(printPath(path)) ||
+    (fieldAt(path, -1) === "image" && /[cC]ontainers$/.test(listOfItemAt(path, -2))) ||
     (/^\$\{\w+:=/.test(text) && as === "text" && stated.length < LONGEST_VALUE && !/\s/.test(stated))
   );
 }
 
 function holdsScript({ template, path }: Place): boolean {
-  const isCommand = /\.(command|args)\[\d+\]$/.test(printPath(path)) && /\s/.test(textOf(template));
-  return isCommand || textOf(template).startsWith("#!") || /\.(ba)?sh"\]$/.test(printPath(path));
+  const isCommand = ["command", "args"].includes(listOfItemAt(path, -1)) && /\s/.test(textOf(template));
+  return isCommand || textOf(template).startsWith("#!") || /\.(ba)?sh$/.test(fieldAt(path, -1));
 }
 
 /** The variables that a script sets itself. */
@@ -228,4 +228,15 @@ function environmentOf(value: Json | undefined): string[] {
   return Array.isArray(env)
     ? env.flatMap((item) => textAt(item, "name") ?? [])
     : Object.values(value).flatMap(environmentOf);
+}
+
+/** The name at this place of a path, counted from its end. Empty unless a field is there. */
+function fieldAt(path: FieldPath, place: number): string {
+  const step = path.at(place);
+  return step && "field" in step ? step.field : "";
+}
+
+/** The name of the list whose item is at this place of a path. Empty unless an item is there. */
+function listOfItemAt(path: FieldPath, place: number): string {
+  return fieldAt(path, place) === "" ? fieldAt(path, place - 1) : "";
 }
