@@ -1,10 +1,9 @@
 import { onTestFinished, vi } from "vitest";
 import { ADMIN } from "../../lib/auth/auth";
 import { Attempt } from "../../lib/gate/attempt";
-import { compareWrite } from "../../lib/gate/compare";
 import { hold } from "../../lib/gate/hold";
 import { moveFor, moveHeld } from "../../lib/gate/settle";
-import { stableRefOf } from "../../lib/gate/write";
+import { compareWrite, stableRefOf } from "../../lib/plan";
 import { bundledShape } from "../../lib/plan/bundled-shape";
 import { enforce } from "../../lib/review/enforce";
 import { findHeld } from "../../lib/store/gated";

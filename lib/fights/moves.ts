@@ -1,5 +1,5 @@
 import { BOOKKEEPING_ANNOTATIONS } from "../manifest/bookkeeping";
-import { fieldsPath, printPath, type FieldPath, type Step } from "../manifest/field-path";
+import { fieldsPath, isWithin, parsePath, printPath, type FieldPath, type Step } from "../manifest/field-path";
 import { groupKindOf, type KubeObject } from "../manifest/identity";
 import { equal, get, isNumeric, isObject, objectOf, own, textAt, type Json, type JsonObject } from "../manifest/json";
 import { canonicalJson, keyText, parseJson } from "../manifest/json-text";
@@ -45,7 +45,7 @@ export function readSighting(
   const hasGeneration = isNumeric(generation) && (isUnrecorded || !equal(generation, after.metadata.generation));
   // The API server tries a write again whenever status moves meanwhile, and each try is over the same generation.
   const versionAt = (path: string): string =>
-    hasGeneration && !path.startsWith("metadata.")
+    hasGeneration && !isWithin(parsePath(path), fieldsPath("metadata"))
       ? `generation ${generation}`
       : (textAt(before.metadata, "resourceVersion") ?? String(at));
 

@@ -8,6 +8,7 @@ import { describeRef, groupKindOf, refOf } from "../manifest/identity";
 import { printJson } from "../manifest/json-text";
 import { isSecret } from "../manifest/secret";
 import type { GateSettings } from "../model/records";
+import { compareWrite, generatedName, stableRefOf, subjectOf, type GatedWrite } from "../plan";
 import type { TakenAlong } from "../plan/types";
 import { isWatchedInside } from "../review/enforce";
 import { expiryOf } from "../rules/rule";
@@ -16,15 +17,12 @@ import { closeHeld, findHeld, type Lane } from "../store/gated";
 import { findSource, type StoredSource } from "../store/sources";
 import type { Reader, Store } from "../store/store";
 import { ADMITTED, type Admission, type AdmissionAnswer, type AdmissionRequest } from "./admission-review";
-import { generatedName } from "./allocated";
 import { Attempt } from "./attempt";
-import { compareWrite } from "./compare";
 import { isCleanUp, isOwnWrite } from "./exemptions";
 import { hold, laneHasRoom, requesterMayBeRecorded } from "./hold";
 import { isGatedRequester, writeIn } from "./read-request";
 import { confirmBy, confirmCreate } from "./settle";
 import { Surroundings } from "./surroundings";
-import { stableRefOf, subjectOf, type GatedWrite } from "./write";
 
 interface Parts {
   store: Store;

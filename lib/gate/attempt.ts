@@ -1,13 +1,11 @@
 import { printJson } from "../manifest/json-text";
-import { digestOf, type Digest } from "../plan";
+import { digestOf, type Compared, type Digest, type GatedWrite } from "../plan";
 import type { Plan, TakenAlong } from "../plan/types";
 import { summarise } from "../report/summary";
 import { laneId, openHeld, type Lane } from "../store/gated";
 import type { Transaction } from "../store/store";
 import type { Vault } from "../store/vault";
-import type { Compared } from "./compare";
 import { outcomeOf } from "./outcome";
-import type { GatedWrite } from "./write";
 
 /** One try at a write that triggers. */
 export class Attempt {

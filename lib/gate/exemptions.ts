@@ -2,13 +2,12 @@ import { OWN_MANAGER } from "../kinds/managers";
 import { fieldsPath, isWithin } from "../manifest/field-path";
 import { refOf, type KubeObject } from "../manifest/identity";
 import { equal, listAt, textAt, type Json } from "../manifest/json";
+import { subjectOf, type Compared, type GatedWrite } from "../plan";
 import { sourcesWriting } from "../store/gated";
 import { findSource } from "../store/sources";
 import type { Reader } from "../store/store";
 import type { AdmissionRequest } from "./admission-review";
-import type { Compared } from "./compare";
 import type { Surroundings } from "./surroundings";
-import { subjectOf, type GatedWrite } from "./write";
 
 export const CLEANERS = ["namespace-controller", "generic-garbage-collector"].map(
   (name) => `system:serviceaccount:kube-system:${name}`,

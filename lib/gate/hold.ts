@@ -1,4 +1,5 @@
 import { describeRef } from "../manifest/identity";
+import { generatedName } from "../plan";
 import type { TakenAlong } from "../plan/types";
 import { enforce, reconsider } from "../review/enforce";
 import {
@@ -15,7 +16,6 @@ import { annotate } from "../store/plans";
 import type { Reader, Store, Transaction } from "../store/store";
 import { transition } from "../store/transitions";
 import { ADMITTED, type AdmissionAnswer } from "./admission-review";
-import { generatedName } from "./allocated";
 import type { Attempt } from "./attempt";
 import { outcomeIn, wasNeverStored } from "./outcome";
 import { IN_FLIGHT_MS, OVERTAKEN } from "./settle";

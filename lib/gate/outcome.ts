@@ -2,10 +2,9 @@ import { fieldsPath, isWithin, type FieldPath } from "../manifest/field-path";
 import type { KubeObject } from "../manifest/identity";
 import { get, listAt, textAt, type Json } from "../manifest/json";
 import { canonicalJson, keyText } from "../manifest/json-text";
-import type { Difference } from "../plan";
+import { subjectOf, type Difference, type GatedWrite } from "../plan";
 import type { Held } from "../store/gated";
 import type { Vault } from "../store/vault";
-import { subjectOf, type GatedWrite } from "./write";
 
 /** What a write replaces. `generation` is given only if the write would move it. */
 interface Base {

@@ -2,11 +2,10 @@ import { fieldsPath } from "../manifest/field-path";
 import { groupKindOf, type KubeObject } from "../manifest/identity";
 import { get, listAt, textAt, type JsonObject } from "../manifest/json";
 import { NEVER_GATED, type GateSettings } from "../model/records";
-import { ANY_KIND, withValue } from "../plan";
+import { ANY_KIND, withValue, type GatedWrite } from "../plan";
 import { fitsGlob } from "../text/glob";
 import type { AdmissionRequest } from "./admission-review";
 import type { Surroundings } from "./surroundings";
-import type { GatedWrite } from "./write";
 
 const SCALABLE: Record<string, string> = {
   "deployments.apps": "Deployment",

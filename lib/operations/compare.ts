@@ -7,8 +7,8 @@ import { scrub } from "../manifest/secret";
 import { ApiError, isApiError } from "../model/error";
 import { MAX_COMPARED_OBJECTS, rulesSchema, type CompareRequest, type CompareResult } from "../model/records";
 import { compareObjects } from "../plan/local-plan";
-import { expiryOf, type Rule } from "../plan/rule";
 import type { Plan } from "../plan/types";
+import { expiryOf, type Rule } from "../rules/rule";
 import type { Handlers } from "./handler";
 
 export const compareHandlers: Handlers<typeof COMPARE> = {

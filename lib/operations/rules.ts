@@ -3,7 +3,7 @@ import { may } from "../model/may";
 import type { Identity, Source, SourceRules } from "../model/records";
 import { refuseIf } from "../model/requirement";
 import { whyNotAddRule, whyNotEditRules, whyNotThroughout } from "../model/source-rights";
-import type { Rule } from "../plan/rule";
+import type { Rule } from "../rules/rule";
 import { editable } from "../sources/rules";
 import { getObject } from "../store/objects";
 import { getSource } from "../store/sources";

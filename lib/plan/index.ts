@@ -1,21 +1,28 @@
 // The way into the planner. Pages import types.ts instead, since this brings crypto and the bundled schemas.
 
-export { bundledShape } from "./bundled-shape";
-export { clean } from "./clean";
-export { conventionFor, waveOf, whyKept, whySkipped } from "./conventions";
-export { triggers, type Difference } from "./difference";
-export { digestOf, writesNothingMore, type Digest } from "./digest";
-export { counterpartIn } from "./drawn-place";
-export type { Contents, WantedObject } from "./impacts/deletion";
-export { impactsOf } from "./impacts/impacts";
-export { compareObjects, planLocally, planOffline, type LocalInput } from "./local-plan";
-export { itemStep, valueAt, withValue } from "./locate";
-export { merge } from "./merge/merge";
-export { claimsBelow, claimsOf, type Claim } from "./ownership";
-export { whyShared } from "./partial";
-export { planDeletion } from "./plan-deletion";
+// Plans: with the API server's answers, without them, of a delete, and of an object that is not compared at all.
 export { planObject, type Detail, type PlanInput } from "./plan-object";
-export { describeRival, withoutRivals } from "./rival";
+export { compareObjects, planLocally, planOffline, type LocalInput } from "./local-plan";
+export { planDeletion } from "./plan-deletion";
+export type { Contents, WantedObject } from "./impacts/deletion";
+export { barePlan } from "./shown-plan";
+
+// A write at the gate, which has an old and a new object and no manifest.
+export { compareWrite, stableRefOf, subjectOf, type Compared, type GatedWrite } from "./compare-write";
+export { generatedName } from "./allocated";
+export type { Difference } from "./difference";
+
+// What an approval is bound to.
+export { digestOf, writesNothingMore, type Digest } from "./digest";
+
+// A kind's schema, and reading an object by it.
+export { bundledShape } from "./bundled-shape";
 export { ANY_KIND, shapeOfKind, type Shape } from "./shape";
-export { barePlan, shownPlan } from "./shown-plan";
+export { withValue } from "./locate";
+export { claimsBelow, claimsOf, type Claim } from "./ownership";
+export { counterpartIn } from "./drawn-place";
+
+// What a manifest says of whether, and when, it may be written or deleted.
+export { conventionFor, waveOf, whyKept, whySkipped } from "./conventions";
+export { whyShared } from "./partial";
 export { hasSealedName, isUnidentified, mayStandFor } from "./stand-ins";

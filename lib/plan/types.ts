@@ -75,6 +75,11 @@ export function whyUnverified({ message }: Problem): string {
   return message.slice(NOT_CHECKED.length);
 }
 
+/** The only way for a message to name another source, since this is what the store hides from those who may not know. */
+export function describeRival(source: string): string {
+  return `The source "${source}"`;
+}
+
 /** Objects of one kind, in one namespace, that the cluster deletes along with another. */
 export interface TakenAlong {
   /** `Kind.group`. It is `*` for any kind, and `*.group` for any in that group. */

@@ -1,6 +1,5 @@
 import { expect, test } from "vitest";
-import { describeRival } from "../plan";
-import { unverifiedWarning, whyUnverified } from "../plan/types";
+import { describeRival, unverifiedWarning, whyUnverified } from "../plan/types";
 import { messageAsSeen, objectAsSeen, planAsSeen } from "./scope";
 
 const viewerOf = (...sources) => ({ grants: [{ role: "viewer", sources }] });

@@ -13,8 +13,7 @@ import {
 } from "kysely";
 import { mayEverywhere, maySomewhere, type Target } from "../model/may";
 import type { Grant } from "../model/records";
-import { describeRival } from "../plan";
-import type { Plan, Problem } from "../plan/types";
+import { describeRival, type Plan, type Problem } from "../plan/types";
 import type { Reader } from "./store";
 
 type Condition = RawBuilder<unknown>;

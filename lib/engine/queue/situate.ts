@@ -3,7 +3,8 @@ import type { Cluster } from "../../cluster/cluster";
 import { describeRef, type KubeObject, type ObjectRef } from "../../manifest/identity";
 import type { JsonObject } from "../../manifest/json";
 import { provenanceOf } from "../../manifest/provenance";
-import { describeRival, whyKept, whyShared, whySkipped } from "../../plan";
+import { whyKept, whyShared, whySkipped } from "../../plan";
+import { describeRival } from "../../plan/types";
 import { placeOf, sameGroupVersion } from "../../sources/placement";
 import { whyOutside } from "../../sources/reach";
 import type { Context } from "../context";
@@ -37,9 +38,10 @@ export async function situate({ cluster, registry }: Context, entry: Entry, afre
 
   if (wanted.claim === null) {
     if (!observed) return GONE;
-    const reason = whyNotPruned(registry, entry, observed);
+    const rival = isBeingDeleted(observed) ? undefined : registry.rivalOf(entry)?.wanted.source.name;
+    const reason = rival ? `${describeRival(rival)} holds it now.` : whyNotPruned(registry, entry, observed);
     if (reason === null) return { kind: "prunable", observed };
-    return judged("orphaned", `No longer in its source. ${reason}`, observed);
+    return judged("orphaned", `No longer in its source. ${reason}`, observed, rival);
   }
   if (observed && isBeingDeleted(observed)) return judged("unknown", describeDeletion(observed), observed);
   const whyExpired = observed ? undefined : entry.whyExpired;
@@ -76,8 +78,6 @@ function whyNotPruned(registry: Registry, entry: Entry, observed: KubeObject): s
   const { wanted, trackedUid } = entry;
   if (isBeingDeleted(observed)) return describeDeletion(observed);
   if (observes(wanted)) return "The source only observes, so it deletes nothing.";
-  const rival = registry.rivalOf(entry);
-  if (rival) return `${describeRival(rival.wanted.source.name)} holds it now.`;
   if (!wanted.source.prune) return "It stays in the cluster until someone deletes it.";
   if (registry.mayStillHold(entry))
     return "The source has a manifest whose name is SOPS ciphertext or a placeholder. That may be this one, so it is not pruned.";
@@ -132,12 +132,11 @@ async function locateHeld(cluster: Cluster, registry: Registry, entry: Entry): P
   }
   const outside = whyOutside(source.confine, ref);
   if (outside !== null) return judged("invalid", outside);
-  const rival = registry.rivalOf(entry);
-  if (rival)
-    return judged(
-      "invalid",
-      `${describeRival(rival.wanted.source.name)} already holds ${describeRef(ref)}. Remove it from one of the two.`,
-    );
+  const rival = registry.rivalOf(entry)?.wanted.source.name;
+  if (rival) {
+    const message = `${describeRival(rival)} already holds ${describeRef(ref)}. Remove it from one of the two.`;
+    return judged("invalid", message, null, rival);
+  }
 
   if (resolution.kind === "served") return { kind: "located", ref, openApi: resolution.openApi };
   return { kind: "comparable", observed: null, openApi: null, awaits: { name: provided?.name ?? "", verb: "created" } };

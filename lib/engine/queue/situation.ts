@@ -27,6 +27,8 @@ export type Situation =
       kind: "judged";
       verdict: BareVerdict;
       message: string;
+      /** The source that has first claim to the object, if that is the reason. */
+      rival?: string;
       observed: KubeObject | null;
     }
   /** The object was given its identity while its kind's scope could only be guessed, and the guess was wrong. */
@@ -34,8 +36,13 @@ export type Situation =
   /** Neither the source nor the cluster holds it. */
   | { kind: "gone"; observed: null };
 
-export function judged(verdict: BareVerdict, message: string, observed: KubeObject | null = null): Situation {
-  return { kind: "judged", verdict, message, observed };
+export function judged(
+  verdict: BareVerdict,
+  message: string,
+  observed: KubeObject | null = null,
+  rival?: string,
+): Situation {
+  return { kind: "judged", verdict, message, rival, observed };
 }
 
 /** Whether a plan made in one situation holds in the other. */

@@ -2,7 +2,9 @@ import { DRAWN_NAMES, POOLED, type Pooled } from "../kinds/allocated";
 import { fieldsPath, type FieldPath } from "../manifest/field-path";
 import { groupKindOf, type KubeObject } from "../manifest/identity";
 import { isObject, objectOf, textAt, type Json } from "../manifest/json";
-import { claimsBelow, claimsOf, itemStep, valueAt, withValue, type Shape } from "../plan";
+import { itemStep, valueAt, withValue } from "./locate";
+import { claimsBelow, claimsOf } from "./ownership";
+import type { Shape } from "./shape";
 
 const ALLOCATED = "<allocated>";
 const NOW = "<time of the request>";

@@ -1,10 +1,7 @@
 import { expect, test } from "vitest";
-import { bundledShape } from "../plan";
-import { Vault } from "../store/vault";
-import { compareWrite } from "./compare";
-import { outcomeOf, progressOf } from "./outcome";
+import { bundledShape } from "./bundled-shape";
+import { compareWrite } from "./compare-write";
 
-const vault = new Vault("key");
 const pod = (spec, metadata = {}) => ({
   apiVersion: "v1",
   kind: "Pod",
@@ -74,11 +71,4 @@ test("an ignored field is outside the terms of a create and of an update, and no
     expect(termsOf({ A: "1", AT: "1" })).toEqual(termsOf({ A: "1", AT: "2" }));
     expect(termsOf({ A: "1", AT: "1" })).not.toEqual(termsOf({ A: "2", AT: "1" }));
   }
-});
-
-test("the live object tells whether an update was made, whatever else has changed", () => {
-  const [before, after] = [running({ A: "0", AT: "0" }), running({ A: "1", AT: "1" })];
-  const outcome = outcomeOf({ verb: "update", before, after }, update(before, after, CLOCK).triggering, vault);
-  const lives = [running({ AT: "5", A: "1" }), running({ A: "0", AT: "5" }), running({ A: "7" }), null];
-  expect(lives.map((live) => progressOf(outcome, live, vault))).toEqual(["made", "not-made", "overtaken", "overtaken"]);
 });

@@ -1,25 +1,29 @@
-import { printPath } from "../manifest/field-path";
-import { groupKindOf, identityOf, type KubeObject } from "../manifest/identity";
+import { NEVER_RECREATED } from "../kinds/recreation";
+import { fieldsPath, isWithin, printPath } from "../manifest/field-path";
+import { groupKindOf, identityOf, refOf, type KubeObject, type ObjectRef } from "../manifest/identity";
 import { entriesAt, isObject, objectOf, textAt, type Json } from "../manifest/json";
 import { canonicalJson } from "../manifest/json-text";
 import { patchBetween } from "../manifest/patch";
-import {
-  claimsOf,
-  clean,
-  impactsOf,
-  itemStep,
-  merge,
-  planDeletion,
-  shownPlan,
-  triggers,
-  type Difference,
-  type Shape,
-} from "../plan";
-import type { Plan, Problem, Terms } from "../plan/types";
 import { ruleApplies, type Rule } from "../rules/rule";
 import { governingRule, rootScope, scopeBelow, type Move, type RuleScope } from "../rules/scope";
-import { withoutAllocated } from "./allocated";
-import { stableRefOf, subjectOf, type GatedWrite } from "./write";
+import { generatedName, withoutAllocated } from "./allocated";
+import { clean } from "./clean";
+import { triggers, type Difference } from "./difference";
+import { impactsOf } from "./impacts/impacts";
+import { itemStep } from "./locate";
+import { merge } from "./merge/merge";
+import { claimsOf } from "./ownership";
+import { planDeletion } from "./plan-deletion";
+import type { Shape } from "./shape";
+import { shownPlan } from "./shown-plan";
+import type { Plan, Problem, Terms } from "./types";
+
+/** What a request would do to one object. Holds Secret values. */
+export type GatedWrite =
+  | { verb: "create"; before: null; after: KubeObject }
+  /** `blind`: it is a Secret whose values the requester may not read. */
+  | { verb: "update"; before: KubeObject; after: KubeObject; blind?: boolean }
+  | { verb: "delete"; before: KubeObject; after: null; propagation: string };
 
 export interface Compared {
   /** The same at every try of one write. */
@@ -33,7 +37,7 @@ export interface Compared {
 const FINALIZERS: Rule = { compare: "ignore", paths: ["metadata.finalizers"] };
 
 /**
- * Compares the old and the new object whole. Null if nothing triggers.
+ * Compares the old and the new object of a write at the gate, whole. Null if nothing triggers.
  * In a blind write each of a Secret's values counts as changed, so that nothing depends on whether it is.
  */
 export function compareWrite(write: GatedWrite, shape: Shape, allRules: readonly Rule[]): Compared | null {
@@ -68,6 +72,16 @@ export function compareWrite(write: GatedWrite, shape: Shape, allRules: readonly
   return { terms: termsOf(writes), triggering, plan: () => planOf(desired, observed, differences, shape) };
 }
 
+export function subjectOf(write: GatedWrite): KubeObject {
+  return write.verb === "delete" ? write.before : write.after;
+}
+
+/** The same at every try, which a generated name is not. */
+export function stableRefOf(write: GatedWrite): ObjectRef {
+  const ref = refOf(subjectOf(write));
+  return write.verb === "create" ? { ...ref, name: generatedName(write.after) ?? ref.name } : ref;
+}
+
 function identityIn({ metadata }: KubeObject): Json {
   return objectOf([
     ["name", metadata.name],
@@ -95,7 +109,7 @@ function explained(difference: Difference): Difference {
   const { desired, observed, writer } = difference;
   if (difference.class === "equivalent") return difference;
   if (!triggers(difference)) {
-    const isFinalizer = printPath(difference.path).startsWith("metadata.finalizers");
+    const isFinalizer = isWithin(difference.path, fieldsPath("metadata", "finalizers"));
     return { ...difference, reason: isFinalizer ? "Finalizers are never held." : "A rule lets any change to it pass." };
   }
   const [fieldClass, verb] =
@@ -141,7 +155,7 @@ function deletionPlan({ before, propagation }: GatedWrite & { verb: "delete" }, 
   const answer = { kind: "accepted" as const, object: null, warnings: [] };
   const { plan } = planDeletion({ observed: before, shape, answer, contents: null, wanted: [], wasInSync: true });
   const orphans: Problem = { severity: "warning", message: "The request leaves behind the objects that it owns." };
-  const holder = ["Namespace", "CustomResourceDefinition.apiextensions.k8s.io"].includes(groupKindOf(before));
+  const holder = groupKindOf(before) in NEVER_RECREATED;
   const contents = { kind: "deletes-contents" as const, message: "It takes along all that it holds.", paths: [] };
   return {
     ...plan,

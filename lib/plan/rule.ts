@@ -1,1 +1,0 @@
-export { expiryOf, type Rule } from "../rules/rule";
