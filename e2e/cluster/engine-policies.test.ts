@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { policiesSchema } from "../../lib/policy/schema";
 import { declarePolicies } from "../../lib/review/policies";
-import { listAudit } from "../../lib/store/audit-list";
+import { listAudit } from "../../lib/store/audit";
 import { declare as declareOnly } from "../../lib/store/declarations";
 import { configMap, inNamespace, startTestEngine, widget, widgetCrd } from "../support/engine";
 import { sharedCluster } from "../support/shared-cluster";

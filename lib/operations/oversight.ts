@@ -5,7 +5,7 @@ import { mayEverywhere } from "../model/may";
 import type { AuditFilter } from "../model/records";
 import { refuseIf } from "../model/requirement";
 import { listPolicies } from "../review/policies";
-import { listAudit } from "../store/audit-list";
+import { listAudit } from "../store/audit";
 import { listHistory } from "../store/history";
 import type { Reader } from "../store/store";
 import type { Handlers, Viewer } from "./handler";

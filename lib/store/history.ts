@@ -1,15 +1,7 @@
-import {
-  ADMIN_TYPES,
-  historyEntrySchema,
-  type EntryType,
-  type HistoryEntry,
-  type HistoryQuery,
-  type Page,
-} from "../model/records";
+import { ADMIN_TYPES, historyEntrySchema, type EntryType, type HistoryEntry, type HistoryQuery, type Page } from "../model/records";
 import { listOf } from "../text/wording";
 import { votesIn } from "./approvals";
-import { appendAudit, auditRow, type AuditRecord } from "./audit";
-import { listAudit } from "./audit-list";
+import { appendAudit, auditRow, listAudit, type AuditRecord } from "./audit";
 import { chunksOf } from "./db/bulk";
 import type { Reader, Transaction } from "./store";
 

@@ -7,8 +7,8 @@ import { pathWithRenderers } from "../../../e2e/support/programs";
 import { initRepository, serveRepositories, writeFiles } from "../../../e2e/support/repository";
 import { removeFolder, temporaryFolder } from "../../../e2e/support/temporary-folder";
 import { sourceSettingsSchema } from "../../model/records";
-import { isGenuine } from "../git/webhook";
 import { run } from "../program";
+import { isGenuine } from "./git";
 import { fetchSource } from "./index";
 
 const map = (name) => ({ apiVersion: "v1", kind: "ConfigMap", metadata: { name } });

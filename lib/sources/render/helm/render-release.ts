@@ -1,5 +1,6 @@
 import { promisify } from "node:util";
 import { gunzip } from "node:zlib";
+import { SALTED_HASH } from "../../../manifest/drawn-text";
 import { identityOf, type KubeObject } from "../../../manifest/identity";
 import { entriesAt, equal, listAt, objectOf, textAt, type Json } from "../../../manifest/json";
 import { parseJson } from "../../../manifest/json-text";
@@ -10,10 +11,10 @@ import { foldStringData } from "../../../manifest/secret";
 import { manifestsOf } from "../inputs";
 import type { HeldManifest } from "../recipe";
 import type { ClusterView } from "./cluster-view";
-import { counterparts } from "./draws";
-import { doubtSealedValues } from "./sealed-values";
+import { counterparts, placesThatDiffer } from "./draws";
+import { Lookups } from "./lookups";
 import { isAsRecorded, isName, keepDraws, keepNames, type Past, type Rendered } from "./standing";
-import { isChartFault, secretName, study, type Studied, type Study, type Subject } from "./study";
+import { isChartFault, noneIfChartFault, secretName, study, type Studied, type Study, type Subject } from "./study";
 
 export interface ChartSubject extends Subject {
   releaseName: string;
@@ -185,4 +186,34 @@ function withoutFluxLabels(object: KubeObject): KubeObject {
   if (own.length === all.length) return object;
   const labels: Json | undefined = own.length > 0 ? objectOf(own) : undefined;
   return { ...object, metadata: objectOf(Object.entries({ ...object.metadata, labels })) } as KubeObject;
+}
+
+const SEALED = /ENC\[AES256_GCM,data:[^\]\s]*\]/g;
+const REASON = "Its chart makes a part of it from a value that SOPS encrypted, and Driftgate does not decrypt.";
+
+/**
+ * Marks the objects that follow from an encrypted value without holding its ciphertext, as with a checksum or a switch.
+ * What a salted hash was made from cannot be seen, so it counts too.
+ */
+async function doubtSealedValues(
+  { templating, view }: Subject,
+  revision: number | null,
+  items: Studied[],
+): Promise<void> {
+  const conditions = { revision, lookUp: new Lookups(view).lookUp, editValues: withOtherCiphertext };
+  const others = counterparts(items, await templating.render(conditions).catch(noneIfChartFault));
+  for (const [index, item] of items.entries()) {
+    const other = others[index]?.object;
+    const places = other ? [...placesThatDiffer(item.object, other), ...placesThatDiffer(other, item.object)] : [[]];
+    const isHashed = item.drawn.some(({ parts = [] }) => parts.some((part) => part.search(SALTED_HASH) >= 0));
+    if (isHashed || places.some((at) => !item.drawn.some((drawn) => equal(drawn.at, at)))) item.unknown ??= REASON;
+  }
+}
+
+/** To a template, any ciphertext is true, and as a number it is 0. */
+function withOtherCiphertext(values: string): string {
+  return values.replace(SEALED, (sealed) => {
+    if (sealed.endsWith("type:bool]")) return "false";
+    return /type:(int|float)]$/.test(sealed) ? "1" : sealed.replace("data:", "data:AAAA");
+  });
 }
