@@ -69,7 +69,7 @@ test.each([
 test("a random chart is rendered again only for new inputs, and its values are never shown or stored bare", async () => {
   const { repository, access, settings, gate } = await start();
   const template =
-    "apiVersion: v1\nkind: Secret\nmetadata: {name: db}\nstringData:\n  a: '{{ randAlpha 20 }}{{ .Values.db.pw }}'";
+    "apiVersion: v1\nkind: Secret\nmetadata: {name: db}\nstringData:\n  a: '{{ randAlpha 20 }}{{ .Values.db.pw }}'\n  b: '{{ .Values.more }}'";
   repository.commit("Add", { ...CHART, "app/templates/db.yaml": template });
   const { revisionId, helm } = await gate.put("app", { ...settings, helm: { values: { db: { pw: "hunter2" } } } });
   expect(helm.values).toEqual({ db: { pw: "<masked>" } });
@@ -85,6 +85,9 @@ test("a random chart is rendered again only for new inputs, and its values are n
     expect(readFileSync(join(gate.dataDir, name), "latin1")).not.toContain("hunter2");
 
   const again = await startTestEngine({ kubeconfig, access, dataDir: gate.dataDir });
+  expect(await again.sources.refresh("app")).toMatchObject({ revisionId, lastError: null });
+  // What the chart drew is kept, so only a value that it uses makes a new revision.
+  repository.commit("Unused", { "app/values.yaml": { unused: 1 } });
   expect(await again.sources.refresh("app")).toMatchObject({ revisionId, lastError: null });
   repository.commit("Values", { "app/values.yaml": { more: 1 } });
   expect((await again.sources.refresh("app")).revisionId).not.toBe(revisionId);
