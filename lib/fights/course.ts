@@ -29,6 +29,26 @@ const REMEMBERED = 96;
 
 export const NO_COURSE: Course = { state: "suspected", dueAt: 0, relapses: 0, finding: null, trails: [] };
 
+/** A trail that shows a fight. */
+interface Contest {
+  path: string;
+  sides: Fight["fields"][number]["sides"];
+  since: number;
+  /** When every side was last at it. */
+  lastAt: number;
+  counts: Counts;
+}
+
+/** How often a value is put back, and overwritten, before that is a fight. */
+const ROUNDS = 3;
+/** The same, for a field that has been fought over before. */
+export const ROUNDS_AGAIN = 2;
+const IDLE_WRITES = 10;
+/** A controller may send a few needless writes at once while its cache catches up. */
+const IDLE_SPAN_MS = 5000;
+
+type Found = Pick<Contest, "sides" | "since" | "lastAt"> | null;
+
 /** Whether a side waits for an approval before it writes: Driftgate, or a requester at a gate. */
 function canHoldBack({ path, sides }: Omit<Contest, "counts">): boolean {
   return path !== "" && sides.some(({ writer }) => isDriftgate(writer) || writer.user !== null);
@@ -75,31 +95,11 @@ export function whenDue(course: Course, isHoldingBack: boolean, now: number, qui
   return { ...course, state: "over", dueAt: now + REMEMBERED * quietMs, finding: { ...finding, endsAt: now } };
 }
 
-/** A trail that shows a fight. */
-interface Contest {
-  path: string;
-  sides: Fight["fields"][number]["sides"];
-  since: number;
-  /** When every side was last at it. */
-  lastAt: number;
-  counts: Counts;
-}
-
-/** How often a value is put back, and overwritten, before that is a fight. */
-const ROUNDS = 3;
-/** The same, for a field that has been fought over before. */
-export const ROUNDS_AGAIN = 2;
-const IDLE_WRITES = 10;
-/** A controller may send a few needless writes at once while its cache catches up. */
-const IDLE_SPAN_MS = 5000;
-
 export function contestIn(trail: Trail, rounds: number, now: number, quietMs: number): Contest | null {
   const tallies = trail.tallies.filter((tally) => latestOf(tally) > now - quietMs);
   const found = trail.path === "" ? idling(trail, tallies, now - quietMs) : flipping(tallies, rounds, quietMs);
   return found && { path: trail.path, counts: trail.counts, ...found };
 }
-
-type Found = Pick<Contest, "sides" | "since" | "lastAt"> | null;
 
 function idling({ since, counts }: Trail, [tally]: Tally[], oldest: number): Found {
   if (!tally || countSince(counts, oldest) < IDLE_WRITES || latestOf(tally) - since < IDLE_SPAN_MS) return null;

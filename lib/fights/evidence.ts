@@ -8,6 +8,32 @@ const MOST_SLOTS = 180;
 const MOST_STEPS = 30;
 const STEP_SECONDS = [10, 30, 60, 120, 300, 900, 3600];
 
+/** How often one writer has lately done one thing. */
+export interface Tally {
+  writer: FightWriter;
+  /** It set the field to `value`, changed it from `value`, or sent a write that changed nothing. */
+  did: "set" | "left" | "nothing";
+  /** A keyed hash. */
+  value: string;
+  /** What it wrote the last time, fit to be shown. Null if it removed the field. */
+  wrote: string | null;
+  /** The latest few, newest first. `version` is the one that was written over, which tells a write that is seen twice. */
+  times: { at: number; version: string }[];
+}
+
+/** What has lately happened to one field. Writes that change nothing have the empty path. */
+export interface Trail {
+  path: string;
+  tallies: Tally[];
+  since: number;
+  counts: Counts;
+}
+
+export const MOST_TRAILS = 12;
+export const MOST_TALLIES = 8;
+const MOST_TIMES = 3;
+const REPEATED_MS = 5 * 60_000;
+
 export function oneWriteAt(at: number): Counts {
   return { [Math.floor(at / SLOT_MS)]: 1 };
 }
@@ -51,32 +77,6 @@ export function rateOf(counts: Counts, until: number): Fight["rate"] {
   );
   return { from: new Date(from).toISOString(), stepSeconds, writes };
 }
-
-/** How often one writer has lately done one thing. */
-export interface Tally {
-  writer: FightWriter;
-  /** It set the field to `value`, changed it from `value`, or sent a write that changed nothing. */
-  did: "set" | "left" | "nothing";
-  /** A keyed hash. */
-  value: string;
-  /** What it wrote the last time, fit to be shown. Null if it removed the field. */
-  wrote: string | null;
-  /** The latest few, newest first. `version` is the one that was written over, which tells a write that is seen twice. */
-  times: { at: number; version: string }[];
-}
-
-/** What has lately happened to one field. Writes that change nothing have the empty path. */
-export interface Trail {
-  path: string;
-  tallies: Tally[];
-  since: number;
-  counts: Counts;
-}
-
-export const MOST_TRAILS = 12;
-export const MOST_TALLIES = 8;
-export const MOST_TIMES = 3;
-const REPEATED_MS = 5 * 60_000;
 
 /**
  * Adds up two records of one object, and forgets what is older than `oldest` or does not fit. The order of writes plays

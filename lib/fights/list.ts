@@ -13,6 +13,8 @@ import { distinct, isDriftgate, isUnknown } from "./sighting";
 /** One source's view of a fight. */
 type View = Omit<Awaited<ReturnType<typeof shownFights>>[number], "finding"> & { finding: Finding };
 
+type Unlinked = Omit<Fight, "objectId" | "reconciliationId">;
+
 /** Those that are on come first, newest first. Several sources' views of one fight are listed as one. */
 export async function listFights(reader: Reader, query: FightQuery, now = Date.now()): Promise<Page<Fight>> {
   const after = keyAfter(query);
@@ -41,8 +43,6 @@ export async function listFights(reader: Reader, query: FightQuery, now = Date.n
   for (const fight of page.items) items.push(await withLinks(reader, fight));
   return { ...page, items };
 }
-
-type Unlinked = Omit<Fight, "objectId" | "reconciliationId">;
 
 function fightOf(first: View, views: View[], now: number): Unlinked {
   const findings = views.map(({ finding }) => finding);

@@ -21,6 +21,11 @@ import type { Fights } from "./sighting";
 
 const FLUSH_MS = 1000;
 
+/** Transactions are serial, so a long one would hold up the gate. */
+const ROWS_AT_ONCE = 25;
+
+type Subject = Omit<FightRow, "state" | "due_at" | "relapses" | "paths" | "finding" | "trails">;
+
 /** Every replica runs one. A fight is over once nobody has kept it up for `quietMs`. */
 export function startFights(store: Store, quietMs: number, log: Logger): Fights & { stop: () => Promise<void> } {
   const memory = new Memory({
@@ -60,11 +65,6 @@ export function startFights(store: Store, quietMs: number, log: Logger): Fights 
     },
   };
 }
-
-/** Transactions are serial, so a long one would hold up the gate. */
-const ROWS_AT_ONCE = 25;
-
-type Subject = Omit<FightRow, "state" | "due_at" | "relapses" | "paths" | "finding" | "trails">;
 
 /** Adds one replica's reports to what all have stored. */
 export async function storeReports(store: Store, reports: Report[], now: number, quietMs: number): Promise<void> {

@@ -1,3 +1,4 @@
+// The X.509 library needs this polyfill to be loaded first.
 import "reflect-metadata";
 import { createPrivateKey, KeyObject, X509Certificate } from "node:crypto";
 import { readFile } from "node:fs/promises";
@@ -9,12 +10,23 @@ import type { Logger } from "pino";
 import { sharedSecret } from "../store/declarations";
 import type { Store } from "../store/store";
 
-export interface Certificate extends KeyPair {
+interface Certificate extends KeyPair {
   /** What the API server must trust. Null leaves that to the roots of its machine. */
   authority: string | null;
 }
 
 const RELOAD_MS = 2000;
+
+/** Both in PEM. */
+export interface KeyPair {
+  cert: string;
+  key: string;
+}
+
+const ALGORITHM = { name: "ECDSA", namedCurve: "P-256", hash: "SHA-256" };
+const DAY_MS = 24 * 3600_000;
+/** Nothing renews the copy in a webhook configuration, so it must outlast the installation. */
+const AUTHORITY_MS = 30 * 365 * DAY_MS;
 
 /** The authority is kept in the store, so restarts and replicas share it. Each process has a certificate of its own. */
 export async function generateCertificate(store: Store, hosts: string[]): Promise<Certificate> {
@@ -71,19 +83,6 @@ export function followCertificate(
   }, RELOAD_MS);
   return () => clearInterval(timer);
 }
-
-// The X.509 library needs this polyfill to be loaded first.
-
-/** Both in PEM. */
-export interface KeyPair {
-  cert: string;
-  key: string;
-}
-
-const ALGORITHM = { name: "ECDSA", namedCurve: "P-256", hash: "SHA-256" };
-const DAY_MS = 24 * 3600_000;
-/** Nothing renews the copy in a webhook configuration, so it must outlast the installation. */
-const AUTHORITY_MS = 30 * 365 * DAY_MS;
 
 export async function createAuthority(): Promise<KeyPair> {
   const keys = await newKeys();

@@ -16,54 +16,56 @@ import { sourceAt } from "./webhook-configuration";
 const OUTCOMES = ["admitted", "refused", "failed", "malformed", "unauthenticated"] as const;
 type Outcome = (typeof OUTCOMES)[number];
 
-/** Of this replica's listener. Labels hold only fixed words, so no caller can add a series. */
-class ListenerMetrics {
-  readonly registry = new Registry();
-  readonly #requests = new Counter({
-    name: "driftgate_gate_requests_total",
-    help: "Calls to this replica's gate listener, by outcome",
-    labelNames: ["outcome"],
-    registers: [this.registry],
-  });
-  readonly #duration = new Histogram({
-    name: "driftgate_gate_duration_seconds",
-    help: "From a call's headers to its verdict",
-    buckets: [0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.5, 2.5],
-    registers: [this.registry],
-  });
-  readonly #expiry = new Gauge({
-    name: "driftgate_gate_certificate_expiry_timestamp_seconds",
-    help: "When the certificate that the gate serves expires",
-    registers: [this.registry],
-  });
-
-  constructor() {
-    for (const outcome of OUTCOMES) this.#requests.inc({ outcome }, 0);
-  }
-
-  answered(outcome: Outcome, milliseconds: number): void {
-    this.#requests.inc({ outcome });
-    if (outcome === "admitted" || outcome === "refused") this.#duration.observe(milliseconds / 1000);
-  }
-
-  serves(cert: string): void {
-    this.#expiry.set(Date.parse(new X509Certificate(cert).validTo) / 1000);
-  }
-}
-
 /** Longer than the API server keeps an idle connection (90 s), so that it never reuses one as it closes. */
 const KEEP_ALIVE_MS = 5 * 60_000;
 /** No API server waits longer for a webhook. */
 const PATIENCE_MS = 30_000;
 const DRAIN_MS = 5000;
 
-export interface Listener {
+interface Listener {
   /** Not yet listening. */
   server: Server;
   metrics: Registry;
   /** For new connections. Those that are open carry on. */
   serveCertificate(certificate: KeyPair): void;
   /** Takes no more connections, and gives calls in flight a few seconds. */
+  close(): Promise<void>;
+}
+
+/** A review holds two objects, each of up to 3 MiB as the API server received it, and longer once it is escaped. */
+export const MAX_REVIEW_BYTES = 16 * MIB;
+
+const ENVELOPE = { apiVersion: "admission.k8s.io/v1", kind: "AdmissionReview" } as const;
+const reviewSchema = z.object({
+  apiVersion: z.literal(ENVELOPE.apiVersion),
+  kind: z.literal(ENVELOPE.kind),
+  request: admissionRequestSchema,
+});
+
+interface Reply {
+  outcome: Outcome;
+  status: number;
+  body: string;
+}
+
+interface ReplyParts {
+  secret: string;
+  admission: Admission;
+  log: Logger;
+}
+
+/** A listener that is open. */
+export interface GateListener {
+  /** As given, or else the listener's own address unless it has a Service. */
+  url: string | undefined;
+  service: { namespace: string; name: string; port: number } | undefined;
+  /** Where Driftgate itself runs, if that is in a cluster. */
+  ownNamespace: string | undefined;
+  metrics: Registry;
+  pathOf(source: string): string;
+  authority(): string | null;
+  /** Calls wait for this, since a gate that is declared and not yet stored would admit everything. */
+  serve(): void;
   close(): Promise<void>;
 }
 
@@ -104,26 +106,39 @@ export function createListener({ cert, key }: KeyPair, parts: ReplyParts): Liste
   };
 }
 
-/** A review holds two objects, each of up to 3 MiB as the API server received it, and longer once it is escaped. */
-export const MAX_REVIEW_BYTES = 16 * MIB;
+/** Of this replica's listener. Labels hold only fixed words, so no caller can add a series. */
+class ListenerMetrics {
+  readonly registry = new Registry();
+  readonly #requests = new Counter({
+    name: "driftgate_gate_requests_total",
+    help: "Calls to this replica's gate listener, by outcome",
+    labelNames: ["outcome"],
+    registers: [this.registry],
+  });
+  readonly #duration = new Histogram({
+    name: "driftgate_gate_duration_seconds",
+    help: "From a call's headers to its verdict",
+    buckets: [0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.5, 2.5],
+    registers: [this.registry],
+  });
+  readonly #expiry = new Gauge({
+    name: "driftgate_gate_certificate_expiry_timestamp_seconds",
+    help: "When the certificate that the gate serves expires",
+    registers: [this.registry],
+  });
 
-const ENVELOPE = { apiVersion: "admission.k8s.io/v1", kind: "AdmissionReview" } as const;
-const reviewSchema = z.object({
-  apiVersion: z.literal(ENVELOPE.apiVersion),
-  kind: z.literal(ENVELOPE.kind),
-  request: admissionRequestSchema,
-});
+  constructor() {
+    for (const outcome of OUTCOMES) this.#requests.inc({ outcome }, 0);
+  }
 
-export interface Reply {
-  outcome: Outcome;
-  status: number;
-  body: string;
-}
+  answered(outcome: Outcome, milliseconds: number): void {
+    this.#requests.inc({ outcome });
+    if (outcome === "admitted" || outcome === "refused") this.#duration.observe(milliseconds / 1000);
+  }
 
-interface ReplyParts {
-  secret: string;
-  admission: Admission;
-  log: Logger;
+  serves(cert: string): void {
+    this.#expiry.set(Date.parse(new X509Certificate(cert).validTo) / 1000);
+  }
 }
 
 /**
@@ -173,19 +188,4 @@ function requestIn(text: string): AdmissionRequest | undefined {
   } catch {
     return undefined;
   }
-}
-
-/** A listener that is open. */
-export interface GateListener {
-  /** As given, or else the listener's own address unless it has a Service. */
-  url: string | undefined;
-  service: { namespace: string; name: string; port: number } | undefined;
-  /** Where Driftgate itself runs, if that is in a cluster. */
-  ownNamespace: string | undefined;
-  metrics: Registry;
-  pathOf(source: string): string;
-  authority(): string | null;
-  /** Calls wait for this, since a gate that is declared and not yet stored would admit everything. */
-  serve(): void;
-  close(): Promise<void>;
 }

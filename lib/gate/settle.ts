@@ -29,6 +29,13 @@ interface Move {
   mayBeUndone?: boolean;
 }
 
+const TICK_MS = 100;
+/** A pass looks at every held write, and admission waits meanwhile. So the more there are, the longer it rests. */
+const REST_PER_HELD_MS = 2;
+/** A pass is due this often even if nothing has changed, since writes time out. */
+const IDLE_MS = 2000;
+const SWEEP_MS = 60 * 60 * 1000;
+
 /** The live object that shows how far a held write has come. A generated name is known only once it is admitted. */
 function watchedRefOf(held: Held): ObjectRef | null {
   const [{ ref, state }, { name }] = [held, outcomeIn(held)];
@@ -92,13 +99,6 @@ export async function confirmCreate(store: Store, lane: Lane, around: Surroundin
   const move = ref && moveFor(held, await around.read(ref), store.vault);
   if (move && move.event === "succeed") await moveHeld(store, held, move);
 }
-
-const TICK_MS = 100;
-/** A pass looks at every held write, and admission waits meanwhile. So the more there are, the longer it rests. */
-const REST_PER_HELD_MS = 2;
-/** A pass is due this often even if nothing has changed, since writes time out. */
-const IDLE_MS = 2000;
-const SWEEP_MS = 60 * 60 * 1000;
 
 /** Watches the objects of a cluster's held writes, and moves their reconciliations with them. Never rejects,
  * and stores nothing once `signal` has aborted, so nobody need wait for it. */

@@ -20,6 +20,43 @@ export interface Endpoint {
   trust: { authority: string } | { injectFrom: string } | null;
 }
 
+interface MatchCondition {
+  name: string;
+  /** In CEL. The webhook is called only if every one is true. */
+  expression: string;
+}
+
+const sizeOf = (object: string, list: string): string =>
+  `(has(${object}.metadata.${list}) ? size(${object}.metadata.${list}) : 0)`;
+const loses = (list: string): string =>
+  `request.operation == 'UPDATE' && ${sizeOf("object", list)} < ${sizeOf("oldObject", list)}`;
+
+/**
+ * The API server judges these itself, so deletions finish even while Driftgate is down and the failure policy is
+ * `Fail`. The chart holds the same list, and a test compares the two.
+ */
+const NEVER_WEDGED: MatchCondition[] = [
+  { name: "not-cleanup", expression: `!(request.userInfo.username in ${JSON.stringify(CLEANERS)})` },
+  {
+    // Without --use-service-account-credentials all controllers are one user, and only what they ask tells them apart:
+    // emptying a collection, deleting a dependent by its uid, and orphaning one.
+    name: "not-cleanup-by-shared-user",
+    expression:
+      "!(request.userInfo.username == 'system:kube-controller-manager' && (" +
+      "request.operation == 'DELETE' && (!has(request.name) || " +
+      `has(request.options.preconditions) && ${sizeOf("oldObject", "ownerReferences")} > 0) || ` +
+      `${loses("ownerReferences")}))`,
+  },
+  {
+    name: "not-finishing-a-deletion",
+    expression:
+      "!(request.operation != 'CREATE' && has(oldObject.metadata.deletionTimestamp) && " +
+      `(request.operation == 'DELETE' || ${loses("finalizers")}))`,
+  },
+];
+
+const SHORTEST_SECRET = 32;
+
 /** `served` is what the gate's cluster serves. Throws for a kind that the configuration would silently not cover. */
 export function webhookConfiguration(
   gate: GateSettings & { name: string },
@@ -74,41 +111,6 @@ function ruleFor(kind: string, served: Resource[]): JsonObject {
   };
 }
 
-export interface MatchCondition {
-  name: string;
-  /** In CEL. The webhook is called only if every one is true. */
-  expression: string;
-}
-
-const sizeOf = (object: string, list: string): string =>
-  `(has(${object}.metadata.${list}) ? size(${object}.metadata.${list}) : 0)`;
-const loses = (list: string): string =>
-  `request.operation == 'UPDATE' && ${sizeOf("object", list)} < ${sizeOf("oldObject", list)}`;
-
-/**
- * The API server judges these itself, so deletions finish even while Driftgate is down and the failure policy is
- * `Fail`. The chart holds the same list, and a test compares the two.
- */
-const NEVER_WEDGED: MatchCondition[] = [
-  { name: "not-cleanup", expression: `!(request.userInfo.username in ${JSON.stringify(CLEANERS)})` },
-  {
-    // Without --use-service-account-credentials all controllers are one user, and only what they ask tells them apart:
-    // emptying a collection, deleting a dependent by its uid, and orphaning one.
-    name: "not-cleanup-by-shared-user",
-    expression:
-      "!(request.userInfo.username == 'system:kube-controller-manager' && (" +
-      "request.operation == 'DELETE' && (!has(request.name) || " +
-      `has(request.options.preconditions) && ${sizeOf("oldObject", "ownerReferences")} > 0) || ` +
-      `${loses("ownerReferences")}))`,
-  },
-  {
-    name: "not-finishing-a-deletion",
-    expression:
-      "!(request.operation != 'CREATE' && has(oldObject.metadata.deletionTimestamp) && " +
-      `(request.operation == 'DELETE' || ${loses("finalizers")}))`,
-  },
-];
-
 /** What the API server settles without calling the gate. `requesters` are globs of user or group names. */
 function matchConditions(requesters: string[] | undefined): MatchCondition[] {
   if (!requesters) return NEVER_WEDGED;
@@ -124,8 +126,6 @@ function patternOf(glob: string): string {
     return token === "?" ? "." : token.slice(-1).replace(/[\\.+*?()|[\]{}^$]/, "\\$&");
   });
 }
-
-const SHORTEST_SECRET = 32;
 
 /** The secret from which every gate's path comes: the one given, or else one that all replicas share. */
 export async function gateSecret(store: Store, given: string | undefined): Promise<string> {

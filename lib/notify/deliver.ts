@@ -11,6 +11,15 @@ import { slackMessage, type Notice } from "./notice";
 const LONGEST_WAIT_MS = 15 * 60_000;
 const GIVE_UP_MS = 24 * 60 * 60_000;
 
+const TIMEOUT_MS = 10_000;
+
+/** No `reason` holds the address, which may be a secret, or anything that the receiver said. */
+type Outcome =
+  { kind: "delivered" } | { kind: "retry"; reason: string; afterMs?: number } | { kind: "refused"; reason: string };
+
+/** These are about the letter itself, which would hold up all behind it. */
+const HOPELESS = [400, 413, 422];
+
 /** Sends a destination the letters that are due, until one fails. */
 export async function deliver(store: Store, destination: Destination, log: Logger, signal: AbortSignal): Promise<void> {
   while (!signal.aborted) {
@@ -34,15 +43,6 @@ export async function deliver(store: Store, destination: Destination, log: Logge
     await store.transaction((transaction) => removeLetter(transaction, letter.id));
   }
 }
-
-const TIMEOUT_MS = 10_000;
-
-/** No `reason` holds the address, which may be a secret, or anything that the receiver said. */
-export type Outcome =
-  { kind: "delivered" } | { kind: "retry"; reason: string; afterMs?: number } | { kind: "refused"; reason: string };
-
-/** These are about the letter itself, which would hold up all behind it. */
-const HOPELESS = [400, 413, 422];
 
 async function send(destination: Destination, letter: Letter, signal: AbortSignal): Promise<Outcome> {
   const timeout = AbortSignal.timeout(TIMEOUT_MS);

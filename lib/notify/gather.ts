@@ -19,6 +19,11 @@ import type { Reader, Store } from "../store/store";
 import { listOf, plural } from "../text/wording";
 import type { Notice } from "./notice";
 
+/** Drift and failed writes are told at most this often for a source, so that a fight is no flood. */
+const QUIET_MS = 60_000;
+
+type News = Pick<Notice, "event" | "summary" | "revision"> & { path: string; impacts?: string[] };
+
 /** Puts each cluster's and source's news in the outbox. It is read from stored state, so a crash loses none. */
 export async function gather(store: Store, destinations: Destination[], origin: string): Promise<void> {
   await gatherClusters(store, destinations, origin);
@@ -74,11 +79,6 @@ function wants({ events, clusters, sources }: Destination, { event, cluster }: N
     (sources?.some((source) => affected.includes(source)) ?? true)
   );
 }
-
-/** Drift and failed writes are told at most this often for a source, so that a fight is no flood. */
-const QUIET_MS = 60_000;
-
-type News = Pick<Notice, "event" | "summary" | "revision"> & { path: string; impacts?: string[] };
 
 /** What has happened to a source since `before`, and how far that takes the telling. */
 async function newsOf(

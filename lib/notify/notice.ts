@@ -17,6 +17,8 @@ export interface Notice {
   revision?: { id: string; by: string; commit?: Commit };
 }
 
+const TO_FULL_WIDTH = 0xfee0;
+
 /** The body for Slack's incoming webhooks. Servers that know no blocks show `text`. */
 export function slackMessage({ source, cluster, summary, impacts, url, revision }: Notice): object {
   const origin = revision && originOf(revision);
@@ -42,8 +44,6 @@ function originOf({ commit, by }: NonNullable<Notice["revision"]>): string {
   if (!commit) return `Pushed by ${by}`;
   return [commit.hash.slice(0, 7), commit.subject, `(${commit.author || `pushed by ${by}`})`].filter(Boolean).join(" ");
 }
-
-const TO_FULL_WIDTH = 0xfee0;
 
 /** Not every compatible server takes `plain_text` at its word, so what makes a mention or a link gives way to a look-alike. */
 function inert(text: string): string {

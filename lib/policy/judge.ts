@@ -44,6 +44,12 @@ export interface Judgement {
   changesAt: number;
 }
 
+interface Member {
+  groups: readonly string[];
+}
+
+type Demand = Pick<Policy, "approvals" | "from" | "including">;
+
 /** Says whether a change may be written. Every decision, button and write goes by this. */
 export function judge(policies: readonly Policy[], facts: Case, now: number): Judgement {
   const { place, plans, submitters, fought = [], wasLive = false, votes } = facts;
@@ -144,12 +150,6 @@ function obstacleToAutomatic(
   const isCovered = plans.length > 0 && plans.every((plan) => coverAll(trusting, plan));
   return isCovered ? null : "It writes fields, or has impacts, that no automatic policy covers.";
 }
-
-interface Member {
-  groups: readonly string[];
-}
-
-type Demand = Pick<Policy, "approvals" | "from" | "including">;
 
 export function wantsPeople({ approvals, from, including, notBySubmitter }: Policy): boolean {
   return Boolean(approvals ?? from ?? including ?? notBySubmitter);

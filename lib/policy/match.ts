@@ -12,6 +12,18 @@ export interface Place extends ObjectRef {
   source: string;
 }
 
+const LIMITS = ["clusters", "namespaces", "sources"] as const;
+
+/** A value that a write sets or takes away, and the way to it from the top of its object. */
+interface Written {
+  moves: Move[];
+  value: Json | undefined;
+}
+
+type Waiting = readonly Awaited<null>[];
+
+const SIDES = ["observed", "desired", "predicted"] as const;
+
 /** The part of a match that needs no plan. */
 export function matchesPlace({ match, automatic }: Policy, place: Place): boolean {
   const groupKind = groupKindOf(place);
@@ -46,8 +58,6 @@ export function coverAll(policies: readonly Policy[], plan: Plan): boolean {
   return covering.some(({ match }) => match.paths === undefined) || writesOnly(plan, paths);
 }
 
-const LIMITS = ["clusters", "namespaces", "sources"] as const;
-
 /** The policy less the names that these grants do not reach, or null if it bears on nothing that they do. */
 export function withinGrants(policy: Policy, grants: readonly Grant[]): Policy | null {
   const reaches = (names: string[] | undefined, patterns: string[] | undefined): boolean =>
@@ -65,16 +75,6 @@ export function fits(patterns: string[] | undefined, name: string | null): boole
   if (patterns === undefined) return true;
   return name !== null && patterns.some((pattern) => fitsGlob(pattern.toLowerCase(), name.toLowerCase()));
 }
-
-/** A value that a write sets or takes away, and the way to it from the top of its object. */
-interface Written {
-  moves: Move[];
-  value: Json | undefined;
-}
-
-type Waiting = readonly Awaited<null>[];
-
-const SIDES = ["observed", "desired", "predicted"] as const;
 
 /** Whether any field that would be written lies at or under one of the paths. */
 export function writesAnyOf(plan: Plan, paths: readonly string[]): boolean {

@@ -49,6 +49,14 @@ interface News {
   fresh?: Plan;
 }
 
+interface Voiding {
+  /** All of them unless given. */
+  cluster?: string;
+  /** `lapse` leaves the writes in flight alone. */
+  event: "lapse" | "void";
+  message: string;
+}
+
 /**
  * Judges open reconciliations by the policies, with one more approval if it is given, and moves each to the state
  * that follows. Nothing becomes `approved` in any other way. Gives the standing of each by its id.
@@ -223,14 +231,6 @@ async function restraintOn(
   if (until <= now) return null;
   const cause = `It was approved automatically ${most} times within an hour${isGated ? "" : ", and did not stay in sync"}`;
   return { reason: `${cause}, so that is paused until ${describeTime(new Date(until).toISOString())}.`, until };
-}
-
-interface Voiding {
-  /** All of them unless given. */
-  cluster?: string;
-  /** `lapse` leaves the writes in flight alone. */
-  event: "lapse" | "void";
-  message: string;
 }
 
 /** Takes approvals back, parts of a quorum too, and says how many writes need approving again. Rejections stay. */

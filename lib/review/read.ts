@@ -7,6 +7,12 @@ import { memberChanges } from "../store/revision-members";
 import { getRevisionRow } from "../store/revisions";
 import type { Reader } from "../store/store";
 
+/** Reads the store, and also knows how live objects are faring. */
+export interface LiveReader extends Reader {
+  /** By object id. */
+  healthOf(objects: { id: string; cluster: string }[]): Promise<Map<string, Health>>;
+}
+
 /** An object with its whole plan. The store has only a brief one for most that are in sync, so their engine is asked. */
 export async function getFullObject(
   reader: Reader,
@@ -40,12 +46,6 @@ export async function getRevision(reader: LiveReader, id: string, asOf?: string)
 function withoutReplaced(rows: ReconciliationRow[]): ReconciliationRow[] {
   const latest = new Map(rows.map((row) => [row.object.id, row]));
   return rows.filter((row) => row.state === "applied" || latest.get(row.object.id) === row);
-}
-
-/** Reads the store, and also knows how live objects are faring. */
-export interface LiveReader extends Reader {
-  /** By object id. */
-  healthOf(objects: { id: string; cluster: string }[]): Promise<Map<string, Health>>;
 }
 
 /** The live object speaks only for the last write to it, so no other reconciliation gets its health. */

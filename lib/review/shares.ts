@@ -28,6 +28,13 @@ import { addShare, findMaker, findShare, getShare, removeShares, resumeShare, ty
 import type { Reader, Store, Transaction } from "../store/store";
 import { getLiveReconciliation, getRevision, type LiveReader } from "./read";
 
+type Masked = Pick<ReconciliationRow, "summary" | "impacts"> & { change: ChangeSummary };
+
+/** By reconciliation. Its plan is frozen, and each open page of a link asks again every few seconds. */
+const slotOf = remembering(20_000, (): { masked?: Masked } => ({}));
+
+const hash = (text: string): string => createHash("sha256").update(text).digest("base64url");
+
 /** The token is given this once. Only its hash is stored. */
 export function createShare(store: Store, by: Identity, request: NewShare): Promise<Share & { token: string }> {
   return store.transaction(async (transaction) => {
@@ -133,13 +140,6 @@ function record(
     ? appendSourceHistory(transaction, { ...share, summary: share.title }, happening)
     : appendHistory(transaction, [share.reconciliationId], happening);
 }
-
-type Masked = Pick<ReconciliationRow, "summary" | "impacts"> & { change: ChangeSummary };
-
-/** By reconciliation. Its plan is frozen, and each open page of a link asks again every few seconds. */
-const slotOf = remembering(20_000, (): { masked?: Masked } => ({}));
-
-const hash = (text: string): string => createHash("sha256").update(text).digest("base64url");
 
 /**
  * A revision for people who are not signed in. The stored groups and summaries quote values, so they are made anew from

@@ -2,6 +2,16 @@ import type { Cluster } from "../cluster/cluster";
 import { groupKindOf, groupOf, identityOf, refOf, type KubeObject, type ObjectRef } from "../manifest/identity";
 import { get, listAt, omit, textAt } from "../manifest/json";
 
+/** The kind that a CustomResourceDefinition provides. */
+export interface Definition {
+  name: string;
+  groupKind: string;
+  namespaced: boolean;
+  served: Pick<ObjectRef, "apiVersion" | "kind">[];
+}
+
+export const CRD = "CustomResourceDefinition.apiextensions.k8s.io";
+
 /** Where a manifest goes. A namespaced object is left without a namespace if neither it nor its source names one. */
 export function placeOf(manifest: KubeObject, fallback: string | undefined, namespaced: boolean): ObjectRef {
   const ref = refOf(manifest);
@@ -54,16 +64,6 @@ export async function placer(
     return placeOf(manifest, fallback, namespaced);
   };
 }
-
-/** The kind that a CustomResourceDefinition provides. */
-export interface Definition {
-  name: string;
-  groupKind: string;
-  namespaced: boolean;
-  served: Pick<ObjectRef, "apiVersion" | "kind">[];
-}
-
-export const CRD = "CustomResourceDefinition.apiextensions.k8s.io";
 
 export function definitionIn(object: KubeObject): Definition | null {
   if (groupKindOf(object) !== CRD) return null;

@@ -45,6 +45,16 @@ export interface Draft {
   arrivals: Arrival[];
 }
 
+/** Each call resolves once the stored plans of the source's objects are current. */
+export interface Follower {
+  /** Takes up what the store now holds for a source. */
+  follow(source: string): Promise<void>;
+  /** The same, after `save`. If that stores a draft, the follower gets ready for its objects meanwhile. */
+  followAfter(source: StoredSource, draft: Draft | undefined, save: () => Promise<unknown>): Promise<void>;
+  /** Trusts nothing that it remembers of the cluster. */
+  reread(source: string): Promise<void>;
+}
+
 /** Works out how a source's objects change. Nothing is stored until the job that it gives is run. */
 export class Reviser {
   constructor(
@@ -154,14 +164,4 @@ export class Reviser {
     };
     return { save, arrivals };
   }
-}
-
-/** Each call resolves once the stored plans of the source's objects are current. */
-export interface Follower {
-  /** Takes up what the store now holds for a source. */
-  follow(source: string): Promise<void>;
-  /** The same, after `save`. If that stores a draft, the follower gets ready for its objects meanwhile. */
-  followAfter(source: StoredSource, draft: Draft | undefined, save: () => Promise<unknown>): Promise<void>;
-  /** Trusts nothing that it remembers of the cluster. */
-  reread(source: string): Promise<void>;
 }

@@ -5,6 +5,8 @@ import { watch } from "chokidar";
 /** Lets an editor, or a `git pull`, finish writing. */
 const QUIET_MS = 300;
 
+const POLL_MS = 1000;
+
 /** Says when to look at one source again: at intervals, when poked, and when a watched folder changes. */
 export class Schedule {
   #timer: NodeJS.Timeout | undefined;
@@ -55,8 +57,6 @@ export class Schedule {
     this.#state = "waiting";
   }
 }
-
-const POLL_MS = 1000;
 
 /** Changes when one of the folders is replaced by another of its name. A watch stays with the old one. */
 function identify(folders: string[]): string {

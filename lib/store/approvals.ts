@@ -27,6 +27,24 @@ interface StandingColumns {
   judge_at: string | null;
 }
 
+export interface Standing {
+  votes: Vote[];
+  approval: Approval | null;
+  changesAt: number;
+}
+
+const DUE_STATES = ["approved", "applying"] as const;
+
+/** A reconciliation that is approved and not frozen, or applying. A gate's is its requester's to write. */
+export interface DueWrite {
+  id: string;
+  objectId: string;
+  ref: ObjectRef;
+  deletes: boolean;
+  /** Null for any other write. One that has `begun` may have deleted its object. */
+  recreate: "due" | "begun" | null;
+}
+
 /** Takes one chunk of ids. */
 export async function findCandidates(
   { db }: Reader,
@@ -67,12 +85,6 @@ export async function plansOf({ db }: Reader, id: string): Promise<Plan[]> {
     .where("it.id", "=", id)
     .executeTakeFirstOrThrow();
   return [...new Set([plan, latest ?? plan])].map((text) => parseJson(text) as unknown as Plan);
-}
-
-export interface Standing {
-  votes: Vote[];
-  approval: Approval | null;
-  changesAt: number;
 }
 
 /** Stores what has changed, in one statement for all that have changed alike. */
@@ -179,18 +191,6 @@ export async function automaticRecord(
     .limit(count)
     .execute();
   return { rejected: last?.type === "rejected", approvedAt: approved.map(({ created_at: at }) => Date.parse(at)) };
-}
-
-const DUE_STATES = ["approved", "applying"] as const;
-
-/** A reconciliation that is approved and not frozen, or applying. A gate's is its requester's to write. */
-export interface DueWrite {
-  id: string;
-  objectId: string;
-  ref: ObjectRef;
-  deletes: boolean;
-  /** Null for any other write. One that has `begun` may have deleted its object. */
-  recreate: "due" | "begun" | null;
 }
 
 export async function dueWrites({ db }: Reader, cluster: string): Promise<DueWrite[]> {

@@ -60,6 +60,11 @@ const EMPTY_PLAN = printJson({
   predicted: null,
 } satisfies Plan);
 
+/** Manifests by their hash. */
+export type AtHand = ReadonlyMap<string, KubeObject>;
+
+export type NewObject = Omit<Insertable<Tables["objects"]>, "revision_id">;
+
 /** The same whenever this source holds this object, so that its links and its history last. */
 export function objectIdOf({ name, cluster }: StoredSource, ref: ObjectRef): string {
   return digest("sha256", printJson([name, cluster, identityOf(ref)])).slice(0, 24);
@@ -88,9 +93,6 @@ export async function objectHeads({ db }: Reader, source: string): Promise<Objec
   }
 }
 
-/** Manifests by their hash. */
-export type AtHand = ReadonlyMap<string, KubeObject>;
-
 /** A manifest that is `atHand` is not decrypted and parsed again. */
 export async function loadObjects(
   { db, vault }: Reader,
@@ -116,8 +118,6 @@ export async function loadObjects(
   }
   return objects;
 }
-
-export type NewObject = Omit<Insertable<Tables["objects"]>, "revision_id">;
 
 /** Every manifest is encrypted, since Secrets are not the only objects that hold credentials. */
 export function newObject(

@@ -1,4 +1,11 @@
-import { ADMIN_TYPES, historyEntrySchema, type EntryType, type HistoryEntry, type HistoryQuery, type Page } from "../model/records";
+import {
+  ADMIN_TYPES,
+  historyEntrySchema,
+  type EntryType,
+  type HistoryEntry,
+  type HistoryQuery,
+  type Page,
+} from "../model/records";
 import { listOf } from "../text/wording";
 import { votesIn } from "./approvals";
 import { appendAudit, auditRow, listAudit, type AuditRecord } from "./audit";

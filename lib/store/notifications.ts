@@ -5,6 +5,8 @@ import type { Reader, Transaction } from "./store";
 /** How far a source's news has been told. */
 export type Announced = Tables["announced"];
 
+export type Letter = Tables["outbox"];
+
 export async function allAnnounced({ db }: Reader): Promise<Map<string, Announced>> {
   return new Map((await db.selectFrom("announced").selectAll().execute()).map((row) => [row.source, row]));
 }
@@ -64,8 +66,6 @@ export async function enteredSince(
     .execute();
   return rows.map(({ id }) => id);
 }
-
-export type Letter = Tables["outbox"];
 
 export async function post({ db }: Transaction, destination: string, notice: string): Promise<void> {
   const now = new Date().toISOString();

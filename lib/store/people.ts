@@ -15,6 +15,13 @@ export interface Person {
 
 const DAY_MS = 24 * 60 * 60 * 1000;
 
+export interface Session {
+  idHash: string;
+  person: string;
+  createdAt: Date;
+  expiresAt: Date;
+}
+
 /** Call it at each sign-in. */
 export async function savePerson({ db }: Transaction, { person, groups, ...claims }: Person): Promise<void> {
   const values = { ...claims, group_names: JSON.stringify(groups), signed_in_at: new Date().toISOString() };
@@ -78,13 +85,6 @@ export async function noteRemoval({ db }: Transaction, person: string): Promise<
 export async function removedAt({ db }: Reader, person: string): Promise<string | undefined> {
   const row = await db.selectFrom("removals").select("removed_at").where("person", "=", person).executeTakeFirst();
   return row?.removed_at;
-}
-
-export interface Session {
-  idHash: string;
-  person: string;
-  createdAt: Date;
-  expiresAt: Date;
 }
 
 /** Expired sessions go whenever one is added, which keeps the table small with no timer. */

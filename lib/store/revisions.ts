@@ -23,6 +23,24 @@ import { findSource, type StoredSource } from "./sources";
 import type { Reader, Transaction } from "./store";
 import { submitterText } from "./submissions";
 
+interface NewRevision {
+  id: string;
+  contentHash: string;
+  origin: RevisionOrigin;
+  by: Actor;
+  authors?: Submitter[];
+}
+
+/** What only the source's objects can tell, and they move on with the next revision. */
+interface Standing {
+  /** By namespace, so that it can be counted again for someone who sees only some. */
+  tally: { namespace: string; verdict: Verdict; count: number }[];
+  flags: Revision["flags"];
+  unplanned: Revision["unplanned"];
+}
+
+type ShownStanding = Pick<Revision, "counts" | "flags" | "namespaces" | "unplanned">;
+
 async function revisionOf(reader: Reader, row: Tables["revisions"]): Promise<RevisionRow & ShownStanding> {
   const currentId = (await findSource(reader, row.source))?.revisionId ?? null;
   return {
@@ -78,14 +96,6 @@ export async function closeRevision(transaction: Transaction, { name, revisionId
   await transaction.db.updateTable("revisions").set({ standing }).where("id", "=", revisionId).execute();
 }
 
-interface NewRevision {
-  id: string;
-  contentHash: string;
-  origin: RevisionOrigin;
-  by: Actor;
-  authors?: Submitter[];
-}
-
 export async function addRevision(
   { db }: Transaction,
   { name, cluster }: StoredSource,
@@ -106,16 +116,6 @@ export async function addRevision(
     })
     .execute();
 }
-
-/** What only the source's objects can tell, and they move on with the next revision. */
-interface Standing {
-  /** By namespace, so that it can be counted again for someone who sees only some. */
-  tally: { namespace: string; verdict: Verdict; count: number }[];
-  flags: Revision["flags"];
-  unplanned: Revision["unplanned"];
-}
-
-type ShownStanding = Pick<Revision, "counts" | "flags" | "namespaces" | "unplanned">;
 
 async function standingOf(reader: Reader, source: string): Promise<Standing> {
   const { db } = reader;

@@ -7,6 +7,10 @@ import { nextId } from "./ids";
 import { findSource } from "./sources";
 import type { Reader, Transaction } from "./store";
 
+/** A plan that was made after the edit has reached the cluster. */
+const IS_SETTLED = sql<boolean>`exists (select 1 from reconciliations as it
+  where it.object_id = edits.object_id and it.id > edits.edit_id and it.state in ('applied', 'resolved'))`;
+
 export type { Submitter };
 
 /** For a revision's `submitter` column. */
@@ -82,10 +86,6 @@ export async function narrowEdit({ db }: Transaction, editId: string): Promise<v
     .where((row) => row.or([row.and([row("edit_id", "=", editId), isUnaffected]), IS_SETTLED]))
     .execute();
 }
-
-/** A plan that was made after the edit has reached the cluster. */
-const IS_SETTLED = sql<boolean>`exists (select 1 from reconciliations as it
-  where it.object_id = edits.object_id and it.id > edits.edit_id and it.state in ('applied', 'resolved'))`;
 
 export async function submittersOf(reader: Reader, objectId: string, reconciliationId: string): Promise<Submitter[]> {
   const { db } = reader;

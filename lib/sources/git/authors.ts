@@ -6,7 +6,7 @@ import type { Inputs } from "../render/inputs";
 import { LONGEST_TEXT, whileSmall } from "./git";
 import type { GitSession } from "./session";
 
-export interface Author {
+interface Author {
   name: string;
   email: string;
 }

@@ -13,6 +13,20 @@ import { hide, secretsInFile, textsIn } from "./redact";
 
 const ORIGIN = "config.kubernetes.io/origin";
 
+const NAMES = ["kustomization.yaml", "kustomization.yml", "Kustomization"];
+const REMOTE = /^[a-z][a-z0-9+.-]*::?\/\/|^git::|^[\w.-]+@[\w.-]+:|^github\.com[:/]/i;
+
+const RESOURCES = /^(resources|bases|components)$/i;
+const PLUGINS = /^(generators|transformers|validators)$/i;
+/** Keys that name files, in a kustomization or in the settings of a built-in plugin. Kustomize ignores their case. */
+const FILES = /^(crds|configurations|patchesStrategicMerge|paths|path|files|envs|env|targetFilePath)$/i;
+/** Those of them whose files are a generator's data, and need not be YAML. */
+const DATA = /^(files|envs|env)$/i;
+/** Keys that may hold YAML as text. */
+const INLINE = /^(patch|patchesStrategicMerge|paths|jsonOp)$/i;
+/** Keys under which those are found. Elsewhere, `path` is the path of a field. */
+const HOLDERS = /^(patches|patchesJson6902|replacements|openapi|configMapGenerator|secretGenerator)$/i;
+
 export async function kustomizeRecipe(inputs: Inputs, folder: string, { signal }: RenderOptions): Promise<Recipe> {
   const { file, content } = await addKustomization(inputs, folder);
   for (const [path, bytes] of inputs.files) refuseStandIn(bytes, path);
@@ -63,20 +77,6 @@ function withoutOrigin(object: KubeObject): KubeObject {
   };
   return { ...object, metadata: { ...metadata, name: object.metadata.name } };
 }
-
-const NAMES = ["kustomization.yaml", "kustomization.yml", "Kustomization"];
-const REMOTE = /^[a-z][a-z0-9+.-]*::?\/\/|^git::|^[\w.-]+@[\w.-]+:|^github\.com[:/]/i;
-
-const RESOURCES = /^(resources|bases|components)$/i;
-const PLUGINS = /^(generators|transformers|validators)$/i;
-/** Keys that name files, in a kustomization or in the settings of a built-in plugin. Kustomize ignores their case. */
-const FILES = /^(crds|configurations|patchesStrategicMerge|paths|path|files|envs|env|targetFilePath)$/i;
-/** Those of them whose files are a generator's data, and need not be YAML. */
-const DATA = /^(files|envs|env)$/i;
-/** Keys that may hold YAML as text. */
-const INLINE = /^(patch|patchesStrategicMerge|paths|jsonOp)$/i;
-/** Keys under which those are found. Elsewhere, `path` is the path of a field. */
-const HOLDERS = /^(patches|patchesJson6902|replacements|openapi|configMapGenerator|secretGenerator)$/i;
 
 export async function kustomizationIn(inputs: Inputs, folder: string): Promise<string | undefined> {
   for (const name of NAMES) if (await inputs.look(join(folder, name))) return join(folder, name);

@@ -8,6 +8,8 @@ import { Vault } from "../vault";
 import { refuseNewer } from "./migrations";
 import type { Tables } from "./tables";
 
+const SHORTEST_KEY = 32;
+
 export function databaseIn(dataDir: string): string {
   return join(dataDir, "driftgate.db");
 }
@@ -70,8 +72,6 @@ export function lockFolder(dir: string): () => void {
   }
   return () => void lock.close();
 }
-
-const SHORTEST_KEY = 32;
 
 /** Takes the given key, else the data folder's, and makes sure that it is the one this database was written under. */
 export async function openVault(db: Kysely<Tables>, dataDir: string, given: string | undefined): Promise<Vault> {

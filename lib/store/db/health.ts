@@ -21,6 +21,15 @@ const POSTGRES_CAUSES: [RegExp, string][] = [
   [/^25006/, "its database is read-only"],
 ];
 
+interface Probed {
+  readonly changes: ChangeFeed;
+  transaction(job: (transaction: { db: Kysely<Tables> }) => Promise<unknown>): Promise<unknown>;
+}
+
+const PROBE_MS = 1000;
+/** More than most transactions write, so that a few free bytes do not pass for a recovery. */
+const PROBE_BYTES = 256 * 1024;
+
 function codeOf(error: unknown): string {
   return (error as { code?: string }).code ?? "";
 }
@@ -50,15 +59,6 @@ export function unreachable(error: unknown, sql?: string): DatabaseFault {
     `Driftgate cannot reach its database (${codeOf(error) || "no answer"}). ${UNTIL_THEN}${doubt}`,
   );
 }
-
-interface Probed {
-  readonly changes: ChangeFeed;
-  transaction(job: (transaction: { db: Kysely<Tables> }) => Promise<unknown>): Promise<unknown>;
-}
-
-const PROBE_MS = 1000;
-/** More than most transactions write, so that a few free bytes do not pass for a recovery. */
-const PROBE_BYTES = 256 * 1024;
 
 /** Whether the database takes writes. This cannot be stored, so each replica finds it out for itself. */
 export class StoreHealth extends EventEmitter<{ change: [] }> {

@@ -3,6 +3,19 @@ import { listAt, omit, textAt, type JsonObject } from "../../manifest/json";
 import { parseJson, printJson } from "../../manifest/json-text";
 import type { Tables } from "./tables";
 
+const STEPS: ((db: Kysely<unknown>) => Promise<void>)[] = [
+  rememberClusters,
+  expireGateRules,
+  traceSubmitters,
+  watchForQuiet,
+  trackAccess,
+];
+
+/** From format 1 to format 2. */
+export async function addSafeguards(db: Kysely<unknown>): Promise<void> {
+  for (const step of STEPS) await step(db);
+}
+
 /** Sign-ins, removals, suspension, and which token made each link and gave each approval. Part of migration 0002. */
 async function trackAccess(untyped: Kysely<unknown>): Promise<void> {
   const db = untyped as Kysely<Tables>;
@@ -46,19 +59,6 @@ async function trackAccess(untyped: Kysely<unknown>): Promise<void> {
 /** The audit log's `via` is `token NAME (ID)`. */
 function tokenIn(entry: { via: string | null } | undefined): string | undefined {
   return /^token .*\((\w+)\)$/s.exec(entry?.via ?? "")?.[1];
-}
-
-const STEPS: ((db: Kysely<unknown>) => Promise<void>)[] = [
-  rememberClusters,
-  expireGateRules,
-  traceSubmitters,
-  watchForQuiet,
-  trackAccess,
-];
-
-/** From format 1 to format 2. */
-export async function addSafeguards(db: Kysely<unknown>): Promise<void> {
-  for (const step of STEPS) await step(db);
 }
 
 async function rememberClusters(db: Kysely<unknown>): Promise<void> {

@@ -8,6 +8,29 @@ import type { Manifest } from "../../../manifest/parse";
 import { valueIn, type Drawn, type Place } from "../../../manifest/provenance";
 import { isSecret } from "../../../manifest/secret";
 
+type Span = [from: number, to: number];
+
+const TOKEN = new RegExp(`${PEM_BLOCK.source}|${SALTED_HASH.source}|[A-Za-z0-9]+|[^]`, "g");
+const TIME = /\d{4}-\d\d-\d\d[T _]?[\d:.-]*\d(?:Z| ?[+-]\d\d:?\d\d)?|\d+(?:[:.]\d+)*/g;
+const BASE64 = /^(?:[A-Za-z0-9+/]{4})*(?:[A-Za-z0-9+/]{2}==|[A-Za-z0-9+/]{3}=)?$/;
+/** Draws share this many characters by chance now and then, at an end or between them. */
+const CHANCE = 2;
+
+/** The values of an object that differ between equal renderings of it. A text always gets its `parts`. */
+export function drawsBetween(object: KubeObject, others: readonly KubeObject[]): Drawn[] {
+  const places = new Map(others.flatMap((other) => placesThatDiffer(object, other)).map((at) => [keyOfPlace(at), at]));
+  return [...places.values()].flatMap((at): Drawn[] => {
+    const value = valueIn(object, at);
+    if (!isScalar(value) || isShuffled(object, others, at)) return [];
+    const samples = others.map((other) => valueIn(other, at)).filter((each) => typeof each === "string");
+    if (typeof value !== "string") return [{ at }];
+    const isEncoded = (isSecret(object) && at[0] === "data") || [value, ...samples].every(isEncodedText);
+    const layout = isEncoded ? { encoded: true as const } : {};
+    const texts = samples.map((sample) => textOf(sample, layout));
+    return [{ at, ...layout, parts: partsOf(textOf(value, layout), texts) }];
+  });
+}
+
 /** For each manifest of one rendering, the same one in another: by its name, else by its turn in its template. */
 export function counterparts(manifests: readonly Manifest[], others: readonly Manifest[]): (Manifest | undefined)[] {
   const nameOf = ({ object, origin }: Manifest): string => `${origin.file} ${identityOf(refOf(object))}`;
@@ -46,29 +69,6 @@ export function isScalar(value: Json | undefined): boolean {
 /** For sets and maps. */
 export function keyOfPlace(place: Place): string {
   return JSON.stringify(place);
-}
-
-type Span = [from: number, to: number];
-
-const TOKEN = new RegExp(`${PEM_BLOCK.source}|${SALTED_HASH.source}|[A-Za-z0-9]+|[^]`, "g");
-const TIME = /\d{4}-\d\d-\d\d[T _]?[\d:.-]*\d(?:Z| ?[+-]\d\d:?\d\d)?|\d+(?:[:.]\d+)*/g;
-const BASE64 = /^(?:[A-Za-z0-9+/]{4})*(?:[A-Za-z0-9+/]{2}==|[A-Za-z0-9+/]{3}=)?$/;
-/** Draws share this many characters by chance now and then, at an end or between them. */
-const CHANCE = 2;
-
-/** The values of an object that differ between equal renderings of it. A text always gets its `parts`. */
-export function drawsBetween(object: KubeObject, others: readonly KubeObject[]): Drawn[] {
-  const places = new Map(others.flatMap((other) => placesThatDiffer(object, other)).map((at) => [keyOfPlace(at), at]));
-  return [...places.values()].flatMap((at): Drawn[] => {
-    const value = valueIn(object, at);
-    if (!isScalar(value) || isShuffled(object, others, at)) return [];
-    const samples = others.map((other) => valueIn(other, at)).filter((each) => typeof each === "string");
-    if (typeof value !== "string") return [{ at }];
-    const isEncoded = (isSecret(object) && at[0] === "data") || [value, ...samples].every(isEncodedText);
-    const layout = isEncoded ? { encoded: true as const } : {};
-    const texts = samples.map((sample) => textOf(sample, layout));
-    return [{ at, ...layout, parts: partsOf(textOf(value, layout), texts) }];
-  });
 }
 
 /** Go gives a map's keys in any order. That is no draw: were it one, a real change to such a list would be missed. */

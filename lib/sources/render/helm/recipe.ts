@@ -18,6 +18,17 @@ import { renderRelease, type ChartSubject } from "./render-release";
 import { isChartFault } from "./study";
 import { prepareTemplating } from "./template";
 
+const MAX_DEPTH = 10;
+const LOCAL = "file://";
+
+/** A chart as `helm dependency build` would leave it. */
+interface Chart {
+  /** By their paths within the chart, to their paths among the inputs. */
+  files: Map<string, string>;
+}
+
+const ALWAYS_READ = /^(charts\/[^/]+\/)*((Chart|values)\.yaml$|templates\/|crds\/)/;
+
 export async function helmRecipe(inputs: Inputs, folder: string, options: RenderOptions): Promise<Recipe> {
   const { releaseName = options.name ?? "release", valuesFiles = [], values = {} } = options.helm ?? {};
   const { cluster, signal } = options;
@@ -58,15 +69,6 @@ export async function helmRecipe(inputs: Inputs, folder: string, options: Render
       return { manifests: await renderRelease(subject), stillHolds: view.recheck() };
     });
   return { parameters: { releaseName, namespace, valuesFiles, values }, render };
-}
-
-const MAX_DEPTH = 10;
-const LOCAL = "file://";
-
-/** A chart as `helm dependency build` would leave it. */
-export interface Chart {
-  /** By their paths within the chart, to their paths among the inputs. */
-  files: Map<string, string>;
 }
 
 /** Adds a chart's files, and those of its `file://` dependencies that are not in charts/ already. */
@@ -117,8 +119,6 @@ async function textsOf({ files }: Inputs): Promise<(readonly [path: string, text
   }
   return texts;
 }
-
-const ALWAYS_READ = /^(charts\/[^/]+\/)*((Chart|values)\.yaml$|templates\/|crds\/)/;
 
 /**
  * Throws if the chart reads a Git LFS pointer or a git-crypt file. One that only lies in its folder, such as a picture

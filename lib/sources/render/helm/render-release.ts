@@ -29,6 +29,16 @@ export interface ChartSubject extends Subject {
 
 const RELEASE_STATE = /\b(IsInstall|IsUpgrade|Revision)\b/;
 
+/** What Helm's records say of a release. */
+type Release =
+  | { kind: "absent" }
+  | { kind: "unreadable"; reason: string }
+  /** `objects` is empty where the record is damaged. */
+  | { kind: "installed"; revision: number; next: number; objects: KubeObject[] };
+
+const SEALED = /ENC\[AES256_GCM,data:[^\]\s]*\]/g;
+const REASON = "Its chart makes a part of it from a value that SOPS encrypted, and Driftgate does not decrypt.";
+
 /** The objects that Helm would install, or upgrade the release to, each with its provenance. */
 export async function renderRelease(subject: ChartSubject): Promise<Manifest[]> {
   const release = await readRelease(subject.view, subject.releaseName);
@@ -137,13 +147,6 @@ function finished({ object, origin, drawn, copied, secret }: Studied, unknown: s
   return { origin, object: withProvenance(object, { drawn: all, secret, unknown }) };
 }
 
-/** What Helm's records say of a release. */
-type Release =
-  | { kind: "absent" }
-  | { kind: "unreadable"; reason: string }
-  /** `objects` is empty where the record is damaged. */
-  | { kind: "installed"; revision: number; next: number; objects: KubeObject[] };
-
 /** Helm keeps a record for each revision, in Secrets unless it was told to use ConfigMaps. */
 async function readRelease(view: ClusterView, name: string): Promise<Release> {
   const query = `?${new URLSearchParams({ labelSelector: `owner=helm,name=${name}` }).toString()}`;
@@ -187,9 +190,6 @@ function withoutFluxLabels(object: KubeObject): KubeObject {
   const labels: Json | undefined = own.length > 0 ? objectOf(own) : undefined;
   return { ...object, metadata: objectOf(Object.entries({ ...object.metadata, labels })) } as KubeObject;
 }
-
-const SEALED = /ENC\[AES256_GCM,data:[^\]\s]*\]/g;
-const REASON = "Its chart makes a part of it from a value that SOPS encrypted, and Driftgate does not decrypt.";
 
 /**
  * Marks the objects that follow from an encrypted value without holding its ciphertext, as with a checksum or a switch.

@@ -48,6 +48,8 @@ interface Job extends Pick<Run, "signal" | "redact"> {
  */
 const FIRST_TEMPLATE = `chart/templates/${"driftgate/".repeat(60)}revision.yaml`;
 
+const REFUSALS = { missing: [404, "NotFound"], denied: [403, "Forbidden"] } as const;
+
 /** Lays a chart out in `scratch`, to be rendered any number of times, one after another. */
 export async function prepareTemplating(scratch: string, job: Job): Promise<Templating> {
   const { releaseName, files, view, pathOf, signal, redact } = job;
@@ -124,8 +126,6 @@ async function manifestsIn(output: string, pathOf: Job["pathOf"]): Promise<Manif
   }
   return manifests.flat().map(({ object, origin }) => ({ object: foldStringData(object), origin }));
 }
-
-const REFUSALS = { missing: [404, "NotFound"], denied: [403, "Forbidden"] } as const;
 
 /**
  * Serves Helm on loopback for as long as `work` takes, so that it holds no credential and can only read. Its address

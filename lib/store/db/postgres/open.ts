@@ -19,13 +19,6 @@ import { migrate } from "../migrations";
 import type { Tables } from "../tables";
 import { Replicas } from "./replicas";
 
-class BytewiseColumns extends OperationNodeTransformer {
-  protected override transformColumnDefinition(node: ColumnDefinitionNode): ColumnDefinitionNode {
-    const isText = DataTypeNode.is(node.dataType) && node.dataType.dataType === "text";
-    return isText ? { ...node, dataType: RawNode.createWithSql('text collate "C"') } : node;
-  }
-}
-
 /** For migrations. Text then sorts as in SQLite, whatever the database's locale: most ignore the spaces in a sort key. */
 const BYTEWISE: KyselyPlugin = {
   transformQuery: ({ node }) => new BytewiseColumns().transformNode(node),
@@ -38,6 +31,11 @@ interface Options {
   secretKey?: string | undefined;
   log: Logger;
 }
+
+const CONNECTIONS = 10;
+const CONNECT_MS = 10_000;
+/** Longer than a frozen replica can hold the write lock. */
+const QUERY_MS = 30_000;
 
 /** Fails, with a message for the user, if the database cannot be used or the key is wrong. */
 export async function openPostgresStore({ databaseUrl, dataDir, secretKey, log }: Options): Promise<Store> {
@@ -62,10 +60,12 @@ export async function openPostgresStore({ databaseUrl, dataDir, secretKey, log }
   }
 }
 
-const CONNECTIONS = 10;
-const CONNECT_MS = 10_000;
-/** Longer than a frozen replica can hold the write lock. */
-const QUERY_MS = 30_000;
+class BytewiseColumns extends OperationNodeTransformer {
+  protected override transformColumnDefinition(node: ColumnDefinitionNode): ColumnDefinitionNode {
+    const isText = DataTypeNode.is(node.dataType) && node.dataType.dataType === "text";
+    return isText ? { ...node, dataType: RawNode.createWithSql('text collate "C"') } : node;
+  }
+}
 
 /** No error here quotes the URL, which may hold a password. */
 function connectionOf(text: string): pg.ClientConfig {
