@@ -15,6 +15,9 @@ const UNSERVED_MS = 5_000;
 /** Reloads, about three seconds in all, while a served kind has no schema yet. */
 const SCHEMA_TRIES = 5;
 
+/** `kinds` holds the `keyOfKind` of each kind that the document describes. */
+type Schema = { kind: "published"; document: JsonObject; kinds: Set<string> } | { kind: "unpublished" } | Failure;
+
 /** What the cluster serves: discovery and schemas, cached. */
 export class Catalog {
   private discovery: Discovery | undefined;
@@ -144,9 +147,6 @@ export function whyUnserved({ apiVersion, kind }: Kind, alternatives: readonly s
   const elsewhere = alternatives.length > 0 ? ` It serves that kind in ${alternatives.join(", ")}.` : "";
   return `The cluster does not serve ${kind} in ${apiVersion}.${elsewhere}`;
 }
-
-/** `kinds` holds the `keyOfKind` of each kind that the document describes. */
-type Schema = { kind: "published"; document: JsonObject; kinds: Set<string> } | { kind: "unpublished" } | Failure;
 
 /** The OpenAPI v3 document of each group version, fetched when first wanted and kept until its hash changes. */
 class Schemas {

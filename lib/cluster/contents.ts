@@ -13,6 +13,33 @@ const CONCURRENT_LISTS = 8;
 /** They come and go by themselves, and nobody would miss them. */
 const FLEETING = /^(Event(\.events\.k8s\.io)?|PodMetrics\.metrics\.k8s\.io)$/;
 
+/** An object, as far as deletion goes. */
+interface Member extends Pick<TakenAlong, "kind" | "namespace"> {
+  /** What others name to say that they go with it: its uid, and the namespace or kind that it defines. */
+  holds: string[];
+  isBoundClaim: boolean;
+}
+
+/** All that is in one namespace, or in the cluster. */
+interface Census {
+  /** By each entry of another's `holds`. */
+  heldBy: Map<string, Member[]>;
+  unlisted: TakenAlong[];
+}
+
+interface Taking {
+  hasBegun: boolean;
+  census: Promise<Census>;
+}
+
+/** The plans of one review share a census for this long. */
+const SHARED_MS = 5000;
+/** The writes of a batch ask within this time of each other. */
+const GATHER_MS = 20;
+const CRD = "CustomResourceDefinition.apiextensions.k8s.io";
+/** Often out of service, and nothing in them is stored. */
+const METRICS = /(^|\.)metrics\.k8s\.io$/;
+
 /** Counts the objects in a Namespace, or those of a CustomResourceDefinition's kind. */
 export async function countContents(transport: Transport, holder: KubeObject): Promise<Contents> {
   const discovery = await discover(transport);
@@ -56,33 +83,6 @@ async function listEach(
   );
   return refused;
 }
-
-/** An object, as far as deletion goes. */
-interface Member extends Pick<TakenAlong, "kind" | "namespace"> {
-  /** What others name to say that they go with it: its uid, and the namespace or kind that it defines. */
-  holds: string[];
-  isBoundClaim: boolean;
-}
-
-/** All that is in one namespace, or in the cluster. */
-interface Census {
-  /** By each entry of another's `holds`. */
-  heldBy: Map<string, Member[]>;
-  unlisted: TakenAlong[];
-}
-
-interface Taking {
-  hasBegun: boolean;
-  census: Promise<Census>;
-}
-
-/** The plans of one review share a census for this long. */
-const SHARED_MS = 5000;
-/** The writes of a batch ask within this time of each other. */
-const GATHER_MS = 20;
-const CRD = "CustomResourceDefinition.apiextensions.k8s.io";
-/** Often out of service, and nothing in them is stored. */
-const METRICS = /(^|\.)metrics\.k8s\.io$/;
 
 /** Finds what the cluster deletes along with an object. Owners keep no list of that, so everything near is listed. */
 export class Dependents {

@@ -7,7 +7,7 @@ import { failure, failureOfStatus, parseObject, type Failure } from "./reply";
 import { selectionPathOf, type Resource, type Scope } from "./resource";
 import { Silence, type Transport } from "./transport";
 
-export interface FeedOptions {
+interface FeedOptions {
   resource: Resource;
   scope: Scope;
   accept?: string;
@@ -27,6 +27,11 @@ const BRIEF_MS = 500;
 /** A gap between two watches is routine up to this length. */
 const BEHIND_MS = 5_000;
 const REWOUND = failure("The cluster has gone back to an earlier state, as after a restore.", 410);
+
+interface WatchEvent {
+  type: string;
+  object: KubeObject;
+}
 
 /** Lists a scope, then watches it, for ever: it resumes a watch that ends, and lists again after one that fails. */
 export class Feed {
@@ -145,11 +150,6 @@ export class Feed {
   private release(): void {
     for (const resolve of this.waiting.splice(0)) resolve();
   }
-}
-
-interface WatchEvent {
-  type: string;
-  object: KubeObject;
 }
 
 /**

@@ -29,6 +29,15 @@ export interface Access {
   currentUser?: () => FullUser | undefined;
 }
 
+/** With the settings that the library drops. */
+interface FullUser extends User {
+  tokenFile?: string | undefined;
+  /** Headers, beside the `Impersonate-User` that the library sends. */
+  impersonation?: Record<string, string[]>;
+}
+
+const LOOPBACK = ["127.0.0.0/8", "::1"];
+
 /** Throws, in words for the user, if the target names no usable cluster. */
 export function accessTo(target: Target, env: NodeJS.ProcessEnv = process.env): Access {
   const access = target.inCluster ? accessFromPod() : accessFromFiles(target, env);
@@ -93,13 +102,6 @@ function currentOf(config: KubeConfig, subject: string): Access {
   if (!user && context.user)
     throw new Error(`${subject} has no user "${context.user}", which its context "${name}" names.`);
   return { name, namespace: context.namespace?.trim() || undefined, server, user: user ?? { name: "anonymous" } };
-}
-
-/** With the settings that the library drops. */
-interface FullUser extends User {
-  tokenFile?: string | undefined;
-  /** Headers, beside the `Impersonate-User` that the library sends. */
-  impersonation?: Record<string, string[]>;
 }
 
 /** The files that kubectl reads when it is given none. Of a list, it passes over those that do not exist. */
@@ -167,8 +169,6 @@ function whyUnreadable(error: unknown): string {
   if (error instanceof yaml.YAMLException) return "it is not one valid YAML document.";
   return error instanceof TypeError || !(error instanceof Error) ? "it is not a kubeconfig." : error.message;
 }
-
-const LOOPBACK = ["127.0.0.0/8", "::1"];
 
 /** The proxy that the environment gives for a server, by kubectl's rules: those of Go, which never proxies loopback. */
 export function proxyFromEnvironment(server: URL, env: NodeJS.ProcessEnv): string | undefined {

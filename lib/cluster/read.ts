@@ -27,6 +27,8 @@ interface Listing {
 
 const PAGE_SIZE = 500;
 
+const NO_SUCH_PATH = "the server could not find the requested resource";
+
 /** An `Accept` header for items without their content. A server that cannot leave it out sends them whole. */
 export function metadataOnly(as: "PartialObjectMetadata" | "PartialObjectMetadataList"): string {
   return `application/json;as=${as};g=meta.k8s.io;v=v1,application/json`;
@@ -70,8 +72,6 @@ export function latestVersion(transport: Transport, listing: Listing): Promise<L
   const accept = metadataOnly("PartialObjectMetadataList");
   return listPages(transport, { ...listing, accept, firstPageSize: 1 }, () => "enough");
 }
-
-const NO_SUCH_PATH = "the server could not find the requested resource";
 
 /** What can be said of an object without asking, where no request could name it. */
 export function readUnaddressable(resource: Resource, ref: ObjectRef): Read | null {

@@ -20,6 +20,9 @@ export interface Failure {
 
 export type Reply = { kind: "success"; body: JsonObject; warnings: string[] } | Failure;
 
+/** Against a header that is nonsense, which would otherwise silence a cluster until a restart. */
+const LONGEST_MS = 600_000;
+
 export function failure(message: string, code: number | null = null): Failure {
   return { kind: "failure", code, message, status: null };
 }
@@ -70,9 +73,6 @@ function warningsOf(response: IncomingMessage): string[] {
   const header = Buffer.from(warning, "latin1").toString();
   return [...header.matchAll(/299 \S+ "((?:[^"\\]|\\.)*)"/g)].map(([, text = ""]) => text.replace(/\\(.)/g, "$1"));
 }
-
-/** Against a header that is nonsense, which would otherwise silence a cluster until a restart. */
-const LONGEST_MS = 600_000;
 
 /** A Retry-After, which is in seconds or is a date. */
 export function retryAfterMsOf(value: string | number | undefined, now: number = Date.now()): number | undefined {

@@ -8,6 +8,10 @@ const FEW = 4;
 /** Where RBAC allows nothing wider. Past this, objects are polled, since each watch holds a connection. */
 const MOST_BY_NAME = 32;
 
+/** The gap between questions about a denied scope doubles from the first to the last. */
+const FIRST_MS = 2_000;
+const LAST_MS = 60_000;
+
 /**
  * Chooses which scope watches each object of one resource, or null for an object that must be polled. A scope that
  * is running is never given up for a narrower one, so objects that come and go cost no lists.
@@ -29,10 +33,6 @@ export function scopeChooser(
     return suits({ namespace, name }, objects.length <= MOST_BY_NAME) ? { namespace, name } : null;
   };
 }
-
-/** The gap between questions about a denied scope doubles from the first to the last. */
-const FIRST_MS = 2_000;
-const LAST_MS = 60_000;
 
 /** The scopes of one resource that may not be watched, until RBAC says that they may. */
 export class Denials {

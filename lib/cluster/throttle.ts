@@ -6,6 +6,8 @@ export const PATIENCE_MS = 40_000;
 const THROTTLED_TRIES = 6;
 const READ_TRIES = 3;
 
+const EVERY_PATH = "";
+
 export function isOverload({ code }: Failure): boolean {
   return code !== null && (code === 429 || code >= 500);
 }
@@ -19,8 +21,6 @@ export function delayBeforeRetry(failed: Failure, isRead: boolean, tries: number
   if (!isRead || !isOverload(failed) || tries >= READ_TRIES) return null;
   return Math.max(failed.retryAfterMs ?? 0, backOff(tries - 1, Infinity));
 }
-
-const EVERY_PATH = "";
 
 /**
  * Remembers each Retry-After, so that it binds the next caller too. A short one holds only for its own path, since the

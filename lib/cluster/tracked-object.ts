@@ -17,6 +17,11 @@ export interface Sighting {
 
 let clock = 0;
 
+const LONGEST_SHARED = 8000;
+const MOST_SHARED = 1000;
+
+const sharedCopyOf = remembering(MOST_SHARED, parseJson);
+
 /** Orders requests and answers within this process. */
 export function tick(): number {
   return ++clock;
@@ -115,11 +120,6 @@ export class TrackedObject {
     return this.known?.object ? { kind: "found", object: this.known.object } : { kind: "missing" };
   }
 }
-
-const LONGEST_SHARED = 8000;
-const MOST_SHARED = 1000;
-
-const sharedCopyOf = remembering(MOST_SHARED, parseJson);
 
 /**
  * Swaps each `fieldsV1` for an equal one that other objects hold. They are about half of an object's memory, and alike

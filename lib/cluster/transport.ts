@@ -26,7 +26,7 @@ export interface Request {
   once?: boolean;
 }
 
-export type Stream = { kind: "stream"; body: IncomingMessage } | Failure;
+type Stream = { kind: "stream"; body: IncomingMessage } | Failure;
 
 type Read<Result> = (response: IncomingMessage, token: string | undefined) => Promise<Result>;
 

@@ -16,7 +16,7 @@ const DEPLOYER_PROGRAMS = /^(pulumi-|terraform-provider-(helm|kubernetes|kubectl
 const HAND_TOOLS = new Set(["kubectl-edit", "kubectl-patch", "kubectl-set", "kubectl-replace"]);
 const PLACEHOLDERS = new Set(["before-first-apply", "ancient-changes"]);
 
-export interface ManagerEntry {
+interface ManagerEntry {
   manager: string;
   operation: string;
   subresource: string;

@@ -20,6 +20,24 @@ export type {
   Rule,
 } from "./types.js";
 
+const name = z.string().min(1);
+const object = (expected: string): z.ZodType<object> =>
+  z.custom<object>(isObject, { error: `Invalid input: expected ${expected}` });
+
+const inputSchema = z.strictObject({
+  desired: z.preprocess(dataOf, z.looseObject({ apiVersion: name, kind: name, metadata: z.looseObject({ name }) })),
+  // Undefined is more often a read that failed, or a misspelt variable, than an object that is known to be missing.
+  observed: object("the live object, or null if there is none").nullable(),
+  previous: object("an object").nullish(),
+  rules: z.array(ruleSchema satisfies z.ZodType<Rule>).default([]),
+  crd: object("a CustomResourceDefinition").optional(),
+  fieldManager: z
+    .union([name, z.array(name)], { error: "Invalid input: expected a name or a list of names" })
+    .default([]),
+});
+
+const CRD = { apiVersion: "apiextensions.k8s.io/v1", kind: "CustomResourceDefinition" };
+
 /**
  * Says whether an object must be written, why, and what to send. It makes no request and changes none of its input.
  * @throws {TypeError} If the input is malformed, or its objects are not versions of one object.
@@ -67,24 +85,6 @@ function managerWarnings(observed: KubeObject, adopt: readonly string[], fields:
   const message = `fieldManager names none of this object's managers, so the fields of ${[...others].join(", ")} stay. If that is you, name it.`;
   return [{ severity: "warning", message }];
 }
-
-const name = z.string().min(1);
-const object = (expected: string): z.ZodType<object> =>
-  z.custom<object>(isObject, { error: `Invalid input: expected ${expected}` });
-
-const inputSchema = z.strictObject({
-  desired: z.preprocess(dataOf, z.looseObject({ apiVersion: name, kind: name, metadata: z.looseObject({ name }) })),
-  // Undefined is more often a read that failed, or a misspelt variable, than an object that is known to be missing.
-  observed: object("the live object, or null if there is none").nullable(),
-  previous: object("an object").nullish(),
-  rules: z.array(ruleSchema satisfies z.ZodType<Rule>).default([]),
-  crd: object("a CustomResourceDefinition").optional(),
-  fieldManager: z
-    .union([name, z.array(name)], { error: "Invalid input: expected a name or a list of names" })
-    .default([]),
-});
-
-const CRD = { apiVersion: "apiextensions.k8s.io/v1", kind: "CustomResourceDefinition" };
 
 /** Checks what a caller gave, and copies it into the planner's terms. Throws a TypeError that says what is wrong. */
 function readInput(given: unknown): LocalInput & Pick<WireForm, "renamed"> {

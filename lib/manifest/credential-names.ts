@@ -40,7 +40,7 @@ const POINTS = /(?:refs?|selectors?|tolerations|taints|expressions|fields|items)
 const MOST_REMEMBERED = 5000;
 const LONGEST_NAME = 300;
 
-export type Telling = "strong" | "weak" | null;
+type Telling = "strong" | "weak" | null;
 
 function wordsOf(name: string): string[] {
   return (name.match(/[A-Z]?[a-z]+|[A-Z]+(?![a-z])/g) ?? []).map((word) => word.toLowerCase());

@@ -28,6 +28,8 @@ export interface Manifest {
   origin: Origin;
 }
 
+const OPENING = /^(?:---)?\s*(?=[{[])/;
+
 export function decodeText(bytes: Uint8Array, file?: string): string {
   if (bytes.length > MAX_BYTES) throw new ManifestError(TOO_LARGE, file);
   refuseStandIn(bytes, file);
@@ -167,8 +169,6 @@ export function refuseDuplicates(manifests: Iterable<Manifest>): void {
   const refuseDuplicate = duplicateCheck();
   for (const { object, origin } of manifests) refuseDuplicate(refOf(object), origin);
 }
-
-const OPENING = /^(?:---)?\s*(?=[{[])/;
 
 /**
  * Reads the JSON object or array with which a passage begins. Null if it does not begin with one: JSON with a fault

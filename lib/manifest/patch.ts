@@ -1,4 +1,5 @@
 import { diffArrays } from "diff";
+import { printPath, type Step } from "./field-path";
 import type { KubeObject } from "./identity";
 import { equal, get, isObject, type Json } from "./json";
 
@@ -7,6 +8,9 @@ export type PatchOperation =
 
 /** The server takes 10,000 operations in a patch. A value that needs more than this is replaced whole. */
 const MAX_OPERATIONS = 1000;
+
+const METADATA = ["uid", "labels", "annotations", "finalizers", "ownerReferences", "deletionTimestamp"];
+const NOT_CONTENT = ["apiVersion", "kind", "metadata", "status"];
 
 /** The JSON Patch that turns `from` into `to`. */
 export function patchBetween(from: Json | undefined, to: Json | undefined, path = ""): PatchOperation[] {
@@ -69,9 +73,6 @@ export function guardByVersion(observed: KubeObject): PatchOperation[] {
   return [{ op: "replace", path: "/metadata/resourceVersion", value: get(observed.metadata, "resourceVersion") ?? "" }];
 }
 
-const METADATA = ["uid", "labels", "annotations", "finalizers", "ownerReferences", "deletionTimestamp"];
-const NOT_CONTENT = ["apiVersion", "kind", "metadata", "status"];
-
 /**
  * Makes `patch` fail, with a 422 that has no causes, if anything but status has changed since `latest` was read.
  * `earlier` is the same object before a change of status. A generation that held still between the two vouches for the
@@ -93,4 +94,19 @@ export function guardBesideStatus(
     ...(isVouchedFor ? [["metadata", "generation"]] : content),
   ];
   return paths.map((keys) => ({ op: "test", path: pointerOf(keys), value: get(latest, ...keys) ?? null }));
+}
+
+/** A JSON pointer as a rule's path. The empty one is the whole object. Throws a SyntaxError. */
+export function pathOfPointer(pointer: string): string {
+  if (pointer === "") return "*";
+  const refuse = (reason: string): never => {
+    throw new SyntaxError(`The JSON pointer ${JSON.stringify(pointer)} ${reason}`);
+  };
+  if (!pointer.startsWith("/")) refuse("must start with /");
+  if (/~(?![01])/.test(pointer)) refuse("may have ~ only in ~0 (a tilde) and ~1 (a slash)");
+  const keys = keysOfPointer(pointer);
+  if (keys.includes("*")) refuse("has a *, which is no wildcard in a pointer. Write a rule with [*] in its path");
+  return printPath(
+    keys.map((key): Step => (/^(0|[1-9]\d{0,14})$/.test(key) ? { index: Number(key) } : { field: key })),
+  );
 }

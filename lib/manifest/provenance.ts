@@ -45,7 +45,7 @@ export function withProvenance(manifest: KubeObject, { drawn, secret, unknown }:
   return Object.keys(known).length > 0 ? { ...plain, [PROVENANCE]: known } : plain;
 }
 
-export function withoutProvenance(manifest: KubeObject): KubeObject {
+function withoutProvenance(manifest: KubeObject): KubeObject {
   return PROVENANCE in manifest ? (omit(manifest, [PROVENANCE]) as KubeObject) : manifest;
 }
 

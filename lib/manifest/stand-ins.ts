@@ -10,6 +10,9 @@ const ENCODED_MARK = new RegExp(
   [0, 1, 2].map((offset) => btoa(MARK.slice(offset, offset + 18)).replace(/./g, "[$&]\\s*")).join("|"),
 );
 
+const LFS_POINTER = /^(\xef\xbb\xbf)?version \S+\/spec\/v1\r?\n(ext-.*\r?\n)*oid sha256:[0-9a-f]{64}\r?\nsize \d+\s*$/;
+const GIT_CRYPT = "\0GITCRYPT\0";
+
 /** Whether SOPS encrypted this text or a part of it, be that in base64. */
 export function holdsCiphertext(text: string): boolean {
   return text.length < MARK.length ? WITHHELD.includes(text) : CIPHERTEXT.test(text) || ENCODED_MARK.test(text);
@@ -30,9 +33,6 @@ export function withSealedIdentity(document: Json): Json {
     ["metadata", { ...metadata, name: metadata.name ?? unknown }],
   ]);
 }
-
-const LFS_POINTER = /^(\xef\xbb\xbf)?version \S+\/spec\/v1\r?\n(ext-.*\r?\n)*oid sha256:[0-9a-f]{64}\r?\nsize \d+\s*$/;
-const GIT_CRYPT = "\0GITCRYPT\0";
 
 /** Why a file's bytes only stand for its content, or null if they are that content. */
 export function whyNotContent(bytes: Uint8Array): string | null {

@@ -31,6 +31,13 @@ const HINTS: [RegExp, string][] = [
   [/(?:^ *|:)\u00A0/m, " Replace the non-breaking spaces with ordinary ones."],
 ];
 
+interface Child {
+  value: Json;
+  role: "key" | "merge" | "value";
+}
+
+const COLON = /[ \t]*:/y;
+
 /** Reads one section of a stream: one document, unless `...` ends it early. */
 export function readYamlDocuments({ text, line }: Passage, originAt: (line: number) => Origin): Document[] {
   const overlong = overlongIn(text);
@@ -89,13 +96,6 @@ export function readYamlDocuments({ text, line }: Passage, originAt: (line: numb
     throw new ManifestError(problem, originAt(line + offset));
   }
 }
-
-interface Child {
-  value: Json;
-  role: "key" | "merge" | "value";
-}
-
-const COLON = /[ \t]*:/y;
 
 /**
  * In YAML a mapping's own keys beat merged ones. In kubectl whichever comes last wins, so a `<<` overrides the keys

@@ -8,9 +8,8 @@ import { foldStringData } from "../manifest/secret";
 import type { Rule } from "../rules/rule";
 import { rootScope, rulesHere, scopeBelow, type RuleScope } from "../rules/scope";
 import { at, type Difference } from "./difference";
-import { isUnstoredZero } from "./emptiness";
 import { itemStep, valueAt } from "./locate";
-import type { Shape } from "./shape";
+import { isUnstoredZero, type Shape } from "./shape";
 
 export interface Cleaned {
   /** The manifest as it would be created. */

@@ -1,5 +1,6 @@
 import type { KeptValue } from "../kinds/kept";
-import type { FieldPath } from "../manifest/field-path";
+import { fieldsPath, overlaps, printPath, type FieldPath } from "../manifest/field-path";
+import type { KubeObject } from "../manifest/identity";
 import type { Json } from "../manifest/json";
 import type { Writer } from "./ownership";
 import { TRIGGERING_CLASSES, type FieldClass } from "./types";
@@ -32,6 +33,16 @@ export interface Difference {
   onRecreate?: KeptValue["onRecreate"];
 }
 
+/** A write, as impacts see it. */
+export interface Change {
+  verdict: "create" | "update" | "recreate";
+  /** `Kind.group`. */
+  kind: string;
+  before: KubeObject | null;
+  after: KubeObject;
+  differences: readonly Difference[];
+}
+
 export function triggers(difference: Pick<Difference, "class">): boolean {
   return (TRIGGERING_CLASSES as readonly FieldClass[]).includes(difference.class);
 }
@@ -43,4 +54,10 @@ export function isImmutable(difference: Difference): boolean {
 /** The paths of a difference that lies at the same place on both sides. */
 export function at(path: FieldPath): Pick<Difference, "path" | "observedPath" | "desiredPath"> {
   return { path, observedPath: path, desiredPath: path };
+}
+
+/** The paths of the written fields at, under or above the given field. */
+export function writtenAround({ differences }: Change, ...names: string[]): string[] {
+  const place = fieldsPath(...names);
+  return differences.filter(({ written, path }) => written && overlaps(path, place)).map(({ path }) => printPath(path));
 }

@@ -20,9 +20,8 @@ export { bundledShape } from "./bundled-shape";
 export { ANY_KIND, shapeOfKind, type Shape } from "./shape";
 export { withValue } from "./locate";
 export { claimsBelow, claimsOf, type Claim } from "./ownership";
-export { counterpartIn } from "./drawn-place";
+export { counterpartIn } from "./standing-values";
 
 // What a manifest says of whether, and when, it may be written or deleted.
-export { conventionFor, waveOf, whyKept, whySkipped } from "./conventions";
-export { whyShared } from "./partial";
+export { conventionFor, waveOf, whyKept, whyShared, whySkipped } from "./conventions";
 export { hasSealedName, isUnidentified, mayStandFor } from "./stand-ins";

@@ -13,6 +13,13 @@ const NO_CLUSTER: Answer = {
   doubt: { cause: "outage", message: "Without a cluster, admission and validation are unknown." },
 };
 
+interface Comparison extends Pick<PlanInput, "rules" | "adopt"> {
+  desired: readonly KubeObject[];
+  observed: readonly KubeObject[];
+  /** CustomResourceDefinitions, besides any among the objects. */
+  crds?: readonly KubeObject[];
+}
+
 /** Plans one object by the local merge alone, and warns of what its inputs leave unknown. */
 export function planLocally(input: LocalInput): Planned {
   const { desired, observed, previous, shape } = input;
@@ -54,13 +61,6 @@ function withWarnings(plan: Plan, messages: readonly (string | false | null)[]):
 function inNamespaceOf(manifest: KubeObject, live: KubeObject): KubeObject {
   const metadata = objectOf(Object.entries({ ...manifest.metadata, namespace: live.metadata.namespace }));
   return { ...manifest, metadata } as KubeObject;
-}
-
-export interface Comparison extends Pick<PlanInput, "rules" | "adopt"> {
-  desired: readonly KubeObject[];
-  observed: readonly KubeObject[];
-  /** CustomResourceDefinitions, besides any among the objects. */
-  crds?: readonly KubeObject[];
 }
 
 /** A plan for each desired object, by the local merge alone. One at a time, so that a server can pause between. */

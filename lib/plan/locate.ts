@@ -4,6 +4,8 @@ import { entriesAt, get, isObject, listAt, objectOf, put, type Json } from "../m
 import { keyText } from "../manifest/json-text";
 import type { Shape } from "./shape";
 
+const NOWHERE: readonly FieldPath[] = [];
+
 export function valueAt(value: Json | undefined, [step, ...rest]: FieldPath, shape: Shape): Json | undefined {
   if (!step || value === undefined) return value;
   if ("field" in step) return valueAt(get(value, step.field), rest, shape.field(step.field));
@@ -72,8 +74,6 @@ function positionOf(list: Shape, items: readonly Json[], step: Step): number {
     return own !== null && printPath([own]) === wanted;
   });
 }
-
-const NOWHERE: readonly FieldPath[] = [];
 
 /** Where a text or a key passes the test, with list items by position. It runs for every object, and seldom finds any. */
 export function findTexts(value: Json | undefined, test: (text: string) => boolean): readonly FieldPath[] {

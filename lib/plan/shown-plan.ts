@@ -15,7 +15,7 @@ import type { Field, Plan, Problem } from "./types";
 const MAX_MESSAGE_LENGTH = 1000;
 
 /** A plan that still holds Secret values. */
-export type RawPlan = Omit<Plan, "fields" | "desired" | "observed" | "predicted"> & {
+type RawPlan = Omit<Plan, "fields" | "desired" | "observed" | "predicted"> & {
   differences: readonly Difference[];
   desired: KubeObject | null;
   observed: KubeObject | null;
@@ -24,6 +24,14 @@ export type RawPlan = Omit<Plan, "fields" | "desired" | "observed" | "predicted"
   /** The manifests as their source holds them, or last did, which say what a chart took from a Secret. */
   manifests?: readonly (KubeObject | null)[];
 };
+
+interface Sides {
+  desired: KubeObject | null;
+  observed: KubeObject | null;
+  problems: Problem[];
+  /** Other manifests that its source has held for it. */
+  manifests?: readonly (KubeObject | null)[];
+}
 
 /** The one way out of the planner: every value and message in a plan is masked here. */
 export function shownPlan(raw: RawPlan): Plan {
@@ -103,14 +111,6 @@ function maskedOperation(operation: PatchOperation, observed: KubeObject | null,
   if (operation.op === "remove") return operation;
   const keys = keysOfPointer(operation.path);
   return { ...operation, value: mask(keys, operation.value, { with: get(observed, ...keys) }) };
-}
-
-interface Sides {
-  desired: KubeObject | null;
-  observed: KubeObject | null;
-  problems: Problem[];
-  /** Other manifests that its source has held for it. */
-  manifests?: readonly (KubeObject | null)[];
 }
 
 /** The masked plan of an object that is not compared at all. */

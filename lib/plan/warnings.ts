@@ -26,6 +26,11 @@ interface Miss {
   isSlip: boolean;
 }
 
+const VOLATILE_KEY = /(^|[/._-])(version|chart|commit|revision|sha|digest|checksum|tag|build|build-?id)$/i;
+const VOLATILE_VALUE = /(^|-)v?\d+\.\d+(\.\d+)?([-+_].*)?$|^(?=.*\d)(?=.*[a-f])[\da-f]{7,}$/;
+
+const SELECTOR = fieldsPath("spec", "selector");
+
 /** A rule whose path the schema does not have does nothing, and says nothing. */
 export function ruleWarnings(rules: readonly Rule[], shape: Shape, kind: string): Problem[] {
   return rules.flatMap((rule) =>
@@ -66,9 +71,6 @@ function findMiss(pattern: PathPattern, depth: number, shape: Shape): Miss | nul
   return { suggestion: pattern.with(depth, { field: nearest }), isSlip };
 }
 
-const VOLATILE_KEY = /(^|[/._-])(version|chart|commit|revision|sha|digest|checksum|tag|build|build-?id)$/i;
-const VOLATILE_VALUE = /(^|-)v?\d+\.\d+(\.\d+)?([-+_].*)?$|^(?=.*\d)(?=.*[a-f])[\da-f]{7,}$/;
-
 /** A workload's selector is immutable, so a label in it that moves with each release wedges the next one. */
 export function selectorWarnings(desired: KubeObject): Problem[] {
   if (!WORKLOADS[groupKindOf(desired)]) return [];
@@ -96,8 +98,6 @@ export function selectorWarnings(desired: KubeObject): Problem[] {
 function looksLikeVersion(value: Json): boolean {
   return typeof value === "string" && VOLATILE_VALUE.test(value);
 }
-
-const SELECTOR = fieldsPath("spec", "selector");
 
 /** Says that no dry run was had, and what one would most likely have refused. */
 export function unverifiedWarnings(proposal: Proposal, doubt: Doubt, desired: KubeObject, shape: Shape): Problem[] {

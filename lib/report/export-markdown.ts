@@ -25,7 +25,7 @@ interface Member {
   object: ObjectRef;
 }
 
-export interface ExportedRevision extends GroupedChanges {
+interface ExportedRevision extends GroupedChanges {
   source: string;
   cluster: string;
   counts: Partial<Record<Verdict, number>>;
@@ -37,6 +37,13 @@ export interface ExportedRevision extends GroupedChanges {
 }
 
 const UNVERIFIED = "- **Unverified:** the API server has not checked this.";
+
+/** GitHub takes 65,536 characters in a comment. The rest is room for whatever a pipeline puts around this. */
+const MAX_LENGTH = 60_000;
+const MAX_TEXT_LENGTH = 1000;
+
+const PLAIN_WORD = /^(?:\p{L}+(?:['-]\p{L}+)*|\d+|→|)$/u;
+const WORD = /^(\(?)(.*?)([.,;:)]*)$/s;
 
 /** For a pull request. `url` is the reconciliation's page. */
 export function reconciliationMarkdown(
@@ -140,13 +147,6 @@ function shown(preview: Preview): string {
   if (preview === null) return "_absent_";
   return code("value" in preview ? printJson(preview.value) : preview.excerpt.replaceAll("\n", "\\n"));
 }
-
-/** GitHub takes 65,536 characters in a comment. The rest is room for whatever a pipeline puts around this. */
-const MAX_LENGTH = 60_000;
-const MAX_TEXT_LENGTH = 1000;
-
-const PLAIN_WORD = /^(?:\p{L}+(?:['-]\p{L}+)*|\d+|→|)$/u;
-const WORD = /^(\(?)(.*?)([.,;:)]*)$/s;
 
 /** A code span: the one place where a host neither reads markup nor makes links, mentions or emoji. */
 function code(text: string): string {

@@ -5,7 +5,8 @@ import { parseJson } from "../manifest/json-text";
 import { compareObjects } from "../plan";
 import { exportOf } from "./export";
 import { revisionMarkdown } from "./export-markdown";
-import { changeOf, groupChanges } from "./group-changes";
+import { groupChanges } from "./group-changes";
+import { changeOf } from "./group-summary";
 
 const URL = "http://localhost/review";
 const object = (kind, data, name = "web") => ({ apiVersion: "v1", kind, metadata: { name }, data });

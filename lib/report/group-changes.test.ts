@@ -3,8 +3,9 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { parseJson, printJson } from "../manifest/json-text";
 import { MASKED, MASKED_CHANGED } from "../manifest/secret";
-import { changeOf, groupChanges } from "./group-changes";
+import { groupChanges } from "./group-changes";
 import { groupedChangesSchema } from "./group-schemas";
+import { changeOf } from "./group-summary";
 
 const VERSION = 'metadata.labels["app.kubernetes.io/version"]';
 const RESTART = { kind: "restart", message: "Pods restart in a rolling update.", paths: [] };

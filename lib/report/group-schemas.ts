@@ -12,7 +12,7 @@ const previewSchema = z
 export type Preview = z.infer<typeof previewSchema>;
 
 /** The gravest first. */
-export const RISKS = ["danger", "caution", "routine"] as const;
+const RISKS = ["danger", "caution", "routine"] as const;
 export type Risk = (typeof RISKS)[number];
 
 const lineSchema = z.object({
@@ -25,7 +25,7 @@ const lineSchema = z.object({
 });
 export type Line = z.infer<typeof lineSchema>;
 
-export const groupSchema = z.object({
+const groupSchema = z.object({
   title: z.string(),
   reconciliationIds: z.array(z.string()),
   variants: z
@@ -43,7 +43,7 @@ export const groupSchema = z.object({
 });
 export type Group = z.infer<typeof groupSchema>;
 
-export const countedImpactSchema = z.object({
+const countedImpactSchema = z.object({
   kind: z.string(),
   count: z.int(),
   risk: z.enum(RISKS),

@@ -11,7 +11,7 @@ const MAX_AREAS = 10;
 export const MAX_PATHS = 3;
 
 /** Must resist collisions, or a crafted value could pass for a harmless one in a group. */
-export type Hash = (text: string) => string;
+type Hash = (text: string) => string;
 
 export interface Edit extends Pick<Line, "class" | "from" | "to"> {
   /** The first few of its `places`. */

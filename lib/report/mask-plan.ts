@@ -13,6 +13,26 @@ const MOST_MESSAGES = 1000;
 const SIDES = ["observed", "desired", "predicted"] as const;
 type Side = (typeof SIDES)[number];
 
+/** Gives what takes a credential's place. `place` is the same for the same field in each version of an object. */
+type Replace = (credential: string, place: string) => string;
+
+/** Where a value stands. Items of a list stand where the list does. */
+interface Site {
+  name: string;
+  /** The JSON Pointer without list indexes, as in a plan's `passwords`. */
+  pointer: string;
+  /** The same, with the names of items. */
+  place: string;
+  /** `all` holds for everything inside, and `scalars` only for this value, or the plain items of this list. */
+  hides: "all" | "scalars" | null;
+}
+
+const ROOT: Site = { name: "", pointer: "", place: "", hides: null };
+
+const BASE64 = /^[A-Za-z\d+/]{16,}={0,2}$/;
+/** JSON in a string is searched as an object, down to this many levels in all. Below that it is searched as text. */
+const DEEPEST = 200;
+
 /**
  * A plan as it may leave for people who are not signed in: with no credential, in whatever kind of object. One that
  * differs from the live one reads `<masked, changed>`. Whatever else is shown of the plan must be made from the result.
@@ -163,26 +183,6 @@ class Masking {
     return this.#masked.get(`${name}\0${String(value)}`) ?? value;
   }
 }
-
-/** Gives what takes a credential's place. `place` is the same for the same field in each version of an object. */
-type Replace = (credential: string, place: string) => string;
-
-/** Where a value stands. Items of a list stand where the list does. */
-interface Site {
-  name: string;
-  /** The JSON Pointer without list indexes, as in a plan's `passwords`. */
-  pointer: string;
-  /** The same, with the names of items. */
-  place: string;
-  /** `all` holds for everything inside, and `scalars` only for this value, or the plain items of this list. */
-  hides: "all" | "scalars" | null;
-}
-
-const ROOT: Site = { name: "", pointer: "", place: "", hides: null };
-
-const BASE64 = /^[A-Za-z\d+/]{16,}={0,2}$/;
-/** JSON in a string is searched as an object, down to this many levels in all. Below that it is searched as text. */
-const DEEPEST = 200;
 
 /** Masks the credentials in any kind of object, or in a part of one. */
 class ObjectMask {

@@ -1,8 +1,9 @@
 import type { ObjectRef } from "../manifest/identity";
 import type { Plan, Verdict } from "../plan/types";
 import { revisionMarkdown } from "./export-markdown";
-import { changeOf, groupChanges } from "./group-changes";
+import { groupChanges } from "./group-changes";
 import type { GroupedChanges } from "./group-schemas";
+import { changeOf } from "./group-summary";
 import { maskSummarised } from "./mask-plan";
 
 export interface ReportedTrial extends GroupedChanges {

@@ -15,7 +15,8 @@ import {
   type SharedReconciliation,
 } from "../model/records";
 import { MAX_UNPLANNED } from "../report/export-markdown";
-import { changeOf, groupChanges, type ChangeSummary } from "../report/group-changes";
+import { groupChanges } from "../report/group-changes";
+import { changeOf, type ChangeSummary } from "../report/group-summary";
 import { maskSummarised } from "../report/mask-plan";
 import { appendAudit, type Actor } from "../store/audit";
 import { appendHistory, appendSourceHistory, type Happening } from "../store/history";

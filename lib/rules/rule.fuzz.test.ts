@@ -3,13 +3,12 @@ import { expect, test } from "vitest";
 import { forAll, INHERITED, json, mapOf, soup, valueOr, word } from "../../e2e/support/fuzz";
 import { parsePattern } from "../manifest/field-path";
 import { equal } from "../manifest/json";
-import { pointerOf } from "../manifest/patch";
+import { pathOfPointer, pointerOf } from "../manifest/patch";
 import { rulesSchema } from "../model/records";
 import { compareObjects } from "../plan";
 import { fitsGlob, literalGlob } from "../text/glob";
 import { pathOfJq } from "./pasted/argo";
 import { globsOfRegex } from "./pasted/flux";
-import { pathOfPointer } from "./pasted/pointer";
 import { fitsSelector } from "./rule";
 
 const jq = soup([

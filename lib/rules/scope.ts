@@ -18,6 +18,21 @@ export interface Move {
   item?: Json;
 }
 
+export interface ActiveRule {
+  rule: Rule;
+  /** How deep its path lies. */
+  depth: number;
+  /** An `if-set` rule whose field the manifest leaves empty. */
+  clears: boolean;
+}
+
+/** The rules that bear on one place of a walk. */
+export interface RuleScope {
+  awaited: readonly Awaited<Rule>[];
+  /** Those whose path is here or above, the most specific last. */
+  active: readonly ActiveRule[];
+}
+
 export function awaiting<Subject>(subject: Subject, paths: readonly string[]): Awaited<Subject>[] {
   return paths.map((path) => ({ subject, remaining: parsePattern(path), wildcards: 0 }));
 }
@@ -55,21 +70,6 @@ function fits(wanted: PatternStep, { step, position, item }: Move): boolean {
     const value = get("key" in step ? step.key : undefined, name) ?? get(item, name);
     return value !== undefined && keyText(value) === text;
   });
-}
-
-export interface ActiveRule {
-  rule: Rule;
-  /** How deep its path lies. */
-  depth: number;
-  /** An `if-set` rule whose field the manifest leaves empty. */
-  clears: boolean;
-}
-
-/** The rules that bear on one place of a walk. */
-export interface RuleScope {
-  awaited: readonly Awaited<Rule>[];
-  /** Those whose path is here or above, the most specific last. */
-  active: readonly ActiveRule[];
 }
 
 export function rootScope(rules: readonly Rule[]): RuleScope {

@@ -4,7 +4,7 @@ import { parseJson, printJson } from "../manifest/json-text";
 import type { ReconciliationState } from "../model/records";
 import type { Digest } from "../plan/digest";
 import type { Plan, Verdict } from "../plan/types";
-import { changeOf } from "../report/group-changes";
+import { changeOf } from "../report/group-summary";
 import { appendAudit } from "./audit";
 import { valuesTable } from "./db/bulk";
 import { removeDropped, type Desired, type ObjectHead } from "./desired";

@@ -1,7 +1,7 @@
 import { expressionBuilder, type Expression, type SelectQueryBuilder, type SqlBool } from "kysely";
 import { parseJson } from "../manifest/json-text";
 import type { Plan } from "../plan/types";
-import type { ChangeSummary } from "../report/group-changes";
+import type { ChangeSummary } from "../report/group-summary";
 import { pausedChunksOf } from "./db/bulk";
 import type { Tables } from "./db/tables";
 import { nextId } from "./ids";

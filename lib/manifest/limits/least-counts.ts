@@ -4,6 +4,11 @@ import { endOf, outlineOf } from "./outline";
 const LIST = /^["']?kind["']?: *["']?\w*List\b/m;
 const FIRST_ITEM = /(?:^(?:---[^\n]*\n)?|(?:^|\n)items:[ \t\r]*(?:#.*\r?)?\n)(?:[ \t]*(?:#.*)?\r?\n){0,1000}( *)- /;
 
+/** What stands between a line's indent and its value: dashes, a key, an anchor and a tag. */
+const LEAD = /(?:-[ \t]+){0,100}(?:[^\n[{]{1,1000}?:[ \t]+)?(?:[&!]\S{0,1000}[ \t]+){0,2}/y;
+/** Up to the first character that could begin a text or a bracket. */
+const PLAIN = /[^|>"'[{]*/y;
+
 /**
  * How many objects a section holds at the least, told from how its lines begin, up to `most`. It knows the forms that
  * tools print, and is there to refuse too many before they fill memory. The parsers count whatever it misses.
@@ -38,11 +43,6 @@ function jsonLinesIn(text: string, most: number): number {
     if (text[at - 1] === "}") count++;
   return count;
 }
-
-/** What stands between a line's indent and its value: dashes, a key, an anchor and a tag. */
-const LEAD = /(?:-[ \t]+){0,100}(?:[^\n[{]{1,1000}?:[ \t]+)?(?:[&!]\S{0,1000}[ \t]+){0,2}/y;
-/** Up to the first character that could begin a text or a bracket. */
-const PLAIN = /[^|>"'[{]*/y;
 
 /**
  * About how many values a text holds, up to `most`: one for each line that is not inside a text, and what its brackets

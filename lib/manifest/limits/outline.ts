@@ -11,7 +11,7 @@ import {
   TOO_MANY_VALUES,
 } from "./limits";
 
-export type Outline =
+type Outline =
   | { kind: "closed"; end: number; items: number[]; values: number }
   /** Its brackets never close. */
   | { kind: "open" }

@@ -1,7 +1,7 @@
 import { get, listAt, textAt, type Json } from "../../manifest/json";
 import { listOf } from "../../text/wording";
+import { writtenAround, type Change } from "../difference";
 import type { Impact } from "../types";
-import { writtenAround, type Change } from "./change";
 
 /** One verb on one thing. `name` is `*` where a rule names no objects. */
 interface Permission {

@@ -5,12 +5,11 @@ import { groupKindOf, type KubeObject } from "../../manifest/identity";
 import { entriesAt, get, isNumeric, textAt, type Json } from "../../manifest/json";
 import { keyText } from "../../manifest/json-text";
 import { listOf } from "../../text/wording";
-import { triggers, type Difference } from "../difference";
+import { triggers, writtenAround, type Change, type Difference } from "../difference";
 import type { Proposal } from "../judge/judgement";
 import type { Writer } from "../ownership";
 import type { Impact } from "../types";
 import { accessImpacts } from "./access";
-import { writtenAround, type Change } from "./change";
 import { lossImpacts } from "./loss";
 
 /** The consequences of a write, the gravest first. They follow from the plan alone. */

@@ -5,10 +5,9 @@ import { get, listAt, textAt, type Json } from "../../manifest/json";
 import { keyText } from "../../manifest/json-text";
 import { amountOf } from "../../manifest/quantity";
 import { listOf } from "../../text/wording";
-import { triggers } from "../difference";
+import { triggers, type Change } from "../difference";
 import { lossesOf } from "../judge/recreate";
 import type { Impact } from "../types";
-import type { Change } from "./change";
 
 const CLAIM_RETENTION = ["spec", "persistentVolumeClaimRetentionPolicy"];
 

@@ -14,6 +14,8 @@ import { isScalarField, probe, takenAddresses, withProbe } from "./probe";
 import { judgeRecreate } from "./recreate";
 import { repeatedEdits, serverEdits, touchesWritten, withRideAlongs } from "./server-edits";
 
+type CreateInput = Pick<MergeInput, "desired" | "shape" | "previous">;
+
 /** Judges a create or a change. No write that it proposes holds an unfilled placeholder, or deletes what must stay. */
 export function* judgeObject(
   given: Omit<MergeInput, "observed"> & { observed: KubeObject | null },
@@ -47,8 +49,6 @@ export function* judgeObject(
   const message = `${listOf(paths)} cannot change in place. ${reason}`;
   return { verdict: "invalid", differences, problems: [{ severity: "error", message, path: paths[0] }] };
 }
-
-type CreateInput = Pick<MergeInput, "desired" | "shape" | "previous">;
 
 function* judgeCreate(input: CreateInput): Asking<Judgement> {
   const { desired, shape } = input;

@@ -24,14 +24,14 @@ export type Judgement = { differences: Difference[]; problems: Problem[] } & (
 
 export type Proposal = Extract<Judgement, { write: Write }>;
 
+const ALIASES = new Map(Object.entries(REFUSAL_ALIASES));
+
 export function warningsOf(messages: readonly string[]): Problem[] {
   return [...new Set(messages)].map((message) => ({
     severity: "warning",
     message: `The API server warns: ${message}`,
   }));
 }
-
-const ALIASES = new Map(Object.entries(REFUSAL_ALIASES));
 
 /** The server's own words, one problem for each cause. */
 export function problemsOf(refusal: Refusal, differences: readonly Difference[]): Problem[] {

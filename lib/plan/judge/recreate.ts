@@ -12,6 +12,8 @@ import type { Answer, Asking, Doubt, Problem, Refusal } from "../types";
 import { namesField, problemsOf, refusedFields, warningsOf, type Judgement } from "./judgement";
 import { probe, takenAddresses } from "./probe";
 
+const OWNERS = fieldsPath("metadata", "ownerReferences");
+
 /**
  * A recreate destroys something, so it is proposed only on evidence that the change is sound and merely cannot be
  * made in place. `refusal` is the answer to the patch, or null where the merge itself found an immutable field.
@@ -110,8 +112,6 @@ function quotaDoubt({ code, quota, message }: Refusal): Doubt | null {
   if (code !== 403 || quota !== "in-use") return null;
   return { cause: "quota", message: `The new object fits its quota only once the old one is gone: ${message}` };
 }
-
-const OWNERS = fieldsPath("metadata", "ownerReferences");
 
 /** The object that a recreate makes: desired, with the old one's tracking metadata, owners and replica count. */
 function replacementOf({ desired, shape }: MergeInput, { candidate, differences }: MergeResult): KubeObject {

@@ -6,7 +6,7 @@ import { merge } from "../merge/merge";
 import type { Shape } from "../shape";
 import type { Answer } from "../types";
 
-export interface ServerEdit {
+interface ServerEdit {
   path: FieldPath;
   /** A known default or an allocation, and so no surprise. */
   routine: boolean;

@@ -7,8 +7,8 @@ import { printJson } from "../../manifest/json-text";
 import { sameAmount } from "../../manifest/quantity";
 import { sameBytes } from "../../manifest/secret";
 import { arrived, isUnder, rulesHere } from "../../rules/scope";
-import { isPadding } from "../emptiness";
 import { ownersOf } from "../ownership";
+import { isPadding } from "../shape";
 import { keep, propose, rideAlong } from "./outcome";
 import {
   emptyIsAbsent,

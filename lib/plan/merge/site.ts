@@ -4,9 +4,8 @@ import type { KubeObject } from "../../manifest/identity";
 import { equal, isEmpty, type Json } from "../../manifest/json";
 import { advance, isUnder, scopeBelow, type Awaited, type Move, type RuleScope } from "../../rules/scope";
 import type { Difference } from "../difference";
-import { isUnstoredZero } from "../emptiness";
 import { claimsBelow, type Claim } from "../ownership";
-import type { Shape } from "../shape";
+import { isUnstoredZero, type Shape } from "../shape";
 
 /** What holds for a whole merge. */
 export interface Context {

@@ -22,6 +22,30 @@ const MAX_ANCHORED_LENGTH = 1000;
 /** Only short lines are tried against every other. */
 const MAX_SEARCHED_LENGTH = 200;
 
+/** The position of an item's counterpart. It has none if it is `new`, and it may have one if it is `lost`. */
+export type Partner = number | "new" | "lost";
+
+type Test = (wanted: number, live: number) => boolean;
+
+interface Likeness {
+  /** Settles a pair. */
+  same: Test;
+  /** Weaker signs, the strongest first. One counts where it leaves no choice. */
+  signs: Test[];
+  /** Whether an item may be taken for the one that stands in its place. */
+  mayReplace: Test;
+  /** Whether an item says enough of itself to be looked for away from its neighbours. */
+  mayMove: (wanted: number) => boolean;
+}
+
+interface Gap {
+  wanted: number[];
+  live: number[];
+}
+
+const MAX_EDITS = 500;
+const MAX_PAIRS = 2500;
+
 /** Reads back the values that were put into a template, also where the text around them has changed since. */
 export function readValues(template: Template, live: string, wholeWords: boolean): Reading {
   if (live === textOf(template))
@@ -138,30 +162,6 @@ function longestRun(wanted: string[], tokens: string[]): { run: string[]; at: nu
   }
   return { run: wanted.slice(0, longest), at, isUnique: longest > 0 && count === 1 };
 }
-
-/** The position of an item's counterpart. It has none if it is `new`, and it may have one if it is `lost`. */
-export type Partner = number | "new" | "lost";
-
-type Test = (wanted: number, live: number) => boolean;
-
-export interface Likeness {
-  /** Settles a pair. */
-  same: Test;
-  /** Weaker signs, the strongest first. One counts where it leaves no choice. */
-  signs: Test[];
-  /** Whether an item may be taken for the one that stands in its place. */
-  mayReplace: Test;
-  /** Whether an item says enough of itself to be looked for away from its neighbours. */
-  mayMove: (wanted: number) => boolean;
-}
-
-interface Gap {
-  wanted: number[];
-  live: number[];
-}
-
-const MAX_EDITS = 500;
-const MAX_PAIRS = 2500;
 
 /** Finds the live counterpart of each item of a list, or line of a text, without guessing between two. */
 export function align(wantedCount: number, liveCount: number, likeness: Likeness): Partner[] {

@@ -25,6 +25,10 @@ export interface Resolved {
 
 type Read = Reading & { place: Place; isScript: boolean; isOwn: (variable: string) => boolean };
 
+export const NO_SUBSTITUTION = "kustomize.toolkit.fluxcd.io/substitute";
+export const NO_VAULT = "avp.kubernetes.io/ignore";
+const LONGEST_VALUE = 500;
+
 /** Decides for each placeholder of two manifests whether it is ordinary text, has a known value, or has an unknown one. */
 export function resolvePlaces(
   { desired, previous, filler }: Manifests,
@@ -171,10 +175,6 @@ function isEdited({ claims, as }: Place): boolean {
   const byHand = claims.filter(({ writer, fields }) => writer.role === "hand" && fields !== "all");
   return as !== "key" && byHand.length > 0 && byHand.length === claims.length;
 }
-
-export const NO_SUBSTITUTION = "kustomize.toolkit.fluxcd.io/substitute";
-export const NO_VAULT = "avp.kubernetes.io/ignore";
-const LONGEST_VALUE = 500;
 
 /** What the manifest's own annotations say about its placeholders. */
 export function syntaxOf({ metadata }: KubeObject): Syntax {

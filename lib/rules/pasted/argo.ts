@@ -1,8 +1,8 @@
 import { z } from "zod";
 import { printPath, type PatternStep } from "../../manifest/field-path";
+import { pathOfPointer } from "../../manifest/patch";
 import { literalGlob } from "../../text/glob";
 import { checkedText, parsedText, type Rule } from "../rule";
-import { pathOfPointer } from "./pointer";
 
 const glob = checkedText((text) => {
   const [unsupported] = /[[{]/.exec(text) ?? [];

@@ -1,7 +1,7 @@
 import { z } from "zod";
+import { pathOfPointer } from "../../manifest/patch";
 import { literalGlob } from "../../text/glob";
 import { checkedText, parsedText, parseSelector, type Rule } from "../rule";
-import { pathOfPointer } from "./pointer";
 
 const selector = checkedText(parseSelector);
 const regex = parsedText((text) => {

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
+import { answerOf } from "./answer";
 import { failure, failureOfStatus } from "./reply";
-import { answerOf } from "./write-sender";
 
 const status = (code, message) => failureOfStatus({ kind: "Status", code, message });
 
