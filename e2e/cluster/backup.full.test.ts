@@ -1,7 +1,7 @@
 import { copyFileSync, createReadStream } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
-import { declarePolicies } from "../../lib/review/policies";
+import { declarePolicies } from "../../lib/review/enforce";
 import { backUp, restore } from "../../lib/upkeep/backup";
 import { spawnDriftgate, startServe } from "../support/driftgate";
 import { configMap, inNamespace, startTestEngine } from "../support/engine";

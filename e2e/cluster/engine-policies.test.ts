@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { policiesSchema } from "../../lib/policy/schema";
-import { declarePolicies } from "../../lib/review/policies";
+import { declarePolicies } from "../../lib/review/enforce";
 import { listAudit } from "../../lib/store/audit";
 import { declare as declareOnly } from "../../lib/store/declarations";
 import { configMap, inNamespace, startTestEngine, widget, widgetCrd } from "../support/engine";

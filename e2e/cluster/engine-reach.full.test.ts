@@ -1,7 +1,7 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { declarePolicies } from "../../lib/review/policies";
+import { declarePolicies } from "../../lib/review/enforce";
 import { configMap, inNamespace, startTestEngine } from "../support/engine";
 import { sharedCluster } from "../support/shared-cluster";
 import { folderForTest } from "../support/test-folder";

@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { parseManifests } from "../../lib/manifest/parse";
 import { sourceSettingsSchema } from "../../lib/model/records";
-import { declarePolicies } from "../../lib/review/policies";
+import { declarePolicies } from "../../lib/review/enforce";
 import { withRule } from "../../lib/sources/rules";
 import { configMap, inNamespace, startTestEngine } from "../support/engine";
 import { initRepository, writeFiles } from "../support/repository";

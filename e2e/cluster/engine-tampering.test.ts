@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { printJson } from "../../lib/manifest/json-text";
-import { declarePolicies } from "../../lib/review/policies";
+import { declarePolicies } from "../../lib/review/enforce";
 import { Vault } from "../../lib/store/vault";
 import { configMap, inNamespace, startTestEngine } from "../support/engine";
 import { sharedCluster } from "../support/shared-cluster";

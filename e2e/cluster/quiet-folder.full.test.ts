@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { declarePolicies } from "../../lib/review/policies";
+import { declarePolicies } from "../../lib/review/enforce";
 import { quietFrom } from "../../lib/sources/types/directory";
 import { configMap, inNamespace, startTestEngine } from "../support/engine";
 import { writeFiles } from "../support/repository";

@@ -1,7 +1,7 @@
 import { pino } from "pino";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
 import { decide } from "../../lib/review/decide";
-import { declarePolicies } from "../../lib/review/policies";
+import { declarePolicies } from "../../lib/review/enforce";
 import { openPostgresStore } from "../../lib/store/db/postgres/open";
 import { SECRET_KEY } from "../support/database";
 import { startServe } from "../support/driftgate";

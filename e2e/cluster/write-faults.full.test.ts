@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { policiesSchema } from "../../lib/policy/schema";
-import { declarePolicies } from "../../lib/review/policies";
+import { declarePolicies } from "../../lib/review/enforce";
 import { CHANGES, gist, stageChanges } from "../support/changes";
 import { configMap, inNamespace, startTestEngine, widget, widgetCrd } from "../support/engine";
 import { exchangeProxy } from "../support/exchanges";

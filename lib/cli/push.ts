@@ -7,7 +7,7 @@ import { MAX_COMMIT_TEXT, type pushQuerySchema, type Revision, type RevisionFlag
 import type { Verdict } from "../plan/types";
 import { tallyOf } from "../report/trial";
 import { findProgram, run } from "../sources/program";
-import { bodyOf } from "../sources/pushed-manifests";
+import { bodyOf } from "../sources/types/push";
 import { plural } from "../text/wording";
 import { printTrial, type Format } from "./diff-output";
 import { readInput, type InputFlags } from "./manifest-input";

@@ -19,8 +19,7 @@ import type {
 } from "../model/records";
 import type { Plan } from "../plan/types";
 import { enforce } from "../review/enforce";
-import { recordExpiries } from "../review/rule-expiry";
-import { withEdit, withRule } from "../sources/rules";
+import { recordExpiries, withEdit, withRule } from "../sources/rules";
 import { Sources } from "../sources/sources";
 import { idsToJudge } from "../store/approvals";
 import { nameOf, type Actor } from "../store/audit";

@@ -14,6 +14,35 @@ const LONGEST_VALUE = 80;
 const LONGEST_PATH = 500;
 const LONGEST_NAME = 253;
 
+/** What one write did to one field. */
+export interface Move {
+  path: string;
+  from: Json | undefined;
+  to: Json | undefined;
+  /** Null if `managedFields` do not say. */
+  manager: string | null;
+  /** Nobody else held the field, so its manager only changed its own mind. */
+  wasOwn: boolean;
+}
+
+const SERVER_FIELDS = ["resourceVersion", "generation", "managedFields"];
+
+/** These are made to be passed back and forth. */
+const TAKING_TURNS = new Set(
+  [
+    fieldsPath("status"),
+    ...[...SERVER_FIELDS, "finalizers"].map((name) => fieldsPath("metadata", name)),
+    ...[...BOOKKEEPING_ANNOTATIONS, "control-plane.alpha.kubernetes.io/leader", "argocd.argoproj.io/refresh"].map(
+      (name) => fieldsPath("metadata", "annotations", name),
+    ),
+  ].map(printPath),
+);
+
+interface Side {
+  value: Json | undefined;
+  claims: Claim[];
+}
+
 /** What one write adds to the evidence, or null if nothing. `hash` must be keyed, since it is given Secret values. */
 export function readSighting(
   { ref, writer, at, before, after, via, holdsSecrets = false }: Sighting,
@@ -72,35 +101,6 @@ export function readSighting(
 function shown(value: Json): string {
   // Through a buffer, because a slice of a string keeps the whole of it in memory.
   return Buffer.from(shorten(canonicalJson(value), LONGEST_VALUE)).toString();
-}
-
-/** What one write did to one field. */
-export interface Move {
-  path: string;
-  from: Json | undefined;
-  to: Json | undefined;
-  /** Null if `managedFields` do not say. */
-  manager: string | null;
-  /** Nobody else held the field, so its manager only changed its own mind. */
-  wasOwn: boolean;
-}
-
-const SERVER_FIELDS = ["resourceVersion", "generation", "managedFields"];
-
-/** These are made to be passed back and forth. */
-const TAKING_TURNS = new Set(
-  [
-    fieldsPath("status"),
-    ...[...SERVER_FIELDS, "finalizers"].map((name) => fieldsPath("metadata", name)),
-    ...[...BOOKKEEPING_ANNOTATIONS, "control-plane.alpha.kubernetes.io/leader", "argocd.argoproj.io/refresh"].map(
-      (name) => fieldsPath("metadata", "annotations", name),
-    ),
-  ].map(printPath),
-);
-
-interface Side {
-  value: Json | undefined;
-  claims: Claim[];
 }
 
 /** Whether two versions are the same, but for the top-level fields in `apartFrom` and what the server counts up. */

@@ -35,6 +35,8 @@ interface Parts {
 
 type Gate = StoredSource & GateSettings;
 
+const UNREVIEWED = "Admitted without review, since its gate only observes.";
+
 /** Each replica has a connection of its own to a cluster, from its first request on, and never writes through it. */
 export function createAdmission({
   store,
@@ -137,8 +139,6 @@ export function createAdmission({
     },
   };
 }
-
-const UNREVIEWED = "Admitted without review, since its gate only observes.";
 
 async function hasRoomToRecord(reader: Reader, lane: Lane, basis: string): Promise<boolean> {
   return (await laneHasRoom(reader, lane, basis, "observe")) && requesterMayBeRecorded(reader, lane);

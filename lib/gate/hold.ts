@@ -41,6 +41,20 @@ const KEEPS_CHANGING =
   "Its requester's tries keep differing from this one, so approving it may admit none of them. " +
   "Reject it to see the next try. If a field such as a timestamp is the cause, give the source an ignore rule for it.";
 
+const HOUR_MS = 60 * 60 * 1000;
+const DAY_MS = 24 * HOUR_MS;
+/** Enough for a person who changes their mind, or to record a rollout. After these, each wait doubles. */
+const FREE = { hold: 5, observe: 20 };
+const FIRST_WAIT_MS = 10_000;
+/** More than such waits can let into a day. */
+const MOST_COUNTED = 40;
+/** For a held write that has no open reconciliation, on which a reviewer could act. */
+const LONGEST_UNSEEN_MS = 10 * 60_000;
+
+const MOST_WAITING = 500;
+const MOST_UNMADE_AN_HOUR = 1000;
+const MOST_OBSERVED_A_DAY = 1000;
+
 /** Admits the write if it is approved. A retry of one that is not costs reads alone. */
 export async function hold(holding: Holding, attempt: Attempt): Promise<AdmissionAnswer> {
   const first = await nextStep(holding, holding.store, attempt);
@@ -144,20 +158,6 @@ function cannotLandTwice(held: Held, { write }: Attempt, seesAll: boolean): bool
   if (write.verb === "create") return seesAll && generatedName(write.after) === null;
   return seesAll || wasNeverStored(outcomeIn(held), write.before);
 }
-
-const HOUR_MS = 60 * 60 * 1000;
-const DAY_MS = 24 * HOUR_MS;
-/** Enough for a person who changes their mind, or to record a rollout. After these, each wait doubles. */
-const FREE = { hold: 5, observe: 20 };
-const FIRST_WAIT_MS = 10_000;
-/** More than such waits can let into a day. */
-const MOST_COUNTED = 40;
-/** For a held write that has no open reconciliation, on which a reviewer could act. */
-const LONGEST_UNSEEN_MS = 10 * 60_000;
-
-const MOST_WAITING = 500;
-const MOST_UNMADE_AN_HOUR = 1000;
-const MOST_OBSERVED_A_DAY = 1000;
 
 /**
  * Whether a lane may open one more reconciliation. The audit log keeps every one, so a requester whose every try

@@ -4,7 +4,7 @@ import { listFights } from "../fights/list";
 import { mayEverywhere } from "../model/may";
 import type { AuditFilter } from "../model/records";
 import { refuseIf } from "../model/requirement";
-import { listPolicies } from "../review/policies";
+import { listPolicies } from "../review/read";
 import { listAudit } from "../store/audit";
 import { listHistory } from "../store/history";
 import type { Reader } from "../store/store";

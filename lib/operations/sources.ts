@@ -4,9 +4,10 @@ import { may, mayAcross, mayEverywhere, mayInAll, reachOf } from "../model/may";
 import type { Identity, Source, SourcePreview, SourceSettings } from "../model/records";
 import { PARTICIPANT, refuseIf, requireRole, type Requirement } from "../model/requirement";
 import { whyNotChangeSource, whyNotManageSources, whyNotThroughout } from "../model/source-rights";
-import { manifestsIn } from "../sources/pushed-manifests";
+import { isFetched } from "../model/source-types";
 import { reachesAll } from "../sources/reach";
 import { checkDelivery } from "../sources/types/git";
+import { manifestsIn } from "../sources/types/push";
 import { getPreview, savePreview } from "../store/previews";
 import { previewAsSeen } from "../store/scope";
 import { findSource, getSource, listSources } from "../store/sources";
@@ -158,6 +159,6 @@ function sourceAsSeenBy(caller: Identity, source: Source): Source {
     confine: confine && { ...confine, namespaces: confine.namespaces?.filter(isKnown) },
     serviceAccount: isKnown(serviceAccount?.namespace) ? serviceAccount : undefined,
     // Folders, values files and values are often named for the namespaces that they are about.
-    ...(source.type !== "push" && shown.partial && { exclude: undefined, helm: undefined }),
+    ...(isFetched(source) && shown.partial && { exclude: undefined, helm: undefined }),
   };
 }

@@ -4,8 +4,7 @@ import { needsConfirmation, NO_PERSON, whyBarred } from "../model/why-not";
 import type { Plan, TakenAlong } from "../plan/types";
 import { listOf } from "../text/wording";
 import { freezeAt } from "./freeze";
-import { coverAll, matchesPlace, matchesPlan, writesAnyOf, type Place } from "./match";
-import { guardedInside } from "./taken-along";
+import { coverAll, guardedInside, matchesPlace, matchesPlan, writesAnyOf, type Place } from "./match";
 
 export type Submitter = Approval["barred"][number];
 

@@ -4,13 +4,13 @@ import { TRANSITIONS, type ReconciliationState } from "../model/states";
 import { describeFreeze, describeTime, needsConfirmation } from "../model/why-not";
 import type { Plan } from "../plan/types";
 import { judge, type Case, type Judgement, type Vote } from "../policy/judge";
-import { matchesPlace, type Place } from "../policy/match";
-import { looksInside } from "../policy/taken-along";
+import { looksInside, matchesPlace, type Place } from "../policy/match";
 import {
   automaticRecord,
   clearPendingVotes,
   findCandidates,
   idsApprovedBy,
+  idsToJudge,
   outdatePlansInFlight,
   plansOf,
   saveStandings,
@@ -19,7 +19,7 @@ import {
   type Standing,
 } from "../store/approvals";
 import { chunksOf } from "../store/db/bulk";
-import { storedPolicies } from "../store/declarations";
+import { declare, storedPolicies } from "../store/declarations";
 import { foughtPaths, placeOf } from "../store/fights";
 import { appendHistory } from "../store/history";
 import { stirredAt } from "../store/loads";
@@ -240,4 +240,11 @@ export async function voidApprovals(transaction: Transaction, { event, message, 
   const voided = await transition(transaction, ids, event, message);
   await enforce(transaction, await clearPendingVotes(transaction, place));
   return voided;
+}
+
+/** Puts the configuration's policies in force, for what was approved under earlier ones too. */
+export function declarePolicies(store: Store, policies: readonly Policy[]): Promise<void> {
+  return store.transaction(async (transaction) => {
+    if (await declare(transaction, "policies", policies)) await enforce(transaction, await idsToJudge(transaction));
+  });
 }

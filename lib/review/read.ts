@@ -1,6 +1,17 @@
-import type { Health, Reconciliation, ReconciliationRow, Revision, TrackedObject } from "../model/records";
+import type {
+  Health,
+  Identity,
+  PolicyList,
+  Reconciliation,
+  ReconciliationRow,
+  Revision,
+  TrackedObject,
+} from "../model/records";
 import type { Plan } from "../plan/types";
+import { freezeAt } from "../policy/freeze";
+import { withinGrants } from "../policy/match";
 import { groupChanges } from "../report/group-changes";
+import { storedPolicies } from "../store/declarations";
 import { getObject } from "../store/objects";
 import { findMembers, getReconciliation, lastApplied } from "../store/reconciliations";
 import { memberChanges } from "../store/revision-members";
@@ -60,4 +71,9 @@ export async function getLiveReconciliation(reader: LiveReader, id: string): Pro
   const reconciliation = await getReconciliation(reader, id);
   const [live = reconciliation] = await withHealth(reader, [reconciliation]);
   return live;
+}
+
+export async function listPolicies(reader: Reader, { grants }: Identity): Promise<PolicyList> {
+  const policies = (await storedPolicies(reader)).flatMap((policy) => withinGrants(policy, grants) ?? []);
+  return { items: policies.map((policy) => ({ ...policy, frozen: freezeAt([policy], Date.now()).frozen })) };
 }

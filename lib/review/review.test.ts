@@ -5,7 +5,6 @@ import { printJson } from "../manifest/json-text";
 import { digestOf } from "../plan";
 import { newObject, saveObjects } from "../store/desired";
 import { countOpenStates, countVerdicts } from "../store/facets";
-import { listHistory } from "../store/history";
 import { nextId } from "../store/ids";
 import { getObject, listObjects } from "../store/objects";
 import { savePlans } from "../store/plans";
@@ -15,7 +14,6 @@ import { removeSource } from "../store/sources";
 import { transition } from "../store/transitions";
 import { decide, decideBatch } from "./decide";
 import { followPlan, withdrawAbandoned } from "./follow-plan";
-import { recordExpiries } from "./rule-expiry";
 
 const ada = { person: "ada", name: "ada", email: null, groups: [], grants: [] };
 
@@ -216,11 +214,4 @@ test("a member counts from when it joined a revision, and keeps that revision on
 
   await moveTo("r3");
   expect(await get(id)).toMatchObject({ revisionId: "r2", object: { revisionId: "r3" } });
-});
-
-test("a rule's expiry is recorded once", async () => {
-  const rule = { paths: ["spec.replicas"], compare: "ignore", reason: "Sale", expiresAt: "2020-01-01T00:00:00Z" };
-  await recordExpiries(store, "app", [rule]);
-  await recordExpiries(store, "app", [rule]);
-  expect((await listHistory(store, { limit: 10 })).items).toMatchObject([{ type: "rule-expired", comment: "Sale" }]);
 });

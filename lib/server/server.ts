@@ -18,7 +18,7 @@ import { createAdmission } from "../gate/admit";
 import { millisecondsOf } from "../model/records";
 import { startNotifier } from "../notify/notifier";
 import { createFacade } from "../operations/facade";
-import { declarePolicies } from "../review/policies";
+import { declarePolicies } from "../review/enforce";
 import { openPostgresStore } from "../store/db/postgres/open";
 import { openStore, type Store } from "../store/store";
 import { noticeRestore } from "../upkeep/after-restore";

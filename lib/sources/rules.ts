@@ -6,7 +6,7 @@ import { expiryOf, type Rule } from "../rules/rule";
 import type { Actor } from "../store/audit";
 import { appendSourceHistory } from "../store/history";
 import type { StoredSource } from "../store/sources";
-import type { Transaction } from "../store/store";
+import type { Store, Transaction } from "../store/store";
 import { plural } from "../text/wording";
 
 /** A PUT of the source replaces `rules` alone, so that a pipeline never undoes what a person decided to keep. */
@@ -98,4 +98,28 @@ function among(rules: Rule[]): (rule: Rule) => boolean {
 
 function textOf(rules: Rule | Rule[] | Rule[][]): string {
   return canonicalJson(rules);
+}
+
+/** Records each expired rule once, however often it is asked, so one that lapsed while the server was down counts too. */
+export function recordExpiries(store: Store, source: string, expired: readonly Rule[]): Promise<void> {
+  return store.transaction(async (transaction) => {
+    const recorded = await transaction.db
+      .selectFrom("history")
+      .select("message")
+      .where("source", "=", source)
+      .where("type", "=", "rule-expired")
+      .execute();
+    const known = new Set(recorded.map(({ message }) => message));
+    for (const rule of expired) {
+      const message = printJson(rule);
+      if (known.has(message)) continue;
+      known.add(message);
+      const summary = `A rule expired at ${new Date(expiryOf(rule)).toISOString()}`;
+      await appendSourceHistory(
+        transaction,
+        { source, summary },
+        { type: "rule-expired", comment: rule.reason, message },
+      );
+    }
+  });
 }

@@ -23,10 +23,10 @@ import { listOf } from "../text/wording";
 import { checkAuthority, checkSettings, checkTypeChange } from "./checks";
 import { masked, unmasked, valuesOf, withValues } from "./inline-values";
 import { fetchingKey, hasSameHistory, type Loader } from "./loader";
-import { pushed } from "./pushed-manifests";
 import type { Draft, Reviser } from "./reviser";
 import { recordRules, unsigned } from "./rules";
 import { moduleOf } from "./types";
+import { pushed } from "./types/push";
 
 /** Rules have entries of their own, and the rest are no settings. */
 const UNRECORDED = ["rules", "keptRules", "name", "revisionId", "checkedAt", "lastError", "counts"];

@@ -22,12 +22,12 @@ import { checkAuthority, checkSettings } from "./checks";
 import { unmasked } from "./inline-values";
 import { Loader, type Load } from "./loader";
 import { Polling, type Finding } from "./polling";
-import { pushed } from "./pushed-manifests";
 import { checkReach } from "./reach";
 import { Reviser, type Follower } from "./reviser";
 import { editable, recordRules, type RuleLists } from "./rules";
 import { prepareSettings } from "./settings";
 import { moduleOf } from "./types";
+import { pushed } from "./types/push";
 
 interface SourcesParts {
   store: Store;

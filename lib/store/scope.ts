@@ -18,6 +18,12 @@ import type { Reader } from "./store";
 
 type Condition = RawBuilder<unknown>;
 
+type Holder = Pick<Reader, "grants">;
+type Place = Partial<Omit<Target, "source">>;
+
+/** How Kubernetes spells a service account's user name. The API server quotes it when it refuses a source's account. */
+const ACCOUNT = /system:serviceaccount:([a-z0-9-]+):/g;
+
 /**
  * A reader whose every SELECT finds only the rows that these grants may view, so that what is forbidden is missing.
  * Each table is replaced by its visible rows, which holds for joins and subqueries too.
@@ -112,12 +118,6 @@ class VisibleRows extends OperationNodeTransformer {
     return AliasNode.create(rows.toOperationNode(), AliasNode.is(node) ? node.alias : IdentifierNode.create(name));
   }
 }
-
-type Holder = Pick<Reader, "grants">;
-type Place = Partial<Omit<Target, "source">>;
-
-/** How Kubernetes spells a service account's user name. The API server quotes it when it refuses a source's account. */
-const ACCOUNT = /system:serviceaccount:([a-z0-9-]+):/g;
 
 /** The message, less the names of sources, and the namespaces of service accounts, that these grants do not reach. */
 export function messageAsSeen({ grants }: Holder, message: string, { cluster, namespace }: Place = {}): string {

@@ -13,7 +13,7 @@ type ModuleFor<Settings extends SourceSettings> = Settings extends FetchedSettin
 const MODULES: { [Type in SourceType]: ModuleFor<Extract<SourceSettings, { type: Type }>> } = {
   git,
   directory,
-  // It does nothing of its own accord. push.ts reads what is sent to it.
+  // It needs no hook: push.ts only reads what is sent to it.
   push: {},
   gate,
 };

@@ -1,13 +1,13 @@
 import { relative } from "node:path";
 import { z } from "zod";
-import { printJson } from "../manifest/json-text";
-import { decodeText, ManifestError, readDocuments, type Manifest, type Origin } from "../manifest/parse";
-import { ApiError } from "../model/error";
-import type { StatedCommit } from "../model/records";
-import type { Actor } from "../store/audit";
-import { asSubmitter } from "./git/authors";
-import type { Load } from "./loader";
-import { manifestsOf } from "./render/inputs";
+import { printJson } from "../../manifest/json-text";
+import { decodeText, ManifestError, readDocuments, type Manifest, type Origin } from "../../manifest/parse";
+import { ApiError } from "../../model/error";
+import type { StatedCommit } from "../../model/records";
+import type { Actor } from "../../store/audit";
+import { asSubmitter } from "../git/authors";
+import type { Load } from "../loader";
+import { manifestsOf } from "../render/inputs";
 
 const NOTHING =
   "The body holds no manifests, which is what a failed render gives, so the source is unchanged. " +
