@@ -30,7 +30,6 @@ const AUTHORITY_MS = 30 * 365 * DAY_MS;
 
 /** The authority is kept in the store, so restarts and replicas share it. Each process has a certificate of its own. */
 export async function generateCertificate(store: Store, hosts: string[]): Promise<Certificate> {
-  const { createAuthority, issueCertificate } = await import("./certificates");
   const fresh = JSON.stringify(await createAuthority());
   const authority = JSON.parse(await sharedSecret(store, "gate authority", () => fresh)) as KeyPair;
   return { ...(await issueCertificate(authority, hosts)), authority: authority.cert };
