@@ -1,3 +1,5 @@
+import { isObject, own, textAt, type Json, type JsonObject } from "../manifest/json";
+
 /**
  * `skip` and `hook`: never written or deleted. `create-only`: written only while it is missing. `keep`: never pruned.
  * `never-deleted`: nor recreated. `merge` and `apply`: Flux's and Argo CD's partial manifests. `prune-last`: deleted
@@ -50,3 +52,37 @@ export const CONVENTIONS: readonly Convention[] = [
   },
   { key: `${ARGO}/sync-options`, value: /^PruneLast=true$/, effect: "prune-last", meaning: "it is pruned last" },
 ];
+
+const KEYS = new Set(CONVENTIONS.map(({ key }) => key));
+
+/** The reason why one of these effects holds for an object, or null if none does. */
+export function conventionFor(
+  effects: readonly Effect[],
+  manifest: JsonObject | null,
+  observed: JsonObject | null = null,
+): string | null {
+  if (!hasConventions(manifest) && !hasConventions(observed)) return null;
+  for (const row of CONVENTIONS.filter(({ effect }) => effects.includes(effect))) {
+    const stated = valueIn(manifest, row);
+    const value = stated ?? (row.live && valueIn(observed, row));
+    if (value) return `${stated ? "Its manifest" : "The live object"} has ${row.key}: ${value}, so ${row.meaning}.`;
+  }
+  return null;
+}
+
+function hasConventions(object: JsonObject | null): boolean {
+  const metadata = own(object, "metadata");
+  return hasKnownKey(own(metadata, "annotations")) || hasKnownKey(own(metadata, "labels"));
+}
+
+function hasKnownKey(map: Json | undefined): boolean {
+  if (isObject(map)) for (const key in map) if (KEYS.has(key)) return true;
+  return false;
+}
+
+function valueIn(object: JsonObject | null, { key, value, label }: Convention): string | undefined {
+  return (label ? ["annotations", "labels"] : ["annotations"])
+    .flatMap((map) => textAt(object, "metadata", map, key)?.split(",") ?? [])
+    .map((part) => part.trim())
+    .find((part) => value.test(part));
+}

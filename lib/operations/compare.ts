@@ -6,7 +6,7 @@ import { ManifestError, readDocuments, readManifests } from "../manifest/parse";
 import { scrub } from "../manifest/secret";
 import { ApiError, isApiError } from "../model/error";
 import { MAX_COMPARED_OBJECTS, rulesSchema, type CompareRequest, type CompareResult } from "../model/records";
-import { compareObjects } from "../plan/local-plan";
+import { compareObjects } from "../plan";
 import type { Plan } from "../plan/types";
 import { expiryOf, type Rule } from "../rules/rule";
 import type { Handlers } from "./handler";

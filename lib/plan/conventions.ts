@@ -1,7 +1,7 @@
-import { CONVENTIONS, SYNC_WAVE, type Convention, type Effect } from "../kinds/conventions";
+import { conventionFor, SYNC_WAVE } from "../kinds/conventions";
 import { DEPLOYER_MARKS } from "../kinds/managers";
 import type { KubeObject } from "../manifest/identity";
-import { isObject, own, textAt, type Json, type JsonObject } from "../manifest/json";
+import { textAt, type JsonObject } from "../manifest/json";
 import { listOf } from "../text/wording";
 import { claimsOf, type Claim, type Writer } from "./ownership";
 import { whyOnlyStandsIn } from "./stand-ins";
@@ -9,24 +9,11 @@ import type { Problem } from "./types";
 
 type Side = JsonObject | null;
 
-const KEYS = new Set(CONVENTIONS.map(({ key }) => key));
-
 /** A manifest that may hold only a part of its object, and patch what another deployer made. */
 interface PartialManifest {
   /** Quotes the annotation. */
   reason: string;
   deployer: keyof typeof DEPLOYER_MARKS;
-}
-
-/** The reason why one of these effects holds for an object, or null if none does. */
-export function conventionFor(effects: readonly Effect[], manifest: Side, observed: Side = null): string | null {
-  if (!hasConventions(manifest) && !hasConventions(observed)) return null;
-  for (const row of CONVENTIONS.filter(({ effect }) => effects.includes(effect))) {
-    const stated = valueIn(manifest, row);
-    const value = stated ?? (row.live && valueIn(observed, row));
-    if (value) return `${stated ? "Its manifest" : "The live object"} has ${row.key}: ${value}, so ${row.meaning}.`;
-  }
-  return null;
 }
 
 export function whySkipped(manifest: JsonObject, observed: Side): string | null {
@@ -39,23 +26,6 @@ export function whySkipped(manifest: JsonObject, observed: Side): string | null 
 /** `manifest` is the last that its source had. */
 export function whyKept(manifest: JsonObject, observed: Side): string | null {
   return conventionFor(["skip", "hook", "keep", "never-deleted"], manifest, observed) ?? whyOnlyStandsIn(manifest);
-}
-
-function hasConventions(object: Side): boolean {
-  const metadata = own(object, "metadata");
-  return hasKnownKey(own(metadata, "annotations")) || hasKnownKey(own(metadata, "labels"));
-}
-
-function hasKnownKey(map: Json | undefined): boolean {
-  if (isObject(map)) for (const key in map) if (KEYS.has(key)) return true;
-  return false;
-}
-
-function valueIn(object: Side, { key, value, label }: Convention): string | undefined {
-  return (label ? ["annotations", "labels"] : ["annotations"])
-    .flatMap((map) => textAt(object, "metadata", map, key)?.split(",") ?? [])
-    .map((part) => part.trim())
-    .find((part) => value.test(part));
 }
 
 export function waveOf(manifest: Side): number {

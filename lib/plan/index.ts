@@ -23,5 +23,5 @@ export { claimsBelow, claimsOf, type Claim } from "./ownership";
 export { counterpartIn } from "./standing-values";
 
 // What a manifest says of whether, and when, it may be written or deleted.
-export { conventionFor, waveOf, whyKept, whyShared, whySkipped } from "./conventions";
+export { waveOf, whyKept, whyShared, whySkipped } from "./conventions";
 export { hasSealedName, isUnidentified, mayStandFor } from "./stand-ins";

@@ -1,3 +1,4 @@
+import { conventionFor } from "../kinds/conventions";
 import { LAST_APPLIED } from "../manifest/bookkeeping";
 import { overlaps, printPath } from "../manifest/field-path";
 import { identityOf, refOf, type KubeObject } from "../manifest/identity";
@@ -6,7 +7,7 @@ import { canonicalJson, parseJson } from "../manifest/json-text";
 import { isSecret, scrub } from "../manifest/secret";
 import { ruleApplies, type Rule } from "../rules/rule";
 import { clean } from "./clean";
-import { conventionFor, partialOf, sparingOthers, waveWarnings, whyShared, whySkipped } from "./conventions";
+import { partialOf, sparingOthers, waveWarnings, whyShared, whySkipped } from "./conventions";
 import type { Difference } from "./difference";
 import { impactsOf } from "./impacts/impacts";
 import { judgeObject } from "./judge/judge";

@@ -1,4 +1,5 @@
 import { mapInSlices } from "../async/give-way";
+import { conventionFor } from "../kinds/conventions";
 import { identityOf, type KubeObject, type ObjectRef } from "../manifest/identity";
 import { duplicateCheck } from "../manifest/origin";
 import { ManifestError, type Manifest } from "../manifest/parse";
@@ -6,7 +7,6 @@ import { ApiError } from "../model/error";
 import type { SourceSettings } from "../model/records";
 import { whyFixed } from "../model/source-rights";
 import { hasManifests } from "../model/source-types";
-import { conventionFor } from "../plan";
 import type { StoredSource } from "../store/sources";
 import { placeOf } from "./placement";
 

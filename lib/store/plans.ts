@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import { describeRef } from "../manifest/identity";
 import { parseJson, printJson } from "../manifest/json-text";
 import type { ReconciliationState } from "../model/records";
-import type { Digest } from "../plan/digest";
+import type { Digest } from "../plan";
 import type { Plan, Verdict } from "../plan/types";
 import { changeOf } from "../report/group-summary";
 import { appendAudit } from "./audit";

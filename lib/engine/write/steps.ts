@@ -1,7 +1,8 @@
+import { conventionFor } from "../../kinds/conventions";
 import { tierOf } from "../../kinds/write-order";
 import { groupBy } from "../../manifest/group-by";
 import { groupKindOf, type KubeObject } from "../../manifest/identity";
-import { conventionFor, waveOf } from "../../plan";
+import { waveOf } from "../../plan";
 import { CRD } from "../../sources/placement";
 import type { DueWrite } from "../../store/approvals";
 

@@ -1,4 +1,5 @@
 import { createHash, X509Certificate } from "node:crypto";
+import { conventionFor } from "../../../kinds/conventions";
 import {
   drawsIn,
   drawsOf,
@@ -12,7 +13,7 @@ import { groupKindOf, type KubeObject } from "../../../manifest/identity";
 import { equal, type Json, type JsonObject } from "../../../manifest/json";
 import { canonicalJson } from "../../../manifest/json-text";
 import { provenanceOf, replacedIn, type Drawn, type Place } from "../../../manifest/provenance";
-import { conventionFor, counterpartIn } from "../../../plan";
+import { counterpartIn } from "../../../plan";
 
 /** One object of a rendering, while its values are settled. */
 export interface Rendered {
