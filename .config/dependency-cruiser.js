@@ -70,7 +70,7 @@ const config = {
       "through-the-facade",
       "Next evaluates a module once per bundle, so pages reach the running engine only through lib/api's facade.",
       { path: "^(app|components)/" },
-      { path: "^lib/", pathNot: inLib(["api", ...CORE]), dependencyTypesNot: ["type-only"] },
+      { path: "^lib/", pathNot: inLib(["api", ...CORE]) },
     ),
     forbid(
       "components-only-draw",

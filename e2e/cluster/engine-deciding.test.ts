@@ -35,8 +35,9 @@ test("writes nothing until approval, then once, and is in sync at that moment", 
   expect(await audit.writes({ namespace })).toMatchObject([{ verb: "patch", code: 200 }]);
   expect(await gate.history()).toHaveLength(1);
   expect(gate.logged.filter(({ path }) => path)).toMatchObject([
-    { object: `ConfigMap ${namespace}/settings`, path: "data.level", from: "1", to: "2" },
+    { object: `ConfigMap ${namespace}/settings`, path: "data.level" },
   ]);
+  expect(JSON.stringify(gate.logged)).not.toMatch(/"(from|to)":/);
 });
 
 test("a rejection stays quiet through foreign changes, until the plan changes", async () => {

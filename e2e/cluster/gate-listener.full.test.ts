@@ -3,7 +3,7 @@ import { mkdtempSync, renameSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { connect } from "node:tls";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
-import { createAuthority, issueCertificate } from "../../lib/gate/certificates";
+import { createAuthority, issueCertificate } from "../../lib/gate/certificate-authority";
 import { freePort } from "../../lib/sandbox/control-plane";
 import { folderOf, startCommand } from "../support/command";
 import { startConfigured, startServe } from "../support/driftgate";

@@ -66,7 +66,7 @@ test.each([
   expect((await gate.open("web")).plan.desired.data).toEqual({ size: "3" });
 });
 
-test("a random chart is rendered again only for new inputs, and its values are never shown or stored bare", async () => {
+test("a random chart makes a revision only when its objects change, and its values are never shown or stored bare", async () => {
   const { repository, access, settings, gate } = await start();
   const template =
     "apiVersion: v1\nkind: Secret\nmetadata: {name: db}\nstringData:\n  a: '{{ randAlpha 20 }}{{ .Values.db.pw }}'\n  b: '{{ .Values.more }}'";
@@ -90,6 +90,8 @@ test("a random chart is rendered again only for new inputs, and its values are n
   repository.commit("Unused", { "app/values.yaml": { unused: 1 } });
   expect(await again.sources.refresh("app")).toMatchObject({ revisionId, lastError: null });
   repository.commit("Values", { "app/values.yaml": { more: 1 } });
+  expect(await again.sources.refresh("app")).toMatchObject({ revisionId, lastError: null });
+  repository.commit("More", { "app/templates/db.yaml": `${template}\n  b: more` });
   expect((await again.sources.refresh("app")).revisionId).not.toBe(revisionId);
 });
 

@@ -5,7 +5,7 @@ import { createServer } from "node:https";
 import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { removeFolder, temporaryFolder } from "../../e2e/support/temporary-folder";
-import { createAuthority, issueCertificate } from "../gate/certificates";
+import { createAuthority, issueCertificate } from "../gate/certificate-authority";
 import { Transport } from "./transport";
 
 const authority = await createAuthority();

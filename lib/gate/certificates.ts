@@ -1,35 +1,22 @@
-// The X.509 library needs this polyfill to be loaded first.
-import "reflect-metadata";
-import { createPrivateKey, KeyObject, X509Certificate } from "node:crypto";
+import { createPrivateKey, X509Certificate } from "node:crypto";
 import { readFile } from "node:fs/promises";
-import { isIP } from "node:net";
 import { join } from "node:path";
 import { createSecureContext } from "node:tls";
-import * as x509 from "@peculiar/x509";
 import type { Logger } from "pino";
 import { sharedSecret } from "../store/declarations";
 import type { Store } from "../store/store";
+import type { KeyPair } from "./certificate-authority";
 
-interface Certificate extends KeyPair {
+export interface Certificate extends KeyPair {
   /** What the API server must trust. Null leaves that to the roots of its machine. */
   authority: string | null;
 }
 
 const RELOAD_MS = 2000;
 
-/** Both in PEM. */
-export interface KeyPair {
-  cert: string;
-  key: string;
-}
-
-const ALGORITHM = { name: "ECDSA", namedCurve: "P-256", hash: "SHA-256" };
-const DAY_MS = 24 * 3600_000;
-/** Nothing renews the copy in a webhook configuration, so it must outlast the installation. */
-const AUTHORITY_MS = 30 * 365 * DAY_MS;
-
 /** The authority is kept in the store, so restarts and replicas share it. Each process has a certificate of its own. */
 export async function generateCertificate(store: Store, hosts: string[]): Promise<Certificate> {
+  const { createAuthority, issueCertificate } = await import("./certificate-authority");
   const fresh = JSON.stringify(await createAuthority());
   const authority = JSON.parse(await sharedSecret(store, "gate authority", () => fresh)) as KeyPair;
   return { ...(await issueCertificate(authority, hosts)), authority: authority.cert };
@@ -81,60 +68,4 @@ export function followCertificate(
     });
   }, RELOAD_MS);
   return () => clearInterval(timer);
-}
-
-export async function createAuthority(): Promise<KeyPair> {
-  const keys = await newKeys();
-  const certificate = await x509.X509CertificateGenerator.createSelfSigned({
-    name: "CN=Driftgate gate CA",
-    keys,
-    signingAlgorithm: ALGORITHM,
-    notBefore: yesterday(),
-    notAfter: new Date(Date.now() + AUTHORITY_MS),
-    extensions: [
-      new x509.BasicConstraintsExtension(true, 0, true),
-      new x509.KeyUsagesExtension(x509.KeyUsageFlags.keyCertSign, true),
-    ],
-  });
-  return pairOf(certificate, keys);
-}
-
-/** A server's certificate for these host names and addresses, which lasts as long as its authority. */
-export async function issueCertificate(authority: KeyPair, hosts: string[]): Promise<KeyPair> {
-  const { subject, notAfter } = new x509.X509Certificate(authority.cert);
-  const der = createPrivateKey(authority.key).export({ type: "pkcs8", format: "der" });
-  const keys = await newKeys();
-  const certificate = await x509.X509CertificateGenerator.create({
-    subject: "CN=Driftgate gate",
-    issuer: subject,
-    publicKey: keys.publicKey,
-    signingKey: await crypto.subtle.importKey("pkcs8", der, ALGORITHM, false, ["sign"]),
-    signingAlgorithm: ALGORITHM,
-    notBefore: yesterday(),
-    notAfter,
-    extensions: [
-      new x509.KeyUsagesExtension(x509.KeyUsageFlags.digitalSignature, true),
-      new x509.ExtendedKeyUsageExtension([x509.ExtendedKeyUsage.serverAuth]),
-      new x509.SubjectAlternativeNameExtension(hosts.map(nameOf)),
-    ],
-  });
-  return pairOf(certificate, keys);
-}
-
-function nameOf(host: string): x509.JsonGeneralName {
-  return { type: isIP(host) ? "ip" : "dns", value: host };
-}
-
-/** The API server's clock may be behind this one. */
-function yesterday(): Date {
-  return new Date(Date.now() - DAY_MS);
-}
-
-function newKeys(): Promise<CryptoKeyPair> {
-  return crypto.subtle.generateKey(ALGORITHM, true, ["sign", "verify"]);
-}
-
-function pairOf(certificate: x509.X509Certificate, { privateKey }: CryptoKeyPair): KeyPair {
-  const key = KeyObject.from(privateKey).export({ type: "pkcs8", format: "pem" });
-  return { cert: `${certificate.toString("pem")}\n`, key: key.toString() };
 }

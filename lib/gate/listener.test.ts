@@ -5,7 +5,7 @@ import { text } from "node:stream/consumers";
 import pino from "pino";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { printJson } from "../manifest/json-text";
-import { createAuthority, issueCertificate } from "./certificates";
+import { createAuthority, issueCertificate } from "./certificate-authority";
 import { createListener, MAX_REVIEW_BYTES } from "./listener";
 import { pathOf } from "./webhook-configuration";
 

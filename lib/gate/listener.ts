@@ -9,7 +9,7 @@ import { z } from "zod";
 import { MIB } from "../manifest/limits/limits";
 import { parseJson, printJson } from "../manifest/json-text";
 import { admissionRequestSchema, type Admission, type AdmissionRequest } from "./admission-review";
-import type { KeyPair } from "./certificates";
+import type { KeyPair } from "./certificate-authority";
 import { sourceAt } from "./webhook-configuration";
 
 /** The last three get no verdict, which leaves the write to the failure policy. */
