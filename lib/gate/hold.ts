@@ -20,7 +20,7 @@ import type { Attempt } from "./attempt";
 import { outcomeIn, wasNeverStored } from "./outcome";
 import { IN_FLIGHT_MS, OVERTAKEN } from "./settle";
 
-export interface Holding {
+interface Holding {
   store: Store;
   origin: string;
   /** Whether the gate sees every write to its objects, and so also one that undoes an admitted write. */

@@ -5,7 +5,7 @@ import type { Tables } from "./db/tables";
 import type { Reader, Transaction } from "./store";
 
 export type FightRow = Selectable<Tables["fights"]>;
-export type FightPlace = Pick<FightRow, "cluster" | "api_group" | "kind" | "namespace" | "name">;
+type FightPlace = Pick<FightRow, "cluster" | "api_group" | "kind" | "namespace" | "name">;
 
 export const MOST_FIGHT_ROWS = 2000;
 const PLACE = ["cluster", "api_group", "kind", "namespace", "name"] as const;

@@ -24,7 +24,7 @@ const OWN = [
 ] as const;
 const COLUMNS = [...OWN.map((column) => `objects.${column}` as const), "reconciliations.id as open_id"] as const;
 
-export type ObjectColumns = Pick<Tables["objects"], (typeof OWN)[number]> & { open_id: string | null };
+type ObjectColumns = Pick<Tables["objects"], (typeof OWN)[number]> & { open_id: string | null };
 
 export function objectRowOf(reader: Pick<Reader, "grants">, row: ObjectColumns): ObjectRow {
   const { id, source, cluster, verdict, summary, note, file, requester } = row;

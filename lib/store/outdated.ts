@@ -10,7 +10,7 @@ interface Range {
 }
 
 /** One kind of row that retention removes. `find` gives the next few ids in order. */
-export interface Outdated {
+interface Outdated {
   name: string;
   find(reader: Reader, range: Range): Promise<string[]>;
   remove(transaction: Transaction, ids: string[]): Promise<void>;

@@ -8,6 +8,7 @@ import { initRepository } from "../../../e2e/support/repository";
 import { folderForTest } from "../../../e2e/support/test-folder";
 import { sourceSettingsSchema } from "../../model/records";
 import { fetchSource } from "../types";
+import { isExcluded } from "./render";
 
 const HEAD = "apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: a\n";
 const CHART = { "Chart.yaml": "apiVersion: v2\nname: app\nversion: 1.0.0\n" };
@@ -147,4 +148,20 @@ test.runIf(process.getuid() === 0)("another user's repository is refused with ad
   const { repository, load } = setUp({ "a.yaml": HEAD });
   chownSync(join(repository.path, ".git"), 65534, 65534);
   await expect(load()).rejects.toThrow("must belong to the user that Driftgate runs as");
+});
+
+const PATHS = ["a.json", "app/a.json", "app/deep/a.json", "tests", "app/tests", "tests.yaml", "testsuite/b.yaml"];
+
+test.each([
+  ["a.json", ["a.json", "app/a.json", "app/deep/a.json"]],
+  ["**/*.json", ["a.json", "app/a.json", "app/deep/a.json"]],
+  ["/a.json", ["a.json"]],
+  ["./a.json", ["a.json"]],
+  ["app/*.json", ["app/a.json"]],
+  ["app/**/a.json", ["app/a.json", "app/deep/a.json"]],
+  ["tests/", ["tests", "app/tests"]],
+  ["tests/**", ["tests"]],
+  ["test*.yaml", ["tests.yaml"]],
+])("%s leaves out %j", (glob, expected) => {
+  expect(PATHS.filter((path) => isExcluded([glob], path))).toEqual(expected);
 });
