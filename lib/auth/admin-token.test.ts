@@ -2,7 +2,8 @@ import { mkdtempSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
-import { parseToken, storedAdminToken } from "./admin-token";
+import { parseToken } from "../config/credentials";
+import { storedAdminToken } from "./admin-token";
 
 function folder() {
   const dir = mkdtempSync(join(tmpdir(), "driftgate-token-"));

@@ -1,6 +1,7 @@
 import { createHash, randomBytes } from "node:crypto";
 import { existsSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { parseToken } from "../config/credentials";
 import { sharedSecret } from "../store/declarations";
 import type { Store } from "../store/store";
 
@@ -26,13 +27,6 @@ export async function sharedAdminToken(store: Store, dataDir: string): Promise<s
 function writeToken(file: string, token: string): void {
   writeFileSync(`${file}.new`, `${token}\n`, { mode: 0o600, flush: true });
   renameSync(`${file}.new`, file);
-}
-
-/** A token as an HTTP header can carry it. `origin` names where it came from, as the error must not quote it. */
-export function parseToken(text: string, origin: string): string {
-  const token = text.trim();
-  if (!/^[!-~]+$/.test(token)) throw new Error(`${origin} must hold one token, of printable ASCII with no spaces.`);
-  return token;
 }
 
 export function randomSecret(): string {

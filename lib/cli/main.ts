@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { Command, Option } from "commander";
 import manifest from "../../package.json";
-import { parseToken } from "../auth/admin-token";
+import { parseToken } from "../config/credentials";
 import { loadConfig } from "../config/load";
 import { NO_CONFIG, type ServerSettings } from "../config/schema";
 import { dataFolder } from "../sandbox/user-folders";

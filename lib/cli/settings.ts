@@ -1,8 +1,8 @@
 import { InvalidArgumentError, Option, type Command } from "commander";
 import type { ZodType } from "zod";
 import { createClient, type Client } from "../api/client";
-import { parseToken } from "../auth/admin-token";
 import type { Target } from "../cluster/connect";
+import { parseToken } from "../config/credentials";
 import type { Config, ServerSettings } from "../config/schema";
 import { serverSchema, textSchema } from "../config/server";
 import { sourceNameSchema } from "../model/records";

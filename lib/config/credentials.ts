@@ -77,3 +77,10 @@ export function isWithin(folder: string, path: string): boolean {
   const way = relative(folder, path);
   return way !== ".." && !way.startsWith(`..${sep}`) && !isAbsolute(way);
 }
+
+/** A token as an HTTP header can carry it. `origin` names where it came from, as the error must not quote it. */
+export function parseToken(text: string, origin: string): string {
+  const token = text.trim();
+  if (!/^[!-~]+$/.test(token)) throw new Error(`${origin} must hold one token, of printable ASCII with no spaces.`);
+  return token;
+}
