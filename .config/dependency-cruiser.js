@@ -1,5 +1,5 @@
 /** The pure core. Each folder imports only those before it. */
-const CORE = ["text", "manifest", "kinds", "plan", "report", "model", "policy"];
+const CORE = ["text", "manifest", "kinds", "rules", "plan", "report", "model", "policy"];
 
 const SERVICES = {
   async: [],
@@ -65,6 +65,18 @@ const config = {
       "A new folder in lib needs its place in LAYERS.",
       { path: "^lib/", pathNot: inLib([...CORE, ...Object.keys(LAYERS)]) },
       {},
+    ),
+    forbid(
+      "one-way-into-the-planner",
+      "The planner's other files are its own to rearrange.",
+      { pathNot: inLib(["plan"]) },
+      { path: inLib(["plan"]), pathNot: "^lib/plan/(index|types)\\.ts$" },
+    ),
+    forbid(
+      "no-planner-in-pages",
+      "plan/index.ts brings crypto and the bundled schemas, so pages and what they import use plan/types.ts.",
+      { path: ["^(app|components)/", inLib(["report", "model", "policy", "api"])] },
+      { path: "^lib/plan/index\\.ts$" },
     ),
     forbid(
       "through-the-facade",

@@ -1,8 +1,7 @@
-import { readFileSync, writeFileSync, writeSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
-import { plan, type Plan, type PlanInput, type Rule } from "driftgate/plan";
 import PQueue from "p-queue";
 import { expect, test } from "playwright/test";
 import { runProgram } from "../../lib/sandbox/programs";
@@ -14,6 +13,7 @@ import { startTestCluster } from "../support/test-cluster";
 const TSC = createRequire(import.meta.url).resolve("typescript/bin/tsc");
 
 const CONSUMER = `
+import { plan, type Plan, type PlanInput, type Rule } from "driftgate/plan";
 const rules: Rule[] = [{ compare: "ignore", paths: ["spec.replicas"] }];
 const desired = { apiVersion: "v1", kind: "ConfigMap", metadata: { name: "a" }, data: { a: "1" } };
 const input: PlanInput = { desired: { ...desired, data: {} }, observed: { ...desired, data: {} }, rules };
@@ -29,6 +29,7 @@ plan({ desired });
 `;
 
 const LOGGER = `
+import { writeSync } from "node:fs";
 export const load = (url, context, next) => (writeSync(1, url + "\\n"), next(url, context));
 `;
 

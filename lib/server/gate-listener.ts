@@ -1,6 +1,5 @@
 import { readFile } from "node:fs/promises";
 import type { Logger } from "pino";
-import type { Registry } from "prom-client";
 import type { GateListenerSettings } from "../config/schema";
 import type { Admission } from "../gate/admission-review";
 import { followCertificate, generateCertificate, readCertificate } from "../gate/certificates";

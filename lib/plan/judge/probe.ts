@@ -1,7 +1,7 @@
 import { POOLED } from "../../kinds/allocated";
 import { fieldsPath, printPath, type FieldPath } from "../../manifest/field-path";
 import { groupKindOf, refOf, type KubeObject } from "../../manifest/identity";
-import { equal, get, textAt, type Json } from "../../manifest/json";
+import { equal, textAt, type Json } from "../../manifest/json";
 import { parseJson, printJson } from "../../manifest/json-text";
 import type { Difference } from "../difference";
 import { valueAt, withValue } from "../locate";
