@@ -1,9 +1,9 @@
-import { createHash, randomBytes } from "node:crypto";
 import { existsSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { parseToken } from "../config/credentials";
 import { sharedSecret } from "../store/declarations";
 import type { Store } from "../store/store";
+import { randomSecret } from "../store/vault";
 
 export function adminTokenFile(dataDir: string): string {
   return join(dataDir, "admin-token");
@@ -27,13 +27,4 @@ export async function sharedAdminToken(store: Store, dataDir: string): Promise<s
 function writeToken(file: string, token: string): void {
   writeFileSync(`${file}.new`, `${token}\n`, { mode: 0o600, flush: true });
   renameSync(`${file}.new`, file);
-}
-
-export function randomSecret(): string {
-  return randomBytes(32).toString("base64url");
-}
-
-/** For a `randomSecret`, whose 256 bits need no salt or key. */
-export function hashOf(secret: string): string {
-  return createHash("sha256").update(secret).digest("hex");
 }

@@ -1,4 +1,4 @@
-import { createHmac, timingSafeEqual } from "node:crypto";
+import { createHmac } from "node:crypto";
 import type { Credentials, NewSession } from "../api/credentials";
 import type { AccessSettings } from "../config/access";
 import { ApiError, isDatabaseFault } from "../model/error";
@@ -11,7 +11,7 @@ import { appendAudit } from "../store/audit";
 import { addSession, findPerson, removeSession, savePerson, sessionHolder, type Person } from "../store/people";
 import type { Store } from "../store/store";
 import { findToken, noteTokenUse } from "../store/tokens";
-import { hashOf, randomSecret } from "./admin-token";
+import { hashOf, isSameSecret, randomSecret } from "../store/vault";
 import { checkLimit, recordFailure } from "./failures";
 
 export const ADMIN: Identity = {
@@ -145,7 +145,7 @@ export class Auth {
 
   /** Digests are compared, so that the time taken tells nothing of the token, its length included. */
   #isAdminToken(token: string): boolean {
-    return timingSafeEqual(Buffer.from(hashOf(token)), Buffer.from(hashOf(this.adminToken)));
+    return isSameSecret(token, this.adminToken);
   }
 
   /** The admin's sessions are stored under the second, so that changing the token ends them. */

@@ -8,7 +8,7 @@ import { appendAudit } from "../store/audit";
 import { nextId } from "../store/ids";
 import type { Reader, Store } from "../store/store";
 import { addToken, findToken, listTokens, resumeToken, revokeTokens } from "../store/tokens";
-import { hashOf, randomSecret } from "./admin-token";
+import { hashOf, randomSecret } from "../store/vault";
 
 /** Lets secret scanners, and people, tell what they have found. */
 const PREFIX = "dgt_";

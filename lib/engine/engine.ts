@@ -32,7 +32,6 @@ import { previewRule } from "./preview/rule";
 import { previewPush, previewSettings } from "./preview/source";
 import type { StartEngine, TrialRequest } from "./preview/trial";
 import { PlanQueue } from "./queue/plan-queue";
-import { readingAhead } from "./queue/read-ahead";
 import { Registry } from "./queue/registry";
 import { reportUpdate } from "./queue/report-update";
 import { WriteQueue } from "./write/write-queue";
@@ -122,11 +121,7 @@ export async function startEngine({
     log,
     signal: stopping.signal,
     follower: {
-      follow,
-      followAfter: (source, draft, save) =>
-        readingAhead(interruptible, source, draft?.arrivals ?? [], () =>
-          save().then(() => follow(source.name, draft?.atHand)),
-        ),
+      follow: (name, atHand) => untilStopped(async () => planQueue.catchUp(await registry.load(name, atHand))),
       reread: (name) =>
         untilStopped(async () => {
           await cluster.reloadCatalog();
@@ -139,10 +134,6 @@ export async function startEngine({
         }),
     },
   });
-
-  function follow(source: string, atHand?: AtHand): Promise<void> {
-    return untilStopped(async () => planQueue.catchUp(await registry.load(source, atHand)));
-  }
 
   /** A caller does not wait out a slow API server once the engine is stopping. */
   async function untilStopped<Result>(work: () => Promise<Result>): Promise<Result> {

@@ -1,4 +1,4 @@
-import { createHash, randomBytes, timingSafeEqual } from "node:crypto";
+import { hash, randomBytes } from "node:crypto";
 import type { Resource } from "../cluster/resource";
 import { groupKindOf, groupOf } from "../manifest/identity";
 import type { JsonObject } from "../manifest/json";
@@ -6,6 +6,7 @@ import { ApiError } from "../model/error";
 import type { GateSettings } from "../model/records";
 import { sharedSecret } from "../store/declarations";
 import type { Store } from "../store/store";
+import { isSameSecret } from "../store/vault";
 import { CLEANERS } from "./exemptions";
 
 /** On every gate's configuration, so that one command removes them all. */
@@ -136,15 +137,11 @@ export async function gateSecret(store: Store, given: string | undefined): Promi
 
 /** Each gate has its own, so that one cluster cannot speak for another. The chart works out the same, and has no HMAC. */
 export function pathOf(source: string, secret: string): string {
-  return `/admit/${source}/${sha256(`${source}:${secret}`).toString("hex")}`;
+  return `/admit/${source}/${hash("sha256", `${source}:${secret}`, "hex")}`;
 }
 
 /** The source whose path this is, or null. The time taken says nothing of the right path. */
 export function sourceAt(path: string, secret: string): string | null {
   const source = path.split("/")[2] ?? "";
-  return timingSafeEqual(sha256(path), sha256(pathOf(source, secret))) ? source : null;
-}
-
-function sha256(text: string): Buffer {
-  return createHash("sha256").update(text).digest();
+  return isSameSecret(path, pathOf(source, secret)) ? source : null;
 }

@@ -9,7 +9,8 @@ import type { Router } from "../engine/routing/router";
 import type { GateListener } from "../gate/listener";
 import type { Identity } from "../model/records";
 import type { LiveReader } from "../review/read";
-import { messageAsSeen, withinScope } from "../store/scope";
+import { withinScope } from "../store/scope";
+import { messageAsSeen } from "../store/as-seen";
 import type { Store } from "../store/store";
 
 /** What an operation does. Both steps run only for a caller who holds the operation's role somewhere. */

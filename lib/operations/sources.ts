@@ -6,10 +6,10 @@ import { PARTICIPANT, refuseIf, requireRole, type Requirement } from "../model/r
 import { whyNotChangeSource, whyNotManageSources, whyNotThroughout } from "../model/source-rights";
 import { isFetched } from "../model/source-types";
 import { reachesAll } from "../sources/reach";
-import { checkDelivery } from "../sources/types/git";
+import { checkDelivery } from "../sources/git/webhook";
 import { manifestsIn } from "../sources/types/push";
 import { getPreview, savePreview } from "../store/previews";
-import { previewAsSeen } from "../store/scope";
+import { previewAsSeen } from "../store/as-seen";
 import { findSource, getSource, listSources } from "../store/sources";
 import type { Reader } from "../store/store";
 import { gateManifest, withListenerState } from "./gates";

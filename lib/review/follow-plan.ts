@@ -1,7 +1,7 @@
 import type { ReconciliationEvent } from "../model/states";
 import { writesNothingMore, type Digest } from "../plan";
 import { mayClear, type Doubt, type Plan } from "../plan/types";
-import { abandonedAmong } from "../store/approvals";
+import { abandonedAmong } from "../store/writes";
 import { annotate, findOpen, freezePlan, markChecked, type OpenReconciliation } from "../store/plans";
 import { joinRevision } from "../store/revision-members";
 import type { Transaction } from "../store/store";

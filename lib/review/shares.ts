@@ -1,4 +1,4 @@
-import { createHash, randomBytes } from "node:crypto";
+import { hash as digest } from "node:crypto";
 import { describeRef } from "../manifest/identity";
 import { remembering } from "../manifest/remembering";
 import { ApiError, isApiError } from "../model/error";
@@ -27,6 +27,7 @@ import { frozenPlans, isMember } from "../store/revision-members";
 import { getRevisionRow } from "../store/revisions";
 import { addShare, findMaker, findShare, getShare, removeShares, resumeShare, type WhichShares } from "../store/shares";
 import type { Reader, Store, Transaction } from "../store/store";
+import { hashOf, randomSecret } from "../store/vault";
 import { getLiveReconciliation, getRevision, type LiveReader } from "./read";
 
 type Masked = Pick<ReconciliationRow, "summary" | "impacts"> & { change: ChangeSummary };
@@ -34,12 +35,12 @@ type Masked = Pick<ReconciliationRow, "summary" | "impacts"> & { change: ChangeS
 /** By reconciliation. Its plan is frozen, and each open page of a link asks again every few seconds. */
 const slotOf = remembering(20_000, (): { masked?: Masked } => ({}));
 
-const hash = (text: string): string => createHash("sha256").update(text).digest("base64url");
+const hash = (text: string): string => digest("sha256", text, "base64url");
 
 /** The token is given this once. Only its hash is stored. */
 export function createShare(store: Store, by: Identity, request: NewShare): Promise<Share & { token: string }> {
   return store.transaction(async (transaction) => {
-    const token = randomBytes(32).toString("base64url");
+    const token = randomSecret();
     const now = Date.now();
     const share = {
       id: nextId(),
@@ -113,11 +114,6 @@ async function shown(reader: LiveReader, id: string): Promise<SharedReconciliati
 
 function noSuchLink(): never {
   throw new ApiError("not-found", "This link is wrong, has expired or was revoked.");
-}
-
-/** A token is 256 random bits, so its hash needs no salt or key. */
-function hashOf(token: string): string {
-  return createHash("sha256").update(token).digest("hex");
 }
 
 async function subjectOf(

@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import { hash as digest } from "node:crypto";
 import { canonicalJson, printJson } from "../manifest/json-text";
 import { ApiError } from "../model/error";
 import { MAX_RULES, type NewRule, type RulesEdit, type SourceRules } from "../model/records";
@@ -17,9 +17,7 @@ export function allRules({ rules, keptRules }: RuleLists): Rule[] {
 }
 
 export function editable(lists: RuleLists): SourceRules {
-  const version = createHash("sha256")
-    .update(textOf([lists.rules, lists.keptRules]))
-    .digest("base64url");
+  const version = digest("sha256", textOf([lists.rules, lists.keptRules]), "base64url");
   return { rules: allRules(lists), declared: lists.rules.length, version };
 }
 

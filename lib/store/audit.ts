@@ -1,8 +1,8 @@
 import type { AuditEntry, AuditQuery, AuditType, Identity, Page } from "../model/records";
 import type { Tables } from "./db/tables";
 import { nextId } from "./ids";
-import { keyAfter, pageOf, REF_COLUMNS, refFrom, searching } from "./lists";
-import { messageAsSeen } from "./scope";
+import { readPage, REF_COLUMNS, refFrom, searching } from "./lists";
+import { messageAsSeen } from "./as-seen";
 import type { Reader, Transaction } from "./store";
 
 /** Who did something. Any `Identity` is one. A bare name is for what is no person, such as the configuration file. */
@@ -61,7 +61,7 @@ export async function listAudit(
   query: AuditQuery & { reconciliation?: string },
   { without, order = "desc" }: { without?: AuditType[]; order?: "asc" | "desc" } = {},
 ): Promise<Page<AuditEntry>> {
-  const { who, source, object, reconciliation, type = [], since, until, q, cursor } = query;
+  const { who, source, object, reconciliation, type = [], since, until, q } = query;
   let select = db
     .selectFrom("history")
     .leftJoin("reconciliations", "reconciliations.id", "history.reconciliation_id")
@@ -77,38 +77,27 @@ export async function listAudit(
   if (since) select = select.where("history.created_at", ">=", new Date(since).toISOString());
   if (until) select = select.where("history.created_at", "<", new Date(until).toISOString());
   if (q) select = select.where(searching("history", q));
-  if (cursor) select = select.where("history.id", order === "desc" ? "<" : ">", keyAfter(query));
-  const rows = await select
-    .orderBy("history.id", order)
-    .limit(query.limit + 1)
-    .execute();
-
-  return pageOf(
-    rows,
-    query,
-    (row) => row.id,
-    (row) => {
-      // An entry about a reconciliation has all of that one's columns.
-      const joined = row as unknown as Tables["reconciliations"];
-      return {
-        id: row.id,
-        type: row.type,
-        at: row.created_at,
-        by: row.actor,
-        person: row.person,
-        via: row.via,
-        comment: row.comment,
-        summary: row.summary,
-        message: row.message && messageAsSeen({ grants }, row.message),
-        source: row.source,
-        revisionId: row.revision_id || null,
-        reconciliationId: row.reconciliation_id,
-        verdict: row.verdict,
-        object:
-          row.object_id === null || row.reconciliation_id === null
-            ? null
-            : { id: row.object_id, cluster: joined.cluster, ...refFrom(joined) },
-      };
-    },
-  );
+  return readPage(select, query, ["history.id", order], (row) => {
+    // An entry about a reconciliation has all of that one's columns.
+    const joined = row as unknown as Tables["reconciliations"];
+    return {
+      id: row.id,
+      type: row.type,
+      at: row.created_at,
+      by: row.actor,
+      person: row.person,
+      via: row.via,
+      comment: row.comment,
+      summary: row.summary,
+      message: row.message && messageAsSeen({ grants }, row.message),
+      source: row.source,
+      revisionId: row.revision_id || null,
+      reconciliationId: row.reconciliation_id,
+      verdict: row.verdict,
+      object:
+        row.object_id === null || row.reconciliation_id === null
+          ? null
+          : { id: row.object_id, cluster: joined.cluster, ...refFrom(joined) },
+    };
+  });
 }

@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import { hash as digest } from "node:crypto";
 import { groupOf, identityOf, type ObjectRef } from "../manifest/identity";
 import { printJson } from "../manifest/json-text";
 import { OPEN_STATES, type ReconciliationEvent, type ReconciliationState } from "../model/states";
@@ -39,10 +39,7 @@ const IDLE_PLAN = printJson({
 } satisfies Plan);
 
 export function laneId({ source, cluster, ref, requester }: Lane): string {
-  return createHash("sha256")
-    .update(printJson([source, cluster, identityOf(ref), requester]))
-    .digest("hex")
-    .slice(0, 24);
+  return digest("sha256", printJson([source, cluster, identityOf(ref), requester])).slice(0, 24);
 }
 
 /** Each key that is given narrows it. */

@@ -1,4 +1,4 @@
-import { sql, type Expression, type SqlBool } from "kysely";
+import { sql, type Expression, type SelectQueryBuilder, type SqlBool } from "kysely";
 import type { ObjectRef } from "../manifest/identity";
 import { ApiError } from "../model/error";
 import type { ObjectFilter, Page, PageQuery } from "../model/records";
@@ -34,6 +34,22 @@ export function keyAfter({ cursor = "" }: PageQuery): string {
   if (cursorOf(key) !== cursor)
     throw new ApiError("invalid-request", "The cursor is not one that this server gave out.");
   return key;
+}
+
+/** One page of a query, in the order of a selected column whose values are unique texts. */
+export async function readPage<Tables, Table extends keyof Tables, Row, Item>(
+  select: SelectQueryBuilder<Tables, Table, Row>,
+  query: PageQuery,
+  [column, order]: [column: string, order: "asc" | "desc"],
+  itemOf: (row: Row) => Item,
+): Promise<Page<Item>> {
+  const [key, after, name] = [sql.ref(column), keyAfter(query), column.split(".").at(-1) as keyof Row];
+  const rest = order === "asc" ? select.where(key, ">", after) : after ? select.where(key, "<", after) : select;
+  const rows = await rest
+    .orderBy(key, order)
+    .limit(query.limit + 1)
+    .execute();
+  return pageOf(rows as Row[], query, (row) => row[name] as string, itemOf);
 }
 
 /** `rows` are the answer to a query for one more than the limit, which tells whether a next page exists. */

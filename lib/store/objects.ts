@@ -3,8 +3,8 @@ import { ApiError } from "../model/error";
 import type { ObjectQuery, ObjectRow, Page, TrackedObject } from "../model/records";
 import type { Plan } from "../plan/types";
 import type { Tables } from "./db/tables";
-import { keyAfter, matching, pageOf, refFrom } from "./lists";
-import { objectAsSeen } from "./scope";
+import { matching, readPage, refFrom } from "./lists";
+import { objectAsSeen } from "./as-seen";
 import type { Reader } from "./store";
 
 const OWN = [
@@ -45,21 +45,12 @@ export function objectRowOf(reader: Pick<Reader, "grants">, row: ObjectColumns):
 
 /** In order of namespace, kind and name. */
 export async function listObjects({ db, grants }: Reader, query: ObjectQuery): Promise<Page<ObjectRow>> {
-  const rows = await db
+  const select = db
     .selectFrom("objects")
     .leftJoin("reconciliations", "open_for", "objects.id")
     .select([...COLUMNS, "sort_key"])
-    .where(matching("objects", query))
-    .where("sort_key", ">", keyAfter(query))
-    .orderBy("sort_key")
-    .limit(query.limit + 1)
-    .execute();
-  return pageOf(
-    rows,
-    query,
-    (row) => row.sort_key,
-    (row) => objectRowOf({ grants }, row),
-  );
+    .where(matching("objects", query));
+  return readPage(select, query, ["sort_key", "asc"], (row) => objectRowOf({ grants }, row));
 }
 
 export async function getObject({ db, grants }: Reader, id: string): Promise<Omit<TrackedObject, "health">> {

@@ -1,5 +1,5 @@
 import { LAPSE_DAYS, type KnownPerson, type Page, type PageQuery } from "../model/records";
-import { keyAfter, pageOf } from "./lists";
+import { readPage } from "./lists";
 import type { Reader, Transaction } from "./store";
 
 /** What the provider said of someone at their last sign-in. */
@@ -49,27 +49,18 @@ export function lapseAfter(signedInAt: string): string {
 
 /** Those who have signed in, and have not been removed since. */
 export async function listPeople({ db }: Reader, query: PageQuery): Promise<Page<KnownPerson>> {
-  const rows = await db
+  const select = db
     .selectFrom("people")
     .leftJoin("removals", "removals.person", "people.person")
     .selectAll("people")
-    .where((it) => it.or([it("removed_at", "is", null), it("removed_at", "<", it.ref("signed_in_at"))]))
-    .where("people.person", ">", keyAfter(query))
-    .orderBy("people.person")
-    .limit(query.limit + 1)
-    .execute();
-  return pageOf(
-    rows,
-    query,
-    (row) => row.person,
-    ({ person, name, group_names, signed_in_at }) => ({
-      person,
-      name,
-      groups: JSON.parse(group_names) as string[],
-      signedInAt: signed_in_at,
-      lapsesAt: lapseAfter(signed_in_at),
-    }),
-  );
+    .where((it) => it.or([it("removed_at", "is", null), it("removed_at", "<", it.ref("signed_in_at"))]));
+  return readPage(select, query, ["people.person", "asc"], ({ person, name, group_names, signed_in_at }) => ({
+    person,
+    name,
+    groups: JSON.parse(group_names) as string[],
+    signedInAt: signed_in_at,
+    lapsesAt: lapseAfter(signed_in_at),
+  }));
 }
 
 export async function noteRemoval({ db }: Transaction, person: string): Promise<void> {

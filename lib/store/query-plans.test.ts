@@ -1,6 +1,7 @@
 import { CompiledQuery } from "kysely";
 import { expect, onTestFinished, test } from "vitest";
-import { dueWrites, idsToJudge } from "./approvals";
+import { idsToJudge } from "./approvals";
+import { dueWrites } from "./writes";
 import { countOpenStates, reconciliationFacets } from "./facets";
 import { findHeld } from "./gated";
 import { openScratchStore } from "./previews";

@@ -8,7 +8,7 @@ import type { Tables } from "./db/tables";
 import { keyAfter, matching, pageOf } from "./lists";
 import { objectRowOf } from "./objects";
 import { lastRevisionOf, memberIds, type Membership } from "./revision-members";
-import { messageAsSeen, planAsSeen } from "./scope";
+import { messageAsSeen, planAsSeen } from "./as-seen";
 import type { Reader } from "./store";
 
 const where = expressionBuilder<Tables, "reconciliations">();

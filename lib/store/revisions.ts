@@ -16,9 +16,9 @@ import type { Submitter } from "../policy/judge";
 import { plural } from "../text/wording";
 import { nameOf, type Actor } from "./audit";
 import type { Tables } from "./db/tables";
-import { keyAfter, pageOf } from "./lists";
+import { readPage } from "./lists";
 import { listObjects } from "./objects";
-import { objectAsSeen } from "./scope";
+import { objectAsSeen } from "./as-seen";
 import { findSource, type StoredSource } from "./sources";
 import type { Reader, Transaction } from "./store";
 import { submitterText } from "./submissions";
@@ -70,17 +70,7 @@ export async function getRevisionRow(reader: Reader, id: string): Promise<Revisi
 export async function listRevisions(reader: Reader, query: RevisionQuery): Promise<Page<RevisionRow>> {
   let select = reader.db.selectFrom("revisions").selectAll();
   if (query.source !== undefined) select = select.where("source", "=", query.source);
-  if (query.cursor) select = select.where("id", "<", keyAfter(query));
-  const rows = await select
-    .orderBy("id", "desc")
-    .limit(query.limit + 1)
-    .execute();
-  const { items, nextCursor } = pageOf(
-    rows,
-    query,
-    (row) => row.id,
-    (row) => revisionOf(reader, row),
-  );
+  const { items, nextCursor } = await readPage(select, query, ["id", "desc"], (row) => revisionOf(reader, row));
   return { items: (await Promise.all(items)).map((item) => revisionRowSchema.parse(item)), nextCursor };
 }
 

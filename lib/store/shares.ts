@@ -3,7 +3,7 @@ import { ApiError } from "../model/error";
 import type { Grant, Identity, Page, Share, ShareQuery } from "../model/records";
 import { stoppageOf } from "../model/why-not";
 import type { Tables } from "./db/tables";
-import { keyAfter, pageOf } from "./lists";
+import { readPage } from "./lists";
 import { lapseAfter } from "./people";
 import type { Reader, Transaction } from "./store";
 import { tokenIdOf } from "./tokens";
@@ -120,14 +120,9 @@ export async function resumeShare({ db, changed }: Transaction, id: string): Pro
 
 /** The links that have not expired, newest first. */
 export async function listShares(reader: Reader, query: ShareQuery): Promise<Page<Share>> {
-  const { reconciliationId, revisionId, cursor } = query;
+  const { reconciliationId, revisionId } = query;
   let select = selectLive(reader);
   if (reconciliationId !== undefined) select = select.where("reconciliation_id", "=", reconciliationId);
   if (revisionId !== undefined) select = select.where("revision_id", "=", revisionId);
-  if (cursor) select = select.where("id", "<", keyAfter(query));
-  const rows = await select
-    .orderBy("id", "desc")
-    .limit(query.limit + 1)
-    .execute();
-  return pageOf(rows, query, (row) => row.id, shareOf);
+  return readPage(select, query, ["id", "desc"], shareOf);
 }

@@ -3,7 +3,7 @@ import { ApiError } from "../model/error";
 import type { Page, PageQuery, Source, SourceSettings, SourceState } from "../model/records";
 import type { Tables } from "./db/tables";
 import { countVerdicts } from "./facets";
-import { keyAfter, pageOf } from "./lists";
+import { readPage } from "./lists";
 import type { Reader, Transaction } from "./store";
 
 export type StoredSource = SourceSettings & SourceState;
@@ -36,14 +36,8 @@ export async function getSource(reader: Reader, name: string): Promise<Source> {
 }
 
 export async function listSources(reader: Reader, query: PageQuery): Promise<Page<Source>> {
-  const rows = await reader.db
-    .selectFrom("sources")
-    .selectAll()
-    .where("name", ">", keyAfter(query))
-    .orderBy("name")
-    .limit(query.limit + 1)
-    .execute();
-  const { items, nextCursor } = pageOf(rows, query, (row) => row.name, sourceOf);
+  const select = reader.db.selectFrom("sources").selectAll();
+  const { items, nextCursor } = await readPage(select, query, ["name", "asc"], sourceOf);
   const counted = items.map(async (source) => ({ ...source, counts: await countVerdicts(reader, source.name) }));
   return { items: await Promise.all(counted), nextCursor };
 }

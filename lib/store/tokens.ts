@@ -3,7 +3,7 @@ import { ADMIN_PERSON } from "../model/may";
 import type { Grant, Page, PageQuery, Token } from "../model/records";
 import type { Actor } from "./audit";
 import type { Tables } from "./db/tables";
-import { keyAfter, pageOf } from "./lists";
+import { readPage } from "./lists";
 import { lapseAfter } from "./people";
 import type { Reader, Transaction } from "./store";
 
@@ -120,10 +120,5 @@ export async function listTokens(
   let select = selectLive(reader);
   if (only.id !== undefined) select = select.where("id", "=", only.id);
   if (only.person !== undefined) select = select.where("person", "=", only.person);
-  if (query.cursor) select = select.where("id", "<", keyAfter(query));
-  const rows = await select
-    .orderBy("id", "desc")
-    .limit(query.limit + 1)
-    .execute();
-  return pageOf(rows, query, (row) => row.id, tokenOf);
+  return readPage(select, query, ["id", "desc"], tokenOf);
 }

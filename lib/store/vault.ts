@@ -3,8 +3,10 @@ import {
   createDecipheriv,
   createHmac,
   createSecretKey,
+  hash,
   hkdfSync,
   randomBytes,
+  timingSafeEqual,
   type KeyObject,
 } from "node:crypto";
 import { parseJson, printJson } from "../manifest/json-text";
@@ -57,4 +59,18 @@ export class Vault {
     const body = [decipher.update(bytes.subarray(NONCE_BYTES + TAG_BYTES)), decipher.final()];
     return parseJson(Buffer.concat(body).toString());
   }
+}
+
+export function randomSecret(): string {
+  return randomBytes(32).toString("base64url");
+}
+
+/** For a `randomSecret`, whose 256 bits need no salt or key. */
+export function hashOf(secret: string): string {
+  return hash("sha256", secret);
+}
+
+/** The time that it takes says nothing of either. */
+export function isSameSecret(a: string, b: string): boolean {
+  return timingSafeEqual(hash("sha256", a, "buffer"), hash("sha256", b, "buffer"));
 }

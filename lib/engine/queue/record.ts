@@ -9,7 +9,7 @@ import { printJson } from "../../manifest/json-text";
 import { BRIEF_PLAN, type Plan } from "../../plan/types";
 import { enforce } from "../../review/enforce";
 import { followPlan, withdrawAbandoned, type CurrentPlan } from "../../review/follow-plan";
-import type { DueWrite } from "../../store/approvals";
+import type { DueWrite } from "../../store/writes";
 import type { Desired } from "../../store/desired";
 import { annotate, forgetGone, markChecked, noteOrphaned, savePlans, type PlanRecord } from "../../store/plans";
 import type { Transaction } from "../../store/store";

@@ -1,7 +1,7 @@
 import { mayClear, type Write } from "../../plan/types";
 import { isClearToResend, isClearToWrite } from "../../review/enforce";
 import { covers } from "../../review/follow-plan";
-import { intentOf } from "../../store/approvals";
+import { intentOf } from "../../store/writes";
 import { findOpen, type OpenReconciliation } from "../../store/plans";
 import type { Context } from "../context";
 import { substanceHash, targetOf, type Assessment } from "../queue/assess";

@@ -2,7 +2,7 @@ import { describeRef, type KubeObject } from "../../manifest/identity";
 import { scrub } from "../../manifest/secret";
 import type { ServiceAccount } from "../../model/records";
 import type { Answer } from "../../plan/types";
-import type { DueWrite } from "../../store/approvals";
+import type { DueWrite } from "../../store/writes";
 import type { Desired } from "../../store/desired";
 import { storeIntents } from "../../store/transitions";
 import type { Context } from "../context";

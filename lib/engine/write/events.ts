@@ -1,6 +1,6 @@
 import PQueue from "p-queue";
 import { describeRef, type KubeObject } from "../../manifest/identity";
-import type { DueWrite } from "../../store/approvals";
+import type { DueWrite } from "../../store/writes";
 import { listHistory } from "../../store/history";
 import { shorten } from "../../text/wording";
 import type { Context } from "../context";

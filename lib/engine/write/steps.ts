@@ -4,7 +4,7 @@ import { groupBy } from "../../manifest/group-by";
 import { groupKindOf, type KubeObject } from "../../manifest/identity";
 import { waveOf } from "../../plan";
 import { CRD } from "../../sources/placement";
-import type { DueWrite } from "../../store/approvals";
+import type { DueWrite } from "../../store/writes";
 
 /** `manifest` is null if no source holds the object any more. */
 type Batched = DueWrite & { manifest: KubeObject | null };

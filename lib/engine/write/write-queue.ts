@@ -5,7 +5,7 @@ import { pause } from "../../async/pause";
 import { describeRef } from "../../manifest/identity";
 import { scrub } from "../../manifest/secret";
 import { definitionIn } from "../../sources/placement";
-import { dueWrites, sayWaiting, type DueWrite } from "../../store/approvals";
+import { dueWrites, sayWaiting, type DueWrite } from "../../store/writes";
 import { findOpen } from "../../store/plans";
 import type { Context } from "../context";
 import type { PlanQueue } from "../queue/plan-queue";

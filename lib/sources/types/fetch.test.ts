@@ -8,7 +8,7 @@ import { initRepository, serveRepositories, writeFiles } from "../../../e2e/supp
 import { removeFolder, temporaryFolder } from "../../../e2e/support/temporary-folder";
 import { sourceSettingsSchema } from "../../model/records";
 import { run } from "../program";
-import { isGenuine } from "./git";
+import { isGenuine } from "../git/webhook";
 import { fetchSource } from "./index";
 
 const map = (name) => ({ apiVersion: "v1", kind: "ConfigMap", metadata: { name } });

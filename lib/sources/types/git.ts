@@ -1,12 +1,7 @@
-import { createHash, createHmac, timingSafeEqual } from "node:crypto";
 import { normalize } from "node:path";
-import { credentialFor, readSecret, type FetchAccess } from "../../config/credentials";
+import { credentialFor } from "../../config/credentials";
 import { printJson } from "../../manifest/json-text";
-import { ApiError } from "../../model/error";
-import type { Delivery } from "../../model/records";
 import { UNKNOWN_AUTHORS } from "../../model/why-not";
-import { findSource } from "../../store/sources";
-import type { Reader } from "../../store/store";
 import { asSubmitter, authorsOf } from "../git/authors";
 import { checkOut, resolveRef } from "../git/git";
 import { openGit, type GitSettings } from "../git/session";
@@ -29,7 +24,8 @@ async function fetchCommit(settings: GitSettings, options: FetchOptions): Promis
   return inScratchFolder(async (scratch) => {
     const session = await openGit(scratch, settings, access, declared);
     const { name, hash } = await resolveRef(session, settings.ref, signal);
-    const stamp = stampOf(hash, settings);
+    const { path, renderer, helm, exclude = [], namespace } = settings;
+    const stamp = printJson([hash, path, renderer ?? null, helm ?? null, exclude, namespace ?? null]);
     if (last?.stamp === stamp) return null;
 
     const checkout = await checkOut(session, scratch, name, settings, signal);
@@ -55,36 +51,4 @@ async function fetchCommit(settings: GitSettings, options: FetchOptions): Promis
       },
     };
   });
-}
-
-function stampOf(hash: string, { path, renderer, helm, exclude = [], namespace }: GitSettings): string {
-  return createHash("sha256")
-    .update(printJson([hash, path, renderer ?? null, helm ?? null, exclude, namespace ?? null]))
-    .digest("hex");
-}
-
-/** A missing source, one without a webhook and a wrong signature fail alike. */
-export async function checkDelivery(
-  reader: Reader,
-  access: FetchAccess,
-  name: string,
-  delivery: Delivery,
-): Promise<void> {
-  const source = await findSource(reader, name);
-  if (source?.type === "git" && source.webhook !== undefined) {
-    const { secret } = credentialFor(access, source.webhook, "webhook", source.url);
-    if (isGenuine(delivery, await readSecret(secret))) return;
-  }
-  throw new ApiError("unauthenticated", "The delivery is not signed with this source's webhook secret.");
-}
-
-/** The body is never parsed: a delivery only says that it is time to look. */
-export function isGenuine({ body, signature, token }: Delivery, secret: string): boolean {
-  if (signature === null) return token !== null && same(token, secret);
-  return same(signature, `sha256=${createHmac("sha256", secret).update(body).digest("hex")}`);
-}
-
-function same(a: string, b: string): boolean {
-  const digest = (text: string): Buffer => createHash("sha256").update(text).digest();
-  return timingSafeEqual(digest(a), digest(b));
 }

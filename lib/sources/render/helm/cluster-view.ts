@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import { hash as digest } from "node:crypto";
 import { groupKindOf, refOf, type KubeObject, type ObjectRef } from "../../../manifest/identity";
 import { get, listAt, textAt, type JsonObject } from "../../../manifest/json";
 import { printJson } from "../../../manifest/json-text";
@@ -139,5 +139,5 @@ function rootOf(apiVersion: string): string {
 /** A list's own `resourceVersion` moves with every write to the cluster. */
 function hashOf(sight: Sight): string {
   const content = sight.kind === "found" ? (get(sight.body, "items") ?? sight.body) : sight.kind;
-  return createHash("sha256").update(printJson(content)).digest("hex");
+  return digest("sha256", printJson(content));
 }

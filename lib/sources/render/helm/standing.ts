@@ -1,4 +1,4 @@
-import { createHash, X509Certificate } from "node:crypto";
+import { hash as digest, X509Certificate } from "node:crypto";
 import { conventionFor } from "../../../kinds/conventions";
 import {
   drawsIn,
@@ -240,5 +240,5 @@ function contentOf(items: readonly Rendered[], version: Version, without: readon
 }
 
 function hashOf(value: Json): string {
-  return createHash("sha256").update(canonicalJson(value)).digest("hex");
+  return digest("sha256", canonicalJson(value));
 }

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { describeRival, unverifiedWarning, whyUnverified } from "../plan/types";
-import { messageAsSeen, objectAsSeen, planAsSeen } from "./scope";
+import { messageAsSeen, objectAsSeen, planAsSeen } from "./as-seen";
 
 const viewerOf = (...sources) => ({ grants: [{ role: "viewer", sources }] });
 const place = { cluster: "default", namespace: "shop" };
