@@ -19,6 +19,9 @@ export type { Reader, Transaction };
 const GATHER_MS = 3;
 /** A group that grows by this much in `GATHER_MS` is part of a flood, and waits for more. */
 const FLOOD = 10;
+/** The writes of a batch come one by one, as the API server answers. After a group of this size, the next waits longer. */
+const BUSY_GROUP = 5;
+const BUSY_GATHER_MS = 60;
 const LARGEST_GROUP = 500;
 
 async function runInOrder(transaction: Transaction, jobs: Job<unknown>[]): Promise<unknown[]> {
@@ -31,6 +34,7 @@ export class Store implements Reader {
   readonly changes: ChangeFeed;
   readonly health: StoreHealth;
   #gathering: { group: Work[]; results: Promise<PromiseSettledResult<unknown>[]> } | undefined;
+  #busyUntil = 0;
   #committed: Promise<unknown> = Promise.resolve();
 
   constructor(
@@ -105,13 +109,14 @@ export class Store implements Reader {
   }
 
   async #commitSoon(group: Work[]): Promise<PromiseSettledResult<unknown>[]> {
-    await Promise.all([this.#committed, sleep(GATHER_MS)]);
+    await Promise.all([this.#committed, sleep(Date.now() < this.#busyUntil ? BUSY_GATHER_MS : GATHER_MS)]);
     let size = 0;
     while (group.length >= size + FLOOD && group.length < LARGEST_GROUP) {
       size = group.length;
       await sleep(GATHER_MS);
     }
     if (this.#gathering?.group === group) this.#gathering = undefined;
+    if (group.length >= BUSY_GROUP && group.length < LARGEST_GROUP) this.#busyUntil = Date.now() + 3 * BUSY_GATHER_MS;
     return commitTogether(this, group);
   }
 

@@ -1,49 +1,49 @@
-import type { CompiledQuery, QueryResult, SqliteDatabase } from "kysely";
+import type { SqliteDatabase } from "kysely";
 import type Database from "libsql";
-import type AsyncDatabase from "libsql/promise";
+import AsyncDatabase from "libsql/promise";
 import { remembering } from "../../manifest/remembering";
 import { sqliteFault } from "./health";
 
 type Statement = ReturnType<SqliteDatabase["prepare"]>;
 
-/** libsql's own types leave it out. */
-interface AsyncStatement extends Pick<Database.Statement, "reader" | "run"> {
+interface AsyncStatement {
   all(parameters: unknown[]): Promise<unknown[]>;
 }
 
-/** A statement this large takes milliseconds, and so is worth the wait for another thread. */
-const MANY_PARAMETERS = 400;
+/** The same connection, on a thread of libsql's. Nothing else may use the connection until a call is over. */
+export interface OffThread {
+  commit(): Promise<void>;
+  write(sql: string, parameters: readonly unknown[]): Promise<{ rows: unknown[]; numAffectedRows: bigint }>;
+}
+
 /** Preparing costs about as much as running, and a push runs the same few statements for every object. */
 const MOST_PREPARED = 100;
 
 /** A connection as Kysely takes it. Its statements run on this thread. */
-export function connectionTo(database: Database.Database): SqliteDatabase {
+export function connectionTo(database: Database.Database, close = (): void => void database.close()): SqliteDatabase {
   const prepare = remembering(MOST_PREPARED, (sql) => guarded(explained(() => database.prepare(sql))));
   return {
-    prepare,
-    close: () => void database.close(),
+    // A full disk makes SQLite roll back by itself, and a second rollback would hide that error behind its own.
+    prepare: (sql) => prepare(sql === "rollback" && !database.inTransaction ? "select 1" : sql),
+    close,
   };
 }
 
-/** Runs queries, one at a time. Reads and large writes run on a thread of libsql's, while this one serves pages. */
-export function queriesOn(database: AsyncDatabase): <Row>(query: CompiledQuery) => Promise<QueryResult<Row>> {
+/** libsql's two classes wrap the same native connection, so the asynchronous one can lend the other its methods. */
+export function offThread(database: Database.Database): OffThread {
+  const { prototype: lender } = AsyncDatabase;
   // A statement, and not its promise, so that a failure to prepare it is not remembered.
   const slotFor = remembering(MOST_PREPARED, (): { statement?: AsyncStatement } => ({}));
-  const prepared = async (sql: string): Promise<AsyncStatement> =>
-    (slotFor(sql).statement ??= await (database.prepare(sql) as Promise<AsyncStatement>).catch(explain));
-  return async <Row>({ sql, parameters }: CompiledQuery): Promise<QueryResult<Row>> => {
-    const [statement, values] = [await prepared(sql), parameters.map(storable)];
-    if (statement.reader) return { rows: (await statement.all(values).catch(explain)) as Row[] };
-    if (values.length < MANY_PARAMETERS)
-      return { rows: [], numAffectedRows: BigInt(explained(() => statement.run(values)).changes) };
-    await statement.all(values).catch(explain);
-    const [{ count }] = (await (await prepared("select changes() as count")).all([])) as [{ count: number }];
-    return { rows: [], numAffectedRows: BigInt(count) };
+  const changes = database.prepare("select changes()").pluck();
+  return {
+    commit: () => (lender.exec.call(database, "commit") as Promise<void>).catch(explain),
+    async write(sql, parameters) {
+      const prepared = slotFor(sql);
+      prepared.statement ??= await (lender.prepare.call(database, sql) as Promise<AsyncStatement>).catch(explain);
+      const rows = await prepared.statement.all(parameters.map(storable)).catch(explain);
+      return { rows, numAffectedRows: BigInt(changes.all()[0] as number) };
+    },
   };
-}
-
-export function execute(database: AsyncDatabase, sql: string): Promise<void> {
-  return (database.exec(sql) as Promise<void>).catch(explain);
 }
 
 function guarded(statement: Database.Statement): Statement {

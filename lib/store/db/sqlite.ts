@@ -1,5 +1,6 @@
 import { closeSync, openSync } from "node:fs";
 import {
+  CompiledQuery,
   SelectQueryNode,
   SqliteAdapter,
   SqliteDialect,
@@ -7,18 +8,12 @@ import {
   type DatabaseConnection,
   type Dialect,
   type Driver,
+  type QueryResult,
+  type SqliteDatabase,
 } from "kysely";
 import Database from "libsql";
-import AsyncDatabase from "libsql/promise";
-import { Semaphore } from "../../async/locks";
 import { databaseIn, lockFolder, refuseNewerFile } from "./data-folder";
-import { connectionTo, execute, queriesOn } from "./sqlite-connection";
-
-const PRAGMAS = [
-  ...["synchronous = full", "foreign_keys = on", "busy_timeout = 5000", "cache_size = -48000"],
-  // Each commit of a large push rewrites the same index pages, which are then copied from the journal only once.
-  ...["wal_autocheckpoint = 15000", "journal_size_limit = 64000000"],
-];
+import { connectionTo, offThread, type OffThread } from "./sqlite-connection";
 
 /** Opens the data folder's database, for this process alone until the dialect's driver is destroyed. */
 export function openSqlite(dataDir: string): Dialect {
@@ -29,15 +24,34 @@ export function openSqlite(dataDir: string): Dialect {
     // SQLite gives its journal files the mode of this one.
     closeSync(openSync(file, "a", 0o600));
     refuseNewerFile(file);
+    const database = new Database(file);
+    database.exec("pragma journal_mode = wal; pragma synchronous = full; pragma foreign_keys = on");
+    database.exec("pragma busy_timeout = 5000; pragma cache_size = -48000");
+    // Each commit of a large push rewrites the same index pages, which are then copied from the journal only once.
+    database.exec("pragma wal_autocheckpoint = 15000; pragma journal_size_limit = 64000000");
     const reading = new Database(file);
-    reading.exec("pragma busy_timeout = 5000; pragma journal_mode = wal");
-    reading.exec("pragma query_only = on; pragma cache_size = -8000");
-    const config = { database: connectionTo(reading) };
-    const driver = new ReadBesideWriteDriver(new SqliteDriver(config), new AsyncDatabase(file, {}), unlock);
-    return Object.assign(new TransactionalDialect(config), { createDriver: () => driver });
+    reading.exec("pragma query_only = on; pragma busy_timeout = 5000; pragma cache_size = -8000");
+    return new FileDialect({
+      writing: connectionTo(database, () => {
+        foldJournalIn(database);
+        database.close();
+        unlock();
+      }),
+      reading: connectionTo(reading),
+      offThread: offThread(database),
+    });
   } catch (error) {
     unlock();
     throw error;
+  }
+}
+
+/** SQLite does this as its last connection closes, but libsql keeps one open for as long as a prepared statement lives. */
+function foldJournalIn(database: Database.Database): void {
+  try {
+    database.exec("pragma wal_checkpoint(truncate)");
+  } catch {
+    // On a full disk the journal stays, as after a crash, and the next start reads it.
   }
 }
 
@@ -54,6 +68,16 @@ class TransactionalDialect extends SqliteDialect {
   }
 }
 
+class FileDialect extends TransactionalDialect {
+  constructor(private readonly connections: Connections) {
+    super({ database: connections.writing });
+  }
+
+  override createDriver(): Driver {
+    return new ReadBesideWriteDriver(this.connections);
+  }
+}
+
 /** A database that touches no disk. It may hold copies of rows without those that they refer to. */
 export function openMemorySqlite(): Dialect {
   const database = new Database(":memory:");
@@ -61,79 +85,96 @@ export function openMemorySqlite(): Dialect {
   return new TransactionalDialect({ database: connectionTo(database) });
 }
 
-/**
- * Selects outside a transaction have a connection of their own. As on PostgreSQL, they see the last commit at once.
- * All else takes turns on one that waits for the disk on another thread, while this one serves pages and plans.
- */
-class ReadBesideWriteDriver implements Driver {
-  readonly #turn = new Semaphore(1);
-  #inTransaction: DatabaseConnection | undefined;
-  readonly #write: DatabaseConnection["executeQuery"];
+interface Connections {
+  writing: SqliteDatabase;
+  reading: SqliteDatabase;
+  /** For `writing`. */
+  offThread: OffThread;
+}
+
+/** A statement this large takes milliseconds, and so is worth the wait for another thread. */
+const MANY_PARAMETERS = 400;
+
+/** Stands for a connection until a query, or a transaction, shows which of the two it needs. */
+class Session implements DatabaseConnection {
+  /** The writing connection, during a transaction. */
+  held: DatabaseConnection | undefined;
 
   constructor(
-    private readonly reading: SqliteDriver,
-    private readonly writing: AsyncDatabase,
-    private readonly unlock: () => void,
-  ) {
-    this.#write = queriesOn(writing);
+    private readonly driverFor: (query: CompiledQuery) => SqliteDriver,
+    private readonly offThread: OffThread,
+  ) {}
+
+  executeQuery<Row>(query: CompiledQuery): Promise<QueryResult<Row>> {
+    if (!this.held) return this.#alone(query);
+    if (query.parameters.length < MANY_PARAMETERS || SelectQueryNode.is(query.query))
+      return this.held.executeQuery(query);
+    return this.offThread.write(query.sql, query.parameters) as Promise<QueryResult<Row>>;
+  }
+
+  streamQuery(): never {
+    throw new Error("Rows are read a page at a time, and never streamed.");
+  }
+
+  async #alone<Row>(query: CompiledQuery): Promise<QueryResult<Row>> {
+    const driver = this.driverFor(query);
+    const connection = await driver.acquireConnection();
+    try {
+      return await connection.executeQuery(query);
+    } finally {
+      await driver.releaseConnection();
+    }
+  }
+}
+
+/**
+ * Selects outside a transaction have a connection of their own. As on PostgreSQL, they see the last commit at once.
+ * Large writes, and commits, which wait for the disk, run on another thread while this one serves pages and plans.
+ */
+class ReadBesideWriteDriver implements Driver {
+  readonly #writing: SqliteDriver;
+  readonly #reading: SqliteDriver;
+  readonly #offThread: OffThread;
+
+  constructor({ writing, reading, offThread }: Connections) {
+    this.#offThread = offThread;
+    this.#writing = new SqliteDriver({ database: writing });
+    this.#reading = new SqliteDriver({ database: reading });
   }
 
   async init(): Promise<void> {
-    await this.reading.init();
-    await execute(this.writing, PRAGMAS.map((pragma) => `pragma ${pragma};`).join(""));
+    await Promise.all([this.#writing.init(), this.#reading.init()]);
   }
 
-  acquireConnection(): Promise<DatabaseConnection> {
-    const connection: DatabaseConnection = {
-      executeQuery: async (query) => {
-        if (this.#inTransaction === connection) return this.#write(query);
-        if (SelectQueryNode.is(query.query)) {
-          const reader = await this.reading.acquireConnection();
-          return reader.executeQuery<never>(query).finally(() => void this.reading.releaseConnection());
-        }
-        await this.#turn.acquire();
-        return this.#write<never>(query).finally(() => this.#turn.release());
-      },
-      streamQuery() {
-        throw new Error("Rows are read a page at a time, and never streamed.");
-      },
-    };
-    return Promise.resolve(connection);
+  acquireConnection(): Promise<Session> {
+    return Promise.resolve(
+      new Session(({ query }) => (SelectQueryNode.is(query) ? this.#reading : this.#writing), this.#offThread),
+    );
   }
 
-  async beginTransaction(connection: DatabaseConnection): Promise<void> {
-    await this.#turn.acquire();
-    this.#inTransaction = connection;
+  async beginTransaction(session: Session): Promise<void> {
+    session.held = await this.#writing.acquireConnection();
     // libsql leaves a write that met another program's lock unfinished, and no later one could commit. This meets it first.
-    await execute(this.writing, "begin immediate");
+    await session.executeQuery(CompiledQuery.raw("begin immediate"));
   }
 
   commitTransaction(): Promise<void> {
-    return execute(this.writing, "commit");
+    return this.#offThread.commit();
   }
 
-  async rollbackTransaction(): Promise<void> {
-    // A full disk makes SQLite roll back by itself, and a second rollback would hide that error behind its own.
-    if ((this.writing as { inTransaction?: boolean }).inTransaction) await execute(this.writing, "rollback");
+  rollbackTransaction(session: Session): Promise<void> {
+    return this.#writing.rollbackTransaction(session);
   }
 
-  releaseConnection(connection: DatabaseConnection): Promise<void> {
-    if (this.#inTransaction === connection) {
-      this.#inTransaction = undefined;
-      this.#turn.release();
-    }
-    return Promise.resolve();
+  async releaseConnection(session: Session): Promise<void> {
+    if (session.held) await this.#writing.releaseConnection();
   }
 
   async destroy(): Promise<void> {
-    await this.reading.destroy();
+    await this.#reading.destroy();
     // A commit may still be on its way to the disk.
-    await this.#turn.acquire();
-    // SQLite does this as its last connection closes, but libsql keeps one open for as long as a prepared statement lives.
-    // On a full disk the journal stays, as after a crash, and the next start reads it.
-    await execute(this.writing, "pragma wal_checkpoint(truncate)").catch(() => undefined);
-    this.writing.close();
-    this.unlock();
-    this.#turn.release();
+    await this.#writing.acquireConnection();
+    await this.#writing.destroy();
+    await this.#writing.releaseConnection();
   }
 }
