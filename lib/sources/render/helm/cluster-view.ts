@@ -1,4 +1,5 @@
 import { hash as digest } from "node:crypto";
+import { hasImpossibleName, rootOf } from "../../../cluster/resource";
 import { groupKindOf, refOf, type KubeObject, type ObjectRef } from "../../../manifest/identity";
 import { get, listAt, textAt, type JsonObject } from "../../../manifest/json";
 import { printJson } from "../../../manifest/json-text";
@@ -80,22 +81,20 @@ export class ClusterView {
   async #see(lookup: Lookup, ask: (path: string) => Promise<Sight>): Promise<Sight> {
     const { apiVersion, kind, namespace, name } = lookup;
     const resource = (await this.#resourcesOf(apiVersion)).find((each) => each.kind === kind);
-    // Proxies and the API server decode a path before they route it.
-    if (!resource || [namespace, name].some((text) => text !== null && /^\.{0,2}$|[/%]|\p{Cs}/u.test(text)))
-      return MISSING;
+    if (!resource || hasImpossibleName(lookup)) return MISSING;
     const what = `${groupKindOf(lookup)} objects ${namespace === null ? "across the cluster" : `in ${namespace}`}`;
     if (apiVersion === "v1" && kind === "Secret" && namespace !== this.namespace)
       return { kind: "denied", reason: `${what}, and a chart may read only the Secrets of its own namespace` };
     if (!this.access.reaches(lookup))
       return { kind: "denied", reason: `${what}, which its source's \`confine\` leaves out` };
     const steps = [...(namespace === null ? [] : ["namespaces", namespace]), resource.plural, ...(name ? [name] : [])];
-    const sight = await ask(`${rootOf(apiVersion)}/${steps.map(encodeURIComponent).join("/")}`);
+    const sight = await ask(`/${rootOf(apiVersion)}/${steps.map(encodeURIComponent).join("/")}`);
     const verb = name === null ? "list" : "get";
     return sight.kind === "denied" ? { ...sight, reason: `${what}, which these credentials may not ${verb}` } : sight;
   }
 
   async #resourcesOf(apiVersion: string): Promise<{ kind: string; plural: string; namespaced: boolean }[]> {
-    const root = rootOf(apiVersion);
+    const root = `/${rootOf(apiVersion)}`;
     const sight = DISCOVERY.test(root) ? await this.#ask(root) : MISSING;
     return listAt(sight.kind === "found" ? sight.body : null, "resources")
       .map((each) => ({
@@ -130,10 +129,6 @@ async function see(access: ClusterAccess, path: string, accept?: string): Promis
   // The server's message may quote the name that was asked for.
   const cause = reply.code === null ? reply.message : `It answered HTTP ${reply.code}.`;
   throw new FetchError(`A chart is rendered from the cluster, which could not be read. ${cause}`);
-}
-
-function rootOf(apiVersion: string): string {
-  return `/${apiVersion.includes("/") ? "apis" : "api"}/${apiVersion}`;
 }
 
 /** A list's own `resourceVersion` moves with every write to the cluster. */
