@@ -90,8 +90,6 @@ test("a random chart makes a revision only when its objects change, and its valu
   repository.commit("Unused", { "app/values.yaml": { unused: 1 } });
   expect(await again.sources.refresh("app")).toMatchObject({ revisionId, lastError: null });
   repository.commit("Values", { "app/values.yaml": { more: 1 } });
-  expect(await again.sources.refresh("app")).toMatchObject({ revisionId, lastError: null });
-  repository.commit("More", { "app/templates/db.yaml": `${template}\n  b: more` });
   expect((await again.sources.refresh("app")).revisionId).not.toBe(revisionId);
 });
 

@@ -3,7 +3,7 @@ import type { ZodType } from "zod";
 import { createClient, type Client } from "../api/client";
 import type { Target } from "../cluster/connect";
 import { parseToken } from "../config/credentials";
-import type { Config, ServerSettings } from "../config/schema";
+import type { ServerSettings } from "../config/schema";
 import { serverSchema, textSchema } from "../config/server";
 import { sourceNameSchema } from "../model/records";
 import { NAMESPACE_NAME } from "../sources/checks";

@@ -23,7 +23,6 @@ import { recordExpiries, withEdit, withRule } from "../sources/rules";
 import { Sources } from "../sources/sources";
 import { idsToJudge } from "../store/approvals";
 import { nameOf, type Actor } from "../store/audit";
-import type { AtHand } from "../store/desired";
 import { allSources } from "../store/sources";
 import type { Store } from "../store/store";
 import type { ClusterMemory } from "./cluster-memory";

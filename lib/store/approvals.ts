@@ -1,11 +1,10 @@
-import type { ObjectRef } from "../manifest/identity";
 import { parseJson } from "../manifest/json-text";
 import type { Approval } from "../model/records";
 import { AT_REST, type ReconciliationState } from "../model/states";
 import type { Plan, Verdict } from "../plan/types";
 import type { Vote } from "../policy/judge";
 import type { Place } from "../policy/match";
-import { chunksOf, pausedChunksOf } from "./db/bulk";
+import { chunksOf } from "./db/bulk";
 import { CUT_SHORT } from "./desired";
 import { REF_COLUMNS, refFrom } from "./lists";
 import type { Reader, Transaction } from "./store";
