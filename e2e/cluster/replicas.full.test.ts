@@ -75,7 +75,7 @@ test("only the replica that runs an engine reports its metrics", async () => {
     const response = await fetch(`${url}/metrics`, { headers: { authorization: `Bearer ${token}` } });
     return (await response.text()).replace(/cluster="[^"]*",?/g, "").match(/^driftgate_.*/gm);
   }
-  expect(await seriesOf(follower)).toEqual(["driftgate_engine_up{} 0"]);
+  expect(await seriesOf(follower)).toEqual(["driftgate_engine_up{} 0", "driftgate_log_lines_dropped_total 0"]);
   expect(await seriesOf(leader)).toEqual(
     expect.arrayContaining([
       "driftgate_engine_up{} 1",

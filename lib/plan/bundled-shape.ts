@@ -1,4 +1,4 @@
-import schemas from "../kinds/schemas.json";
+import schemas from "../kinds/schemas.json" with { type: "json" };
 import { groupOf, type KubeObject, type ObjectRef } from "../manifest/identity";
 import { entriesAt, get, listAt, objectOf, textAt, type JsonObject } from "../manifest/json";
 import { shapeOfKind, type Shape } from "./shape";
