@@ -54,7 +54,7 @@ test("a row that is behind the watch is brought up to date, and not shown beside
   });
 });
 
-test("hooks, unserved kinds and what is out of bounds are never read", async () => {
+test("new objects are read while their revision is saved, but for hooks, unserved kinds and what is out of bounds", async () => {
   const namespace = await cluster.namespace();
   const tracked = [];
   const intercept = (real) => ({ track: (ref, listener) => (tracked.push(ref.name), real.track(ref, listener)) });
@@ -62,13 +62,41 @@ test("hooks, unserved kinds and what is out of bounds are never read", async () 
   await engine.put("app", { namespace, confine: { namespaces: [namespace] } });
   const hook = { ...settings, metadata: { name: "hook", annotations: { "helm.sh/hook": "pre-install" } } };
 
-  await engine.push([
+  let release;
+  const blocker = engine.store.transaction(() => new Promise((resolve) => (release = resolve)));
+  onTestFinished(() => release());
+  const push = engine.push([
     settings,
     hook,
     inNamespace("default", configMap("outside", {})),
     widget("unserved.test", "unserved", {}),
   ]);
+  await until("a read to begin", () => tracked.length > 0);
+  expect(await engine.rows()).toEqual([]);
+
+  release();
+  await Promise.all([blocker, push]);
   expect(new Set(tracked)).toEqual(new Set(["settings"]));
+});
+
+test("a revision that cannot be saved leaves no watch behind", async () => {
+  const namespace = await cluster.namespace();
+  const open = new Set();
+  function intercept(real) {
+    return {
+      track(ref, listener) {
+        const tracking = real.track(ref, listener);
+        open.add(tracking);
+        return { ...tracking, stop: () => (open.delete(tracking), tracking.stop()) };
+      },
+    };
+  }
+  const engine = await startTestEngine({ kubeconfig, namespace, intercept });
+  let whileSaving;
+  engine.store.transaction = () => ((whileSaving = open.size), Promise.reject(new Error("No room")));
+
+  await expect(engine.push([settings])).rejects.toThrow("No room");
+  expect([whileSaving, open.size]).toEqual([1, 0]);
 });
 
 test("a server that starts while its cluster hangs answers without the fields, and with them afterwards", async () => {

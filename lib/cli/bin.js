@@ -8,6 +8,8 @@ process.env.NEXT_TELEMETRY_DISABLED = "1";
 
 // On a machine with much memory, V8 lets its heap grow to four times what is in use before it collects.
 setFlagsFromString("--heap-growing-percent=80");
+// The optimising compiler runs beside the program, and with its usual inlining costs nearly as much as a first review.
+setFlagsFromString("--max-inlined-bytecode-size-cumulative=0");
 
 const main = new URL("../../dist/main.js", import.meta.url);
 if (!existsSync(main)) {

@@ -23,6 +23,7 @@ import { recordExpiries, withEdit, withRule } from "../sources/rules";
 import { Sources } from "../sources/sources";
 import { idsToJudge } from "../store/approvals";
 import { nameOf, type Actor } from "../store/audit";
+import type { AtHand } from "../store/desired";
 import { allSources } from "../store/sources";
 import type { Store } from "../store/store";
 import type { ClusterMemory } from "./cluster-memory";
@@ -31,6 +32,7 @@ import { previewRule } from "./preview/rule";
 import { previewPush, previewSettings } from "./preview/source";
 import type { StartEngine, TrialRequest } from "./preview/trial";
 import { PlanQueue } from "./queue/plan-queue";
+import { readingAhead } from "./queue/read-ahead";
 import { Registry } from "./queue/registry";
 import { reportUpdate } from "./queue/report-update";
 import { WriteQueue } from "./write/write-queue";
@@ -120,7 +122,11 @@ export async function startEngine({
     log,
     signal: stopping.signal,
     follower: {
-      follow: (name, atHand) => untilStopped(async () => planQueue.catchUp(await registry.load(name, atHand))),
+      follow,
+      followAfter: (source, draft, save) =>
+        readingAhead(interruptible, source, draft?.arrivals ?? [], () =>
+          save().then(() => follow(source.name, draft?.atHand)),
+        ),
       reread: (name) =>
         untilStopped(async () => {
           await cluster.reloadCatalog();
@@ -133,6 +139,10 @@ export async function startEngine({
         }),
     },
   });
+
+  function follow(source: string, atHand?: AtHand): Promise<void> {
+    return untilStopped(async () => planQueue.catchUp(await registry.load(source, atHand)));
+  }
 
   /** A caller does not wait out a slow API server once the engine is stopping. */
   async function untilStopped<Result>(work: () => Promise<Result>): Promise<Result> {

@@ -85,7 +85,7 @@ export function selectorWarnings(desired: KubeObject): Problem[] {
     path: [...fieldsPath("spec", "selector", "matchExpressions"), { index }],
   }));
   return [...labels, ...expressions]
-    .filter(({ key, values }) => values.length > 0 && (VOLATILE_KEY.test(key) || values.some(looksLikeVersion)))
+    .filter(({ key, values }) => values.some((it) => VOLATILE_KEY.test(key) || VOLATILE_VALUE.test(textAt(it) ?? "")))
     .map(({ key, path }) => ({
       severity: "warning",
       message:
@@ -93,10 +93,6 @@ export function selectorWarnings(desired: KubeObject): Problem[] {
         `recreate. Keep volatile labels out of the selector, and on the pod template only.`,
       path: printPath(path),
     }));
-}
-
-function looksLikeVersion(value: Json): boolean {
-  return typeof value === "string" && VOLATILE_VALUE.test(value);
 }
 
 /** Says that no dry run was had, and what one would most likely have refused. */

@@ -7,8 +7,7 @@ import { pathOfPointer, pointerOf } from "../manifest/patch";
 import { rulesSchema } from "../model/records";
 import { compareObjects } from "../plan";
 import { fitsGlob, literalGlob } from "../text/glob";
-import { pathOfJq } from "./pasted/argo";
-import { globsOfRegex } from "./pasted/flux";
+import { globsOfRegex, pathOfJq } from "./pasted/rule-list";
 import { fitsSelector } from "./rule";
 
 const jq = soup([

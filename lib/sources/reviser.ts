@@ -32,16 +32,25 @@ type Loaded = Desired & { file?: string | null };
 
 type Save = (transaction: Transaction) => Promise<void>;
 
+/** An object that its source did not hold before. */
+export interface Arrival {
+  ref: ObjectRef;
+  manifest: KubeObject;
+}
+
 /** A revision that has yet to be stored. */
 export interface Draft {
   save: Save;
   atHand: AtHand;
+  arrivals: Arrival[];
 }
 
 /** Each call resolves once the stored plans of the source's objects are current. */
 export interface Follower {
   /** Takes up what the store now holds for a source. */
-  follow(source: string, atHand?: AtHand): Promise<void>;
+  follow(source: string): Promise<void>;
+  /** The same, after `save`. If that stores a draft, the follower gets ready for its objects meanwhile. */
+  followAfter(source: StoredSource, draft: Draft | undefined, save: () => Promise<unknown>): Promise<void>;
   /** Trusts nothing that it remembers of the cluster. */
   reread(source: string): Promise<void>;
 }
@@ -73,12 +82,13 @@ export class Reviser {
     const heads = await objectHeads(this.store, source.name);
     const place = await this.#placer(source, desired, heads);
     await checkManifests(manifests, place);
-    const saveDesired = await this.#prepare(source, desired, heads, place);
+    const { save: saveDesired, arrivals } = await this.#prepare(source, desired, heads, place);
     const revisionId = nextId();
     const commit = "commit" in origin ? origin.commit : undefined;
     const message = commit && `${commit.hash} ${commit.subject}`;
     const subject = { source: source.name, revisionId, summary: `A revision of ${plural(desired.length, "object")}` };
     const draft: Draft = {
+      arrivals,
       atHand: new Map(desired.map(({ hash, manifest }) => [hash, manifest])),
       async save(transaction) {
         await closeRevision(transaction, source);
@@ -101,7 +111,7 @@ export class Reviser {
       this.store,
       heads.filter(({ claim }) => claim !== null).map(({ id }) => id),
     );
-    const save = await this.#prepare(source, desired, heads, await this.#placer(source, desired, heads));
+    const { save } = await this.#prepare(source, desired, heads, await this.#placer(source, desired, heads));
     return (transaction) => save(transaction, revisionId);
   }
 
@@ -121,11 +131,12 @@ export class Reviser {
     desired: Loaded[],
     heads: ObjectHead[],
     place: (manifest: KubeObject) => ObjectRef,
-  ): Promise<(transaction: Transaction, revisionId: string) => Promise<void>> {
+  ): Promise<{ save: (transaction: Transaction, revisionId: string) => Promise<void>; arrivals: Arrival[] }> {
     const held = new Map(heads.filter(({ claim }) => claim !== null).map((head) => [head.id, head]));
     const newClaim = nextId();
     const kept = new Set<string>();
     const saved: NewObject[] = [];
+    const arrivals: Arrival[] = [];
     const stored = new Set(heads.map(({ id }) => id));
     const files = new Map<string, string | null>();
     await mapInSlices(desired, ({ manifest, hash, file }) => {
@@ -137,6 +148,7 @@ export class Reviser {
       if (file !== undefined && stored.has(id)) files.set(id, file);
       const head = held.get(id);
       if (head?.hash === hash) return;
+      if (!head) arrivals.push({ ref, manifest });
       const claim = head?.claim ?? newClaim;
       saved.push(
         newObject(this.store.vault, source, { id, cluster: source.cluster, ref, claim, manifest, hash, file }),
@@ -144,11 +156,12 @@ export class Reviser {
     });
     const droppedIds = [...held.keys()].filter((id) => !kept.has(id));
 
-    return async (transaction, revisionId) => {
+    const save = async (transaction: Transaction, revisionId: string): Promise<void> => {
       await saveSource(transaction, { ...source, revisionId, lastError: null });
       await saveObjects(transaction, source.name, revisionId, { saved, droppedIds });
       await saveFiles(transaction, files);
       await withdrawAbandoned(transaction, [...droppedIds, ...saved.map(({ id }) => id)]);
     };
+    return { save, arrivals };
   }
 }

@@ -106,9 +106,11 @@ export class Sources {
     return this.#mutex.run(name, async () => {
       const parts = { store: this.store, cluster: this.cluster, loader: this.#loader, reviser: this.#reviser };
       const { source, draft, save } = await prepareSettings(parts, { name, given, by, manifests, declaredIn });
-      const editId = await this.store.transaction(save);
-      this.#polling.start(source);
-      await this.follower.follow(name, draft?.atHand);
+      let editId: string | null = null;
+      await this.follower.followAfter(source, draft, async () => {
+        editId = await this.store.transaction(save);
+        this.#polling.start(source);
+      });
       await this.#narrow(editId);
       return getSource(this.store, name);
     });
@@ -186,8 +188,7 @@ export class Sources {
         );
       if (reach) await checkReach(this.cluster, this.store, source, manifests, reach);
       const { revisionId, draft } = await this.#reviser.revise(source, pushed(manifests, by, commit));
-      if (draft) await this.store.transaction(draft.save);
-      await this.follower.follow(name, draft?.atHand);
+      await this.follower.followAfter(source, draft, async () => draft && this.store.transaction(draft.save));
       return { revisionId, counts: await countVerdicts(this.store, name), flags: await flagsOf(this.store, name) };
     });
   }
@@ -233,16 +234,17 @@ export class Sources {
           source.lastError = refusal.message;
         }));
       const draft = revision?.draft;
-      await this.store.transaction(async (transaction) => {
-        const isSound = source.lastError === null;
-        const isNew = load !== undefined && load.inputsHash !== (await inputsHash(transaction, name));
-        await (draft ? draft.save(transaction) : saveSource(transaction, source));
-        if (load && revision) await saveInputsHash(transaction, name, load.inputsHash);
-        if (commit !== undefined && isSound) await saveLastCommit(transaction, name, commit);
-        const same = isSound && before.lastError === null && !isNew;
-        await moduleOf(source).noteLook?.(transaction, name, { at, revised: Boolean(draft), same });
-      });
-      if (draft) await this.follower.follow(name, draft.atHand);
+      const save = (): Promise<void> =>
+        this.store.transaction(async (transaction) => {
+          const isSound = source.lastError === null;
+          const isNew = load !== undefined && load.inputsHash !== (await inputsHash(transaction, name));
+          await (draft ? draft.save(transaction) : saveSource(transaction, source));
+          if (load && revision) await saveInputsHash(transaction, name, load.inputsHash);
+          if (commit !== undefined && isSound) await saveLastCommit(transaction, name, commit);
+          const same = isSound && before.lastError === null && !isNew;
+          await moduleOf(source).noteLook?.(transaction, name, { at, revised: Boolean(draft), same });
+        });
+      await (draft ? this.follower.followAfter(source, draft, save) : save());
       return source.lastError === null;
     });
   }

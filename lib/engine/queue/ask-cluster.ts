@@ -1,6 +1,7 @@
+import { unavailable } from "../../cluster/answer";
 import type { Cluster } from "../../cluster/cluster";
 import { refOf, type KubeObject } from "../../manifest/identity";
-import type { Answer, Asking, Doubt, Planned, Question } from "../../plan/types";
+import type { Answer, Asking, Planned, Question } from "../../plan/types";
 import { patchGuarded, type GuardedAnswer } from "../write/guarded";
 import { uidOf, type Comparable } from "./situation";
 
@@ -35,14 +36,14 @@ async function answerOnce(
   // Refused writes, dry or not, are what an audit log's alarms look for.
   const ref = question.verb === "create" ? refOf(question.object) : question.ref;
   if (observing && question.verb !== "get" && (await cluster.forbids(question.verb, ref)))
-    return unavailable({ cause: "forbidden", message: `A dry run needs the right to ${question.verb} a ${ref.kind}.` });
+    return unavailable("forbidden", `A dry run needs the right to ${question.verb} a ${ref.kind}.`);
   if (!awaits) return dryRun(cluster, question, observed);
   const message = `The CRD ${awaits.name} has to be ${awaits.verb} first.`;
-  if (awaits.verb === "created") return unavailable({ cause: "prerequisite", message });
+  if (awaits.verb === "created") return unavailable("prerequisite", message);
 
   const answer = await dryRun(cluster, question, observed);
   if (answer.kind !== "refused" || ![400, 422].includes(answer.code)) return answer;
-  return unavailable({ cause: "prerequisite", message: `${message} Its present schema says: ${answer.message}` });
+  return unavailable("prerequisite", `${message} Its present schema says: ${answer.message}`);
 }
 
 async function dryRun(cluster: Cluster, question: Question, observed: KubeObject | null): Promise<GuardedAnswer> {
@@ -60,12 +61,8 @@ async function dryRun(cluster: Cluster, question: Question, observed: KubeObject
     case "get": {
       const read = await cluster.read(question.ref);
       if (read.kind === "found") return { kind: "accepted", object: read.object, warnings: [] };
-      if (read.kind === "failed") return unavailable({ cause: "outage", message: read.message });
+      if (read.kind === "failed") return unavailable("outage", read.message);
       return { kind: "refused", code: 404, reason: "NotFound", message: "Not found", causes: [] };
     }
   }
-}
-
-function unavailable(doubt: Doubt): Answer {
-  return { kind: "unavailable", doubt };
 }

@@ -59,7 +59,7 @@ export function leastValuesIn(text: string, most: number): number {
     const indent = at - start;
     // What is too long for an object is refused as such.
     if (at - lastValue > MAX_OBJECT_LENGTH) break;
-    if (indent > textIndent || isBlank(text[at])) continue;
+    if (indent > textIndent || text[at] === "#" || text[at] === "\n" || text[at] === "\r") continue;
     lastValue = at;
     values += 1;
     textIndent = Infinity;
@@ -80,8 +80,4 @@ export function leastValuesIn(text: string, most: number): number {
 
 function lineAfter(text: string, at: number): number {
   return text.indexOf("\n", at) + 1 || text.length;
-}
-
-function isBlank(first: string | undefined): boolean {
-  return first === "#" || first === "\n" || first === "\r";
 }

@@ -20,7 +20,8 @@ export function impactsOf(
   // A dry-run create invents its addresses, so only an update's prediction can be taken at its word.
   const after = verdict === "update" ? (predicted ?? candidate) : candidate;
   const change = { verdict, kind: groupKindOf(candidate), before, after, differences };
-  return [lossImpacts, writerImpacts, accessImpacts, serviceImpacts, workloadImpacts].flatMap((find) => find(change));
+  const ofWorkload = change.before ? [restarts, scaling] : [];
+  return [lossImpacts, writerImpacts, accessImpacts, serviceImpacts, ...ofWorkload].flatMap((find) => find(change));
 }
 
 function serviceImpacts(change: Change): Impact[] {
@@ -51,10 +52,6 @@ function typeOf(service: Json): string {
 function selectorOf(service: Json): string {
   const terms = entriesAt(service, "spec", "selector").map(([key, value]) => `${key}=${keyText(value)}`);
   return terms.sort().join(",") || "none";
-}
-
-function workloadImpacts(change: Change): Impact[] {
-  return change.before ? [...restarts(change), ...scaling(change)] : [];
 }
 
 function restarts(change: Change): Impact[] {

@@ -4,15 +4,15 @@ import { refOf, type KubeObject } from "../../manifest/identity";
 import { equal, objectOf, type Json } from "../../manifest/json";
 import { patchBetween, type PatchOperation } from "../../manifest/patch";
 import { listOf } from "../../text/wording";
-import { isImmutable, triggers, type Difference } from "../difference";
+import { at, isImmutable, triggers, type Difference } from "../difference";
 import { valueAt } from "../locate";
 import { merge, type MergeInput, type MergeResult } from "../merge/merge";
 import type { Filled } from "../placeholders/fill";
+import type { Shape } from "../shape";
 import type { Answer, Asking } from "../types";
 import { problemsOf, warningsOf, type Judgement } from "./judgement";
 import { isScalarField, probe, takenAddresses, withProbe } from "./probe";
 import { judgeRecreate } from "./recreate";
-import { repeatedEdits, serverEdits, touchesWritten, withRideAlongs } from "./server-edits";
 
 type CreateInput = Pick<MergeInput, "desired" | "shape" | "previous">;
 
@@ -190,4 +190,52 @@ function isAdmissions(field: Difference): boolean {
 
 function* dryRun(observed: KubeObject, patch: PatchOperation[]): Asking<Answer> {
   return yield { verb: "patch", ref: refOf(observed), patch };
+}
+
+interface ServerEdit {
+  path: FieldPath;
+  /** A known default or an allocation, and so no surprise. */
+  routine: boolean;
+}
+
+/** Where a dry run's result is not what was sent. */
+function serverEdits(sent: KubeObject, predicted: KubeObject, shape: Shape): ServerEdit[] {
+  return merge({ desired: sent, observed: predicted, shape, whole: true })
+    .differences.filter((difference) => difference.class !== "equivalent")
+    .map((difference) => ({ path: difference.path, routine: !triggers(difference) }));
+}
+
+/** The surprising edits that a second, identical dry run made too. A path that a webhook invents is left out. */
+function repeatedEdits(
+  edits: readonly ServerEdit[],
+  sent: KubeObject,
+  again: Answer | null,
+  shape: Shape,
+): FieldPath[] {
+  const paths = edits.filter(({ routine }) => !routine).map(({ path }) => path);
+  if (again?.kind !== "accepted" || !again.object) return paths;
+  const repeated = new Set(serverEdits(sent, again.object, shape).map(({ path }) => printPath(path)));
+  return paths.filter((path) => repeated.has(printPath(path)));
+}
+
+/** Lists each edit as a field that rides along, in place of any quiet field at its path. */
+function withRideAlongs(
+  differences: readonly Difference[],
+  paths: readonly FieldPath[],
+  sides: { desired: KubeObject; observed: KubeObject | null; shape: Shape },
+): Difference[] {
+  const replaced = new Set(paths.map(printPath));
+  const riders = paths.map((path): Difference => ({
+    ...at(path),
+    desired: valueAt(sides.desired, path, sides.shape),
+    observed: valueAt(sides.observed ?? undefined, path, sides.shape),
+    class: "ride-along",
+    reason: "The API server, or its admission, changes it when this write is made.",
+    written: false,
+  }));
+  return [...differences.filter(({ path, written }) => written || !replaced.has(printPath(path))), ...riders];
+}
+
+function touchesWritten(path: FieldPath, differences: readonly Difference[]): boolean {
+  return differences.some((difference) => difference.written && overlaps(difference.desiredPath, path));
 }

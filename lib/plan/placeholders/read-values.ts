@@ -65,7 +65,10 @@ export function readValues(template: Template, live: string, wholeWords: boolean
     same: (line, other) => texts[line] === liveLines[other],
     signs: [
       (line, other) => exactly(line, other) !== null,
-      (line, other) => isShort(texts[line]) && isShort(liveLines[other]) && loosely(line, other).some(isFound),
+      (line, other) =>
+        isShort(texts[line]) &&
+        isShort(liveLines[other]) &&
+        loosely(line, other).some(({ text }) => text !== undefined),
     ],
     mayReplace: () => true,
     mayMove: (line) => WORD.test(lines[line]?.literals.join("") ?? ""),
@@ -83,10 +86,6 @@ export function readValues(template: Template, live: string, wholeWords: boolean
 
 function isShort(line = ""): boolean {
   return line.length <= MAX_SEARCHED_LENGTH;
-}
-
-function isFound(value: Value): boolean {
-  return value.text !== undefined;
 }
 
 /** Flux takes the line breaks out of a value. Other lines after one are more likely lines that the manifest dropped. */

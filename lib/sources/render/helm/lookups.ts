@@ -1,6 +1,6 @@
 import { randomInt } from "node:crypto";
 import { entriesAt, get, isObject, listAt, objectOf, type JsonObject } from "../../../manifest/json";
-import { maskFor } from "../../../manifest/secret";
+import { isSecret, maskFor } from "../../../manifest/secret";
 import type { ClusterView, Lookup, Sight } from "./cluster-view";
 
 type Answering = (lookup: Lookup, sight: Sight) => Sight;
@@ -28,19 +28,15 @@ export class Lookups {
   };
 
   get sawSecrets(): boolean {
-    return this.found.some(({ lookup }) => isForSecrets(lookup));
+    return this.found.some(({ lookup }) => isSecret(lookup));
   }
 }
 
-export function isForSecrets({ apiVersion, kind }: Lookup): boolean {
-  return apiVersion === "v1" && kind === "Secret";
-}
-
-export const WITHOUT_SECRETS: Answering = (lookup, sight) => (isForSecrets(lookup) ? { kind: "missing" } : sight);
+export const WITHOUT_SECRETS: Answering = (lookup, sight) => (isSecret(lookup) ? { kind: "missing" } : sight);
 
 /** Secrets have their keys, and other values. */
 export const WITH_DECOYS: Answering = (lookup, sight) => {
-  if (sight.kind !== "found" || !isForSecrets(lookup)) return sight;
+  if (sight.kind !== "found" || !isSecret(lookup)) return sight;
   const { body } = sight;
   const items = listAt(body, "items").filter(isObject).map(decoyOf);
   return { kind: "found", body: lookup.name === null ? { ...body, items } : decoyOf(body) };

@@ -8,7 +8,7 @@ import { isSecret } from "../../../manifest/secret";
 import { FetchError } from "../../../model/error";
 import type { ClusterView } from "./cluster-view";
 import { counterparts, drawsBetween, isScalar, keyOfPlace, placesThatDiffer } from "./draws";
-import { AS_IT_IS, isForSecrets, Lookups, WITH_DECOYS, WITHOUT_SECRETS } from "./lookups";
+import { AS_IT_IS, Lookups, WITH_DECOYS, WITHOUT_SECRETS } from "./lookups";
 import { DISTINCTIVE_LENGTH, isName, isNamespace, isPodAnnotation, SPELLINGS, type Rendered } from "./standing";
 import type { Conditions, Templating } from "./template";
 
@@ -166,13 +166,13 @@ async function markCopies(
   const own = await Promise.all(items.map(async ({ object }) => identityOf(await view.place(object))));
 
   const isOwnPlain = (each: Parameters<typeof identity>[0]): boolean =>
-    !isForSecrets(each.lookup) && own.includes(identity(each));
+    !isSecret(each.lookup) && own.includes(identity(each));
   const { lookUp } = new Lookups(view, (lookup, sight) =>
     isOwnPlain({ lookup }) ? { kind: "missing" } : AS_IT_IS(lookup, sight),
   );
   const fresh = found.some(isOwnPlain) ? await templating.render({ revision, lookUp }).catch(noneIfChartFault) : [];
   const withoutLive = counterparts(items, fresh);
-  const onlyOwnSecrets = found.every((each) => !isForSecrets(each.lookup) || own.includes(identity(each)));
+  const onlyOwnSecrets = found.every((each) => !isSecret(each.lookup) || own.includes(identity(each)));
 
   for (const [index, item] of items.entries()) {
     const { object } = item;
