@@ -1,14 +1,10 @@
-import { promisify } from "node:util";
-import { gunzip } from "node:zlib";
 import { SALTED_HASH } from "../../../manifest/drawn-text";
 import { identityOf, type KubeObject } from "../../../manifest/identity";
-import { entriesAt, equal, listAt, objectOf, textAt, type Json } from "../../../manifest/json";
-import { parseJson } from "../../../manifest/json-text";
-import { MAX_BYTES } from "../../../manifest/limits/limits";
+import { entriesAt, equal, listAt, objectOf, type Json } from "../../../manifest/json";
 import type { Manifest } from "../../../manifest/parse";
 import { provenanceOf, replacedIn, withProvenance, type Drawn } from "../../../manifest/provenance";
 import { foldStringData } from "../../../manifest/secret";
-import { manifestsOf } from "../inputs";
+import { decodeRecord, RECORD_KINDS, standingOf } from "../../helm-records";
 import type { HeldManifest } from "../recipe";
 import type { ClusterView } from "./cluster-view";
 import { counterparts, placesThatDiffer } from "./draws";
@@ -147,39 +143,19 @@ function finished({ object, origin, drawn, copied, secret }: Studied, unknown: s
   return { origin, object: withProvenance(object, { drawn: all, secret, unknown }) };
 }
 
-/** Helm keeps a record for each revision, in Secrets unless it was told to use ConfigMaps. */
 async function readRelease(view: ClusterView, name: string): Promise<Release> {
   const query = `?${new URLSearchParams({ labelSelector: `owner=helm,name=${name}` }).toString()}`;
   let release: Release = { kind: "absent" };
-  for (const kind of ["Secret", "ConfigMap"]) {
+  for (const kind of RECORD_KINDS) {
     const sight = await view.lookUp({ apiVersion: "v1", kind, namespace: view.namespace, name: null }, query);
     if (sight.kind === "denied" && kind === "Secret") release = { kind: "unreadable", reason: sight.reason };
-    const records = listAt(sight.kind === "found" ? sight.body : null, "items")
-      .map((record) => ({
-        revision: Number(textAt(record, "metadata", "labels", "version")),
-        status: textAt(record, "metadata", "labels", "status"),
-        stored: textAt(record, "data", "release") ?? "",
-      }))
-      .filter(({ revision }) => Number.isSafeInteger(revision))
-      .sort((a, b) => b.revision - a.revision);
-    const [latest] = records;
-    if (!latest || latest.status === "uninstalled") continue;
-    const { revision, stored } = records.find(({ status }) => status === "deployed") ?? latest;
-    const objects = await objectsIn(kind === "Secret" ? Buffer.from(stored, "base64").toString() : stored);
-    return { kind: "installed", revision, next: latest.revision + 1, objects };
+    const standing = standingOf(listAt(sight.kind === "found" ? sight.body : null, "items"));
+    if (!standing) continue;
+    const { latest, current } = standing;
+    const objects = (await decodeRecord(kind, current.record))?.objects.map(withoutFluxLabels) ?? [];
+    return { kind: "installed", revision: current.revision, next: latest.revision + 1, objects };
   }
   return release;
-}
-
-/** Why a record cannot be read is not told, since the parser would quote it, and it holds Secrets. */
-async function objectsIn(stored: string): Promise<KubeObject[]> {
-  try {
-    const bytes = await promisify(gunzip)(Buffer.from(stored, "base64"), { maxOutputLength: MAX_BYTES });
-    const manifests = await manifestsOf(textAt(parseJson(bytes.toString()), "manifest") ?? "");
-    return manifests.map(({ object }) => withoutFluxLabels(object));
-  } catch {
-    return [];
-  }
 }
 
 /** Flux adds them to what the chart made, before Helm records it. */
