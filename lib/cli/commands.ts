@@ -6,9 +6,10 @@ import type { JsonObject } from "../manifest/json";
 import { printYaml } from "../manifest/yaml";
 import type { GateManifestQuery } from "../model/records";
 import { dataFolder } from "../sandbox/user-folders";
+import { withClusterOptions } from "./cluster-flags";
 import type { DiffFlags } from "./diff";
 import { outputOption } from "./diff-output";
-import { withInputOptions } from "./manifest-input";
+import { selectorOption, withInputOptions } from "./manifest-input";
 import type { PushFlags } from "./push";
 import { clientOf, parseNamespace, parseSourceName, parseText, parseTexts, setting } from "./settings";
 import { print } from "./terminal";
@@ -25,14 +26,14 @@ Turn a gate on:     driftgate gate manifest SOURCE | kubectl apply -f -
 Remove every gate:  kubectl delete validatingwebhookconfigurations -l driftgate.io/gate`;
 
 export function addDiffCommand(program: Command): void {
-  withInputOptions(program.command("diff").description("Show what applying manifests would change, and why"))
+  const diff = program.command("diff").description("Show what applying manifests would change, and why");
+  withClusterOptions(withInputOptions(diff))
     .option(
       "-n, --namespace <name>",
       'for objects that name none (default: the context\'s, else "default")',
       parseNamespace,
     )
-    .option("--kubeconfig <file>", "kubeconfig to use (default: KUBECONFIG, else ~/.kube/config)", parseText)
-    .option("--context <name>", "context to use (default: the current one)", parseText)
+    .addOption(selectorOption("only the manifests with these labels, such as app=shop"))
     .option("--rules <file>", "YAML list of rules, as a source has them", parseText)
     .option("--adopt <manager>", "field manager whose fields count as yours; may be repeated", parseTexts)
     .addOption(outputOption("how to print the result").default("text"))

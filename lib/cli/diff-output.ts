@@ -54,7 +54,9 @@ function diffText({ groups, objects, counts, impacts, flags }: ReportedTrial, co
 }
 
 function planLines(plan: Plan): Line[] {
-  const written = plan.fields.filter((field) => field.triggers || field.class === "ride-along");
+  // A new object is printed whole, which says all that its fields would.
+  const written =
+    plan.verdict === "create" ? [] : plan.fields.filter((field) => field.triggers || field.class === "ride-along");
   return [
     ...(plan.verdict === "create" ? side("+", plan.desired) : []),
     ...written.flatMap((field): Line[] => [

@@ -3,24 +3,21 @@ import type { Cluster } from "../cluster/cluster";
 import { connectCluster } from "../cluster/connect";
 import { startEngine } from "../engine/engine";
 import { planTrial, type StartEngine, type TrialRequest } from "../engine/preview/trial";
-import { refOf } from "../manifest/identity";
-import { decodeText, ManifestError, type Manifest } from "../manifest/parse";
+import { decodeText } from "../manifest/parse";
 import { readSettingsText } from "../manifest/settings-text";
 import { rulesSchema, sourceSettingsSchema, type Trial } from "../model/records";
-import { isUnidentified } from "../plan";
 import type { Rule } from "../rules/rule";
-import { placer } from "../sources/placement";
 import { countPlanned } from "../store/previews";
 import type { Reader } from "../store/store";
 import { plural } from "../text/wording";
+import { targetOf, type ClusterFlags } from "./cluster-flags";
 import { printTrial, type Format } from "./diff-output";
-import { readInput, type InputFlags } from "./manifest-input";
+import { readInput, selected, type InputFlags } from "./manifest-input";
 import { say, withProgress } from "./terminal";
 
-export interface DiffFlags extends InputFlags {
+export interface DiffFlags extends InputFlags, ClusterFlags {
   namespace?: string;
-  kubeconfig?: string;
-  context?: string;
+  selector?: string;
   rules?: string;
   adopt?: string[];
   output: Format;
@@ -28,15 +25,11 @@ export interface DiffFlags extends InputFlags {
 
 /** `driftgate diff`. Gives the exit code. */
 export async function runDiff(flags: DiffFlags): Promise<number> {
-  const manifests = await readInput(flags);
+  const manifests = selected(await readInput(flags), flags.selector);
   const rules = flags.rules === undefined ? [] : await readRules(flags.rules);
-  const cluster = connectCluster({
-    kubeconfig: flags.kubeconfig,
-    context: flags.context,
-  });
+  const cluster = connectCluster(targetOf(flags));
   try {
     say(`Comparing with the cluster ${cluster.name}`);
-    if (flags.namespace !== undefined) await refuseOtherNamespaces(cluster, manifests, flags.namespace);
     const namespace = flags.namespace ?? cluster.defaultNamespace ?? "default";
     const settings = sourceSettingsSchema.parse({ type: "push", namespace, rules, adopt: flags.adopt });
     const trial = await planWithProgress(cluster, { name: "diff", settings, manifests, compareSecrets: true });
@@ -59,23 +52,6 @@ function planWithProgress(cluster: Cluster, request: TrialRequest): Promise<Tria
   const total = plural(request.manifests.length, "object");
   const status = async (): Promise<string> => `Planned ${store ? await countPlanned(store) : 0} of ${total}`;
   return withProgress(status, planTrial(start, cluster, request));
-}
-
-async function refuseOtherNamespaces(cluster: Cluster, manifests: Manifest[], namespace: string): Promise<void> {
-  const others = manifests.filter(
-    ({ object }) => (refOf(object).namespace ?? namespace) !== namespace && !isUnidentified(object),
-  );
-  const place = await placer(
-    cluster,
-    manifests.map(({ object }) => object),
-    namespace,
-    [],
-  );
-  for (const { object, origin } of others) {
-    const own = place(object).namespace;
-    if (own !== null)
-      throw new ManifestError(`Its namespace is "${own}", but -n says "${namespace}". Leave out one of them.`, origin);
-  }
 }
 
 async function readRules(file: string): Promise<Rule[]> {

@@ -6,9 +6,10 @@ import { loadConfig } from "../config/load";
 import { NO_CONFIG, type ServerSettings } from "../config/schema";
 import { dataFolder } from "../sandbox/user-folders";
 import { checkCanListen } from "../server/listen";
+import { withoutEquals } from "./cluster-flags";
 import { addBackupCommands, addConfigCommand, addDiffCommand, addGateCommand, addPushCommand } from "./commands";
 import type { DemoOptions } from "./demo";
-import { readManifestFiles } from "./manifest-input";
+import { readManifestFiles } from "./manifest-files";
 import type { ServeOptions } from "./serve";
 import {
   gateOptions,
@@ -121,7 +122,7 @@ async function prepare<Options extends ServerSettings>(options: Options): Promis
 
 async function run(): Promise<void> {
   try {
-    await program.parseAsync();
+    await program.parseAsync(withoutEquals(process.argv));
   } catch (error) {
     process.exitCode = EXIT_ERROR;
     if (error instanceof Said) process.exitCode = error.exitCode;

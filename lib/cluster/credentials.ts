@@ -5,6 +5,7 @@ import type { RequestOptions } from "node:https";
 import { checkServerIdentity, createSecureContext, type SecureContext } from "node:tls";
 import { urlToHttpOptions } from "node:url";
 import { KubeConfig, type User } from "@kubernetes/client-node";
+import { runPlugin, type PluginLogin } from "./exec-plugin";
 import type { Access } from "./kubeconfig";
 
 type Options = Omit<RequestOptions, "headers"> & { headers: OutgoingHttpHeaders };
@@ -20,18 +21,19 @@ export interface Credential extends Pick<Options, "headers" | "agent"> {
 const REUSE_MS = 60_000;
 /** A credential that fails is not fetched again sooner, or every waiting request would run the plugin. */
 const RETRY_MS = 1_000;
-const PLUGIN_TIMEOUT_MS = 60_000;
+const PROVIDER_TIMEOUT_MS = 60_000;
 /** Spare connections are closed before a load balancer would drop them unannounced. */
 export const SPARE_CONNECTION_MS = 30_000;
 
 /** TLS settings and headers for requests. Concurrent callers share one read of the files and one run of a plugin. */
 export class Credentials {
-  private config: KubeConfig;
+  private login: PluginLogin | undefined;
   private latest: { credential: Promise<Credential>; fetchedAt: number; expiresAt: number } | undefined;
 
-  constructor(private access: Access) {
-    this.config = configOf(access);
-  }
+  constructor(
+    private access: Access,
+    private readonly closed: AbortSignal,
+  ) {}
 
   get(): Promise<Credential> {
     if (this.latest && Date.now() < this.latest.expiresAt) return this.latest.credential;
@@ -45,7 +47,7 @@ export class Credentials {
     return latest.credential;
   }
 
-  /** After a 401. The library's cache of a plugin's answer goes with the KubeConfig that holds it. */
+  /** After a 401. */
   discard(): void {
     if (!this.latest || Date.now() - this.latest.fetchedAt < RETRY_MS) return;
     this.latest = undefined;
@@ -53,7 +55,15 @@ export class Credentials {
     // A new login may have been written to the kubeconfig. Whom the connection acts as stays the same.
     const { impersonateUser, impersonation } = user;
     this.access = { ...this.access, user: { ...(currentUser?.() ?? user), impersonateUser, impersonation } };
-    this.config = configOf(this.access);
+    this.login = undefined;
+  }
+
+  /** With its plugin's answer in place of the plugin. */
+  private async signedInUser(): Promise<User> {
+    const { user } = this.access;
+    if (!user.exec || !maySendCredentials(this.access)) return user;
+    if (!this.login || !(this.login.expiresAt > Date.now())) this.login = await runPlugin(this.access, this.closed);
+    return { ...user, ...this.login, exec: undefined };
   }
 
   private async fetch(): Promise<Credential> {
@@ -61,19 +71,21 @@ export class Credentials {
     const { tokenFile, impersonation } = user;
     const credential: Options = { headers: { ...impersonation }, timeout: SPARE_CONNECTION_MS };
     try {
+      const config = configOf(this.access, await this.signedInUser());
       await new Promise((resolve, reject) => {
-        AbortSignal.timeout(PLUGIN_TIMEOUT_MS).addEventListener("abort", reject);
-        this.config.applyToHTTPSOptions(credential).then(resolve, reject);
+        AbortSignal.timeout(PROVIDER_TIMEOUT_MS).addEventListener("abort", reject);
+        config.applyToHTTPSOptions(credential).then(resolve, reject);
       });
       if (tokenFile && maySendCredentials(this.access)) {
         credential.headers.Authorization = `Bearer ${await readFile(tokenFile, "utf8")}`;
       }
     } catch (error) {
       // Only the system's own messages are safe to repeat: a plugin's output may hold the token.
+      const advice = this.access.attended ? "" : " Run kubectl with the same context to see why.";
       const reason =
         error instanceof Error && "syscall" in error
           ? error.message
-          : "its credential plugin gave no answer that can be used. Run kubectl with the same context to see why.";
+          : `its credential plugin gave no answer that can be used.${advice}`;
       throw new Error(`no credentials for the user "${user.name}": ${reason}`);
     }
     // The agent is used only with a proxy, where the library's would open a new tunnel for each request.
@@ -92,7 +104,8 @@ function requestOptionsOf(options: Options, { server }: Access): Credential["opt
   const { auth, servername, rejectUnauthorized, ca, cert, key } = options;
   const name = servername ?? urlToHttpOptions(new URL(server.server)).hostname ?? "";
   return {
-    secureContext: createSecureContext(options),
+    // Like kubectl, this trusts an intermediate authority without its root.
+    secureContext: createSecureContext({ ...options, allowPartialTrustChain: true }),
     sessionIdContext: hash("sha256", JSON.stringify([ca, cert, key]), "base64").slice(0, 32),
     ...(auth && { auth }),
     ...(servername && { servername }),
@@ -109,25 +122,10 @@ function maySendCredentials({ server }: Access): boolean {
   return server.server.startsWith("https:") || server.skipTLSVerify;
 }
 
-function configOf(access: Access): KubeConfig {
-  const { server, user } = access;
+function configOf(access: Access, user: User): KubeConfig {
+  const { server } = access;
   const config = new KubeConfig();
-  if (maySendCredentials(access)) config.loadFromClusterAndUser(server, withExecInfo(user, access));
+  if (maySendCredentials(access)) config.loadFromClusterAndUser(server, user);
   else config.loadFromClusterAndUser({ ...server, skipTLSVerify: true }, { name: user.name });
   return config;
-}
-
-/** Plugins choose the version of their answer by KUBERNETES_EXEC_INFO, which the library does not set. */
-function withExecInfo(user: User, { server }: Access): User {
-  const exec = user.exec as { apiVersion?: string; env?: unknown[] | null; provideClusterInfo?: boolean } | undefined;
-  if (!exec) return user;
-  const cluster = exec.provideClusterInfo
-    ? { server: server.server, "certificate-authority-data": server.caData }
-    : undefined;
-  const value = JSON.stringify({
-    apiVersion: exec.apiVersion,
-    kind: "ExecCredential",
-    spec: { interactive: false, cluster },
-  });
-  return { ...user, exec: { ...exec, env: [...(exec.env ?? []), { name: "KUBERNETES_EXEC_INFO", value }] } };
 }

@@ -9,17 +9,21 @@ import { entriesAt, get, listAt, textAt, type Json } from "../manifest/json";
 import { decodeText } from "../manifest/parse";
 import { listOf } from "../text/wording";
 
-/** What is left out is chosen as kubectl does: KUBECONFIG or ~/.kube/config, at its current context. */
+/** What is left out is chosen as kubectl does: KUBECONFIG or ~/.kube/config at its current context, else the Pod. */
 export interface Target {
   /** The context's name, unless given. */
   name?: string | undefined;
   kubeconfig?: string | undefined;
   context?: string | undefined;
   inCluster?: boolean | undefined;
+  /** Each part that is given replaces what the kubeconfig impersonates. */
+  as?: { user?: string | undefined; groups?: string[] | undefined; uid?: string | undefined };
+  /** Someone is at the terminal, to read what a credential plugin says. */
+  attended?: boolean;
 }
 
 /** One context of a kubeconfig. */
-export interface Access {
+export interface Access extends Pick<Target, "attended"> {
   name: string;
   namespace: string | undefined;
   server: Server;
@@ -40,7 +44,8 @@ const LOOPBACK = ["127.0.0.0/8", "::1"];
 
 /** Throws, in words for the user, if the target names no usable cluster. */
 export function accessTo(target: Target, env: NodeJS.ProcessEnv = process.env): Access {
-  const access = target.inCluster ? accessFromPod() : accessFromFiles(target, env);
+  const inCluster = target.inCluster ?? hasOnlyPod(target, env);
+  const access = inCluster ? accessFromPod() : accessFromFiles(target, env);
   const name = target.name ?? access.name;
   const proxyUrl = [access.server.proxyUrl, proxyFromEnvironment(new URL(access.server.server), env)].find(Boolean);
   if (proxyUrl !== undefined && !(/^(https?|socks5):\/\//.test(proxyUrl) && URL.canParse(proxyUrl))) {
@@ -56,7 +61,28 @@ export function accessTo(target: Target, env: NodeJS.ProcessEnv = process.env): 
       return undefined;
     }
   }
-  return { ...access, name, server: { ...access.server, proxyUrl }, ...(!target.inCluster && { currentUser }) };
+  return {
+    ...access,
+    name,
+    server: { ...access.server, proxyUrl },
+    user: impersonating(access.user, target.as),
+    ...(target.attended && { attended: true }),
+    ...(!inCluster && { currentUser }),
+  };
+}
+
+function hasOnlyPod({ kubeconfig, context }: Target, env: NodeJS.ProcessEnv): boolean {
+  const isNamed = kubeconfig !== undefined || context !== undefined;
+  return !isNamed && Boolean(env.KUBERNETES_SERVICE_HOST) && !ownKubeconfigs(env).some((file) => existsSync(file));
+}
+
+function impersonating(own: FullUser, { user = own.impersonateUser, groups, uid }: Target["as"] = {}): FullUser {
+  if (user === undefined) {
+    if (groups ?? uid) throw new Error("A group or uid can be impersonated only together with a user. Add --as.");
+    return own;
+  }
+  const given = { ...(groups && { "Impersonate-Group": groups }), ...(uid && { "Impersonate-Uid": [uid] }) };
+  return { ...own, impersonateUser: user, impersonation: { ...own.impersonation, ...given } };
 }
 
 /** The server's host, path and certificate authority. The port is left out, since a tunnel's or the demo's may move. */

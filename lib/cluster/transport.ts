@@ -72,7 +72,7 @@ export class Transport {
     this.prefix = this.url.pathname.replace(/\/$/, "");
     this.protocol = this.url.protocol === "https:" ? https : http;
     this.agent = new this.protocol.Agent({ keepAlive: true, timeout: SPARE_CONNECTION_MS });
-    this.credentials = new Credentials(access);
+    this.credentials = new Credentials(access, this.closed);
     setMaxListeners(0, this.closed);
   }
 
