@@ -2,6 +2,7 @@ import type { KubeObject, ObjectRef } from "../../manifest/identity";
 import type { JsonObject } from "../../manifest/json";
 import type { Manifest } from "../../manifest/parse";
 import type { HelmSettings, Renderer } from "../../model/records";
+import type { Remotes } from "./remotes";
 
 /** An object that the source holds from an earlier rendering. */
 export interface HeldManifest {
@@ -36,6 +37,8 @@ export interface RenderOptions {
   namespace?: string;
   /** Needed only for a chart. */
   cluster?: ClusterAccess;
+  /** Without it, nothing can be fetched. */
+  remotes?: Remotes;
   signal?: AbortSignal;
 }
 
