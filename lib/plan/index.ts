@@ -7,6 +7,10 @@ export { planDeletion } from "./plan-deletion";
 export type { Contents, WantedObject } from "./impacts/deletion";
 export { barePlan } from "./shown-plan";
 
+// Who wrote to an object, where no table knows the name.
+export { newWritersOf, type NewWriter } from "./new-writers";
+export type { MarkedWriters } from "../kinds/managers";
+
 // A write at the gate, which has an old and a new object and no manifest.
 export { compareWrite, stableRefOf, subjectOf, type Compared, type GatedWrite } from "./compare-write";
 export { generatedName } from "./allocated";

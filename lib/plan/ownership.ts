@@ -1,4 +1,4 @@
-import { OWN_MANAGER, roleOf, type Role } from "../kinds/managers";
+import { OWN_MANAGER, roleOf, type MarkedWriters, type Role } from "../kinds/managers";
 import type { Step } from "../manifest/field-path";
 import type { KubeObject } from "../manifest/identity";
 import { entriesAt, get, isObject, listAt, objectOf, own, textAt, type Json, type JsonObject } from "../manifest/json";
@@ -32,12 +32,13 @@ export function claimsOf(
   observed: KubeObject,
   adopt: readonly string[],
   self: readonly string[] = [OWN_MANAGER],
+  marked?: MarkedWriters,
 ): Claim[] {
   return listAt(observed.metadata, "managedFields").flatMap((entry) => {
     const [manager = "", operation = "", subresource = "", time] = ["manager", "operation", "subresource", "time"].map(
       (key) => textAt(entry, key),
     );
-    const role = roleOf({ manager, operation, subresource }, adopt);
+    const role = roleOf({ manager, operation, subresource }, adopt, marked);
     const fields = get(entry, "fieldsV1");
     if (!role || !isObject(fields)) return [];
     const writer = { manager, role, isSelf: self.includes(manager), applies: operation === "Apply", subresource, time };

@@ -1,4 +1,5 @@
 import { conventionFor } from "../kinds/conventions";
+import type { MarkedWriters } from "../kinds/managers";
 import { LAST_APPLIED } from "../manifest/bookkeeping";
 import { overlaps, printPath } from "../manifest/field-path";
 import { identityOf, refOf, type KubeObject } from "../manifest/identity";
@@ -36,6 +37,8 @@ export interface PlanInput {
   adopt?: readonly string[];
   /** Those of them that send this planner's patches, if Driftgate does not. */
   self?: readonly string[];
+  /** Field managers that were marked as a person or as expected. */
+  writers?: MarkedWriters;
   /** Keep derived defaults that have gone stale, without waiting for the API server to refuse their change. */
   keepDerived?: boolean;
   /** Take the fields that nobody owns to be ours, as for a pasted object that has lost its `managedFields`. */
@@ -64,7 +67,7 @@ export function* planObject(input: PlanInput): Asking<Planned> {
   const cleaned = (earlier?: KubeObject | null): KubeObject | null =>
     earlier ? clean(earlier, shape, rules, observed).object : null;
   const partial = conventions ? partialOf(manifest, observed) : null;
-  const allClaims = observed ? claimsOf(observed, adopt, input.self) : [];
+  const allClaims = observed ? claimsOf(observed, adopt, input.self, input.writers) : [];
   const claims = partial ? sparingOthers(allClaims, partial, adopt) : allClaims;
   const filled = fillPlaceholders({
     desired: manifest,

@@ -85,7 +85,7 @@ export function selectorWarnings(desired: KubeObject): Problem[] {
     path: [...fieldsPath("spec", "selector", "matchExpressions"), { index }],
   }));
   return [...labels, ...expressions]
-    .filter(({ key, values }) => values.some((it) => VOLATILE_KEY.test(key) || VOLATILE_VALUE.test(textAt(it) ?? "")))
+    .filter(({ key, values }) => values.some((value) => looksLikeVersion(key, value)))
     .map(({ key, path }) => ({
       severity: "warning",
       message:
@@ -93,6 +93,10 @@ export function selectorWarnings(desired: KubeObject): Problem[] {
         `recreate. Keep volatile labels out of the selector, and on the pod template only.`,
       path: printPath(path),
     }));
+}
+
+function looksLikeVersion(key: string, value: Json): boolean {
+  return VOLATILE_KEY.test(key) || VOLATILE_VALUE.test(textAt(value) ?? "");
 }
 
 /** Says that no dry run was had, and what one would most likely have refused. */
