@@ -5,7 +5,8 @@ import { useMemo, type ReactNode } from "react";
 import { DiffView } from "@/components/diff/diff-view";
 import { useKeys } from "@/components/keys/use-keys";
 import { hrefOf, type SearchParams } from "@/components/ui/href";
-import type { Field, Plan } from "@/lib/plan/types";
+import { replacedName, type Field, type Plan } from "@/lib/plan/types";
+import { Notice } from "@/components/ui/notice";
 import { Consequences, isRevert } from "./consequences";
 import { fieldGroupsOf } from "./field-groups";
 import { FieldList } from "./field-list";
@@ -26,7 +27,10 @@ export function PlanView({ plan, checked = false, dropped = false, onKeep }: Pro
   const pathname = usePathname();
   const params = useSearchParams();
   const chosen = params.get("field");
-  const groups = useMemo(() => fieldGroupsOf(plan), [plan]);
+  const view = params.get("view");
+  // The other views show what is sent, which is the new object whole.
+  const shown = view === null ? (plan.replaces ?? plan) : plan;
+  const groups = useMemo(() => fieldGroupsOf(shown), [shown]);
   const hrefWith = (change: SearchParams): string => hrefOf(pathname, { ...Object.fromEntries(params), ...change });
 
   function move(step: number): void {
@@ -48,18 +52,21 @@ export function PlanView({ plan, checked = false, dropped = false, onKeep }: Pro
           plan={dropped ? { ...plan, impacts: plan.impacts.filter((one) => !isRevert(one)) } : plan}
           checked={checked}
         />
+        {plan.replaces && (
+          <Notice tone="blue" title="Its name follows its content.">
+            It takes over from <code>{replacedName(plan)}</code>, so Desired compares it with that one.
+          </Notice>
+        )}
       </div>
       <div className={styles.panes}>
         <FieldList
-          verdict={plan.verdict}
+          verdict={shown.verdict}
           groups={groups}
           chosen={chosen}
           hrefFor={(field) => hrefWith({ field })}
           onKeep={plan.observed ? onKeep : undefined}
         />
-        {(plan.observed ?? plan.desired) && (
-          <DiffView plan={plan} view={params.get("view")} chosen={chosen} hrefWith={hrefWith} />
-        )}
+        {(plan.observed ?? plan.desired) && <DiffView plan={shown} view={view} chosen={chosen} hrefWith={hrefWith} />}
       </div>
     </>
   );

@@ -4,7 +4,7 @@ import { describeRef } from "../manifest/identity";
 import type { Json } from "../manifest/json";
 import { printJson } from "../manifest/json-text";
 import { printYaml } from "../manifest/yaml";
-import type { Plan } from "../plan/types";
+import { replacedName, type Plan } from "../plan/types";
 import { previewOf } from "../report/group-preview";
 import { valueAfter } from "../report/group-summary";
 import { isChange, tallyOf, trialMarkdown, type ReportedTrial } from "../report/trial";
@@ -53,11 +53,13 @@ function diffText({ groups, objects, counts, impacts, flags }: ReportedTrial, co
     .join("");
 }
 
-function planLines(plan: Plan): Line[] {
+function planLines(whole: Plan): Line[] {
+  const plan = { ...whole, ...whole.replaces, impacts: whole.impacts, problems: whole.problems };
   // A new object is printed whole, which says all that its fields would.
   const written =
     plan.verdict === "create" ? [] : plan.fields.filter((field) => field.triggers || field.class === "ride-along");
   return [
+    ...(whole.replaces ? [["plain", `  It replaces ${replacedName(whole) ?? ""}.`] satisfies Line] : []),
     ...(plan.verdict === "create" ? side("+", plan.desired) : []),
     ...written.flatMap((field): Line[] => [
       ["plain", `  ${field.path} (${field.class}): ${field.reason}`],

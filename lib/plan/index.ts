@@ -6,6 +6,7 @@ export { compareObjects, planLocally, planOffline, type LocalInput } from "./loc
 export { planDeletion } from "./plan-deletion";
 export type { Contents, WantedObject } from "./impacts/deletion";
 export { barePlan } from "./shown-plan";
+export { generatedNamesIn, planReplacement, stemOf } from "./generated-names";
 
 // Who wrote to an object, where no table knows the name.
 export { newWritersOf, type NewWriter } from "./new-writers";

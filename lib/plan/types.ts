@@ -109,6 +109,16 @@ export interface Plan {
   predicted: JsonObject | null;
   /** Fields whose schema says `format: password`, as JSON Pointers without list indexes. It is outside the digest. */
   passwords?: string[];
+  /**
+   * For a create whose name Kustomize made from its content: how it differs from the object that it takes over from,
+   * which is `observed` there. It is outside the digest.
+   */
+  replaces?: Omit<Plan, "replaces">;
+}
+
+/** The name of the object that a create takes over from. */
+export function replacedName({ replaces }: Plan): string | undefined {
+  return (replaces?.observed as KubeObject | null | undefined)?.metadata.name;
 }
 
 /**

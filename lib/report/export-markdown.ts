@@ -1,6 +1,6 @@
 import { describeRef, type ObjectRef } from "../manifest/identity";
 import { printJson } from "../manifest/json-text";
-import type { Field, Plan, Verdict } from "../plan/types";
+import { replacedName, type Field, type Plan, type Verdict } from "../plan/types";
 import { listOf, plural, shorten } from "../text/wording";
 import { previewOf } from "./group-preview";
 import type { Group, GroupedChanges, Line, Preview } from "./group-schemas";
@@ -51,12 +51,14 @@ export function reconciliationMarkdown(
   url: string,
 ): string {
   const plan = maskPlan(unmasked);
-  const written = plan.fields.filter((field) => field.triggers || field.class === "ride-along");
-  const quiet = plan.fields.length - written.length;
+  const { fields } = plan.replaces ?? plan;
+  const written = fields.filter((field) => field.triggers || field.class === "ride-along");
+  const quiet = fields.length - written.length;
   const requester = object.requester ? ` · requested by ${code(object.requester)}` : "";
   const blocks = [
     `### Driftgate: ${plan.verdict} ${code(describeRef(object))}\n`,
     `Cluster ${code(object.cluster)} · source ${code(object.source)}${requester} · ${state}\n`,
+    ...(plan.replaces ? [`- It replaces ${code(replacedName(plan) ?? "")}, and these fields differ.`] : []),
     ...plan.impacts.map(({ message }) => `- **Impact:** ${prose(message)}`),
     ...plan.problems.map(
       ({ severity, message }) => `- **${severity === "error" ? "Error" : "Warning"}:** ${prose(message)}`,

@@ -54,6 +54,7 @@ const CONSEQUENCES = new Map<string, Wording>([
   ["warning", ["caution", "plan has a warning", "plans have warnings"]],
   ["unverified", ["caution", "plan is unverified", "plans are unverified"]],
   ["body", ["routine", "object changes its content", "objects change their content"]],
+  ["renamed", ["routine", "generated object changes", "generated objects change"]],
   ["create", ["routine", "object is created", "objects are created"]],
   ["metadata", ["routine", "object changes only metadata", "objects change only metadata"]],
   ["labels", ["routine", "object changes only labels", "objects change only labels"]],
@@ -62,7 +63,10 @@ const CONSEQUENCES = new Map<string, Wording>([
 const ORDER = [...CONSEQUENCES.keys()];
 
 /** Puts each member in exactly one group. The result does not depend on the members' order. */
-export function groupChanges(members: readonly Member[]): GroupedChanges {
+export function groupChanges(all: readonly Member[]): GroupedChanges {
+  const replaced = replacedDeletes(all);
+  const absorbed = new Set(replaced.values());
+  const members = all.filter((member) => !absorbed.has(member));
   const named = members.map((member) => ({ member, name: `${describeRef(member.object)} ${member.id}` }));
   const sorted = named.sort((a, b) => (a.name < b.name ? -1 : 1)).map(({ member }) => member);
   const distinct = partition(sorted, samenessOf);
@@ -71,17 +75,56 @@ export function groupChanges(members: readonly Member[]): GroupedChanges {
   const rows = families.flatMap((family) => (folds(family) ? [family] : family.map((twins): Some<Twins> => [twins])));
   return {
     groups: rows
-      .map((row) => ({ group: groupOf(row), rank: gravityOf(row[0][0].change).rank }))
+      .map((row) => ({
+        group: asRenaming(groupOf(row), row[0][0], replaced.get(row[0][0])),
+        rank: gravityOf(row[0][0].change).rank,
+      }))
       .sort((a, b) => a.rank - b.rank || a.group.reconciliationIds.length - b.group.reconciliationIds.length)
       .map(({ group }) => group),
     impacts: countImpacts(members.map(({ change }) => change)),
   };
 }
 
+/** By the create that takes over from it, each delete that has no other consequence. */
+function replacedDeletes(members: readonly Member[]): Map<Member, Member> {
+  const deletes = members.filter(
+    ({ change }) =>
+      change.verdict === "delete" &&
+      change.warnings.length === 0 &&
+      change.impacts.every(({ kind }) => kind === "delete"),
+  );
+  const byName = new Map(deletes.map((member) => [describeRef(member.object), member]));
+  const pairs = new Map<Member, Member>();
+  for (const member of members
+    .filter(({ change }) => change.replaces !== undefined)
+    .sort((a, b) => (a.id < b.id ? -1 : 1))) {
+    const name = describeRef({ ...member.object, name: member.change.replaces ?? "" });
+    const old = byName.get(name);
+    if (old) pairs.set(member, old);
+    byName.delete(name);
+  }
+  return pairs;
+}
+
+/** A create that takes over from another object reads as an update, and shares its row with that one's delete. */
+function asRenaming(group: Group, { object, change }: Member, deleted: Member | undefined): Group {
+  if (change.replaces === undefined) return group;
+  const ids = [...group.reconciliationIds, ...(deleted ? [deleted.id] : [])];
+  const deletion = deleted ? [{ kind: "delete", message: `${change.replaces} is deleted.` }] : [];
+  return {
+    ...group,
+    title: `${describeRef(object)} replaces ${change.replaces}`,
+    verdict: "update",
+    reconciliationIds: ids,
+    variants: [ids],
+    impacts: [...group.impacts, ...deletion],
+  };
+}
+
 /** What a row states once, and so has to hold for all its members. Null for a change that always stands alone. */
 function footingOf({ object, change }: Member): unknown[] | null {
   const { verdict, verified, impacts, warnings } = change;
-  if (verdict === "recreate" || verdict === "delete") return null;
+  if (verdict === "recreate" || verdict === "delete" || change.replaces !== undefined) return null;
   return [verdict, verified, impacts, warnings, verdict === "create" ? groupKindOf(object) : null];
 }
 
@@ -146,9 +189,10 @@ function pluralOf(kind: string): string {
   return kind.endsWith("s") ? kind : `${kind}s`;
 }
 
-function consequencesOf({ verdict, verified, impacts, warnings, reach, editCount }: ChangeSummary): Set<string> {
+function consequencesOf(change: ChangeSummary): Set<string> {
+  const { verdict, verified, impacts, warnings, reach, editCount } = change;
   const kinds = new Set(impacts.map(({ kind }) => (CONSEQUENCES.has(kind) ? kind : "other")));
-  if (verdict !== "update") kinds.add(verdict);
+  if (verdict !== "update") kinds.add(change.replaces === undefined ? verdict : "renamed");
   else if (kinds.size === 0) kinds.add(reach === "labels" && editCount === 1 ? "label" : reach);
   if (!verified) kinds.add("unverified");
   else if (warnings.length > 0) kinds.add("warning");

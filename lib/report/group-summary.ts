@@ -2,7 +2,7 @@ import { parsePath, printPath, type FieldPath } from "../manifest/field-path";
 import type { Json } from "../manifest/json";
 import { canonicalJson } from "../manifest/json-text";
 import { MASKED, MASKED_CHANGED } from "../manifest/secret";
-import type { Field, Plan, Verdict } from "../plan/types";
+import { replacedName, type Field, type Plan, type Verdict } from "../plan/types";
 import { previewOf } from "./group-preview";
 import type { Line } from "./group-schemas";
 
@@ -35,6 +35,8 @@ export interface ChangeSummary extends Pick<Plan, "verdict" | "verified"> {
   /** The first few parts of the object that change, such as `data`, and a hash of them all. */
   areas: string[];
   areasHash: string;
+  /** The name of the object that a create takes over from. The edits are then the differences from that one. */
+  replaces?: string;
 }
 
 export function changeOf(plan: Plan, hash: Hash): ChangeSummary {
@@ -61,6 +63,7 @@ export function changeOf(plan: Plan, hash: Hash): ChangeSummary {
     reach,
     areas: areas.slice(0, MAX_AREAS),
     areasHash: hash(canonicalJson(areas)),
+    ...(plan.replaces && { replaces: replacedName(plan) }),
   };
 }
 
@@ -79,6 +82,7 @@ export interface FieldMove extends Pick<Edit, "paths" | "class"> {
 
 /** Every field that an approval changes. */
 export function movesOf(plan: Plan): FieldMove[] {
+  if (plan.replaces) return movesOf(plan.replaces);
   const moves = new Map<string, FieldMove>();
   for (const field of plan.fields.filter((one) => one.triggers || one.class === "ride-along")) {
     const [from, to] = [field.observed, valueAfter(field, plan)];

@@ -53,6 +53,7 @@ export function maskPlan(plan: Plan): Plan {
     })),
     patch: plan.patch.map((operation) => masking.operation(operation)),
     ...masking.objects,
+    ...(plan.replaces && { replaces: maskPlan(plan.replaces) }),
   };
 }
 

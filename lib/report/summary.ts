@@ -1,7 +1,7 @@
 import { labelHoldersOn, parsePath, printPath } from "../manifest/field-path";
 import { listAt, type Json } from "../manifest/json";
 import { MASKED } from "../manifest/secret";
-import type { Field, Plan } from "../plan/types";
+import { replacedName, type Field, type Plan } from "../plan/types";
 import { listOf, plural, shorten } from "../text/wording";
 
 const MAX_LENGTH = 240;
@@ -9,7 +9,9 @@ const MAX_VALUE_LENGTH = 48;
 
 /** One line that says why a plan has its verdict. */
 export function summarise(plan: Plan): string {
-  return shorten(reasonOf(plan), MAX_LENGTH);
+  const { replaces } = plan;
+  const changes = replaces?.fields.length ? `: ${reasonOf(replaces)}` : "";
+  return shorten(replaces ? `Replaces ${replacedName(plan) ?? ""}${changes}` : reasonOf(plan), MAX_LENGTH);
 }
 
 /** The summary of a plan that is in sync, and has this many fields. */

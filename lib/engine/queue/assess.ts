@@ -28,6 +28,7 @@ import type { Context } from "../context";
 import { askCluster, type Answered } from "./ask-cluster";
 import { observes, type Entry, type Inputs, type Wanted } from "./entry";
 import type { Registry } from "./registry";
+import { compareWithReplaced } from "./replaced";
 import { situate } from "./situate";
 import { judged, uidOf, type Comparable, type Situation } from "./situation";
 
@@ -71,6 +72,10 @@ export async function assess(
         situation.kind === "prunable"
           ? await planPrune({ ...context, cluster }, entry, situation.observed)
           : await askCluster(cluster, planObject(planInputOf(target, situation, detail)), situation);
+      if (answered?.planned.plan.verdict === "create") {
+        const replaces = await compareWithReplaced(cluster, context.registry, wanted, target.desired);
+        if (replaces) answered.planned.plan.replaces = replaces;
+      }
       if (answered) return await withTerms(store, cluster, { wanted, situation }, answered, afresh);
       situation = await situate(context, entry, true);
     }

@@ -7,7 +7,7 @@ import { address, pageQuerySchema, timestamp, verdict } from "./common";
 const json = z.unknown() as z.ZodType<Json>;
 const wholeObject = (z.record(z.string(), json) as z.ZodType<JsonObject>).nullable();
 
-export const planSchema = z.object({
+const ownPlanSchema = z.object({
   verdict,
   verified: z.boolean(),
   fields: z.array(
@@ -55,6 +55,12 @@ export const planSchema = z.object({
     .array(z.string())
     .optional()
     .describe("Fields whose schema says `format: password`, as JSON Pointers without list indexes"),
+});
+
+export const planSchema = ownPlanSchema.extend({
+  replaces: ownPlanSchema
+    .optional()
+    .describe("For a create with a generated name: how it differs from the object that it takes over from"),
 }) satisfies z.ZodType<Plan>;
 
 export const objectRowSchema = z.object({
