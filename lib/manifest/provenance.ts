@@ -1,4 +1,4 @@
-import type { KubeObject } from "./identity";
+import type { KubeObject, ObjectRef } from "./identity";
 import { get, isObject, objectOf, omit, textAt, type Json, type JsonObject } from "./json";
 
 /**
@@ -29,23 +29,35 @@ export type Provenance = {
   secret?: Place[];
   /** Why the manifest may not be what its chart would make of it. */
   unknown?: string;
+  /** The Kustomization, HelmRelease, Application or ApplicationSet whose controller writes it. */
+  from?: { [Key in keyof ObjectRef]: ObjectRef[Key] };
+  /** Why not all that this object deploys could be rendered. */
+  unrendered?: string;
 };
 
 export function provenanceOf(manifest: JsonObject | null | undefined): Provenance {
   return (manifest?.[PROVENANCE] as Provenance | undefined) ?? {};
 }
 
-export function withProvenance(manifest: KubeObject, { drawn, secret, unknown }: Provenance): KubeObject {
+export function withProvenance(manifest: KubeObject, provenance: Provenance): KubeObject {
+  const { drawn, secret, unknown, from, unrendered } = provenance;
   const known = objectOf([
     ["drawn", drawn?.length ? drawn : undefined],
     ["secret", secret?.length ? secret : undefined],
     ["unknown", unknown],
+    ["from", from],
+    ["unrendered", unrendered],
   ]);
   const plain = withoutProvenance(manifest);
   return Object.keys(known).length > 0 ? { ...plain, [PROVENANCE]: known } : plain;
 }
 
-function withoutProvenance(manifest: KubeObject): KubeObject {
+/** Keeps what is already known of it. */
+export function noting(manifest: KubeObject, more: Provenance): KubeObject {
+  return withProvenance(manifest, { ...provenanceOf(manifest), ...more });
+}
+
+export function withoutProvenance(manifest: KubeObject): KubeObject {
   return PROVENANCE in manifest ? (omit(manifest, [PROVENANCE]) as KubeObject) : manifest;
 }
 

@@ -5,6 +5,7 @@ import { mapInSlices } from "../async/give-way";
 import { groupOf, identityOf, type KubeObject, type ObjectRef } from "../manifest/identity";
 import { textAt } from "../manifest/json";
 import { printJson } from "../manifest/json-text";
+import { provenanceOf } from "../manifest/provenance";
 import { maskFor } from "../manifest/secret";
 import type { Plan } from "../plan/types";
 import { pausedChunksOf } from "./db/bulk";
@@ -127,6 +128,7 @@ export function newObject(
 ): NewObject {
   const { apiVersion, kind, name } = ref;
   const namespace = ref.namespace ?? "";
+  const { from } = provenanceOf(manifest);
   return {
     id,
     source: source.name,
@@ -144,6 +146,7 @@ export function newObject(
     summary: NOT_PLANNED,
     file,
     note: noteOf(manifest),
+    derived_from: from ? printJson({ id: objectIdOf(source, from), ...from }) : null,
     planned_at: new Date().toISOString(),
     manifest_hash: hash,
     plan: EMPTY_PLAN,
@@ -173,6 +176,7 @@ export async function saveObjects(
           api_version: row.ref("excluded.api_version"),
           claim: row.ref("excluded.claim"),
           note: row.ref("excluded.note"),
+          derived_from: row.ref("excluded.derived_from"),
           manifest_hash: row.ref("excluded.manifest_hash"),
           sealed_manifest: row.ref("excluded.sealed_manifest"),
           sealed_previous: row

@@ -20,6 +20,7 @@ const OWN = [
   "summary",
   "note",
   "file",
+  "derived_from",
   "requester",
 ] as const;
 const COLUMNS = [...OWN.map((column) => `objects.${column}` as const), "reconciliations.id as open_id"] as const;
@@ -39,6 +40,7 @@ export function objectRowOf(reader: Pick<Reader, "grants">, row: ObjectColumns):
     summary,
     note,
     file,
+    derivedFrom: row.derived_from === null ? null : (JSON.parse(row.derived_from) as ObjectRow["derivedFrom"]),
     requester,
   });
 }

@@ -51,7 +51,7 @@ async function selectRows(
     .leftJoin("reconciliations as latest", "latest.open_for", "reconciliations.object_id")
     .select(OWN.map((column) => `reconciliations.${column}` as const))
     .select(["objects.verdict as verdict_now", "objects.summary as summary_now", "objects.revision_id as revision_now"])
-    .select(["objects.note", "objects.file", "latest.id as open_id"])
+    .select(["objects.note", "objects.file", "objects.derived_from", "latest.id as open_id"])
     .where(condition)
     .orderBy("reconciliations.id", direction)
     .$call((select) => (limit === undefined ? select : select.limit(limit)))

@@ -2,6 +2,7 @@ import type { Cluster, Read, Tracking } from "../../cluster/cluster";
 import { hasTtl, isAwaitingExpiry, SELF_DELETING } from "../../kinds/workloads";
 import { groupKindOf, identityOf, type KubeObject, type ObjectRef } from "../../manifest/identity";
 import { equal } from "../../manifest/json";
+import { provenanceOf } from "../../manifest/provenance";
 import type { Health } from "../../model/records";
 import type { Verdict } from "../../plan/types";
 import type { Rule } from "../../rules/rule";
@@ -247,6 +248,7 @@ export class Entry {
   }
 }
 
-export function observes({ source }: Wanted): boolean {
-  return source.mode === "observe";
+/** Whether the object is never written: its source only observes, or Flux or Argo CD derives it from another. */
+export function observes({ source, manifest }: Wanted): boolean {
+  return source.mode === "observe" || provenanceOf(manifest).from !== undefined;
 }

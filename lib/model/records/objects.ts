@@ -63,6 +63,14 @@ export const planSchema = ownPlanSchema.extend({
     .describe("For a create with a generated name: how it differs from the object that it takes over from"),
 }) satisfies z.ZodType<Plan>;
 
+export const derivedFromSchema = address
+  .omit({ cluster: true })
+  .extend({ id: z.string() })
+  .nullable()
+  .describe(
+    "The Kustomization, HelmRelease, Application or ApplicationSet that deploys it. If set, it is only observed",
+  );
+
 export const objectRowSchema = z.object({
   id: z.string(),
   source: z.string(),
@@ -75,6 +83,7 @@ export const objectRowSchema = z.object({
     .string()
     .nullable()
     .describe("The file that it came from, within its repository or root. Null if it was pushed"),
+  derivedFrom: derivedFromSchema,
   requester: z.string().nullable().describe("At a gate, the Kubernetes user whose writes these are"),
   note: z.string().nullable().describe("The manifest's driftgate.io/note annotation: a line for the reviewer"),
 });

@@ -1,5 +1,5 @@
 import { writeFile } from "node:fs/promises";
-import { basename, isAbsolute, join } from "node:path";
+import { basename, isAbsolute, join, sep } from "node:path";
 import type { KubeObject } from "../../manifest/identity";
 import { entriesAt, isObject, listAt, objectOf, omit, textAt, type Json, type JsonObject } from "../../manifest/json";
 import { printJson } from "../../manifest/json-text";
@@ -16,16 +16,16 @@ const ORIGIN = "config.kubernetes.io/origin";
 const NAMES = ["kustomization.yaml", "kustomization.yml", "Kustomization"];
 const REMOTE = /^[a-z][a-z0-9+.-]*::?\/\/|^git::|^[\w.-]+@[\w.-]+:|^github\.com[:/]/i;
 
-const RESOURCES = /^(resources|bases|components)$/i;
-const PLUGINS = /^(generators|transformers|validators)$/i;
+const RESOURCES = /^(resources|bases|components)$/iu;
+const PLUGINS = /^(generators|transformers|validators)$/iu;
 /** Keys that name files, in a kustomization or in the settings of a built-in plugin. Kustomize ignores their case. */
-const FILES = /^(crds|configurations|patchesStrategicMerge|paths|path|files|envs|env|targetFilePath)$/i;
+const FILES = /^(crds|configurations|patchesStrategicMerge|paths|path|files|envs|env|targetFilePath)$/iu;
 /** Those of them whose files are a generator's data, and need not be YAML. */
-const DATA = /^(files|envs|env)$/i;
+const DATA = /^(files|envs|env)$/iu;
 /** Keys that may hold YAML as text. */
-const INLINE = /^(patch|patchesStrategicMerge|paths|jsonOp)$/i;
+const INLINE = /^(patch|patchesStrategicMerge|paths|jsonOp)$/iu;
 /** Keys under which those are found. Elsewhere, `path` is the path of a field. */
-const HOLDERS = /^(patches|patchesJson6902|replacements|openapi|configMapGenerator|secretGenerator)$/i;
+const HOLDERS = /^(patches|patchesJson6902|replacements|openapi|configMapGenerator|secretGenerator)$/iu;
 
 export async function kustomizeRecipe(inputs: Inputs, folder: string, { signal }: RenderOptions): Promise<Recipe> {
   const { file, content } = await addKustomization(inputs, folder);
@@ -56,7 +56,12 @@ export async function kustomizeRecipe(inputs: Inputs, folder: string, { signal }
         await inputs.copyTo(copy);
         if (!wantsOrigins)
           await writeFile(join(copy, file), printJson({ ...content, buildMetadata: [...asked, "originAnnotations"] }));
-        const printed = await run(program, [basename(program) === "kubectl" ? "kustomize" : "build", "."], {
+        // As under Flux, a file may lie anywhere in the repository. `addKustomization` has checked every path.
+        const args = [
+          basename(program) === "kubectl" ? "kustomize" : "build",
+          "--load-restrictor=LoadRestrictionsNone",
+        ];
+        const printed = await run(program, [...args, "."], {
           cwd: join(copy, folder),
           env: {},
           seconds: RENDER_SECONDS,
@@ -79,7 +84,8 @@ function withoutOrigin(object: KubeObject): KubeObject {
 }
 
 export async function kustomizationIn(inputs: Inputs, folder: string): Promise<string | undefined> {
-  for (const name of NAMES) if (await inputs.look(join(folder, name))) return join(folder, name);
+  for (const path of NAMES.map((name) => join(folder, name)))
+    if (inputs.files.has(path) || (await inputs.look(path))) return path;
   return undefined;
 }
 
@@ -111,7 +117,7 @@ async function addKustomization(inputs: Inputs, top: string): Promise<{ file: st
   }
 
   async function follow(reference: string, folder: string, file: string, user?: string): Promise<void> {
-    const path = isInline(reference) ? undefined : pathOf(reference, folder, file);
+    const path = isInline(reference, folder) ? undefined : pathOf(reference, folder, file);
     if (path !== undefined && (await inputs.look(path))?.isDirectory()) {
       await visit(path, user);
       return;
@@ -131,8 +137,10 @@ async function addKustomization(inputs: Inputs, top: string): Promise<{ file: st
       if (HOLDERS.test(key)) for (const item of [value].flat()) await addFiles(item, folder, file);
       if (INLINE.test(key)) for (const inline of textsOf(value)) checkAliases(Buffer.from(inline), file);
       if (!FILES.test(key)) continue;
-      for (const reference of textsOf(value).filter((text) => text !== "" && !isInline(text))) {
-        const path = pathOf(/^files$/i.test(key) ? reference.replace(/^[^=:]*=/, "") : reference, folder, file);
+      const isPath = (text: string): boolean => text !== "" && (DATA.test(key) || !isInline(text, folder));
+      for (const reference of textsOf(value).filter(isPath)) {
+        const isKeyed = /^files$/iu.test(key) && !REMOTE.test(reference.split("=")[0] ?? "");
+        const path = pathOf(isKeyed ? reference.replace(/^[^=]*=/, "") : reference, folder, file);
         const bytes = await inputs.add(path);
         if (!DATA.test(key)) checkAliases(bytes, path);
       }
@@ -152,8 +160,10 @@ function textsOf(value: Json): string[] {
   return [value].flat().filter((item) => typeof item === "string");
 }
 
-function isInline(reference: string): boolean {
-  return !REMOTE.test(reference) && /\n|^\s*\{/.test(reference);
+/** Kustomize also tries such a text as a path, so one that would then lead out of the copy counts as a path. */
+function isInline(reference: string, folder: string): boolean {
+  const leaves = isAbsolute(reference) || join(folder, reference).split(sep)[0] === "..";
+  return !REMOTE.test(reference) && !leaves && /\n|^\s*\{/.test(reference);
 }
 
 function pathOf(reference: string, folder: string, file: string): string {

@@ -28,6 +28,8 @@ export interface ClusterAccess {
 export interface RenderOptions {
   renderer?: Renderer;
   helm?: HelmSettings;
+  /** Such as `--set=a=1`, which win over `helm`'s values. Unlike those, they keep a large number whole. */
+  helmFlags?: string[];
   /** Undefined where there is no such setting to advise. */
   exclude?: string[];
   /** The folder as the settings name it, which stays the same when a link on the way to it is moved. */

@@ -9,6 +9,7 @@ const STEPS: ((db: Kysely<unknown>) => Promise<void>)[] = [
   traceSubmitters,
   watchForQuiet,
   trackAccess,
+  traceDerivedObjects,
 ];
 
 /** From format 1 to format 2. */
@@ -99,6 +100,10 @@ async function traceSubmitters(db: Kysely<unknown>): Promise<void> {
     .addColumn("submitter", "text", (column) => column.notNull())
     .addPrimaryKeyConstraint("edits_key", ["object_id", "edit_id"])
     .execute();
+}
+
+async function traceDerivedObjects(db: Kysely<unknown>): Promise<void> {
+  await db.schema.alterTable("objects").addColumn("derived_from", "text").execute();
 }
 
 async function watchForQuiet(db: Kysely<unknown>): Promise<void> {

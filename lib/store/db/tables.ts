@@ -91,6 +91,8 @@ export interface Tables {
     verdict: Verdict;
     summary: string;
     note: string | null;
+    /** JSON: the object from which Flux or Argo CD derives this one. */
+    derived_from: string | null;
     file: string | null;
     planned_at: string;
     /** Covers all that planning stores, so that an unchanged result is not stored again. */

@@ -31,7 +31,7 @@ const ALWAYS_READ = /^(charts\/[^/]+\/)*((Chart|values)\.yaml$|templates\/|crds\
 
 export async function helmRecipe(inputs: Inputs, folder: string, options: RenderOptions): Promise<Recipe> {
   const { releaseName = options.name ?? "release", valuesFiles = [], values = {} } = options.helm ?? {};
-  const { cluster, signal } = options;
+  const { cluster, signal, helmFlags: flags = [] } = options;
   if (!cluster) throw new FetchError("A chart is rendered for a cluster, and none was given.");
   const namespace = options.namespace || "default";
   const chart = await addChart(inputs, folder);
@@ -54,12 +54,12 @@ export async function helmRecipe(inputs: Inputs, folder: string, options: Render
       const redact = (text: string): string =>
         hide(text.replaceAll(`${scratch}/`, ""), [...textsIn(values), ...valueFiles.flatMap(secretsInFile)]);
       const view = new ClusterView(cluster, namespace);
-      const job = { releaseName, files, view, pathOf, signal, redact };
+      const job = { releaseName, files, flags, view, pathOf, signal, redact };
       const subject: ChartSubject = {
         templating: await prepareTemplating(scratch, { ...job, values: [...layers, ["inline", printJson(values)]] }),
         view,
         releaseName,
-        values: printJson([valueFiles.map(String), values]),
+        values: printJson([valueFiles.map(String), values, ...flags]),
         hasSealedValues: [...valueFiles.map(String), printJson(values)].some(holdsCiphertext),
         readsClock: filesThatMention(/\{\{[^{}]{0,500}\bnow\b/).length > 0,
         filesThatMention,
@@ -68,7 +68,7 @@ export async function helmRecipe(inputs: Inputs, folder: string, options: Render
       await refuseStandInFiles(subject, files, pathOf);
       return { manifests: await renderRelease(subject), stillHolds: view.recheck() };
     });
-  return { parameters: { releaseName, namespace, valuesFiles, values }, render };
+  return { parameters: { releaseName, namespace, valuesFiles, values, ...(flags.length > 0 && { flags }) }, render };
 }
 
 /** Adds a chart's files, and those of its `file://` dependencies that are not in charts/ already. */

@@ -37,6 +37,8 @@ interface Job extends Pick<Run, "signal" | "redact"> {
   files: ReadonlyMap<string, Buffer>;
   /** By the name that a complaint is to use. Later ones win. */
   values: [string, Buffer | string][];
+  /** Those that set values. */
+  flags: string[];
   view: ClusterView;
   /** The path that the source has for a file of the chart. */
   pathOf: (inChart: string) => string;
@@ -72,6 +74,7 @@ export async function prepareTemplating(scratch: string, job: Job): Promise<Temp
     ([name, bytes], index) => [`values/${index + 1}-${name.replace(/[^\w.-]/g, "_").slice(-100)}`, bytes] as const,
   );
   for (const [path, bytes] of layers) args.push(`--values=${await write(path, bytes)}`);
+  args.push(...job.flags);
   const defaults = [...files].filter(([inChart]) => basename(inChart) === "values.yaml");
   const valueFiles = [...layers, ...defaults.map(([inChart, bytes]) => [join("chart", inChart), bytes] as const)];
 
@@ -124,7 +127,23 @@ async function manifestsIn(output: string, pathOf: Job["pathOf"]): Promise<Manif
     const file = pathOf(relative(path.split("/")[0] ?? "", path));
     manifests.push(await manifestsOf(decodeText(bytes, file).replace(/^---\n/, ""), file));
   }
-  return manifests.flat().map(({ object, origin }) => ({ object: foldStringData(object), origin }));
+  return withoutRepeatedDefinitions(manifests.flat()).map(({ object, origin }) => ({
+    object: foldStringData(object),
+    origin,
+  }));
+}
+
+/** Whether the path is in the `crds` folder of a chart, whose files are not templates. */
+export function isInCrdsFolder(path: string): boolean {
+  return /(^|\/)crds\//.test(path.split(/(?:^|\/)templates\//)[0] ?? "");
+}
+
+/** A subchart that is used under two names has its `crds` printed twice, though Helm installs them once. */
+function withoutRepeatedDefinitions(manifests: Manifest[]): Manifest[] {
+  const seen = new Set<string>();
+  return manifests.filter(
+    ({ object, origin }) => !isInCrdsFolder(origin.file ?? "") || seen.size < seen.add(printJson(object)).size,
+  );
 }
 
 /**
