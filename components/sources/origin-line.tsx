@@ -1,4 +1,5 @@
 import type { ReactNode } from "react";
+import { describeDeployment } from "@/lib/model/discovered";
 import type { RevisionOrigin } from "@/lib/model/records";
 
 const RENDERED = { plain: "read as plain manifests", kustomize: "rendered by Kustomize", helm: "rendered by Helm" };
@@ -6,6 +7,7 @@ const RENDERED = { plain: "read as plain manifests", kustomize: "rendered by Kus
 export function OriginLine({ origin, by }: { origin: RevisionOrigin; by?: string }): ReactNode {
   const pushed = by === undefined ? "pushed" : `pushed by ${by}`;
   if (origin.type === "directory") return `from its folder, ${RENDERED[origin.renderer]}`;
+  if (origin.type === "discovered") return describeDeployment(origin);
   if (!origin.commit) return pushed;
   const { hash, author, subject } = origin.commit;
   return (

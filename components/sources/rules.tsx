@@ -89,7 +89,7 @@ export function Rules({ source, initial }: { source: Source; initial: () => Sour
         })}
       </ul>
       <ShowMore {...more} what="rules" />
-      {declared > 0 && source.declaredIn === null && (
+      {declared > 0 && whyFixed(source) === null && (
         <p className={styles.muted}>
           Rules from the source’s settings return whenever those are sent again. Change them there too.
         </p>

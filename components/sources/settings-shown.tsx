@@ -1,5 +1,6 @@
 import type { ReactNode } from "react";
 import { Age } from "@/components/ui/age";
+import { describeUnit, EVIDENCE_NAMES } from "@/lib/model/discovered";
 import type { Source } from "@/lib/model/records";
 import { isFetched } from "@/lib/model/source-types";
 
@@ -20,6 +21,19 @@ export function settingsShown(source: Source): Record<string, ReactNode> {
       "Put into effect by": <code>driftgate gate manifest {source.name} | kubectl apply -f -</code>,
     };
   }
+  const mode = source.mode === "observe" ? "Only reports drift" : "Applies what is approved";
+  if (source.type === "discovered") {
+    const { current } = source.records ?? {};
+    return {
+      Type: source.type,
+      Follows: describeUnit(source),
+      "Compared with": EVIDENCE_NAMES[source.evidence],
+      ...(current && { "Helm’s revision": `${current.revision}, ${current.status}` }),
+      ...place,
+      Mode: mode,
+      "Removed objects": "Left to the deployer",
+    };
+  }
   const { confine, serviceAccount } = source;
   return {
     Type: source.type,
@@ -34,7 +48,7 @@ export function settingsShown(source: Source): Record<string, ReactNode> {
     ...(confine?.namespaces && { "Confined to namespaces": inPart(confine.namespaces) }),
     ...(confine?.kinds && { "Confined to kinds": confine.kinds.join(", ") }),
     ...(serviceAccount && { "Acts as": `The service account ${serviceAccount.namespace}/${serviceAccount.name}` }),
-    Mode: source.mode === "observe" ? "Only reports drift" : "Applies what is approved",
+    Mode: mode,
     "Removed objects": source.prune && source.mode === "apply" ? "Proposed for deletion" : "Left in the cluster",
     "Adopts fields of": ["kubectl, Helm and other known deployers", ...source.adopt].join(", "),
   };

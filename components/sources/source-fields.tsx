@@ -2,11 +2,13 @@ import type { ComponentProps, ReactNode } from "react";
 import { useOverview } from "@/components/live/use-overview";
 import { Input } from "@/components/ui/input";
 import { Select } from "@/components/ui/select";
-import { isFetched, SOURCE_TYPES, type SourceType } from "@/lib/model/source-types";
+import { isDiscovered, isFetched, SOURCE_TYPES, type SourceType } from "@/lib/model/source-types";
 import { mayBeChart, mayBePlain, withType, type Draft } from "./draft";
 import styles from "./form.module.css";
 
-const TYPE_CHOICES = Object.entries(SOURCE_TYPES).map(([type, { label }]): [string, string] => [type, label]);
+const TYPE_CHOICES = (Object.keys(SOURCE_TYPES) as SourceType[])
+  .filter((type) => !isDiscovered({ type }))
+  .map((type): [string, string] => [type, SOURCE_TYPES[type].label]);
 
 interface Props {
   draft: Draft;

@@ -11,7 +11,7 @@ import { Notice, Notices } from "@/components/ui/notice";
 import { parseJson } from "@/lib/manifest/json-text";
 import { isApiError } from "@/lib/model/error";
 import type { Page, RevisionRow, Source, SourceRules } from "@/lib/model/records";
-import { hasManifests, isFetched } from "@/lib/model/source-types";
+import { hasManifests, isDiscovered, isFetched } from "@/lib/model/source-types";
 import { Revisions } from "./revisions";
 import { Rules } from "./rules";
 import { settingsShown } from "./settings-shown";
@@ -60,6 +60,8 @@ export function SourceView({ name, initialJson, revisions }: Props): ReactNode {
             {isFetched(source) && source.revisionId !== null && "The last good revision stays in force."}
           </Notice>
         )}
+        {isDiscovered(source) &&
+          source.warnings.map((warning) => <Notice key={warning} tone="amber" title={warning} />)}
       </Notices>
       <VerdictCounts counts={source.counts} source={name} />
       <dl className={styles.settings}>

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import type { Policy, SourceSettings } from "../model/records";
+import { isDiscovered } from "../model/source-types";
 import { fits } from "../policy/match";
 
 interface Named {
@@ -24,6 +25,7 @@ export function checkReferences(
   }
 
   for (const [index, source] of sources.entries()) {
+    if (isDiscovered(source)) fault(["sources", index, "type"], "Driftgate makes these itself. Set `discover: true`");
     if (source.cluster !== undefined) checkCluster(source.cluster, ["sources", index, "cluster"]);
     else if (clusters.length > 1) fault(["sources", index, "cluster"], "Say which cluster");
     const named: { type: string; credential?: string; webhook?: string } = source;

@@ -1,3 +1,4 @@
+import type { Applied } from "./evidence";
 import type { KubeObject, ObjectRef } from "./identity";
 import { get, isObject, objectOf, omit, textAt, type Json, type JsonObject } from "./json";
 
@@ -33,6 +34,8 @@ export type Provenance = {
   from?: { [Key in keyof ObjectRef]: ObjectRef[Key] };
   /** Why not all that this object deploys could be rendered. */
   unrendered?: string;
+  /** Set if it was read from the cluster, where a deployer has already applied it. */
+  applied?: Applied;
 };
 
 export function provenanceOf(manifest: JsonObject | null | undefined): Provenance {
@@ -40,13 +43,14 @@ export function provenanceOf(manifest: JsonObject | null | undefined): Provenanc
 }
 
 export function withProvenance(manifest: KubeObject, provenance: Provenance): KubeObject {
-  const { drawn, secret, unknown, from, unrendered } = provenance;
+  const { drawn, secret, unknown, from, unrendered, applied } = provenance;
   const known = objectOf([
     ["drawn", drawn?.length ? drawn : undefined],
     ["secret", secret?.length ? secret : undefined],
     ["unknown", unknown],
     ["from", from],
     ["unrendered", unrendered],
+    ["applied", applied],
   ]);
   const plain = withoutProvenance(manifest);
   return Object.keys(known).length > 0 ? { ...plain, [PROVENANCE]: known } : plain;

@@ -5,7 +5,7 @@ import { soleText } from "../text/glob";
 import { grantsOf, mayEverywhere, mayInAll, maySomewhere } from "./may";
 import type { Identity, Role, Source } from "./records";
 import { whyForbidden } from "./requirement";
-import { hasManifests, isPushed, SOURCE_TYPES, type SourceType } from "./source-types";
+import { hasManifests, isDiscovered, isPushed, SOURCE_TYPES, type SourceType } from "./source-types";
 
 type Holder = Pick<Identity, "grants">;
 type Place = Pick<Source, "name" | "cluster" | "confine" | "partial"> & { type?: SourceType };
@@ -94,7 +94,9 @@ function differences(before: object, after: object): string[] {
 }
 
 /** Why nobody may change or delete a source through the API. */
-export function whyFixed({ name, declaredIn }: Pick<Source, "name" | "declaredIn">): string | null {
+export function whyFixed({ name, type, declaredIn }: Pick<Source, "name" | "type" | "declaredIn">): string | null {
+  if (isDiscovered({ type }))
+    return `The source ${name} follows its deployer. To leave it out, change \`discover\` in driftgate.yaml.`;
   return declaredIn === null
     ? null
     : `The source ${name} is declared in ${declaredIn}. Change it there, and restart Driftgate.`;

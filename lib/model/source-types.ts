@@ -1,8 +1,8 @@
 interface Facts {
   /** Its name in the form, which lists the types in this table's order. */
   label: string;
-  /** Whether the server gets its manifests for itself, or they are sent to it, or it has none. */
-  manifests: "fetched" | "pushed" | "none";
+  /** Whether the server gets its manifests for itself, or they are sent to it, or found in the cluster, or it has none. */
+  manifests: "fetched" | "pushed" | "discovered" | "none";
   /** The mode in which the form starts it. */
   firstMode: "apply" | "observe";
   /** Its rules let others' writes pass, where those of other types only quiet drift. */
@@ -26,6 +26,7 @@ const TYPES = {
     rulesAdmitWrites: true,
     beforeDelete: "Remove its webhook configuration from the cluster first.",
   },
+  discovered: { label: "Found in the cluster", manifests: "discovered", firstMode: "apply", rulesAdmitWrites: false },
 } as const satisfies Record<string, Facts>;
 
 export type SourceType = keyof typeof TYPES;
@@ -48,9 +49,16 @@ export function isPushed<Source extends { type: SourceType }>(
   return SOURCE_TYPES[source.type].manifests === "pushed";
 }
 
+/** Driftgate makes and removes such a source itself. Its manifests are what a deployer has already applied. */
+export function isDiscovered<Source extends { type: SourceType }>(
+  source: Source,
+): source is Source & WithManifests<"discovered"> {
+  return SOURCE_TYPES[source.type].manifests === "discovered";
+}
+
 /** One that has none has no revisions either, and the engine does not plan it. */
 export function hasManifests<Source extends { type: SourceType }>(
   source: Source,
-): source is Source & WithManifests<"fetched" | "pushed"> {
+): source is Source & WithManifests<"fetched" | "pushed" | "discovered"> {
   return SOURCE_TYPES[source.type].manifests !== "none";
 }

@@ -6,7 +6,7 @@ import { ManifestError, type Manifest } from "../manifest/parse";
 import { ApiError } from "../model/error";
 import type { SourceSettings } from "../model/records";
 import { whyFixed } from "../model/source-rights";
-import { hasManifests } from "../model/source-types";
+import { hasManifests, isDiscovered } from "../model/source-types";
 import type { StoredSource } from "../store/sources";
 import { placeOf } from "./placement";
 
@@ -14,7 +14,9 @@ export const NAMESPACE_NAME = /^[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?$/;
 /** Control characters and lone surrogates. A database would give back another name, and so address another object. */
 const UNSTORABLE = /[\p{Cc}\p{Cs}]/u;
 
-export function checkSettings({ cluster, namespace }: SourceSettings, connected: string): void {
+export function checkSettings({ type, cluster, namespace }: SourceSettings, connected: string): void {
+  if (isDiscovered({ type }))
+    throw new ApiError("invalid-request", "Driftgate makes discovered sources itself. Start it with --discover.");
   if (cluster !== undefined && cluster !== connected) {
     const names = `${JSON.stringify(cluster)}. This server has ${JSON.stringify(connected)}`;
     throw new ApiError("invalid-request", `There is no cluster named ${names}.`);

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { discoveredOriginSchema } from "./discovery";
 
 export const RENDERERS = ["plain", "kustomize", "helm"] as const;
 export type Renderer = (typeof RENDERERS)[number];
@@ -146,6 +147,7 @@ export const revisionOriginSchema = z.discriminatedUnion("type", [
   z.object({ type: z.literal("push"), commit: commitSchema.optional().describe("As the submitter stated it") }),
   z.object({ type: z.literal("directory"), renderer: z.enum(RENDERERS) }),
   z.object({ type: z.literal("git"), renderer: z.enum(RENDERERS), commit: commitSchema }),
+  discoveredOriginSchema,
 ]);
 export type RevisionOrigin = z.infer<typeof revisionOriginSchema>;
 

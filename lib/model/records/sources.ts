@@ -3,6 +3,7 @@ import { MAX_RULES, ruleListSchema } from "../../rules/pasted/rule-list";
 import { expirySchema, ruleSchema } from "../../rules/rule";
 import type { WithManifests } from "../source-types";
 import { address, counts, flags, remark, timestamp, verdict } from "./common";
+import { discoveredShape } from "./discovery";
 import { directoryShape, gitShape, revisionOriginSchema } from "./fetching";
 import { gateShape } from "./gates";
 import { objectRowSchema, planSchema } from "./objects";
@@ -29,6 +30,7 @@ const push = z.strictObject({ type: z.literal("push"), ...common });
 const directory = z.strictObject({ ...directoryShape, ...common });
 const git = z.strictObject({ ...gitShape, ...common });
 const gate = z.strictObject({ ...gateShape, cluster: common.cluster, rules: common.rules });
+const discovered = z.strictObject({ ...discoveredShape, ...common });
 
 type With<Kind extends z.ZodObject, More extends z.ZodRawShape> = z.ZodObject<
   z.core.util.Extend<Kind["shape"], z.core.util.Writeable<More>>,
@@ -39,15 +41,28 @@ type With<Kind extends z.ZodObject, More extends z.ZodRawShape> = z.ZodObject<
 export function sourceSettingsWith<More extends z.ZodRawShape>(
   more: More,
 ): z.ZodDiscriminatedUnion<
-  [With<typeof push, More>, With<typeof directory, More>, With<typeof git, More>, With<typeof gate, More>],
+  [
+    With<typeof push, More>,
+    With<typeof directory, More>,
+    With<typeof git, More>,
+    With<typeof gate, More>,
+    With<typeof discovered, More>,
+  ],
   "type"
 > {
-  return z.discriminatedUnion("type", [push.extend(more), directory.extend(more), git.extend(more), gate.extend(more)]);
+  return z.discriminatedUnion("type", [
+    push.extend(more),
+    directory.extend(more),
+    git.extend(more),
+    gate.extend(more),
+    discovered.extend(more),
+  ]);
 }
 
 export const sourceSettingsSchema = sourceSettingsWith({});
 export type SourceSettings = z.infer<typeof sourceSettingsSchema>;
 export type GateSettings = Extract<SourceSettings, { type: "gate" }>;
+export type DiscoveredSettings = Extract<SourceSettings, { type: "discovered" }>;
 /** Of a source whose manifests the server gets for itself. */
 export type FetchedSettings = Extract<SourceSettings, WithManifests<"fetched">>;
 

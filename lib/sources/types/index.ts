@@ -16,6 +16,8 @@ const MODULES: { [Type in SourceType]: ModuleFor<Extract<SourceSettings, { type:
   // It needs no hook: push.ts only reads what is sent to it.
   push: {},
   gate,
+  // lib/discovery keeps these.
+  discovered: {},
 };
 
 export function moduleOf({ type }: SourceSettings): SourceModule<SourceSettings> {
