@@ -39,10 +39,42 @@ test("reads folders, repeated files, stdin and kustomizations", async () => {
   expect(results.map(namesIn)).toEqual([["a"], ["a", "b"], ["a", "piped"], ["built-c"]]);
 });
 
-test("-n refuses an object of another namespace, but not a cluster-scoped one that names one", async () => {
-  const role = { apiVersion: "rbac.authorization.k8s.io/v1", kind: "ClusterRole", metadata: { name: namespace } };
-  expect(await diff([], [inNamespace("other", configMap("a", {}))])).toEqual(failure('Its namespace is "other"'));
-  expect((await diff([], [inNamespace("other", role)])).code).toBe(1);
+test("-n is only for objects that name none, and a new object is printed once", async () => {
+  const other = await newNamespace();
+  const { code, stdout } = await diff(
+    [],
+    [configMap("a", { key: "only-once" }), inNamespace(other, configMap("b", {}))],
+  );
+  expect(code).toBe(1);
+  for (const name of [`${namespace}/a`, `${other}/b`]) expect(stdout).toContain(`create ConfigMap ${name}`);
+  expect(stdout.split("only-once")).toHaveLength(2);
+});
+
+test("takes kubectl's lists, selectors and impersonation", async () => {
+  const labelled = { ...configMap("a", {}), metadata: { name: "a", labels: { tier: "web" } } };
+  const folder = folderOf({ "a.json": labelled, "b.json": configMap("b", {}) });
+  const files = `-f=${folder}/a.json,${folder}/b*`;
+  const [both, one, none, stranger, master] = await Promise.all(
+    [
+      [],
+      ["-l", "tier in (web)"],
+      ["-l=tier=db"],
+      ["--as", "stranger"],
+      ["--as=stranger", "--as-group", "system:masters"],
+    ].map((args) => diff(["-o=json", files, ...args])),
+  );
+  expect([both, one, master].map(namesIn)).toEqual([["a", "b"], ["a"], ["a", "b"]]);
+  expect(none).toEqual(failure("No manifest has labels that fit tier=db"));
+  expect([stranger.code, master.code]).toEqual([2, 1]);
+  expect(stranger.stdout + stranger.stderr).toContain("stranger");
+});
+
+test("passes on what a credential plugin says", async () => {
+  const config = JSON.parse(readFileSync(kubeconfig, "utf8"));
+  const answer = JSON.stringify({ status: { token: config.users[0].user.token } });
+  config.users[0].user = { exec: { command: "sh", args: ["-c", 'echo Enter the code WXYZ >&2; echo "$0"', answer] } };
+  const { code, stderr } = await diff(["--kubeconfig", join(folderOf({ config }), "config")], [configMap("a", {})]);
+  expect([code, stderr]).toEqual([1, expect.stringContaining("Enter the code WXYZ")]);
 });
 
 test("exits with 2 on bad input, an invalid object or a cluster that is down", async () => {

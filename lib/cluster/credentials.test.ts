@@ -1,71 +1,86 @@
-import { X509Certificate } from "node:crypto";
 import { once } from "node:events";
-import { writeFileSync } from "node:fs";
-import { createServer } from "node:https";
+import { existsSync, readFileSync } from "node:fs";
+import { createServer, get } from "node:https";
 import { join } from "node:path";
-import { expect, onTestFinished, test, vi } from "vitest";
-import { removeFolder, temporaryFolder } from "../../e2e/support/temporary-folder";
-import { createAuthority, issueCertificate } from "../gate/certificate-authority";
-import { Transport } from "./transport";
+import { execFileSync } from "node:child_process";
+import { expect, onTestFinished, test } from "vitest";
+import { folderForTest } from "../../e2e/support/test-folder";
+import { until } from "../../e2e/support/until";
+import { Credentials } from "./credentials";
 
-const authority = await createAuthority();
-const base64 = (text) => Buffer.from(text).toString("base64");
+const accessOf = (user, server = {}) => ({
+  name: "test",
+  namespace: undefined,
+  server: { name: "test", server: "https://127.0.0.1", skipTLSVerify: false, ...server },
+  user: { name: "me", ...user },
+});
 
-/** A connection to a server that is certified as api.example, and answers with what it was shown. */
-async function connect(cluster, user = {}) {
-  const options = { requestCert: true, rejectUnauthorized: false };
-  const server = createServer(
-    { ...options, ...(await issueCertificate(authority, ["api.example"])) },
-    (request, response) => {
-      const { socket, headers } = request;
-      const certificate = socket.getPeerCertificate().fingerprint256;
-      response.end(JSON.stringify({ certificate, port: socket.remotePort, authorization: headers.authorization }));
-    },
-  );
-  await once(server.listen(0, "127.0.0.1"), "listening");
-  const access = {
-    server: { name: "test", server: `https://127.0.0.1:${server.address().port}`, ...cluster },
-    user: { name: "someone", ...user },
-  };
-  const transport = new Transport(access, () => undefined);
-  onTestFinished(() => (transport.close(), void server.close()));
-  return () => transport.send({ path: "/" });
+function isRunning(pid) {
+  try {
+    return !execFileSync("ps", ["-o", "stat=", "-p", pid], { encoding: "utf8" }).trim().startsWith("Z");
+  } catch {
+    return false;
+  }
 }
 
-const trusting = { caData: base64(authority.cert), tlsServerName: "api.example" };
+test("a plugin that hangs ends with the connection, and so does what it started", async () => {
+  const file = join(folderForTest(), "pids");
+  const exec = { command: "sh", args: ["-c", `sleep 600 & echo $$ $! > "$0.new"; mv "$0.new" "$0"; wait`, file] };
+  const closing = new AbortController();
+  const credential = new Credentials(accessOf({ exec }), closing.signal).get();
+  await until("the plugin to start", () => existsSync(file));
+  const pids = readFileSync(file, "utf8").trim().split(" ");
+  expect(pids.map(isRunning)).toEqual([true, true]);
 
-test.each([
-  ["under its tls-server-name", trusting, "success"],
-  ["under another name", { caData: trusting.caData }, "failure"],
-  ["without its authority", { tlsServerName: "api.example" }, "failure"],
-  ["with insecure-skip-tls-verify", { skipTLSVerify: true }, "success"],
-])("a server's certificate, %s", async (_, cluster, kind) => {
-  const send = await connect(cluster);
-  expect(await send()).toMatchObject({ kind, ...(kind === "failure" && { message: expect.stringMatching(/cert/) }) });
+  closing.abort();
+  await expect(credential).rejects.toThrow("its credential plugin gave no answer");
+  await until("both to end", () => !pids.some(isRunning));
 });
 
-test("a user's name and password are sent", async () => {
-  const send = await connect(trusting, { username: "ops", password: "hunter2" });
-  expect((await send()).body.authorization).toBe(`Basic ${base64("ops:hunter2")}`);
+test("a plugin that is not installed is named", async () => {
+  const credentials = new Credentials(accessOf({ exec: { command: "no-such-plugin" } }), new AbortController().signal);
+  await expect(credentials.get()).rejects.toThrow("no-such-plugin ENOENT");
 });
 
-test("a client certificate keeps its connection until its files change", async () => {
-  const folder = temporaryFolder();
-  onTestFinished(() => (vi.useRealTimers(), removeFolder(folder)));
-  const files = { certFile: join(folder, "tls.crt"), keyFile: join(folder, "tls.key") };
-  async function rotate() {
-    const { cert, key } = await createAuthority();
-    writeFileSync(files.certFile, cert);
-    writeFileSync(files.keyFile, key);
-    return new X509Certificate(cert).fingerprint256;
+test("an intermediate authority is trusted without its root, and a plugin's certificate is presented", async () => {
+  const dir = folderForTest();
+  const read = (name) => readFileSync(join(dir, name), "utf8");
+  function issue(name, extension, by?) {
+    const key = ["-newkey", "ec", "-pkeyopt", "ec_paramgen_curve:P-256", "-nodes", "-keyout", `${name}.key`];
+    const signer = by ? ["-CA", `${by}.crt`, "-CAkey", `${by}.key`] : [];
+    const args = [
+      "req",
+      "-x509",
+      ...key,
+      "-subj",
+      `/CN=${name}`,
+      "-addext",
+      extension,
+      ...signer,
+      "-out",
+      `${name}.crt`,
+    ];
+    execFileSync("openssl", args, { cwd: dir, stdio: "ignore" });
   }
-  const send = await connect(trusting, files);
-  const sendLater = () => (vi.setSystemTime(Date.now() + 61_000), send());
+  issue("root", "keyUsage=keyCertSign");
+  issue("intermediate", "keyUsage=keyCertSign", "root");
+  issue("server", "subjectAltName=IP:127.0.0.1", "intermediate");
+  issue("client", "extendedKeyUsage=clientAuth", "root");
+  const tls = { key: read("server.key"), cert: read("server.crt"), ca: read("root.crt"), requestCert: true };
+  const server = createServer(tls, ({ socket }, response) =>
+    response.setHeader("who", socket.getPeerCertificate().subject.CN).end(),
+  );
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  onTestFinished(() => void server.close().closeAllConnections());
 
-  const first = await rotate();
-  const { body } = await send();
-  expect(body.certificate).toBe(first);
-  expect((await sendLater()).body).toEqual(body);
-  const second = await rotate();
-  expect((await sendLater()).body.certificate).toBe(second);
+  const answer = JSON.stringify({
+    status: { clientCertificateData: read("client.crt"), clientKeyData: read("client.key") },
+  });
+  const access = accessOf(
+    { exec: { command: "printf", args: ["%s", answer] } },
+    { caFile: join(dir, "intermediate.crt") },
+  );
+  const { options } = await new Credentials(access, new AbortController().signal).get();
+  const [response] = await once(get({ host: "127.0.0.1", port: server.address().port, ...options }), "response");
+  expect(response.headers.who).toBe("client");
 });
