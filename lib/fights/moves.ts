@@ -122,7 +122,10 @@ function* walk(path: FieldPath, before: Side, after: Side): Generator<Move> {
   const children = itemCameOrWent ? null : childrenOf(before, after);
   if (!children) {
     const manager = latestOf(after.claims);
-    const wasOwn = before.claims.length > 0 && before.claims.every(({ writer }) => writer.manager === manager);
+    // A deployer that applies server-side also holds what Driftgate wrote and handed back to it.
+    const isOwn = ({ writer }: Claim): boolean =>
+      writer.manager === manager && !(writer.applies && writer.role === "ours");
+    const wasOwn = before.claims.length > 0 && before.claims.every(isOwn);
     yield { path: printPath(path), from: before.value, to: after.value, manager, wasOwn };
     return;
   }

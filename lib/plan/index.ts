@@ -30,3 +30,6 @@ export { counterpartIn } from "./standing-values";
 // What a manifest says of whether, and when, it may be written or deleted.
 export { waveOf, whyKept, whyShared, whySkipped } from "./conventions";
 export { hasSealedName, isUnidentified, mayStandFor } from "./stand-ins";
+
+// Who deploys an object, and giving its fields back after a write.
+export { deployerOf, handBackPatch, helmAsDeployer, withMarks, type Deployer } from "./hand-back";

@@ -103,7 +103,7 @@ const commonNameIn = remembering(1000, nameIn);
 const LONG_ELEMENT = 200;
 
 /** Undefined if the element names no item. An API server stores none that is malformed, but a person can paste one. */
-function itemIn(element: string): Json | undefined {
+export function itemIn(element: string): Json | undefined {
   try {
     return /^[kv]:/.test(element) ? parseJson(element.slice(2)) : undefined;
   } catch {

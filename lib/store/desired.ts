@@ -7,6 +7,7 @@ import { textAt } from "../manifest/json";
 import { printJson } from "../manifest/json-text";
 import { provenanceOf } from "../manifest/provenance";
 import { maskFor } from "../manifest/secret";
+import type { Deployer } from "../plan";
 import type { Plan } from "../plan/types";
 import { pausedChunksOf } from "./db/bulk";
 import type { Tables } from "./db/tables";
@@ -40,6 +41,7 @@ export interface StoredObject extends ObjectHead, Desired {
   previous: Desired | null;
   finishedHash: string | null;
   trackedUid: string | null;
+  deployer: Deployer | null;
   resultHash: string | null;
 }
 
@@ -105,7 +107,7 @@ export async function loadObjects(
     const rows = await db
       .selectFrom("objects")
       .select([...HEAD_COLUMNS, "sealed_manifest", "sealed_previous", "previous_hash", "finished_hash", "result_hash"])
-      .select("tracked_uid")
+      .select(["tracked_uid", "deployer"])
       .where("id", "in", chunk)
       .execute();
     await mapInSlices(rows, (row) => {
@@ -114,7 +116,8 @@ export async function loadObjects(
       const earlier = hash === row.manifest_hash ? manifest : sealed !== null && (vault.unseal(sealed) as KubeObject);
       const previous = hash !== null && earlier ? { hash, manifest: earlier } : null;
       const { finished_hash: finishedHash, tracked_uid: trackedUid, result_hash: resultHash } = row;
-      objects.push({ manifest, previous, finishedHash, trackedUid, resultHash, ...headOf(row) });
+      const deployer = row.deployer === null ? null : (JSON.parse(row.deployer) as Deployer);
+      objects.push({ manifest, previous, deployer, finishedHash, trackedUid, resultHash, ...headOf(row) });
     });
   }
   return objects;

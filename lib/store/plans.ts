@@ -26,6 +26,8 @@ export interface PlanRecord {
   previous: Desired | undefined;
   finishedHash: string | null;
   trackedUid: string | null;
+  /** As JSON. */
+  deployer?: string | null;
 }
 
 /**
@@ -39,7 +41,7 @@ export async function savePlans(
   const { db, vault, changed } = transaction;
   const plans = valuesTable(
     "plans",
-    records.map(({ head, verdict, text, summary, resultHash, previous, finishedHash, trackedUid }) => ({
+    records.map(({ head, verdict, text, summary, resultHash, previous, finishedHash, trackedUid, deployer }) => ({
       object_id: head.id,
       manifest_hash: head.hash,
       claim: head.claim ?? "",
@@ -49,6 +51,7 @@ export async function savePlans(
       result_hash: resultHash,
       finished_hash: finishedHash,
       tracked_uid: trackedUid,
+      deployer: deployer ?? null,
       previous_hash: previous?.hash ?? null,
       sealed_previous: previous && previous.hash !== head.hash ? vault.seal(previous.manifest) : null,
     })),
@@ -64,6 +67,7 @@ export async function savePlans(
       planned_at: new Date().toISOString(),
       finished_hash: row.ref("plans.finished_hash"),
       tracked_uid: row.ref("plans.tracked_uid"),
+      deployer: row.ref("plans.deployer"),
       previous_hash: row.fn.coalesce("plans.previous_hash", "objects.previous_hash"),
       sealed_previous: row.fn.coalesce("plans.sealed_previous", "objects.sealed_previous"),
     }))

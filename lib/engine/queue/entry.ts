@@ -4,6 +4,7 @@ import { groupKindOf, identityOf, type KubeObject, type ObjectRef } from "../../
 import { equal } from "../../manifest/json";
 import { provenanceOf } from "../../manifest/provenance";
 import type { Health } from "../../model/records";
+import { deployerOf, type Deployer } from "../../plan";
 import type { Verdict } from "../../plan/types";
 import type { Rule } from "../../rules/rule";
 import { CUT_SHORT, type Desired, type ObjectHead, type StoredObject } from "../../store/desired";
@@ -19,6 +20,8 @@ export interface Wanted extends ObjectHead, Desired {
   settingsHash: string;
   /** The names in the source that Kustomize made from ciphertext, if there are any. */
   sealedNames?: string[];
+  /** The Helm release that the source's revision is, if it is one. */
+  release?: { name: string; namespace: string } | undefined;
 }
 
 /** All that a plan is made from. */
@@ -54,6 +57,7 @@ export class Entry {
   #previous: Desired | null;
   #finishedHash: string | null;
   #trackedUid: string | null;
+  #deployer: Deployer | null;
   /** The hash of the plan that the store has, or null if that is not known. */
   #resultHash: string | null;
   /** What the last plan was made from. `isLocal` means that it is in sync with no question asked. */
@@ -72,6 +76,7 @@ export class Entry {
     this.#previous = stored.previous;
     this.#finishedHash = stored.finishedHash;
     this.#trackedUid = stored.trackedUid;
+    this.#deployer = stored.deployer;
     this.#resultHash = stored.resultHash;
   }
 
@@ -188,6 +193,13 @@ export class Entry {
   foundLive(observed: KubeObject | null, trackedUid: string | null): void {
     if (observed) this.#finishedHash = hasTtl(observed) ? (this.#previous?.hash ?? null) : null;
     this.#trackedUid = trackedUid;
+    const { manifest, source } = this.#wanted;
+    if (observed) this.#deployer = deployerOf(observed, manifest, source.adopt ?? [], this.#deployer);
+  }
+
+  /** What the live object last showed of the tool that deploys it. */
+  get deployer(): Deployer | null {
+    return this.#deployer;
   }
 
   // The live object

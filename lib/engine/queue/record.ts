@@ -62,8 +62,9 @@ export function record(
 
   const { finishedHash, trackedUid } = entry;
   const text = printJson(plan);
+  const deployer = entry.deployer && printJson(entry.deployer);
   // It needs no key, since each part is masked or a keyed hash.
-  const parts = [digest?.digest, basis, entry.previous?.hash, finishedHash, trackedUid, text];
+  const parts = [digest?.digest, basis, entry.previous?.hash, finishedHash, trackedUid, deployer, text];
   // The plan that a brief one stands for has changed with these, and open pages hear of that from the store.
   if (plan === BRIEF_PLAN)
     parts.push(summary, wanted.settingsHash, textAt(situation.observed, "metadata", "resourceVersion"));
@@ -83,6 +84,7 @@ export function record(
     previous: inSync ?? conclusion?.applied,
     finishedHash,
     trackedUid,
+    deployer,
     current: assessment,
     orphaned: plan.verdict === "orphaned" && situation.observed !== null && !isBeingDeleted(situation.observed),
   };

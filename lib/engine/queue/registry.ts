@@ -1,5 +1,6 @@
 import { mapInSlices } from "../../async/give-way";
 import { setAlarm } from "../../async/pause";
+import { Recent } from "../../async/sharing";
 import type { Cluster, Tracking } from "../../cluster/cluster";
 import { groupKindOf, type KubeObject, type ObjectRef } from "../../manifest/identity";
 import { equal } from "../../manifest/json";
@@ -11,9 +12,11 @@ import { definitionIn, type Definition } from "../../sources/placement";
 import { whyOutside } from "../../sources/reach";
 import { allRules } from "../../sources/rules";
 import { loadObjects, objectHeads, type AtHand, type StoredObject } from "../../store/desired";
+import { releaseOf } from "../../store/releases";
 import { findSource, type StoredSource } from "../../store/sources";
 import type { Store } from "../../store/store";
-import { Entry, observes, type WatchListeners } from "./entry";
+import { commonManager } from "./deployers";
+import { Entry, observes, type Wanted, type WatchListeners } from "./entry";
 
 interface Held {
   entries: Map<string, Entry>;
@@ -37,6 +40,8 @@ export class Registry {
   readonly #entries = new Map<string, Entry>();
   readonly #sources = new Map<string, Held>();
   readonly #claimants = new Map<string, Set<Entry>>();
+  /** Each create of a batch asks. */
+  readonly #managers = new Recent<string | undefined>(() => 100);
 
   constructor(
     private readonly store: Store,
@@ -77,6 +82,11 @@ export class Registry {
     return this.#sources.get(wanted.source.name)?.definitions.get(groupKindOf(wanted.ref));
   }
 
+  /** The field manager that applies the source's objects server-side, if there is just one. */
+  managerOf(source: string): Promise<string | undefined> {
+    return this.#managers.get(source, () => Promise.resolve(commonManager(this.inSource(source))));
+  }
+
   /** Whether the source may still hold this object, under a name that is encrypted or not filled in. */
   mayStillHold({ wanted }: Entry): boolean {
     const unidentified = this.#sources.get(wanted.source.name)?.unidentified ?? [];
@@ -93,10 +103,12 @@ export class Registry {
       .filter(({ id, hash, claim }) => this.get(id)?.wanted.hash !== hash || this.get(id)?.wanted.claim !== claim)
       .map(({ id }) => id);
     const loaded = await loadObjects(this.store, staleIds, atHand);
+    const found = source?.revisionId ? await releaseOf(this.store, source.revisionId) : null;
+    const release = found ? { name: found.name, namespace: found.namespace } : undefined;
 
     // The source is taken up in one step, so no plan sees half of a revision.
     const touched = new Set(this.inSource(name));
-    if (source) for (const entry of this.#hold(source, loaded)) touched.add(entry);
+    if (source) for (const entry of this.#hold(source, loaded, release)) touched.add(entry);
     const affected = new Set<string>();
     const addClaimants = (entry: Entry): void => {
       for (const { id } of this.#claimantsOf(entry)) affected.add(id);
@@ -111,7 +123,7 @@ export class Registry {
     return [...affected];
   }
 
-  #hold(source: StoredSource, loaded: StoredObject[]): Iterable<Entry> {
+  #hold(source: StoredSource, loaded: StoredObject[], release: Wanted["release"]): Iterable<Entry> {
     const { namespace, adopt, mode, prune, confine, serviceAccount } = source;
     const rules = allRules(source).filter((rule) => expiryOf(rule) > Date.now());
     const lapsed = allRules(source).filter((rule) => !rules.includes(rule));
@@ -140,13 +152,14 @@ export class Registry {
     const sealedNames = names.length > 0 ? names.sort() : undefined;
     for (const entry of entries.values()) {
       if (!equal(entry.wanted.sealedNames, sealedNames)) entry.sourceChanged({ sealedNames });
+      if (!equal(entry.wanted.release, release)) entry.sourceChanged({ release });
       if (entry.wanted.settingsHash !== settingsHash) entry.sourceChanged({ source, rules, settingsHash });
       const definition = entry.wanted.claim !== null && definitionIn(entry.wanted.manifest);
       if (definition) definitions.set(definition.groupKind, { ...definition, entry });
     }
     this.#sources.get(source.name)?.cancelAlarm();
     const cancelAlarm = setAlarm(Math.min(...rules.map(expiryOf)), () =>
-      this.listeners.expired([...this.#hold(source, [])].map(({ id }) => id)),
+      this.listeners.expired([...this.#hold(source, [], release)].map(({ id }) => id)),
     );
     this.#sources.set(source.name, { entries, definitions, unidentified, cancelAlarm });
     return entries.values();

@@ -5,6 +5,7 @@ import { intentOf } from "../../store/writes";
 import { findOpen, type OpenReconciliation } from "../../store/plans";
 import type { Context } from "../context";
 import { substanceHash, targetOf, type Assessment } from "../queue/assess";
+import { heirOf } from "../queue/deployers";
 import type { Entry } from "../queue/entry";
 import { reportingPatch } from "../queue/report-update";
 import { uidOf } from "../queue/situation";
@@ -40,7 +41,7 @@ async function carryOut(attempt: Attempt, open: OpenReconciliation): Promise<Out
   if (checked?.kind !== "cleared") return checked;
 
   // 2. Store the intent, so that the write can be recovered after a crash or a lost answer.
-  const intent = intentFor(attempt.context, checked);
+  const intent = await intentFor(attempt.context, checked);
   if (!(await attempt.storeIntent(intent, isFirst ? "start" : "resume"))) return { kind: "over" };
 
   // 3. Send it, guarded against any change since the plan.
@@ -111,10 +112,15 @@ function isPaidFor(
   );
 }
 
-function intentFor({ cluster, store }: Context, { entry, fresh }: Cleared): Intent {
+async function intentFor({ cluster, store, registry }: Context, { entry, fresh }: Cleared): Promise<Intent> {
   const { wanted, write } = fresh;
   const { observed } = fresh.situation;
+  const heir =
+    write.verb === "delete"
+      ? undefined
+      : await heirOf(entry, wanted, observed === null, () => registry.managerOf(wanted.source.name));
   return {
+    heir,
     cluster: cluster.fingerprint,
     account: wanted.source.serviceAccount,
     target: targetOf(entry, wanted),
@@ -148,7 +154,8 @@ async function storeOutcome(
   answer: GuardedAnswer,
 ): Promise<Outcome | null> {
   // A recreate goes on as it would after a crash: from what the cluster shows.
-  if (answer.kind === "accepted") return intent.recreate ? recover(attempt, intent) : attempt.applied(intent);
+  if (answer.kind === "accepted")
+    return intent.recreate ? recover(attempt, intent) : attempt.applied(intent, answer.object);
   if (answer.kind === "moved") return null;
 
   const reason = reasonOf(answer, intent.target.desired, situation.observed);

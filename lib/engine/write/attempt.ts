@@ -10,6 +10,7 @@ import type { Target } from "../queue/assess";
 import type { PlanQueue } from "../queue/plan-queue";
 import type { Conclusion } from "../queue/record";
 import type { WriteEvents } from "./events";
+import { handBack } from "./hand-back";
 
 /** Stored before a write, encrypted. It is enough to recover the write after a crash, even if its source is gone. */
 export interface Intent {
@@ -21,6 +22,8 @@ export interface Intent {
   desired: Desired;
   /** A hash of the object as it was before the write. */
   before: string;
+  /** The deployer's field manager, which is given the written fields. */
+  heir?: string | undefined;
   recreate?: Recreate;
   /** The uid of the object that is being pruned. */
   prunes?: string;
@@ -56,8 +59,12 @@ export class Attempt {
     return this.context.store.batchedItem(storeIntents, { id: this.due.id, event, intent });
   }
 
-  async applied({ desired, prunes }: Intent): Promise<Outcome> {
-    await this.#conclude("succeed", null, prunes === undefined ? desired : undefined);
+  /** `written` is the answer to the write, if one came. */
+  async applied(intent: Intent, written?: KubeObject | null): Promise<Outcome> {
+    const { desired, prunes, target } = intent;
+    const handed = await this.#handBack(intent, target.desired, written);
+    if (handed.kind === "waiting") return handed;
+    await this.#conclude("succeed", handed.note, prunes === undefined ? desired : undefined);
     this.context.writes.applied++;
     this.context.log.info(this.#about(), "Applied");
     await this.events.add(this.due, "applied");
@@ -73,15 +80,47 @@ export class Attempt {
   }
 
   /** The one failure that has written something. */
-  async putBack(refusal: string): Promise<Outcome> {
+  async putBack(intent: Intent, refusal: string): Promise<Outcome> {
+    const handed = await this.#handBack(intent, intent.target.previous ?? intent.target.desired);
+    if (handed.kind === "waiting") return handed;
     const outcome = await this.failed(`The replacement was refused, so the old object was put back: ${refusal}`);
     await this.events.add(this.due, "failed");
     return outcome;
   }
 
+  /** The write may have arrived, but the object is not as it would have left it. */
+  async overwritten(intent: Intent): Promise<Outcome> {
+    const handed = await this.#handBack(intent, intent.target.desired);
+    if (handed.kind === "waiting") return handed;
+    return this.failed("Someone else changed the object before the write was confirmed, and it is not in sync.");
+  }
+
   async unwritten(): Promise<Outcome> {
     await this.#conclude("retry", null);
     return { kind: "again" };
+  }
+
+  /** The intent stays stored until this is over, so a restart finishes it. */
+  async #handBack(
+    { heir, account, target }: Intent,
+    manifest: KubeObject,
+    written?: KubeObject | null,
+  ): Promise<{ kind: "over"; note: string | null } | { kind: "waiting"; message: string }> {
+    if (heir === undefined) return { kind: "over", note: null };
+    const cluster = this.context.cluster.actingAs(account);
+    const handed = await handBack(cluster, this.due.ref, { manager: heir, manifest }, written);
+    if (handed.kind === "done") return { kind: "over", note: null };
+    if (handed.kind === "wait")
+      return {
+        kind: "waiting",
+        message: `It is written, and its fields are being handed back to ${heir}. ${handed.message}`,
+      };
+    this.context.log.warn(this.#about(), "The written fields could not be handed back");
+    const reason = reasonOf(handed.answer, target.desired, written ?? null);
+    return {
+      kind: "over",
+      note: `Its fields could not be handed back to ${heir}, whose next apply may conflict: ${reason}`,
+    };
   }
 
   async #conclude(event: Conclusion["event"], message: string | null, applied?: Desired): Promise<void> {

@@ -31,7 +31,7 @@ export async function recover(attempt: Attempt, intent: Intent): Promise<Outcome
     if (!isBeingDeleted(observed)) return null;
     return waiting(`${describeDeletion(observed)} Its replacement is created once it is gone.`);
   }
-  if (recreate?.refusal !== undefined) return attempt.putBack(recreate.refusal);
+  if (recreate?.refusal !== undefined) return attempt.putBack(intent, recreate.refusal);
   if (substanceHash(store, observed) === intent.before) return null;
   return judgeChanged(attempt, intent, observed);
 }
@@ -52,5 +52,5 @@ async function judgeChanged(attempt: Attempt, intent: Intent, observed: KubeObje
     if (doubt?.cause === "outage")
       return waiting(reasonOf({ kind: "unavailable", doubt }, intent.target.desired, observed));
   }
-  return attempt.failed("Someone else changed the object before the write was confirmed, and it is not in sync.");
+  return attempt.overwritten(intent);
 }

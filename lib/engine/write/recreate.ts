@@ -13,7 +13,8 @@ export async function createAnew(attempt: Attempt, intent: Intent, recreate: Rec
   const { object, previous, refusal, overQuotaSince } = recreate;
   const cluster = attempt.context.cluster.actingAs(intent.account);
   const answer = await cluster.create(refusal === undefined ? object : previous, { dryRun: false });
-  if (answer.kind === "accepted") return refusal === undefined ? attempt.applied(intent) : attempt.putBack(refusal);
+  if (answer.kind === "accepted")
+    return refusal === undefined ? attempt.applied(intent, answer.object) : attempt.putBack(intent, refusal);
 
   const reason = reasonOf(answer, object, previous);
   const stillToCome = waiting(`The old object is deleted, and the create is being tried again: ${reason}`);

@@ -23,6 +23,20 @@ export const revisionRowSchema = z.object({
 export type RevisionFlag = z.infer<typeof flags>[number];
 export type RevisionRow = z.infer<typeof revisionRowSchema>;
 
+const releaseSchema = z.object({
+  name: z.string(),
+  namespace: z.string(),
+  writesRecord: z.boolean().describe("Whether Driftgate stores Helm's record once all its changes are written"),
+  record: z
+    .discriminatedUnion("state", [
+      z.object({ state: z.literal("written"), revision: z.int().describe("Helm's number for it") }),
+      z.object({ state: z.literal("not-written"), reason: z.string() }),
+    ])
+    .nullable()
+    .describe("Null until then"),
+});
+export type Release = z.infer<typeof releaseSchema>;
+
 export const revisionSchema = revisionRowSchema.extend({
   ...groupedChangesSchema.shape,
   reconciliations: z.array(reconciliationRowSchema),

@@ -1,6 +1,7 @@
 import { sql, type Kysely } from "kysely";
 import { listAt, omit, textAt, type JsonObject } from "../../manifest/json";
 import { parseJson, printJson } from "../../manifest/json-text";
+import { rememberReleases } from "./format-2/releases";
 import type { Tables } from "./tables";
 
 const STEPS: ((db: Kysely<unknown>) => Promise<void>)[] = [
@@ -9,6 +10,7 @@ const STEPS: ((db: Kysely<unknown>) => Promise<void>)[] = [
   traceSubmitters,
   watchForQuiet,
   trackAccess,
+  rememberReleases,
   traceDerivedObjects,
 ];
 

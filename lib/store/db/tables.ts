@@ -61,6 +61,8 @@ export interface Tables {
     last_commit: string | null;
     /** When a folder last changed. Null once a look has found it quiet for long enough. */
     stirred_at: string | null;
+    /** While it is rolled back, what it would otherwise load, as JSON. */
+    hold: string | null;
   };
   revisions: {
     id: string;
@@ -76,7 +78,19 @@ export interface Tables {
     created_at: string;
     /** How its objects stood when it stopped being current. Null until then. */
     standing: string | null;
+    /** For a rollback, what it cannot undo, as JSON. */
+    cautions: string | null;
   };
+  /** The Helm release that a revision is. `record` says, as JSON, what became of Helm's record of it. */
+  releases: {
+    revision_id: string;
+    name: string;
+    namespace: string;
+    sealed_contents: string | null;
+    record: string | null;
+  };
+  /** How to get a revision's manifests from those of the next. It outlasts the revision while an earlier one needs it. */
+  ways_back: { revision_id: string; source: string; changes: string };
   revision_members: {
     revision_id: string;
     reconciliation_id: string;
@@ -103,6 +117,8 @@ export interface Tables {
     finished_hash: string | null;
     /** The one live object that the source may prune. */
     tracked_uid: string | null;
+    /** What the live object last showed of its deployer, as JSON. */
+    deployer: string | null;
     /** When it was recorded as orphaned. Null while its source holds it. */
     orphaned_at: string | null;
     plan: string;
