@@ -1,4 +1,4 @@
-import { Hand, StickyNote, type LucideIcon } from "lucide-react";
+import { CornerDownRight, Hand, StickyNote, type LucideIcon } from "lucide-react";
 import Link from "next/link";
 import type { ReactNode } from "react";
 import { VerdictBadge } from "@/components/ui/badge";
@@ -36,6 +36,11 @@ export function Row({ href, object, verdict, summary, checkbox, aside, children 
         {object.requester !== null && (
           <Remark tone="grey" icon={Hand}>
             Requested by {object.requester}
+          </Remark>
+        )}
+        {object.derivedFrom && (
+          <Remark tone="grey" icon={CornerDownRight}>
+            From {describeRef(object.derivedFrom)}
           </Remark>
         )}
         {object.note && (

@@ -6,6 +6,7 @@ import { FightNotice } from "@/components/fights/fight-notice";
 import { useKeys } from "@/components/keys/use-keys";
 import { VerdictBadge } from "@/components/ui/badge";
 import { Notice, Notices } from "@/components/ui/notice";
+import { describeRef } from "@/lib/manifest/identity";
 import type { ObjectRow } from "@/lib/model/records";
 import type { Verdict } from "@/lib/plan/types";
 import { CopyLink } from "./copy-link";
@@ -65,6 +66,14 @@ export function ObjectHeader({
               revision
             </Link>
           )}{" "}
+          {object.derivedFrom && (
+            <>
+              · from{" "}
+              <Link href={`/objects/${object.derivedFrom.id}`} prefetch={false}>
+                {describeRef(object.derivedFrom)}
+              </Link>{" "}
+            </>
+          )}
           {object.file !== null && (
             <>
               · file <b>{object.file}</b>{" "}

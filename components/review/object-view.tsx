@@ -13,6 +13,7 @@ import { Age } from "@/components/ui/age";
 import { Button, ButtonLink } from "@/components/ui/button";
 import { hrefOf } from "@/components/ui/href";
 import { Notice } from "@/components/ui/notice";
+import { describeRef } from "@/lib/manifest/identity";
 import { parseJson, printJson } from "@/lib/manifest/json-text";
 import { isApiError } from "@/lib/model/error";
 import type { TrackedObject } from "@/lib/model/records";
@@ -38,7 +39,10 @@ export function ObjectView({ id, initialJson }: { id: string; initialJson: strin
   const { onKeep, keeping, whyNotKeep } = useKeep(object, plan);
   const timeline = useRef<HTMLElement>(null);
   const { health } = object;
-  const whyUnreviewed = useWhyUnreviewed(object.source);
+  const bySource = useWhyUnreviewed(object.source);
+  const whyUnreviewed = object.derivedFrom
+    ? `The controller of ${describeRef(object.derivedFrom)} writes this object, so Driftgate only observes it.`
+    : bySource;
 
   return (
     <>

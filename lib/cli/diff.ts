@@ -36,7 +36,8 @@ export async function runDiff(flags: DiffFlags): Promise<number> {
     const problem = cluster.problem();
     if (problem !== null) throw new Error(problem);
     await printTrial(trial, flags.output);
-    if (trial.counts.invalid + trial.counts.unknown > 0) return 2;
+    const isPartial = trial.objects.some(({ plan }) => plan.problems.some(({ code }) => code === "unrendered"));
+    if (isPartial || trial.counts.invalid + trial.counts.unknown > 0) return 2;
     return trial.groups.length > 0 ? 1 : 0;
   } finally {
     cluster.close();

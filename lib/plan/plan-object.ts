@@ -6,6 +6,7 @@ import { identityOf, refOf, type KubeObject } from "../manifest/identity";
 import { isObject, objectOf, textAt, type Json } from "../manifest/json";
 import { canonicalJson, parseJson } from "../manifest/json-text";
 import { isSecret, scrub } from "../manifest/secret";
+import { provenanceOf } from "../manifest/provenance";
 import { ruleApplies, type Rule } from "../rules/rule";
 import { clean } from "./clean";
 import { partialOf, sparingOthers, waveWarnings, whyShared, whySkipped } from "./conventions";
@@ -76,6 +77,7 @@ export function* planObject(input: PlanInput): Asking<Planned> {
     shape,
     claims: allClaims,
     sealedNames,
+    isSubstituted: provenanceOf(input.desired).from !== undefined,
     conventions,
   });
   const { desired, previous } = filled;

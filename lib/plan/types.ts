@@ -51,8 +51,11 @@ export interface Impact {
   paths: string[];
 }
 
-/** `unverified` says why the API server has not checked the plan. `held-elsewhere`: another source has first claim. */
-export const PROBLEM_CODES = ["unverified", "held-elsewhere"] as const;
+/**
+ * `unverified` says why the API server has not checked the plan. `held-elsewhere`: another source has first claim.
+ * `unrendered`: not all that Flux or Argo CD would deploy from the object could be rendered.
+ */
+export const PROBLEM_CODES = ["unverified", "held-elsewhere", "unrendered"] as const;
 
 export interface Problem {
   severity: "error" | "warning";

@@ -97,9 +97,9 @@ async function readTrial(store: Store, source: string, cluster: string): Promise
   const members = [];
   for (const id of await idsOutOfSync(store)) {
     await giveWay();
-    const { apiVersion, kind, namespace, name, verdict, summary, plan } = await getObject(store, id);
+    const { apiVersion, kind, namespace, name, verdict, summary, derivedFrom, plan } = await getObject(store, id);
     const ref = { apiVersion, kind, namespace, name };
-    objects.push({ id, cluster, ...ref, verdict, summary, plan });
+    objects.push({ id, cluster, ...ref, verdict, summary, ...(derivedFrom && { derivedFrom }), plan });
     if (isChange(verdict)) members.push({ id, object: ref, change: changeOf(plan, (text) => store.vault.hash(text)) });
   }
   return { source, cluster, counts: await countVerdicts(store, source), ...groupChanges(members), objects };

@@ -19,6 +19,7 @@ import type { Assessment } from "./assess";
 import { observes, type Entry, type Wanted } from "./entry";
 import type { Registry } from "./registry";
 import { isBeingDeleted, uidOf } from "./situation";
+import { withUnrendered } from "./unrendered";
 
 /** The end of a write. It commits together with the plan that follows it, so no reader sees one without the other. */
 export interface Conclusion {
@@ -48,14 +49,15 @@ export function record(
   assessment: Assessment,
   conclusion?: Conclusion,
 ): Promise<void> | null {
-  const { wanted, situation, plan, summary, digest, basis } = assessment;
+  const { wanted, situation, digest, basis } = assessment;
+  const { plan, summary } = withUnrendered(assessment);
   if (situation.kind === "gone") {
     return store.batched(async (transaction) => {
       if (conclusion) await storeConclusions(transaction, [{ ...conclusion, basis }]);
       await forgetGone(transaction, entry.id);
     });
   }
-  const isNewlyInSync = plan.verdict === "in-sync" && entry.previous?.hash !== wanted.hash;
+  const isNewlyInSync = assessment.plan.verdict === "in-sync" && entry.previous?.hash !== wanted.hash;
   const inSync = isNewlyInSync ? { manifest: wanted.manifest, hash: wanted.hash } : undefined;
   const takeBack = inSync && entry.foundInSync(inSync);
   entry.foundLive(situation.observed, uidToTrack(registry, entry, assessment));

@@ -77,15 +77,23 @@ export async function watchTogether(
 function whyNotPruned(registry: Registry, entry: Entry, observed: KubeObject): string | null {
   const { wanted, trackedUid } = entry;
   if (isBeingDeleted(observed)) return describeDeletion(observed);
+  const { from } = provenanceOf(wanted.manifest);
+  if (from) return `It came from ${describeRef(from)}, whose controller decides whether to delete it.`;
   if (observes(wanted)) return "The source only observes, so it deletes nothing.";
   if (!wanted.source.prune) return "It stays in the cluster until someone deletes it.";
   if (registry.mayStillHold(entry))
     return "The source has a manifest whose name is SOPS ciphertext or a placeholder. That may be this one, so it is not pruned.";
+  if (registry.inSource(wanted.source.name).some((other) => isUnrendered(other.wanted)))
+    return "It may have moved to a part of the source that could not be rendered, so it is not pruned.";
   const kept = whyKept(wanted.manifest, observed) ?? whyShared(wanted.manifest, observed, wanted.source.adopt);
   if (kept !== null || trackedUid === uidOf(observed)) return kept;
   return trackedUid === null
     ? "The live object is not one that this source tracks, so it is not pruned."
     : "Someone else has created it anew, so it is not pruned.";
+}
+
+function isUnrendered({ claim, manifest }: Wanted): boolean {
+  return claim !== null && provenanceOf(manifest).unrendered !== undefined;
 }
 
 function locate(cluster: Cluster, registry: Registry, entry: Entry): Promise<Located> {

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { groupedChangesSchema } from "../../report/group-schemas";
 import { address, counts, flags, timestamp, verdict } from "./common";
-import { planSchema } from "./objects";
+import { derivedFromSchema, planSchema } from "./objects";
 import { rulesSchema } from "./sources";
 
 export const trialSchema = z.object({
@@ -11,7 +11,16 @@ export const trialSchema = z.object({
   flags,
   ...groupedChangesSchema.shape,
   objects: z
-    .array(z.object({ id: z.string(), ...address.shape, verdict, summary: z.string(), plan: planSchema }))
+    .array(
+      z.object({
+        id: z.string(),
+        ...address.shape,
+        verdict,
+        summary: z.string(),
+        derivedFrom: derivedFromSchema.optional(),
+        plan: planSchema,
+      }),
+    )
     .describe("All but those in sync. Groups name them by these ids"),
 });
 export type Trial = z.infer<typeof trialSchema>;

@@ -15,6 +15,8 @@ interface FillInput extends Omit<Surroundings, "syntax"> {
   desired: KubeObject;
   previous: KubeObject | null;
   sealedNames?: readonly string[] | undefined;
+  /** The manifest was rendered as its deployer would, so what looks like a variable in it is ordinary text. */
+  isSubstituted?: boolean;
   /** Whether a deployer's labels and annotations show that it deploys the object. */
   conventions: boolean;
 }
@@ -34,7 +36,12 @@ const FILLED = "The manifest has a placeholder here, and the live object has wha
 /** Driftgate is not told what Flux or Argo CD put in a placeholder's place, so it reads that back from the live object. */
 export function fillPlaceholders(input: FillInput): Filled {
   const { desired, previous, observed, claims, sealedNames, conventions } = input;
-  const syntax = { sealedNames, unescapes: true, ...syntaxOf(desired) };
+  const syntax = {
+    sealedNames,
+    unescapes: true,
+    ...syntaxOf(desired),
+    ...(input.isSubstituted && { noVariables: true }),
+  };
   if (!holds(desired, (text) => parseTemplate(text, syntax) !== null))
     return { desired, previous, differences: [], unfilled: [] };
 
