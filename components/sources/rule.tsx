@@ -2,10 +2,12 @@ import { useState, type ReactNode } from "react";
 import { Age } from "@/components/ui/age";
 import { printJson } from "@/lib/manifest/json-text";
 import type { Rule } from "@/lib/rules/rule";
+import { describeKept } from "./kept-value";
 import styles from "./sources.module.css";
 
 const VERBS: Record<Rule["compare"], string> = {
   ignore: "Ignore",
+  keep: "Keep",
   "ride-along": "Ride along",
   exact: "Compare exactly",
   "if-set": "Compare if set",
@@ -39,16 +41,22 @@ export function RuleDescription({ rule, isDeclared }: { rule: Rule; isDeclared: 
           </>
         )}{" "}
         {!isDeclared && createdAt && <Age at={createdAt} />} ·{" "}
-        {until ? `${isExpired ? "expired" : "expires"} ${until}` : "never expires"}
+        {until ? `${isExpired ? "expired" : "expires"} ${until}` : lifeOf(rule, isDeclared)}
       </p>
     </div>
   );
 }
 
+function lifeOf(rule: Rule, isDeclared: boolean): string {
+  return !isDeclared && "insteadOf" in rule ? "ends when the manifest changes there" : "never expires";
+}
+
 function detailOf(rule: Rule): string | undefined {
   switch (rule.compare) {
     case "ignore":
-      return rule.managers && `${rule.paths ? "when set by" : "fields set by"} ${rule.managers.join(" or ")}`;
+      return setBy(rule);
+    case "keep":
+      return [describeKept(rule), setBy(rule)].filter(Boolean).join(" ");
     case "default":
       return `of ${printJson(rule.value)}`;
     case "one-of":
@@ -56,6 +64,10 @@ function detailOf(rule: Rule): string | undefined {
     default:
       return undefined;
   }
+}
+
+function setBy({ paths, managers }: { paths?: string[]; managers?: string[] }): string | undefined {
+  return managers && `${paths ? "when set by" : "fields set by"} ${managers.join(" or ")}`;
 }
 
 function scopeOf({ match = {} }: Rule): string {

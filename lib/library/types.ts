@@ -90,6 +90,7 @@ export type Rule = {
   expiresAt?: string;
 } & (
   | { compare: "ignore"; paths?: readonly string[]; managers?: readonly string[] }
+  | { compare: "keep"; paths?: readonly string[]; managers?: readonly string[]; value?: unknown; insteadOf?: unknown }
   | { compare: "ride-along" | "exact" | "if-set" | "quantity" | "immutable"; paths: readonly string[] }
   | { compare: "default"; paths: readonly string[]; value: unknown }
   | { compare: "one-of"; paths: readonly string[]; by: string; members: Record<string, string> }

@@ -110,7 +110,7 @@ function explained(difference: Difference): Difference {
   if (difference.class === "equivalent") return difference;
   if (!triggers(difference)) {
     const isFinalizer = isWithin(difference.path, fieldsPath("metadata", "finalizers"));
-    return { ...difference, reason: isFinalizer ? "Finalizers are never held." : "A rule lets any change to it pass." };
+    return { ...difference, reason: isFinalizer ? "Finalizers are never held." : "A rule lets this change pass." };
   }
   const [fieldClass, verb] =
     desired === undefined
@@ -167,7 +167,7 @@ function deletionPlan({ before, propagation }: GatedWrite & { verb: "delete" }, 
 /** A new object, less what the rules let pass: it could be changed straight after the create anyway. */
 function reviewedPart(value: Json, shape: Shape, scope: RuleScope): Json {
   if (
-    ["ignore", "ride-along"].includes(governingRule(scope, [])?.rule.compare ?? "") &&
+    ["ignore", "keep", "ride-along"].includes(governingRule(scope, [])?.rule.compare ?? "") &&
     scope.awaited.every(({ remaining }) => remaining.length === 0)
   )
     return null;

@@ -24,6 +24,10 @@ export interface Difference {
   moved?: boolean;
   /** Writing it undoes something that was done in the cluster, where the manifest has not moved. */
   reverts?: boolean;
+  /** The manifest changed it, and a rule says that this is no reason to write. */
+  hidden?: boolean;
+  /** Writing it ends a live value that a keep rule let stand. */
+  replacesKept?: boolean;
   /** It goes because the manifest chose another member of its union. */
   unselected?: boolean;
   /** The schema forbids any change here. */

@@ -97,15 +97,30 @@ const common = {
   expiresAt: expirySchema.optional(),
 };
 
+const managers = z.array(z.string()).min(1).optional();
+const json = z.unknown() as z.ZodType<Json>;
+
 export const ruleSchema = z.discriminatedUnion("compare", [
   z
     .strictObject({
       ...common,
       compare: z.literal("ignore"),
       paths: common.paths.optional(),
-      managers: z.array(z.string()).min(1).optional(),
+      managers,
     })
     .refine((rule) => rule.paths ?? rule.managers, "An ignore rule needs paths or managers"),
+  z
+    .strictObject({
+      ...common,
+      compare: z.literal("keep"),
+      paths: common.paths.optional(),
+      managers,
+      value: json.optional().describe("The only live value that stands. Null is a missing field"),
+      insteadOf: json.optional().describe("The manifest's value for as long as `value` stands. Null is none"),
+    })
+    .refine((rule) => rule.paths ?? rule.managers, "A keep rule needs paths or managers")
+    .refine((rule) => rule.value === undefined || rule.paths, "A keep rule with a value needs paths")
+    .refine((rule) => rule.insteadOf === undefined || rule.value !== undefined, "insteadOf needs a value"),
   z.strictObject({ ...common, compare: z.enum(["ride-along", "exact", "if-set", "quantity", "immutable"]) }),
   z.strictObject({
     ...common,

@@ -1,6 +1,7 @@
 import { parsePattern, type FieldPath, type PathPattern, type PatternStep, type Step } from "../manifest/field-path";
 import { get, isEmpty, type Json } from "../manifest/json";
 import { keyText } from "../manifest/json-text";
+import { hasKeptValue } from "./kept-value";
 import type { Rule } from "./rule";
 
 /** Something that waits for a walk to reach its path. It has arrived when no step remains. */
@@ -101,12 +102,21 @@ export function isUnder(scope: RuleScope, ...compares: Rule["compare"][]): boole
   return scope.active.some(({ rule }) => compares.includes(rule.compare));
 }
 
-/** The most specific rule, which says whether a difference here triggers. `managers` wrote the observed value. */
-export function governingRule(scope: RuleScope, managers: readonly string[]): ActiveRule | undefined {
+/**
+ * The most specific rule, which says whether a difference here triggers. `managers` wrote the observed value, and
+ * `holdsValue` says whether that is the one which a rule keeps.
+ */
+export function governingRule(
+  scope: RuleScope,
+  managers: readonly string[],
+  holdsValue?: (active: ActiveRule) => boolean,
+): ActiveRule | undefined {
   const clearing = scope.active.some(({ clears }) => clears);
-  return scope.active.findLast(({ rule }) => {
+  return scope.active.findLast((active) => {
+    const { rule } = active;
     // A one-of rule only picks members, and spelling has no bearing on a field that is being cleared.
     if (rule.compare === "one-of" || (rule.compare === "quantity" && clearing)) return false;
-    return rule.compare !== "ignore" || (rule.managers?.some((name) => managers.includes(name)) ?? true);
+    if ("managers" in rule && rule.managers?.every((name) => !managers.includes(name))) return false;
+    return !hasKeptValue(rule) || (holdsValue?.(active) ?? false);
   });
 }

@@ -55,7 +55,8 @@ function byDefaultRule(site: Site): Merged | null {
   const rule = rulesHere(site.rules).findLast((candidate) => candidate.compare === "default");
   if (!rule || !isEmpty(site.desired)) return null;
   const meaning = `A default rule says that an empty value means ${printJson(rule.value)}`;
-  if (isEmpty(site.observed) || equal(site.observed, rule.value)) return keep(site, "equivalent", `${meaning}.`);
+  if (isEmpty(site.observed) || site.context.stated.is(rule.value, site.path, site.observed))
+    return keep(site, "equivalent", `${meaning}.`);
   return explainByDefault(site) ?? propose(site, `${meaning}, and the live object has another.`);
 }
 

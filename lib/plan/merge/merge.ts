@@ -11,6 +11,7 @@ import { triggers, type Difference } from "../difference";
 import { valueAt } from "../locate";
 import type { Claim } from "../ownership";
 import { isBlank, type Shape } from "../shape";
+import { statedValuesOf, type StatedValues } from "../stated-values";
 import { excuse, impliedBelow } from "./excuses";
 import { mergeLeftover } from "./leftover";
 import { propose } from "./outcome";
@@ -31,6 +32,8 @@ export interface MergeInput {
   observed: KubeObject;
   shape: Shape;
   rules?: readonly Rule[];
+  /** How those rules name values. */
+  stated?: StatedValues;
   claims?: readonly Claim[];
   /** The manifest that was last in sync, cleaned. */
   previous?: KubeObject | null;
@@ -78,6 +81,7 @@ export function merge(input: MergeInput): MergeResult {
       removesUnowned: input.removeUnowned ?? false,
       rederives: !input.keepDerived,
       unstable: input.unstable ?? [],
+      stated: input.stated ?? statedValuesOf(desired, [observed]),
       merge: mergeSite,
     },
     parent: null,

@@ -5,9 +5,10 @@ import { governingRule, type ActiveRule } from "../../rules/scope";
 import type { Difference } from "../difference";
 import { likeliestWriter, type Writer } from "../ownership";
 import type { FieldClass } from "../types";
+import { hasManifestMoved, holdsKeptValue, isKept } from "./keep-rule";
 import { isUnstable, type Merged, type Site } from "./site";
 
-type Details = Pick<Difference, "decidedAt" | "onRecreate" | "reverts">;
+type Details = Pick<Difference, "decidedAt" | "onRecreate" | "reverts" | "hidden">;
 
 /** The candidate keeps the observed value. */
 export function keep(site: Site, fieldClass: FieldClass, reason: string, details: Details = {}): Merged {
@@ -16,6 +17,7 @@ export function keep(site: Site, fieldClass: FieldClass, reason: string, details
     governing?.rule.compare === "ignore"
       ? describe(site, "ignored", "An ignore rule keeps the live value.", false)
       : describe(site, fieldClass, reason, false);
+  if (fieldClass === "ignored") difference.hidden = hasManifestMoved(site);
   const held =
     ["ignored", "allocated"].includes(difference.class) ||
     site.claims.some(({ writer }) => writer.role === "controller");
@@ -30,6 +32,8 @@ export function rideAlong(site: Site, reason: string, details: Details = {}): Me
 /** Desired asks for a change here. It triggers, unless a rule or the server says otherwise. */
 export function propose(site: Site, reason?: string): Merged {
   const governing = governingAt(site);
+  if (governing && isKept(site, governing))
+    return keep(site, "ignored", "A keep rule lets the live value stand until the manifest changes here.");
   if (governing?.clears || governing?.rule.compare === "ride-along") {
     const why = governing.clears
       ? "The manifest leaves it unset, so an if-set rule clears it only along with another change."
@@ -38,7 +42,7 @@ export function propose(site: Site, reason?: string): Merged {
     const isDeliberate = site.claims.some(
       ({ writer }) => isPerson(writer.manager, writer.role) || writer.subresource === "scale",
     );
-    return rideAlong(site, why, { reverts: isDeliberate && reverts(site) });
+    return rideAlong(site, why, { reverts: isDeliberate && reverts(site), hidden: hasManifestMoved(site) });
   }
   return unlessOverruled(site) ?? written(site, trigger(site, reason));
 }
@@ -60,6 +64,7 @@ function trigger(site: Site, given: string | undefined): Difference {
     ...describe(site, fieldClass, given ?? reason, true),
     moved: context.hasRecord && equal(earlier, observed),
     reverts: reverts(site),
+    replacesKept: governingAt(site)?.rule.compare === "keep" && isWrittenByOthers(site) && !equal(earlier, observed),
     unselected: site.unselected !== undefined,
     frozen: site.frozen,
   });
@@ -92,7 +97,9 @@ function sharePart(a: Json | undefined, b: Json | undefined): boolean {
 
 /** Changes that need a recreate although the server would not refuse them. */
 function whyImmutable(site: Site): string | null {
-  const governing = site.rules.active.findLast(({ rule }) => !["one-of", "quantity", "ignore"].includes(rule.compare));
+  const governing = site.rules.active.findLast(
+    ({ rule }) => !["one-of", "quantity", "ignore", "keep"].includes(rule.compare),
+  );
   if (governing?.rule.compare === "immutable") return "An immutable rule says that it cannot change in place.";
   return SILENTLY_IMMUTABLE[site.shape.row ?? ""]?.(site.observed, site.parent?.desired) || null;
 }
@@ -121,7 +128,7 @@ function governingAt(site: Site): ActiveRule | undefined {
   const managers = site.claims.map(({ writer }) => writer.manager);
   const hasParts = site.claims.some(({ fields }) => fields !== "all" && Object.keys(fields).length > 0);
   const isShared = hasParts && new Set(managers).size > 1;
-  return governingRule(site.rules, isShared ? [] : managers);
+  return governingRule(site.rules, isShared ? [] : managers, (active) => holdsKeptValue(site, active));
 }
 
 function describe(site: Site, fieldClass: FieldClass, reason: string, isWritten: boolean): Difference {

@@ -6,6 +6,7 @@ import { advance, isUnder, scopeBelow, type Awaited, type Move, type RuleScope }
 import type { Difference } from "../difference";
 import { claimsBelow, type Claim } from "../ownership";
 import { isUnstoredZero, type Shape } from "../shape";
+import type { StatedValues } from "../stated-values";
 
 /** What holds for a whole merge. */
 export interface Context {
@@ -24,6 +25,7 @@ export interface Context {
   rederives: boolean;
   /** Places whose value the server invents on every write. */
   unstable: readonly FieldPath[];
+  stated: StatedValues;
   merge: (site: Site) => Merged;
 }
 

@@ -1,0 +1,105 @@
+import { overlaps, parsePath, parsePattern, printPath, type FieldPath } from "../manifest/field-path";
+import type { KubeObject } from "../manifest/identity";
+import { entriesAt, equal, type Json } from "../manifest/json";
+import { hasKeptValue, type Kept, type KeptValueRule } from "../rules/kept-value";
+import type { Rule } from "../rules/rule";
+import { advance, arrived, awaiting, type Awaited, type Move } from "../rules/scope";
+import { triggers, type Difference } from "./difference";
+import { itemStep, valueAt } from "./locate";
+import { isBlank, type Shape } from "./shape";
+import type { StatedValues } from "./stated-values";
+import type { Field } from "./types";
+
+/** One object, cleaned, as the merge compares it. */
+export interface Sides {
+  desired: KubeObject;
+  observed: KubeObject;
+  previous?: KubeObject | null;
+  shape: Shape;
+  stated: StatedValues;
+}
+
+interface Found {
+  path: FieldPath;
+  value: Json;
+  shape: Shape;
+}
+
+/**
+ * What a rule must say to keep this field's live value and no other. An item without a key has nothing to be known by
+ * but its content, so it is kept whole, wherever in its list it comes to stand.
+ */
+export function keptAt(field: Pick<Field, "path" | "observedPath" | "desired" | "observed">, sides: Sides): Kept {
+  const path = parsePath(field.path);
+  const itemDepth = path.findIndex((step) => "index" in step) + 1;
+  const depth = itemDepth || path.length;
+  const stateIn = (side: "desired" | "observed", whole: FieldPath): Json => {
+    const place = whole.slice(0, depth);
+    const isMissing = depth === path.length && field[side] === undefined;
+    return sides.stated.state(place, isMissing ? undefined : valueAt(sides[side], place, sides.shape));
+  };
+  return {
+    paths: [printPath(itemDepth ? [...path.slice(0, depth - 1), { any: "item" }] : path)],
+    value: stateIn("observed", parsePath(field.observedPath ?? field.path)),
+    insteadOf: stateIn("desired", path),
+  };
+}
+
+/** The rules with a kept value whose time is over, since the manifest now says something else there. */
+export function spentRules(rules: readonly Rule[], sides: Sides): Rule[] {
+  return rules.filter(hasKeptValue).filter((rule) => rule.paths.every((pattern) => isSpentAt(pattern, rule, sides)));
+}
+
+function isSpentAt(pattern: string, { value, insteadOf }: KeptValueRule, sides: Sides): boolean {
+  const now = find(pattern, sides.desired, sides.shape);
+  const before = sides.previous ? find(pattern, sides.previous, sides.shape) : now;
+  const count = (stated: Json, among: Found[]): number =>
+    among.filter((found) => sides.stated.is(stated, found.path, found.value)).length;
+  if (insteadOf === undefined) return !equal(valuesOf(before), valuesOf(now));
+  if (insteadOf !== null) return count(insteadOf, now) === 0;
+  // An added item has no place in the manifest to watch. Its rule is over when the manifest gains that item.
+  if (isAnyItem(pattern)) return count(value, now) > count(value, before);
+  return now.some((found) => !isBlank(found.value, found.shape));
+}
+
+/** Marks each change that writes over a value which one of these rules keeps, or did. */
+export function markingReplaced(differences: Difference[], rules: readonly Rule[], sides: Sides): Difference[] {
+  const places = rules.filter(hasKeptValue).flatMap(({ paths, value }) =>
+    paths.flatMap((pattern): FieldPath[] => {
+      const live = find(pattern, sides.observed, sides.shape);
+      if (value !== null) return live.filter((it) => sides.stated.is(value, it.path, it.value)).map(({ path }) => path);
+      const isOneField = parsePattern(pattern).every((step) => !("any" in step));
+      return live.length === 0 && isOneField ? [parsePath(pattern)] : [];
+    }),
+  );
+  return differences.map((difference) => {
+    const replaces = difference.replacesKept || places.some((place) => overlaps(place, difference.observedPath));
+    if (!replaces || !triggers(difference)) return difference;
+    return { ...difference, replacesKept: true, reason: `${difference.reason} This replaces a kept value.` };
+  });
+}
+
+function isAnyItem(pattern: string): boolean {
+  return parsePattern(pattern).some((step, depth, { length }) => depth === length - 1 && "any" in step);
+}
+
+function valuesOf(found: Found[]): Json[] {
+  return found.map(({ value }) => value);
+}
+
+/** Every value that a rule's path names. */
+function find(pattern: string, root: Json, rootShape: Shape): Found[] {
+  function visit(here: Found, awaited: Awaited<null>[]): Found[] {
+    if (awaited.length === 0) return [];
+    if (arrived(awaited).length > 0) return [here];
+    const { path, value, shape } = here;
+    const below = (move: Move, child: Json, childShape: Shape): Found[] =>
+      visit({ path: [...path, move.step], value: child, shape: childShape }, advance(awaited, move));
+    return Array.isArray(value)
+      ? value.flatMap((item, index) =>
+          below({ step: itemStep(shape, item) ?? { index }, position: index, item }, item, shape.item()),
+        )
+      : entriesAt(value).flatMap(([field, child]) => below({ step: { field } }, child, shape.field(field)));
+  }
+  return visit({ path: [], value: root, shape: rootShape }, awaiting(null, [pattern]));
+}
