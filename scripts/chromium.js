@@ -1,5 +1,6 @@
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
+import { installFromDebian, isRootOnDebian } from "./debian.js";
 import { fail, run } from "./run.js";
 
 /** The headless shell is first because it draws no browser window, and so runs the tests faster. */
@@ -18,21 +19,9 @@ export async function installChromium() {
   if (findChromium()) return;
   console.log("Installing Chromium for the browser tests, unless Playwright has it already");
   const installed = isRootOnDebian()
-    ? (await run(["apt-get", "update", "-qq"])) &&
-      (await run(
-        ["apt-get", "install", "-qq", "--no-install-recommends", "chromium-headless-shell", "fonts-liberation"],
-        {
-          DEBIAN_FRONTEND: "noninteractive",
-        },
-      ))
+    ? await installFromDebian(["chromium-headless-shell", "fonts-liberation"])
     : await run(["node_modules/.bin/playwright", "install", "--only-shell", "chromium"]);
   if (!installed) fail("Chromium could not be installed. Put one on PATH, or name its file in DRIFTGATE_CHROMIUM.");
-}
-
-// Not its derivatives: Ubuntu's package only points to a snap, which cannot run in a container.
-function isRootOnDebian() {
-  const release = "/etc/os-release";
-  return process.getuid?.() === 0 && existsSync(release) && /^ID=debian$/m.test(readFileSync(release, "utf8"));
 }
 
 /**

@@ -2,6 +2,7 @@ import { existsSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
 import { installChromium } from "./chromium.js";
+import { installFromDebian, isRootOnDebian } from "./debian.js";
 import { ROOT, run } from "./run.js";
 import { setUp } from "./set-up.js";
 import { countsOf, tally } from "./tally.js";
@@ -61,6 +62,7 @@ async function inTurn(steps) {
 
 await setUp();
 await installChromium();
+if ((slow || full) && isRootOnDebian() && !existsSync("/usr/sbin/pgbouncer")) await installFromDebian(["pgbouncer"]);
 
 // ESLint keeps one core busy for as long as the quick steps keep another. Each of the rest needs both.
 const outcomes = [

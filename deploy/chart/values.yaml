@@ -62,6 +62,8 @@ rbac:
 gate:
   # Turns the listener on even if config.sources has no gate, for gates that are made on the Sources page.
   enabled: false
+  # The pod's port. A private GKE cluster's firewall lets the control plane reach only 443 and 10250.
+  port: 8443
   # The gates' paths come from it. If empty, it is made once. Tools that only run `helm template` would make it anew.
   secret: ""
   # Without it, the chart makes a certificate once.
@@ -107,6 +109,12 @@ resources:
 # For kubeconfigs, SSH keys and folders of manifests.
 volumes: []
 volumeMounts: []
+
+# Added to what the `restricted` standard asks. On OpenShift, set the three ids to null.
+podSecurityContext:
+  runAsUser: 1000
+  runAsGroup: 1000
+  fsGroup: 1000
 
 podAnnotations: {}
 nodeSelector: {}

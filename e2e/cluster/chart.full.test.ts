@@ -96,6 +96,15 @@ test.skipIf(!cluster.hasControllers)("replicas are admitted as restricted pods, 
   expect(await get("ingresses")).toHaveLength(1);
 });
 
+test("the gate's port can move, and the pod's ids can be left to the cluster", async () => {
+  const podSecurityContext = { runAsUser: null, runAsGroup: null, fsGroup: null };
+  const { get } = await install({ podSecurityContext, gate: { enabled: true, port: 10250 } });
+  const { securityContext, containers } = (await get("deployments"))[0].spec.template.spec;
+  expect(Object.keys(securityContext).sort()).toEqual(["fsGroupChangePolicy", "runAsNonRoot", "seccompProfile"]);
+  expect(containers[0].ports).toContainEqual({ name: "gate", containerPort: 10250, protocol: "TCP" });
+  expect(containers[0].env).toContainEqual({ name: "DRIFTGATE_GATE_PORT", value: "10250" });
+});
+
 const gateOn = (namespace, more) => ({
   ...{ name: namespace, type: "gate", mode: "hold", failurePolicy: "Fail" },
   ...{ namespaces: [namespace], kinds: ["ConfigMap"], ...more },

@@ -9,7 +9,7 @@ const FORM = `<!doctype html><html lang="en"><title>Provider</title><link rel="i
 <form method="post"><label>Account <input name="account"></label><button>Continue</button></form>`;
 
 /** A real OpenID Connect provider on loopback. `accounts` holds claims by subject, and its form asks only for that. */
-export async function startProvider(certificate: string) {
+export async function startProvider(certificate: string, publicUrl = "http://127.0.0.1") {
   const accounts = new Map<string, object>();
   const [cert, tlsKey] = [certificate, certificate.replace(/crt$/, "key")].map((file) => readFileSync(file));
   const server = createServer({ cert, key: tlsKey });
@@ -24,8 +24,8 @@ export async function startProvider(certificate: string) {
       {
         client_id: clientId,
         client_secret: clientSecret,
-        application_type: "native",
-        redirect_uris: ["http://127.0.0.1/sign-in/callback"],
+        application_type: publicUrl.startsWith("https:") ? "web" : "native",
+        redirect_uris: [`${publicUrl}/sign-in/callback`],
       },
     ],
     jwks: { keys: [key] },

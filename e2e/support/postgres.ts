@@ -29,8 +29,8 @@ export async function databaseOn(url: string, name = `test_${randomBytes(8).toSt
   return new URL(name, url).href;
 }
 
-/** A PostgreSQL on loopback that asks for a password, and never outlives this process. */
-export async function startPostgres() {
+/** A PostgreSQL on loopback that asks for a password, and never outlives this process. With `tls`, it offers that too. */
+export async function startPostgres(tls?: { cert: Buffer; key: Buffer }) {
   const [bin, dir, port] = [await postgresFolder(), temporaryFolder(), await freePort()];
   const [data, passwordFile, password] = [join(dir, "data"), join(dir, "password"), randomBytes(12).toString("hex")];
   writeFileSync(passwordFile, password);
@@ -43,7 +43,12 @@ export async function startPostgres() {
   await promisify(execFile)(launcher, [...as, join(bin, "initdb"), ...initial, "--locale=C", "--no-sync"], {
     cwd: dir,
   });
+  for (const [name, pem] of tls ? Object.entries({ "server.crt": tls.cert, "server.key": tls.key }) : []) {
+    writeFileSync(join(data, name), pem, { mode: 0o600 });
+    if (isRoot) chownSync(join(data, name), NOBODY, NOBODY);
+  }
   const settings = [
+    `ssl=${tls ? "on" : "off"}`,
     "listen_addresses=127.0.0.1",
     "unix_socket_directories=",
     "fsync=off",

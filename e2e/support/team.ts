@@ -11,7 +11,10 @@ export const GROUP_ROLES = ["viewer", "submitter", "approver", "admin"].map((rol
 export async function startTeam({ kubeconfig, config = {}, args = [], env = {}, ...options }) {
   // The control plane's own certificate is valid for 127.0.0.1, which saves making one.
   const certificate = certificateOf(dirname(kubeconfig));
-  const provider = await startProvider(certificate);
+  const provider = await startProvider(
+    certificate,
+    config.publicUrl?.startsWith("https://127.0.0.1") ? config.publicUrl : undefined,
+  );
   const oidc = { issuer: provider.issuer, clientId: provider.clientId, clientSecret: { env: "OIDC_SECRET" } };
   const settings = { oidc, roles: GROUP_ROLES, ...config };
   const server = await startConfigured(settings, {

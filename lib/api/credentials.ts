@@ -13,6 +13,8 @@ export const SIGN_IN_FAILURES = {
   expired: "That sign-in took too long, or began in another browser. Try again.",
   refused: "The provider did not confirm who you are. If it happens again, the server's log has the cause.",
   "no-role": "You have no role in Driftgate. Ask an admin to give you or your group one.",
+  "no-groups":
+    "You are in too many groups for the provider to send them. Ask an admin: the server's log has the remedy.",
   "too-many": "Too many attempts have failed. Try again in a few minutes.",
 } as const;
 export type SignInFailure = keyof typeof SIGN_IN_FAILURES;

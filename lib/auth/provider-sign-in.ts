@@ -4,7 +4,11 @@ import { isApiError } from "../model/error";
 import type { Store } from "../store/store";
 import type { Auth } from "./auth";
 import { recordFailure } from "./failures";
-import { personOf, type Challenge, type Provider } from "./provider";
+import { personOf, withholdsGroups, type Challenge, type Provider } from "./provider";
+
+const TOO_MANY_GROUPS =
+  "The provider left out this person's groups, as Entra ID does past 200. Have it send only the groups that are " +
+  "assigned to the application, or use app roles with `groupsClaim: roles`.";
 
 /** Kept sealed in the browser's cookie, so any replica can finish what another began, and strangers store nothing. */
 interface Flow extends Challenge {
@@ -65,7 +69,12 @@ export function providerSignIn(provider: Provider, auth: Auth, store: Store, log
       const person = claims && personOf(claims, settings);
       if (!person) return fail("refused", "A sign-in with the provider did not succeed");
       const session = await auth.signInAs(person, settings.sessionHours, address);
-      return session ? { next, ...session } : fail("no-role", `${person.name} has no role`);
+      const lacksGroups = withholdsGroups(claims, settings.groupsClaim);
+      if (lacksGroups) log.warn({ person: person.name }, TOO_MANY_GROUPS);
+      if (session) return { next, ...session };
+      return lacksGroups
+        ? fail("no-groups", `${person.name} has no role, and the provider left out their groups`)
+        : fail("no-role", `${person.name} has no role`);
     },
   };
 }

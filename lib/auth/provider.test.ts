@@ -2,7 +2,7 @@ import { generateKeyPairSync, sign } from "node:crypto";
 import { afterEach, expect, test, vi } from "vitest";
 import { accessSchema } from "../config/access";
 import { grantsFor } from "../policy/grants";
-import { personOf, Provider } from "./provider";
+import { personOf, Provider, withholdsGroups } from "./provider";
 
 const issuer = "https://127.0.0.1:1";
 const { oidc } = accessSchema.parse({ oidc: { issuer, clientId: "driftgate" } });
@@ -11,7 +11,7 @@ const encode = (value) => Buffer.from(JSON.stringify(value)).toString("base64url
 afterEach(() => vi.unstubAllGlobals());
 
 /** A real provider never gives these answers, so `fetch` stands in for one. */
-async function signInWith({ claims, metadata, info, key = keys.privateKey }) {
+async function signInWith({ claims, metadata, info, key = keys.privateKey, settings, sent = {} }) {
   const answers = {
     "/.well-known/openid-configuration": {
       issuer,
@@ -24,8 +24,11 @@ async function signInWith({ claims, metadata, info, key = keys.privateKey }) {
     "/keys": { keys: [keys.publicKey.export({ format: "jwk" })] },
     "/info": info,
   };
-  vi.stubGlobal("fetch", async (url) => Response.json(answers[new URL(url).pathname]));
-  const provider = new Provider(oidc, "secret");
+  vi.stubGlobal("fetch", async (url, request) => {
+    sent[new URL(url).pathname] = request;
+    return Response.json(answers[new URL(url).pathname]);
+  });
+  const provider = new Provider({ ...oidc, ...settings }, "secret");
   const { challenge } = await provider.challenge("http://127.0.0.1/sign-in/callback");
   const now = Math.floor(Date.now() / 1000);
   const signed = `${encode({ alg: "RS256" })}.${encode({ iss: issuer, aud: "driftgate", sub: "ann", nonce: challenge.nonce, iat: now, exp: now + 60, ...claims })}`;
@@ -53,6 +56,27 @@ test.each([
   ["a token endpoint without TLS", { metadata: { token_endpoint: "http://id.example.com/token" } }],
   ["a sign-in page without TLS", { metadata: { authorization_endpoint: "http://id.example.com/auth" } }],
 ])("%s is refused", (_, answer) => expect(signInWith(answer)).rejects.toThrow());
+
+test("the secret goes in the header whatever the provider offers, unless the settings say otherwise", async () => {
+  const metadata = { token_endpoint_auth_methods_supported: ["client_secret_post", "client_secret_basic"] };
+  async function secretSent(settings) {
+    const sent = {};
+    await signInWith({ metadata, settings, sent });
+    return [sent["/token"].headers.authorization, sent["/token"].body.get("client_secret")];
+  }
+  expect(await secretSent({})).toEqual([`Basic ${btoa("driftgate:secret")}`, null]);
+  expect(await secretSent({ clientAuthentication: "client_secret_post" })).toEqual([undefined, "secret"]);
+});
+
+test("groups that Entra ID left out are told from having none", () => {
+  const overage = { _claim_names: { groups: "src1" } };
+  expect([overage, {}, { ...overage, groups: [] }].map((claims) => withholdsGroups(claims, "groups"))).toEqual([
+    true,
+    false,
+    false,
+  ]);
+  expect(withholdsGroups(overage, "roles")).toBe(false);
+});
 
 test.each(["", " "])("the subject %j is nobody", async (sub) =>
   expect(await signInWith({ claims: { sub } })).toBeNull(),

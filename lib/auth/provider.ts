@@ -4,6 +4,7 @@ import type { Person } from "../store/people";
 
 const TIMEOUT_SECONDS = 10;
 const REDISCOVER_MS = 10 * 60_000;
+const SENDERS = { client_secret_basic: client.ClientSecretBasic, client_secret_post: client.ClientSecretPost };
 
 /** What ties the provider's answer to the browser that asked for it. */
 export interface Challenge {
@@ -67,14 +68,7 @@ export class Provider {
   #discover(): Promise<client.Configuration> {
     const issuer = new URL(this.settings.issuer);
     const { secret } = this;
-    const authenticate: client.ClientAuth = (server, ...rest) => {
-      const posts = server.token_endpoint_auth_methods_supported?.includes("client_secret_post");
-      (secret === undefined
-        ? client.None()
-        : posts
-          ? client.ClientSecretPost(secret)
-          : client.ClientSecretBasic(secret))(server, ...rest);
-    };
+    const authenticate = secret === undefined ? client.None() : SENDERS[this.settings.clientAuthentication](secret);
     return client.discovery(issuer, this.settings.clientId, undefined, authenticate, {
       timeout: TIMEOUT_SECONDS,
       execute: [client.enableNonRepudiationChecks],
@@ -95,6 +89,12 @@ export function personOf(
   const chosen = textOf(claims.preferred_username) ?? textOf(claims.name) ?? "user";
   const groups = [claims[groupsClaim]].flat().flatMap((group) => textOf(group) ?? []);
   return { person: `${issuer}#${subject}`, issuer, subject, name: email ?? `${chosen} (${subject})`, email, groups };
+}
+
+/** Past 200 groups, Microsoft Entra ID sends none, and only says where they could be fetched. */
+export function withholdsGroups(claims: Record<string, unknown>, groupsClaim: string): boolean {
+  const elsewhere = claims._claim_names;
+  return !(groupsClaim in claims) && typeof elsewhere === "object" && elsewhere !== null && groupsClaim in elsewhere;
 }
 
 /** What the provider says of whether the address is verified. Microsoft Entra ID has a claim of its own for that. */

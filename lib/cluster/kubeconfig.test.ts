@@ -1,6 +1,6 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { delimiter, dirname, join } from "node:path";
-import { afterAll, expect, test } from "vitest";
+import { afterAll, expect, onTestFinished, test, vi } from "vitest";
 import { removeFolder, temporaryFolder } from "../../e2e/support/temporary-folder";
 import { accessTo, proxyFromEnvironment } from "./kubeconfig";
 
@@ -36,6 +36,16 @@ test("KUBECONFIG is merged: the first to give a name wins whole, and paths start
     server: { server: "https://first.example.com", caFile: join(root, "first/ca.crt"), skipTLSVerify: false },
     user: { tokenFile: join(root, "second/token"), exec: { command: join(root, "second/plugin") } },
   });
+});
+
+test("in a Pod, its service account is used only if there is no kubeconfig", () => {
+  const inPod = { KUBERNETES_SERVICE_HOST: "127.0.0.1", KUBERNETES_SERVICE_PORT: "1" };
+  for (const [name, value] of Object.entries(inPod)) vi.stubEnv(name, value);
+  onTestFinished(() => void vi.unstubAllEnvs());
+  const absent = { ...inPod, KUBECONFIG: join(root, "absent") };
+  expect(accessTo({}, absent).name).toBe("in-cluster");
+  expect(accessTo({}, { ...inPod, KUBECONFIG }).name).toBe("b");
+  expect(() => accessTo({ context: "a" }, absent)).toThrow("no such file");
 });
 
 test("a kubeconfig that is named is read alone", () => {

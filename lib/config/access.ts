@@ -12,6 +12,10 @@ const oidcSchema = z.strictObject({
     ),
   clientId: textSchema,
   clientSecret: secretSchema.optional().describe("Leave it out for a public client"),
+  clientAuthentication: z
+    .enum(["client_secret_basic", "client_secret_post"])
+    .default("client_secret_basic")
+    .describe("How the secret is sent. It must be the way that the client was registered with"),
   label: textSchema.default("single sign-on").describe('The sign-in button says "Sign in with" and this'),
   scopes: z
     .array(textSchema)

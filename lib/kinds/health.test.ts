@@ -49,6 +49,8 @@ test.each([
   ["ReplicaSet", two, { ...ready, fullyLabeledReplicas: 2 }, "current", "ready"],
   ["ReplicaSet", two, is("ReplicaFailure", "True", "FailedCreate"), "in-progress", "FailedCreate"],
   ["Job", {}, {}, "in-progress", "Not started"],
+  ["Job", { suspend: true }, is("Suspended"), "current", "Suspended"],
+  ["Job", { suspend: false }, is("Suspended"), "in-progress", "Not started"],
   ["Job", {}, { startTime: "2025-01-01T00:00:00Z" }, "current", "Running"],
   ["Job", {}, is("Failed", "True", "BackoffLimitExceeded"), "failed", "Backoff"],
   ["Pod", {}, { phase: "Running", ...is("Ready") }, "current", "Ready"],

@@ -161,6 +161,8 @@ function job(object: KubeObject): Reading {
   if (findCondition(object, "Complete", "True")) return current("Completed");
   const failure = findCondition(object, "Failed", "True");
   if (failure) return failed(wordsOf(failure));
+  if (get(object, "spec", "suspend") === true && findCondition(object, "Suspended", "True"))
+    return current("Suspended");
   // A Job may run for days, so one that has started has taken.
   return textAt(object, "status", "startTime") ? current("Running") : inProgress("Not started yet");
 }

@@ -1,6 +1,8 @@
 {{- $sqlite := eq .Values.database "sqlite" }}
 {{- if and $sqlite (gt (int .Values.replicas) 1) }}{{ fail "More than one replica needs database: postgresql." }}{{ end }}
 {{- if not (or $sqlite .Values.existingSecret) }}{{ fail "database: postgresql needs existingSecret." }}{{ end }}
+{{- $port := .Values.gate.port | default 8443 | int }}
+{{- $restricted := dict "runAsNonRoot" true "fsGroupChangePolicy" "OnRootMismatch" "seccompProfile" (dict "type" "RuntimeDefault") }}
 {{- $name := include "driftgate.name" . }}
 {{- $gate := include "driftgate.gate.on" . }}
 {{- $checksums := dict "checksum/config" (toYaml .Values.config | sha256sum) }}
@@ -23,13 +25,7 @@ spec:
       serviceAccountName: {{ $name }}
       {{- /* The link to a Service named driftgate would set DRIFTGATE_PORT. */}}
       enableServiceLinks: false
-      securityContext:
-        runAsNonRoot: true
-        runAsUser: 1000
-        runAsGroup: 1000
-        fsGroup: 1000
-        fsGroupChangePolicy: OnRootMismatch
-        seccompProfile: { type: RuntimeDefault }
+      securityContext: {{- mergeOverwrite $restricted (.Values.podSecurityContext | default dict) | toYaml | nindent 8 }}
       containers:
         - name: driftgate
           image: {{ printf "%s:%s" (required "Set image.repository to where you pushed the image." .Values.image.repository) (.Values.image.tag | default .Chart.AppVersion | toString) | quote }}
@@ -48,7 +44,7 @@ spec:
             {{- end }}
             {{- if $gate }}
             - { name: DRIFTGATE_GATE_HOST, value: 0.0.0.0 }
-            - { name: DRIFTGATE_GATE_PORT, value: "8443" }
+            - { name: DRIFTGATE_GATE_PORT, value: {{ quote $port }} }
             - { name: DRIFTGATE_GATE_SERVICE, value: {{ .Release.Namespace }}/{{ $name }} }
             - { name: DRIFTGATE_GATE_CERT_DIR, value: /etc/driftgate-gate }
             - name: DRIFTGATE_GATE_SECRET
@@ -59,7 +55,7 @@ spec:
           ports:
             - { name: http, containerPort: 3000 }
             {{- if $gate }}
-            - { name: gate, containerPort: 8443 }
+            - { name: gate, containerPort: {{ $port }} }
             {{- end }}
           startupProbe:
             httpGet: { path: /healthz, port: http }

@@ -77,7 +77,14 @@ function connectionOf(text: string): pg.ClientConfig {
       "DRIFTGATE_DATABASE_URL must look like postgresql://USER:PASSWORD@HOST:5432/DATABASE, with special characters percent-encoded.",
     );
   }
-  return { connectionString, connectionTimeoutMillis: CONNECT_MS, fallback_application_name: "driftgate" };
+  // The driver verifies the server under these modes too, but warns that a later version will not.
+  const verifying = connectionString.replace(/(?<=[?&]sslmode=)(prefer|require|verify-ca)(?=&|$)/, "verify-full");
+  const asLibpq = url.searchParams.get("uselibpqcompat") === "true";
+  return {
+    connectionString: asLibpq ? connectionString : verifying,
+    connectionTimeoutMillis: CONNECT_MS,
+    fallback_application_name: "driftgate",
+  };
 }
 
 function openPostgres(connection: pg.ClientConfig): Dialect {

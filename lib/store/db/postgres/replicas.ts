@@ -17,6 +17,11 @@ export type News = Topic | "calls" | "answers";
 const RECONNECT_MS = 1_000;
 const GATHER_MS = 20;
 
+const UNKNOWN_AUTHORITY = /^UNABLE_TO_(VERIFY_LEAF_SIGNATURE|GET_ISSUER_CERT)|SELF_SIGNED_CERT/;
+const TRUST_ADVICE =
+  "Unlike psql, Driftgate verifies the server in every sslmode. Add sslrootcert=FILE to DRIFTGATE_DATABASE_URL, " +
+  "with the certificate of the authority that signed the server's.";
+
 /** What lets several processes share one PostgreSQL database: taking turns to write, and hearing of each other's changes. */
 export class Replicas {
   /** Emits each piece of other replicas' news by its name. After a gap in the connection, it emits every topic. */
@@ -43,6 +48,7 @@ export class Replicas {
   /** Fails if the database cannot be reached now. Later outages are waited out. */
   async connect(): Promise<void> {
     await this.#session.open();
+    await this.#session.check();
     if (this.#session.ended.aborted) throw new Error(`PostgreSQL cannot be used: ${whyEnded(this.#session)}`);
     void this.#stayConnected();
   }
@@ -135,5 +141,6 @@ export class Replicas {
 /** The message alone, since the driver hangs the client and its password on some errors. */
 function whyEnded({ ended }: Session): string {
   const { message, code } = ended.reason as NodeJS.ErrnoException;
+  if (UNKNOWN_AUTHORITY.test(code ?? "")) return `${message}. ${TRUST_ADVICE}`;
   return message || (code ?? "the connection failed");
 }

@@ -1,5 +1,5 @@
 import { randomBytes } from "node:crypto";
-import { setMaxListeners } from "node:events";
+import { once, setMaxListeners } from "node:events";
 import { sql, type RawBuilder } from "kysely";
 import PQueue from "p-queue";
 import pg from "pg";
@@ -9,6 +9,11 @@ export const SILENCE_MS = 12_000;
 /** How long a replica trusts its locks after PostgreSQL last answered. It runs out before they can pass to another. */
 const LEASE_MS = 10_000;
 const HEARTBEAT_MS = 1_000;
+const NOTICE_PATIENCE_MS = 5_000;
+
+const POOLED =
+  "a connection does not keep its locks or its notifications. A pooler such as PgBouncer does that in transaction " +
+  "mode. Set its pool_mode to session, or connect to PostgreSQL directly.";
 
 export const CHANNEL = "driftgate";
 
@@ -28,7 +33,10 @@ export class Session {
   #heartbeat: NodeJS.Timeout | undefined;
   #trustedUntil = 0;
 
-  constructor(connection: pg.ClientConfig, onNotice: (payload: string) => void) {
+  constructor(
+    private readonly connection: pg.ClientConfig,
+    onNotice: (payload: string) => void,
+  ) {
     this.#client = new pg.Client({ ...connection, query_timeout: LEASE_MS });
     this.#client.on("error", (error) => this.end(error)).on("notification", ({ payload = "" }) => onNotice(payload));
     setMaxListeners(0, this.ended);
@@ -49,6 +57,26 @@ export class Session {
       this.#beat();
     } catch (error) {
       this.end(error);
+    }
+  }
+
+  /** Ends the session unless a second connection finds its lock held, and can make it hear. Never rejects. */
+  async check(): Promise<void> {
+    if (this.ended.aborted) return;
+    const other = new pg.Client({ ...this.connection, query_timeout: LEASE_MS }).on("error", () => undefined);
+    try {
+      await other.connect();
+      const signal = AbortSignal.timeout(NOTICE_PATIENCE_MS);
+      const heard = once(this.#client, "notification", { signal }).catch(() => null);
+      const { rows } = await other.query<{ free: boolean }>(
+        "select pg_try_advisory_xact_lock_shared($1::bigint) as free, pg_notify($2, '')",
+        [this.key, CHANNEL],
+      );
+      if (rows[0]?.free !== false || !(await heard)) throw new Error(POOLED);
+    } catch (error) {
+      this.end(error);
+    } finally {
+      await other.end();
     }
   }
 
