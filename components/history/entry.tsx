@@ -8,7 +8,7 @@ import { ENTRY_LOOKS } from "./looks";
 type Shown = HistoryEntry | AuditEntry;
 
 /** Their messages are lists of lines that were added and removed. */
-const LISTINGS: AuditType[] = ["rules-changed", "rule-expired", "policies-changed", "roles-changed"];
+const LISTINGS: AuditType[] = ["rules-changed", "rule-expired", "rule-ended", "policies-changed", "roles-changed"];
 
 /** `ofOneObject` leaves out the name that every entry would repeat. */
 export function Entry({ entry, ofOneObject = false }: { entry: Shown; ofOneObject?: boolean }): ReactNode {

@@ -41,6 +41,7 @@ export const ENTRY_LOOKS: Record<AuditType, { label: string; tone: Tone; icon: L
   orphaned: VERDICT_LOOKS.orphaned,
   "rules-changed": { label: "Rules", tone: "violet", icon: ScrollText },
   "rule-expired": { label: "Expired", tone: "violet", icon: ScrollText },
+  "rule-ended": { label: "Keep ended", tone: "violet", icon: ScrollText },
   "source-changed": { label: "Settings", tone: "violet", icon: Settings },
   "source-deleted": { label: "Deleted", tone: "grey", icon: Trash2 },
   shared: { label: "Shared", tone: "grey", icon: Link2 },
@@ -58,6 +59,7 @@ export const ENTRY_LOOKS: Record<AuditType, { label: string; tone: Tone; icon: L
   "roles-changed": { label: "Roles", tone: "violet", icon: Users },
   "cluster-changed": { label: "Cluster", tone: "amber", icon: Server },
   "cluster-confirmed": { label: "Confirmed", tone: "violet", icon: Server },
+  "writer-marked": { label: "Writer", tone: "violet", icon: Users },
   trimmed: { label: "Trimmed", tone: "amber", icon: Trash2 },
   restored: { label: "Restored", tone: "amber", icon: Undo2 },
 };

@@ -16,6 +16,7 @@ import { api } from "@/components/live/api";
 import { useOverview } from "@/components/live/use-overview";
 import { Empty } from "@/components/ui/empty";
 import { hrefOf } from "@/components/ui/href";
+import { NewWriters } from "@/components/writers/new-writers";
 import type {
   Overview,
   Page,
@@ -81,6 +82,7 @@ export function Inbox({ initial }: Props): ReactNode {
     <ListPage title="Inbox" tools={<Search label="Search the inbox" />}>
       <Unplanned verdicts={overview.verdicts}>
         <ObservedDrift />
+        <NewWriters />
       </Unplanned>
       <WaitingRevisions initial={initial.waiting} />
       <Toolbar>

@@ -7,7 +7,13 @@ import { useKeys } from "@/components/keys/use-keys";
 const SECTIONS = [
   { href: "/", label: "Inbox", key: "i", icon: Inbox, under: ["/reconciliations", "/revisions"] },
   { href: "/objects", label: "Objects", key: "o", icon: Boxes, under: ["/objects"] },
-  { href: "/sources", label: "Sources", key: "s", icon: FolderGit2, under: ["/sources", "/shares", "/policies"] },
+  {
+    href: "/sources",
+    label: "Sources",
+    key: "s",
+    icon: FolderGit2,
+    under: ["/sources", "/shares", "/policies", "/writers"],
+  },
   { href: "/fights", label: "Fights", key: "f", icon: Swords, under: [] },
   { href: "/history", label: "History", key: "h", icon: History, under: ["/audit"] },
   { href: "/compare", label: "Compare", key: "c", icon: GitCompareArrows, under: [] },

@@ -40,6 +40,11 @@ export function whyNotEditRules(caller: Holder, source: Place): string | null {
   return whyNotThroughout(caller, "admin", source);
 }
 
+/** A mark holds for every source and cluster. */
+export function whyNotMarkWriters(caller: Holder): string | null {
+  return mayEverywhere(caller, "admin") ? null : "Marking a writer needs the admin role with no limit.";
+}
+
 /** Whoever makes or removes sources chooses their reach, so must have the whole cluster already. */
 export function whyNotManageSources(caller: Holder, cluster?: string): string | null {
   const grants = grantsOf(caller, "admin").filter(({ namespaces, sources }) => !namespaces && !sources);

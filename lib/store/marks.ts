@@ -1,4 +1,6 @@
+import { printJson } from "../manifest/json-text";
 import type { Reader } from "./store";
+import { listWriters } from "./writers";
 
 const { stringify } = JSON;
 
@@ -28,6 +30,9 @@ export const MARKS = {
   async fights({ db }: Reader): Promise<string> {
     const rows = db.selectFrom("fights").select(["id", "state", "due_at"]).where("state", "<>", "suspected");
     return stringify(await rows.orderBy("id").execute());
+  },
+  async writers(reader: Reader): Promise<string> {
+    return printJson(await listWriters(reader, {}));
   },
   async shares({ db }: Reader): Promise<string> {
     return stringify(await db.selectFrom("shares").select(["id", "suspended"]).orderBy("id").execute());

@@ -16,6 +16,7 @@ import type { Submitter } from "../policy/judge";
 import { plural } from "../text/wording";
 import { nameOf, type Actor } from "./audit";
 import type { Tables } from "./db/tables";
+import { hiddenByRule } from "./hidden-changes";
 import { readPage } from "./lists";
 import { listObjects } from "./objects";
 import { objectAsSeen } from "./as-seen";
@@ -149,8 +150,9 @@ function shownStanding(
   };
 }
 
-/** What looks like an accident in a source's current revision, as after a wrong path or a failed template. */
-export async function flagsOf({ db }: Reader, source: string): Promise<RevisionFlag[]> {
+/** What a rule hides of a source's current revision, and what looks like an accident, as after a wrong path. */
+export async function flagsOf(reader: Reader, source: string): Promise<RevisionFlag[]> {
+  const { db } = reader;
   const objects = await db
     .selectFrom("objects")
     .select(db.fn.countAll().as("count"))
@@ -167,7 +169,8 @@ export async function flagsOf({ db }: Reader, source: string): Promise<RevisionF
     .groupBy("verdict")
     .execute();
   const countOf = (wanted: string): number => Number(changes.find(({ verdict }) => verdict === wanted)?.count ?? 0);
-  return flagsFor(Number(objects.count), { create: countOf("create"), delete: countOf("delete") });
+  const accidents = flagsFor(Number(objects.count), { create: countOf("create"), delete: countOf("delete") });
+  return [...accidents, ...(await hiddenByRule(reader, source))];
 }
 
 export function flagsFor(

@@ -10,6 +10,7 @@ export const ENTRY_TYPES = [
     "orphaned",
     "rules-changed",
     "rule-expired",
+    "rule-ended",
     "source-changed",
     "source-deleted",
     "shared",
@@ -53,7 +54,7 @@ export const ADMIN_TYPES = [
   ...(["signed-in", "sign-in-failed", "signed-out", "token-created", "token-revoked"] as const),
   ...(["token-enabled", "share-enabled", "person-removed"] as const),
   ...(["source-created", "policies-changed", "roles-changed", "trimmed", "restored"] as const),
-  ...(["cluster-changed", "cluster-confirmed"] as const),
+  ...(["cluster-changed", "cluster-confirmed", "writer-marked"] as const),
 ];
 const auditType = z.enum([...ENTRY_TYPES, ...ADMIN_TYPES]);
 export type AuditType = z.infer<typeof auditType>;

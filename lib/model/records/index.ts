@@ -15,3 +15,4 @@ export * from "./reconciliations";
 export * from "./revisions";
 export * from "./shares";
 export * from "./sources";
+export * from "./writers";

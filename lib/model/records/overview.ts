@@ -28,6 +28,7 @@ export const TOPICS = [
   "history",
   "shares",
   "fights",
+  "writers",
 ] as const;
 
 /** The data of a `change` event. It says what to fetch again, and holds none of it. */

@@ -61,6 +61,8 @@ export interface Tables {
     last_commit: string | null;
     /** When a folder last changed. Null once a look has found it quiet for long enough. */
     stirred_at: string | null;
+    /** The keep rules that ended last, as JSON. */
+    ended_rules: string | null;
     /** While it is rolled back, what it would otherwise load, as JSON. */
     hold: string | null;
   };
@@ -163,6 +165,12 @@ export interface Tables {
   submissions: { object_id: string; revision_id: string };
   /** The changes to a source's settings or rules that an object's plan may owe something to. An id tells the time. */
   edits: { object_id: string; edit_id: string; submitter: string };
+  /** The marks that admins have given to field managers. */
+  writers: { manager: string; state: "expected" | "person"; marked_by: string; marked_at: string };
+  /** What an unknown manager has added to an object: all its `paths`, and the masked `fields` that were news. */
+  writings: { object_id: string; manager: string; paths: string; fields: string; seen_at: string | null };
+  /** Where a rule keeps a manifest's changes out of the cluster, and the revision that brought them. */
+  hidden_changes: { object_id: string; manifest_hash: string; revision_id: string; paths: string };
   /** Lists from the configuration file, as of the last start. */
   declarations: { name: string; value: string };
   /** The audit log. The history page shows the part of it that is about sources and objects. */
