@@ -4,10 +4,20 @@ import { Notice } from "@/components/ui/notice";
 import type { RevisionFlag } from "@/lib/model/records";
 
 export function Flags({ flags }: { flags: RevisionFlag[] }): ReactNode {
-  if (flags.length === 0) return null;
+  const cautions = flags.filter(({ kind }) => kind === "cannot-undo");
+  const accidents = flags.filter((flag) => !cautions.includes(flag));
   return (
-    <Notice tone="red" icon={OctagonAlert} title={flags.map(({ message }) => message).join(" ")}>
-      If that was not meant, check the source’s path and how it is rendered.
-    </Notice>
+    <>
+      {accidents.length > 0 && (
+        <Notice tone="red" icon={OctagonAlert} title={accidents.map(({ message }) => message).join(" ")}>
+          If that was not meant, check the source’s path and how it is rendered.
+        </Notice>
+      )}
+      {cautions.length > 0 && (
+        <Notice tone="amber" title="This rollback cannot undo everything.">
+          {cautions.map(({ message }) => message).join(" ")}
+        </Notice>
+      )}
+    </>
   );
 }

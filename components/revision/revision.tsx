@@ -25,6 +25,7 @@ import { indexRows, ReadingContext, type Reading } from "./reading";
 import { RevisionExports } from "./revision-exports";
 import { RevisionSummary, RevisionTitle } from "./revision-summary";
 import styles from "./revision.module.css";
+import { RollBack } from "./roll-back";
 import { SelectBox } from "./select-box";
 import { Unplanned } from "./unplanned";
 import { useRevision } from "./use-revision";
@@ -72,6 +73,7 @@ export function RevisionReview({ initialJson }: { initialJson: string }): ReactN
           <RevisionTitle source={seen.source} />
           <ShareButton subject={{ revisionId: seen.id }} place={{ cluster: seen.cluster, source: seen.source }} />
           <RevisionExports id={seen.id} />
+          <RollBack revision={live} />
         </div>
         {rows.length > 0 && <RevisionButtons rows={scope} selected={selected.length > 0} onDecide={begin} />}
       </div>

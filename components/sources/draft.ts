@@ -18,7 +18,17 @@ const EMPTY = {
 /** A source's settings as the form holds them: all as text, which is empty where nothing is said. */
 export type Draft = typeof EMPTY;
 
-const STATE = ["name", "keptRules", "declaredIn", "revisionId", "checkedAt", "lastError", "counts", "partial"];
+const STATE = [
+  "name",
+  "keptRules",
+  "declaredIn",
+  "revisionId",
+  "checkedAt",
+  "lastError",
+  "rolledBackTo",
+  "counts",
+  "partial",
+];
 
 type Settings = Input<"PUT /sources/{name}">["body"];
 type ListKey = "exclude" | "valuesFiles" | "namespaces" | "kinds" | "requesters";

@@ -6,6 +6,7 @@ const RENDERED = { plain: "read as plain manifests", kustomize: "rendered by Kus
 
 export function OriginLine({ origin, by }: { origin: RevisionOrigin; by?: string }): ReactNode {
   const pushed = by === undefined ? "pushed" : `pushed by ${by}`;
+  if (origin.type === "rollback") return by === undefined ? "a rollback" : `a rollback that ${by} asked for`;
   if (origin.type === "directory") return `from its folder, ${RENDERED[origin.renderer]}`;
   if (origin.type === "discovered") return describeDeployment(origin);
   if (!origin.commit) return pushed;

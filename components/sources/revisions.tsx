@@ -6,7 +6,7 @@ import { api } from "@/components/live/api";
 import { Age } from "@/components/ui/age";
 import { Button } from "@/components/ui/button";
 import { Notice } from "@/components/ui/notice";
-import type { Page, RevisionRow } from "@/lib/model/records";
+import type { Page, RevisionOrigin, RevisionRow } from "@/lib/model/records";
 import { isPushed } from "@/lib/model/source-types";
 import { OriginLine } from "./origin-line";
 import { Section } from "./section";
@@ -35,9 +35,9 @@ export function Revisions({
         {items?.map(({ id, createdAt, createdBy, origin, current, counts }) => (
           <li key={id} className={styles.revision}>
             <Link href={`/revisions/${id}`} prefetch={false}>
-              {isPushed(origin) ? `Pushed by ${createdBy}` : "Loaded"} <Age at={createdAt} />
+              {describeArrival(origin, createdBy)} <Age at={createdAt} />
             </Link>
-            {(!isPushed(origin) || origin.commit) && (
+            {origin.type !== "rollback" && (!isPushed(origin) || origin.commit) && (
               <span className={styles.muted}>
                 <OriginLine origin={origin} />
               </span>
@@ -59,4 +59,9 @@ export function Revisions({
       )}
     </Section>
   );
+}
+
+function describeArrival(origin: RevisionOrigin, by: string): string {
+  if (origin.type === "rollback") return `Rolled back by ${by}`;
+  return isPushed(origin) ? `Pushed by ${by}` : "Loaded";
 }

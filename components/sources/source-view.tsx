@@ -13,6 +13,7 @@ import { isApiError } from "@/lib/model/error";
 import type { Page, RevisionRow, Source, SourceRules } from "@/lib/model/records";
 import { hasManifests, isDiscovered, isFetched } from "@/lib/model/source-types";
 import { Revisions } from "./revisions";
+import { RolledBack } from "./rolled-back";
 import { Rules } from "./rules";
 import { settingsShown } from "./settings-shown";
 import { SourceActions } from "./source-actions";
@@ -62,6 +63,7 @@ export function SourceView({ name, initialJson, revisions }: Props): ReactNode {
         )}
         {isDiscovered(source) &&
           source.warnings.map((warning) => <Notice key={warning} tone="amber" title={warning} />)}
+        <RolledBack source={source} />
       </Notices>
       <VerdictCounts counts={source.counts} source={name} />
       <dl className={styles.settings}>

@@ -1,6 +1,6 @@
 "use client";
 
-import { CircleX, Link2, ShieldCheck } from "lucide-react";
+import { CircleX, Link2, ShieldCheck, Undo2 } from "lucide-react";
 import Link from "next/link";
 import { useState, type ReactNode } from "react";
 import { ListPage } from "@/components/list/list-page";
@@ -15,6 +15,7 @@ import { parseJson } from "@/lib/manifest/json-text";
 import type { Page, Source } from "@/lib/model/records";
 import { hasManifests } from "@/lib/model/source-types";
 import { plural } from "@/lib/text/wording";
+import { describeBehind } from "./rolled-back";
 import { AddSource } from "./source-actions";
 import styles from "./sources.module.css";
 
@@ -56,7 +57,8 @@ export function Sources({ initialJson }: { initialJson: string }): ReactNode {
   );
 }
 
-function SourceRow({ name, type, cluster, mode, rules, keptRules, counts, revisionId, lastError }: Source): ReactNode {
+function SourceRow(source: Source): ReactNode {
+  const { name, type, cluster, mode, rules, keptRules, counts, revisionId, lastError } = source;
   const ruleCount = rules.length + keptRules.length;
   return (
     <div className={styles.source}>
@@ -79,6 +81,11 @@ function SourceRow({ name, type, cluster, mode, rules, keptRules, counts, revisi
           </Link>
         )}
       </span>
+      {source.rolledBackTo !== undefined && (
+        <Remark tone="amber" icon={Undo2}>
+          Rolled back, so it is {describeBehind(source)}
+        </Remark>
+      )}
       {lastError !== null && (
         <Remark tone="red" icon={CircleX}>
           {lastError}

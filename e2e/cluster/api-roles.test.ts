@@ -88,6 +88,10 @@ const EXPECTED = {
   // No role stands in for the sender's signature.
   "POST /api/v1/sources/{name}/webhook": [[], { body: () => ({}), refusal: 401 }],
   "POST /api/v1/sources/{name}/refresh": [TAKING_PART],
+  "POST /api/v1/sources/{name}/rollback": [
+    TAKING_PART,
+    { body: ({ revisions }) => ({ revisionId: revisions }), status: 400 },
+  ],
   "GET /api/v1/sources/{name}/gate-manifest": [ADMIN, { status: 400 }],
   "GET /api/v1/sources/{name}/rules": [ALL],
   "PUT /api/v1/sources/{name}/rules": [ADMIN, { body: () => ({ rules: [], version: "stale" }), status: 409 }],

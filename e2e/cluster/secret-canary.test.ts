@@ -148,7 +148,9 @@ test("no planted value gets out by any route, page, event, export, notification,
   await api("PUT /sources/{name}", app, { type: "push", namespace, prune: true });
   await api("PUT /sources/{name}/manifests", app, stream([holding("pruned", "pruned")]));
   const preview = await api("POST /sources/{name}/previews", app, stream(DESIRED));
-  await api("PUT /sources/{name}/manifests", app, stream(DESIRED));
+  const { revisionId } = await api("PUT /sources/{name}/manifests", app, stream(DESIRED));
+  await api("PUT /sources/{name}/manifests", app, stream([holding("pruned", "pruned")]));
+  await api("POST /sources/{name}/rollback", app, { revisionId });
   const live = await cluster.kubectl(["get", "secrets", "-n", namespace, "-o", "yaml", "--show-managed-fields"]);
   await api("POST /compare", {}, { desired: stream(DESIRED), observed: live });
   for (const text of UNPARSABLE) {

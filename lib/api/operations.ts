@@ -203,6 +203,14 @@ export const SOURCES = {
     params: byName,
     response: contract.sourceSchema,
   },
+  "POST /sources/{name}/rollback": {
+    id: "rollBackSource",
+    role: PARTICIPANT,
+    summary: "Make a revision of an earlier one's manifests, and wait until every object is planned",
+    params: byName,
+    body: contract.rollbackSchema,
+    response: contract.pushResultSchema,
+  },
   "GET /sources/{name}/gate-manifest": {
     id: "getGateManifest",
     role: "admin",

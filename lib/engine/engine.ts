@@ -39,7 +39,7 @@ import { WriteQueue } from "./write/write-queue";
 
 /** One cluster's. But for the last two, its methods are async and take and give plain data: see `EngineCalls`. */
 export interface Engine {
-  readonly sources: Pick<Sources, "put" | "suspend" | "delete" | "push" | "refresh" | "poke">;
+  readonly sources: Pick<Sources, "put" | "suspend" | "delete" | "push" | "rollBack" | "refresh" | "poke">;
   readonly previewSettings: (source: string, settings: SourceSettings) => Promise<SettingsPreview>;
   readonly editRules: (source: string, edit: RulesEdit, by: Actor) => Promise<SourceRules>;
   readonly addRule: (source: string, rule: Parameters<typeof withRule>[1], by: Actor) => Promise<SourceRules>;

@@ -55,7 +55,17 @@ export function whyNotManageSources(caller: Holder, cluster?: string): string | 
 const TUNING = ["rules", "adopt", "prune", "mode"];
 /** Settings that stay within one cluster. The rest read the server's folders, or use its credentials. */
 const REACH = ["cluster", "namespace", "confine", "serviceAccount"];
-const NOT_SETTINGS = ["name", "keptRules", "declaredIn", "revisionId", "checkedAt", "lastError", "counts", "partial"];
+const NOT_SETTINGS = [
+  "name",
+  "keptRules",
+  "declaredIn",
+  "revisionId",
+  "checkedAt",
+  "lastError",
+  "rolledBackTo",
+  "counts",
+  "partial",
+];
 
 /** Why a limited admin would gain something by these settings. `before` is undefined for a new source. */
 export function whyNotChangeSource(
@@ -105,4 +115,11 @@ export function whyFixed({ name, type, declaredIn }: Pick<Source, "name" | "type
   return declaredIn === null
     ? null
     : `The source ${name} is declared in ${declaredIn}. Change it there, and restart Driftgate.`;
+}
+
+/** Why nobody may roll a source back. */
+export function whyNoRollback({ name, type, mode }: Pick<Source, "name" | "type" | "mode">): string | null {
+  if (isDiscovered({ type })) return `The source ${name} follows its deployer, so roll it back with that.`;
+  if (!hasManifests({ type })) return `The source ${name} has no revisions.`;
+  return mode === "observe" ? `The source ${name} only observes, so it writes nothing.` : null;
 }

@@ -20,6 +20,7 @@ import { reachesAll } from "../sources/reach";
 import { manifestsIn } from "../sources/types/push";
 import { previewAsSeen } from "../store/as-seen";
 import { getPreview, savePreview } from "../store/previews";
+import { getRevisionRow } from "../store/revisions";
 import { findSource, getSource, listSources } from "../store/sources";
 import type { Reader } from "../store/store";
 import type { Handlers, Services, Viewer } from "./handler";
@@ -66,6 +67,16 @@ export const sourceHandlers: Handlers<typeof SOURCES> = {
       const commit = hash === undefined ? undefined : { hash, ...about };
       const pushed = await engines.of(name).sources.push(name, manifests, caller, reach, commit);
       return { ...pushed, url: `${origin}/revisions/${pushed.revisionId}` };
+    },
+  },
+  rollBackSource: {
+    check: (context) => requireRoleForSource(context, PARTICIPANT),
+    async run({ store, engines, caller, seen, params: { name }, body: { revisionId }, origin }) {
+      const { cluster } = await getSource(store, name);
+      if ((await getRevisionRow(seen, revisionId)).source !== name) refuse(`That is not a revision of ${name}.`);
+      const reach = reachOf(caller, PARTICIPANT, { cluster, source: name });
+      const made = await engines.of(name).sources.rollBack(name, revisionId, caller, reach);
+      return { ...made, url: `${origin}/revisions/${made.revisionId}` };
     },
   },
   deliverWebhook: {

@@ -25,7 +25,7 @@ export { bundledShape } from "./bundled-shape";
 export { ANY_KIND, shapeOfKind, type Shape } from "./shape";
 export { withValue } from "./locate";
 export { claimsBelow, claimsOf, type Claim } from "./ownership";
-export { counterpartIn } from "./standing-values";
+export { counterpartIn, withStandingValues } from "./standing-values";
 
 // What a manifest says of whether, and when, it may be written or deleted.
 export { waveOf, whyKept, whyShared, whySkipped } from "./conventions";

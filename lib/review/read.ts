@@ -17,6 +17,7 @@ import { findMembers, getReconciliation, lastApplied } from "../store/reconcilia
 import { memberChanges } from "../store/revision-members";
 import { getRevisionRow } from "../store/revisions";
 import type { Reader } from "../store/store";
+import { rollbackFrom } from "./rollback-offer";
 
 /** Reads the store, and also knows how live objects are faring. */
 export interface LiveReader extends Reader {
@@ -47,7 +48,12 @@ export async function getRevision(reader: LiveReader, id: string, asOf?: string)
     const change = changes.get(id);
     return change ? [{ id, object, change }] : [];
   });
-  return { ...revision, ...groupChanges(members), reconciliations: await withHealth(reader, rows) };
+  return {
+    ...revision,
+    ...groupChanges(members),
+    rollback: await rollbackFrom(reader, revision),
+    reconciliations: await withHealth(reader, rows),
+  };
 }
 
 /**

@@ -23,9 +23,9 @@ export interface Standing {
   current: RecordHead;
 }
 
-/** Where one release stands, by all its records. Null if it is not installed. */
-export function standingOf(records: readonly Json[]): Standing | null {
-  const heads = records
+/** One release's records, the latest first. */
+export function headsOf(records: readonly Json[]): RecordHead[] {
+  return records
     .map((record) => ({
       revision: Number(textAt(record, "metadata", "labels", "version")),
       status: textAt(record, "metadata", "labels", "status"),
@@ -33,6 +33,11 @@ export function standingOf(records: readonly Json[]): Standing | null {
     }))
     .filter(({ revision }) => Number.isSafeInteger(revision))
     .sort((a, b) => b.revision - a.revision);
+}
+
+/** Where one release stands, by all its records. Null if it is not installed. */
+export function standingOf(records: readonly Json[]): Standing | null {
+  const heads = headsOf(records);
   const [latest] = heads;
   if (!latest || latest.status === "uninstalled") return null;
   return { latest, current: heads.find(({ status }) => status === "deployed") ?? latest };

@@ -3,9 +3,10 @@ import type { FetchAccess } from "../config/credentials";
 import { canonicalJson, parseJson, printJson } from "../manifest/json-text";
 import { ManifestError, type Manifest } from "../manifest/parse";
 import { ApiError, FetchError } from "../model/error";
-import type { FetchedSettings, SourceSettings } from "../model/records";
+import type { FetchedSettings, RevisionFlag, SourceSettings } from "../model/records";
 import { isFetched } from "../model/source-types";
 import { heldManifests } from "../store/loads";
+import type { LoadedRelease } from "../store/releases";
 import type { Store } from "../store/store";
 import { whyOutside } from "./reach";
 import type { ClusterAccess, Rendered } from "./render/recipe";
@@ -16,6 +17,9 @@ import type { FetchOptions, Provenance } from "./types/module";
 export interface Load extends Provenance {
   manifests: readonly Manifest[];
   inputsHash: string | null;
+  release?: LoadedRelease | undefined;
+  /** For a rollback, what it cannot undo. */
+  cautions?: RevisionFlag[];
 }
 
 export interface Loaded {
@@ -66,16 +70,24 @@ export class Loader {
     try {
       const current = (await before?.stillHolds?.()) === false ? undefined : before;
       const cluster = this.#clusterFor(name, settings);
-      const fetched = await fetchSource(settings, { ...options, name, access, signal, cluster, last: current });
+      const fetched = await fetchSource(settings, {
+        ...options,
+        isRelease: settings.mode === "apply",
+        name,
+        access,
+        signal,
+        cluster,
+        last: current,
+      });
       if (fetched === null) return { last: current };
       const { renderer, commit, provenance, stamp } = fetched;
       const inputsHash = this.store.vault.hash(`${settings.type} ${fetched.key}`);
       // A chart's files are not all of its inputs, so only a rendering that still holds can stand for it.
       if (inputsHash === known && (renderer !== "helm" || current?.inputsHash === known))
         return { last: { ...current, stamp, inputsHash }, commit: commit?.hash };
-      const { manifests, stillHolds } = await fetched.render();
+      const { manifests, release, stillHolds } = await fetched.render();
       const last = { stamp, inputsHash, stillHolds };
-      return { last, commit: commit?.hash, load: { manifests, inputsHash, ...provenance } };
+      return { last, commit: commit?.hash, load: { manifests, release, inputsHash, ...provenance } };
     } catch (error) {
       if (error instanceof FetchError || error instanceof ManifestError)
         throw new ApiError("invalid-manifest", error.message);

@@ -3,6 +3,7 @@ import type { Cluster } from "../cluster/cluster";
 import { describeRef, type KubeObject, type ObjectRef } from "../manifest/identity";
 import { canonicalJson } from "../manifest/json-text";
 import { ApiError } from "../model/error";
+import { isDiscovered } from "../model/source-types";
 import { withdrawAbandoned } from "../review/follow-plan";
 import {
   loadObjects,
@@ -18,14 +19,17 @@ import {
 import { appendSourceHistory } from "../store/history";
 import { nextId } from "../store/ids";
 import { saveFiles, saveInputsHash } from "../store/loads";
+import { saveRelease } from "../store/releases";
 import { carryOver } from "../store/revision-members";
 import { addRevision, closeRevision, revisionHash } from "../store/revisions";
 import { saveSource, type StoredSource } from "../store/sources";
 import type { Store, Transaction } from "../store/store";
+import { holdOf, saveCautions, saveHold, saveWayBack, wayBackFrom } from "../store/ways-back";
 import { plural } from "../text/wording";
 import { checkManifests, withoutRepeatedHooks } from "./checks";
 import type { Load } from "./loader";
 import { placer } from "./placement";
+import { holdAfter, stillHolding } from "./rollback";
 
 /** Without `file`, the object keeps the one that it has. */
 type Loaded = Desired & { file?: string | null };
@@ -62,11 +66,12 @@ export class Reviser {
     private readonly cluster: Cluster,
   ) {}
 
-  /** Gives no draft if the source's current revision has these manifests. */
-  async revise(
-    source: StoredSource,
-    { manifests: loaded, origin, by, authors, inputsHash }: Load,
-  ): Promise<{ revisionId: string; draft?: Draft }> {
+  /**
+   * Gives no draft if the source's current revision has these manifests, or is a rollback from them. `amend` then stores
+   * what else the load has to tell.
+   */
+  async revise(source: StoredSource, load: Load): Promise<{ revisionId: string; draft?: Draft; amend?: Save }> {
+    const { manifests: loaded, origin, by, authors, inputsHash, release, cautions } = load;
     const { vault } = this.store;
     const manifests = withoutRepeatedHooks(loaded, source.namespace);
     const desired = await mapInSlices(manifests, ({ object, origin }) => ({
@@ -76,17 +81,35 @@ export class Reviser {
     }));
     const hashes = desired.map(({ hash, file }) => hash + (file ?? ""));
     const contentHash = vault.hash(hashes.sort().join());
-    if (source.revisionId !== null && contentHash === (await revisionHash(this.store, source.revisionId)))
-      return { revisionId: source.revisionId };
+    const { revisionId: currentId } = source;
+    const hold = await holdOf(this.store, source.name);
+    const own = desired.map(({ hash }) => hash);
+    const renewed = hold && origin.type !== "rollback" && stillHolding(vault, hold, own, release ? inputsHash : null);
+    if (currentId !== null && renewed)
+      return { revisionId: currentId, amend: (transaction) => saveHold(transaction, source.name, renewed) };
+    // The end of a rollback is a revision, even if the source has come round to the same manifests.
+    const isNews = hold !== null && origin.type !== "rollback";
+    if (currentId !== null && !isNews && contentHash === (await revisionHash(this.store, currentId)))
+      return {
+        revisionId: currentId,
+        amend: release && ((transaction) => saveRelease(transaction, currentId, release)),
+      };
 
     const heads = await objectHeads(this.store, source.name);
+    const wayBack = currentId !== null && !isDiscovered(source) ? await wayBackFrom(this.store, heads, own) : null;
+    const nextHold =
+      origin.type === "rollback" ? holdAfter(vault, hold, heads, own, { to: origin.to, inputs: inputsHash }) : null;
     const place = await this.#placer(source, desired, heads);
     await checkManifests(manifests, place);
     const { save: saveDesired, arrivals } = await this.#prepare(source, desired, heads, place);
     const revisionId = nextId();
     const commit = "commit" in origin ? origin.commit : undefined;
     const message = commit && `${commit.hash} ${commit.subject}`;
-    const subject = { source: source.name, revisionId, summary: `A revision of ${plural(desired.length, "object")}` };
+    const subject = {
+      source: source.name,
+      revisionId,
+      summary: `${origin.type === "rollback" ? "A rollback" : "A revision"} of ${plural(desired.length, "object")}`,
+    };
     const draft: Draft = {
       arrivals,
       atHand: new Map(desired.map(({ hash, manifest }) => [hash, manifest])),
@@ -95,6 +118,10 @@ export class Reviser {
         await addRevision(transaction, source, { id: revisionId, contentHash, origin, by, authors });
         await appendSourceHistory(transaction, subject, { type: "pushed", by, message });
         await saveDesired(transaction, revisionId);
+        if (currentId !== null && wayBack) await saveWayBack(transaction, source.name, currentId, wayBack);
+        if (hold ?? nextHold) await saveHold(transaction, source.name, nextHold);
+        if (cautions) await saveCautions(transaction, revisionId, cautions);
+        if (release) await saveRelease(transaction, revisionId, release);
         await saveInputsHash(transaction, source.name, inputsHash);
         if (source.revisionId !== null) await carryOver(transaction, source.revisionId);
       },

@@ -86,7 +86,7 @@ export async function prepareSettings(
     checkedAt: sameFetching ? before.checkedAt : null,
     lastError: null,
   };
-  const draft = load && (await reviser.revise(source, load)).draft;
+  const { draft, amend } = (load && (await reviser.revise(source, load))) ?? {};
   const saveObjects = draft?.save ?? (await reviser.placeHeld(source));
 
   async function save(transaction: Transaction): Promise<string | null> {
@@ -95,6 +95,7 @@ export async function prepareSettings(
     const settingsChanged = await recordSettings(transaction, before, source, { by, valuesChanged });
     const rulesChanged = await recordRules(transaction, before, source, by);
     await saveObjects(transaction);
+    await amend?.(transaction);
     const editId = settingsChanged || rulesChanged ? await addEdit(transaction, name, by) : null;
     await saveLastCommit(transaction, name, commit ?? since);
     if (before?.type !== source.type) await saveStirredAt(transaction, name, null);

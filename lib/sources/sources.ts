@@ -24,6 +24,7 @@ import { Loader, type Load } from "./loader";
 import { Polling, type Finding } from "./polling";
 import { checkReach } from "./reach";
 import { Reviser, type Follower } from "./reviser";
+import { loadRollback, withoutNames } from "./rollback";
 import { editable, recordRules, type RuleLists } from "./rules";
 import { prepareSettings } from "./settings";
 import { moduleOf } from "./types";
@@ -187,10 +188,25 @@ export class Sources {
           `${name} is a ${source.type} source, so manifests cannot be pushed to it.`,
         );
       if (reach) await checkReach(this.cluster, this.store, source, manifests, reach);
-      const { revisionId, draft } = await this.#reviser.revise(source, pushed(manifests, by, commit));
-      await this.follower.followAfter(source, draft, async () => draft && this.store.transaction(draft.save));
-      return { revisionId, counts: await countVerdicts(this.store, name), flags: await flagsOf(this.store, name) };
+      return this.#submit(source, pushed(manifests, by, commit));
     });
+  }
+
+  /** Makes a revision of an earlier one's manifests, which holds until the source's own objects change. */
+  rollBack(name: string, to: string, by: Actor, reach: Reach | null = null): Promise<Omit<PushResult, "url">> {
+    return this.#mutex.run(name, async () => {
+      const source = await getSource(this.store, name);
+      const load = await loadRollback(this.store, source, to, by);
+      if (reach) await checkReach(this.cluster, this.store, source, load.manifests, reach).catch(withoutNames);
+      return this.#submit(source, load);
+    });
+  }
+
+  async #submit(source: StoredSource, load: Load): Promise<Omit<PushResult, "url">> {
+    const { name } = source;
+    const { revisionId, draft } = await this.#reviser.revise(source, load);
+    await this.follower.followAfter(source, draft, async () => draft && this.store.transaction(draft.save));
+    return { revisionId, counts: await countVerdicts(this.store, name), flags: await flagsOf(this.store, name) };
   }
 
   async refresh(name: string): Promise<Source> {
@@ -239,12 +255,13 @@ export class Sources {
           const isSound = source.lastError === null;
           const isNew = load !== undefined && load.inputsHash !== (await inputsHash(transaction, name));
           await (draft ? draft.save(transaction) : saveSource(transaction, source));
+          await revision?.amend?.(transaction);
           if (load && revision) await saveInputsHash(transaction, name, load.inputsHash);
           if (commit !== undefined && isSound) await saveLastCommit(transaction, name, commit);
           const same = isSound && before.lastError === null && !isNew;
           await moduleOf(source).noteLook?.(transaction, name, { at, revised: Boolean(draft), same });
         });
-      await (draft ? this.follower.followAfter(source, draft, save) : save());
+      await (draft || revision?.amend ? this.follower.followAfter(source, draft, save) : save());
       return source.lastError === null;
     });
   }

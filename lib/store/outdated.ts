@@ -2,6 +2,7 @@ import { sql, type RawBuilder } from "kysely";
 import type { Tables } from "./db/tables";
 import { firstIdAt } from "./ids";
 import type { Reader, Transaction } from "./store";
+import { trimWaysBack } from "./ways-back";
 
 interface Range {
   cutoff: string;
@@ -48,10 +49,12 @@ const revisions: Outdated = {
           and entry.source = it.source and entry.id > it.id and entry.created_at < ${range.cutoff}))`;
     return next(reader, "revisions", range, ended);
   },
-  async remove({ db }, ids) {
+  async remove(transaction, ids) {
+    const { db } = transaction;
     await db.deleteFrom("revision_members").where("revision_id", "in", ids).execute();
     await db.deleteFrom("submissions").where("revision_id", "in", ids).execute();
     await db.deleteFrom("revisions").where("id", "in", ids).execute();
+    await trimWaysBack(transaction);
   },
 };
 

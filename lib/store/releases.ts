@@ -1,5 +1,4 @@
 import type { JsonObject } from "../manifest/json";
-import type { Release } from "../model/records";
 import type { Reader, Transaction } from "./store";
 
 /** The Helm release that a load's manifests are. */
@@ -20,8 +19,6 @@ export type ReleaseContents = {
   folder: string;
 };
 
-export type RecordOutcome = NonNullable<Release["record"]>;
-
 /** Replaces what an earlier load said of this revision: other values may render the same objects. */
 export async function saveRelease(
   { db, vault }: Transaction,
@@ -37,16 +34,18 @@ export async function saveRelease(
 }
 
 /** Null if the revision is no Helm release. */
-export async function releaseOf({ db }: Reader, revisionId: string): Promise<Release | null> {
+export async function releaseOf(
+  { db }: Reader,
+  revisionId: string,
+): Promise<{ name: string; namespace: string; writesRecord: boolean } | null> {
   const row = await db
     .selectFrom("releases")
-    .select(["name", "namespace", "record"])
+    .select(["name", "namespace"])
     .select((it) => it.case().when("sealed_contents", "is", null).then(0).else(1).end().as("has_contents"))
     .where("revision_id", "=", revisionId)
     .executeTakeFirst();
   if (!row) return null;
-  const record = row.record === null ? null : (JSON.parse(row.record) as RecordOutcome);
-  return { name: row.name, namespace: row.namespace, writesRecord: Number(row.has_contents) === 1, record };
+  return { name: row.name, namespace: row.namespace, writesRecord: Number(row.has_contents) === 1 };
 }
 
 export async function loadRelease({ db, vault }: Reader, revisionId: string): Promise<LoadedRelease | undefined> {
@@ -54,14 +53,4 @@ export async function loadRelease({ db, vault }: Reader, revisionId: string): Pr
   if (!row) return undefined;
   const contents = row.sealed_contents === null ? undefined : (vault.unseal(row.sealed_contents) as ReleaseContents);
   return { name: row.name, namespace: row.namespace, contents };
-}
-
-export async function saveRecordOutcome(
-  { db, changed }: Transaction,
-  revisionId: string,
-  outcome: RecordOutcome,
-): Promise<void> {
-  const record = JSON.stringify(outcome);
-  await db.updateTable("releases").set({ record }).where("revision_id", "=", revisionId).execute();
-  changed.add("reconciliations");
 }

@@ -23,6 +23,7 @@ import { objectAsSeen } from "./as-seen";
 import { findSource, type StoredSource } from "./sources";
 import type { Reader, Transaction } from "./store";
 import { submitterText } from "./submissions";
+import { cautionsOf } from "./ways-back";
 
 interface NewRevision {
   id: string;
@@ -78,6 +79,11 @@ export async function listRevisions(reader: Reader, query: RevisionQuery): Promi
 export async function revisionHash({ db }: Reader, id: string): Promise<string> {
   const row = await db.selectFrom("revisions").select("content_hash").where("id", "=", id).executeTakeFirstOrThrow();
   return row.content_hash;
+}
+
+export async function originOf({ db }: Reader, id: string): Promise<RevisionOrigin> {
+  const row = await db.selectFrom("revisions").select("origin").where("id", "=", id).executeTakeFirstOrThrow();
+  return JSON.parse(row.origin) as RevisionOrigin;
 }
 
 /** Keeps how the source's current revision stands, for its page. Call it before the objects change. */
@@ -144,7 +150,7 @@ function shownStanding(
   // A flag counts across namespaces.
   return {
     counts,
-    flags: tally.every(isSeen) ? flags : [],
+    flags: flags.filter(({ namespace }) => (namespace === undefined ? tally.every(isSeen) : isSeen({ namespace }))),
     namespaces: [...namespaces].sort(),
     unplanned: unplanned.filter(isSeen).map((object) => objectAsSeen({ grants }, object)),
   };
@@ -170,7 +176,7 @@ export async function flagsOf(reader: Reader, source: string): Promise<RevisionF
     .execute();
   const countOf = (wanted: string): number => Number(changes.find(({ verdict }) => verdict === wanted)?.count ?? 0);
   const accidents = flagsFor(Number(objects.count), { create: countOf("create"), delete: countOf("delete") });
-  return [...accidents, ...(await hiddenByRule(reader, source))];
+  return [...accidents, ...(await hiddenByRule(reader, source)), ...(await cautionsOf(reader, source))];
 }
 
 export function flagsFor(

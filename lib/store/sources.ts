@@ -5,6 +5,7 @@ import type { Tables } from "./db/tables";
 import { countVerdicts } from "./facets";
 import { readPage } from "./lists";
 import type { Reader, Transaction } from "./store";
+import { holdOf } from "./ways-back";
 
 export type StoredSource = SourceSettings & SourceState;
 
@@ -32,19 +33,23 @@ export async function findSource({ db }: Reader, name: string): Promise<StoredSo
 export async function getSource(reader: Reader, name: string): Promise<Source> {
   const source = await findSource(reader, name);
   if (!source) throw new ApiError("not-found", `There is no source named ${JSON.stringify(name)}.`);
-  return { ...source, counts: await countVerdicts(reader, name) };
+  return withState(reader, source);
+}
+
+async function withState(reader: Reader, source: StoredSource): Promise<Source> {
+  const hold = await holdOf(reader, source.name);
+  return { ...source, ...(hold && { rolledBackTo: hold.to }), counts: await countVerdicts(reader, source.name) };
 }
 
 export async function listSources(reader: Reader, query: PageQuery): Promise<Page<Source>> {
   const select = reader.db.selectFrom("sources").selectAll();
   const { items, nextCursor } = await readPage(select, query, ["name", "asc"], sourceOf);
-  const counted = items.map(async (source) => ({ ...source, counts: await countVerdicts(reader, source.name) }));
-  return { items: await Promise.all(counted), nextCursor };
+  return { items: await Promise.all(items.map((source) => withState(reader, source))), nextCursor };
 }
 
 export async function saveSource({ db, changed }: Transaction, source: StoredSource): Promise<void> {
   const { name, cluster, revisionId, checkedAt, lastError, ...rest } = source;
-  const settings = printJson({ ...rest, counts: undefined });
+  const settings = printJson({ ...rest, counts: undefined, rolledBackTo: undefined });
   const values = {
     cluster,
     namespace: source.namespace || null,
@@ -72,6 +77,7 @@ export async function moveSource({ db }: Transaction, { name, cluster }: StoredS
 export async function removeSource({ db, changed }: Transaction, name: string): Promise<void> {
   await db.deleteFrom("objects").where("source", "=", name).execute();
   await db.deleteFrom("fights").where("source", "=", name).execute();
+  await db.deleteFrom("ways_back").where("source", "=", name).execute();
   await db.deleteFrom("previews").where("source", "=", name).execute();
   await db.deleteFrom("sources").where("name", "=", name).execute();
   changed.add("sources").add("objects").add("fights");

@@ -26,6 +26,7 @@ import { definitionIn, placedAt } from "../../sources/placement";
 import type { Store } from "../../store/store";
 import type { Context } from "../context";
 import { askCluster, type Answered } from "./ask-cluster";
+import { asDeployed } from "./deployers";
 import { observes, type Entry, type Inputs, type Wanted } from "./entry";
 import type { Registry } from "./registry";
 import { compareWithReplaced } from "./replaced";
@@ -68,10 +69,11 @@ export async function assess(
     for (let tries = 0; tries < TRIES; tries++) {
       if (situation.kind !== "comparable" && situation.kind !== "prunable")
         return bare(entry, wanted, situation, target.desired);
+      const aim = situation.observed ? target : { ...target, desired: asDeployed(entry, wanted, target.desired) };
       const answered =
         situation.kind === "prunable"
           ? await planPrune({ ...context, cluster }, entry, situation.observed)
-          : await askCluster(cluster, planObject(planInputOf(target, situation, detail)), situation);
+          : await askCluster(cluster, planObject(planInputOf(aim, situation, detail)), situation);
       if (answered?.planned.plan.verdict === "create") {
         const replaces = await compareWithReplaced(cluster, context.registry, wanted, target.desired);
         if (replaces) answered.planned.plan.replaces = replaces;

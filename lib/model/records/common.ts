@@ -4,8 +4,14 @@ import { VERDICTS } from "../../plan/types";
 export const timestamp = z.iso.datetime();
 export const verdict = z.enum(VERDICTS);
 export const flags = z
-  .array(z.object({ kind: z.enum(["empty", "deletes-most", "hidden-by-rule"]), message: z.string() }))
-  .describe("Signs that a revision is an accident, or will not do all that it says");
+  .array(
+    z.object({
+      kind: z.enum(["empty", "deletes-most", "cannot-undo", "hidden-by-rule"]),
+      message: z.string(),
+      namespace: z.string().nullable().optional().describe("Where its objects are, if it names any"),
+    }),
+  )
+  .describe("Signs that a revision is an accident or will not do all that it says, and what a rollback cannot undo");
 
 export const counts = z.record(verdict, z.int());
 export const comment = z.string().max(4000);

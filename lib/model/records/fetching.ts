@@ -144,6 +144,7 @@ export const pushQuerySchema = z.object({
 });
 
 export const revisionOriginSchema = z.discriminatedUnion("type", [
+  z.object({ type: z.literal("rollback"), to: z.string().describe("The revision whose manifests it has") }),
   z.object({ type: z.literal("push"), commit: commitSchema.optional().describe("As the submitter stated it") }),
   z.object({ type: z.literal("directory"), renderer: z.enum(RENDERERS) }),
   z.object({ type: z.literal("git"), renderer: z.enum(RENDERERS), commit: commitSchema }),

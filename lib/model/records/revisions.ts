@@ -23,23 +23,19 @@ export const revisionRowSchema = z.object({
 export type RevisionFlag = z.infer<typeof flags>[number];
 export type RevisionRow = z.infer<typeof revisionRowSchema>;
 
-const releaseSchema = z.object({
-  name: z.string(),
-  namespace: z.string(),
-  writesRecord: z.boolean().describe("Whether Driftgate stores Helm's record once all its changes are written"),
-  record: z
-    .discriminatedUnion("state", [
-      z.object({ state: z.literal("written"), revision: z.int().describe("Helm's number for it") }),
-      z.object({ state: z.literal("not-written"), reason: z.string() }),
-    ])
-    .nullable()
-    .describe("Null until then"),
+export const rollbackSchema = z.strictObject({ revisionId: z.string().describe("An earlier revision of the source") });
+
+const offerSchema = z.object({
+  to: revisionRowSchema.pick({ id: true, origin: true, createdBy: true, createdAt: true }),
+  whyNot: z.string().nullable(),
 });
-export type Release = z.infer<typeof releaseSchema>;
 
 export const revisionSchema = revisionRowSchema.extend({
   ...groupedChangesSchema.shape,
   reconciliations: z.array(reconciliationRowSchema),
+  rollback: offerSchema
+    .nullable()
+    .describe("Where Roll back leads: to an earlier revision itself, and from a failed one to the last that was sound"),
   unplanned: z
     .array(objectRowSchema)
     .describe(`The first ${MAX_UNPLANNED_LISTED} invalid, unknown, orphaned and skipped objects`),

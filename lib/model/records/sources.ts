@@ -82,6 +82,10 @@ export type SourceState = z.infer<typeof stateSchema>;
 export const sourceSchema = sourceSettingsWith({
   ...stateSchema.shape,
   counts,
+  rolledBackTo: z
+    .string()
+    .optional()
+    .describe("The revision that it went back to. It is behind its repository until its own objects next change"),
   partial: z
     .boolean()
     .optional()

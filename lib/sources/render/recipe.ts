@@ -2,6 +2,7 @@ import type { KubeObject, ObjectRef } from "../../manifest/identity";
 import type { JsonObject } from "../../manifest/json";
 import type { Manifest } from "../../manifest/parse";
 import type { HelmSettings, Renderer } from "../../model/records";
+import type { LoadedRelease } from "../../store/releases";
 import type { Remotes } from "./remotes";
 
 /** An object that the source holds from an earlier rendering. */
@@ -37,6 +38,8 @@ export interface RenderOptions {
   /** The release's name, unless `helm` gives one. */
   name?: string;
   namespace?: string;
+  /** Whether a chart's objects are to be written as a Helm release, for which there is more to learn. */
+  isRelease?: boolean;
   /** Needed only for a chart. */
   cluster?: ClusterAccess;
   /** Without it, nothing can be fetched. */
@@ -53,6 +56,7 @@ export interface Recipe {
 
 export interface Rendered {
   manifests: Manifest[];
+  release?: LoadedRelease | undefined;
   /** Given if the cluster was read. Says whether it would still give the same answers. */
   stillHolds?: () => Promise<boolean>;
 }

@@ -29,7 +29,7 @@ export interface FetchingModule<Settings extends FetchedSettings> extends Source
   historyOf?(settings: Settings): string;
 }
 
-export interface FetchOptions extends Pick<RenderOptions, "name" | "signal" | "cluster"> {
+export interface FetchOptions extends Pick<RenderOptions, "name" | "isRelease" | "signal" | "cluster"> {
   access: FetchAccess;
   /** In driftgate.yaml, and so not limited to its roots. */
   declared: boolean;
@@ -68,7 +68,7 @@ export interface Look {
 
 export function renderOptionsOf(
   { path, renderer, helm, exclude = [], namespace }: FetchedSettings,
-  { name, cluster, signal }: FetchOptions,
+  { name, isRelease, cluster, signal }: FetchOptions,
 ): RenderOptions {
-  return { path, renderer, helm, exclude, namespace, name, cluster, signal };
+  return { path, renderer, helm, exclude, namespace, name, isRelease, cluster, signal };
 }

@@ -83,13 +83,12 @@ export interface Tables {
     /** For a rollback, what it cannot undo, as JSON. */
     cautions: string | null;
   };
-  /** The Helm release that a revision is. `record` says, as JSON, what became of Helm's record of it. */
+  /** The Helm release that a revision is. */
   releases: {
     revision_id: string;
     name: string;
     namespace: string;
     sealed_contents: string | null;
-    record: string | null;
   };
   /** How to get a revision's manifests from those of the next. It outlasts the revision while an earlier one needs it. */
   ways_back: { revision_id: string; source: string; changes: string };

@@ -1,10 +1,9 @@
-import { hash as digest } from "node:crypto";
 import { hasImpossibleName, rootOf } from "../../../cluster/resource";
 import { groupKindOf, refOf, type KubeObject, type ObjectRef } from "../../../manifest/identity";
-import { get, listAt, textAt, type JsonObject } from "../../../manifest/json";
-import { printJson } from "../../../manifest/json-text";
+import { get, listAt, textAt, type Json, type JsonObject } from "../../../manifest/json";
 import { FetchError } from "../../../model/error";
 import type { ClusterAccess } from "../recipe";
+import { hashOf } from "./draws";
 
 /** An object, or with no name all those of its kind. */
 export type Lookup = Omit<ObjectRef, "name"> & { name: string | null };
@@ -73,7 +72,9 @@ export class ClusterView {
   recheck(): () => Promise<boolean> {
     const [access, inputs] = [this.access, [...this.#inputs.values()]];
     return async () => {
-      const same = inputs.map(async ({ path, accept, hash }) => hashOf(await see(access, path, accept)) === hash);
+      const same = inputs.map(
+        async ({ path, accept, hash }) => hashOf(substanceOf(await see(access, path, accept))) === hash,
+      );
       return (await Promise.all(same)).every(Boolean);
     };
   }
@@ -108,7 +109,7 @@ export class ClusterView {
   async #input(path: string, accept?: string): Promise<Sight> {
     const sight = await this.#ask(path, accept);
     const key = `${path} ${accept}`;
-    if (!this.#inputs.has(key)) this.#inputs.set(key, { path, accept, hash: hashOf(sight) });
+    if (!this.#inputs.has(key)) this.#inputs.set(key, { path, accept, hash: hashOf(substanceOf(sight)) });
     return sight;
   }
 
@@ -132,7 +133,6 @@ async function see(access: ClusterAccess, path: string, accept?: string): Promis
 }
 
 /** A list's own `resourceVersion` moves with every write to the cluster. */
-function hashOf(sight: Sight): string {
-  const content = sight.kind === "found" ? (get(sight.body, "items") ?? sight.body) : sight.kind;
-  return digest("sha256", printJson(content));
+function substanceOf(sight: Sight): Json {
+  return sight.kind === "found" ? (get(sight.body, "items") ?? sight.body) : sight.kind;
 }

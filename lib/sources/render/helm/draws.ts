@@ -1,9 +1,10 @@
+import { hash } from "node:crypto";
 import { diffArrays } from "diff";
 import { PEM_BLOCK, SALTED_HASH, textOf } from "../../../manifest/drawn-text";
 import { groupBy } from "../../../manifest/group-by";
 import { identityOf, refOf, type KubeObject } from "../../../manifest/identity";
 import { equal, get, isObject, textAt, type Json } from "../../../manifest/json";
-import { printJson } from "../../../manifest/json-text";
+import { canonicalJson, printJson } from "../../../manifest/json-text";
 import type { Manifest } from "../../../manifest/parse";
 import { valueIn, type Drawn, type Place } from "../../../manifest/provenance";
 import { isSecret } from "../../../manifest/secret";
@@ -135,4 +136,8 @@ function widened(text: string, [from, to]: Span): Span {
   const [before = ""] = /[A-Za-z0-9]*$/.exec(text.slice(start, from)) ?? [];
   const [rest = "", after = ""] = /^([A-Za-z0-9]*)(?:={1,2}(?![\w=]))?/.exec(text.slice(to, to + 40)) ?? [];
   return [before.length > CHANCE ? from : from - before.length, after.length > CHANCE ? to : to + rest.length];
+}
+
+export function hashOf(value: Json): string {
+  return hash("sha256", canonicalJson(value));
 }

@@ -12,6 +12,7 @@ import { documentsOf, type Inputs } from "../inputs";
 import type { Recipe, Rendered, RenderOptions } from "../recipe";
 import { hide, secretsInFile, textsIn } from "../redact";
 import { ClusterView } from "./cluster-view";
+import { contentsOf } from "./contents";
 import { counterparts, keyOfPlace, placesThatDiffer } from "./draws";
 import { Lookups } from "./lookups";
 import { renderRelease, type ChartSubject } from "./render-release";
@@ -55,8 +56,9 @@ export async function helmRecipe(inputs: Inputs, folder: string, options: Render
         hide(text.replaceAll(`${scratch}/`, ""), [...textsIn(values), ...valueFiles.flatMap(secretsInFile)]);
       const view = new ClusterView(cluster, namespace);
       const job = { releaseName, files, flags, view, pathOf, signal, redact };
+      const given: [string, Buffer | string][] = [...layers, ["inline", printJson(values)]];
       const subject: ChartSubject = {
-        templating: await prepareTemplating(scratch, { ...job, values: [...layers, ["inline", printJson(values)]] }),
+        templating: await prepareTemplating(scratch, { ...job, values: given }),
         view,
         releaseName,
         values: printJson([valueFiles.map(String), values, ...flags]),
@@ -66,7 +68,10 @@ export async function helmRecipe(inputs: Inputs, folder: string, options: Render
         held: cluster.held,
       };
       await refuseStandInFiles(subject, files, pathOf);
-      return { manifests: await renderRelease(subject), stillHolds: view.recheck() };
+      const rendered = await renderRelease(subject);
+      const contents = options.isRelease && (await contentsOf(subject, { files, values: given, folder }, rendered));
+      const release = contents ? { name: releaseName, namespace, contents } : undefined;
+      return { manifests: rendered.manifests, release, stillHolds: view.recheck() };
     });
   return { parameters: { releaseName, namespace, valuesFiles, values, ...(flags.length > 0 && { flags }) }, render };
 }

@@ -1,9 +1,10 @@
 import { SALTED_HASH } from "../../../manifest/drawn-text";
 import { identityOf, type KubeObject } from "../../../manifest/identity";
-import { entriesAt, equal, listAt, objectOf, type Json } from "../../../manifest/json";
+import { entriesAt, equal, listAt, objectOf, textAt, type Json } from "../../../manifest/json";
 import type { Manifest } from "../../../manifest/parse";
 import { provenanceOf, replacedIn, withProvenance, type Drawn } from "../../../manifest/provenance";
 import { foldStringData } from "../../../manifest/secret";
+import { WRITTEN_FOR } from "../../helm-record-form";
 import { decodeRecord, RECORD_KINDS, standingOf } from "../../helm-records";
 import type { HeldManifest } from "../recipe";
 import type { ClusterView } from "./cluster-view";
@@ -30,34 +31,46 @@ type Release =
   | { kind: "absent" }
   | { kind: "unreadable"; reason: string }
   /** `objects` is empty where the record is damaged. */
-  | { kind: "installed"; revision: number; next: number; objects: KubeObject[] };
+  | { kind: "installed"; revision: number; next: number; objects: KubeObject[]; isOwnInstall: boolean };
+
+/** A rendering with the values that earlier ones drew. */
+type Stable = Study & { revision: number | null; isUnchanged: () => boolean };
 
 const SEALED = /ENC\[AES256_GCM,data:[^\]\s]*\]/g;
 const REASON = "Its chart makes a part of it from a value that SOPS encrypted, and Driftgate does not decrypt.";
 
 /** The objects that Helm would install, or upgrade the release to, each with its provenance. */
-export async function renderRelease(subject: ChartSubject): Promise<Manifest[]> {
+export async function renderRelease(
+  subject: ChartSubject,
+): Promise<{ manifests: Manifest[]; revision: number | null }> {
   const release = await readRelease(subject.view, subject.releaseName);
-  const installed = release.kind === "installed" ? release : undefined;
-  let { items, blocked, isUnchanged } = await renderStably(
-    subject,
-    installed?.revision ?? null,
-    installed?.objects ?? [],
-  );
-  // A chart that prints its revision would otherwise never be in sync.
-  if (installed && subject.filesThatMention(/\.Revision\b/).length > 0 && !isUnchanged())
-    ({ items, blocked, isUnchanged } = await renderStably(subject, installed.next, installed.objects));
+  const { items, blocked, revision } =
+    release.kind === "installed" ? await renderInstalled(subject, release) : await renderStably(subject, null, []);
   if (release.kind === "unreadable") await doubtInstall(subject, release, { items, blocked });
 
   const manifests = items.map((item) => finished(item, item.unknown ?? blocked.get(item.file)));
-  return blocked.size === 0 ? manifests : [...manifests, ...(await missedBy(subject, items, blocked))];
+  const missed = blocked.size === 0 ? [] : await missedBy(subject, items, blocked);
+  return { manifests: [...manifests, ...missed], revision };
 }
 
-async function renderStably(
+/**
+ * Renders as the deployed revision was rendered while that gives its objects, and otherwise as the next. A chart that
+ * prints its revision, or asks whether this is the install, would else differ as soon as it had been written.
+ */
+async function renderInstalled(
   subject: ChartSubject,
-  revision: number | null,
-  record: KubeObject[],
-): Promise<Study & { isUnchanged: () => boolean }> {
+  { revision, next, objects, isOwnInstall }: Release & { kind: "installed" },
+): Promise<Stable> {
+  if (isOwnInstall && subject.filesThatMention(/\bIs(Install|Upgrade)\b/).length > 0) {
+    const install = await renderStably(subject, null, objects).catch((error: unknown) => void noneIfChartFault(error));
+    if (install?.isUnchanged()) return install;
+  }
+  const deployed = await renderStably(subject, revision, objects);
+  const printsRevision = subject.filesThatMention(/\.Revision\b/).length > 0;
+  return printsRevision && !deployed.isUnchanged() ? renderStably(subject, next, objects) : deployed;
+}
+
+async function renderStably(subject: ChartSubject, revision: number | null, record: KubeObject[]): Promise<Stable> {
   const { view } = subject;
   const { items, blocked } = await study(subject, revision);
   if (subject.hasSealedValues) await doubtSealedValues(subject, revision, items);
@@ -92,7 +105,7 @@ async function renderStably(
   );
   const pastOf = (item: Rendered): Past => pasts.get(item) ?? {};
   keepDraws(items, pastOf, subject.values);
-  return { items, blocked, isUnchanged: () => isAsRecorded(items, pastOf) };
+  return { items, blocked, revision, isUnchanged: () => isAsRecorded(items, pastOf) };
 }
 
 /** With no sight of Helm's records, whatever an upgrade would render otherwise is unknown. */
@@ -153,7 +166,9 @@ async function readRelease(view: ClusterView, name: string): Promise<Release> {
     if (!standing) continue;
     const { latest, current } = standing;
     const objects = (await decodeRecord(kind, current.record))?.objects.map(withoutFluxLabels) ?? [];
-    return { kind: "installed", revision: current.revision, next: latest.revision + 1, objects };
+    const isOwn = textAt(current.record, "metadata", "annotations", WRITTEN_FOR) !== undefined;
+    const isOwnInstall = isOwn && latest.revision === 1;
+    return { kind: "installed", revision: current.revision, next: latest.revision + 1, objects, isOwnInstall };
   }
   return release;
 }

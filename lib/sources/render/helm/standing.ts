@@ -1,4 +1,4 @@
-import { hash as digest, X509Certificate } from "node:crypto";
+import { X509Certificate } from "node:crypto";
 import { conventionFor } from "../../../kinds/conventions";
 import {
   drawsIn,
@@ -11,9 +11,9 @@ import {
 } from "../../../manifest/drawn-text";
 import { groupKindOf, type KubeObject } from "../../../manifest/identity";
 import { equal, type Json, type JsonObject } from "../../../manifest/json";
-import { canonicalJson } from "../../../manifest/json-text";
 import { provenanceOf, replacedIn, type Drawn, type Place } from "../../../manifest/provenance";
 import { counterpartIn } from "../../../plan";
+import { hashOf } from "./draws";
 
 /** One object of a rendering, while its values are settled. */
 export interface Rendered {
@@ -237,8 +237,4 @@ function contentOf(items: readonly Rendered[], version: Version, without: readon
         .filter(({ owner }) => owner === item)
         .reduce<Json>((object, { drawn }) => replacedIn(object, drawn.at, null), version(item) ?? null),
     );
-}
-
-function hashOf(value: Json): string {
-  return digest("sha256", canonicalJson(value));
 }

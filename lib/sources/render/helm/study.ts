@@ -167,9 +167,7 @@ async function markCopies(
 
   const isOwnPlain = (each: Parameters<typeof identity>[0]): boolean =>
     !isSecret(each.lookup) && own.includes(identity(each));
-  const { lookUp } = new Lookups(view, (lookup, sight) =>
-    isOwnPlain({ lookup }) ? { kind: "missing" } : AS_IT_IS(lookup, sight),
-  );
+  const { lookUp } = new Lookups(view, (lookup, sight) => (isOwnPlain({ lookup }) ? { kind: "missing" } : sight));
   const fresh = found.some(isOwnPlain) ? await templating.render({ revision, lookUp }).catch(noneIfChartFault) : [];
   const withoutLive = counterparts(items, fresh);
   const onlyOwnSecrets = found.every((each) => !isSecret(each.lookup) || own.includes(identity(each)));

@@ -27,6 +27,8 @@ export interface Conditions {
 export interface Templating {
   /** Throws a `FetchError` or a `ManifestError`, either of which may quote what was looked up. */
   render(conditions: Conditions): Promise<Manifest[]>;
+  /** Chart.yaml as Helm understands it. */
+  metadata(): Promise<Buffer>;
   /** The template whose rendering a failure of Helm's ended. */
   templateIn(error: Error): string | undefined;
 }
@@ -114,7 +116,7 @@ export async function prepareTemplating(scratch: string, job: Job): Promise<Temp
     const [, inChart] = /[\w.-]+\/((?:charts\/[\w.-]+\/)*templates\/.+?):\d+/.exec(message) ?? [];
     return inChart === undefined ? undefined : pathOf(inChart);
   }
-  return { render, templateIn };
+  return { render, templateIn, metadata: () => helm("show", "chart", "./chart") };
 }
 
 /** Helm writes what each template yields to a file of its name, in a folder named for the chart. */

@@ -13,8 +13,7 @@ export async function rememberReleases({ schema }: Kysely<unknown>): Promise<voi
       )
       .addColumn("name", "text", (column) => column.notNull())
       .addColumn("namespace", "text", (column) => column.notNull())
-      .addColumn("sealed_contents", "text")
-      .addColumn("record", "text"),
+      .addColumn("sealed_contents", "text"),
     schema
       .createTable("ways_back")
       .addColumn("revision_id", "text", (column) => column.primaryKey().notNull())
