@@ -1,7 +1,8 @@
 "use client";
 
+import { useQuery } from "@tanstack/react-query";
 import { ScrollText } from "lucide-react";
-import type { ReactNode } from "react";
+import { useState, type ReactNode } from "react";
 import { Entry } from "@/components/history/entry";
 import { ENTRY_LOOKS } from "@/components/history/looks";
 import { useSourceChoice } from "@/components/history/use-source-choice";
@@ -17,7 +18,7 @@ import { Empty } from "@/components/ui/empty";
 import { hrefOf } from "@/components/ui/href";
 import { Input } from "@/components/ui/input";
 import { Notice } from "@/components/ui/notice";
-import { QueryLink, visit } from "@/components/ui/query-link";
+import { QueryLink } from "@/components/ui/query-link";
 import type { AuditEntry, AuditFilter, Page } from "@/lib/model/records";
 import styles from "./audit.module.css";
 import { AUDIT_TYPES, auditFilterIn } from "./query";
@@ -35,8 +36,8 @@ export function Audit({ initial }: { initial: { query: AuditFilter; page: Page<A
     first: ifRenderedFor(filter, initial)?.page,
     fetchPage: (page, signal) => api("GET /audit", { query: { ...filter, ...page }, signal }),
   });
-  const seen = new Map(pages.items?.flatMap(({ person, by }) => (person && by ? [[person, by] as const] : [])));
-  const people = [...seen].map(([value, label]) => ({ value, label }));
+  const users = useQuery({ queryKey: ["audit-users"], queryFn: ({ signal }) => api("GET /audit/users", { signal }) });
+  const people = users.data?.items.map(({ person, name }) => ({ value: person, label: name })) ?? [];
   const sources = useSourceChoice();
 
   return (
@@ -86,15 +87,23 @@ export function Audit({ initial }: { initial: { query: AuditFilter; page: Page<A
   );
 }
 
+/** While it is typed in, it keeps its own value: the address follows later, and would wipe a date that is half there. */
 function Day({ name, label }: { name: string; label: string }): ReactNode {
   const { params, hrefWith } = useView();
+  const [draft, setDraft] = useState<string>();
   return (
     <label>
       {label}
       <Input
         type="date"
-        value={params.get(name) ?? ""}
-        onChange={({ target }) => visit(hrefWith({ [name]: target.value }))}
+        max="8999-12-31"
+        value={draft ?? params.get(name) ?? ""}
+        onChange={({ target: { value } }) => {
+          setDraft(value);
+          // A year starts as 0002, and so on.
+          if (!value.startsWith("0")) history.replaceState(null, "", hrefWith({ [name]: value }));
+        }}
+        onBlur={() => setDraft(undefined)}
       />
     </label>
   );

@@ -12,7 +12,7 @@ import { OverrideDialog, type Override } from "./override-dialog";
 
 interface Props {
   reconciliation: Reconciliation;
-  onOverride: (override: Override) => void;
+  onOverride: (override: Override) => Promise<unknown>;
 }
 
 /** What stands between a plan and its write, and an admin's way past it. */
@@ -21,6 +21,7 @@ export function PolicyNotice({ reconciliation, onOverride }: Props): ReactNode {
   const [overriding, setOverriding] = useState(false);
   const { approval } = reconciliation;
   if (!approval || !isHeld(reconciliation)) return null;
+  const afterFreeze = reconciliation.object.requester === null ? "It is written" : "The requester may try again";
   return (
     <>
       <Notice
@@ -28,7 +29,7 @@ export function PolicyNotice({ reconciliation, onOverride }: Props): ReactNode {
         icon={ShieldCheck}
         action={mayOverride(identity, reconciliation) && <Button onClick={() => setOverriding(true)}>Override…</Button>}
       >
-        {describeNeeds(reconciliation) ?? "It is written once the freeze ends, if its approvals still hold."}{" "}
+        {describeNeeds(reconciliation) ?? `${afterFreeze} once the freeze ends, if its approvals still hold.`}{" "}
         <Link href="/policies" prefetch={false}>
           {approval.policies.length > 1 ? "Policies" : "Policy"} {listOf(approval.policies)}
         </Link>

@@ -11,14 +11,19 @@ import { NextWaiting } from "./next-waiting";
 import styles from "./review.module.css";
 import type { Decide } from "./use-reconciliation";
 
-export function DecisionButtons({
-  reconciliation,
-  decide,
-}: {
+/** Longer than a double click, whose second half would land on the button that has taken the first one's place. */
+const REST_MS = 800;
+
+interface Props {
   reconciliation: Reconciliation;
   decide: Decide;
-}): ReactNode {
-  const [comment, setComment] = useState("");
+  comment: string;
+  onComment: (comment: string) => void;
+}
+
+export function DecisionButtons({ reconciliation, decide, comment, onComment }: Props): ReactNode {
+  const [isResting, setResting] = useState(false);
+  const isBusy = isResting || decide.isPending;
   const [confirming, setConfirming] = useState<"approve" | "reject">();
   const obstacleId = useId();
   const identity = useIdentity();
@@ -28,7 +33,9 @@ export function DecisionButtons({
 
   function send(decision: DecisionKind, confirm?: string): void {
     setConfirming(undefined);
-    decide.mutate({ decision, confirm, comment: comment.trim() || undefined }, { onSuccess: () => setComment("") });
+    setResting(true);
+    setTimeout(() => setResting(false), REST_MS);
+    decide.mutate({ decision, confirm });
   }
 
   useKeys("Review", [
@@ -40,14 +47,14 @@ export function DecisionButtons({
   return (
     <>
       <div className={styles.actions}>
-        {(may("reject") || may("reopen")) && <CommentInput value={comment} onChange={setComment} />}
+        {(may("reject") || may("reopen")) && <CommentInput value={comment} onChange={onComment} />}
         {may("reopen") ? (
-          <Button disabled={decide.isPending} onClick={() => send("reopen")}>
+          <Button disabled={isBusy} onClick={() => send("reopen")}>
             Reopen
           </Button>
         ) : (
           <Button
-            disabled={!may("reject") || decide.isPending}
+            disabled={!may("reject") || isBusy}
             aria-describedby={may("reject") ? undefined : obstacleId}
             onClick={() => send("reject")}
           >
@@ -56,7 +63,7 @@ export function DecisionButtons({
         )}
         <Button
           variant={dangerous ? "danger" : "primary"}
-          disabled={obstacle !== null || decide.isPending}
+          disabled={obstacle !== null || isBusy}
           aria-describedby={obstacle === null ? undefined : obstacleId}
           onClick={() => (dangerous ? setConfirming("approve") : send("approve"))}
         >
@@ -74,7 +81,7 @@ export function DecisionButtons({
           onConfirm={(name) => send(confirming, name)}
           onClose={() => setConfirming(undefined)}
         >
-          <CommentInput value={comment} onChange={setComment} />
+          <CommentInput value={comment} onChange={onComment} />
         </ConfirmDialog>
       )}
     </>

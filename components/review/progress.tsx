@@ -7,6 +7,7 @@ import { Notice } from "@/components/ui/notice";
 import { isApiError } from "@/lib/model/error";
 import type { Reconciliation } from "@/lib/model/records";
 import { describeWait } from "./describe-wait";
+import { titleOfRefusal } from "./outcome-of-decision";
 import { SuccessorNews } from "./successor-news";
 
 /** What has happened since the plan was made, and what became of the reader's last decision. */
@@ -56,7 +57,7 @@ export function Progress({
         </Notice>
       )}
       {refusal && !stale && (
-        <Notice tone="red" role="alert" title="Your decision did not go through.">
+        <Notice tone="red" role="alert" title={titleOfRefusal(refusal)}>
           {refusal.message}
         </Notice>
       )}

@@ -1,7 +1,7 @@
 "use client";
 
 import Link from "next/link";
-import type { ReactNode } from "react";
+import { useState, type ReactNode } from "react";
 import { KeepObstacle } from "@/components/plan/field-item";
 import { PlanView } from "@/components/plan/plan-view";
 import { PolicyNotice } from "@/components/policy/policy-notice";
@@ -25,7 +25,8 @@ const DROPPED: ReconciliationState[] = ["superseded", "resolved", "withdrawn"];
 
 /** `initialJson` is a Reconciliation, as text: React's serialiser would drop `__proto__`, a legal ConfigMap key. */
 export function Review({ initialJson }: { initialJson: string }): ReactNode {
-  const { reconciliation, decide } = useReconciliation(initialJson);
+  const [comment, setComment] = useState("");
+  const { reconciliation, decide, refusal } = useReconciliation(initialJson, comment, () => setComment(""));
   const { id, object, plan, state, createdAt, checkedAt, health } = reconciliation;
   const { onKeep, keeping, whyNotKeep } = useKeep(object, plan);
   return (
@@ -56,7 +57,9 @@ export function Review({ initialJson }: { initialJson: string }): ReactNode {
             </Link>
           </>
         }
-        actions={<DecisionButtons reconciliation={reconciliation} decide={decide} />}
+        actions={
+          <DecisionButtons reconciliation={reconciliation} decide={decide} comment={comment} onComment={setComment} />
+        }
         tools={
           <>
             <ShareButton subject={{ reconciliationId: id }} place={object} />
@@ -66,10 +69,10 @@ export function Review({ initialJson }: { initialJson: string }): ReactNode {
         }
       >
         {keeping}
-        <Progress reconciliation={reconciliation} refusal={decide.error} />
+        <Progress reconciliation={reconciliation} refusal={refusal} />
         <PolicyNotice
           reconciliation={reconciliation}
-          onOverride={(override) => decide.mutate({ decision: "approve", ...override })}
+          onOverride={(override) => decide.mutateAsync({ decision: "approve", ...override })}
         />
         {health && <Rollout health={health} of="written" />}
         <Discussion reconciliation={reconciliation} latest={3} />

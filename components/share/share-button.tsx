@@ -2,11 +2,13 @@
 
 import { useMutation, useQueryClient } from "@tanstack/react-query";
 import { Share2 } from "lucide-react";
+import { useSearchParams } from "next/navigation";
 import { useState, type ReactNode } from "react";
 import { useIdentity } from "@/components/access/identity";
 import { api } from "@/components/live/api";
 import { Button } from "@/components/ui/button";
 import { Dialog } from "@/components/ui/dialog";
+import { hrefOf } from "@/components/ui/href";
 import { Notice } from "@/components/ui/notice";
 import { Select } from "@/components/ui/select";
 import type { Target } from "@/lib/model/may";
@@ -42,6 +44,7 @@ export function ShareButton({ subject, place }: { subject: ShareSubject; place: 
 function ShareDialog({ subject, onClose }: { subject: ShareSubject; onClose: () => void }): ReactNode {
   const [expiresInSeconds, setExpiry] = useState(7 * DAY);
   const client = useQueryClient();
+  const params = useSearchParams();
   const create = useMutation({
     mutationFn: () => api("POST /shares", { body: { ...subject, expiresInSeconds } }),
     onSuccess: () => client.invalidateQueries({ queryKey: ["shares"] }),
@@ -51,7 +54,7 @@ function ShareDialog({ subject, onClose }: { subject: ShareSubject; onClose: () 
     <Dialog title="Share a read-only link" closeLabel="Close" onClose={onClose} onSubmit={() => create.mutate()}>
       <p>
         Anyone with the link can read this diff and its present state, without signing in. They cannot decide, or reach
-        anything else. Secret values are masked; other values, such as a ConfigMap&apos;s, are not.
+        anything else. Secret values and other credentials are masked. The rest of the object is shown.
       </p>
       <div className={styles.create}>
         <label>
@@ -73,7 +76,13 @@ function ShareDialog({ subject, onClose }: { subject: ShareSubject; onClose: () 
           {create.error.message}
         </Notice>
       )}
-      {create.data && <ShownOnce key={create.data.id} label="Link" secret={create.data.url} />}
+      {create.data && (
+        <ShownOnce
+          key={create.data.id}
+          label="Link"
+          secret={hrefOf(create.data.url, { field: params.get("field"), view: params.get("view") })}
+        />
+      )}
       <ShareList subject={subject} onRevoked={(id) => id === create.data?.id && create.reset()} />
     </Dialog>
   );

@@ -11,7 +11,7 @@ import { Button } from "@/components/ui/button";
 import { Dialog } from "@/components/ui/dialog";
 import { Notice } from "@/components/ui/notice";
 import { Skeleton } from "@/components/ui/skeleton";
-import { describeGrant } from "@/lib/model/may";
+import { describeGrants } from "@/lib/model/may";
 import { LAPSE_DAYS, type Token } from "@/lib/model/records";
 import { whyNotManageAccess } from "@/lib/model/requirement";
 import { NewTokenDialog } from "./new-token-dialog";
@@ -61,7 +61,7 @@ export function Tokens(): ReactNode {
         {tokens?.map((token) => (
           <li key={token.id}>
             <div>
-              <b>{token.name}</b> · {describeGrant(token)}
+              <b>{token.name}</b> · {describeGrants(token.grants)}
               {token.pipeline && " · belongs to no person"}
               <p>
                 Made by{" "}

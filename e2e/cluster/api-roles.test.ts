@@ -119,6 +119,7 @@ const EXPECTED = {
   "GET /api/v1/fights": [ALL],
   "GET /api/v1/history": [ALL],
   "GET /api/v1/audit": [ADMIN],
+  "GET /api/v1/audit/users": [ADMIN],
   "GET /api/v1/audit/export": [ADMIN],
   "GET /api/v1/policies": [ALL],
   "POST /api/v1/compare": [ALL, { body: () => ({ desired: JSON.stringify(configMap("a", {})), observed: "" }) }],

@@ -2,6 +2,7 @@ import { z } from "zod";
 import { endOfString, parseJson } from "../manifest/json-text";
 import { MIB } from "../manifest/limits/limits";
 import { ApiError } from "../model/error";
+import { complaintOf, plainMessage, type Part } from "./complaint";
 import type { Operation } from "./operations";
 
 const MAX_ISSUES_SHOWN = 5;
@@ -61,17 +62,15 @@ async function readBody(operation: Operation, request: Request): Promise<unknown
   return body === "bytes" ? bytes : check(body, jsonOf(bytes), "body");
 }
 
-/** Throws an `ApiError` that names each bad key, starting from `part`. */
-export function check<Schema extends z.ZodType>(schema: Schema, value: unknown, part: string): z.output<Schema> {
-  const result = schema.safeParse(value);
+/** Throws an `ApiError` that names each bad key. */
+export function check<Schema extends z.ZodType>(schema: Schema, value: unknown, part: Part): z.output<Schema> {
+  const result = schema.safeParse(value, { error: plainMessage });
   if (result.success) return result.data;
   const { issues } = result.error;
-  const lines = issues
-    .slice(0, MAX_ISSUES_SHOWN)
-    .map((issue) => `${z.core.toDotPath([part, ...issue.path])}: ${issue.message}`);
-  if (issues.length > lines.length) lines.push(`and ${issues.length - lines.length} more`);
+  const lines = issues.slice(0, MAX_ISSUES_SHOWN).map((issue) => complaintOf(issue, part));
+  if (issues.length > lines.length) lines.push(`There are ${issues.length - lines.length} more.`);
   const errors = issues.slice(0, MAX_ERRORS_LISTED).flatMap(errorsOf).slice(0, MAX_ERRORS_LISTED);
-  throw new ApiError("invalid-request", lines.join("; "), { errors });
+  throw new ApiError("invalid-request", lines.join(" "), { errors });
 }
 
 /** Zod blames unknown keys on the object that holds them, but an editor has to point at each. */

@@ -395,6 +395,12 @@ export const OVERSIGHT = {
     query: contract.auditQuerySchema,
     response: pageOf(contract.auditEntrySchema),
   },
+  "GET /audit/users": {
+    id: "listAuditUsers",
+    role: "admin",
+    summary: "List everyone who has an entry in the audit log. It needs the admin role with no limit",
+    response: contract.auditUsersSchema,
+  },
   "GET /audit/export": {
     id: "exportAudit",
     role: "admin",

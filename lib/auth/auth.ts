@@ -10,7 +10,7 @@ import { recheckApprovals } from "../review/enforce";
 import { appendAudit } from "../store/audit";
 import { addSession, findPerson, removeSession, savePerson, sessionHolder, type Person } from "../store/people";
 import type { Store } from "../store/store";
-import { findToken, noteTokenUse } from "../store/tokens";
+import { findToken, noteTokenUse, whyEnded } from "../store/tokens";
 import { hashOf, isSameSecret, randomSecret } from "../store/vault";
 import { checkLimit, recordFailure } from "./failures";
 
@@ -33,6 +33,9 @@ const USE_NOTED_EVERY_MS = 60_000;
 const STOPPED = {
   suspended: "This token came back with a restore of the database, and is suspended until an admin enables it.",
   lapsed: `This token has lapsed, as its maker has not signed in for ${LAPSE_DAYS} days. It works again once they do.`,
+  revoked: "This token has been revoked. Make a new one on the Tokens page.",
+  expired: "This token has expired. Make a new one on the Tokens page.",
+  roleless: "This token's maker no longer holds the role that it was made for.",
 };
 
 /** Tells who is calling. Grants are worked out from the bindings each time, and never stored. */
@@ -52,7 +55,7 @@ export class Auth {
     if (identity) return identity;
     await recordFailure(this.store, { address, attempt: token, summary: "A token was refused" });
     const found = await findToken(this.store, "token_hash", hashOf(token));
-    const stoppage = found && stoppageOf(found.token);
+    const stoppage = found ? (stoppageOf(found.token) ?? "roleless") : await whyEnded(this.store, hashOf(token));
     if (stoppage) throw new ApiError("unauthenticated", STOPPED[stoppage]);
     return null;
   }

@@ -1,5 +1,5 @@
 import { ApiError } from "../model/error";
-import { ADMIN_PERSON, describeGrant, mayEverywhere, maySomewhere } from "../model/may";
+import { ADMIN_PERSON, describeGrant, describeGrants, mayEverywhere, maySomewhere } from "../model/may";
 import type { Identity, IssuedToken, NewToken, Page, PageQuery, Token } from "../model/records";
 import { commonGrants } from "../policy/grants";
 import { recheckApprovals } from "../review/enforce";
@@ -7,8 +7,9 @@ import { revokeShares } from "../review/shares";
 import { appendAudit } from "../store/audit";
 import { nextId } from "../store/ids";
 import type { Reader, Store } from "../store/store";
-import { addToken, findToken, listTokens, resumeToken, revokeTokens } from "../store/tokens";
+import { addToken, findToken, listTokens, resumeToken, revokeTokens, type StoredToken } from "../store/tokens";
 import { hashOf, randomSecret } from "../store/vault";
+import type { Auth } from "./auth";
 
 /** Lets secret scanners, and people, tell what they have found. */
 const PREFIX = "dgt_";
@@ -17,7 +18,8 @@ const PREFIX = "dgt_";
 export async function createToken(store: Store, caller: Identity, request: NewToken): Promise<IssuedToken> {
   // Otherwise a token could outlive its own expiry or revocation.
   if (caller.via.type === "token") throw new ApiError("forbidden", "A token cannot make tokens. Sign in to make one.");
-  if (!maySomewhere({ grants: commonGrants([request], caller.grants) }, request.role))
+  const grants = commonGrants([request], caller.grants);
+  if (!maySomewhere({ grants }, request.role))
     throw new ApiError("forbidden", `You cannot give what you do not hold: ${describeGrant(request)}.`);
   const { expiresInSeconds, pipeline, ...given } = request;
   if (pipeline && !mayEverywhere(caller, "admin"))
@@ -36,14 +38,19 @@ export async function createToken(store: Store, caller: Identity, request: NewTo
   return store.transaction(async (transaction) => {
     await addToken(transaction, made, hashOf(secret), caller.person);
     const token = await getToken(transaction, caller, made.id);
-    const message = `${describeGrant(token)}, until ${token.expiresAt}${token.pipeline ? ", for no person" : ""}`;
+    const message = `${describeGrants(grants)}, until ${token.expiresAt}${token.pipeline ? ", for no person" : ""}`;
     await appendAudit(transaction, { type: "token-created", by: caller, summary: summaryOf(token), message });
-    return { ...token, token: secret };
+    return { ...token, grants, token: secret };
   });
 }
 
-export function tokensOf(reader: Reader, caller: Identity, query: PageQuery): Promise<Page<Token>> {
-  return listTokens(reader, managedBy(caller), query);
+export async function tokensOf(reader: Reader, auth: Auth, caller: Identity, query: PageQuery): Promise<Page<Token>> {
+  const page = await listTokens(reader, managedBy(caller), query);
+  return { ...page, items: await Promise.all(page.items.map((token) => withGrants(auth, token))) };
+}
+
+export async function withGrants(auth: Auth, token: StoredToken): Promise<Token> {
+  return { ...token, grants: await auth.stillHeld(token.person, [token]) };
 }
 
 /** Whoever stole it may have used it, so its links and its unspent approvals end with it. */
@@ -58,7 +65,7 @@ export function revokeToken(store: Store, caller: Identity, id: string): Promise
 }
 
 /** Ends its suspension, if it has one. */
-export function enableToken(store: Store, caller: Identity, id: string): Promise<Token> {
+export function enableToken(store: Store, caller: Identity, id: string): Promise<StoredToken> {
   return store.transaction(async (transaction) => {
     const token = await getToken(transaction, caller, id);
     if (!token.suspended) return token;
@@ -68,7 +75,7 @@ export function enableToken(store: Store, caller: Identity, id: string): Promise
   });
 }
 
-async function getToken(reader: Reader, caller: Identity, id: string): Promise<Token> {
+async function getToken(reader: Reader, caller: Identity, id: string): Promise<StoredToken> {
   const token = (await findToken(reader, "id", id))?.token;
   const only = managedBy(caller);
   if (!token || (only.id ?? id) !== id || (only.person ?? token.person) !== token.person)
@@ -82,6 +89,6 @@ function managedBy(caller: Identity): Partial<Pick<Token, "id" | "person">> {
   return caller.via.type === "token" ? { id: caller.via.id } : { person: caller.person };
 }
 
-function summaryOf({ id, name, createdBy }: Token): string {
+function summaryOf({ id, name, createdBy }: StoredToken): string {
   return `The token ${name} (${id}) of ${createdBy}`;
 }

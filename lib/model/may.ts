@@ -105,3 +105,7 @@ export function describeGrant({ role, clusters, namespaces, sources }: Grant): s
   );
   return `${role} ${limits.length > 0 ? `in ${limits.join("; ")}` : "everywhere"}`;
 }
+
+export function describeGrants(grants: readonly Grant[]): string {
+  return [...new Set(grants.map(describeGrant))].join(", and ") || "no rights now";
+}

@@ -1,7 +1,7 @@
 import { sessionCookie } from "../api/credentials";
 import type { ACCESS } from "../api/operations";
 import { removePerson } from "../auth/people";
-import { createToken, enableToken, revokeToken, tokensOf } from "../auth/tokens";
+import { createToken, enableToken, revokeToken, tokensOf, withGrants } from "../auth/tokens";
 import { refuseIf, whyNotManageAccess } from "../model/requirement";
 import { listPeople } from "../store/people";
 import type { Handlers } from "./handler";
@@ -22,12 +22,12 @@ export const accessHandlers: Handlers<typeof ACCESS> = {
   },
   getMe: { run: ({ caller }) => caller },
 
-  listTokens: { run: ({ store, caller, query }) => tokensOf(store, caller, query) },
+  listTokens: { run: ({ store, auth, caller, query }) => tokensOf(store, auth, caller, query) },
   createToken: { run: ({ store, caller, body }) => createToken(store, caller, body) },
   revokeToken: { run: ({ store, caller, params }) => revokeToken(store, caller, params.id) },
   enableToken: {
     check: ({ caller }) => refuseIf(whyNotManageAccess(caller)),
-    run: ({ store, caller, params }) => enableToken(store, caller, params.id),
+    run: async ({ store, auth, caller, params }) => withGrants(auth, await enableToken(store, caller, params.id)),
   },
 
   listPeople: {

@@ -5,7 +5,7 @@ import { mayEverywhere } from "../model/may";
 import type { AuditFilter } from "../model/records";
 import { refuseIf } from "../model/requirement";
 import { listPolicies } from "../review/read";
-import { listAudit } from "../store/audit";
+import { listAudit, listAuditUsers } from "../store/audit";
 import { listHistory } from "../store/history";
 import type { Reader } from "../store/store";
 import type { Handlers, Viewer } from "./handler";
@@ -14,6 +14,7 @@ export const oversightHandlers: Handlers<typeof OVERSIGHT> = {
   listFights: { run: ({ seen, query }) => listFights(seen, query) },
   listHistory: { run: ({ seen, query }) => listHistory(seen, query) },
   listAudit: { check: checkAuditor, run: ({ store, query }) => listAudit(store, query) },
+  listAuditUsers: { check: checkAuditor, run: ({ store }) => listAuditUsers(store) },
   exportAudit: { check: checkAuditor, run: ({ store, query }) => auditFile(store, query) },
   listPolicies: { run: ({ store, caller }) => listPolicies(store, caller) },
 };

@@ -1,3 +1,4 @@
+import { groupBy } from "../manifest/group-by";
 import { describeRef } from "../manifest/identity";
 import { ApiError } from "../model/error";
 import type {
@@ -14,6 +15,7 @@ import { appendHistory } from "../store/history";
 import { findReconciliations, getReconciliation, getReconciliationRow } from "../store/reconciliations";
 import type { Store, Transaction } from "../store/store";
 import { transition } from "../store/transitions";
+import { listOf } from "../text/wording";
 import { enforce, reconsider } from "./enforce";
 
 const RECORDED_AS = { approve: "approved", reject: "rejected", reopen: "reopened" } as const;
@@ -99,7 +101,11 @@ async function take(
   const taken = [...new Set(items.filter((_, index) => !objections[index]).map(({ id }) => id))];
 
   const isOverridden = (id: string): boolean => override !== undefined && rows.get(id)?.approval !== null;
-  await appendHistory(transaction, taken.filter(isOverridden), { type: "overridden", by, comment, message: override });
+  const policiesOf = (id: string): string => listOf(rows.get(id)?.approval?.policies ?? [], Infinity);
+  for (const [policies, ids] of groupBy(taken.filter(isOverridden), policiesOf)) {
+    const preface = `Overrides ${policies}: `;
+    await appendHistory(transaction, ids, { type: "overridden", by, comment, message: override, preface });
+  }
   await appendHistory(
     transaction,
     taken.filter((id) => !isOverridden(id)),

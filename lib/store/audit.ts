@@ -1,4 +1,13 @@
-import type { AuditEntry, AuditQuery, AuditType, Identity, Page } from "../model/records";
+import { sql, type Expression } from "kysely";
+import {
+  ADMIN_TYPES,
+  ENTRY_TYPES,
+  type AuditEntry,
+  type AuditQuery,
+  type AuditType,
+  type Identity,
+  type Page,
+} from "../model/records";
 import type { Tables } from "./db/tables";
 import { nextId } from "./ids";
 import { readPage, REF_COLUMNS, refFrom, searching } from "./lists";
@@ -55,6 +64,26 @@ export async function appendAudit(
   changed.add("history");
 }
 
+/** "override" finds the type `overridden`, and "token" finds `token-created`. */
+function isOfTypeNamed(word: string): Expression<unknown> {
+  const stem = `-${word.replace(/(?<=...)e$/, "")}`;
+  const types = [...ENTRY_TYPES, ...ADMIN_TYPES].filter((type) => `-${type}`.includes(stem));
+  return sql`history.type in (${sql.join(["", ...types])})`;
+}
+
+/** Everyone who has an entry, by one of the names that they have had. */
+export async function listAuditUsers({ db }: Reader): Promise<{ items: { person: string; name: string }[] }> {
+  const items = await db
+    .selectFrom("history")
+    .select(["person", db.fn.max("actor").as("name")])
+    .where("person", "is not", null)
+    .groupBy("person")
+    .orderBy("name")
+    .$narrowType<{ person: string; name: string }>()
+    .execute();
+  return { items };
+}
+
 /** Newest first, unless `order` says otherwise. */
 export async function listAudit(
   { db, grants }: Reader,
@@ -76,7 +105,7 @@ export async function listAudit(
   // Times compare as text, so they need the stored number of decimals.
   if (since) select = select.where("history.created_at", ">=", new Date(since).toISOString());
   if (until) select = select.where("history.created_at", "<", new Date(until).toISOString());
-  if (q) select = select.where(searching("history", q));
+  if (q) select = select.where(searching("history", q, isOfTypeNamed));
   return readPage(select, query, ["history.id", order], (row) => {
     // An entry about a reconciliation has all of that one's columns.
     const joined = row as unknown as Tables["reconciliations"];

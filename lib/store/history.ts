@@ -12,7 +12,11 @@ import { appendAudit, auditRow, listAudit, type AuditRecord } from "./audit";
 import { chunksOf } from "./db/bulk";
 import type { Reader, Transaction } from "./store";
 
-export type Happening = AuditRecord & { type: EntryType };
+export interface Happening extends AuditRecord {
+  type: EntryType;
+  /** Goes before the plan's summary. */
+  preface?: string;
+}
 
 /** Records what happened to each of these reconciliations. A write is put down to its approvers. */
 export async function appendHistory(
@@ -30,8 +34,12 @@ export async function appendHistory(
       .select("it.votes")
       .where("it.id", "in", chunk)
       .execute();
-    const rows = found.map(({ search, votes, ...subject }) =>
-      auditRow(isWrite ? { ...happening, by: approversIn(votes) } : happening, subject, search),
+    const rows = found.map(({ search, votes, summary, ...subject }) =>
+      auditRow(
+        isWrite ? { ...happening, by: approversIn(votes) } : happening,
+        { ...subject, summary: (happening.preface ?? "") + summary },
+        search,
+      ),
     );
     await db.insertInto("history").values(rows).execute();
     changed.add("history");

@@ -22,10 +22,17 @@ export function matching(table: "objects" | "reconciliations", query: ObjectFilt
   return sql<SqlBool>`${sql.join([sql`1 = 1`, ...conditions], sql` and `)}`;
 }
 
-/** Not LIKE, which would read the text as a pattern. */
-export function searching(table: "objects" | "reconciliations" | "history", text: string): Expression<SqlBool> {
+/** Rows that have every word of the text, in any order. `orElse` gives another way for a row to have a word. */
+export function searching(
+  table: "objects" | "reconciliations" | "history",
+  text: string,
+  orElse: (word: string) => Expression<unknown> = () => sql`1 = 0`,
+): Expression<SqlBool> {
   const column = sql.ref(`${table}.search`);
-  return sql<SqlBool>`replace(${column}, ${text.toLowerCase()}, '') <> ${column}`;
+  const words = new Set(text.toLowerCase().match(/\S+/g));
+  // Not LIKE, which would read the word as a pattern.
+  const found = [...words].map((word) => sql`(replace(${column}, ${word}, '') <> ${column} or ${orElse(word)})`);
+  return sql<SqlBool>`${sql.join([sql`1 = 1`, ...found], sql` and `)}`;
 }
 
 /** The sort key after which a page starts. */

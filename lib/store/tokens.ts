@@ -9,6 +9,9 @@ import type { Reader, Transaction } from "./store";
 
 type Row = Tables["tokens"] & { signed_in_at: string | null };
 
+/** Its rights are worked out, and never stored. */
+export type StoredToken = Omit<Token, "grants">;
+
 /** Those that have neither expired nor been revoked. */
 function selectLive({ db }: Reader): SelectQueryBuilder<Tables, "tokens", Row> {
   return db
@@ -21,7 +24,7 @@ function selectLive({ db }: Reader): SelectQueryBuilder<Tables, "tokens", Row> {
     .where("state", "<>", "revoked");
 }
 
-function tokenOf(row: Row): Token {
+function tokenOf(row: Row): StoredToken {
   return {
     id: row.id,
     name: row.name,
@@ -40,7 +43,7 @@ function tokenOf(row: Row): Token {
 /** Also clears away the tokens that have expired. The audit log remembers them. */
 export async function addToken(
   { db }: Transaction,
-  token: Omit<Token, "pipeline" | "lapsesAt" | "suspended" | "lastUsedAt">,
+  token: Omit<StoredToken, "pipeline" | "lapsesAt" | "suspended" | "lastUsedAt">,
   hash: string,
   maker: string,
 ): Promise<void> {
@@ -68,9 +71,15 @@ export async function findToken(
   reader: Reader,
   key: "id" | "token_hash",
   value: string,
-): Promise<{ token: Token; isDelegated: boolean } | undefined> {
+): Promise<{ token: StoredToken; isDelegated: boolean } | undefined> {
   const row = await selectLive(reader).where(key, "=", value).executeTakeFirst();
   return row && { token: tokenOf(row), isDelegated: row.maker !== null };
+}
+
+/** Why a token that was once issued is not live. Null if none is known by this hash. */
+export async function whyEnded({ db }: Reader, hash: string): Promise<"revoked" | "expired" | null> {
+  const row = await db.selectFrom("tokens").select("state").where("token_hash", "=", hash).executeTakeFirst();
+  return row ? (row.state === "revoked" ? "revoked" : "expired") : null;
 }
 
 /** The API token with which someone acts, if they use one. */
@@ -116,7 +125,7 @@ export async function listTokens(
   reader: Reader,
   only: Partial<Pick<Token, "id" | "person">>,
   query: PageQuery,
-): Promise<Page<Token>> {
+): Promise<Page<StoredToken>> {
   let select = selectLive(reader);
   if (only.id !== undefined) select = select.where("id", "=", only.id);
   if (only.person !== undefined) select = select.where("person", "=", only.person);

@@ -81,3 +81,5 @@ export type AuditFilter = z.infer<typeof auditFilterSchema>;
 
 export const auditQuerySchema = pageQuerySchema.extend(auditFilterSchema.shape);
 export type AuditQuery = z.infer<typeof auditQuerySchema>;
+
+export const auditUsersSchema = z.object({ items: z.array(z.object({ person: z.string(), name: z.string() })) });

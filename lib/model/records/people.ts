@@ -90,6 +90,9 @@ export const tokenSchema = grantSchema.extend({
   id: z.string(),
   name: z.string(),
   person: z.string().describe("Whom it acts for. It never has a right that they do not have now"),
+  grants: z
+    .array(grantSchema)
+    .describe("The rights that it has: as much of what it was given as that person holds now"),
   pipeline: z.boolean().describe("It belongs to no person, so it does not lapse, and outlasts its maker's role"),
   createdBy: z.string(),
   createdAt: timestamp,
