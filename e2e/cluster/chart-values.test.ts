@@ -183,7 +183,7 @@ test("a generated checksum restarts Pods only when the release changes something
   await scene.approveAll();
   await scene.change({ user: "one" });
   expect(await scene.verdicts()).toEqual(rolling);
-  await scene.helm("--force-conflicts");
+  await scene.helm();
   await scene.refresh();
   expect(await scene.verdicts()).toEqual(quiet);
 });
