@@ -22,8 +22,8 @@ test.each([
   ["GET /objects", "state=pending", /no query parameter "state"/],
   ["GET /objects", "__proto__=1", /no query parameter "__proto__"/],
   ["GET /objects", "source=a&source=b", /"source" may be given only once/],
-  ["GET /objects", "limit=1001", /^query\.limit: /],
-  ["GET /objects", "verdict=updat", /^query\.verdict\[0\]: /],
+  ["GET /objects", "limit=1001", 'The query parameter "limit" is not valid. It must be at most 1000.'],
+  ["GET /objects", "verdict=updat", /"verdict\[0\]" is not valid. It must be one of in-sync, create/],
   ["DELETE /sources/{name}", "dryRun=true", /"dryRun"\. This operation takes none/],
 ])("%s refuses ?%s", async (route, search, message) => {
   await expect(read(route, { search })).rejects.toThrow(message);
@@ -33,16 +33,16 @@ test.each([
   ["", /must be JSON/],
   ['{"type": "push"', /must be JSON/],
   [Buffer.from('{"type": "push", "cluster": "\xff"}', "latin1"), /UTF-8/],
-  ['{"type": "push", "prun": true}', /^body: .*"prun"/],
-  ['{"type": "push", "rules": [{"compare": "exact", "paths": [1]}]}', /^body\.rules\[0\]\.paths\[0\]: /],
-  [`{"type": "push", "adopt": [${Array(50).fill(1)}]}`, /; and 45 more$/],
+  ['{"type": "push", "prun": true}', /^The request is not valid.*"prun"/],
+  ['{"type": "push", "rules": [{"compare": "exact", "paths": [1]}]}', /^The field "rules\[0\]\.paths\[0\]" is not valid/],
+  [`{"type": "push", "adopt": [${Array(50).fill(1)}]}`, /It must be text. There are 45 more.$/],
   ["[".repeat(50_000) + "]".repeat(50_000), /nested more than 64/],
 ])("refuses bad settings (%#)", async (body, message) => {
   await expect(read("PUT /sources/{name}", { body })).rejects.toThrow(message);
 });
 
 test("checks the path's parameters", async () => {
-  await expect(read("GET /sources/{name}", { params: { name: "Shop!" } })).rejects.toThrow(/^path\.name: Use up to 63/);
+  await expect(read("GET /sources/{name}", { params: { name: "Shop!" } })).rejects.toThrow(/"name" is not valid. Use up to 63/);
 });
 
 test("keeps a 64-bit integer exact", async () => {

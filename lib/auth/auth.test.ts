@@ -95,8 +95,17 @@ describe("a token", () => {
       (await identify({ token }, authWith({ roles: [{ ...SHOP, ...binding }] })))?.grants;
     expect(await under({ role: "admin" })).toEqual([{ role: "approver", ...given }]);
     expect(await under({ role: "submitter" })).toEqual([{ role: "viewer", ...given }]);
-    expect(await under({ namespaces: ["cart"] })).toBeUndefined();
+    await expect(under({ namespaces: ["cart"] })).rejects.toThrow("no longer holds the role");
     expect(await identify({ session }, authWith({ roles: [] }))).toBeNull();
+  });
+
+  test("is listed with the rights that it has, and not those that were asked for", async () => {
+    const { identity } = await signIn("ann");
+    const grants = [{ role: "viewer", namespaces: ["shop", "cart"] }];
+    expect(await issue(identity, { role: "viewer" })).toMatchObject({ grants });
+    const listed = async (by) => (await tokensOf(store, by, ADMIN, { limit: 10 })).items[0].grants;
+    expect([await listed(auth), await listed(authWith({ roles: [] }))]).toEqual([grants, []]);
+    expect((await rows("history")).at(-1).message).toMatch(/^viewer in namespaces shop, cart, until/);
   });
 
   test("cannot be given what its maker lacks, or make another", async () => {
@@ -112,14 +121,14 @@ describe("a token", () => {
     const [one, two] = [await issue(ann), await issue(ann)];
     const bearer = await identify(one);
     const counts = [ann, bob, bearer, ADMIN].map(
-      async (caller) => (await tokensOf(store, caller, { limit: 10 })).items.length,
+      async (caller) => (await tokensOf(store, auth, caller, { limit: 10 })).items.length,
     );
     expect(await Promise.all(counts)).toEqual([2, 0, 1, 2]);
     for (const caller of [bob, bearer])
       await expect(revokeToken(store, caller, two.id)).rejects.toMatchObject(problem(404));
     await revokeToken(store, bearer, one.id);
     await revokeToken(store, ADMIN, two.id);
-    expect([await identify(one), await identify(two)]).toEqual([null, null]);
+    for (const token of [one, two]) await expect(identify(token)).rejects.toThrow("has been revoked");
     expect((await rows("history")).filter(({ type }) => type === "token-revoked")).toHaveLength(2);
   });
 
@@ -158,14 +167,15 @@ describe("a token", () => {
     expect(await identify(admins, after)).not.toBeNull();
 
     expect(await removePerson(store, ADMIN, "admin")).toMatchObject({ tokens: 1 });
-    expect([await identify(admins), await identify(theirs)]).toMatchObject([null, { person: "admin" }]);
+    await expect(identify(admins)).rejects.toThrow("has been revoked");
+    expect(await identify(theirs)).toMatchObject({ person: "admin" });
   });
 
   test("is suspended by a restore until it is enabled, and one that was revoked stays so", async () => {
     const [wanted, leaked, revoked] = [await issue(ADMIN), await issue(ADMIN), await issue(ADMIN)];
     await revokeToken(store, ADMIN, revoked.id);
     await store.transaction(afterRestore);
-    expect((await tokensOf(store, ADMIN, { limit: 10 })).items).toMatchObject([
+    expect((await tokensOf(store, auth, ADMIN, { limit: 10 })).items).toMatchObject([
       { suspended: true },
       { suspended: true },
     ]);
@@ -181,7 +191,7 @@ describe("a token", () => {
   test("expires", async () => {
     const { token, expiresAt } = await issue(ADMIN);
     vi.setSystemTime(expiresAt);
-    expect(await identify({ token })).toBeNull();
+    await expect(identify({ token })).rejects.toThrow("has expired");
   });
 });
 
