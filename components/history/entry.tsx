@@ -56,8 +56,9 @@ export function Entry({ entry, ofOneObject = false }: { entry: Shown; ofOneObjec
 }
 
 /** A reconciliation's plan is frozen, so its page is the diff as it was. */
-function pageOf({ type, reconciliationId, revisionId }: Shown, source: string): string {
+function pageOf({ type, object, reconciliationId, revisionId }: Shown, source: string): string {
   if (type === "source-deleted") return `/history?source=${source}`;
   if (reconciliationId !== null) return `/reconciliations/${reconciliationId}`;
+  if (object) return `/objects/${object.id}`;
   return revisionId === null ? `/sources/${source}` : `/revisions/${revisionId}`;
 }

@@ -7,6 +7,7 @@ import {
   LogIn,
   LogOut,
   MessageSquare,
+  PencilLine,
   ScrollText,
   Server,
   Settings,
@@ -25,6 +26,9 @@ import type { AuditType } from "@/lib/model/records";
 
 export const ENTRY_LOOKS: Record<AuditType, { label: string; tone: Tone; icon: LucideIcon }> = {
   opened: { ...STATE_LOOKS.pending, label: "Planned" },
+  drifted: { label: "Drift", tone: "amber", icon: PencilLine },
+  "drift-ended": { label: "Drift ended", tone: "green", icon: Check },
+  "still-rejected": { ...STATE_LOOKS.rejected, label: "Still rejected" },
   approved: { ...STATE_LOOKS.approved, icon: Check },
   overridden: { label: "Override", tone: "red", icon: ShieldAlert },
   "auto-approved": { label: "Automatic", tone: "blue", icon: Zap },

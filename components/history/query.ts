@@ -5,8 +5,9 @@ export const SUBJECTS: { name: string; label: string; types: EntryType[] }[] = [
   {
     name: "decisions",
     label: "Decisions",
-    types: ["approved", "overridden", "auto-approved", "approval-lapsed", "rejected", "reopened"],
+    types: ["approved", "overridden", "auto-approved", "approval-lapsed", "rejected", "still-rejected", "reopened"],
   },
+  { name: "drift", label: "Drift", types: ["drifted", "drift-ended"] },
   { name: "writes", label: "Writes", types: ["applied", "failed"] },
   { name: "comments", label: "Comments", types: ["commented"] },
   { name: "plans", label: "Plans", types: ["opened", "superseded", "resolved", "withdrawn"] },

@@ -38,7 +38,7 @@ export function Timeline({ objectId: object }: { objectId: string }): ReactNode 
           </li>
         ))}
       </ol>
-      {data.items.length === 0 && <p>Driftgate has never had a change to propose for this object.</p>}
+      {data.items.length === 0 && <p>Driftgate has seen no drift in this object, and has had no change to propose.</p>}
       {data.nextCursor !== null && (
         <p>
           <Link href={hrefOf("/history", { object })} prefetch={false}>

@@ -6,7 +6,7 @@ import { QueryLink } from "@/components/ui/query-link";
 import type { Tone } from "@/components/ui/tone";
 import { parsePath, printPath, printStep } from "@/lib/manifest/field-path";
 import { equal, type Json } from "@/lib/manifest/json";
-import type { Field, FieldClass } from "@/lib/plan/types";
+import { isDrift, type Field, type FieldClass } from "@/lib/plan/types";
 import styles from "./field-list.module.css";
 import { InnerDiff, isComparedInside } from "./inner-diff";
 import { Value } from "./value";
@@ -30,10 +30,11 @@ interface Props {
 export const KeepObstacle = createContext<string | null>(null);
 
 export const FieldItem = memo(function FieldItem({ field, href, chosen, onKeep }: Props): ReactNode {
-  const { path, triggers, manager, changedAt } = field;
+  const { path, triggers, manager } = field;
   const open = triggers || chosen;
   const forbidden = use(KeepObstacle);
   const keepable = onKeep && field.class === "drifted";
+  const isDrifted = field.drift !== undefined || isDrift(field);
   const inside = open && isComparedInside(field);
   return (
     <li className={styles.item}>
@@ -61,10 +62,10 @@ export const FieldItem = memo(function FieldItem({ field, href, chosen, onKeep }
           </span>
         )}
         {chosen && <span className={styles.reason}>{field.reason} </span>}
-        {open && (manager !== undefined || keepable) && (
+        {open && (manager !== undefined || isDrifted) && (
           <span className={styles.writer} data-keepable={keepable}>
-            <b>{manager}</b> {changedAt && "· "}
-            {changedAt && <Age at={changedAt} />}
+            <b>{manager}</b> {manager !== undefined && isDrifted && "· "}
+            {isDrifted && <Since drift={field.drift} />}
           </span>
         )}
       </QueryLink>
@@ -77,6 +78,16 @@ export const FieldItem = memo(function FieldItem({ field, href, chosen, onKeep }
     </li>
   );
 });
+
+/** Kubernetes keeps no time for a field, so only a server that was watching knows one. */
+function Since({ drift }: Pick<Field, "drift">): ReactNode {
+  if (!drift) return "time not known";
+  return (
+    <>
+      {drift.beganUnseen ? "time not known, first seen" : "drifted"} <Age at={drift.firstSeenAt} />
+    </>
+  );
+}
 
 /** "From" and "to" promise a write, and beside a drift they would read as the edit that caused it. */
 function valuesOf({ triggers, observed, desired, predicted, class: kind }: Field): [string, Json | undefined][] {

@@ -117,6 +117,7 @@ const EXPECTED = {
   "POST /api/v1/reconciliations/approve": [DECIDING, { body: batch }],
   "POST /api/v1/reconciliations/reject": [DECIDING, { body: batch }],
   "GET /api/v1/fights": [ALL],
+  "GET /api/v1/drifts": [ALL],
   "GET /api/v1/history": [ALL],
   "GET /api/v1/audit": [ADMIN],
   "GET /api/v1/audit/users": [ADMIN],

@@ -381,6 +381,13 @@ export const OVERSIGHT = {
     query: contract.fightQuerySchema,
     response: pageOf(contract.fightSchema),
   },
+  "GET /drifts": {
+    id: "listDrifts",
+    role: "viewer",
+    summary: "List drift field by field: when it was first seen, who wrote it, and when and how it ended",
+    query: contract.driftQuerySchema,
+    response: pageOf(contract.driftSchema),
+  },
   "GET /history": {
     id: "listHistory",
     role: "viewer",

@@ -139,6 +139,13 @@ function* walk(path: FieldPath, before: Side, after: Side): Generator<Move> {
     yield* walk([...path, step], below(before, step, from), below(after, step, to));
 }
 
+/** The field manager that wrote this field last, if anyone owns it. */
+export function managerAt(object: KubeObject, path: FieldPath): string | null {
+  const below = (claims: Claim[], step: Step): Claim[] =>
+    claimsBelow(claims, step, "index" in step || claims.every(isOwnedWhole));
+  return latestOf(path.reduce(below, claimsOf(object, [])));
+}
+
 function isOwnedWhole({ fields }: Claim): boolean {
   return fields === "all" || Object.keys(fields).length === 0;
 }

@@ -6,12 +6,14 @@ import type { AuditFilter } from "../model/records";
 import { refuseIf } from "../model/requirement";
 import { listPolicies } from "../review/read";
 import { listAudit, listAuditUsers } from "../store/audit";
+import { listDrifts } from "../store/drifts";
 import { listHistory } from "../store/history";
 import type { Reader } from "../store/store";
 import type { Handlers, Viewer } from "./handler";
 
 export const oversightHandlers: Handlers<typeof OVERSIGHT> = {
   listFights: { run: ({ seen, query }) => listFights(seen, query) },
+  listDrifts: { run: ({ seen, query }) => listDrifts(seen, query) },
   listHistory: { run: ({ seen, query }) => listHistory(seen, query) },
   listAudit: { check: checkAuditor, run: ({ store, query }) => listAudit(store, query) },
   listAuditUsers: { check: checkAuditor, run: ({ store }) => listAuditUsers(store) },

@@ -35,6 +35,13 @@ export interface Field {
   changedAt?: string;
   /** Writing it undoes something that was done in the cluster, where the manifest has not moved. */
   reverts?: true;
+  /** A server adds this from its record. With `beganUnseen`, the drift was already there when it looked. */
+  drift?: { firstSeenAt: string; beganUnseen: boolean };
+}
+
+/** Whether the field differs because the cluster moved, and not because the manifest did. */
+export function isDrift({ triggers, class: fieldClass, reverts }: Field): boolean {
+  return triggers && (fieldClass === "drifted" || reverts === true);
 }
 
 export const IMPACT_KINDS = [

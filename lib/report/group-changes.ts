@@ -206,6 +206,18 @@ function gravityOf(change: ChangeSummary): { rank: number; risk: Risk } {
   return { rank, risk: CONSEQUENCES.get(ORDER[rank] ?? "")?.[0] ?? "caution" };
 }
 
+/** Nearly all drift has one of these, so they do not tell one risk from another. */
+const OF_ANY_DRIFT = ["reverts-hand-edit", "reverts-deletion", "written-back"];
+
+/** The gravest of these, in fixed words. A higher `gravity` is graver. */
+export function worstImpact(
+  impacts: readonly { kind: string }[],
+): { kind: string; gravity: number; message: string } | null {
+  const kind = ORDER.find((each) => !OF_ANY_DRIFT.includes(each) && impacts.some((impact) => impact.kind === each));
+  const [, message] = CONSEQUENCES.get(kind ?? "") ?? [];
+  return kind && message ? { kind, gravity: ORDER.length - ORDER.indexOf(kind), message } : null;
+}
+
 /** How many of the changes have each consequence. Every change counts towards at least one. */
 function countImpacts(changes: readonly ChangeSummary[]): CountedImpact[] {
   const all = changes.map(consequencesOf);

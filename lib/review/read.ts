@@ -12,6 +12,7 @@ import { freezeAt } from "../policy/freeze";
 import { withinGrants } from "../policy/match";
 import { groupChanges } from "../report/group-changes";
 import { storedPolicies } from "../store/declarations";
+import { withDriftTimes } from "../store/drifts";
 import { getObject } from "../store/objects";
 import { findMembers, getReconciliation, lastApplied } from "../store/reconciliations";
 import { memberChanges } from "../store/revision-members";
@@ -31,11 +32,16 @@ export async function getFullObject(
   id: string,
   planInFull: (object: { id: string; cluster: string }) => Promise<Plan | null>,
 ): Promise<Omit<TrackedObject, "health">> {
-  const object = await getObject(reader, id);
+  const object = await getTimedObject(reader, id);
   const isBrief = object.verdict === "in-sync" && object.plan.observed === null && object.requester === null;
   if (!isBrief) return object;
   const plan = await planInFull(object);
-  return plan ? { ...object, plan } : getObject(reader, id);
+  return plan ? { ...object, plan } : getTimedObject(reader, id);
+}
+
+async function getTimedObject(reader: Reader, id: string): Promise<Omit<TrackedObject, "health">> {
+  const object = await getObject(reader, id);
+  return { ...object, plan: await withDriftTimes(reader, id, object.plan) };
 }
 
 /** With `asOf`, an id, it has only the members that had joined when that id was made. */

@@ -8,7 +8,7 @@ import {
   type Identity,
   type Page,
 } from "../model/records";
-import type { Tables } from "./db/tables";
+import type { AddressColumns, Tables } from "./db/tables";
 import { nextId } from "./ids";
 import { readPage, REF_COLUMNS, refFrom, searching } from "./lists";
 import { messageAsSeen } from "./as-seen";
@@ -25,6 +25,8 @@ export interface AuditRecord {
   comment?: string;
   message?: string | null;
 }
+
+const ADDRESS = ["cluster", ...REF_COLUMNS] as const;
 
 type Row = Tables["history"];
 type Subject = Pick<Row, "source" | "revision_id" | "reconciliation_id" | "object_id" | "summary">;
@@ -94,8 +96,10 @@ export async function listAudit(
   let select = db
     .selectFrom("history")
     .leftJoin("reconciliations", "reconciliations.id", "history.reconciliation_id")
+    .leftJoin("drifts", "drifts.id", "history.drift_id")
     .selectAll("history")
-    .select([...REF_COLUMNS, "cluster", "verdict"]);
+    .select("verdict")
+    .select(({ fn }) => ADDRESS.map((name) => fn.coalesce(`reconciliations.${name}`, `drifts.${name}`).as(name)));
   if (without) select = select.where("type", "not in", without);
   if (who !== undefined) select = select.where((row) => row.or([row("actor", "=", who), row("person", "=", who)]));
   if (source !== undefined) select = select.where("history.source", "=", source);
@@ -107,8 +111,8 @@ export async function listAudit(
   if (until) select = select.where("history.created_at", "<", new Date(until).toISOString());
   if (q) select = select.where(searching("history", q, isOfTypeNamed));
   return readPage(select, query, ["history.id", order], (row) => {
-    // An entry about a reconciliation has all of that one's columns.
-    const joined = row as unknown as Tables["reconciliations"];
+    // An entry about a reconciliation, or about drift, has that one's whole address.
+    const joined = row as unknown as AddressColumns;
     return {
       id: row.id,
       type: row.type,
@@ -124,7 +128,7 @@ export async function listAudit(
       reconciliationId: row.reconciliation_id,
       verdict: row.verdict,
       object:
-        row.object_id === null || row.reconciliation_id === null
+        row.object_id === null || row.cluster === null
           ? null
           : { id: row.object_id, cluster: joined.cluster, ...refFrom(joined) },
     };

@@ -92,6 +92,14 @@ const reconciliations: Outdated = {
   },
 };
 
+const drifts: Outdated = {
+  name: "drifts",
+  find: (reader, range) => next(reader, "drifts", range, sql`it.ended_at < ${range.cutoff}`),
+  async remove({ db }, ids) {
+    await db.deleteFrom("drifts").where("id", "in", ids).execute();
+  },
+};
+
 /** Those about no reconciliation. */
 const entries: Outdated = {
   name: "entries",
@@ -99,6 +107,7 @@ const entries: Outdated = {
     // A rule's expiry would be recorded again if its entry went.
     const old = sql`it.created_at < ${range.cutoff} and it.reconciliation_id is null
       and it.type not in ('trimmed', 'rule-expired')
+      and not exists (select 1 from drifts where drifts.id = it.drift_id)
       and not exists (select 1 from revisions where revisions.id = it.revision_id)`;
     return next(reader, "history", range, old);
   },
@@ -108,4 +117,4 @@ const entries: Outdated = {
 };
 
 /** In this order, since each kind may hold on to the next. */
-export const OUTDATED = [revisions, reconciliations, entries];
+export const OUTDATED = [revisions, reconciliations, drifts, entries];

@@ -8,6 +8,7 @@ import { changeOf } from "../report/group-summary";
 import { appendAudit } from "./audit";
 import { valuesTable } from "./db/bulk";
 import { removeDropped, type Desired, type ObjectHead } from "./desired";
+import { abandonDrifts } from "./drifts";
 import { appendHistory } from "./history";
 import { nextId } from "./ids";
 import { REF_COLUMNS, refFrom } from "./lists";
@@ -198,6 +199,8 @@ export async function noteOrphaned(transaction: Transaction, objectId: string, m
 
 /** For an object that neither its source nor the cluster holds. Someone else may have deleted it first. */
 export async function forgetGone(transaction: Transaction, objectId: string): Promise<void> {
-  const open = (await removeDropped(transaction, objectId)) && (await findOpen(transaction, objectId));
+  if (!(await removeDropped(transaction, objectId))) return;
+  await abandonDrifts(transaction, { objectIds: [objectId] });
+  const open = await findOpen(transaction, objectId);
   if (open) await transition(transaction, [open.id], "resolve", null);
 }

@@ -5,6 +5,7 @@ import type { Approval, Page, Reconciliation, ReconciliationQuery, Reconciliatio
 import type { Impact, Plan } from "../plan/types";
 import { chunksOf } from "./db/bulk";
 import type { Tables } from "./db/tables";
+import { withDriftTimes } from "./drifts";
 import { keyAfter, matching, pageOf } from "./lists";
 import { objectRowOf } from "./objects";
 import { lastRevisionOf, memberIds, type Membership } from "./revision-members";
@@ -132,10 +133,12 @@ export async function getReconciliation(reader: Reader, id: string): Promise<Rec
     .$narrowType<{ type: keyof typeof DECISIONS | "commented"; by: string }>()
     .orderBy("id")
     .execute();
+  const frozen = planAsSeen(reader, parseJson(plan) as unknown as Plan, row.object);
+  const during = row.object.reconciliationId === id ? undefined : { from: row.createdAt, until: row.updatedAt };
   return {
     ...row,
     revisionId: (await lastRevisionOf(reader, id)) ?? row.object.revisionId,
-    plan: planAsSeen(reader, parseJson(plan) as unknown as Plan, row.object),
+    plan: await withDriftTimes(reader, row.object.id, frozen, during),
     decisions: said.flatMap(({ type, by, at, comment, message }) =>
       type === "commented"
         ? []

@@ -59,6 +59,7 @@ function conditionsOf(grants: Grant[]): Map<string, Condition> {
       where s.name = ${sql.ref(`${row}.source`)} and s.cluster = ${sql.ref(`${row}.cluster`)} and ${source("s")}))`;
   const ofReconciliation = sql`exists (select 1 from reconciliations as r
     where r.id = it.reconciliation_id and ${object("r")})`;
+  const ofDrift = sql`exists (select 1 from drifts as f where f.id = it.drift_id and ${object("f")})`;
   // An entry has no cluster of its own, and a source may have moved, or have the name of one that was deleted.
   const onClusters = (clusters: string[]): Condition => sql`
     exists (select 1 from sources as s where s.name = it.source and ${among("s.cluster", clusters)})
@@ -75,9 +76,13 @@ function conditionsOf(grants: Grant[]): Map<string, Condition> {
     ["objects", object("it")],
     ["reconciliations", object("it")],
     ["fights", object("it")],
+    ["drifts", object("it")],
     ["sources", source("it")],
     ["revisions", revision("it")],
-    ["history", sql`${ofReconciliation} or (it.reconciliation_id is null and ${ofWholeSource})`],
+    [
+      "history",
+      sql`${ofReconciliation} or ${ofDrift} or (coalesce(it.reconciliation_id, it.drift_id) is null and ${ofWholeSource})`,
+    ],
     ["shares", sql`${ofReconciliation} or ${ofRevision}`],
   ]);
 }

@@ -2,6 +2,7 @@ import { parseJson, printJson } from "../manifest/json-text";
 import { ApiError } from "../model/error";
 import type { Page, PageQuery, Source, SourceSettings, SourceState } from "../model/records";
 import type { Tables } from "./db/tables";
+import { abandonDrifts } from "./drifts";
 import { countVerdicts } from "./facets";
 import { readPage } from "./lists";
 import type { Reader, Transaction } from "./store";
@@ -74,7 +75,9 @@ export async function moveSource({ db }: Transaction, { name, cluster }: StoredS
 }
 
 /** Its revisions and reconciliations stay, as history. */
-export async function removeSource({ db, changed }: Transaction, name: string): Promise<void> {
+export async function removeSource(transaction: Transaction, name: string): Promise<void> {
+  const { db, changed } = transaction;
+  await abandonDrifts(transaction, { source: name });
   await db.deleteFrom("objects").where("source", "=", name).execute();
   await db.deleteFrom("fights").where("source", "=", name).execute();
   await db.deleteFrom("ways_back").where("source", "=", name).execute();

@@ -111,7 +111,7 @@ export function planInputOf(target: Target, { observed, openApi }: Comparable, d
   return { observed, shape: shapeOfKind(openApi, target.desired), detail, ...target };
 }
 
-export function substanceHash({ vault }: Store, observed: KubeObject | null): string {
+export function substanceHash({ vault }: Pick<Store, "vault">, observed: KubeObject | null): string {
   if (!observed) return vault.hash("null");
   const known = substances.get(observed) ?? hash("sha256", canonicalJson([uidOf(observed), substanceOf(observed)]));
   substances.set(observed, known);

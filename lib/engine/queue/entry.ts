@@ -9,7 +9,7 @@ import type { Verdict } from "../../plan/types";
 import type { Rule } from "../../rules/rule";
 import { CUT_SHORT, type Desired, type ObjectHead, type StoredObject } from "../../store/desired";
 import type { StoredSource } from "../../store/sources";
-import { healthIn, sameSituation, type Situation } from "./situation";
+import { healthIn, sameSituation, sameSubstance, type Situation } from "./situation";
 
 /** What a source asks of one object. It is replaced whole, so work in progress can tell that it is out of date. */
 export interface Wanted extends ObjectHead, Desired {
@@ -61,7 +61,8 @@ export class Entry {
   /** The hash of the plan that the store has, or null if that is not known. */
   #resultHash: string | null;
   /** What the last plan was made from. `isLocal` means that it is in sync with no question asked. */
-  #plannedFrom: (Inputs & { isLocal: boolean }) | undefined;
+  #plannedFrom: (Inputs & { isLocal: boolean; isExpired: boolean }) | undefined;
+  #witnessed = false;
   #verdict: Verdict | undefined;
   /** When an update last brought it into sync. */
   #updatedAt = 0;
@@ -111,20 +112,31 @@ export class Entry {
   planned({ wanted, situation }: Inputs, verdict: Verdict, askedCluster: boolean): void {
     if (this.#verdict === "update" && verdict === "in-sync") this.#updatedAt = Date.now();
     this.#verdict = verdict;
-    this.#plannedFrom = { wanted, situation, isLocal: verdict === "in-sync" && !askedCluster };
+    const last = this.#plannedFrom;
+    this.#witnessed =
+      verdict !== "in-sync" &&
+      last?.situation.kind === "comparable" &&
+      last.wanted.settingsHash === wanted.settingsHash &&
+      !sameSubstance(last.situation.observed, situation.observed);
+    this.#plannedFrom = { wanted, situation, isLocal: verdict === "in-sync" && !askedCluster, isExpired: false };
+  }
+
+  /** Whether drift that is new in the last plan arose under Driftgate's eyes: the live object moved, and the rules did not. */
+  get witnessed(): boolean {
+    return this.#witnessed;
   }
 
   /** Whether the last plan still holds. If so, the newer copy of the object is kept, so that the older can be freed. */
   confirmPlan({ wanted, situation }: Inputs): boolean {
     const last = this.#plannedFrom;
-    if (last?.wanted !== wanted || !sameSituation(last.situation, situation)) return false;
+    if (last?.wanted !== wanted || last.isExpired || !sameSituation(last.situation, situation)) return false;
     last.situation = situation;
     return true;
   }
 
   /** The next pass plans again, even if nothing has changed. */
   expirePlan(): void {
-    this.#plannedFrom = undefined;
+    if (this.#plannedFrom) this.#plannedFrom.isExpired = true;
   }
 
   /** `expirePlan`, if the plan rests on anything that the API server said. */

@@ -1,12 +1,11 @@
 import { hash } from "node:crypto";
 import { setImmediate } from "node:timers/promises";
 import type { Logger } from "pino";
-import { maskText } from "../../manifest/credential-text";
-import { parsePath, printPath } from "../../manifest/field-path";
 import { describeRef } from "../../manifest/identity";
 import { textAt } from "../../manifest/json";
 import { printJson } from "../../manifest/json-text";
 import { BRIEF_PLAN, type Plan } from "../../plan/types";
+import { withoutValues } from "../../report/without-values";
 import { enforce } from "../../review/enforce";
 import { followPlan, withdrawAbandoned, type CurrentPlan } from "../../review/follow-plan";
 import type { DueWrite } from "../../store/writes";
@@ -17,6 +16,7 @@ import { transition } from "../../store/transitions";
 import type { Context } from "../context";
 import type { Assessment } from "./assess";
 import { observes, type Entry, type Wanted } from "./entry";
+import { followDrift, type Look } from "./follow-drift";
 import type { Registry } from "./registry";
 import { isBeingDeleted, uidOf } from "./situation";
 import { withUnrendered } from "./unrendered";
@@ -35,6 +35,7 @@ type Concluded = Conclusion & { basis: string };
 
 interface PlanToStore extends PlanRecord {
   current: CurrentPlan;
+  look: Look;
   /** The object stays in the cluster without a source. */
   orphaned: boolean;
 }
@@ -88,6 +89,14 @@ export function record(
     trackedUid,
     deployer,
     current: assessment,
+    look: {
+      head: wanted,
+      source: wanted.source.name,
+      plan,
+      observed: situation.observed,
+      witnessed: entry.witnessed,
+      applied: conclusion?.event === "succeed",
+    },
     orphaned: plan.verdict === "orphaned" && situation.observed !== null && !isBeingDeleted(situation.observed),
   };
   const stored = conclusion
@@ -118,6 +127,10 @@ export async function storePlans(transaction: Transaction, plans: PlanToStore[])
   let reviews = 0;
   for (const chunk of chunksOf(plans)) {
     const saved = await savePlans(transaction, chunk);
+    await followDrift(
+      transaction,
+      chunk.filter((_, index) => saved[index]).map(({ look }) => look),
+    );
     for (const [index, { head, current, orphaned, summary }] of chunk.entries()) {
       if (saved[index] && orphaned) await noteOrphaned(transaction, head.id, summary);
       const hasReview = saved[index] && (current.digest !== null || saved[index].hasOpen);
@@ -177,15 +190,4 @@ function logTriggers(log: Logger, { ref, source }: Wanted, plan: Plan, reconcili
   log.info({ ...about, verdict: plan.verdict }, "Waiting for a decision");
   for (const { path, class: fieldClass } of plan.fields.filter(({ triggers }) => triggers))
     log.info({ ...about, path: withoutValues(path), class: fieldClass }, "Field triggers a write");
-}
-
-/** A path names a set's item by its value, and a keyed item by its key, which may be an address with a password. */
-function withoutValues(path: string): string {
-  if (!path.includes("=")) return path;
-  const steps = parsePath(path).map((step) => {
-    if ("value" in step) return { any: "item" as const };
-    const pairs = "key" in step ? Object.entries(step.key).map((pair) => pair.join("=")) : [];
-    return pairs.some((pair) => maskText(pair) !== pair) ? { any: "item" as const } : step;
-  });
-  return printPath(steps);
 }

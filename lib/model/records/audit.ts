@@ -3,6 +3,7 @@ import { address, pageQuerySchema, timestamp, verdict } from "./common";
 
 export const ENTRY_TYPES = [
   ...(["opened", "approved", "rejected", "reopened", "commented"] as const),
+  ...(["drifted", "drift-ended", "still-rejected"] as const),
   ...(["overridden", "auto-approved", "approval-lapsed"] as const),
   ...(["applied", "failed", "superseded", "resolved", "withdrawn"] as const),
   ...([

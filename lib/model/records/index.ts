@@ -2,6 +2,7 @@ export * from "../../kinds/health";
 export * from "./audit";
 export * from "./common";
 export * from "./discovery";
+export * from "./drifts";
 export * from "./fetching";
 export * from "./fights";
 export * from "./gates";

@@ -21,7 +21,14 @@ const ownPlanSchema = z.object({
       desired: json.optional(),
       predicted: json.optional(),
       manager: z.string().optional(),
-      changedAt: timestamp.optional(),
+      changedAt: timestamp.optional().describe("When `manager` last wrote to the object, perhaps to another field"),
+      drift: z
+        .object({
+          firstSeenAt: timestamp,
+          beganUnseen: z.boolean().describe("It was already there when Driftgate looked, so its start is not known"),
+        })
+        .optional()
+        .describe("When this field was first seen to have drifted"),
       reverts: z.literal(true).optional().describe("Writing it undoes something that was done in the cluster"),
     }),
   ),

@@ -1,6 +1,7 @@
 import { sql, type Kysely } from "kysely";
 import { listAt, omit, textAt, type JsonObject } from "../../manifest/json";
 import { parseJson, printJson } from "../../manifest/json-text";
+import { rememberDrift } from "./format-2/drifts";
 import { rememberFindings } from "./format-2/findings";
 import { rememberReleases } from "./format-2/releases";
 import type { Tables } from "./tables";
@@ -14,6 +15,7 @@ const STEPS: ((db: Kysely<unknown>) => Promise<void>)[] = [
   rememberReleases,
   traceDerivedObjects,
   rememberFindings,
+  rememberDrift,
 ];
 
 /** From format 1 to format 2. */

@@ -1,5 +1,5 @@
 import type { Kysely } from "kysely";
-import type { AuditType, Grant, ReconciliationState } from "../../model/records";
+import type { AuditType, DriftEnding, Grant, ReconciliationState } from "../../model/records";
 import type { Verdict } from "../../plan/types";
 import type { Vault } from "../vault";
 import type { Topic } from "./change-feed";
@@ -155,6 +155,8 @@ export interface Tables {
     impacts: string;
     /** What grouping needs of the plan, so that a revision is shown without reading its plans. */
     change: string;
+    /** The earlier rejections of what it would write, as JSON. Null if there were none. */
+    rejections: string | null;
     digest_parts: string;
     plan: string;
     /** What is being written, while the state is `applying`. */
@@ -188,6 +190,30 @@ export interface Tables {
     summary: string;
     comment: string | null;
     message: string | null;
+    /** For an entry about drift, the first of its fields. */
+    drift_id?: string | null;
+  };
+  /** One field of one object, from when it was first seen to have drifted until that ended. It holds no value. */
+  drifts: Omit<AddressColumns, "revision_id" | "search" | "requester"> & {
+    /** Sorts as `first_seen_at` does. */
+    id: string;
+    object_id: string;
+    /** Empty for an object that was deleted. */
+    path: string;
+    manager: string | null;
+    /** The kind of the gravest impact of putting it back. A higher `gravity` is graver, and 0 is no impact. */
+    impact: string | null;
+    gravity: number;
+    first_seen_at: string;
+    /** It was already there when Driftgate looked. */
+    began_unseen: 0 | 1;
+    /** Of the manifest and the live object, when the field was last seen to differ. */
+    manifest_hash: string;
+    live_hash: string;
+    /** These three are null while it lasts. */
+    ended_at: string | null;
+    ending: DriftEnding | null;
+    ended_by: string | null;
   };
   announced: {
     source: string;
