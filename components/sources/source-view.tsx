@@ -12,6 +12,7 @@ import { parseJson } from "@/lib/manifest/json-text";
 import { isApiError } from "@/lib/model/error";
 import type { Page, RevisionRow, Source, SourceRules } from "@/lib/model/records";
 import { hasManifests, isDiscovered, isFetched } from "@/lib/model/source-types";
+import { GateStatus } from "./gate-status";
 import { Revisions } from "./revisions";
 import { RolledBack } from "./rolled-back";
 import { Rules } from "./rules";
@@ -63,6 +64,7 @@ export function SourceView({ name, initialJson, revisions }: Props): ReactNode {
         )}
         {isDiscovered(source) &&
           source.warnings.map((warning) => <Notice key={warning} tone="amber" title={warning} />)}
+        {source.type === "gate" && source.lastError === null && !error && <GateStatus name={name} />}
         <RolledBack source={source} />
       </Notices>
       <VerdictCounts counts={source.counts} source={name} />

@@ -92,6 +92,7 @@ const EXPECTED = {
     TAKING_PART,
     { body: ({ revisions }) => ({ revisionId: revisions }), status: 400 },
   ],
+  "GET /api/v1/sources/{name}/gate-status": [ALL, { status: 400 }],
   "GET /api/v1/sources/{name}/gate-manifest": [ADMIN, { status: 400 }],
   "GET /api/v1/sources/{name}/rules": [ALL],
   "PUT /api/v1/sources/{name}/rules": [ADMIN, { body: () => ({ rules: [], version: "stale" }), status: 409 }],

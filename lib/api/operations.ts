@@ -219,6 +219,13 @@ export const SOURCES = {
     query: contract.gateManifestQuerySchema,
     response: contract.gateManifestSchema,
   },
+  "GET /sources/{name}/gate-status": {
+    id: "getGateStatus",
+    role: "viewer",
+    summary: "Say whether a gate's cluster has the webhook configuration that its settings ask for",
+    params: byName,
+    response: contract.gateStatusSchema,
+  },
 } as const satisfies Section;
 
 /** A source's rules: lib/operations/rules.ts. */

@@ -40,5 +40,6 @@ export function absentCluster(name: string): ClusterLink {
     defaultNamespace: undefined,
     connect: () => cluster,
     discover: () => Promise.resolve(failure(message)),
+    get: () => Promise.resolve(failure(message)),
   };
 }

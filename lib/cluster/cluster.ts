@@ -100,7 +100,7 @@ export interface Cluster {
 }
 
 /** A cluster whose settings have been read and checked, and to which nothing is sent until it is connected. */
-export interface ClusterLink extends Pick<Cluster, "name" | "defaultNamespace"> {
+export interface ClusterLink extends Pick<Cluster, "name" | "defaultNamespace" | "get"> {
   /** `mayWrite` is asked at the last moment before each real write. Without `memory`, any server will do. */
   connect(mayWrite: () => boolean, memory?: Memory): Cluster;
   /** What the cluster serves now, over a connection of its own. */

@@ -33,14 +33,16 @@ export function connectCluster(target: Target, watchSeconds: number = WATCH_SECO
 /** Throws now if the kubeconfig cannot be used, and connects later. */
 export function linkTo(target: Target): ClusterLink {
   const access = accessTo(target);
+  function briefly<Result>(ask: (transport: Transport) => Promise<Result>): Promise<Result> {
+    const transport = new Transport(access, () => undefined);
+    return ask(transport).finally(() => transport.close());
+  }
   return {
     name: access.name,
     defaultNamespace: access.namespace,
     connect: (mayWrite, memory) => connectTo({ ...access, mayWrite }, WATCH_SECONDS, { memory }),
-    discover() {
-      const transport = new Transport(access, () => undefined);
-      return discover(transport).finally(() => transport.close());
-    },
+    discover: () => briefly(discover),
+    get: (path, accept) => briefly((transport) => transport.send({ path, accept })),
   };
 }
 

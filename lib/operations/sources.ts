@@ -1,17 +1,7 @@
 import type { SOURCES } from "../api/operations";
-import type { ClusterLink } from "../cluster/cluster";
-import type { GateListener } from "../gate/listener";
-import { webhookConfiguration, type Endpoint } from "../gate/webhook-configuration";
 import { ApiError } from "../model/error";
 import { may, mayAcross, mayEverywhere, mayInAll, reachOf } from "../model/may";
-import type {
-  GateManifest,
-  GateManifestQuery,
-  Identity,
-  Source,
-  SourcePreview,
-  SourceSettings,
-} from "../model/records";
+import type { Identity, Source, SourcePreview, SourceSettings } from "../model/records";
 import { PARTICIPANT, refuseIf, requireRole, type Requirement } from "../model/requirement";
 import { whyNotChangeSource, whyNotManageSources, whyNotThroughout } from "../model/source-rights";
 import { isFetched } from "../model/source-types";
@@ -23,6 +13,7 @@ import { getPreview, savePreview } from "../store/previews";
 import { getRevisionRow } from "../store/revisions";
 import { findSource, getSource, listSources } from "../store/sources";
 import type { Reader } from "../store/store";
+import { gateManifest, gateStatus, withListenerState } from "./gates";
 import type { Handlers, Services, Viewer } from "./handler";
 import { isRuleSeenBy, seesAll } from "./rules";
 
@@ -73,7 +64,8 @@ export const sourceHandlers: Handlers<typeof SOURCES> = {
     check: (context) => requireRoleForSource(context, PARTICIPANT),
     async run({ store, engines, caller, seen, params: { name }, body: { revisionId }, origin }) {
       const { cluster } = await getSource(store, name);
-      if ((await getRevisionRow(seen, revisionId)).source !== name) refuse(`That is not a revision of ${name}.`);
+      if ((await getRevisionRow(seen, revisionId)).source !== name)
+        throw new ApiError("invalid-request", `That is not a revision of ${name}.`);
       const reach = reachOf(caller, PARTICIPANT, { cluster, source: name });
       const made = await engines.of(name).sources.rollBack(name, revisionId, caller, reach);
       return { ...made, url: `${origin}/revisions/${made.revisionId}` };
@@ -94,6 +86,10 @@ export const sourceHandlers: Handlers<typeof SOURCES> = {
     check: checkManagesSource,
     run: async ({ listener, clusters, seen, params, query }) =>
       gateManifest(await getSource(seen, params.name), query, { listener, clusters }),
+  },
+  getGateStatus: {
+    run: async ({ listener, clusters, seen, params }) =>
+      gateStatus(await getSource(seen, params.name), { listener, clusters }),
   },
 
   createPreview: {
@@ -181,47 +177,4 @@ function sourceAsSeenBy(caller: Identity, source: Source): Source {
     // Folders, values files and values are often named for the namespaces that they are about.
     ...(isFetched(source) && shown.partial && { exclude: undefined, helm: undefined }),
   };
-}
-
-const OFF = "The gate's listener is off, so no write reaches this gate. Start Driftgate with --gate-port.";
-
-/** A gate that can hear nothing would otherwise look like one at which nothing has happened. */
-function withListenerState(source: Source, listener: GateListener | undefined): Source {
-  return source.type === "gate" && !listener ? { ...source, lastError: OFF } : source;
-}
-
-/** The webhook configuration that sends a gate's writes to this server. */
-async function gateManifest(
-  source: Source,
-  { by, injectCaFrom }: GateManifestQuery,
-  { listener, clusters }: { listener: GateListener | undefined; clusters: ClusterLink[] },
-): Promise<GateManifest> {
-  if (source.type !== "gate") refuse(`${source.name} is a ${source.type} source, not a gate.`);
-  if (!listener) refuse(OFF);
-  const own = source.namespaces.find((namespace) => namespace === listener.ownNamespace);
-  if (own) refuse(`Driftgate runs in ${own}, and a gate there could keep it from starting. Take that namespace out.`);
-  const at = placeOf(listener, by);
-
-  const link = clusters.find(({ name }) => name === source.cluster);
-  if (!link) refuse(`The cluster "${source.cluster}" is not in this server's configuration.`);
-  const served = await link.discover();
-  if (served.kind === "failure") throw new ApiError("unavailable", `Discovery failed. ${served.message}`);
-
-  const authority = listener.authority();
-  const trust = injectCaFrom ? { injectFrom: injectCaFrom } : authority === null ? null : { authority };
-  return webhookConfiguration(source, [...served.resources.values()], {
-    at,
-    path: listener.pathOf(source.name),
-    trust,
-  });
-}
-
-function placeOf({ url, service }: GateListener, by: GateManifestQuery["by"]): Endpoint["at"] {
-  if (by !== "service" && url !== undefined) return { url };
-  if (by !== "url" && service) return { service };
-  refuse(`Start Driftgate with --gate-${by ?? "url"}, to say where the API server reaches it.`);
-}
-
-function refuse(reason: string): never {
-  throw new ApiError("invalid-request", reason);
 }

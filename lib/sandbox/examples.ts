@@ -60,8 +60,8 @@ export function readExamples(folder: string): Promise<{ name: string; rules: Rul
     EXAMPLES.map(async ({ name }) => {
       const rulesFile = join(folder, name, "rules.yaml");
       const rules = existsSync(rulesFile) ? ruleSchema.array().parse(load(await readFile(rulesFile, "utf8"))) : [];
-      const file = join(folder, name, "desired.yaml");
-      return { name, rules, manifests: parseManifests(await readFile(file, "utf8"), file) };
+      const file = join(name, "desired.yaml");
+      return { name, rules, manifests: parseManifests(await readFile(join(folder, file), "utf8"), file) };
     }),
   );
 }

@@ -40,3 +40,9 @@ export type GateManifestQuery = z.infer<typeof gateManifestQuerySchema>;
 
 export const gateManifestSchema = z.looseObject({}).describe("A ValidatingWebhookConfiguration");
 export type GateManifest = z.infer<typeof gateManifestSchema>;
+
+export const gateStatusSchema = z.object({
+  state: z.enum(["current", "outdated", "missing", "unknown"]),
+  message: z.string(),
+});
+export type GateStatus = z.infer<typeof gateStatusSchema>;
