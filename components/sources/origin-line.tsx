@@ -2,7 +2,13 @@ import type { ReactNode } from "react";
 import { describeDeployment } from "@/lib/model/discovered";
 import type { RevisionOrigin } from "@/lib/model/records";
 
-const RENDERED = { plain: "read as plain manifests", kustomize: "rendered by Kustomize", helm: "rendered by Helm" };
+const RENDERED = {
+  plain: "read as plain manifests",
+  kustomize: "rendered by Kustomize",
+  helm: "rendered by Helm",
+  flux: "rendered as Flux would",
+  argocd: "rendered as Argo CD would",
+};
 
 export function OriginLine({ origin, by }: { origin: RevisionOrigin; by?: string }): ReactNode {
   const pushed = by === undefined ? "pushed" : `pushed by ${by}`;

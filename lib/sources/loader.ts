@@ -83,7 +83,7 @@ export class Loader {
       const { renderer, commit, provenance, stamp } = fetched;
       const inputsHash = this.store.vault.hash(`${settings.type} ${fetched.key}`);
       // A chart's files are not all of its inputs, so only a rendering that still holds can stand for it.
-      if (inputsHash === known && (renderer !== "helm" || current?.inputsHash === known))
+      if (inputsHash === known && (["plain", "kustomize"].includes(renderer) || current?.inputsHash === known))
         return { last: { ...current, stamp, inputsHash }, commit: commit?.hash };
       const { manifests, release, stillHolds } = await fetched.render();
       const last = { stamp, inputsHash, stillHolds };

@@ -23,3 +23,17 @@ export function literalGlob(text: string): string {
 export function soleText(globs: string | string[] | undefined): string | null {
   return typeof globs === "string" && globs === literalGlob(globs) ? globs : null;
 }
+
+/** `parts` are globs of one name each, or `**` for any number of names. */
+export function fitsPath(parts: string[], names: string[]): boolean {
+  // Whether the parts so far can take exactly that many names.
+  let takes = [true, ...names.map(() => false)];
+  for (const part of parts) {
+    takes = takes.map((_, count, before) =>
+      part === "**"
+        ? before.slice(0, count + 1).includes(true)
+        : before[count - 1] === true && fitsGlob(part, names[count - 1] ?? ""),
+    );
+  }
+  return takes[names.length] === true;
+}

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { discoveredOriginSchema } from "./discovery";
 
-export const RENDERERS = ["plain", "kustomize", "helm"] as const;
+export const RENDERERS = ["plain", "kustomize", "helm", "flux", "argocd"] as const;
 export type Renderer = (typeof RENDERERS)[number];
 
 const argument = z
@@ -65,7 +65,9 @@ const rendering = {
   renderer: z
     .enum(RENDERERS)
     .optional()
-    .describe("Unless given: helm for a Chart.yaml, kustomize for a kustomization.yaml"),
+    .describe(
+      "Unless given: helm for a Chart.yaml, kustomize for a kustomization.yaml. flux and argocd add what those would deploy",
+    ),
   helm: helmSchema.optional(),
   exclude: z
     .array(excluded)

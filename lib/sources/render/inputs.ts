@@ -28,6 +28,11 @@ export class Inputs {
   /** `root` is a real path. */
   constructor(readonly root: string) {}
 
+  /** Another reader of the same files, which has read none yet. */
+  fresh(): Inputs {
+    return new Inputs(this.root);
+  }
+
   /** Undefined if nothing is there. */
   async look(path: string): Promise<Stats | undefined> {
     const real = await this.#resolve(path);

@@ -38,6 +38,10 @@ export interface RenderOptions {
   /** The release's name, unless `helm` gives one. */
   name?: string;
   namespace?: string;
+  /** Where Helm keeps the release's records, if not in `namespace`. */
+  storageNamespace?: string;
+  /** Set if the inputs are a commit. `refs` are the names by which Flux or Argo CD may ask for its branch. */
+  checkout?: { refs: string[]; commit: string };
   /** Whether a chart's objects are to be written as a Helm release, for which there is more to learn. */
   isRelease?: boolean;
   /** Needed only for a chart. */

@@ -1,18 +1,19 @@
 import { createHash } from "node:crypto";
 import { realpath } from "node:fs/promises";
-import { join, normalize, parse, relative, resolve } from "node:path";
+import { normalize, parse, relative, resolve } from "node:path";
 import type { Json } from "../../manifest/json";
 import { canonicalJson, parseJson, printJson } from "../../manifest/json-text";
 import { decodeText, ManifestError, type Manifest } from "../../manifest/parse";
 import type { Renderer } from "../../model/records";
-import { fitsGlob } from "../../text/glob";
+import { fitsPath } from "../../text/glob";
 import { FetchError } from "../../model/error";
+import { overridden } from "./gitops/argo/overrides";
+import { argoRecipe, fluxRecipe } from "./gitops/recipe";
+import { defaultRenderer } from "./gitops/suggest";
 import { helmRecipe } from "./helm/recipe";
 import { documentsOf, Inputs, isManifestFile, isVisible, manifestsOf } from "./inputs";
-import { kustomizationIn, kustomizeRecipe } from "./kustomize";
+import { kustomizeRecipe } from "./kustomize";
 import type { Recipe, Rendered, RenderOptions } from "./recipe";
-
-const RECIPES = { plain: plainRecipe, kustomize: kustomizeRecipe, helm: helmRecipe };
 
 export interface Rendering {
   renderer: Renderer;
@@ -25,12 +26,8 @@ export interface Rendering {
 /** Reads what rendering a folder takes. Throws a `FetchError` or a `ManifestError`, as does `render`. */
 export async function prepareRendering(inputs: Inputs, folder: string, options: RenderOptions): Promise<Rendering> {
   if (!(await inputs.look(folder))?.isDirectory()) throw new FetchError(`There is no folder at ${folder}.`);
-  const renderer = options.renderer ?? (await detect(inputs, folder));
-  if (options.helm && renderer !== "helm")
-    throw new FetchError(`There are helm settings, but ${folder} is not rendered as a chart.`);
-  if (options.exclude?.length && renderer !== "plain")
-    throw new FetchError(`\`exclude\` is for plain manifests, but ${folder} is rendered by ${renderer}.`);
-  const recipe = await RECIPES[renderer](inputs, folder, options);
+  const renderer = options.renderer ?? (await defaultRenderer(inputs, folder));
+  const recipe = await recipeFor(renderer, inputs, folder, options);
   const parameters: Json = parseJson(
     printJson([renderer, normalize(`${options.path ?? folder}/.`), recipe.parameters]),
   );
@@ -61,9 +58,22 @@ export async function renderFolder(folder: string, options: RenderOptions = {}):
   }));
 }
 
-async function detect(inputs: Inputs, folder: string): Promise<Renderer> {
-  if (await inputs.look(join(folder, "Chart.yaml"))) return "helm";
-  return (await kustomizationIn(inputs, folder)) === undefined ? "plain" : "kustomize";
+async function recipeFor(renderer: Renderer, inputs: Inputs, folder: string, options: RenderOptions): Promise<Recipe> {
+  if (renderer === "argocd") {
+    const own = await recipeFor(await defaultRenderer(inputs, folder), inputs, folder, {
+      ...options,
+      isRelease: false,
+    });
+    return argoRecipe(inputs, folder, options, own);
+  }
+  if (options.helm && renderer !== "helm")
+    throw new FetchError(`There are helm settings, but ${folder} is not rendered as a chart.`);
+  if (renderer === "flux") return fluxRecipe(inputs, folder, options);
+  if (renderer === "plain") return plainRecipe(inputs, folder, options);
+  if (options.exclude?.length)
+    throw new FetchError(`\`exclude\` is for plain manifests, but ${folder} is rendered by ${renderer}.`);
+  const recipe = renderer === "helm" ? helmRecipe : kustomizeRecipe;
+  return recipe(inputs, folder, await overridden(inputs, folder, renderer, options));
 }
 
 async function plainRecipe(inputs: Inputs, folder: string, { exclude }: RenderOptions): Promise<Recipe> {
@@ -101,17 +111,4 @@ export function isExcluded(globs: readonly string[], path: string): boolean {
     const parts = glob.split("/").filter((part) => part !== "" && part !== ".");
     return fitsPath(/\/./.test(glob) ? parts : ["**", ...parts], names);
   });
-}
-
-function fitsPath(parts: string[], names: string[]): boolean {
-  // Whether the parts so far can take exactly that many names.
-  let takes = [true, ...names.map(() => false)];
-  for (const part of parts) {
-    takes = takes.map((_, count, before) =>
-      part === "**"
-        ? before.slice(0, count + 1).includes(true)
-        : before[count - 1] === true && fitsGlob(part, names[count - 1] ?? ""),
-    );
-  }
-  return takes[names.length] === true;
 }

@@ -31,11 +31,10 @@ async function fetchCommit(settings: GitSettings, options: FetchOptions): Promis
     const checkout = await checkOut(session, scratch, name, settings, signal);
     const { email, ...commit } = checkout.commit;
     const inputs = new Inputs(checkout.root);
-    const rendering = await prepareRendering(
-      inputs,
-      normalize(`${settings.path}/.`),
-      renderOptionsOf(settings, options),
-    );
+    const rendering = await prepareRendering(inputs, normalize(`${settings.path}/.`), {
+      ...renderOptionsOf(settings, options),
+      checkout: { refs: [name.replace(/^refs\/(heads|tags)\//, "")], commit: commit.hash },
+    });
     const authors =
       since === undefined
         ? undefined

@@ -32,6 +32,7 @@ export class ClusterView {
   constructor(
     private readonly access: ClusterAccess,
     readonly namespace: string,
+    private readonly storageNamespace: string = namespace,
   ) {}
 
   /** Undefined unless the path is one of discovery's. */
@@ -51,8 +52,14 @@ export class ClusterView {
   }
 
   /** The answer is among the rendering's inputs. */
-  lookUp(lookup: Lookup, query: string = ""): Promise<Sight> {
-    return this.#see(lookup, (path) => this.#input(path + query));
+  lookUp(lookup: Lookup): Promise<Sight> {
+    return this.#see(lookup, (path) => this.#input(path));
+  }
+
+  /** The same, for the Secrets or ConfigMaps in which Helm records releases. */
+  records(kind: string, query: string): Promise<Sight> {
+    const namespace = this.storageNamespace;
+    return this.#see({ apiVersion: "v1", kind, namespace, name: null }, (path) => this.#input(path + query), namespace);
   }
 
   /** The live object for a manifest of the release, if it has one that may be read. */
@@ -79,12 +86,12 @@ export class ClusterView {
     };
   }
 
-  async #see(lookup: Lookup, ask: (path: string) => Promise<Sight>): Promise<Sight> {
+  async #see(lookup: Lookup, ask: (path: string) => Promise<Sight>, home: string = this.namespace): Promise<Sight> {
     const { apiVersion, kind, namespace, name } = lookup;
     const resource = (await this.#resourcesOf(apiVersion)).find((each) => each.kind === kind);
     if (!resource || hasImpossibleName(lookup)) return MISSING;
     const what = `${groupKindOf(lookup)} objects ${namespace === null ? "across the cluster" : `in ${namespace}`}`;
-    if (apiVersion === "v1" && kind === "Secret" && namespace !== this.namespace)
+    if (apiVersion === "v1" && kind === "Secret" && namespace !== home)
       return { kind: "denied", reason: `${what}, and a chart may read only the Secrets of its own namespace` };
     if (!this.access.reaches(lookup))
       return { kind: "denied", reason: `${what}, which its source's \`confine\` leaves out` };

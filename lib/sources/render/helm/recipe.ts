@@ -54,7 +54,7 @@ export async function helmRecipe(inputs: Inputs, folder: string, options: Render
         texts.filter(([, text]) => pattern.test(text)).map(([path]) => path);
       const redact = (text: string): string =>
         hide(text.replaceAll(`${scratch}/`, ""), [...textsIn(values), ...valueFiles.flatMap(secretsInFile)]);
-      const view = new ClusterView(cluster, namespace);
+      const view = new ClusterView(cluster, namespace, options.storageNamespace);
       const job = { releaseName, files, flags, view, pathOf, signal, redact };
       const given: [string, Buffer | string][] = [...layers, ["inline", printJson(values)]];
       const subject: ChartSubject = {

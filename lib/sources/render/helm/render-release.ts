@@ -160,7 +160,7 @@ async function readRelease(view: ClusterView, name: string): Promise<Release> {
   const query = `?${new URLSearchParams({ labelSelector: `owner=helm,name=${name}` }).toString()}`;
   let release: Release = { kind: "absent" };
   for (const kind of RECORD_KINDS) {
-    const sight = await view.lookUp({ apiVersion: "v1", kind, namespace: view.namespace, name: null }, query);
+    const sight = await view.records(kind, query);
     if (sight.kind === "denied" && kind === "Secret") release = { kind: "unreadable", reason: sight.reason };
     const standing = standingOf(listAt(sight.kind === "found" ? sight.body : null, "items"));
     if (!standing) continue;
