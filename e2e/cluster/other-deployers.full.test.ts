@@ -12,9 +12,9 @@ const cluster = sharedCluster();
 const { admin, kubectl, kubeconfig } = cluster;
 const settings = (data) => configMap("settings", data);
 
-function web({ image = "web:1", app = "web", container = {}, spec = {} } = {}) {
+function web({ image = "web:1", app = "web", container = {} } = {}) {
   const containers = [{ name: "app", image, ports: [{ containerPort: 80 }], ...container }];
-  const template = { metadata: { labels: { app } }, spec: { containers, ...spec } };
+  const template = { metadata: { labels: { app } }, spec: { containers } };
   return {
     ...{ apiVersion: "apps/v1", kind: "Deployment", metadata: { name: "web" } },
     spec: { replicas: 0, selector: { matchLabels: { app } }, template },
@@ -119,13 +119,16 @@ test("a new object goes to the deployer of the rest of its source", async () => 
 });
 
 test("a controller's item in a list that was handed back stays, and is no drift", async () => {
-  const tolerating = (...keys) => web({ spec: { tolerations: keys.map((key) => ({ key, operator: "Exists" })) } });
-  const { gate, at, live, write } = await sceneWith(flux, [tolerating("a")]);
-  await admin.patch(at(web()), "merge", { spec: tolerating("a", "injected").spec }, { manager: "some-operator" });
-  await gate.push([tolerating("a", "b")]);
+  const account = (...names) => ({
+    ...{ apiVersion: "v1", kind: "ServiceAccount", metadata: { name: "web" } },
+    imagePullSecrets: names.map((name) => ({ name })),
+  });
+  const { gate, at, live, write } = await sceneWith(flux, [account("a")]);
+  const { imagePullSecrets } = account("a", "injected");
+  await admin.patch(at(account()), "merge", { imagePullSecrets }, { manager: "some-operator" });
+  await gate.push([account("a", "b")]);
   await write("web", "update");
-  const { tolerations } = (await live(web())).spec.template.spec;
-  expect(tolerations.map(({ key }) => key).sort()).toEqual(["a", "b", "injected"]);
+  expect((await live(account())).imagePullSecrets.map(({ name }) => name).sort()).toEqual(["a", "b", "injected"]);
 });
 
 const isHandBack = (patch) => patch.some(({ path }) => path.startsWith("/metadata/managedFields"));

@@ -1,6 +1,7 @@
 import { hash } from "node:crypto";
 import { setImmediate } from "node:timers/promises";
 import type { Logger } from "pino";
+import { groupBy } from "../../manifest/group-by";
 import { describeRef } from "../../manifest/identity";
 import { textAt } from "../../manifest/json";
 import { printJson } from "../../manifest/json-text";
@@ -155,8 +156,14 @@ function* chunksOf(plans: PlanToStore[]): Generator<PlanToStore[]> {
 }
 
 export async function storeConclusions(transaction: Transaction, conclusions: Concluded[]): Promise<void> {
-  const applied = conclusions.filter(({ event }) => event === "succeed").map(({ due }) => due.id);
-  await transition(transaction, applied, "succeed", null);
+  const applied = conclusions.filter(({ event }) => event === "succeed");
+  for (const [message, some] of groupBy(applied, (each) => each.message))
+    await transition(
+      transaction,
+      some.map(({ due }) => due.id),
+      "succeed",
+      message,
+    );
   for (const { due, event, message, basis } of conclusions) {
     if (event === "succeed") continue;
     await transition(transaction, [due.id], event, message);
