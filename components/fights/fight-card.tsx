@@ -60,7 +60,7 @@ export function FightCard({ fight }: { fight: Fight }): ReactNode {
   );
 }
 
-function CureLinks({ fight: { cure, fields, reconciliationId } }: { fight: Fight }): ReactNode {
+function CureLinks({ fight: { type, cure, fields, reconciliationId } }: { fight: Fight }): ReactNode {
   if (cure.kind === "compare-properly") {
     return (
       <>
@@ -72,7 +72,8 @@ function CureLinks({ fight: { cure, fields, reconciliationId } }: { fight: Fight
       </>
     );
   }
-  if (cure.kind !== "leave-field" || reconciliationId === null) return null;
+  // Keep holds one live value, which a restless field has left by then.
+  if (cure.kind !== "leave-field" || type === "restless" || reconciliationId === null) return null;
   return fields.map(({ path }) => (
     <Link
       key={path}

@@ -20,7 +20,12 @@ export function FightNotice({
     meta: { topics: ["fights"] },
   });
   return data?.items.map((fight) => (
-    <Notice key={fight.id} tone="amber" icon={Swords} title="This object is in a fight.">
+    <Notice
+      key={fight.id}
+      tone="amber"
+      icon={Swords}
+      title={fight.type === "restless" ? "This plan may be a minute old." : "This object is in a fight."}
+    >
       {describeFight(fight)}{" "}
       <Link href={`/fights#${fight.id}`} prefetch={false}>
         See the likely cure

@@ -36,11 +36,11 @@ export function Fights({ first }: { first: Page<Fight> }): ReactNode {
       {items.every(({ endedAt }) => endedAt !== null) && (
         <Empty icon={Swords} title="Nothing is fighting">
           <p>
-            A fight is a field that two writers keep changing back, or a writer that keeps sending writes which change
-            nothing.
+            A fight is a field that two writers keep changing back, a drifted field that never stops changing, or a
+            writer that keeps sending writes which change nothing.
           </p>
           <p>
-            Driftgate looks for the first in every object that it tracks. To see the second, and objects that have no
+            Driftgate looks for the first two in every object that it tracks. To see the third, and objects that have no
             manifest, add a gate under{" "}
             <Link href="/sources" prefetch={false}>
               Sources

@@ -90,7 +90,7 @@ export async function startEngine({
     store,
     cluster,
     {
-      watched: (id) => void planQueue.queue(id),
+      watched: (id, update) => planQueue.watched(id, update),
       updated: (wanted, before, after) => reportUpdate({ fights }, wanted, before, after),
       expired: (ids) => void planQueue.queueAll(ids),
       lapsed: (source, rules) =>

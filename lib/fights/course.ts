@@ -97,13 +97,23 @@ export function whenDue(course: Course, isHoldingBack: boolean, now: number, qui
 
 export function contestIn(trail: Trail, rounds: number, now: number, quietMs: number): Contest | null {
   const tallies = trail.tallies.filter((tally) => latestOf(tally) > now - quietMs);
-  const found = trail.path === "" ? idling(trail, tallies, now - quietMs) : flipping(tallies, rounds, quietMs);
+  const found =
+    trail.path === ""
+      ? idling(trail, tallies, now - quietMs)
+      : (stirring(trail, tallies) ?? flipping(tallies, rounds, quietMs));
   return found && { path: trail.path, counts: trail.counts, ...found };
 }
 
 function idling({ since, counts }: Trail, [tally]: Tally[], oldest: number): Found {
   if (!tally || countSince(counts, oldest) < IDLE_WRITES || latestOf(tally) - since < IDLE_SPAN_MS) return null;
   return { sides: [{ writer: tally.writer, value: null }], since, lastAt: latestOf(tally) };
+}
+
+/** The engine has judged the field restless already. */
+function stirring({ since }: Trail, tallies: Tally[]): Found {
+  if (tallies[0]?.did !== "stirred") return null;
+  const sides = tallies.map(({ writer, wrote }) => ({ writer, value: wrote }));
+  return { sides, since, lastAt: Math.max(...tallies.map(latestOf)) };
 }
 
 /** One writer keeps setting a value that it never leaves by itself, and others keep changing it. */

@@ -11,8 +11,8 @@ const STEP_SECONDS = [10, 30, 60, 120, 300, 900, 3600];
 /** How often one writer has lately done one thing. */
 export interface Tally {
   writer: FightWriter;
-  /** It set the field to `value`, changed it from `value`, or sent a write that changed nothing. */
-  did: "set" | "left" | "nothing";
+  /** It set the field to `value`, changed it from `value`, sent a write that changed nothing, or changed a restless field. */
+  did: "set" | "left" | "nothing" | "stirred";
   /** A keyed hash. */
   value: string;
   /** What it wrote the last time, fit to be shown. Null if it removed the field. */

@@ -104,6 +104,13 @@ export function cureOf({ type, writers, fields }: Pick<Fight, "type" | "writers"
 
   const paths = listOf(fields.map(({ path }) => path));
   const them = fields.length === 1 ? "it" : "them";
+  if (type === "restless") {
+    const cause = `A plan for ${paths} is out of date before anyone can approve it, so Driftgate makes one about once a minute.`;
+    return {
+      kind: "leave-field",
+      message: `${cause} Stop what writes ${them}, take ${them} out of the manifest, or add an ignore rule.`,
+    };
+  }
   const deployer = others.find((writer) => roleIn(writer) === "ours");
   if (others.length === writers.length) {
     const message = deployer

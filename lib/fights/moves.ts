@@ -8,22 +8,11 @@ import type { Fight } from "../model/records";
 import { claimsBelow, claimsOf, type Claim } from "../plan";
 import { shorten } from "../text/wording";
 import { MOST_TRAILS, oneWriteAt, type Trail } from "./evidence";
-import type { Sighting } from "./sighting";
+import type { Move, Sighting } from "./sighting";
 
 const LONGEST_VALUE = 80;
 const LONGEST_PATH = 500;
 const LONGEST_NAME = 253;
-
-/** What one write did to one field. */
-export interface Move {
-  path: string;
-  from: Json | undefined;
-  to: Json | undefined;
-  /** Null if `managedFields` do not say. */
-  manager: string | null;
-  /** Nobody else held the field, so its manager only changed its own mind. */
-  wasOwn: boolean;
-}
 
 const SERVER_FIELDS = ["resourceVersion", "generation", "managedFields"];
 
@@ -45,7 +34,7 @@ interface Side {
 
 /** What one write adds to the evidence, or null if nothing. `hash` must be keyed, since it is given Secret values. */
 export function readSighting(
-  { ref, writer, at, before, after, via, holdsSecrets = false }: Sighting,
+  { ref, writer, at, before, after, via, holdsSecrets = false, restless }: Sighting,
   hash: (text: string) => string,
 ): { type: Fight["type"]; trails: Trail[] } | null {
   if (before.metadata.uid !== after.metadata.uid) return null;
@@ -79,23 +68,24 @@ export function readSighting(
       : (textAt(before.metadata, "resourceVersion") ?? String(at));
 
   const trails: Trail[] = [];
-  for (const { path, from, to, manager, wasOwn } of movesBetween(before, after)) {
+  for (const { path, from, to, manager, wasOwn } of restless ?? movesBetween(before, after)) {
     // At the gate, two requesters may go by the same manager's name.
-    if ((wasOwn && via === "watch") || path.length > LONGEST_PATH) continue;
+    if ((wasOwn && via === "watch" && !restless) || path.length > LONGEST_PATH) continue;
     const tally = {
       writer: { user, manager: via === "watch" ? (writer ?? manager) : isUnrecorded ? null : manager },
       wrote: to === undefined ? null : isSecret ? MASKED : shown(to),
       times: [{ at, version: versionAt(path) }],
     };
-    trails.push(
-      trailOf(path, [
-        { ...tally, did: "set", value: hashOf(to) },
-        { ...tally, did: "left", value: hashOf(from) },
-      ]),
-    );
+    const tallies: Trail["tallies"] = restless
+      ? [{ ...tally, did: "stirred", value: "" }]
+      : [
+          { ...tally, did: "set", value: hashOf(to) },
+          { ...tally, did: "left", value: hashOf(from) },
+        ];
+    trails.push(trailOf(path, tallies));
     if (trails.length === 4 * MOST_TRAILS) break;
   }
-  return trails.length > 0 ? { type: "flip", trails } : null;
+  return trails.length > 0 ? { type: restless ? "restless" : "flip", trails } : null;
 }
 
 function shown(value: Json): string {

@@ -1,10 +1,12 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Logger } from "pino";
+import { overlaps, parsePath } from "../manifest/field-path";
 import { describeRef } from "../manifest/identity";
 import {
   deleteFight,
   dueFights,
   findFight,
+  foughtPaths,
   judgeSoon,
   objectsAt,
   placeOf,
@@ -72,12 +74,16 @@ export async function storeReports(store: Store, reports: Report[], now: number,
     await store.transaction(async (transaction) => {
       for (const { source, cluster, ref, via, type, trails, ...report } of reports.slice(start, start + ROWS_AT_ONCE)) {
         if ((await findSource(transaction, source))?.cluster !== cluster) continue;
+        // A field that is fought over is restless too, and is listed once.
+        const fought = type === "restless" ? await foughtPaths(transaction, placeOf(cluster, ref)) : [];
+        const news = trails.filter(({ path }) => !fought.some((other) => overlaps(parsePath(other), parsePath(path))));
+        if (fought.length > 0 && news.length === 0) continue;
         const fight = store.vault.hash(report.fight).slice(0, 22);
         const id = `${fight} ${via} ${source}`;
         const row = await findFight(transaction, id);
         const before = row ? courseIn(row) : NO_COURSE;
         const subject = { id, fight, source, type, api_version: ref.apiVersion, ...placeOf(cluster, ref) };
-        await save(transaction, subject, before, withEvidence(before, trails, now, quietMs), now);
+        await save(transaction, subject, before, withEvidence(before, news, now, quietMs), now);
       }
       await trimFights(transaction);
     });

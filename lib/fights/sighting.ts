@@ -1,6 +1,18 @@
 import { OWN_MANAGER } from "../kinds/managers";
 import type { KubeObject, ObjectRef } from "../manifest/identity";
+import type { Json } from "../manifest/json";
 import type { FightWriter } from "../model/records";
+
+/** What one write did to one field. */
+export interface Move {
+  path: string;
+  from: Json | undefined;
+  to: Json | undefined;
+  /** Null if `managedFields` do not say. */
+  manager: string | null;
+  /** Nobody else held the field, so its manager only changed its own mind. */
+  wasOwn: boolean;
+}
 
 /** One update of one object, as a watch or the gate saw it. */
 export interface Sighting {
@@ -17,6 +29,8 @@ export interface Sighting {
   via: "watch" | "gate";
   /** A chart has put a Secret's value in the object. */
   holdsSecrets?: boolean;
+  /** The fields that the engine has found restless. The sighting is then about those alone. */
+  restless?: Move[] | undefined;
 }
 
 export interface Fights {

@@ -30,9 +30,14 @@ export interface Inputs {
   situation: Situation;
 }
 
+export interface Update {
+  before: KubeObject;
+  after: KubeObject;
+}
+
 export interface WatchListeners {
-  /** The live object has changed. */
-  watched(id: string): void;
+  /** The live object has changed. `update` is given if it was there before, and still is. */
+  watched(id: string, update?: Update): void;
   /** It was there before the change, and still is. */
   updated(wanted: Wanted, before: KubeObject, after: KubeObject): void;
 }
@@ -254,9 +259,11 @@ export class Entry {
     if (this.#watch?.apiVersion === ref.apiVersion && this.#watch.reader === reader) return this.#watch.tracking;
     this.unwatch();
     const tracking = reader.track(ref, (before, now) => {
-      if (before?.kind === "found" && now.kind === "found") listeners.updated(this.#wanted, before.object, now.object);
+      const update =
+        before?.kind === "found" && now.kind === "found" ? { before: before.object, after: now.object } : undefined;
+      if (update) listeners.updated(this.#wanted, update.before, update.after);
       if (before?.kind === "found" && now.kind === "missing") this.#deleted(before.object);
-      if (this.wasRead) listeners.watched(this.id);
+      if (this.wasRead) listeners.watched(this.id, update);
     });
     this.#watch = { apiVersion: ref.apiVersion, reader, tracking, wasRead: false };
     return tracking;

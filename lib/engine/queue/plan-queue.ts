@@ -9,8 +9,10 @@ import { CRD } from "../../sources/placement";
 import { forgetGone } from "../../store/plans";
 import type { Context } from "../context";
 import { assess, type Assessment } from "./assess";
-import { observes, type Entry, type Inputs } from "./entry";
+import { observes, type Entry, type Inputs, type Update } from "./entry";
+import { Pace } from "./pace";
 import { record, storeConclusions, type Conclusion } from "./record";
+import { reportRestless } from "./report-update";
 import { situate, watchTogether } from "./situate";
 
 export const CONCURRENT_PLANS = 16;
@@ -37,6 +39,7 @@ export class PlanQueue {
   readonly #slots = new Semaphore(CONCURRENT_PLANS);
   readonly #queued = new Map<string, Promise<void>>();
   readonly #retries = new Backoff((id) => this.#expire(id));
+  readonly #pace = new Pace((id) => void this.queue(id));
   /** How many objects `queueAll` has yet to queue. */
   #unqueued = 0;
   /** The objects whose plans wait for the database. */
@@ -65,6 +68,15 @@ export class PlanQueue {
       });
     this.#queued.set(id, queued);
     return queued;
+  }
+
+  /** Queues an object that its watch has seen change, unless only restless fields did. Its health is followed even so. */
+  watched(id: string, update?: Update): void {
+    const entry = this.context.registry.get(id);
+    const restless = entry && update && this.#pace.hold(entry, update);
+    if (!restless) return void this.queue(id);
+    if (restless.length > 0) reportRestless(this.context, entry.wanted, update, restless);
+    this.#observe(entry).catch((error: unknown) => this.#failed(id, error));
   }
 
   /** Queues many objects without stalling pages, and resolves after their passes. Never rejects. */
@@ -153,6 +165,7 @@ export class PlanQueue {
 
   stop(): void {
     this.#stopped = true;
+    this.#pace.stop();
     for (const id of this.#retries.keys()) this.#retries.forget(id);
   }
 
@@ -202,6 +215,8 @@ export class PlanQueue {
     const { wanted, situation, plan, answers } = assessment;
     const before = entry.verdict;
     entry.planned(assessment, plan.verdict, answers.size > 0);
+    if (conclusion?.event === "succeed") this.#pace.forget(entry.id);
+    else this.#pace.planned(wanted, plan);
 
     if (situation.kind === "misplaced") this.listeners.misplaced(wanted.source.name);
     if (situation.kind === "gone") this.#expire(entry.id);

@@ -2,7 +2,7 @@ import { z } from "zod";
 import { address, pageQuerySchema, timestamp } from "./common";
 import { objectFilterSchema } from "./objects";
 
-export const FIGHT_TYPES = ["flip", "no-op"] as const;
+export const FIGHT_TYPES = ["flip", "no-op", "restless"] as const;
 
 const writer = z.object({
   user: z.string().nullable().describe("The requester. Only a gate sees it"),
@@ -12,7 +12,11 @@ export type FightWriter = z.infer<typeof writer>;
 
 export const fightSchema = z.object({
   id: z.string(),
-  type: z.enum(FIGHT_TYPES).describe("Writers undo each other, or one keeps sending writes that change nothing"),
+  type: z
+    .enum(FIGHT_TYPES)
+    .describe(
+      "Writers undo each other, one keeps sending writes that change nothing, or a drifted field keeps changing",
+    ),
   ...address.shape,
   sources: z.array(z.string()).describe("Those whose watch or gate saw it"),
   objectId: z.string().nullable(),

@@ -2,6 +2,7 @@ import { sql, type Kysely } from "kysely";
 import { listAt, omit, textAt, type JsonObject } from "../../manifest/json";
 import { parseJson, printJson } from "../../manifest/json-text";
 import { rememberDrift } from "./format-2/drifts";
+import { rememberMatters } from "./format-2/matters";
 import { rememberFindings } from "./format-2/findings";
 import { rememberReleases } from "./format-2/releases";
 import type { Tables } from "./tables";
@@ -16,6 +17,7 @@ const STEPS: ((db: Kysely<unknown>) => Promise<void>)[] = [
   traceDerivedObjects,
   rememberFindings,
   rememberDrift,
+  rememberMatters,
 ];
 
 /** From format 1 to format 2. */

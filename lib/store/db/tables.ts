@@ -231,7 +231,7 @@ export interface Tables {
     id: string;
     /** The same in every row about this fight. */
     fight: string;
-    type: "flip" | "no-op";
+    type: "flip" | "no-op" | "restless";
     state: "suspected" | "on" | "over";
     due_at: string;
     relapses: number;
@@ -240,6 +240,9 @@ export interface Tables {
     finding: string;
     trails: string;
   };
+  /** The notifications that are owed a follow-up, and the objects that each is about. */
+  matters: { id: string; source: string; event: string; notice: string };
+  matter_objects: { matter_id: string; object_id: string; is_drift: number };
   outbox: { id: string; destination: string; attempts: number; created_at: string; due_at: string; notice: string };
   shares: {
     id: string;
