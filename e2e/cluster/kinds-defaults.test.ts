@@ -3,7 +3,7 @@ import { DEFAULTS } from "../../lib/kinds/defaults";
 import { DERIVED } from "../../lib/kinds/derived";
 import { MEANINGFUL_EMPTY_STRINGS, UNSET_ZEROS } from "../../lib/kinds/zero-values";
 import { printPath } from "../../lib/manifest/field-path";
-import { equal, isObject } from "../../lib/manifest/json";
+import { equal, isObject, omit } from "../../lib/manifest/json";
 import { clean } from "../../lib/plan/clean";
 import { triggers } from "../../lib/plan/difference";
 import { merge } from "../../lib/plan/merge/merge";
@@ -22,6 +22,12 @@ const holds = (value, part) =>
 const DROPPED_BY_CONTEXT = ["apiextensions.CustomResourceConversion.webhook", "core.ServiceSpec.sessionAffinityConfig"];
 /** The time of a device's taint, which only drivers write. */
 const INVENTED = ["resource.DeviceTaint.timeAdded"];
+/** Only a later release, or a feature gate, gives these. */
+const GATED = [
+  ...["apps.RollingUpdateStatefulSetStrategy.maxUnavailable", "core.ImageVolumeSource.pullPolicy"],
+  "admissionregistration.MutatingAdmissionPolicySpec.failurePolicy",
+  "storage.CSIDriverSpec.preventPodSchedulingIfMissing",
+];
 let echoes;
 /** Every field of every struct that was sent, with what came back there. */
 let fields;
@@ -106,7 +112,7 @@ test("the tables explain all that the server fills in", () => {
 });
 
 test("the server gives each default that the tables claim, and no other in its place", () => {
-  const table = { ...DEFAULTS, ...DERIVED };
+  const table = omit({ ...DEFAULTS, ...DERIVED }, GATED);
   const claims = fields
     .filter(({ shape, sent }) => sent === undefined && shape.row in table)
     .map((field) => {

@@ -91,9 +91,9 @@ test.each([
   ["set image deployment/minimal app=other", "hand"],
   ['patch deployment/minimal -p {"spec":{"paused":true}}', "hand"],
   ["scale deployment/minimal --replicas=2", "controller"],
-  ["label deployment/minimal a=b", "controller"],
-  ["annotate deployment/minimal a=b", "controller"],
-  ["rollout restart deployment/minimal", "controller"],
+  ["label deployment/minimal a=b", "hand"],
+  ["annotate deployment/minimal a=b", "hand"],
+  ["rollout restart deployment/minimal", "hand"],
 ])("what kubectl %s writes is %s", async (command, role) => {
   const namespace = await cluster.namespace("managers");
   const deployment = placedExamples(kinds, namespace).find(({ kind }) => kind === "Deployment");

@@ -1,7 +1,8 @@
 import type { Admin } from "./admin";
 
 /** All that the planner reads of a schema. */
-const KEYWORDS = /^(\$ref|allOf|oneOf|type|format|default|items|properties|additionalProperties|x-kubernetes-.*)$/;
+const KEYWORDS =
+  /^(\$ref|allOf|oneOf|type|format|default|required|items|properties|additionalProperties|x-kubernetes-.*)$/;
 
 function trimmed(schema) {
   const entries = Object.entries(schema)

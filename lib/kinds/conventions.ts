@@ -3,9 +3,19 @@ import { isObject, own, textAt, type Json, type JsonObject } from "../manifest/j
 /**
  * `skip` and `hook`: never written or deleted. `create-only`: written only while it is missing. `keep`: never pruned.
  * `never-deleted`: nor recreated. `merge` and `apply`: Flux's and Argo CD's partial manifests. `prune-last`: deleted
- * after the rest of its batch.
+ * after the rest of its batch. `force`: recreated if a change is refused. `drift-stays`: written only as its manifest changes.
  */
-export type Effect = "skip" | "hook" | "create-only" | "keep" | "never-deleted" | "merge" | "apply" | "prune-last";
+export type Effect =
+  | "skip"
+  | "hook"
+  | "create-only"
+  | "keep"
+  | "never-deleted"
+  | "merge"
+  | "apply"
+  | "prune-last"
+  | "force"
+  | "drift-stays";
 
 /** An annotation by which another deployer is told how to treat an object. */
 export interface Convention {
@@ -41,6 +51,22 @@ export const CONVENTIONS: readonly Convention[] = [
   { key: `${FLUX}/ssa`, value: /^IfNotPresent$/i, effect: "create-only", label: true, meaning: "it is never updated" },
   { key: `${FLUX}/ssa`, value: /^Merge$/i, effect: "merge", label: true, ...PARTIAL },
   { key: `${ARGO}/sync-options`, value: /^ServerSideApply=true$/, effect: "apply", ...PARTIAL },
+  {
+    key: `${FLUX}/force`,
+    value: /^enabled$/i,
+    effect: "force",
+    live: true,
+    label: true,
+    meaning: "it may be recreated",
+  },
+  {
+    key: "helm.toolkit.fluxcd.io/driftDetection",
+    value: /^disabled$/i,
+    effect: "drift-stays",
+    live: true,
+    label: true,
+    meaning: "its drift is left alone",
+  },
   { key: `${FLUX}/prune`, value: /^disabled$/i, label: true, ...KEPT },
   { key: `${ARGO}/sync-options`, value: /^Prune=false$/, ...KEPT },
   {
@@ -54,6 +80,11 @@ export const CONVENTIONS: readonly Convention[] = [
 ];
 
 const KEYS = new Set(CONVENTIONS.map(({ key }) => key));
+
+/** Whether people put this label or annotation on a live object to instruct a deployer, or Driftgate. */
+export function isInstruction(key: string): boolean {
+  return key.startsWith("driftgate.io/") || CONVENTIONS.some((row) => row.live && row.key === key);
+}
 
 /** The reason why one of these effects holds for an object, or null if none does. */
 export function conventionFor(

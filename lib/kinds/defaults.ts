@@ -67,6 +67,7 @@ export const DEFAULTS: Readonly<Record<string, Json | Derive>> = {
     seLinuxMount: false,
     storageCapacity: false,
     fsGroupPolicy: "ReadWriteOnceWithFSType",
+    preventPodSchedulingIfMissing: false,
     volumeLifecycleModes: ["Persistent"],
   }),
 
@@ -78,7 +79,7 @@ export const DEFAULTS: Readonly<Record<string, Json | Derive>> = {
   "apps.DeploymentSpec.progressDeadlineSeconds": 600,
   ...rows(["apps.RollingUpdateDeployment"], { maxSurge: "25%", maxUnavailable: "25%" }),
   ...rows(["apps.RollingUpdateDaemonSet"], { maxSurge: 0, maxUnavailable: 1 }),
-  "apps.RollingUpdateStatefulSetStrategy.partition": 0,
+  ...rows(["apps.RollingUpdateStatefulSetStrategy"], { partition: 0, maxUnavailable: 1 }),
   ...rows(["apps.StatefulSetSpec"], { podManagementPolicy: "OrderedReady", persistentVolumeClaimRetentionPolicy: {} }),
   ...rows(["apps.StatefulSetPersistentVolumeClaimRetentionPolicy"], { whenDeleted: "Retain", whenScaled: "Retain" }),
 
@@ -128,7 +129,10 @@ export const DEFAULTS: Readonly<Record<string, Json | Derive>> = {
     { matchPolicy: "Equivalent", namespaceSelector: {}, objectSelector: {} },
   ),
   "admissionregistration.MutatingWebhook.reinvocationPolicy": "Never",
-  "admissionregistration.ValidatingAdmissionPolicySpec.failurePolicy": "Fail",
+  ...rows(
+    ["Validating", "Mutating"].map((type) => `admissionregistration.${type}AdmissionPolicySpec`),
+    { failurePolicy: "Fail" },
+  ),
   ...rows(["admissionregistration.RuleWithOperations", "admissionregistration.NamedRuleWithOperations"], {
     scope: "*",
   }),

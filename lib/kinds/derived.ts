@@ -9,6 +9,7 @@ export const DERIVED: Readonly<Record<string, Derive>> = {
   ...rows<Derive>(["core.Container", "core.EphemeralContainer"], {
     imagePullPolicy: ({ parent }) => pullPolicyFor(textAt(parent, "image")),
   }),
+  "core.ImageVolumeSource.pullPolicy": ({ parent }) => pullPolicyFor(textAt(parent, "reference")),
   "core.Volume.emptyDir": ({ parent }) =>
     Object.keys(parent).every((key) => key === "name" || key === "emptyDir") ? {} : undefined,
 
@@ -20,7 +21,12 @@ export const DERIVED: Readonly<Record<string, Derive>> = {
 
   "apps.DeploymentStrategy.rollingUpdate": whileRolling({ maxSurge: "25%", maxUnavailable: "25%" }),
   "apps.DaemonSetUpdateStrategy.rollingUpdate": whileRolling({ maxSurge: 0, maxUnavailable: 1 }),
-  "apps.StatefulSetUpdateStrategy.rollingUpdate": whileRolling({ partition: 0 }),
+  // Only some servers set maxUnavailable.
+  "apps.StatefulSetUpdateStrategy.rollingUpdate": (around) =>
+    whileRolling({
+      partition: 0,
+      ...(get(around.root, "spec", "updateStrategy", "rollingUpdate", "maxUnavailable") === 1 && { maxUnavailable: 1 }),
+    })(around),
 
   "core.ServicePort.targetPort": ({ parent }) => parent.port,
   "core.ServiceSpec.internalTrafficPolicy": ({ parent }) => (parent.type === "ExternalName" ? undefined : "Cluster"),

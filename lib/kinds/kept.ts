@@ -1,4 +1,4 @@
-import { get, listAt, textAt, type Json } from "../manifest/json";
+import { get, isEmpty, listAt, textAt, type Json } from "../manifest/json";
 import { amountOf } from "../manifest/quantity";
 import { WORKLOADS } from "./workloads";
 
@@ -54,7 +54,8 @@ export const KEPT_VALUES: readonly KeptValue[] = [
     paths: ["spec.selector", ...JOB_LABELS.flatMap((label) => [label, `spec.template.${label}`])],
     class: "allocated",
     reason: "The API server generated it to tie the Job to its pods.",
-    when: ({ root }) => get(root.observed, "spec", "manualSelector") !== true,
+    evenIfSet: true,
+    when: ({ desired, root }) => isEmpty(desired) && get(root.observed, "spec", "manualSelector") !== true,
     onRecreate: "generated",
   },
   {
@@ -113,6 +114,12 @@ export const KEPT_VALUES: readonly KeptValue[] = [
     reason: "The control plane gathers these rules from the roles that aggregationRule selects.",
     evenIfSet: true,
     when: ({ root }) => get(root.desired, "aggregationRule") !== undefined,
+  },
+  {
+    kinds: ["Application.argoproj.io"],
+    paths: ["operation"],
+    class: "foreign",
+    reason: "It asks Argo CD for a sync, and Argo CD removes it afterwards.",
   },
   {
     kinds: Object.keys(WORKLOADS).filter((kind) => WORKLOADS[kind]?.hasReplicas),

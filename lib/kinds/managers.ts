@@ -1,19 +1,29 @@
-import type { Json } from "../manifest/json";
+import { textAt, type Json } from "../manifest/json";
 
 export const OWN_MANAGER = "driftgate";
-export const CLIENT_SIDE_APPLY = "kubectl-client-side-apply";
+/** It owns the last-applied annotation on behalf of `kubectl apply --server-side`. */
+export const SERVER_SIDE_KEEPER = "kubectl-last-applied";
 
-/** `ours` wrote a manifest, `hand` is a person at a terminal, and `controller` is anyone else. */
+/** `ours` wrote a manifest, `hand` is a person's client, and `controller` is anyone else. */
 export type Role = "ours" | "hand" | "controller";
 
 const DEPLOYERS = new Set([
-  ...[OWN_MANAGER, CLIENT_SIDE_APPLY, "kubectl-create", "kubectl-last-applied", "helm", "kapp"],
-  ...["argocd-controller", "argocd-application-controller", "kustomize-controller", "helm-controller", "flux"],
+  ...[OWN_MANAGER, "kubectl-client-side-apply", "kubectl-create", SERVER_SIDE_KEEPER, "helm", "kapp"],
+  ...["argocd-controller", "argocd-application-controller", "kustomize-controller", "helm-controller"],
   ...["Terraform", "HashiCorp"],
 ]);
 /** A client that names no manager goes by the name of its program. */
-const DEPLOYER_PROGRAMS = /^(pulumi-|terraform-provider-(helm|kubernetes|kubectl)|(helm|kapp|flux)\.exe$)/;
-const HAND_TOOLS = new Set(["kubectl-edit", "kubectl-patch", "kubectl-set", "kubectl-replace"]);
+const DEPLOYER_PROGRAMS = /^(pulumi-|terraform-provider-(helm|kubernetes|kubectl)|(helm|kapp)\.exe$)/;
+/** These deploy when they apply server-side. Any other write is a command, such as `flux suspend`. */
+const COMMAND_LINES = /^(kubectl|oc|flux)(\.exe)?$/;
+/** In lower case. A browser goes by `Mozilla`, and Lens by the name of its HTTP library. */
+const CLIENTS = new Set([
+  ...["k9s", "kdash", "kubetui", "lens", "openlens", "freelens", "node-fetch", "aptakube", "kubenav", "seabird"],
+  ...["mozilla", "dashboard", "dashboard-api", "kubernetes-dashboard", "headlamp", "headlamp-server", "octant"],
+  ...["skooner", "portainer", "googlecloudconsole", "argocd-server", "curl", "httpie", "postmanruntime", "insomnia"],
+]);
+/** kubectl's other verbs, its plugins, and copies of it that are named for their version. */
+const KUBECTL = /^kubectl[-_.]/;
 const PLACEHOLDERS = new Set(["before-first-apply", "ancient-changes"]);
 
 /** Controllers that are so common that nobody needs telling of them. */
@@ -57,9 +67,36 @@ export function roleOf(
   if (!adopt.includes(manager) && marked.people?.includes(manager)) return "hand";
   if (!adopt.includes(manager) && marked.expected?.includes(manager)) return "controller";
   if (adopt.includes(manager) || DEPLOYERS.has(manager) || DEPLOYER_PROGRAMS.test(manager)) return "ours";
-  if (manager === "kubectl") return operation === "Apply" ? "ours" : "hand";
+  if (COMMAND_LINES.test(manager)) return operation === "Apply" ? "ours" : "hand";
   if (PLACEHOLDERS.has(manager)) return null;
-  return HAND_TOOLS.has(manager) ? "hand" : "controller";
+  return KUBECTL.test(manager) || CLIENTS.has(manager.toLowerCase().replace(/\.exe$/, "")) ? "hand" : "controller";
+}
+
+/** Flux and Argo CD reconcile objects besides deploying them, and take over the fields of those who came before. */
+export function alsoControls(manager: string, object: Json): boolean {
+  // To an object of a release, Flux writes only what the chart made.
+  if (isHelm(manager) && releaseOf(object)) return false;
+  return DEPLOYER_MARKS.flux.manager.test(manager) || DEPLOYER_MARKS.argo.manager.test(manager);
+}
+
+/** Helm, or a program that is built on it and so keeps its release records. */
+export function isHelm(manager: string): boolean {
+  return /^(helm(\.exe|-controller)?$|terraform-provider-helm|pulumi-)/.test(manager);
+}
+
+export interface Release {
+  name: string;
+  /** Where its records may be, the likeliest first. Flux keeps them beside its HelmRelease. */
+  namespaces: string[];
+}
+
+/** The Helm release that a live object says it is part of. */
+export function releaseOf(object: Json): Release | null {
+  const name = textAt(object, "metadata", "annotations", "meta.helm.sh/release-name");
+  const namespace = textAt(object, "metadata", "annotations", "meta.helm.sh/release-namespace");
+  if (!name || !namespace) return null;
+  const ofFlux = textAt(object, "metadata", "labels", "helm.toolkit.fluxcd.io/namespace");
+  return { name, namespaces: [...new Set([ofFlux ?? namespace, namespace])] };
 }
 
 /** Whether a manager counts as a controller only because no table and no mark says what it is. */
@@ -68,7 +105,7 @@ export function isUnknownManager(manager: string, adopt: readonly string[], mark
   return roleOf({ manager, operation: "Update", subresource: "" }, adopt, marked) === "controller";
 }
 
-/** `kubectl scale` and `kubectl label` own fields as controllers do, but a person ran them. */
+/** `kubectl scale` owns a replica count as an autoscaler does, but a person ran it. */
 export function isPerson(manager: string, role: Role): boolean {
   return role === "hand" || (role !== "ours" && /^kubectl(-|$)/.test(manager));
 }

@@ -1,7 +1,8 @@
 import { conventionFor, SYNC_WAVE } from "../kinds/conventions";
 import { DEPLOYER_MARKS } from "../kinds/managers";
 import type { KubeObject } from "../manifest/identity";
-import { textAt, type JsonObject } from "../manifest/json";
+import { equal, textAt, type JsonObject } from "../manifest/json";
+import { printJson } from "../manifest/json-text";
 import { listOf } from "../text/wording";
 import { claimsOf, type Claim, type Writer } from "./ownership";
 import { whyOnlyStandsIn } from "./stand-ins";
@@ -21,6 +22,12 @@ export function whySkipped(manifest: JsonObject, observed: Side): string | null 
     conventionFor(observed ? ["skip", "hook", "create-only"] : ["skip", "hook"], manifest, observed) ??
     whyOnlyStandsIn(manifest)
   );
+}
+
+/** A deleted object is drift too, until its manifest changes. */
+export function whyLeftMissing(sides: { desired: JsonObject; observed: Side; previous?: Side }): string | null {
+  const { desired, observed, previous } = sides;
+  return !observed && equal(desired, previous) ? conventionFor(["drift-stays"], desired) : null;
 }
 
 /** `manifest` is the last that its source had. */
@@ -47,12 +54,18 @@ export function partialOf(manifest: KubeObject, observed: KubeObject | null): Pa
   return reason === null ? null : { reason, deployer: merges === null ? "argo" : "flux" };
 }
 
-/** Marks the writers whose fields are not the manifest's to remove. Flux spares hand edits too. */
+/**
+ * Marks those who have the rest of the object: other deployers, and a controller that owns more of it than anyone.
+ * Flux spares hand edits too.
+ */
 export function sparingOthers(claims: readonly Claim[], partial: PartialManifest, adopt: readonly string[]): Claim[] {
+  const sizes = claims.map(({ writer, fields }) => (writer.subresource === "" ? printJson(fields).length : 0));
+  const maker = claims[sizes.indexOf(Math.max(...sizes))]?.writer;
   return claims.map(({ writer, fields }) => {
-    if (partial.deployer === "flux" && /^kubectl(-|$)/.test(writer.manager))
+    if (partial.deployer === "flux" && writer.role === "hand")
       return { writer: { ...writer, role: "controller" }, fields };
-    return { writer: isAnotherDeployer(writer, partial, adopt) ? { ...writer, isSpared: true } : writer, fields };
+    const isSpared = isAnotherDeployer(writer, partial, adopt) || (writer === maker && writer.role === "controller");
+    return { writer: isSpared ? { ...writer, isSpared } : writer, fields };
   });
 }
 

@@ -107,7 +107,7 @@ export function handBackPatch(live: KubeObject, manifest: KubeObject, manager: s
 
   const pathOf = (index: number | "-"): string => `/metadata/managedFields/${index}`;
   const written = get(ours, "fieldsV1");
-  const stated = partOf(written, foldStringData(manifest));
+  const stated = partOf(written, foldStringData(manifest), live);
   const guard: PatchOperation[] = [
     { op: "test", path: "/metadata/uid", value: textAt(live.metadata, "uid") ?? "" },
     { op: "test", path: pathOf(from), value: ours },
@@ -128,15 +128,32 @@ export function handBackPatch(live: KubeObject, manifest: KubeObject, manager: s
 }
 
 /** The members below a node of `fieldsV1` that `value` states. */
-function partOf(node: Json | undefined, value: Json): JsonObject {
+function partOf(node: Json | undefined, value: Json, live: Json | undefined): JsonObject {
   return objectOf(
     entriesAt(node).map(([element, child]) => {
       const stated = childOf(value, element);
       if (stated === undefined || stated === null) return [element, undefined];
-      const below = partOf(child, stated);
+      const held = childOf(live ?? null, element);
+      // An atomic value that carries a controller's items would pass for the deployer's own, and so for drift.
+      if (entriesAt(child).length === 0 && element.startsWith("f:") && hasMore(held, stated))
+        return [element, undefined];
+      const below = partOf(child, stated, held);
       if (Object.keys(below).length === 0) return [element, isMember(child) ? below : undefined];
       return [element, isMember(child) ? { ".": {}, ...below } : below];
     }),
+  );
+}
+
+function hasMore(live: Json | undefined, stated: Json): boolean {
+  if (Array.isArray(live) && Array.isArray(stated))
+    return live.length > stated.length || stated.some((item, index) => hasMoreBelow(live[index], item));
+  return isObject(stated) && (entriesAt(live).length > entriesAt(stated).length || hasMoreBelow(live, stated));
+}
+
+/** An item's further fields are most likely defaults, so only its lists and maps are looked at. */
+function hasMoreBelow(live: Json | undefined, stated: Json): boolean {
+  return entriesAt(stated).some(
+    ([key, part]) => (Array.isArray(part) || key === "matchLabels") && hasMore(own(live, key), part),
   );
 }
 

@@ -2,6 +2,7 @@ import { DERIVED_ONCE } from "../kinds/derived";
 import { describeRef, groupKindOf, refOf, type KubeObject } from "../manifest/identity";
 import { listAt, objectOf } from "../manifest/json";
 import { bundledShape } from "./bundled-shape";
+import { lastAppliedOf } from "./history";
 import { planObject, type PlanInput } from "./plan-object";
 import { ANY_KIND } from "./shape";
 import type { Answer, Plan, Planned } from "./types";
@@ -34,10 +35,16 @@ export function planLocally(input: LocalInput): Planned {
     keepDerived: DERIVED_ONCE.has(groupKindOf(desired)),
   });
   const { plan } = planned;
+  const hasRecord = Boolean(input.recorded ?? lastAppliedOf(observed));
   const caveats = [
     shape === ANY_KIND &&
       `There is no schema for ${desired.kind}, so its lists are compared whole and its defaults are unknown. Add its CRD.`,
     removeUnowned &&
+      hasRecord &&
+      plan.fields.some((field) => field.class === "foreign" && field.desired === undefined) &&
+      "The observed object has no managedFields, so a field that no manifest had stays, even if a person added it. Export it with --show-managed-fields.",
+    removeUnowned &&
+      !hasRecord &&
       plan.fields.some((field) => field.class === "removed") &&
       "The observed object has no managedFields, so a field that only it has counts as removed, whoever set it. Export it with --show-managed-fields.",
   ];

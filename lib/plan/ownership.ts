@@ -1,4 +1,12 @@
-import { OWN_MANAGER, roleOf, type MarkedWriters, type Role } from "../kinds/managers";
+import { LAST_APPLIED } from "../manifest/bookkeeping";
+import {
+  alsoControls,
+  OWN_MANAGER,
+  roleOf,
+  SERVER_SIDE_KEEPER,
+  type MarkedWriters,
+  type Role,
+} from "../kinds/managers";
 import type { Step } from "../manifest/field-path";
 import type { KubeObject } from "../manifest/identity";
 import { entriesAt, get, isObject, listAt, objectOf, own, textAt, type Json, type JsonObject } from "../manifest/json";
@@ -13,7 +21,11 @@ export interface Writer {
   isSelf: boolean;
   /** A server-side apply owns just what its manifest said; any other write also owns the defaults that it caused. */
   applies: boolean;
-  /** A deployer whose fields a partial manifest leaves alone. */
+  /** A deployer that is a controller too, and so may own what no manifest had. */
+  alsoControls: boolean;
+  /** Whether the last-applied annotation is a record of its manifest. */
+  ownsLastApplied: boolean;
+  /** It has the rest of an object of which the manifest holds only a part. */
   isSpared?: boolean;
   subresource: string;
   time: string | undefined;
@@ -34,14 +46,28 @@ export function claimsOf(
   self: readonly string[] = [OWN_MANAGER],
   marked?: MarkedWriters,
 ): Claim[] {
-  return listAt(observed.metadata, "managedFields").flatMap((entry) => {
+  const entries = listAt(observed.metadata, "managedFields");
+  const isKeptServerSide = entries.some((entry) => textAt(entry, "manager") === SERVER_SIDE_KEEPER);
+  return entries.flatMap((entry) => {
     const [manager = "", operation = "", subresource = "", time] = ["manager", "operation", "subresource", "time"].map(
       (key) => textAt(entry, key),
     );
     const role = roleOf({ manager, operation, subresource }, adopt, marked);
     const fields = get(entry, "fieldsV1");
     if (!role || !isObject(fields)) return [];
-    const writer = { manager, role, isSelf: self.includes(manager), applies: operation === "Apply", subresource, time };
+    const applies = operation === "Apply";
+    const writer = {
+      manager,
+      role,
+      applies,
+      subresource,
+      time,
+      isSelf: self.includes(manager),
+      alsoControls: !adopt.includes(manager) && alsoControls(manager, observed),
+      ownsLastApplied:
+        get(fields, "f:metadata", "f:annotations", `f:${LAST_APPLIED}`) !== undefined ||
+        (isKeptServerSide && applies && manager === "kubectl"),
+    };
     return [{ writer, fields: isSecret(observed) ? withStringDataAsData(fields) : fields }];
   });
 }

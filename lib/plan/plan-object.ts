@@ -1,16 +1,16 @@
 import { conventionFor } from "../kinds/conventions";
 import type { MarkedWriters } from "../kinds/managers";
-import { LAST_APPLIED } from "../manifest/bookkeeping";
 import { overlaps, printPath } from "../manifest/field-path";
 import { identityOf, refOf, type KubeObject } from "../manifest/identity";
-import { isObject, objectOf, textAt, type Json } from "../manifest/json";
-import { canonicalJson, parseJson } from "../manifest/json-text";
+import { objectOf } from "../manifest/json";
+import { canonicalJson } from "../manifest/json-text";
 import { isSecret, scrub } from "../manifest/secret";
 import { provenanceOf } from "../manifest/provenance";
 import { ruleApplies, type Rule } from "../rules/rule";
 import { clean } from "./clean";
-import { partialOf, sparingOthers, waveWarnings, whyShared, whySkipped } from "./conventions";
+import { partialOf, sparingOthers, waveWarnings, whyLeftMissing, whyShared, whySkipped } from "./conventions";
 import type { Difference } from "./difference";
+import { lastAppliedOf } from "./history";
 import { impactsOf } from "./impacts/impacts";
 import { judgeObject } from "./judge/judge";
 import type { Proposal } from "./judge/judgement";
@@ -33,6 +33,8 @@ export interface PlanInput {
   shape: Shape;
   /** The manifest that was last in sync or applied. */
   previous?: KubeObject | null;
+  /** The manifest in Helm's record of the object's release, if that is at hand. It stands in for `previous`. */
+  recorded?: KubeObject | null;
   rules?: readonly Rule[];
   /** Field managers whose fields count as ours. */
   adopt?: readonly string[];
@@ -56,7 +58,9 @@ export interface PlanInput {
 export function* planObject(input: PlanInput): Asking<Planned> {
   const { observed, shape, adopt = [], sealedNames, conventions = true } = input;
   const manifests = [input.desired, input.previous ?? null];
-  const skipped = conventions ? whySkipped(input.desired, observed) : whyOnlyStandsIn(input.desired);
+  const skipped = conventions
+    ? (whySkipped(input.desired, observed) ?? whyLeftMissing(input))
+    : whyOnlyStandsIn(input.desired);
   if (skipped !== null) {
     const problems = [{ severity: "warning", message: skipped } as const];
     const plan = barePlan("skipped", { desired: input.desired, observed, problems, manifests });
@@ -90,12 +94,15 @@ export function* planObject(input: PlanInput): Asking<Planned> {
     removeUnowned: input.removeUnowned && !partial,
     keepDerived: input.keepDerived,
     previous,
+    recorded: partial ? null : cleaned(input.recorded),
     lastApplied: cleaned(lastAppliedOf(observed)),
+    whyDriftStays: conventions ? conventionFor(["drift-stays"], desired, observed) : null,
   };
 
   const whyNeverDeleted = (live: KubeObject): string | null =>
     conventions ? (conventionFor(["never-deleted"], desired, live) ?? whyShared(desired, live, adopt)) : null;
-  const judgement = yield* judgeObject(known, filled.unfilled, whyNeverDeleted);
+  const isForced = conventions && conventionFor(["force"], desired, observed) !== null;
+  const judgement = yield* judgeObject(known, { unfilled: filled.unfilled, whyNeverDeleted, isForced });
   const unwritten = [...unselected, ...filled.differences].filter(
     ({ path }) => !judgement.differences.some((other) => overlaps(other.path, path)),
   );
@@ -137,18 +144,6 @@ function rulesFor(object: KubeObject, rules: readonly Rule[]): Rule[] {
   const own = rules.filter((rule) => ruleApplies(rule, object));
   const folded = (path: string): string => path.replace(/^stringData\b/, "data");
   return isSecret(object) ? own.map((rule) => (rule.paths ? { ...rule, paths: rule.paths.map(folded) } : rule)) : own;
-}
-
-/** Anyone can write this annotation, so one that is not an object is no evidence of anything. */
-function lastAppliedOf(observed: KubeObject | null): KubeObject | null {
-  const text = textAt(observed, "metadata", "annotations", LAST_APPLIED);
-  let applied: Json;
-  try {
-    applied = text === undefined ? null : parseJson(text);
-  } catch {
-    return null;
-  }
-  return isObject(applied) && isObject(applied.metadata) ? (applied as KubeObject) : null;
 }
 
 /** `stated` is the manifest, cleaned without a schema, so that the terms hold when its CRD arrives. */

@@ -14,6 +14,8 @@ export class Shape {
   /** One value to its owners: a list that is neither keyed nor a set, or a map so marked. */
   readonly atomic: boolean;
   readonly listKeys: readonly string[];
+  /** The fields that an object here must have, and that no default supplies. */
+  readonly required: readonly string[];
   readonly default: Json | undefined;
   readonly keepsNull: boolean;
   readonly isQuantity: boolean;
@@ -53,6 +55,10 @@ export class Shape {
     this.isBytes = schema.format === "byte";
     this.isPassword = schema.format === "password";
     this.properties = isObject(schema.properties) ? schema.properties : {};
+    this.required = listAt(schema, "required")
+      .filter((name) => typeof name === "string")
+      // A built-in type gives its zero as the default of each field that is no pointer.
+      .filter((name) => this.type !== null || get(this.properties, name, "default") === undefined);
     this.validations = listAt(schema, "x-kubernetes-validations").map(
       (validation) => textAt(validation, "rule")?.replace(/\s/g, "") ?? "",
     );

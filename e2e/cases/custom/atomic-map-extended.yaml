@@ -1,4 +1,4 @@
-title: An atomic map is one value, so a key that another controller added to it triggers.
+title: A key that another controller added to an atomic map stays while the manifest is known to be unchanged there.
 history:
   - by: tool
     object:
@@ -14,6 +14,4 @@ desired:
   metadata: { name: edge }
   spec: { selector: { app: web } }
 expect:
-  verdict: update
-  triggers: [spec.selector]
-  after: { spec.selector: { app: web } }
+  verdict: in-sync

@@ -1,4 +1,4 @@
-title: An env var added by hand is removed, and an annotation added by hand stays.
+title: An env var and an annotation added by hand are both drift, and are removed.
 history:
   - by: tool
     object:
@@ -27,7 +27,7 @@ desired:
       spec: { containers: [{ name: app, image: "example.com/web:1", env: [{ name: MODE, value: fast }] }] }
 expect:
   verdict: update
-  triggers: ["spec.template.spec.containers[name=app].env[name=DEBUG]"]
-  classes: { "spec.template.spec.containers[name=app].env[name=DEBUG]": drifted }
-  absent: ["spec.template.spec.containers[name=app].env[name=DEBUG]"]
-  kept: ["spec.template.spec.containers[name=app].env[name=MODE]", metadata.annotations.ticket]
+  triggers: ["spec.template.spec.containers[name=app].env[name=DEBUG]", metadata.annotations.ticket]
+  classes: { "spec.template.spec.containers[name=app].env[name=DEBUG]": drifted, metadata.annotations.ticket: drifted }
+  absent: ["spec.template.spec.containers[name=app].env[name=DEBUG]", metadata.annotations.ticket]
+  kept: ["spec.template.spec.containers[name=app].env[name=MODE]"]

@@ -16,11 +16,21 @@ import { judgeRecreate } from "./recreate";
 
 type CreateInput = Pick<MergeInput, "desired" | "shape" | "previous">;
 
+/** What bears on a write besides the merge. */
+interface Circumstances {
+  unfilled: Filled["unfilled"];
+  whyNeverDeleted: (observed: KubeObject) => string | null;
+  /** The object allows a recreate wherever the server refuses to change it. */
+  isForced: boolean;
+}
+
+/** What a refusal may only be about: a derived default that the kind fixes, or the remains of a dropped section. */
+const SECOND_TRIES: readonly Partial<MergeInput>[] = [{ keepDerived: true }, { dropSections: true }];
+
 /** Judges a create or a change. No write that it proposes holds an unfilled placeholder, or deletes what must stay. */
 export function* judgeObject(
   given: Omit<MergeInput, "observed"> & { observed: KubeObject | null },
-  unfilled: Filled["unfilled"],
-  whyNeverDeleted: (observed: KubeObject) => string | null,
+  { unfilled, whyNeverDeleted, isForced }: Circumstances,
 ): Asking<Judgement> {
   const unknown = (differences: Difference[], places = unfilled): Judgement => ({
     verdict: "unknown",
@@ -37,7 +47,7 @@ export function* judgeObject(
     const written = unfilled.filter(({ path }) => !kept.some(({ desiredPath }) => isWithin(path, desiredPath)));
     if (written.length > 0) return unknown(differences, written);
   }
-  const judgement = yield* judgeExisting(input);
+  const judgement = yield* judgeExisting(input, isForced);
   if (judgement.verdict !== "recreate") return judgement;
 
   const { differences } = judgement;
@@ -90,7 +100,7 @@ function sectionsOf({ desired, shape, previous }: CreateInput): Difference[] {
 }
 
 /** Merges locally, and has the API server judge whatever difference remains. */
-function* judgeExisting(given: MergeInput): Asking<Judgement> {
+function* judgeExisting(given: MergeInput, isForced: boolean): Asking<Judgement> {
   const first = merge(given);
   const changes = first.differences.filter(triggers);
   if (changes.length === 0) return { verdict: "in-sync", differences: first.differences, problems: [], local: true };
@@ -100,16 +110,20 @@ function* judgeExisting(given: MergeInput): Asking<Judgement> {
 
   const input = yield* withProbe(given, changes);
   const local = input === given ? first : merge(input);
-  if (local.differences.some(isImmutable)) return yield* judgeRecreate(input, local, null);
+  if (local.differences.some(isImmutable)) return yield* judgeRecreate(input, local, null, isForced);
   const outcome = direct && equal(local.candidate, first.candidate) ? direct : yield* judgePatch(input, local);
   if ("verdict" in outcome) return outcome;
 
-  // The refusal may only be about a derived default that this kind does not let change.
-  const keeping = { ...input, keepDerived: true };
-  const kept = merge(keeping);
-  const retried = outcome.code === 422 && !equal(kept.candidate, local.candidate) && (yield* judgePatch(keeping, kept));
-  if (retried && "verdict" in retried) return retried;
-  return yield* judgeRecreate(input, local, retried || outcome);
+  let refusal = outcome;
+  for (const change of outcome.code === 422 ? SECOND_TRIES : []) {
+    const other = merge({ ...input, ...change });
+    if (equal(other.candidate, local.candidate)) continue;
+    const retried = yield* judgePatch({ ...input, ...change }, other);
+    if ("verdict" in retried) return retried;
+    // With its defaults kept, the server names the field that really cannot change.
+    if (change.keepDerived) refusal = retried;
+  }
+  return yield* judgeRecreate(input, local, refusal, isForced);
 }
 
 function* judgePatch(input: MergeInput, local: MergeResult): Asking<Judgement | Extract<Answer, { kind: "refused" }>> {

@@ -12,13 +12,20 @@ import type { Answer, Asking, Doubt, Problem, Refusal } from "../types";
 import { namesField, problemsOf, refusedFields, warningsOf, type Judgement } from "./judgement";
 import { probe, takenAddresses } from "./probe";
 
+/** How the server names the place of a rule that a CRD has at its root. */
+const WHOLE_OBJECT = "<nil>";
 const OWNERS = fieldsPath("metadata", "ownerReferences");
 
 /**
  * A recreate destroys something, so it is proposed only on evidence that the change is sound and merely cannot be
  * made in place. `refusal` is the answer to the patch, or null where the merge itself found an immutable field.
  */
-export function* judgeRecreate(input: MergeInput, local: MergeResult, refusal: Refusal | null): Asking<Judgement> {
+export function* judgeRecreate(
+  input: MergeInput,
+  local: MergeResult,
+  refusal: Refusal | null,
+  isForced: boolean,
+): Asking<Judgement> {
   const { desired, observed, shape } = input;
   const refused = refusal ? problemsOf(refusal, local.differences) : [];
   const invalid = (...problems: Problem[]): Judgement => ({
@@ -43,7 +50,7 @@ export function* judgeRecreate(input: MergeInput, local: MergeResult, refusal: R
   if (created.kind === "refused" && !quota) return invalid(...problemsOf(created, local.differences));
 
   if (refusal) {
-    if (shape.type === null && !culprits.some(({ frozen }) => frozen)) {
+    if (shape.type === null && !isForced && !culprits.some(({ frozen }) => frozen)) {
       const message = `If recreating the object is safe, an immutable rule on ${where} would allow that.`;
       return invalid(...refused, { severity: "warning", message, path: where });
     }
@@ -90,7 +97,7 @@ export function* judgeRecreate(input: MergeInput, local: MergeResult, refusal: R
 function culpritsOf({ desired }: MergeInput, { differences }: MergeResult, refusal: Refusal): Difference[] {
   const fields = refusedFields(refusal);
   const named = differences.filter(
-    (change) => triggers(change) && fields.some((field) => namesField(field, change.path)),
+    (change) => triggers(change) && fields.some((field) => field === WHOLE_OBJECT || namesField(field, change.path)),
   );
   const mutable = MUTABLE_PARTS[groupKindOf(desired)] ?? [];
   const likeliest = named.some(({ frozen }) => frozen)

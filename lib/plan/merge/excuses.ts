@@ -1,7 +1,7 @@
 import { DEFAULTS, type Derive } from "../../kinds/defaults";
 import { ALIASES, DERIVED } from "../../kinds/derived";
 import type { Place } from "../../kinds/kept";
-import { CLIENT_SIDE_APPLY, INSTANCE_LABEL, isKappMetadata, isTrackingMetadata } from "../../kinds/managers";
+import { INSTANCE_LABEL, isKappMetadata, isTrackingMetadata } from "../../kinds/managers";
 import { equal, get, isEmpty, isObject, type Json, type JsonObject } from "../../manifest/json";
 import { printJson } from "../../manifest/json-text";
 import { sameAmount } from "../../manifest/quantity";
@@ -9,6 +9,7 @@ import { sameBytes } from "../../manifest/secret";
 import { arrived, isUnder, rulesHere } from "../../rules/scope";
 import { ownersOf } from "../ownership";
 import { isPadding } from "../shape";
+import { hasHistory } from "./manifest-moved";
 import { keep, propose, rideAlong } from "./outcome";
 import {
   emptyIsAbsent,
@@ -22,7 +23,7 @@ import {
   type Site,
 } from "./site";
 
-/** The outcome at a place where the two sides differ, if something other than ownership decides it. */
+/** The outcome at a place where the two sides differ, if a rule, a default or an allocation explains it. */
 export function excuse(site: Site): Merged | null {
   const unset = isUnset(site);
   return (
@@ -32,11 +33,6 @@ export function excuse(site: Site): Merged | null {
     (unset ? explainByDefault(site) : null) ??
     (site.desired === undefined ? (asTrackingMetadata(site) ?? asPadding(site)) : null)
   );
-}
-
-/** Driftgate owns whatever it once wrote back on someone else's behalf, such as another's item in an atomic list. */
-export function wasOnlyCarried({ claims, earlier, context }: Site): boolean {
-  return context.hasRecord && earlier === undefined && claims.some(({ writer }) => writer.isSelf);
 }
 
 function bySpelling(site: Site, unset: boolean): Merged | null {
@@ -82,9 +78,11 @@ function byKeptValue(site: Site, unset: boolean): Merged | null {
 function asTrackingMetadata(site: Site): Merged | null {
   const key = fieldName(site) ?? "";
   const isOnObject = site.path.length === 3 && isLabelsOrAnnotations(site.parent);
+  // A recreate writes it back, and so makes it ours.
+  const wasNeverStated = hasHistory(site) && site.earlier === undefined;
   const isArgoInstance =
     key === INSTANCE_LABEL &&
-    (wasOnlyCarried(site) || site.claims.some(({ writer }) => writer.manager.startsWith("argocd-")));
+    site.claims.some(({ writer }) => writer.manager.startsWith("argocd-") || (writer.isSelf && wasNeverStated));
   if (!isKappMetadata(key) && !(isOnObject && (isArgoInstance || isTrackingMetadata(key, site.observed)))) return null;
   const reason = "A deployer recognises the object by it, so it stays.";
   return { ...keep(site, "foreign", reason, { onRecreate: "carried" }), held: true };
@@ -121,12 +119,15 @@ export function impliedBelow(parent: Site, name: string): Implied | undefined {
   return { fresh: value, was: value, derived: false, fillsKeys: listed !== undefined };
 }
 
-function computed({ desired, observed, context }: Site, derive: Derive, derived: boolean): Implied {
+function computed({ desired, observed, earlier, context }: Site, derive: Derive, derived: boolean): Implied {
   const asObject = (value: Json | undefined): JsonObject => (isObject(value) ? value : {});
   const desiredParent = asObject(desired);
   const was = derive({ parent: asObject(observed), desiredParent, root: context.observed });
   const fresh = derived ? derive({ parent: desiredParent, desiredParent, root: context.desired }) : was;
-  return { fresh, was, derived, fillsKeys: true };
+  const root = context.history?.manifest;
+  const before =
+    derived && root && isObject(earlier) ? derive({ parent: earlier, desiredParent: earlier, root }) : undefined;
+  return { fresh, was, earlier: before, derived, fillsKeys: true };
 }
 
 /** Whether the server would make this very container, so that only its contents can differ. */
@@ -148,11 +149,19 @@ function explainByDefault(site: Site): Merged | null {
   const owners = ownersOf(site.claims);
   const wasAuthored = site.earlier !== undefined || owners.some(({ applies, role }) => applies || role === "hand");
   if (wasAuthored && ALIASES.has(site.shape.row ?? "")) return null;
+  // What followed from the previous manifest follows this one, whoever took it over by an Update.
+  const isInherited =
+    (holds(implied.earlier) || site.unselected !== undefined) && !owners.some(({ applies }) => applies);
   const byController =
-    !site.whole && owners.some(({ role, isSpared, isSelf }) => role === "controller" || (isSpared && !isSelf));
+    !site.whole &&
+    !site.inAtomic &&
+    owners.some(({ role, isSpared, isSelf }) => (role === "controller" ? !isInherited : isSpared && !isSelf));
   const isUnclaimed = site.claims.length === 0 && site.earlier === undefined && !context.removesUnowned;
   // kubectl owns the defaults that its first apply caused, and its annotation shows that it never asked for this one.
-  const isKubectls = owners.some(({ manager }) => manager === CLIENT_SIDE_APPLY) && context.kubectlOmitted(site.path);
+  const isKubectls =
+    context.lastAppliedAt !== null &&
+    owners.some(({ ownsLastApplied, role }) => ownsLastApplied && role === "ours") &&
+    context.lastAppliedAt(site.path) === undefined;
   if (holds(implied.was) || ((isUnclaimed || isKubectls) && !isObject(observed))) {
     if (byController || !context.rederives) return defaulted();
     const reason = "Its default follows from other fields, so the API server derives it again on an update.";

@@ -2,6 +2,7 @@ import { equal } from "../../manifest/json";
 import { sameAmount } from "../../manifest/quantity";
 import type { ActiveRule } from "../../rules/scope";
 import { ownersOf } from "../ownership";
+import { hasHistory } from "./manifest-moved";
 import type { Site } from "./site";
 
 /** Whether a keep rule with a value is about what this place holds. If not, it counts for nothing here. */
@@ -43,8 +44,4 @@ export function hasManifestMoved(site: Site): boolean {
 function isInDroppedSection({ parent }: Site): boolean {
   if (parent?.shape.form !== "struct" || parent.desired !== undefined) return false;
   return parent.earlier !== undefined || isInDroppedSection(parent);
-}
-
-function hasHistory(site: Site): boolean {
-  return site.parent ? hasHistory(site.parent) : site.earlier !== undefined;
 }

@@ -8,10 +8,12 @@ import type { Rule } from "../../rules/rule";
 import { awaiting, hasRulesBelow, rootScope } from "../../rules/scope";
 import { whyUnselected } from "../clean";
 import { triggers, type Difference } from "../difference";
+import { historyOf, type Records } from "../history";
 import { valueAt } from "../locate";
 import type { Claim } from "../ownership";
 import { isBlank, type Shape } from "../shape";
 import { statedValuesOf, type StatedValues } from "../stated-values";
+import { settle } from "./decide";
 import { excuse, impliedBelow } from "./excuses";
 import { mergeLeftover } from "./leftover";
 import { propose } from "./outcome";
@@ -26,7 +28,7 @@ import {
   type Site,
 } from "./site";
 
-export interface MergeInput {
+export interface MergeInput extends Records {
   /** Cleaned. */
   desired: KubeObject;
   observed: KubeObject;
@@ -35,15 +37,15 @@ export interface MergeInput {
   /** How those rules name values. */
   stated?: StatedValues;
   claims?: readonly Claim[];
-  /** The manifest that was last in sync, cleaned. */
-  previous?: KubeObject | null;
-  /** The manifest in kubectl's annotation, cleaned. */
-  lastApplied?: KubeObject | null;
+  /** Why drift is no reason to write, if the object says so. */
+  whyDriftStays?: string | null;
   /** What the API server made of desired in dry runs. Where one holds the observed value, nothing needs writing. */
   witnesses?: readonly KubeObject[];
   unstable?: readonly FieldPath[];
   /** Keep derived defaults that have gone stale, for kinds in which they cannot change. */
   keepDerived?: boolean;
+  /** Remove each section that the manifest dropped whole, with what others added to it. */
+  dropSections?: boolean;
   /** Take the fields that nobody owns to be ours. */
   removeUnowned?: boolean;
   /** Compare the whole object as one atomic value, whoever owns its fields. */
@@ -68,16 +70,19 @@ const KEPT_BY_KIND = new Map(
 
 /** Merges desired into observed, and classes every difference between them. */
 export function merge(input: MergeInput): MergeResult {
-  const { desired, shape, previous = null, lastApplied = null, witnesses = [] } = input;
+  const { desired, shape, lastApplied, claims = [], witnesses = [] } = input;
+  const history = historyOf(input, claims);
   const observed = contentOf(input.observed);
   const { value, differences } = mergeFields({
     context: {
       desired,
       observed,
       isBuiltIn: shape.type !== null,
-      kubectlOmitted: (path) => lastApplied !== null && valueAt(lastApplied, path, shape) === undefined,
+      history,
+      lastAppliedAt: lastApplied ? (path) => valueAt(lastApplied, path, shape) : null,
+      whyDriftStays: input.whyDriftStays ?? null,
+      dropsSections: input.dropSections ?? false,
       verbatim: input.verbatim ?? false,
-      hasRecord: previous !== null,
       removesUnowned: input.removeUnowned ?? false,
       rederives: !input.keepDerived,
       unstable: input.unstable ?? [],
@@ -90,12 +95,13 @@ export function merge(input: MergeInput): MergeResult {
     shape,
     desired,
     observed,
-    earlier: previous ?? lastApplied ?? undefined,
+    earlier: history?.manifest,
     witnesses,
     excused: false,
     whole: input.whole ?? false,
+    inAtomic: false,
     frozen: false,
-    claims: input.claims ?? [],
+    claims,
     rules: rootScope(input.rules ?? []),
     kept: input.verbatim ? [] : (KEPT_BY_KIND.get(groupKindOf(desired)) ?? []),
   });
@@ -111,18 +117,18 @@ function mergeSite(site: Site): Merged {
   if (desired === undefined) return mergeLeftover(site, mergeChildren);
   if (observed === undefined) return mergeAddition(site);
   const sameForm = isObject(desired) ? isObject(observed) : Array.isArray(desired) && Array.isArray(observed);
-  if (!sameForm) return propose(site);
+  if (!sameForm) return settle(site);
   const merged = mergeChildren(site);
   return isAnotherItem(site, merged) ? propose(site) : merged;
 }
 
-/** An item that stands where one of another name did must not inherit that one's ignored values. */
+/** An item that stands where one of another name did must not inherit what others keep in that one. */
 function isAnotherItem(site: Site, { differences }: Merged): boolean {
   if (!isListItem(site) || equal(get(site.desired, "name"), get(site.observed, "name"))) return false;
   const isRenamed = differences.some(
     (part) => triggers(part) && isWithin(part.desiredPath, [...site.path, { field: "name" }]),
   );
-  return isRenamed && isInAtomicList(site) && differences.some((part) => part.class === "ignored");
+  return isRenamed && isInAtomicList(site) && differences.some((part) => ["ignored", "foreign"].includes(part.class));
 }
 
 function mergeChildren(site: Site): Merged {
@@ -136,7 +142,7 @@ function mergeAddition(site: Site): Merged {
   const { desired } = site;
   const hasParts = typeof desired === "object" && desired !== null && Object.keys(desired).length > 0;
   const byKey = isLabelsOrAnnotations(site) && isObject(desired);
-  const whole = propose(site);
+  const whole = settle(site);
   if (!hasParts || isListItem(site) || !(byKey || hasRulesBelow(site.rules))) return whole;
   const inner = mergeChildren(site);
   if (!byKey && inner.differences.every((part) => part.class === whole.differences[0]?.class)) return whole;
@@ -185,7 +191,6 @@ function mergeField(site: Site, field: string, wanted: Json | undefined, stored:
     implied: site.context.verbatim ? undefined : impliedBelow(site, field),
     unselected: whyUnselected(site.desired, site.shape, site.rules, field),
     ownedWithParent: site.shape.atomic,
-    whole: site.shape.atomic,
   });
   const merged = site.context.merge(child);
   return live === undefined && merged.value === undefined ? { ...merged, value: stored } : merged;

@@ -6,6 +6,7 @@ import type { Difference } from "../difference";
 import { likeliestWriter, type Writer } from "../ownership";
 import type { FieldClass } from "../types";
 import { hasManifestMoved, holdsKeptValue, isKept } from "./keep-rule";
+import { hasHistory, manifestMove } from "./manifest-moved";
 import { isUnstable, type Merged, type Site } from "./site";
 
 type Details = Pick<Difference, "decidedAt" | "onRecreate" | "reverts" | "hidden">;
@@ -20,7 +21,8 @@ export function keep(site: Site, fieldClass: FieldClass, reason: string, details
   if (fieldClass === "ignored") difference.hidden = hasManifestMoved(site);
   const held =
     ["ignored", "allocated"].includes(difference.class) ||
-    site.claims.some(({ writer }) => writer.role === "controller");
+    // Whoever creates or restores an object owns its defaults too, without having asked for them.
+    site.claims.some(({ writer }) => writer.role === "controller" && (writer.applies || fieldClass === "foreign"));
   return { value: site.observed, differences: [Object.assign(difference, details)], held };
 }
 
@@ -44,6 +46,9 @@ export function propose(site: Site, reason?: string): Merged {
     );
     return rideAlong(site, why, { reverts: isDeliberate && reverts(site), hidden: hasManifestMoved(site) });
   }
+  const { whyDriftStays } = site.context;
+  if (whyDriftStays !== null && isDrift(site) && site.unselected === undefined)
+    return keep(site, "ignored", whyDriftStays);
   return unlessOverruled(site) ?? written(site, trigger(site, reason));
 }
 
@@ -59,10 +64,10 @@ function unlessOverruled(site: Site): Merged | null {
 }
 
 function trigger(site: Site, given: string | undefined): Difference {
-  const { desired, observed, earlier, context } = site;
+  const { desired, observed, earlier } = site;
   const difference = (fieldClass: FieldClass, reason: string): Difference => ({
     ...describe(site, fieldClass, given ?? reason, true),
-    moved: context.hasRecord && equal(earlier, observed),
+    moved: hasHistory(site) && equal(earlier, observed),
     reverts: reverts(site),
     replacesKept: governingAt(site)?.rule.compare === "keep" && isWrittenByOthers(site) && !equal(earlier, observed),
     unselected: site.unselected !== undefined,
@@ -70,12 +75,16 @@ function trigger(site: Site, given: string | undefined): Difference {
   });
   const fixed = whyImmutable(site);
   if (fixed) return { ...difference("immutable", fixed), reason: fixed };
-  if (context.hasRecord ? equal(earlier, desired) : isWrittenByOthers(site)) {
-    return difference("drifted", driftReason(site, likeliestWriter(site.claims)));
-  }
+  if (isDrift(site)) return difference("drifted", driftReason(site, likeliestWriter(site.claims)));
   if (desired === undefined) return difference("removed", "It is no longer in the manifest.");
   if (observed === undefined) return difference("added", "The manifest has it, and the live object does not.");
   return difference("changed", "The manifest has another value than the live object.");
+}
+
+/** Whether the cluster moved, and not the manifest. Without a history, only the live value's owner tells. */
+function isDrift(site: Site): boolean {
+  const move = manifestMove(site);
+  return move === "unknown" ? isWrittenByOthers(site) : move === "none";
 }
 
 function reverts(site: Site): boolean {
@@ -83,8 +92,11 @@ function reverts(site: Site): boolean {
   if (context.verbatim) return false;
   // It goes because of another member of its union, so what counts is whether the manifest changed around it.
   if (site.unselected !== undefined) return equal(site.parent?.earlier, site.parent?.desired);
-  if (!context.hasRecord && isWrittenByOthers(site)) return true;
-  if (!context.hasRecord && earlier === undefined) return false;
+  if (isDrift(site)) return true;
+  // A deployer's record does not show that anyone has reviewed this manifest against what was done since.
+  const isOwnHistory = context.history !== null && !context.history.speaksFor;
+  if (!isOwnHistory && isWrittenByOthers(site) && !equal(earlier, observed)) return true;
+  if (earlier === undefined) return false;
   // A missing subtree is one field, and putting it back also restores the parts that the manifest left as they were.
   return observed === undefined ? sharePart(earlier, desired) : equal(earlier, desired);
 }

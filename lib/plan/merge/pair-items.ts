@@ -4,6 +4,7 @@ import { entriesAt, equal, get, isObject, listAt, type Json } from "../../manife
 import { triggers } from "../difference";
 import { indexItems } from "../locate";
 import { siteBelow, type Merged, type Site } from "./site";
+import { traceItems } from "./trace-items";
 
 /** One item of either list, or of both, and what the merge makes of it. */
 export interface Pair {
@@ -42,16 +43,16 @@ function pairByIdentity(site: Site): Pair[] | null {
       earlier: earlier(name),
       witnesses: witnesses.map((witness) => witness(name)),
       ownedWithParent: (shape.row ?? "") in SHARED_LISTS,
-      whole: false,
     });
     return { desiredIndex, observedIndex, merged: site.context.merge(child) };
   });
 }
 
-/** Items without an identity pair with one that needs no change, else with a namesake, else with their neighbour. */
+/** Items without an identity pair with one that needs no change, else by history, by name, or with their neighbour. */
 function pairByLikeness(site: Site): Pair[] {
   const [desired, observed] = [listAt(site.desired), listAt(site.observed)];
-  const pairOf = pairMaker(site);
+  const origins = traceItems(listAt(site.earlier), observed);
+  const pairOf = pairMaker(site, origins);
   const settled = (d: number | undefined, o: number): boolean =>
     (d !== undefined && equal(desired[d], observed[o])) || !pairOf(d, o).merged.differences.some(triggers);
 
@@ -66,13 +67,14 @@ function pairByLikeness(site: Site): Pair[] {
     }
   };
   if (gaps) pairUp(settled);
+  pairUp((d, o) => equal(desired[d], origins[o]) && !isSpared(pairOf(undefined, o)));
   pairUp((d, o) => get(desired[d], "name") !== undefined && equal(get(desired[d], "name"), get(observed[o], "name")));
   pairUp((d, o) => gaps?.desired[d] === gaps?.observed[o] && !isSpared(pairOf(undefined, o)));
 
   return [...desired.map((_, d) => pairOf(d, partners.get(d))), ...[...unpaired].map((o) => pairOf(undefined, o))];
 }
 
-/** An item that stays on its own account, as one does that admission injects or a rule ignores. */
+/** An item that stays on its own account, as one does that a controller or admission added, or a rule ignores. */
 function isSpared({ merged }: Pair): boolean {
   return merged.differences.every((difference) => !difference.written);
 }
@@ -101,7 +103,10 @@ function commonRuns(
   return gaps;
 }
 
-function pairMaker(site: Site): (d: number | undefined, o: number | undefined) => Pair {
+function pairMaker(
+  site: Site,
+  origins: readonly (Json | undefined)[],
+): (d: number | undefined, o: number | undefined) => Pair {
   const [desired, observed] = [listAt(site.desired), listAt(site.observed)];
   const witnesses = site.witnesses.map((witness) => counterparts(desired, listAt(witness)));
   const pairs = new Map<string, Pair>();
@@ -114,12 +119,11 @@ function pairMaker(site: Site): (d: number | undefined, o: number | undefined) =
       shape: site.shape.item(),
       desired: wanted,
       observed: live,
-      earlier: earlierItem(site, d, o),
+      earlier: o === undefined ? listAt(site.earlier).find((item) => equal(item, wanted)) : origins[o],
       witnesses: witnesses
         .map(({ ofDesired, extras }) => (d === undefined ? extras.find((extra) => equal(extra, live)) : ofDesired[d]))
         .filter((witness) => witness !== undefined),
       ownedWithParent: true,
-      whole: true,
     });
     return { desiredIndex: d, observedIndex: o, merged: site.context.merge(child) };
   };
@@ -129,16 +133,6 @@ function pairMaker(site: Site): (d: number | undefined, o: number | undefined) =
     pairs.set(key, pair);
     return pair;
   };
-}
-
-/** What the earlier manifest had for a pair: it follows desired if the manifest has not moved, else the live item. */
-function earlierItem(site: Site, d: number | undefined, o: number | undefined): Json | undefined {
-  const [desired, observed, earlier] = [listAt(site.desired), listAt(site.observed), listAt(site.earlier)];
-  if (equal(earlier, desired)) return desired[d ?? -1];
-  if (earlier.length === observed.length) return earlier[o ?? -1];
-  return (
-    earlier.find((item) => contains(observed[o ?? -1], item)) ?? earlier.find((item) => equal(item, desired[d ?? -1]))
-  );
 }
 
 /** What the server made of each desired item, and the items that it added. */

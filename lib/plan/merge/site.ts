@@ -4,6 +4,7 @@ import type { KubeObject } from "../../manifest/identity";
 import { equal, isEmpty, type Json } from "../../manifest/json";
 import { advance, isUnder, scopeBelow, type Awaited, type Move, type RuleScope } from "../../rules/scope";
 import type { Difference } from "../difference";
+import type { History } from "../history";
 import { claimsBelow, type Claim } from "../ownership";
 import { isUnstoredZero, type Shape } from "../shape";
 import type { StatedValues } from "../stated-values";
@@ -15,10 +16,14 @@ export interface Context {
   isBuiltIn: boolean;
   /** Whether desired is already defaulted. No default, kept value or owner then excuses a difference. */
   verbatim: boolean;
-  /** Whether kubectl's last-applied annotation is there and lacks the field at this path. */
-  kubectlOmitted: (path: FieldPath) => boolean;
-  /** Whether `earlier` is the desired state that was last in sync, and not only the last-applied annotation. */
-  hasRecord: boolean;
+  /** Where `earlier` comes from. */
+  history: History | null;
+  /** Reads the last-applied annotation, if the object has one. */
+  lastAppliedAt: ((path: FieldPath) => Json | undefined) | null;
+  /** Why drift is no reason to write, if the object says so. */
+  whyDriftStays: string | null;
+  /** Whether a section that the manifest dropped takes along what others added to it, whatever its schema allows. */
+  dropsSections: boolean;
   /** Whether a field that nobody owns is taken to be ours. */
   removesUnowned: boolean;
   /** Whether stale derived defaults are left for the server to derive again. */
@@ -35,6 +40,8 @@ export interface Implied {
   fresh: Json | undefined;
   /** Given the live object's other fields. */
   was: Json | undefined;
+  /** Given the previous manifest's other fields, if it is derived. */
+  earlier?: Json | undefined;
   derived: boolean;
   /** Whether the keys of a map are filled in even when the manifest has others. */
   fillsKeys: boolean;
@@ -49,6 +56,7 @@ export interface Site {
   shape: Shape;
   desired: Json | undefined;
   observed: Json | undefined;
+  /** What the previous manifest had here. */
   earlier: Json | undefined;
   /** What the server made of desired here, in each of its answers. */
   witnesses: readonly (Json | undefined)[];
@@ -56,6 +64,8 @@ export interface Site {
   excused: boolean;
   /** Inside a value that must equal desired, whoever wrote it. */
   whole: boolean;
+  /** Inside a value that is one to its owners, so that they do not tell who wrote which part. */
+  inAtomic: boolean;
   frozen: boolean;
   claims: readonly Claim[];
   rules: RuleScope;
@@ -73,6 +83,16 @@ export interface Merged {
   held: boolean;
 }
 
+/** Whose side wins at one place. A rule or the API server may still overrule a write. */
+export type Ruling =
+  { kind: "write"; reason?: string } | { kind: "stay"; class: "foreign" | "equivalent"; reason: string };
+
+export const WRITE: Ruling = { kind: "write" };
+
+export function stays(fieldClass: "foreign" | "equivalent", reason: string): Ruling {
+  return { kind: "stay", class: fieldClass, reason };
+}
+
 export type Child = Pick<
   Site,
   "shape" | "desired" | "observed" | "earlier" | "witnesses" | "implied" | "unselected"
@@ -80,9 +100,8 @@ export type Child = Pick<
   move: Move;
   /** The step on the observed side, if it is another. */
   observedStep?: Step;
-  /** Whether the parent's owners own it, and whether it must equal desired for that reason. */
+  /** Whether the parent's owners own it. */
   ownedWithParent: boolean;
-  whole: boolean;
 };
 
 export function siteBelow(parent: Site, child: Child): Site {
@@ -101,7 +120,8 @@ export function siteBelow(parent: Site, child: Child): Site {
     earlier: child.earlier,
     witnesses,
     excused: parent.excused || witnesses.some((witness) => equal(witness, observed)),
-    whole: parent.whole || child.whole || isUnder(rules, "exact", "if-set"),
+    whole: parent.whole || isUnder(rules, "exact", "if-set"),
+    inAtomic: parent.inAtomic || child.ownedWithParent,
     frozen:
       parent.frozen || shape.forbidsChange() || ("field" in move.step && parent.shape.forbidsChange(move.step.field)),
     claims: claimsBelow(parent.claims, observedStep, child.ownedWithParent),

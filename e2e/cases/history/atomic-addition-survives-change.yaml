@@ -1,0 +1,48 @@
+title: A controller's toleration stays when the manifest changes one of its own and drops another.
+history:
+  - by: tool
+    object:
+      apiVersion: apps/v1
+      kind: Deployment
+      metadata: { name: web }
+      spec:
+        replicas: 0
+        selector:
+          matchLabels: { app: web }
+        template:
+          metadata:
+            labels: { app: web }
+          spec:
+            containers:
+              - { name: app, image: "example.com/web:1" }
+            tolerations:
+              - { key: a, value: "1" }
+              - { key: b, value: "" }
+  - by: placer
+    json:
+      - op: add
+        path: /spec/template/spec/tolerations/0
+        value: { key: mesh, operator: Exists }
+desired:
+  apiVersion: apps/v1
+  kind: Deployment
+  metadata: { name: web }
+  spec:
+    replicas: 0
+    selector:
+      matchLabels: { app: web }
+    template:
+      metadata:
+        labels: { app: web }
+      spec:
+        containers:
+          - { name: app, image: "example.com/web:1" }
+        tolerations:
+          - { key: a, value: "2" }
+expect:
+  verdict: update
+  triggers: [spec.template.spec.tolerations]
+  after:
+    spec.template.spec.tolerations:
+      - { key: mesh, operator: Exists }
+      - { key: a, value: "2" }

@@ -1,0 +1,66 @@
+import { entriesAt, get, listAt, textAt, type Json } from "../manifest/json";
+import { table } from "./table";
+
+/** A live field that a manifest does not state in full. */
+export interface Grant {
+  value: Json;
+  /** The name of the field that holds it. */
+  within: string | undefined;
+  /** What the manifest has there. */
+  stated: Json | undefined;
+}
+
+type Widens = (grant: Grant) => boolean;
+
+const always: Widens = () => true;
+const isOn: Widens = ({ value }) => value === true;
+const inSecurityContext =
+  (wanted: Json): Widens =>
+  ({ value, within }) =>
+    within === "securityContext" && value === wanted;
+const isUnconfined: Widens = ({ value }) => get(value, "type") === "Unconfined";
+
+/** What gives a pod more privilege, by the field's name alone, since custom resources embed pod specs too. */
+export const POD_PRIVILEGES = table<Widens>({
+  privileged: inSecurityContext(true),
+  allowPrivilegeEscalation: inSecurityContext(true),
+  runAsUser: inSecurityContext(0),
+  procMount: inSecurityContext("Unmasked"),
+  seccompProfile: isUnconfined,
+  appArmorProfile: isUnconfined,
+  add: ({ value, within }) => within === "capabilities" && listAt(value).length > 0,
+  hostProcess: isOn,
+  hostNetwork: isOn,
+  hostPID: isOn,
+  hostIPC: isOn,
+  hostPort: ({ value, within }) => within === "ports" && typeof value === "number" && value > 0,
+  hostPath: ({ value }) => textAt(value, "path") !== undefined,
+});
+
+/** What widens access or exposure, by `group.Type.field`. Anything added inside these counts too. */
+export const ACCESS_AND_EXPOSURE = table<Widens>({
+  "rbac.Role.rules": always,
+  "rbac.ClusterRole.rules": always,
+  "rbac.ClusterRole.aggregationRule": always,
+  "rbac.RoleBinding.subjects": always,
+  "rbac.ClusterRoleBinding.subjects": always,
+  "networking.NetworkPolicySpec.ingress": always,
+  "networking.NetworkPolicySpec.egress": always,
+  // A narrower selector protects fewer pods.
+  "networking.NetworkPolicySpec.podSelector": always,
+  "core.ServiceSpec.type": ({ value }) => value !== "ClusterIP",
+  "core.ServiceSpec.externalIPs": always,
+  "core.ServiceSpec.externalName": always,
+  // With none, every address may connect, so only a further range widens.
+  "core.ServiceSpec.loadBalancerSourceRanges": ({ stated }) => listAt(stated).length > 0,
+});
+
+/** A ClusterRole with such a label adds its rules to those of a built-in role, such as `view`. */
+export const AGGREGATION_LABEL = /^rbac\.authorization\.k8s\.io\/aggregate-to-/;
+
+/** The names of the host paths among a pod spec's volumes. */
+export function hostVolumesOf(podSpec: Json | undefined): Json[] {
+  return listAt(podSpec, "volumes")
+    .filter((volume) => entriesAt(volume, "hostPath").length > 0)
+    .flatMap((volume) => textAt(volume, "name") ?? []);
+}

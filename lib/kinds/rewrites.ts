@@ -1,0 +1,28 @@
+import { sameDuration } from "../manifest/duration";
+import type { Json } from "../manifest/json";
+import { sameAmount } from "../manifest/quantity";
+
+/** Annotations that ask for an action, or note one. They say nothing of how the object should be. */
+const OPERATIONAL_MARK =
+  /(^|\/)(restartedAt|requestedAt|forceAt|resetAt|change-cause|force-sync)$|^(argocd\.argoproj\.io\/(refresh|hydrate)|cattle\.io\/timestamp)$/;
+const DUMMY_TEXT = /placeholder|dummy|unused|replace|change.?me|inject|ca.?bundle/i;
+
+export function isOperationalMark(annotation: string): boolean {
+  return OPERATIONAL_MARK.test(annotation);
+}
+
+/** Whether `live` is what a program makes of `stated` by parsing and printing it. */
+export function isRespelt(stated: Json | undefined, live: Json | undefined): boolean {
+  // A quantity is never printed with a point, whereas 1.1 and 1.10 may well be two versions.
+  const isQuantity = sameAmount(stated, live) && !(typeof live === "string" && live.includes("."));
+  return isQuantity || sameDuration(stated, live);
+}
+
+/** Whether a manifest's value only holds a place for a controller to fill. */
+export function isPlaceholder(field: string | undefined, value: Json | undefined): boolean {
+  if (value === "") return true;
+  if (field !== "caBundle" || typeof value !== "string") return false;
+  // The field was once required, so charts put a line break or a word there.
+  const text = Buffer.from(value, "base64").toString().trim();
+  return !text.includes("-----BEGIN") && (text.length <= "Cg==".length || DUMMY_TEXT.test(`${text} ${value}`));
+}
