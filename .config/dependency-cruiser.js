@@ -12,9 +12,10 @@ const SERVICES = {
   fights: ["store"],
   auth: ["api", "config", "store", "review"],
   sources: ["config", "cluster", "store", "review"],
+  discovery: ["cluster", "store", "sources"],
   gate: ["cluster", "store", "review", "sources", "fights"],
   notify: ["config", "store", "review"],
-  engine: ["config", "cluster", "store", "review", "sources", "fights", "gate"],
+  engine: ["config", "cluster", "store", "review", "sources", "discovery", "fights", "gate"],
   upkeep: ["store", "review", "engine"],
 };
 const services = Object.keys(SERVICES);

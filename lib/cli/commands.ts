@@ -4,11 +4,12 @@ import { loadConfig } from "../config/load";
 import { configJsonSchema, NO_CONFIG } from "../config/schema";
 import type { JsonObject } from "../manifest/json";
 import { printYaml } from "../manifest/yaml";
-import type { GateManifestQuery } from "../model/records";
+import { discoverSchema, type GateManifestQuery } from "../model/records";
 import { dataFolder } from "../sandbox/user-folders";
 import { withClusterOptions } from "./cluster-flags";
 import type { DiffFlags } from "./diff";
 import { outputOption } from "./diff-output";
+import type { DriftFlags } from "./drift";
 import { selectorOption, withInputOptions } from "./manifest-input";
 import type { PushFlags } from "./push";
 import { clientOf, parseNamespace, parseSourceName, parseText, parseTexts, setting } from "./settings";
@@ -24,6 +25,28 @@ Set DRIFTGATE_TOKEN to an admin's token. The output holds the gate's secret path
 
 Turn a gate on:     driftgate gate manifest SOURCE | kubectl apply -f -
 Remove every gate:  kubectl delete validatingwebhookconfigurations -l driftgate.io/gate`;
+
+export function addDriftCommand(program: Command): void {
+  const drift = program.command("drift").description("Show what has changed in a cluster since it was deployed");
+  withClusterOptions(drift)
+    .option("-n, --namespace <name>", "only this namespace or glob; may be repeated (default: all)", parseNamespaces)
+    .option("--exclude <name>", "leave out this namespace or glob; may be repeated", parseNamespaces)
+    .option("--rules <file>", "YAML list of rules, as a source has them", parseText)
+    .addOption(outputOption("how to print the result").default("text"))
+    .addHelpText(
+      "after",
+      "\nIt writes nothing. Exits with 0 if nothing has drifted, 1 if something has, and 2 on an error.",
+    )
+    .action(async (flags: DriftFlags) => {
+      process.exitCode = await (await import("./drift")).runDrift(flags);
+    });
+}
+
+function parseNamespaces(text: string, earlier: string[] = []): string[] {
+  const { data, error } = discoverSchema.shape.namespaces.safeParse([...earlier, text]);
+  if (data) return data;
+  throw new InvalidArgumentError(`${error?.issues[0]?.message ?? "It is not valid"}.`);
+}
 
 export function addDiffCommand(program: Command): void {
   const diff = program.command("diff").description("Show what applying manifests would change, and why");

@@ -14,7 +14,7 @@ const FORMATS = ["text", "json", "markdown"] as const;
 export type Format = (typeof FORMATS)[number];
 
 const STYLES = { plain: 0, heading: 1, removed: 31, added: 32, warning: 33 };
-type Line = [style: keyof typeof STYLES, text: string];
+export type Line = [style: keyof typeof STYLES, text: string];
 
 /** Past this, comparing two texts takes long and reads no better than showing both. */
 const MAX_EDITS = 2000;
@@ -45,6 +45,10 @@ function diffText({ groups, objects, counts, impacts, flags }: ReportedTrial, co
   ]);
   lines.push(...flags.map(({ message }): Line => ["warning", message]));
   lines.push(["heading", [tallyOf(counts), ...impacts.map(({ message }) => message)].join("; ")]);
+  return styled(lines, colour);
+}
+
+export function styled(lines: readonly Line[], colour: boolean): string {
   return lines
     .map(([style, text]) => {
       const safe = printable(text).replaceAll("\n", "\\n");
@@ -53,7 +57,7 @@ function diffText({ groups, objects, counts, impacts, flags }: ReportedTrial, co
     .join("");
 }
 
-function planLines(whole: Plan): Line[] {
+export function planLines(whole: Plan, impactLabel = "Impact"): Line[] {
   const plan = { ...whole, ...whole.replaces, impacts: whole.impacts, problems: whole.problems };
   // A new object is printed whole, which says all that its fields would.
   const written =
@@ -65,7 +69,7 @@ function planLines(whole: Plan): Line[] {
       ["plain", `  ${field.path} (${field.class}): ${field.reason}`],
       ...valueLines(field.observed, valueAfter(field, plan)),
     ]),
-    ...plan.impacts.map(({ message }): Line => ["warning", `  Impact: ${message}`]),
+    ...plan.impacts.map(({ message }): Line => ["warning", `  ${impactLabel}: ${message}`]),
     ...plan.problems.map(({ severity, message }): Line =>
       severity === "error" ? ["removed", `  Error: ${message}`] : ["warning", `  Warning: ${message}`],
     ),

@@ -55,7 +55,7 @@ function planWithProgress(cluster: Cluster, request: TrialRequest): Promise<Tria
   return withProgress(status, planTrial(start, cluster, request));
 }
 
-async function readRules(file: string): Promise<Rule[]> {
+export async function readRules(file: string): Promise<Rule[]> {
   const text = readSettingsText(decodeText(await readFile(file), file));
   if (text.kind === "unreadable") throw new Error(`${file}, line ${text.error.line ?? 1}: ${text.error.message}`);
   const parsed = rulesSchema.safeParse(text.value ?? []);

@@ -7,7 +7,14 @@ import { NO_CONFIG, type ServerSettings } from "../config/schema";
 import { dataFolder } from "../sandbox/user-folders";
 import { checkCanListen } from "../server/listen";
 import { withoutEquals } from "./cluster-flags";
-import { addBackupCommands, addConfigCommand, addDiffCommand, addGateCommand, addPushCommand } from "./commands";
+import {
+  addBackupCommands,
+  addConfigCommand,
+  addDiffCommand,
+  addDriftCommand,
+  addGateCommand,
+  addPushCommand,
+} from "./commands";
 import type { DemoOptions } from "./demo";
 import { readManifestFiles } from "./manifest-files";
 import type { ServeOptions } from "./serve";
@@ -75,6 +82,7 @@ const serve = serverCommand("serve", "Start the dashboard on your own clusters",
     ]),
   )
   .optionsGroup("Manifests:")
+  .option("--discover", "follow what Helm, Flux, Argo CD and kubectl have deployed (env: DRIFTGATE_DISCOVER=true)")
   .addOption(
     setting("-f, --filename <path>", "file, folder or - (stdin) to load once; may be repeated").argParser(parseTexts),
   )
@@ -86,7 +94,11 @@ const serve = serverCommand("serve", "Start the dashboard on your own clusters",
   .addOption(setting("--source <name>", "push source to load them into").default("files").argParser(parseSourceName))
   .action(async (flags: ServeFlags, command: Command) => {
     const config = flags.config === undefined ? NO_CONFIG : await loadConfig(flags.config);
-    const options = withConfig(command, { ...flags, config });
+    const options = withConfig(command, {
+      ...flags,
+      config,
+      discover: flags.discover ?? process.env.DRIFTGATE_DISCOVER === "true",
+    });
     const settings = await prepare({ ...options, targets: targetsOf(options, config.clusters, process.env) });
     const manifests = options.filename && (await readManifestFiles(options.filename));
     await (await import("./serve")).runServe({ ...settings, manifests });
@@ -94,6 +106,7 @@ const serve = serverCommand("serve", "Start the dashboard on your own clusters",
 serve.optionsGroup("Gate:");
 for (const option of gateOptions()) serve.addOption(option);
 
+addDriftCommand(program);
 addDiffCommand(program);
 addPushCommand(program);
 addGateCommand(program);

@@ -21,6 +21,11 @@ export function absentCluster(name: string): ClusterLink {
     watches: () => ({ open: 0, broken: 0 }),
     resolve: failed,
     get: () => Promise.resolve(failure(message)),
+    survey: {
+      kinds: () => Promise.resolve(failure(message)),
+      list: () => Promise.resolve(failure(message)),
+      watch: () => ({ stop: () => undefined }),
+    },
     reloadCatalog: () => Promise.resolve(),
     onChange: () => undefined,
     track: () => ({ current: failed, stop: () => undefined }),

@@ -4,7 +4,7 @@ import { groupOf } from "../manifest/identity";
 import { entriesAt, listAt, textAt, type JsonObject } from "../manifest/json";
 import type { Resolution } from "./cluster";
 import { alternativesTo, discover, type Discovery } from "./discovery";
-import type { Failure } from "./reply";
+import { failure, type Failure } from "./reply";
 import { keyOfKind, rootOf, type Kind, type Resource } from "./resource";
 import type { Transport } from "./transport";
 
@@ -59,6 +59,11 @@ export class Catalog {
   /** Changes along with the kind's schema. */
   editionOf({ apiVersion }: Kind): number {
     return this.schemas.editionOf(apiVersion);
+  }
+
+  async current(): Promise<Discovery | Failure> {
+    await (this.due ??= this.reload());
+    return this.discovery ?? failure(`Discovery failed. ${this.failure ?? ""}`);
   }
 
   async locate(kind: Kind): Promise<Located> {

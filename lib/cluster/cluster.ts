@@ -6,6 +6,7 @@ import type { Answer, TakenAlong } from "../plan/types";
 import type { Discovery } from "./discovery";
 import type { Identity, Memory } from "./identity";
 import type { Failure, Reply } from "./reply";
+import type { Survey } from "./survey";
 
 export type Resolution =
   /**
@@ -59,6 +60,7 @@ export interface Cluster {
   resolve(kind: Pick<ObjectRef, "apiVersion" | "kind">): Promise<Resolution>;
   /** One uncached GET of an escaped path, for a chart that reads the cluster. */
   get(path: string, accept?: string): Promise<Reply>;
+  readonly survey: Survey;
   /** Reads discovery and the schemas again. */
   reloadCatalog(): Promise<void>;
   /** Fires with `catalog` when kinds or schemas have changed, and with `health` when `problem()` or `staleness()` has. */

@@ -14,6 +14,7 @@ import { getObject, latestVersion, metadataOnly, versionOf } from "./read";
 import { EVERYWHERE, keyOfKind, type Kind, type Resource } from "./resource";
 import { rightsChecker } from "./rights";
 import { Staleness } from "./staleness";
+import { surveyOf } from "./survey";
 import { tick } from "./tracked-object";
 import { Transport } from "./transport";
 import { WriteSender } from "./write-sender";
@@ -147,6 +148,7 @@ function connectTo(
     },
     resolve: (kind) => catalog.resolve(kind),
     get: (path, accept) => transport.send({ path, accept }),
+    survey: surveyOf(transport, catalog, watchSeconds),
     reloadCatalog: catalog.reload,
     onChange: (listener) => void listeners.push(listener),
     track: (ref, onChange) => trackerOf(ref).track(ref, onChange),

@@ -12,6 +12,8 @@ export interface Resource extends Kind {
 export interface Scope {
   namespace: string | null;
   name: string | null;
+  /** A label selector. Only a survey has one. */
+  labels?: string;
 }
 
 export const EVERYWHERE: Scope = { namespace: null, name: null };
@@ -59,7 +61,15 @@ export function pathOf({ apiVersion, plural }: Resource, scope: Scope, query: Re
 }
 
 /** The path that lists or watches a scope. RBAC counts a name in the field selector as a `resourceNames` match. */
-export function selectionPathOf(resource: Resource, { namespace, name }: Scope, query: Record<string, string>): string {
+export function selectionPathOf(
+  resource: Resource,
+  { namespace, name, labels }: Scope,
+  query: Record<string, string>,
+): string {
   const selector = name === null ? undefined : { fieldSelector: `metadata.name=${name.replace(/[\\,=]/g, "\\$&")}` };
-  return pathOf(resource, { namespace, name: null }, { ...query, ...selector });
+  return pathOf(
+    resource,
+    { namespace, name: null },
+    { ...query, ...selector, ...(labels && { labelSelector: labels }) },
+  );
 }

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import {
   credentialsSchema,
+  discoverSchema,
   durationSchema,
   rootsSchema,
   rulesSchema,
@@ -46,6 +47,10 @@ const keysSchema = serverSchema.partial().extend({
     .superRefine(uniqueNames("source"))
     .default([])
     .describe("A source that is taken out of this list is deleted, which leaves the cluster alone"),
+  discover: z
+    .union([z.boolean(), discoverSchema], { error: "Give true, or `namespaces`, `exclude` and `mode`" })
+    .default(false)
+    .describe("Keep a source for each release or application that is found in a cluster"),
   roots: rootsSchema.default([]),
   credentials: credentialsSchema.default({}),
   retention: retentionSchema.optional().describe("Without it, everything is kept"),
@@ -54,7 +59,9 @@ const keysSchema = serverSchema.partial().extend({
   policies: policiesSchema.default([]).describe("Who must approve what, and when. With none, one approval is enough"),
   rules: rulesSchema
     .default([])
-    .describe("Rules for every source in this file but gates. They come before the source's own"),
+    .describe(
+      "Rules for discovered sources, and for every source in this file but gates. They come before the source's own",
+    ),
 });
 export type Config = z.infer<typeof keysSchema>;
 
@@ -83,6 +90,8 @@ export interface ServerSettings extends GateListenerSettings {
   /** Encrypts Secret values at rest. Without it, the data folder's key is used. */
   secretKey?: string;
   logLevel: string;
+  /** Turns discovery on, with the file's settings for it if there are any. */
+  discover?: boolean;
   config: Config;
 }
 

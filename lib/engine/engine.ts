@@ -3,6 +3,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { Logger } from "pino";
 import type { Cluster } from "../cluster/cluster";
 import { NO_ACCESS, type FetchAccess } from "../config/credentials";
+import { Keeper, type Discovering } from "../discovery/keeper";
 import type { Fights } from "../fights/sighting";
 import { followHeld } from "../gate/settle";
 import { ApiError } from "../model/error";
@@ -31,6 +32,7 @@ import type { Context, EngineStats } from "./context";
 import { previewRule } from "./preview/rule";
 import { previewPush, previewSettings } from "./preview/source";
 import type { StartEngine, TrialRequest } from "./preview/trial";
+import { holdingsIn } from "./queue/discovered";
 import { PlanQueue } from "./queue/plan-queue";
 import { readingAhead } from "./queue/read-ahead";
 import { Registry } from "./queue/registry";
@@ -39,7 +41,10 @@ import { WriteQueue } from "./write/write-queue";
 
 /** One cluster's. But for the last two, its methods are async and take and give plain data: see `EngineCalls`. */
 export interface Engine {
-  readonly sources: Pick<Sources, "put" | "suspend" | "delete" | "push" | "rollBack" | "refresh" | "poke">;
+  readonly sources: Pick<
+    Sources,
+    "put" | "suspend" | "delete" | "push" | "rollBack" | "refresh" | "poke" | "putDiscovered"
+  >;
   readonly previewSettings: (source: string, settings: SourceSettings) => Promise<SettingsPreview>;
   readonly editRules: (source: string, edit: RulesEdit, by: Actor) => Promise<SourceRules>;
   readonly addRule: (source: string, rule: Parameters<typeof withRule>[1], by: Actor) => Promise<SourceRules>;
@@ -71,7 +76,9 @@ export async function startEngine({
   fights,
   outer,
   memory,
+  discovering,
 }: {
+  discovering?: Discovering | undefined;
   /** That by which `cluster` recognises its server. */
   memory?: ClusterMemory;
   /** For a trial: the registry of the engine that runs it. */
@@ -140,8 +147,17 @@ export async function startEngine({
     },
   });
 
+  const keeperParts = { store, cluster: interruptible, sources, holdings: holdingsIn(registry), log };
+  const keeper = new Keeper({ ...keeperParts, signal: stopping.signal }, discovering);
+
+  async function load(source: string, atHand?: AtHand): Promise<string[]> {
+    const affected = await registry.load(source, atHand);
+    keeper.poke();
+    return affected;
+  }
+
   function follow(source: string, atHand?: AtHand): Promise<void> {
-    return untilStopped(async () => planQueue.catchUp(await registry.load(source, atHand)));
+    return untilStopped(async () => planQueue.catchUp(await load(source, atHand)));
   }
 
   /** A caller does not wait out a slow API server once the engine is stopping. */
@@ -194,6 +210,7 @@ export async function startEngine({
   cluster.onChange((what) => {
     if (stopping.signal.aborted) return;
     if (what === "health" && cluster.problem() === null) planQueue.retryNow();
+    keeper.poke("kinds");
     queueAll();
   });
   let writing: Promise<unknown> | undefined;
@@ -206,7 +223,7 @@ export async function startEngine({
     previewRule: (source, request) => previewRule(context, source, request),
     editRules: (source, edit, by) => sources.changeRules(source, by, (lists) => withEdit(lists, edit, nameOf(by))),
     addRule: (source, rule, by) => sources.changeRules(source, by, (lists) => withRule(lists, rule, nameOf(by))),
-    letGo: async (source) => void planQueue.queueAll(await registry.load(source)),
+    letGo: async (source) => void planQueue.queueAll(await load(source)),
     healthOf: (ids) =>
       Promise.resolve(
         ids.flatMap((id): [string, Health][] => {
@@ -219,7 +236,7 @@ export async function startEngine({
     stats: () => Promise.resolve({ planning: planQueue.backlog, watches: cluster.watches(), writes: context.writes }),
     startWriting() {
       if (!writing) void followHeld(context, stopping.signal);
-      writing ??= Promise.all([writeQueue.run(), followClock(context, stopping.signal)]);
+      writing ??= Promise.all([writeQueue.run(), keeper.run(), followClock(context, stopping.signal)]);
     },
     async stop() {
       stopping.abort(new ApiError("unavailable", "The server is stopping. Planning carries on when it starts again."));

@@ -15,4 +15,6 @@ export type Applied = {
   unknown?: string[];
   /** Set if nobody can tell which of several manifests was applied last, and says why. */
   uncertain?: string;
+  /** Each of those manifests has the object. */
+  mustExist?: true;
 };

@@ -4,7 +4,7 @@ import { may, mayAcross, mayEverywhere, mayInAll, reachOf } from "../model/may";
 import type { Identity, Source, SourcePreview, SourceSettings } from "../model/records";
 import { PARTICIPANT, refuseIf, requireRole, type Requirement } from "../model/requirement";
 import { whyNotChangeSource, whyNotManageSources, whyNotThroughout } from "../model/source-rights";
-import { isFetched } from "../model/source-types";
+import { isDiscovered, isFetched } from "../model/source-types";
 import { checkDelivery } from "../sources/git/webhook";
 import { reachesAll } from "../sources/reach";
 import { manifestsIn } from "../sources/types/push";
@@ -174,6 +174,7 @@ function sourceAsSeenBy(caller: Identity, source: Source): Source {
     namespace: isKnown(namespace) ? namespace : undefined,
     confine: confine && { ...confine, namespaces: confine.namespaces?.filter(isKnown) },
     serviceAccount: isKnown(serviceAccount?.namespace) ? serviceAccount : undefined,
+    ...(isDiscovered(source) && !isKnown(source.unit.namespace) && { unit: { ...source.unit, namespace: undefined } }),
     // Folders, values files and values are often named for the namespaces that they are about.
     ...(isFetched(source) && shown.partial && { exclude: undefined, helm: undefined }),
   };

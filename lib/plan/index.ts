@@ -3,6 +3,7 @@
 // Plans: with the API server's answers, without them, of a delete, and of an object that is not compared at all.
 export { planObject, type Detail, type PlanInput } from "./plan-object";
 export { compareObjects, planLocally, planOffline, type LocalInput } from "./local-plan";
+export { appliedPartOf, planApplied } from "./plan-applied";
 export { planDeletion } from "./plan-deletion";
 export type { Contents, WantedObject } from "./impacts/deletion";
 export { barePlan } from "./shown-plan";
@@ -23,6 +24,7 @@ export { digestOf, writesNothingMore, type Digest } from "./digest";
 // A kind's schema, and reading an object by it.
 export { bundledShape } from "./bundled-shape";
 export { ANY_KIND, shapeOfKind, type Shape } from "./shape";
+export { withoutUnknownFields } from "./unknown-fields";
 export { withValue } from "./locate";
 export { claimsBelow, claimsOf, type Claim } from "./ownership";
 export { counterpartIn, withStandingValues } from "./standing-values";

@@ -105,7 +105,7 @@ export function revisionMarkdown(revision: ExportedRevision, url?: string): stri
   return fit(blocks, (omitted) => `\n${omissionOf(omitted, "group")}${url === undefined ? "" : link(label, url)}`);
 }
 
-function omissionOf(omitted: number, noun: string): string {
+export function omissionOf(omitted: number, noun: string): string {
   return omitted > 0 ? `**Too long for a comment: ${plural(omitted, `more ${noun}`)} left out.** ` : "";
 }
 
@@ -139,7 +139,7 @@ function groupLine({ paths, morePaths, class: fieldClass, from, to, objects }: L
   return `- ${where} ${fieldClass}: ${shown(from)} → ${shown(to)}${share}`;
 }
 
-function fieldLine(field: Field, plan: Plan): string {
+export function fieldLine(field: Field, plan: Plan): string {
   const [from, to] = [field.observed, valueAfter(field, plan)];
   const mover = field.class === "drifted" && field.manager !== undefined ? ` (set by ${code(field.manager)})` : "";
   return `- ${code(field.path)} ${field.class}: ${shown(previewOf(from, to))} → ${shown(previewOf(to, from))}${mover}`;
@@ -151,7 +151,7 @@ function shown(preview: Preview): string {
 }
 
 /** A code span: the one place where a host neither reads markup nor makes links, mentions or emoji. */
-function code(text: string): string {
+export function code(text: string): string {
   const line = shorten(text, MAX_TEXT_LENGTH).replace(/[\p{Cc}\p{Zl}\p{Zp}]/gu, " ");
   const longest = Math.max(0, ...(line.match(/`+/g) ?? []).map((run) => run.length));
   const fence = "`".repeat(longest + 1);
@@ -159,7 +159,7 @@ function code(text: string): string {
 }
 
 /** A sentence that may hold users' text. A backslash does not stop a mention, so each unusual word becomes code. */
-function prose(text: string): string {
+export function prose(text: string): string {
   const words = shorten(text, MAX_TEXT_LENGTH).trim().split(/\s+/);
   const safe = words.map((word) =>
     word.replace(WORD, (_, open: string, core: string, close: string) =>
@@ -175,7 +175,7 @@ function link(label: string, url: string): string {
 }
 
 /** As many whole blocks as fit in a pull request's comment. `ending` is told how many did not. */
-function fit(blocks: readonly string[], ending: (omitted: number) => string): string {
+export function fit(blocks: readonly string[], ending: (omitted: number) => string): string {
   let room = MAX_LENGTH - ending(blocks.length).length;
   const kept = blocks.filter((block) => (room -= block.length + 1) > 0);
   return `${[...kept, ending(blocks.length - kept.length)].join("\n")}\n`;

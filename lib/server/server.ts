@@ -13,11 +13,12 @@ import type { ClusterLink } from "../cluster/cluster";
 import type { AccessSettings } from "../config/access";
 import { readSecret } from "../config/credentials";
 import { NO_CONFIG, type Config, type ServerSettings } from "../config/schema";
+import type { Discovering } from "../discovery/keeper";
 import { Router } from "../engine/routing/router";
 import { startFights } from "../fights/recorder";
 import { createAdmission } from "../gate/admit";
 import { isApiError } from "../model/error";
-import { millisecondsOf } from "../model/records";
+import { discoverSchema, millisecondsOf } from "../model/records";
 import { SOURCE_TYPES } from "../model/source-types";
 import { startNotifier } from "../notify/notifier";
 import { createFacade } from "../operations/facade";
@@ -93,7 +94,7 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
     closers.push(() => listener?.close());
     // These two go before the HTTP server: event streams, and pushes that wait for plans, would keep it from draining.
     const fetching = { roots: options.config.roots, credentials: options.config.credentials };
-    const engines = new Router(clusters, { store, log, fetching, fights });
+    const engines = new Router(clusters, { store, log, fetching, fights, discovering: discoveringOf(options) });
     closers.push(
       () => engines.stop(),
       () => store.changes.close(),
@@ -120,6 +121,12 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
     await stop();
     throw error;
   }
+}
+
+function discoveringOf({ config, discover = false, clusters }: ServerOptions): Discovering | undefined {
+  if (!discover && config.discover === false) return undefined;
+  const settings = typeof config.discover === "boolean" ? discoverSchema.parse({}) : config.discover;
+  return { ...settings, rules: config.rules, hasNeighbours: clusters.length > 1 };
 }
 
 async function startNext({ hostname, port }: URL): Promise<Handler> {

@@ -18,6 +18,8 @@ export interface Load extends Provenance {
   manifests: readonly Manifest[];
   inputsHash: string | null;
   release?: LoadedRelease | undefined;
+  /** Makes it a revision of its own even if its manifests are the last one's, unless this is the same too. */
+  edition?: string | undefined;
   /** For a rollback, what it cannot undo. */
   cautions?: RevisionFlag[];
 }

@@ -2,6 +2,7 @@ import { mapInSlices } from "../async/give-way";
 import type { Cluster } from "../cluster/cluster";
 import { describeRef, type KubeObject, type ObjectRef } from "../manifest/identity";
 import { canonicalJson } from "../manifest/json-text";
+import { describeDeployment } from "../model/discovered";
 import { ApiError } from "../model/error";
 import { isDiscovered } from "../model/source-types";
 import { withdrawAbandoned } from "../review/follow-plan";
@@ -80,7 +81,7 @@ export class Reviser {
       file: origin.file ?? null,
     }));
     const hashes = desired.map(({ hash, file }) => hash + (file ?? ""));
-    const contentHash = vault.hash(hashes.sort().join());
+    const contentHash = vault.hash(hashes.sort().join() + (load.edition ?? ""));
     const { revisionId: currentId } = source;
     const hold = await holdOf(this.store, source.name);
     const own = desired.map(({ hash }) => hash);
@@ -104,7 +105,8 @@ export class Reviser {
     const { save: saveDesired, arrivals } = await this.#prepare(source, desired, heads, place);
     const revisionId = nextId();
     const commit = "commit" in origin ? origin.commit : undefined;
-    const message = commit && `${commit.hash} ${commit.subject}`;
+    const message =
+      origin.type === "discovered" ? describeDeployment(origin) : commit && `${commit.hash} ${commit.subject}`;
     const subject = {
       source: source.name,
       revisionId,

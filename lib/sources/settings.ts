@@ -160,7 +160,7 @@ function textsOf(source: StoredSource | undefined): Map<string, string> {
 }
 
 /** What a change of `mode` or `prune` ends, it ends at once: the next plan may be far off, as in an outage. */
-async function followSettings(transaction: Transaction, before: StoredSource, now: StoredSource): Promise<void> {
+export async function followSettings(transaction: Transaction, before: StoredSource, now: StoredSource): Promise<void> {
   await moduleOf(now).followSettings?.(transaction, before, now);
   if (!hasManifests(now)) return;
   // An observer claimed nothing, so it must not come ahead of a source that has been writing.

@@ -5,7 +5,14 @@ import type { FetchAccess } from "../config/credentials";
 import type { Manifest } from "../manifest/parse";
 import { ApiError } from "../model/error";
 import type { Reach } from "../model/may";
-import type { PushResult, Source, SourceRules, SourceSettings, StatedCommit } from "../model/records";
+import type {
+  DiscoveredSettings,
+  PushResult,
+  Source,
+  SourceRules,
+  SourceSettings,
+  StatedCommit,
+} from "../model/records";
 import { isFetched, isPushed } from "../model/source-types";
 import { withdrawAbandoned } from "../review/follow-plan";
 import { revokeShares } from "../review/shares";
@@ -28,6 +35,7 @@ import { loadRollback, withoutNames } from "./rollback";
 import { editable, recordRules, type RuleLists } from "./rules";
 import { prepareSettings } from "./settings";
 import { moduleOf } from "./types";
+import { DISCOVERY, prepareDiscovered } from "./types/discovered";
 import { pushed } from "./types/push";
 
 interface SourcesParts {
@@ -115,6 +123,20 @@ export class Sources {
       await this.#narrow(editId);
       return getSource(this.store, name);
     });
+  }
+
+  /** Makes or updates a source for what discovery has found. Without `load`, it keeps its revision. */
+  putDiscovered(name: string, settings: DiscoveredSettings, load?: Load): Promise<void> {
+    return this.#mutex.run(name, async () => {
+      const parts = { store: this.store, reviser: this.#reviser, cluster: this.cluster.name };
+      const prepared = await prepareDiscovered(parts, name, settings, load);
+      if (prepared)
+        await this.follower.followAfter(prepared.source, prepared.draft, () => this.store.transaction(prepared.save));
+    });
+  }
+
+  deleteDiscovered(name: string): Promise<void> {
+    return this.delete(name, DISCOVERY, { declaredIn: DISCOVERY });
   }
 
   async #narrow(editId: string | null): Promise<void> {

@@ -22,7 +22,7 @@ export type StartEngine = (parts: {
   store: Store;
   cluster: Cluster;
   log: Logger;
-}) => Promise<{ sources: Pick<Sources, "put">; stop(): Promise<void> }>;
+}) => Promise<{ sources: Pick<Sources, "put" | "putDiscovered">; stop(): Promise<void> }>;
 
 export interface TrialRequest {
   name: string;
@@ -92,7 +92,7 @@ export async function planTrial(
   }
 }
 
-async function readTrial(store: Store, source: string, cluster: string): Promise<Omit<Trial, "flags">> {
+export async function readTrial(store: Store, source: string, cluster: string): Promise<Omit<Trial, "flags">> {
   const objects: Trial["objects"] = [];
   const members = [];
   for (const id of await idsOutOfSync(store)) {

@@ -5,12 +5,13 @@ import { substanceOf } from "../../manifest/bookkeeping";
 import { describeRef, groupKindOf, refOf, type KubeObject } from "../../manifest/identity";
 import { canonicalJson } from "../../manifest/json-text";
 import { scrub } from "../../manifest/secret";
+import { isDiscovered } from "../../model/source-types";
 import { needsConfirmation } from "../../model/why-not";
 import {
   barePlan,
   digestOf,
+  planApplied,
   planDeletion,
-  planObject,
   shapeOfKind,
   whyKept,
   type Detail,
@@ -27,6 +28,7 @@ import type { Store } from "../../store/store";
 import type { Context } from "../context";
 import { askCluster, type Answered } from "./ask-cluster";
 import { asDeployed } from "./deployers";
+import { summaryOf, whyNotDriftYet } from "./discovered";
 import { observes, type Entry, type Inputs, type Wanted } from "./entry";
 import type { Registry } from "./registry";
 import { compareWithReplaced } from "./replaced";
@@ -73,7 +75,12 @@ export async function assess(
       const answered =
         situation.kind === "prunable"
           ? await planPrune({ ...context, cluster }, entry, situation.observed)
-          : await askCluster(cluster, planObject(planInputOf(aim, situation, detail)), situation);
+          : await askCluster(cluster, planApplied(planInputOf(aim, situation, detail)), situation);
+      const unsettled =
+        answered &&
+        isDiscovered(wanted.source) &&
+        (await whyNotDriftYet(context, { wanted, situation }, answered.planned.plan));
+      if (unsettled) return bare(entry, wanted, judged("unknown", unsettled, situation.observed), target.desired);
       if (answered?.planned.plan.verdict === "create") {
         const replaces = await compareWithReplaced(cluster, context.registry, wanted, target.desired);
         if (replaces) answered.planned.plan.replaces = replaces;
@@ -140,7 +147,7 @@ async function withTerms(
     wanted,
     situation,
     plan: isWatched ? { ...plan, takesAlong: await cluster.takenAlong(doomed, afresh) } : plan,
-    summary: omitted === undefined ? summarise(plan) : summariseQuiet(omitted),
+    summary: summaryOf(wanted, plan) ?? (omitted === undefined ? summarise(plan) : summariseQuiet(omitted)),
     doubt,
     digest,
     basis,

@@ -4,6 +4,7 @@ import { groupKindOf, identityOf, type KubeObject, type ObjectRef } from "../../
 import { equal } from "../../manifest/json";
 import { provenanceOf } from "../../manifest/provenance";
 import type { Health } from "../../model/records";
+import { isDiscovered } from "../../model/source-types";
 import { deployerOf, type Deployer } from "../../plan";
 import type { Verdict } from "../../plan/types";
 import type { Rule } from "../../rules/rule";
@@ -165,9 +166,9 @@ export class Entry {
 
   // Its past, which is stored with each plan
 
-  /** The manifest that was last written, or found in sync. */
+  /** The manifest that was last written, or found in sync. A discovered one has been written by its deployer. */
   get previous(): Desired | null {
-    return this.#previous;
+    return isDiscovered(this.#wanted.source) ? this.#wanted : this.#previous;
   }
 
   /** The hash of the manifest whose object was seen with a time to live, or `CUT_SHORT`. */
@@ -187,7 +188,7 @@ export class Entry {
   get whyExpired(): string | undefined {
     const { hash, manifest } = this.#wanted;
     const hasRun =
-      this.#finishedHash === null ? this.#previous?.hash === hash && hasTtl(manifest) : this.#finishedHash === hash;
+      this.#finishedHash === null ? this.previous?.hash === hash && hasTtl(manifest) : this.#finishedHash === hash;
     return hasRun ? SELF_DELETING[groupKindOf(manifest)]?.whyMissing : undefined;
   }
 
@@ -208,7 +209,7 @@ export class Entry {
 
   /** Takes note of the live object that a plan was made from. Admission may have given it a time to live. */
   foundLive(observed: KubeObject | null, trackedUid: string | null): void {
-    if (observed) this.#finishedHash = hasTtl(observed) ? (this.#previous?.hash ?? null) : null;
+    if (observed) this.#finishedHash = hasTtl(observed) ? (this.previous?.hash ?? null) : null;
     this.#trackedUid = trackedUid;
     const { manifest, source } = this.#wanted;
     if (observed) this.#deployer = deployerOf(observed, manifest, source.adopt ?? [], this.#deployer);

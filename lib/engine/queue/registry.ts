@@ -5,7 +5,7 @@ import type { Cluster, Tracking } from "../../cluster/cluster";
 import { groupKindOf, type KubeObject, type ObjectRef } from "../../manifest/identity";
 import { equal } from "../../manifest/json";
 import { printJson } from "../../manifest/json-text";
-import { hasManifests } from "../../model/source-types";
+import { hasManifests, isDiscovered } from "../../model/source-types";
 import { hasSealedName, isUnidentified, mayStandFor } from "../../plan";
 import { expiryOf, type Rule } from "../../rules/rule";
 import { definitionIn, type Definition } from "../../sources/placement";
@@ -63,7 +63,7 @@ export class Registry {
     return [...(this.#sources.get(name)?.entries.values() ?? [])];
   }
 
-  /** The entry that claimed this object first, if that is another. An observer neither claims nor has rivals. */
+  /** The entry that claimed this object first, if that is another. An observer neither claims nor has rivals. A discovered source gives way to any other. */
   rivalOf(entry: Entry): Entry | undefined {
     if (observes(entry.wanted)) return undefined;
     const claimants = this.#claimantsOf(entry);
@@ -73,8 +73,14 @@ export class Registry {
       ({ wanted }) =>
         wanted.claim !== null && !observes(wanted) && whyOutside(wanted.source.confine, wanted.ref) === null,
     );
-    const [first] = claims.sort((a, b) => ((a.wanted.claim ?? "") < (b.wanted.claim ?? "") ? -1 : 1));
+    const own = claims.filter(({ wanted }) => !isDiscovered(wanted.source));
+    const [first] = own.sort((a, b) => ((a.wanted.claim ?? "") < (b.wanted.claim ?? "") ? -1 : 1));
     return first === entry ? undefined : first;
+  }
+
+  /** What each source asks of the object with this identity. */
+  holdersOf(identity: string): Wanted[] {
+    return [...(this.#claimants.get(identity + this.cluster.name) ?? [])].map(({ wanted }) => wanted);
   }
 
   /** The CRD in the same source that provides this object's kind. */
@@ -128,8 +134,10 @@ export class Registry {
     const rules = allRules(source).filter((rule) => expiryOf(rule) > Date.now());
     const lapsed = allRules(source).filter((rule) => !rules.includes(rule));
     if (lapsed.length > 0) this.listeners.lapsed(source.name, lapsed);
+    // What waited for Helm to finish is planned again with its next record.
+    const stamp = isDiscovered(source) ? [source.records?.stamp] : [];
     const settingsHash = this.store.vault.hash(
-      printJson([namespace, rules, adopt, mode, prune, confine, serviceAccount]),
+      printJson([namespace, rules, adopt, mode, prune, confine, serviceAccount, ...stamp]),
     );
     const entries = this.#sources.get(source.name)?.entries ?? new Map<string, Entry>();
 

@@ -3,6 +3,7 @@ import type { Cluster } from "../../cluster/cluster";
 import { describeRef, type KubeObject, type ObjectRef } from "../../manifest/identity";
 import type { JsonObject } from "../../manifest/json";
 import { provenanceOf } from "../../manifest/provenance";
+import { isDiscovered } from "../../model/source-types";
 import { whyKept, whyShared, whySkipped } from "../../plan";
 import { describeRival } from "../../plan/types";
 import { placeOf, sameGroupVersion } from "../../sources/placement";
@@ -141,6 +142,7 @@ async function locateHeld(cluster: Cluster, registry: Registry, entry: Entry): P
   const outside = whyOutside(source.confine, ref);
   if (outside !== null) return judged("invalid", outside);
   const rival = registry.rivalOf(entry)?.wanted.source.name;
+  if (rival && isDiscovered(source)) return judged("skipped", `${describeRival(rival)} holds it.`, null, rival);
   if (rival) {
     const message = `${describeRival(rival)} already holds ${describeRef(ref)}. Remove it from one of the two.`;
     return judged("invalid", message, null, rival);
@@ -151,6 +153,8 @@ async function locateHeld(cluster: Cluster, registry: Registry, entry: Entry): P
 }
 
 async function locateDropped(cluster: Cluster, { wanted }: Entry): Promise<Located> {
+  // What a deployer lets go of is its own affair, and is never pruned.
+  if (isDiscovered(wanted.source)) return GONE;
   if (wanted.cluster !== cluster.name || whyOutside(wanted.source.confine, wanted.ref) !== null) return GONE;
   let { ref } = wanted;
   let resolution = await cluster.resolve(ref);

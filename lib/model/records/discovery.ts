@@ -33,6 +33,17 @@ export const discoveredShape = {
   warnings: z.array(z.string()).default([]).describe("What limits its verdicts, such as a release that has failed"),
 };
 
+const namespaceGlobs = z
+  .array(z.string().regex(/^[a-z0-9*?-]{1,63}$/, "Give a namespace, or a glob such as team-*"))
+  .max(200);
+
+export const discoverSchema = z.strictObject({
+  namespaces: namespaceGlobs.min(1).optional().describe("Without it, all of them, and cluster-scoped objects too"),
+  exclude: namespaceGlobs.optional().describe("Namespaces to leave out"),
+  mode: z.enum(["apply", "observe"]).default("apply").describe("`observe` reports drift, and never writes"),
+});
+export type DiscoverSettings = z.infer<typeof discoverSchema>;
+
 export const discoveredOriginSchema = z.object({
   type: z.literal("discovered"),
   deployer,
