@@ -2,6 +2,7 @@ import { hash } from "node:crypto";
 import { mapInSlices } from "../async/give-way";
 import { Semaphore } from "../async/locks";
 import type { Cluster } from "../cluster/cluster";
+import { isHelm } from "../kinds/managers";
 import { identityOf, type KubeObject, type ObjectRef } from "../manifest/identity";
 import { textAt } from "../manifest/json";
 import { printJson } from "../manifest/json-text";
@@ -11,7 +12,7 @@ import { Excuses } from "./excuses";
 import { keyOfUnit, type Group } from "./group";
 import { hides, type Gap, type Inventory } from "./inventory";
 import { readRelease, recordResource, releasesAmong, whyUnsound, type ReadRelease, type Release } from "./releases";
-import { isHelm, type Home, type Trace } from "./trace";
+import type { Home, Trace } from "./trace";
 
 /** What sources hold already. */
 export interface Holdings {

@@ -1,6 +1,15 @@
 import { hash } from "node:crypto";
 import { conventionFor } from "../kinds/conventions";
-import { CLIENT_SIDE_APPLY, DEPLOYER_MARKS, INSTANCE_LABEL, isPerson, OWN_MANAGER, roleOf } from "../kinds/managers";
+import {
+  CLIENT_SIDE_APPLY,
+  DEPLOYER_MARKS,
+  INSTANCE_LABEL,
+  isHelm,
+  isPerson,
+  OWN_MANAGER,
+  roleOf,
+  SERVER_SIDE_KEEPER,
+} from "../kinds/managers";
 import { LAST_APPLIED } from "../manifest/bookkeeping";
 import { groupOf, refOf, type KubeObject, type ObjectRef } from "../manifest/identity";
 import { entriesAt, get, listAt, textAt, type Json } from "../manifest/json";
@@ -33,7 +42,7 @@ interface Entry {
 }
 
 /** These write as deployers do, but no manifest stands behind what they own. */
-const NO_APPLIERS = [OWN_MANAGER, "kubectl-create", "kubectl-last-applied"];
+const NO_APPLIERS = [OWN_MANAGER, "kubectl-create", SERVER_SIDE_KEEPER];
 const CLIENT_SIDE_APPLIERS = [CLIENT_SIDE_APPLY, "argocd-controller"];
 const CONTROL_PLANE =
   /^(kube-(apiserver|controller-manager|scheduler)|kubelet|kubeadm|k3s|rke2|api-priority-and-.*|clusterrole-aggregation-controller)$/;
@@ -57,10 +66,6 @@ export function traceOf(object: KubeObject): Trace | null {
     applier: applier ? { manager: applier.manager, stamp: `${applier.time} ${lastApplied?.stamp ?? ""}` } : null,
     home: manager === undefined ? null : homeOf(object, manager),
   };
-}
-
-export function isHelm(manager: string): boolean {
-  return /^helm(-controller|\.exe)?$/.test(manager);
 }
 
 function entriesOf({ metadata }: KubeObject): Entry[] {

@@ -1,6 +1,7 @@
 import { textAt, type Json } from "../manifest/json";
 
 export const OWN_MANAGER = "driftgate";
+export const CLIENT_SIDE_APPLY = "kubectl-client-side-apply";
 /** It owns the last-applied annotation on behalf of `kubectl apply --server-side`. */
 export const SERVER_SIDE_KEEPER = "kubectl-last-applied";
 
@@ -8,7 +9,7 @@ export const SERVER_SIDE_KEEPER = "kubectl-last-applied";
 export type Role = "ours" | "hand" | "controller";
 
 const DEPLOYERS = new Set([
-  ...[OWN_MANAGER, "kubectl-client-side-apply", "kubectl-create", SERVER_SIDE_KEEPER, "helm", "kapp"],
+  ...[OWN_MANAGER, CLIENT_SIDE_APPLY, "kubectl-create", SERVER_SIDE_KEEPER, "helm", "kapp"],
   ...["argocd-controller", "argocd-application-controller", "kustomize-controller", "helm-controller"],
   ...["Terraform", "HashiCorp"],
 ]);

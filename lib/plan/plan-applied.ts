@@ -1,4 +1,4 @@
-import { CLIENT_SIDE_APPLY, isPerson, type MarkedWriters } from "../kinds/managers";
+import { alsoControls, CLIENT_SIDE_APPLY, isPerson, type MarkedWriters } from "../kinds/managers";
 import { overlaps, parsePath } from "../manifest/field-path";
 import type { KubeObject } from "../manifest/identity";
 import { entriesAt, equal, isObject, omit, put, type Json, type JsonObject } from "../manifest/json";
@@ -99,7 +99,9 @@ function split(
   manager: string | undefined,
 ): { manifest: KubeObject; editors: Writer[]; writers: MarkedWriters } {
   const before = claimsOf(observed, adopt, [], marked).map(({ writer }) => writer);
-  const appliedAt = before.findLast((writer) => writer.manager === manager)?.time ?? "";
+  const own = before.filter((writer) => writer.manager === manager && writer.subresource === "");
+  const applier = own.find(({ applies }) => applies) ?? own[0];
+  const appliedAt = applier?.time ?? "";
   const isSince = ({ time = "" }: Writer): boolean => time >= appliedAt;
   // Over another deployer's object, `kubectl apply` is one more way to edit it.
   const isOverlaid = manager !== undefined && !manager.startsWith("kubectl");
@@ -110,8 +112,12 @@ function split(
 
   const claims = claimsOf(observed, adopt, [], writers);
   const isEditor = ({ writer }: Claim): boolean => isPerson(writer.manager, writer.role);
+  // What an earlier deployer left behind stays as it is, so it counts as applied.
   const isApplier = ({ writer }: Claim): boolean =>
-    writer.role === "ours" && writer.manager === (manager ?? writer.manager);
+    writer.role === "ours" &&
+    (!applier ||
+      (writer.manager === manager && writer.applies === applier.applies) ||
+      ((writer.time ?? "") <= appliedAt && !alsoControls(writer.manager, observed)));
   // A Secret's applier goes on owning `stringData` when someone overwrites the same key of `data`.
   const rivals = isSecret(observed) ? claims.filter((claim) => isEditor(claim) && isSince(claim.writer)) : [];
   const owned = ownedIn(omit(observed, ["status"]), shape, claims.filter(isApplier), rivals);
