@@ -5,6 +5,7 @@ import { rememberDrift } from "./format-2/drifts";
 import { rememberMatters } from "./format-2/matters";
 import { rememberFindings } from "./format-2/findings";
 import { rememberReleases } from "./format-2/releases";
+import { followSteps } from "./format-2/steps";
 import type { Tables } from "./tables";
 
 const STEPS: ((db: Kysely<unknown>) => Promise<void>)[] = [
@@ -18,6 +19,7 @@ const STEPS: ((db: Kysely<unknown>) => Promise<void>)[] = [
   rememberFindings,
   rememberDrift,
   rememberMatters,
+  followSteps,
 ];
 
 /** From format 1 to format 2. */

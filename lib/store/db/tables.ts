@@ -1,4 +1,6 @@
-import type { Kysely } from "kysely";
+import type { Generated, Kysely } from "kysely";
+import type { HookPhase } from "../../kinds/hooks";
+import type { RevisionOutcome } from "../../model/records/steps";
 import type { AuditType, DriftEnding, Grant, ReconciliationState } from "../../model/records";
 import type { Verdict } from "../../plan/types";
 import type { Vault } from "../vault";
@@ -19,6 +21,8 @@ export interface AddressColumns {
   search: string;
   /** At a gate, the Kubernetes user whose writes these are. `revision_id` is then empty. */
   requester: string | null;
+  /** For a hook that may run, when. Such a row belongs to one revision. */
+  hook: HookPhase | null;
 }
 
 /** Columns hold only text and integers, which SQLite and PostgreSQL treat alike. Times are ISO 8601, in UTC. */
@@ -92,6 +96,19 @@ export interface Tables {
   };
   /** How to get a revision's manifests from those of the next. It outlasts the revision while an earlier one needs it. */
   ways_back: { revision_id: string; source: string; changes: string };
+  /** How far a revision has got through its steps. `memory`, `handover` and `steps` are JSON. */
+  progress: {
+    revision_id: string;
+    outcome: RevisionOutcome;
+    alert: string | null;
+    /** The last `alert` that was put in the outbox. */
+    announced: string | null;
+    updated_at: string;
+    memory: string;
+    handover: string | null;
+    steps: string;
+  };
+  hook_runs: { reconciliation_id: string; name: string; uid: string | null; sealed_report: string | null };
   revision_members: {
     revision_id: string;
     reconciliation_id: string;
@@ -141,6 +158,8 @@ export interface Tables {
     approval: string | null;
     judge_at: string | null;
     frozen: 0 | 1;
+    /** 1 if it only undoes what was done in the cluster, and so is none of its revision's steps. */
+    puts_back: Generated<0 | 1>;
     /** At a gate, how to tell from the live object whether the write was made. */
     outcome: string | null;
     /** A hash of the inputs from which this digest was last reached, or of those that a failure left behind. */
@@ -194,7 +213,7 @@ export interface Tables {
     drift_id?: string | null;
   };
   /** One field of one object, from when it was first seen to have drifted until that ended. It holds no value. */
-  drifts: Omit<AddressColumns, "revision_id" | "search" | "requester"> & {
+  drifts: Omit<AddressColumns, "revision_id" | "search" | "requester" | "hook"> & {
     /** Sorts as `first_seen_at` does. */
     id: string;
     object_id: string;
@@ -227,7 +246,7 @@ export interface Tables {
     quiet_until: string;
   };
   /** What one source's watch, or its gate, has seen of one fight. */
-  fights: Omit<AddressColumns, "revision_id" | "search" | "requester"> & {
+  fights: Omit<AddressColumns, "revision_id" | "search" | "requester" | "hook"> & {
     id: string;
     /** The same in every row about this fight. */
     fight: string;
