@@ -1,8 +1,9 @@
-import { CircleX, Hourglass, ShieldCheck, TriangleAlert } from "lucide-react";
+import { Ban, CircleX, Hourglass, ShieldCheck, TriangleAlert } from "lucide-react";
 import type { ReactNode } from "react";
 import { Remark, Row } from "@/components/list/row";
 import { describeNeeds } from "@/components/policy/needs";
 import { describeWait } from "@/components/review/describe-wait";
+import { describeRejection } from "@/components/review/rejections";
 import { Age } from "@/components/ui/age";
 import { StateBadge } from "@/components/ui/badge";
 import { describeRef } from "@/lib/manifest/identity";
@@ -19,6 +20,7 @@ interface Props {
 export function InboxRow({ row, selected, onToggle }: Props): ReactNode {
   const { id, object, state } = row;
   const message = describeWait(row);
+  const [rejection] = row.rejections ?? [];
   const needs = describeNeeds(row);
   return (
     <Row
@@ -44,6 +46,11 @@ export function InboxRow({ row, selected, onToggle }: Props): ReactNode {
         </>
       }
     >
+      {rejection && (
+        <Remark tone="red" icon={Ban}>
+          {describeRejection(rejection)}
+        </Remark>
+      )}
       {row.impacts.length > 0 && (
         <Remark tone={needsConfirmation(row) ? "red" : "amber"} icon={TriangleAlert}>
           {row.impacts.length > 1 && <b>{row.impacts.length} impacts: </b>}

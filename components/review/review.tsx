@@ -16,6 +16,7 @@ import { Discussion } from "./discussion";
 import { ExportMenu } from "./export-menu";
 import { ObjectHeader } from "./object-header";
 import { Progress } from "./progress";
+import { Rejections } from "./rejections";
 import styles from "./review.module.css";
 import { Rollout } from "./rollout";
 import { useKeep } from "./use-keep";
@@ -69,6 +70,7 @@ export function Review({ initialJson }: { initialJson: string }): ReactNode {
         }
       >
         {keeping}
+        <Rejections reconciliation={reconciliation} />
         <Progress reconciliation={reconciliation} refusal={refusal} />
         <PolicyNotice
           reconciliation={reconciliation}

@@ -1,7 +1,8 @@
-import { ChevronDown, ChevronRight, ShieldQuestion, TriangleAlert } from "lucide-react";
+import { Ban, ChevronDown, ChevronRight, ShieldQuestion, TriangleAlert } from "lucide-react";
 import Link from "next/link";
 import type { ReactNode } from "react";
 import { Standings } from "@/components/batch/standing";
+import { describeRejection } from "@/components/review/rejections";
 import { VerdictBadge } from "@/components/ui/badge";
 import type { Group } from "@/lib/report/group-schemas";
 import { EditLines } from "./edit-lines";
@@ -18,12 +19,15 @@ interface Props {
   onFocus: () => void;
 }
 
+const MOST_REFUSALS = 3;
+
 export function GroupRow({ group, open, current, onToggle, onFocus }: Props): ReactNode {
   const { rowsOf, linkTo, controls } = useReading();
   const { title, verdict, risk, impacts, warnings, caveat, reconciliationIds } = group;
   const rows = rowsOf(reconciliationIds);
   const stated = rows.filter((row) => row.state !== null);
   const only = rows.length === 1 ? rows[0] : undefined;
+  const refusals = new Set(rows.flatMap(({ rejections = [] }) => rejections.map(describeRejection)));
   // A plan that was frozen unchecked is checked once its namespace or CRD exists.
   const checkedSince = !group.verified && rows.every(({ checkedAt }) => checkedAt !== null);
 
@@ -50,6 +54,11 @@ export function GroupRow({ group, open, current, onToggle, onFocus }: Props): Re
               <ShieldQuestion /> Unverified
             </p>
           )}
+          {[...refusals].slice(0, MOST_REFUSALS).map((refusal) => (
+            <p key={refusal} data-tone="red">
+              <Ban /> {refusal}
+            </p>
+          ))}
           {[...impacts.map(({ message }) => message), ...(checkedSince ? [] : warnings)].map((message, index) => (
             <p key={index} data-tone={risk === "danger" ? "red" : "amber"}>
               <TriangleAlert /> {message}

@@ -1,10 +1,11 @@
 import { createContext, use, type ReactNode } from "react";
-import type { DecisionKind, SharedRow } from "@/lib/model/records";
+import type { DecisionKind, ReconciliationRow, SharedRow } from "@/lib/model/records";
 import type { Plan } from "@/lib/plan/types";
 import type { Group } from "@/lib/report/group-schemas";
 
-/** A preview's changes are not reconciliations, so they have no state. */
-export type ReadRow = SharedRow | (Pick<SharedRow, "id" | "object"> & { state: null; checkedAt: null });
+/** A preview's changes are not reconciliations, so they have no state. Only someone who is signed in gets `rejections`. */
+export type ReadRow = Pick<ReconciliationRow, "rejections"> &
+  (SharedRow | (Pick<SharedRow, "id" | "object"> & { state: null; checkedAt: null }));
 
 /** All that differs between reading a revision signed in, through a share link, and as a preview. */
 export interface Reading {

@@ -23,6 +23,7 @@ import { declare, storedPolicies } from "../store/declarations";
 import { foughtPaths, placeOf } from "../store/fights";
 import { appendHistory } from "../store/history";
 import { stirredAt } from "../store/loads";
+import { storedRejections } from "../store/rejections";
 import type { Reader, Store, Transaction } from "../store/store";
 import { submittersOf } from "../store/submissions";
 import { tokenIdOf } from "../store/tokens";
@@ -217,12 +218,13 @@ async function caseOf(
 
 async function restraintOn(
   transaction: Transaction,
-  { objectId, isGated, place }: Candidate,
+  { id, objectId, isGated, place }: Candidate,
   now: number,
 ): Promise<{ reason: string; until: number } | null> {
   const most = isGated ? MOST_AUTOMATIC_AT_GATE : MOST_AUTOMATIC;
   const { rejected, approvedAt } = await automaticRecord(transaction, objectId, most);
-  if (rejected) return { reason: "Someone rejected a change to this object.", until: Infinity };
+  if (rejected || (await storedRejections(transaction, id)).length > 0)
+    return { reason: "Someone rejected a change to this object.", until: Infinity };
   if ((await stirredAt(transaction, place.source)) !== null) {
     const reason = `Its folder has to load unchanged for ${QUIET_FOLDER_SECONDS} s first, since a file may be half saved.`;
     return { reason, until: Infinity };

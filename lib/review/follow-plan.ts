@@ -1,6 +1,7 @@
 import type { ReconciliationEvent } from "../model/states";
 import { writesNothingMore, type Digest } from "../plan";
 import { mayClear, type Doubt, type Plan } from "../plan/types";
+import { appendHistory } from "../store/history";
 import { abandonedAmong } from "../store/writes";
 import { annotate, findOpen, freezePlan, markChecked, type OpenReconciliation } from "../store/plans";
 import { joinRevision } from "../store/revision-members";
@@ -42,8 +43,16 @@ export async function followPlan(
   if (!digest) return null;
 
   const message = failure === null ? null : `The last attempt failed: ${failure}`;
-  const id = await freezePlan(transaction, objectId, { plan, digest, basis, message });
+  const { id, rejections } = await freezePlan(transaction, objectId, { plan, digest, basis, message });
   if (open) await annotate(transaction, open.id, { successor_id: id });
+  const same = rejections.find(({ identical }) => identical);
+  if (same) {
+    await transition(transaction, [id], "reject");
+    await appendHistory(transaction, [id], {
+      type: "still-rejected",
+      message: `${same.by} rejected this very change.`,
+    });
+  }
   await reconsider(transaction, [id]);
   return id;
 }

@@ -140,7 +140,7 @@ export async function openHeld(
     .onConflict((conflict) => conflict.column("id").doUpdateSet(latest))
     .execute();
   changed.add("objects").add("sources");
-  const opened = await freezePlan(transaction, id, frozen);
+  const { id: opened } = await freezePlan(transaction, id, frozen);
   await saveOutcome(transaction, opened, outcome);
   return opened;
 }

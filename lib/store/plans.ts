@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { describeRef } from "../manifest/identity";
 import { parseJson, printJson } from "../manifest/json-text";
-import type { ReconciliationState } from "../model/records";
+import type { ReconciliationState, Rejection } from "../model/records";
 import type { Digest } from "../plan";
 import type { Plan, Verdict } from "../plan/types";
 import { changeOf } from "../report/group-summary";
@@ -12,6 +12,7 @@ import { abandonDrifts } from "./drifts";
 import { appendHistory } from "./history";
 import { nextId } from "./ids";
 import { REF_COLUMNS, refFrom } from "./lists";
+import { rejectionsOf } from "./rejections";
 import { joinRevision } from "./revision-members";
 import type { Reader, Transaction } from "./store";
 import { transition } from "./transitions";
@@ -112,13 +113,14 @@ export async function findOpen({ db }: Reader, objectId: string): Promise<OpenRe
   return { id, state, verdict, digest, verified: verified === 1, basis, message };
 }
 
-/** Freezes the object's stored plan as a pending reconciliation, and gives its id. */
+/** Freezes the object's stored plan as a pending reconciliation, with the rejections that stand against it. */
 export async function freezePlan(
   transaction: Transaction,
   objectId: string,
   { plan, digest, basis, message }: { plan: Plan; digest: Digest; basis: string; message: string | null },
-): Promise<string> {
+): Promise<{ id: string; rejections: Rejection[] }> {
   const { db, changed } = transaction;
+  const rejections = await rejectionsOf(transaction, objectId, { plan, digest });
   const copied = await db
     .selectFrom("objects")
     .select(["source", "revision_id", "cluster", "api_group", ...REF_COLUMNS, "search", "verdict", "summary", "plan"])
@@ -142,6 +144,7 @@ export async function freezePlan(
       basis,
       message,
       impacts: printJson(plan.impacts),
+      rejections: rejections.length > 0 ? JSON.stringify(rejections) : null,
       change: printJson(changeOf(plan, (text) => createHash("sha256").update(text).digest("base64url"))),
       created_at: now,
       updated_at: now,
@@ -151,7 +154,7 @@ export async function freezePlan(
   await joinRevision(transaction, objectId);
   await appendHistory(transaction, [id], { type: "opened", by: copied.requester ?? undefined });
   changed.add("reconciliations");
-  return id;
+  return { id, rejections };
 }
 
 /** Sets what is outside both the frozen plan and the state. */

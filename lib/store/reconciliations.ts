@@ -1,7 +1,14 @@
 import { expressionBuilder, type Expression, type SqlBool } from "kysely";
 import { parseJson } from "../manifest/json-text";
 import { ApiError } from "../model/error";
-import type { Approval, Page, Reconciliation, ReconciliationQuery, ReconciliationRow } from "../model/records";
+import type {
+  Approval,
+  Page,
+  Reconciliation,
+  ReconciliationQuery,
+  ReconciliationRow,
+  Rejection,
+} from "../model/records";
 import type { Impact, Plan } from "../plan/types";
 import { chunksOf } from "./db/bulk";
 import type { Tables } from "./db/tables";
@@ -31,6 +38,7 @@ const OWN = [
     "verdict",
     "summary",
     "impacts",
+    "rejections",
     "successor_id",
     "message",
     "approval",
@@ -74,6 +82,7 @@ async function selectRows(
     verdict: row.verdict,
     summary: row.summary,
     impacts: parseJson(row.impacts) as unknown as Impact[],
+    ...(row.rejections !== null && { rejections: JSON.parse(row.rejections) as Rejection[] }),
     successorId: row.successor_id,
     message: row.message && messageAsSeen({ grants }, row.message, { cluster: row.cluster }),
     approval: row.approval === null ? null : (JSON.parse(row.approval) as Approval),

@@ -9,6 +9,16 @@ export type { ReconciliationState } from "../states";
 
 const state = z.enum([...OPEN_STATES, ...CLOSED_STATES]);
 
+const rejectionSchema = z.object({
+  reconciliationId: z.string().describe("The one that was rejected"),
+  by: z.string(),
+  at: timestamp,
+  comment: z.string().nullable(),
+  paths: z.array(z.string()).describe("This plan's fields that it refused. Empty for a create or a delete"),
+  identical: z.boolean().describe("It refused this very plan"),
+});
+export type Rejection = z.infer<typeof rejectionSchema>;
+
 export const reconciliationRowSchema = z.object({
   id: z.string(),
   state,
@@ -17,6 +27,10 @@ export const reconciliationRowSchema = z.object({
   verdict: verdict.describe("The frozen plan's verdict"),
   summary: z.string().describe("The frozen plan in one line"),
   impacts: planSchema.shape.impacts,
+  rejections: z
+    .array(rejectionSchema)
+    .optional()
+    .describe("Earlier rejections of what it would write, newest first, if there are any"),
   successorId: z.string().nullable(),
   message: z.string().nullable().describe("Why it failed, or what an approved one is waiting for"),
   approval: approvalSchema.nullable().describe("Null if no policy matches: one approval is then enough"),
