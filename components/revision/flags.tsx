@@ -1,11 +1,12 @@
-import { OctagonAlert } from "lucide-react";
+import { EyeOff, OctagonAlert } from "lucide-react";
 import type { ReactNode } from "react";
 import { Notice } from "@/components/ui/notice";
 import type { RevisionFlag } from "@/lib/model/records";
 
 export function Flags({ flags }: { flags: RevisionFlag[] }): ReactNode {
   const cautions = flags.filter(({ kind }) => kind === "cannot-undo");
-  const accidents = flags.filter((flag) => !cautions.includes(flag));
+  const hidden = flags.find(({ kind }) => kind === "hidden-by-rule");
+  const accidents = flags.filter((flag) => flag !== hidden && !cautions.includes(flag));
   return (
     <>
       {accidents.length > 0 && (
@@ -16,6 +17,11 @@ export function Flags({ flags }: { flags: RevisionFlag[] }): ReactNode {
       {cautions.length > 0 && (
         <Notice tone="amber" title="This rollback cannot undo everything.">
           {cautions.map(({ message }) => message).join(" ")}
+        </Notice>
+      )}
+      {hidden && (
+        <Notice tone="amber" icon={EyeOff} title="Hidden by a rule.">
+          {hidden.message}
         </Notice>
       )}
     </>

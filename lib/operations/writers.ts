@@ -1,5 +1,5 @@
 import type { WRITERS } from "../api/operations";
-import { isUnknownManager } from "../kinds/managers";
+import { roleOf } from "../kinds/managers";
 import { ApiError } from "../model/error";
 import { refuseIf } from "../model/requirement";
 import { whyNotMarkWriters } from "../model/source-rights";
@@ -13,8 +13,8 @@ export const writerHandlers: Handlers<typeof WRITERS> = {
   markWriter: {
     check: ({ caller }) => refuseIf(whyNotMarkWriters(caller)),
     async run({ store, caller, params: { manager }, body: { state } }) {
-      if (state !== "new" && !isUnknownManager(manager, []))
-        throw new ApiError("invalid-request", `Driftgate already knows what ${manager} is, so it takes no mark.`);
+      if (state !== "new" && roleOf({ manager, operation: "Apply", subresource: "" }, []) === "ours")
+        throw new ApiError("invalid-request", `${manager} deploys manifests, so it takes no mark.`);
       await store.transaction((transaction) => markWriter(transaction, manager, state, caller));
       const [writer] = await listWriters(store, { manager });
       return writer ?? { manager, state, ...UNSEEN };

@@ -17,6 +17,7 @@ export type { MarkedWriters } from "../kinds/managers";
 export { compareWrite, stableRefOf, subjectOf, type Compared, type GatedWrite } from "./compare-write";
 export { generatedName } from "./allocated";
 export type { Difference } from "./difference";
+export { keptRequest } from "./kept-values";
 
 // What an approval is bound to.
 export { digestOf, writesNothingMore, type Digest } from "./digest";

@@ -5,6 +5,7 @@ import { hasKeptValue, type Kept, type KeptValueRule } from "../rules/kept-value
 import type { Rule } from "../rules/rule";
 import { advance, arrived, awaiting, type Awaited, type Move } from "../rules/scope";
 import { triggers, type Difference } from "./difference";
+import type { Judgement } from "./judge/judgement";
 import { itemStep, valueAt } from "./locate";
 import { isBlank, type Shape } from "./shape";
 import type { StatedValues } from "./stated-values";
@@ -45,6 +46,14 @@ export function keptAt(field: Pick<Field, "path" | "observedPath" | "desired" | 
   };
 }
 
+/** `keptAt` for a field of a write at the gate, where the value that is to stand is the one that the request asks for. */
+export function keptRequest(field: Field, write: Pick<Sides, "desired" | "observed">, shape: Shape): Partial<Kept> {
+  const { desired, observed } = write;
+  const stated = { state: (_: FieldPath, value: Json = null): Json => value, is: () => false };
+  const { paths, value: old, insteadOf: value } = keptAt(field, { desired, observed, shape, stated });
+  return { paths, value, ...(paths.some(isAnyItem) && { insteadOf: old }) };
+}
+
 /** The rules with a kept value whose time is over, since the manifest now says something else there. */
 export function spentRules(rules: readonly Rule[], sides: Sides): Rule[] {
   return rules.filter(hasKeptValue).filter((rule) => rule.paths.every((pattern) => isSpentAt(pattern, rule, sides)));
@@ -63,7 +72,8 @@ function isSpentAt(pattern: string, { value, insteadOf }: KeptValueRule, sides: 
 }
 
 /** Marks each change that writes over a value which one of these rules keeps, or did. */
-export function markingReplaced(differences: Difference[], rules: readonly Rule[], sides: Sides): Difference[] {
+export function markingReplaced(judgement: Judgement, rules: readonly Rule[], sides: Sides): Judgement {
+  if (rules.length === 0 || judgement.verdict === "in-sync") return judgement;
   const places = rules.filter(hasKeptValue).flatMap(({ paths, value }) =>
     paths.flatMap((pattern): FieldPath[] => {
       const live = find(pattern, sides.observed, sides.shape);
@@ -72,11 +82,12 @@ export function markingReplaced(differences: Difference[], rules: readonly Rule[
       return live.length === 0 && isOneField ? [parsePath(pattern)] : [];
     }),
   );
-  return differences.map((difference) => {
+  const differences = judgement.differences.map((difference) => {
     const replaces = difference.replacesKept || places.some((place) => overlaps(place, difference.observedPath));
     if (!replaces || !triggers(difference)) return difference;
     return { ...difference, replacesKept: true, reason: `${difference.reason} This replaces a kept value.` };
   });
+  return { ...judgement, differences };
 }
 
 function isAnyItem(pattern: string): boolean {

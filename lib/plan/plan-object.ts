@@ -11,14 +11,17 @@ import { clean } from "./clean";
 import { partialOf, sparingOthers, waveWarnings, whyLeftMissing, whyShared, whySkipped } from "./conventions";
 import type { Difference } from "./difference";
 import { lastAppliedOf } from "./history";
+import { findingsOf } from "./findings";
 import { impactsOf } from "./impacts/impacts";
 import { judgeObject } from "./judge/judge";
 import type { Proposal } from "./judge/judgement";
+import { markingReplaced } from "./kept-values";
 import { claimsOf } from "./ownership";
 import { fillPlaceholders } from "./placeholders/fill";
 import { ANY_KIND, type Shape } from "./shape";
 import { barePlan, shownPlan } from "./shown-plan";
 import { whyOnlyStandsIn } from "./stand-ins";
+import { statedValuesOf } from "./stated-values";
 import { withStandingValues } from "./standing-values";
 import { BRIEF_PLAN, type Asking, type Planned, type Terms } from "./types";
 import { ruleWarnings, selectorWarnings, unverifiedWarnings } from "./warnings";
@@ -36,6 +39,10 @@ export interface PlanInput {
   /** The manifest in Helm's record of the object's release, if that is at hand. It stands in for `previous`. */
   recorded?: KubeObject | null;
   rules?: readonly Rule[];
+  /** Keep rules that are over. They excuse nothing, but the plan says when it replaces what one kept. */
+  endedRules?: readonly Rule[];
+  /** A keyed hash, by which a rule knows a value that is masked or long. */
+  hashValue?: (text: string) => string;
   /** Field managers whose fields count as ours. */
   adopt?: readonly string[];
   /** Those of them that send this planner's patches, if Driftgate does not. */
@@ -85,7 +92,9 @@ export function* planObject(input: PlanInput): Asking<Planned> {
     conventions,
   });
   const { desired, previous } = filled;
+  const values = statedValuesOf(desired, [observed, ...manifests], input.hashValue);
   const known = {
+    stated: values,
     desired,
     observed,
     shape,
@@ -102,13 +111,17 @@ export function* planObject(input: PlanInput): Asking<Planned> {
   const whyNeverDeleted = (live: KubeObject): string | null =>
     conventions ? (conventionFor(["never-deleted"], desired, live) ?? whyShared(desired, live, adopt)) : null;
   const isForced = conventions && conventionFor(["force"], desired, observed) !== null;
-  const judgement = yield* judgeObject(known, { unfilled: filled.unfilled, whyNeverDeleted, isForced });
+  const judged = yield* judgeObject(known, { unfilled: filled.unfilled, whyNeverDeleted, isForced });
+  const sides = observed && { desired, observed, previous, shape, stated: values };
+  const keeping = [...rules, ...rulesFor(input.desired, input.endedRules ?? [])];
+  const judgement = sides ? markingReplaced(judged, keeping, sides) : judged;
+  const findings = sides ? findingsOf(judgement, rules, sides, input) : undefined;
   const unwritten = [...unselected, ...filled.differences].filter(
     ({ path }) => !judgement.differences.some((other) => overlaps(other.path, path)),
   );
   const differences = [...judgement.differences, ...unwritten];
   if (input.detail === "brief" && judgement.verdict === "in-sync" && judgement.local)
-    return { plan: BRIEF_PLAN, proposal: null, doubt: null, omitted: differences.length };
+    return { plan: BRIEF_PLAN, proposal: null, doubt: null, omitted: differences.length, findings };
 
   const proposal = "write" in judgement ? judgement : null;
   const doubt = proposal?.doubt
@@ -136,7 +149,12 @@ export function* planObject(input: PlanInput): Asking<Planned> {
     manifests,
   });
   const stated = (): KubeObject => clean(given, ANY_KIND, rules).object;
-  return { plan, doubt, proposal: proposal && { write: proposal.write, terms: termsOf(proposal, stated(), observed) } };
+  return {
+    plan,
+    doubt,
+    findings,
+    proposal: proposal && { write: proposal.write, terms: termsOf(proposal, stated(), observed) },
+  };
 }
 
 /** `stringData` is compared as `data`, so a rule on one is a rule on the other. */

@@ -1,6 +1,8 @@
 import type { KubeObject, ObjectRef } from "../manifest/identity";
 import type { Json, JsonObject } from "../manifest/json";
 import type { PatchOperation } from "../manifest/patch";
+import type { Kept } from "../rules/kept-value";
+import type { Rule } from "../rules/rule";
 
 export const VERDICTS = [
   "in-sync",
@@ -49,7 +51,7 @@ export const IMPACT_KINDS = [
   ...(["delete", "deletes-contents", "deletes-wanted", "deletes-managed"] as const),
   ...(["restart", "scale", "scale-to-zero", "service-selector", "service-type", "service-address"] as const),
   ...(["access-changed", "access-gained", "access-lost"] as const),
-  ...(["reverts-hand-edit", "reverts-deletion", "written-back"] as const),
+  ...(["reverts-hand-edit", "reverts-deletion", "replaces-kept", "written-back"] as const),
 ];
 
 export interface Impact {
@@ -194,6 +196,22 @@ export interface Planned {
   doubt: Doubt | null;
   /** Set only if `plan` is `BRIEF_PLAN`: how many fields it leaves out. */
   omitted?: number;
+  /** Set if a live object was compared. */
+  findings?: Findings;
+}
+
+/** What a comparison tells besides its plan. Paths are masked. */
+export interface Findings {
+  /** What was added by field managers that no table and no mark knows. */
+  additions: { manager: string; path: string }[];
+  /** The differences that a rule keeps out of the cluster. */
+  overruled: string[];
+  /** Those of them that the manifest made. */
+  hidden: string[];
+  /** The rules that keep a value where the manifest has since changed. */
+  spent: Rule[];
+  /** What a rule must say to keep one of the plan's fields at its live value. */
+  keptAt(field: Field): Kept;
 }
 
 /**

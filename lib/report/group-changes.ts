@@ -37,6 +37,7 @@ const CONSEQUENCES = new Map<string, Wording>([
   ["recreate-loses", ["danger", "object loses live values", "objects lose live values"]],
   ["scale-to-zero", ["danger", "workload scales to zero", "workloads scale to zero"]],
   ["version-retired", ["danger", "CRD stops serving a version", "CRDs stop serving a version"]],
+  ["replaces-kept", ["caution", "kept value is replaced", "kept values are replaced"]],
   ["reverts-hand-edit", ["caution", "hand edit is reverted", "hand edits are reverted"]],
   ["reverts-deletion", ["caution", "deletion is undone", "deletions are undone"]],
   ["access-gained", ["caution", "role or binding gains access", "roles or bindings gain access"]],

@@ -1,13 +1,16 @@
 import { hash as digest } from "node:crypto";
+import { describeRef, type ObjectRef } from "../manifest/identity";
 import { canonicalJson, printJson } from "../manifest/json-text";
 import { ApiError } from "../model/error";
 import { MAX_RULES, type NewRule, type RulesEdit, type SourceRules } from "../model/records";
+import { subjectOf } from "../rules/kept-value";
 import { expiryOf, type Rule } from "../rules/rule";
-import type { Actor } from "../store/audit";
+import { appendAudit, type Actor } from "../store/audit";
+import { addEndedRules } from "../store/ended-rules";
 import { appendSourceHistory } from "../store/history";
-import type { StoredSource } from "../store/sources";
+import { findSource, saveSource, type StoredSource } from "../store/sources";
 import type { Store, Transaction } from "../store/store";
-import { plural } from "../text/wording";
+import { listOf, plural } from "../text/wording";
 
 /** A PUT of the source replaces `rules` alone, so that a pipeline never undoes what a person decided to keep. */
 export type RuleLists = Pick<StoredSource, "rules" | "keptRules">;
@@ -43,6 +46,7 @@ export function withEdit(lists: RuleLists, { rules, version }: RulesEdit, by: st
   };
 }
 
+/** A rule about the same thing as an earlier one takes its place. */
 export function withRule(
   lists: RuleLists,
   { rule, reason, expiresAt = rule.expiresAt }: NewRule,
@@ -50,9 +54,10 @@ export function withRule(
 ): RuleLists {
   const added = signed({ ...rule, reason, ...(expiresAt !== undefined && { expiresAt }) }, by);
   if (expiryOf(added) <= Date.now()) throw new ApiError("invalid-request", "expiresAt has already passed.");
-  if (allRules(lists).length >= MAX_RULES)
+  const others = lists.keptRules.filter((other) => subjectOf(other) !== subjectOf(added));
+  if (lists.rules.length + others.length >= MAX_RULES)
     throw new ApiError("invalid-request", `A source takes up to ${MAX_RULES} rules. Remove one first.`);
-  return { rules: lists.rules, keptRules: [...lists.keptRules, added] };
+  return { rules: lists.rules, keptRules: [...others, added] };
 }
 
 /** False, with nothing recorded, if the rules are the same, as they are at most runs of a pipeline. */
@@ -96,6 +101,34 @@ function among(rules: Rule[]): (rule: Rule) => boolean {
 
 function textOf(rules: Rule | Rule[] | Rule[][]): string {
   return canonicalJson(rules);
+}
+
+/** Keep rules of one object, whose manifest has changed where they keep a value. */
+export interface Ending {
+  objectId: string;
+  ref: ObjectRef;
+  rules: Rule[];
+}
+
+/** False if the rules are gone already. */
+export async function endRules(transaction: Transaction, name: string, ending: Ending): Promise<boolean> {
+  const source = await findSource(transaction, name);
+  const isOver = among(ending.rules);
+  const ended = source?.keptRules.filter(isOver) ?? [];
+  if (!source || ended.length === 0) return false;
+  await saveSource(transaction, { ...source, keptRules: source.keptRules.filter((rule) => !isOver(rule)) });
+  await addEndedRules(transaction, name, ended);
+  for (const rule of ended) {
+    await appendAudit(transaction, {
+      type: "rule-ended",
+      source: name,
+      objectId: ending.objectId,
+      summary: `The manifest of ${describeRef(ending.ref)} changed at ${listOf(rule.paths ?? [])}, so the value there is no longer kept`,
+      comment: rule.reason,
+      message: printJson(rule),
+    });
+  }
+  return true;
 }
 
 /** Records each expired rule once, however often it is asked, so one that lapsed while the server was down counts too. */

@@ -18,7 +18,7 @@ import {
   type PlanInput,
   type WantedObject,
 } from "../../plan";
-import type { Answer, Write } from "../../plan/types";
+import type { Answer, Findings, Write } from "../../plan/types";
 import { summarise, summariseQuiet } from "../../report/summary";
 import { isWatchedInside } from "../../review/enforce";
 import type { CurrentPlan } from "../../review/follow-plan";
@@ -36,7 +36,7 @@ import { situate } from "./situate";
 import { judged, uidOf, type Comparable, type Situation } from "./situation";
 
 /** The source's side of a plan, with namespaces resolved. */
-export interface Target {
+export interface Target extends Pick<Wanted, "endedRules" | "hashValue" | "writers"> {
   desired: KubeObject;
   previous: KubeObject | null;
   rules: Rule[];
@@ -49,6 +49,7 @@ export interface Assessment extends CurrentPlan, Inputs {
   summary: string;
   write: Write | null;
   answers: ReadonlySet<Answer["kind"]>;
+  findings?: Findings | undefined;
 }
 
 const TRIES = 5;
@@ -103,12 +104,16 @@ export async function assess(
   }
 }
 
-export function targetOf({ previous }: Entry, { manifest, ref, source, rules, sealedNames }: Wanted): Target {
+export function targetOf({ previous }: Entry, wanted: Wanted): Target {
+  const { manifest, ref, source, rules, sealedNames, endedRules, hashValue, writers } = wanted;
   const { adopt = [] } = source;
   return {
     desired: placedAt(manifest, ref),
     previous: previous && placedAt(previous.manifest, ref),
     rules,
+    endedRules,
+    hashValue,
+    writers,
     adopt,
     sealedNames,
   };
@@ -152,6 +157,7 @@ async function withTerms(
     digest,
     basis,
     write: proposal?.write ?? null,
+    findings: planned.findings,
     answers,
   };
 }

@@ -1,4 +1,5 @@
 import type { Cluster, Read, Tracking } from "../../cluster/cluster";
+import type { MarkedWriters } from "../../kinds/managers";
 import { hasTtl, isAwaitingExpiry, SELF_DELETING } from "../../kinds/workloads";
 import { groupKindOf, identityOf, type KubeObject, type ObjectRef } from "../../manifest/identity";
 import { equal } from "../../manifest/json";
@@ -17,6 +18,11 @@ export interface Wanted extends ObjectHead, Desired {
   source: StoredSource;
   /** Those of the source's rules that have not expired. */
   rules: Rule[];
+  /** Its keep rules that ended last. */
+  endedRules: Rule[];
+  /** For the values that rules cannot hold as they are. */
+  hashValue: (text: string) => string;
+  writers: MarkedWriters;
   /** Covers the settings that plans depend on. */
   settingsHash: string;
   /** The names in the source that Kustomize made from ciphertext, if there are any. */

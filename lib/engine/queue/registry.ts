@@ -2,6 +2,7 @@ import { mapInSlices } from "../../async/give-way";
 import { setAlarm } from "../../async/pause";
 import { Recent } from "../../async/sharing";
 import type { Cluster, Tracking } from "../../cluster/cluster";
+import type { MarkedWriters } from "../../kinds/managers";
 import { groupKindOf, type KubeObject, type ObjectRef } from "../../manifest/identity";
 import { equal } from "../../manifest/json";
 import { printJson } from "../../manifest/json-text";
@@ -12,6 +13,7 @@ import { definitionIn, type Definition } from "../../sources/placement";
 import { whyOutside } from "../../sources/reach";
 import { allRules } from "../../sources/rules";
 import { loadObjects, objectHeads, type AtHand, type StoredObject } from "../../store/desired";
+import { endedRules } from "../../store/ended-rules";
 import { releaseOf } from "../../store/releases";
 import { findSource, type StoredSource } from "../../store/sources";
 import type { Store } from "../../store/store";
@@ -42,6 +44,7 @@ export class Registry {
   readonly #claimants = new Map<string, Set<Entry>>();
   /** Each create of a batch asks. */
   readonly #managers = new Recent<string | undefined>(() => 100);
+  #writers: MarkedWriters = {};
 
   constructor(
     private readonly store: Store,
@@ -99,6 +102,14 @@ export class Registry {
     return unidentified.some((manifest) => mayStandFor(manifest, wanted.ref));
   }
 
+  /** Takes up the marks that admins have given. Gives the ids whose plans may have changed. */
+  mark(writers: MarkedWriters): string[] {
+    if (printJson(writers) === printJson(this.#writers)) return [];
+    this.#writers = writers;
+    for (const entry of this.#entries.values()) entry.sourceChanged({ writers });
+    return [...this.#entries.keys()];
+  }
+
   /** Reads a source from the store. Gives the ids whose plans may have changed, in any source. */
   async load(name: string, atHand?: AtHand): Promise<string[]> {
     const stored = await findSource(this.store, name);
@@ -111,10 +122,11 @@ export class Registry {
     const loaded = await loadObjects(this.store, staleIds, atHand);
     const found = source?.revisionId ? await releaseOf(this.store, source.revisionId) : null;
     const release = found ? { name: found.name, namespace: found.namespace } : undefined;
+    const ended = source ? await endedRules(this.store, name) : [];
 
     // The source is taken up in one step, so no plan sees half of a revision.
     const touched = new Set(this.inSource(name));
-    if (source) for (const entry of this.#hold(source, loaded, release)) touched.add(entry);
+    if (source) for (const entry of this.#hold(source, loaded, ended, release)) touched.add(entry);
     const affected = new Set<string>();
     const addClaimants = (entry: Entry): void => {
       for (const { id } of this.#claimantsOf(entry)) affected.add(id);
@@ -129,7 +141,7 @@ export class Registry {
     return [...affected];
   }
 
-  #hold(source: StoredSource, loaded: StoredObject[], release: Wanted["release"]): Iterable<Entry> {
+  #hold(source: StoredSource, loaded: StoredObject[], ended: Rule[], release: Wanted["release"]): Iterable<Entry> {
     const { namespace, adopt, mode, prune, confine, serviceAccount } = source;
     const rules = allRules(source).filter((rule) => expiryOf(rule) > Date.now());
     const lapsed = allRules(source).filter((rule) => !rules.includes(rule));
@@ -139,11 +151,21 @@ export class Registry {
     const settingsHash = this.store.vault.hash(
       printJson([namespace, rules, adopt, mode, prune, confine, serviceAccount, ...stamp]),
     );
+    const { vault } = this.store;
+    const settings = {
+      source,
+      rules,
+      settingsHash,
+      endedRules: ended,
+      // Two clusters may each have a Secret of one name.
+      hashValue: (text: string): string => vault.hash(`kept ${source.cluster} ${text}`),
+      writers: (this.outer ?? this).#writers,
+    };
     const entries = this.#sources.get(source.name)?.entries ?? new Map<string, Entry>();
 
     for (const stored of loaded) {
       const { id, cluster, ref, hash, claim, manifest } = stored;
-      const wanted = { id, cluster, ref, hash, claim, manifest, source, rules, settingsHash };
+      const wanted = { id, cluster, ref, hash, claim, manifest, ...settings };
       const known = entries.get(id);
       known?.reloaded(wanted, stored);
       const entry = known ?? new Entry(wanted, stored);
@@ -161,13 +183,13 @@ export class Registry {
     for (const entry of entries.values()) {
       if (!equal(entry.wanted.sealedNames, sealedNames)) entry.sourceChanged({ sealedNames });
       if (!equal(entry.wanted.release, release)) entry.sourceChanged({ release });
-      if (entry.wanted.settingsHash !== settingsHash) entry.sourceChanged({ source, rules, settingsHash });
+      if (entry.wanted.settingsHash !== settingsHash) entry.sourceChanged(settings);
       const definition = entry.wanted.claim !== null && definitionIn(entry.wanted.manifest);
       if (definition) definitions.set(definition.groupKind, { ...definition, entry });
     }
     this.#sources.get(source.name)?.cancelAlarm();
     const cancelAlarm = setAlarm(Math.min(...rules.map(expiryOf)), () =>
-      this.listeners.expired([...this.#hold(source, [], release)].map(({ id }) => id)),
+      this.listeners.expired([...this.#hold(source, [], ended, release)].map(({ id }) => id)),
     );
     this.#sources.set(source.name, { entries, definitions, unidentified, cancelAlarm });
     return entries.values();

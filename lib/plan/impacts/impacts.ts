@@ -21,7 +21,9 @@ export function impactsOf(
   const after = verdict === "update" ? (predicted ?? candidate) : candidate;
   const change = { verdict, kind: groupKindOf(candidate), before, after, differences };
   const ofWorkload = change.before ? [restarts, scaling] : [];
-  return [lossImpacts, writerImpacts, accessImpacts, serviceImpacts, ...ofWorkload].flatMap((find) => find(change));
+  return [lossImpacts, keptImpacts, writerImpacts, accessImpacts, serviceImpacts, ...ofWorkload].flatMap((find) =>
+    find(change),
+  );
 }
 
 function serviceImpacts(change: Change): Impact[] {
@@ -91,6 +93,13 @@ function replicasOf(workload: Json): number {
   return isNumeric(replicas) ? Number(replicas) : 1;
 }
 
+function keptImpacts({ differences }: Change): Impact[] {
+  const paths = pathsOf(differences.filter(({ replacesKept }) => replacesKept));
+  return paths.length > 0
+    ? [{ kind: "replaces-kept", message: `Replaces a kept value at ${listOf(paths)}.`, paths }]
+    : [];
+}
+
 /** What the write does to the work of others. */
 function writerImpacts(change: Change): Impact[] {
   const changes = change.differences.filter(triggers);
@@ -115,7 +124,7 @@ function handEdit({ manager, subresource, time }: Writer, paths: string[]): Impa
 
 function fight({ after }: Change, { manager, subresource }: Writer, paths: string[]): Impact {
   const who = subresource === "scale" ? `An autoscaler (${manager})` : manager;
-  const rule = `{match: {kind: ${after.kind}, name: ${JSON.stringify(after.metadata.name)}}, paths: ${JSON.stringify(paths)}, compare: ignore}`;
+  const rule = `{match: {kind: ${after.kind}, name: ${JSON.stringify(after.metadata.name)}}, paths: ${JSON.stringify(paths)}, compare: keep}`;
   const message = `${who} set ${listOf(paths)} and will probably write it back. This rule would end that: ${rule}.`;
   return { kind: "written-back", message, paths };
 }

@@ -2,7 +2,7 @@ import { equal } from "../../manifest/json";
 import { sameAmount } from "../../manifest/quantity";
 import type { ActiveRule } from "../../rules/scope";
 import { ownersOf } from "../ownership";
-import { hasHistory } from "./manifest-moved";
+import { hasHistory, manifestMove } from "./manifest-moved";
 import type { Site } from "./site";
 
 /** Whether a keep rule with a value is about what this place holds. If not, it counts for nothing here. */
@@ -28,7 +28,8 @@ export function isKept(site: Site, { rule }: ActiveRule): boolean {
 /** Whether the manifest is known to say something new here. */
 export function hasManifestMoved(site: Site): boolean {
   const { desired, earlier, parent } = site;
-  if (!hasHistory(site)) {
+  const move = manifestMove(site);
+  if (move === "unknown") {
     // What a deployer alone owns is what its last manifest said.
     const owners = ownersOf(site.claims);
     return (
@@ -36,8 +37,8 @@ export function hasManifestMoved(site: Site): boolean {
     );
   }
   if (site.unselected !== undefined && !equal(parent?.earlier, parent?.desired)) return true;
-  if (desired === undefined && earlier === undefined) return isInDroppedSection(site);
-  return !equal(earlier, desired) && !(site.shape.isQuantity && sameAmount(earlier, desired));
+  if (move === "none") return desired === undefined && isInDroppedSection(site);
+  return !(site.shape.isQuantity && sameAmount(earlier, desired));
 }
 
 /** A map's key and a list's item stand alone, but a section's field does not. */

@@ -20,8 +20,8 @@ spec:
       jsonPointers: [/metadata/annotations/a.example.com~1b~0c, /spec/ports/0/port]
       managedFieldsManagers: [mesh]`),
     ).toEqual([
-      { match, paths: ['metadata.annotations["a.example.com/b~c"]', "spec.ports[0].port"], compare: "ignore" },
-      { match, managers: ["mesh"], compare: "ignore" },
+      { match, paths: ['metadata.annotations["a.example.com/b~c"]', "spec.ports[0].port"], compare: "keep" },
+      { match, managers: ["mesh"], compare: "keep" },
     ]);
   });
 

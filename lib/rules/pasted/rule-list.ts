@@ -10,7 +10,7 @@ const glob = checkedText((text) => {
   if (unsupported) throw new SyntaxError(`The glob ${JSON.stringify(text)} has \`${unsupported}\`. Use only * and ?`);
 });
 
-/** An entry of Argo CD's `ignoreDifferences`, as rules. */
+/** An entry of Argo CD's `ignoreDifferences`, as rules. It excuses drift there, and a sync still writes the manifest. */
 const argoEntrySchema = z
   .strictObject({
     group: glob.default(""),
@@ -35,7 +35,7 @@ const argoEntrySchema = z
     const paths = [...entry.jsonPointers, ...entry.jqPathExpressions];
     // Argo CD ignores a field for either reason, and one rule with both would need both.
     const parts = [...(paths.length > 0 ? [{ paths }] : []), ...(managers.length > 0 ? [{ managers }] : [])];
-    return parts.map((part) => ({ match, ...part, compare: "ignore" }));
+    return parts.map((part) => ({ match, ...part, compare: "keep" }));
   });
 
 const NAME = String.raw`[A-Za-z_]\w*`;
@@ -107,7 +107,7 @@ const fluxEntrySchema = z
   .transform(({ paths, target = {} }): Rule[] => {
     // To Flux an empty part fits anything, even as a group.
     const parts = Object.entries(target).filter(([, value]) => value !== "");
-    return [{ ...(parts.length > 0 && { match: Object.fromEntries(parts) }), paths, compare: "ignore" }];
+    return [{ ...(parts.length > 0 && { match: Object.fromEntries(parts) }), paths, compare: "keep" }];
   });
 
 const MAX_ALTERNATIVES = 64;
