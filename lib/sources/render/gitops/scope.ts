@@ -8,7 +8,7 @@ import {
 } from "../../../manifest/identity";
 import { entriesAt, textAt, type Json, type JsonObject } from "../../../manifest/json";
 import type { Manifest } from "../../../manifest/parse";
-import { provenanceOf } from "../../../manifest/provenance";
+import { provenanceOf, type Place } from "../../../manifest/provenance";
 import { foldStringData } from "../../../manifest/secret";
 import { holdsCiphertext } from "../../../manifest/stand-ins";
 import { FetchError } from "../../../model/error";
@@ -21,6 +21,8 @@ import { textsIn } from "../redact";
 import type { Remotes } from "../remotes";
 import { decoyOf, twinOf, type Derived } from "./decoys";
 import { remoteTree, type Tree } from "./tree";
+
+const ADDRESS_KEYS = /^(url|repoURL|ref|chart|version|targetRevision|generators|valueFiles|components|path)$/;
 
 /** What all the derivations of one load share. */
 export interface Run {
@@ -125,7 +127,8 @@ export class Scope {
       remotes.isOwn(url) && ownRefs.includes(name.replace(/^refs\/(heads|tags)\//, ""));
     if (semver === undefined && isOwn(ref || "HEAD")) return own;
     const fetched = await remotes.repository({ url, ref: ref === "HEAD" ? undefined : ref || undefined, semver });
-    const isDefault = isOwn("HEAD") && semver === undefined && (await remotes.repository({ url })).ref === fetched.ref;
+    const isBranch = !fetched.ref.startsWith("refs/tags/");
+    const isDefault = isBranch && isOwn("HEAD") && (await remotes.repository({ url })).ref === fetched.ref;
     return isDefault || isOwn(fetched.ref) ? own : remoteTree(fetched, url, fetched.commit);
   }
 
@@ -166,15 +169,9 @@ export class Scope {
     return this.#ask(ask).map((each) => {
       const { secret } = provenanceOf(each.object);
       if (!secret) return each.object;
-      // The address would be called, and named in messages.
-      if (
-        secret.some(
-          (at) =>
-            at.length <= 5 && at[0] === "spec" && at[1] !== "values" && /^(url|repoURL)$/.test(at.at(-1) as string),
-        )
-      )
+      if (secret.some(isInAddress))
         throw new FetchError(
-          `The address in ${describeRef(refOf(each.object))} comes from a Secret, so it is not called.`,
+          `What ${describeRef(refOf(each.object))} would fetch comes from a Secret, so it is not asked for.`,
         );
       this.sawSecrets = true;
       if (!this.withDecoys) return each.object;
@@ -183,6 +180,12 @@ export class Scope {
       return twin;
     });
   }
+}
+
+/** Such a value would be sent to a server, and named in messages and revisions. */
+function isInAddress(at: Place): boolean {
+  const has = (keys: RegExp): boolean => at.some((step) => typeof step === "string" && keys.test(step));
+  return at[0] === "spec" && has(ADDRESS_KEYS) && !has(/^(values|valuesObject|postBuild)$/);
 }
 
 function dataOf(object: JsonObject, isEncoded: boolean): Map<string, string | null> {

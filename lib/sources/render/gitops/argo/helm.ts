@@ -45,7 +45,9 @@ export async function helmOptionsOf(
   const helmFlags = listAt(helm, "parameters").map((parameter) => {
     const value = surroundings.expand(keyText(get(parameter, "value") ?? ""));
     const escaped = /^\{.*\}$/s.test(value) ? value : value.replace(/(?<!\\),/g, "\\,");
-    return `--set${get(parameter, "forceString") === true ? "-string" : ""}=${textAt(parameter, "name")}=${escaped}`;
+    // Image Updater writes it in lower case, and Argo CD reads either.
+    const isText = ["forceString", "forcestring"].some((key) => get(parameter, key) === true);
+    return `--set${isText ? "-string" : ""}=${textAt(parameter, "name")}=${escaped}`;
   });
   for (const parameter of listAt(helm, "fileParameters")) {
     const path = textAt(parameter, "path") ?? "";
