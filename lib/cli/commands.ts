@@ -4,7 +4,7 @@ import { loadConfig } from "../config/load";
 import { configJsonSchema, NO_CONFIG } from "../config/schema";
 import type { JsonObject } from "../manifest/json";
 import { printYaml } from "../manifest/yaml";
-import { discoverSchema, type GateManifestQuery } from "../model/records";
+import { RENDERERS, discoverSchema, type GateManifestQuery } from "../model/records";
 import { dataFolder } from "../sandbox/user-folders";
 import { withClusterOptions } from "./cluster-flags";
 import type { DiffFlags } from "./diff";
@@ -56,6 +56,17 @@ export function addDiffCommand(program: Command): void {
       'for objects that name none (default: the context\'s, else "default")',
       parseNamespace,
     )
+    .addOption(
+      new Option("--renderer <name>", "render the folder after -f, as a source would")
+        .choices(RENDERERS)
+        .conflicts("kustomize"),
+    )
+    .option("--release <name>", "for a chart: the release's name (default: the folder's)", parseSourceName)
+    .option("--values <file>", "for a chart: a file of values; may be repeated", parseTexts)
+    .option("--set <key=value>", "for a chart: a value, as Helm takes it; may be repeated", parseTexts)
+    .option("--set-string <key=value>", "the same, always as text", parseTexts)
+    .option("--prune", "also show what was deployed with these manifests, and is no longer among them")
+    .option("--all", "with --prune: count all that kubectl applied to their namespaces")
     .addOption(selectorOption("only the manifests with these labels, such as app=shop"))
     .option("--rules <file>", "YAML list of rules, as a source has them", parseText)
     .option("--adopt <manager>", "field manager whose fields count as yours; may be repeated", parseTexts)

@@ -1,23 +1,29 @@
 import { readFile } from "node:fs/promises";
 import type { Cluster } from "../cluster/cluster";
 import { connectCluster } from "../cluster/connect";
+import { leftBehind } from "../discovery/left-behind";
 import { startEngine } from "../engine/engine";
 import { planTrial, type StartEngine, type TrialRequest } from "../engine/preview/trial";
-import { decodeText } from "../manifest/parse";
+import { decodeText, type Manifest } from "../manifest/parse";
 import { readSettingsText } from "../manifest/settings-text";
 import { rulesSchema, sourceSettingsSchema, type Trial } from "../model/records";
-import type { Rule } from "../rules/rule";
+import { describeUnseen } from "../report/drift";
+import { fitsSelector, type Rule } from "../rules/rule";
+import { placer } from "../sources/placement";
 import { countPlanned } from "../store/previews";
 import type { Reader } from "../store/store";
 import { plural } from "../text/wording";
 import { targetOf, type ClusterFlags } from "./cluster-flags";
 import { printTrial, type Format } from "./diff-output";
-import { readInput, selected, type InputFlags } from "./manifest-input";
+import { readWanted, type RenderFlags, type Wanted } from "./diff-render";
+import { selected } from "./manifest-input";
 import { say, withProgress } from "./terminal";
 
-export interface DiffFlags extends InputFlags, ClusterFlags {
+export interface DiffFlags extends RenderFlags, ClusterFlags {
   namespace?: string;
   selector?: string;
+  prune?: true;
+  all?: true;
   rules?: string;
   adopt?: string[];
   output: Format;
@@ -25,14 +31,23 @@ export interface DiffFlags extends InputFlags, ClusterFlags {
 
 /** `driftgate diff`. Gives the exit code. */
 export async function runDiff(flags: DiffFlags): Promise<number> {
-  const manifests = selected(await readInput(flags), flags.selector);
+  if (flags.all && !flags.prune) throw new Error("--all needs --prune.");
   const rules = flags.rules === undefined ? [] : await readRules(flags.rules);
   const cluster = connectCluster(targetOf(flags));
   try {
-    say(`Comparing with the cluster ${cluster.name}`);
     const namespace = flags.namespace ?? cluster.defaultNamespace ?? "default";
-    const settings = sourceSettingsSchema.parse({ type: "push", namespace, rules, adopt: flags.adopt });
-    const trial = await planWithProgress(cluster, { name: "diff", settings, manifests, compareSecrets: true });
+    const wanted = await readWanted(flags, cluster, namespace);
+    const manifests = selected(wanted.manifests, flags.selector);
+    say(`Comparing with the cluster ${cluster.name}`);
+    const earlier = flags.prune && (await removedBy(wanted, cluster, namespace, flags));
+    const settings = sourceSettingsSchema.parse({
+      type: "push",
+      namespace,
+      rules,
+      adopt: flags.adopt,
+      prune: flags.prune,
+    });
+    const trial = await planWithProgress(cluster, { name: "diff", settings, manifests, earlier, compareSecrets: true });
     const problem = cluster.problem();
     if (problem !== null) throw new Error(problem);
     await printTrial(trial, flags.output);
@@ -42,6 +57,25 @@ export async function runDiff(flags: DiffFlags): Promise<number> {
   } finally {
     cluster.close();
   }
+}
+
+/** What the deployer of these manifests holds, and they no longer have. */
+async function removedBy(
+  { manifests, release }: Wanted,
+  cluster: Cluster,
+  namespace: string,
+  { selector, all }: DiffFlags,
+): Promise<Manifest[]> {
+  const objects = manifests.map(({ object }) => object);
+  const found = await leftBehind(cluster, {
+    refs: objects.map(await placer(cluster, objects, namespace, [])),
+    release: release === undefined ? undefined : { name: release, namespace },
+    wholeNamespaces: all ?? selector !== undefined,
+  });
+  for (const sentence of describeUnseen({ kinds: found.gaps, unaccounted: [] })) say(`Warning: ${sentence}`);
+  return found.objects
+    .filter(({ metadata }) => fitsSelector(selector ?? "", metadata.labels))
+    .map((object, index) => ({ object, origin: { document: index + 1, line: 1 } }));
 }
 
 function planWithProgress(cluster: Cluster, request: TrialRequest): Promise<Trial> {

@@ -28,6 +28,8 @@ export interface TrialRequest {
   name: string;
   settings: SourceSettings;
   manifests: readonly Manifest[];
+  /** What the source is taken to have held until now, where there is no history to say. */
+  earlier?: readonly Manifest[];
   /** Whether a Secret's value matches would confirm a guess, so this is only for those who may write to the source. */
   compareSecrets: boolean;
 }
@@ -61,6 +63,7 @@ export async function planTrial(
         known.map(({ id }) => id),
       );
     }
+    if (request.earlier?.length) await engine.sources.put(name, settings, "trial", request.earlier);
     await engine.sources.put(
       name,
       settings,

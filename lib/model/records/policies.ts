@@ -52,7 +52,11 @@ export const policySchema = z.strictObject({
   including: someOf(name).describe("Someone from each of these groups must be among them"),
   notBySubmitter: z.boolean().optional().describe("Whoever submitted the manifest may not approve it"),
   expiresAfter: durationSchema.optional().describe("How long an approval holds"),
-  freeze: someOf(z.union([recurringFreezeSchema, singleFreezeSchema])).describe("When approved changes wait"),
+  freeze: someOf(
+    z.union([recurringFreezeSchema, singleFreezeSchema], {
+      error: "Give cron, duration and timeZone, or else from and until",
+    }),
+  ).describe("When approved changes wait"),
   automatic: z.boolean().optional().describe("Approve with nobody asked, if no other policy wants people"),
   selfHeal: z.boolean().optional().describe("With `automatic`, also undo what was changed in the cluster"),
 });
