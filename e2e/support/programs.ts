@@ -46,3 +46,8 @@ export function postgresFolder() {
     join(cache, "postgresql"),
   );
 }
+
+/** The folder that holds `flux`. */
+export function fluxFolder() {
+  return folderWith(["flux"], [], ["flux=2.8.8"], join(cacheFolder(process.env), "flux"));
+}
