@@ -21,7 +21,8 @@ const OPTIONAL = [
 export function Compare({ maxBytes }: { maxBytes: number }): ReactNode {
   const [texts, setTexts] = useState(NO_TEXTS);
   const [shown, setShown] = useState<InputName[]>(["observed", "desired"]);
-  const { data: plans, error } = useComparison(texts);
+  const [operator, setOperator] = useState("");
+  const { data: result, error } = useComparison(texts, operator);
   const problem = isApiError(error) ? error.problem : undefined;
   const culprit = shown.find((name) => name === problem?.input);
   const isBlank = Object.values(texts).every((text) => text.trim() === "");
@@ -38,7 +39,14 @@ export function Compare({ maxBytes }: { maxBytes: number }): ReactNode {
               {label}
             </Button>
           ))}
-          <Button onClick={() => setTexts(isBlank ? EXAMPLE : NO_TEXTS)}>{isBlank ? "Try an example" : "Clear"}</Button>
+          <Button
+            onClick={() => {
+              setTexts(isBlank ? EXAMPLE : NO_TEXTS);
+              setOperator("");
+            }}
+          >
+            {isBlank ? "Try an example" : "Clear"}
+          </Button>
         </div>
       </div>
       <div className={styles.inputs}>
@@ -53,8 +61,8 @@ export function Compare({ maxBytes }: { maxBytes: number }): ReactNode {
           />
         ))}
       </div>
-      {plans && <Comparison plans={plans} />}
-      {!plans && (
+      {result && <Comparison result={result} operator={operator} onOperator={setOperator} />}
+      {!result && (
         <div className={styles.waiting}>
           {error && !culprit && (
             <Notice tone="red" role="alert" title="Nothing was compared.">

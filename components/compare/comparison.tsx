@@ -4,9 +4,17 @@ import { VERDICT_LOOKS, VerdictBadge } from "@/components/ui/badge";
 import { visit } from "@/components/ui/query-link";
 import { Select } from "@/components/ui/select";
 import { describeRef, refOf, type KubeObject } from "@/lib/manifest/identity";
+import type { CompareResult } from "@/lib/model/records";
 import type { Plan } from "@/lib/plan/types";
 import { plural } from "@/lib/text/wording";
 import styles from "./compare.module.css";
+import { Loop, OperatorChoice } from "./loop";
+
+interface Props {
+  result: CompareResult;
+  operator: string;
+  onOperator: (operator: string) => void;
+}
 
 function nameOf({ desired, observed }: Plan): string {
   const object = desired ?? observed;
@@ -14,7 +22,7 @@ function nameOf({ desired, observed }: Plan): string {
 }
 
 /** One plan of several, at first the first that is not in sync. */
-export function Comparison({ plans }: { plans: Plan[] }): ReactNode {
+export function Comparison({ result: { items: plans, managers, loops }, operator, onOperator }: Props): ReactNode {
   const [chosen, setChosen] = useState(-1);
   const differing = plans.filter(({ verdict }) => verdict !== "in-sync");
   const plan = plans[chosen] ?? differing[0] ?? plans[0];
@@ -49,7 +57,9 @@ export function Comparison({ plans }: { plans: Plan[] }): ReactNode {
             {plans.length - differing.length} of {plural(plans.length, "object")} in sync
           </p>
         )}
+        <OperatorChoice managers={managers} operator={operator} onChange={onOperator} />
       </div>
+      <Loop causes={loops?.[plans.indexOf(plan)] ?? []} />
       <PlanView plan={plan} />
     </section>
   );

@@ -1,13 +1,13 @@
 import { keepPreviousData, useQuery, type UseQueryResult } from "@tanstack/react-query";
 import { useEffect, useState } from "react";
 import { api } from "@/components/live/api";
-import type { Plan } from "@/lib/plan/types";
+import type { CompareResult } from "@/lib/model/records";
 import type { Texts } from "./inputs";
 
 const PAUSE_MS = 300;
 
-/** Compares once typing pauses. The plans are null until there are two sides. */
-export function useComparison(texts: Texts): UseQueryResult<Plan[] | null> {
+/** Compares once typing pauses. The result is null until there are two sides. */
+export function useComparison(texts: Texts, operator: string): UseQueryResult<CompareResult | null> {
   // The count stands for the texts in the query's key, which is hashed at every keystroke.
   const [settled, setSettled] = useState({ texts, count: 0 });
   useEffect(() => {
@@ -16,12 +16,12 @@ export function useComparison(texts: Texts): UseQueryResult<Plan[] | null> {
   }, [texts]);
 
   return useQuery({
-    queryKey: ["comparison", settled.count],
+    queryKey: ["comparison", settled.count, operator],
     async queryFn({ signal }) {
       const { desired, observed, rules, crd } = settled.texts;
       if (desired.trim() === "" || observed.trim() === "") return null;
       const body = { desired, observed, rules: rules.trim() ? rules : undefined, crd: crd.trim() ? crd : undefined };
-      return (await api("POST /compare", { body, signal })).items;
+      return api("POST /compare", { body: { ...body, operator: operator || undefined }, signal });
     },
     placeholderData: keepPreviousData,
     structuralSharing: false,

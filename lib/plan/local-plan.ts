@@ -14,11 +14,13 @@ const NO_CLUSTER: Answer = {
   doubt: { cause: "outage", message: "Without a cluster, admission and validation are unknown." },
 };
 
-interface Comparison extends Pick<PlanInput, "rules" | "adopt"> {
+interface Comparison extends Pick<PlanInput, "rules" | "adopt" | "self"> {
   desired: readonly KubeObject[];
   observed: readonly KubeObject[];
   /** CustomResourceDefinitions, besides any among the objects. */
   crds?: readonly KubeObject[];
+  /** The manifests in Helm's records of the observed objects' releases. */
+  recorded?: readonly KubeObject[];
 }
 
 /** Plans one object by the local merge alone, and warns of what its inputs leave unknown. */
@@ -71,13 +73,15 @@ function inNamespaceOf(manifest: KubeObject, live: KubeObject): KubeObject {
 }
 
 /** A plan for each desired object, by the local merge alone. One at a time, so that a server can pause between. */
-export function* compareObjects({ desired, observed, crds = [], rules, adopt }: Comparison): Generator<Plan, void> {
+export function* compareObjects(comparison: Comparison): Generator<Plan, void> {
+  const { desired, observed, crds = [], rules, adopt, self } = comparison;
   const definitions = [...crds, ...desired, ...observed].filter(({ kind }) => kind === "CustomResourceDefinition");
   for (const manifest of desired) {
     const live = counterpartOf(manifest, observed);
     const shape = bundledShape(manifest, definitions);
     const observedAs = live && { ...live, apiVersion: manifest.apiVersion };
-    const { plan } = planLocally({ desired: manifest, observed: observedAs, shape, rules, adopt });
+    const recorded = live && counterpartOf(live, comparison.recorded ?? []);
+    const { plan } = planLocally({ desired: manifest, observed: observedAs, recorded, shape, rules, adopt, self });
     yield withWarnings(plan, [
       !live && observed.length > 0 && `No observed object is ${describeRef(refOf(manifest))}.`,
       live &&

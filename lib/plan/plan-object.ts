@@ -110,8 +110,9 @@ export function* planObject(input: PlanInput): Asking<Planned> {
 
   const whyNeverDeleted = (live: KubeObject): string | null =>
     conventions ? (conventionFor(["never-deleted"], desired, live) ?? whyShared(desired, live, adopt)) : null;
+  const readRecord = previous || partial || input.recorded ? null : cleaned;
   const isForced = conventions && conventionFor(["force"], desired, observed) !== null;
-  const judged = yield* judgeObject(known, { unfilled: filled.unfilled, whyNeverDeleted, isForced });
+  const judged = yield* judgeObject(known, { unfilled: filled.unfilled, whyNeverDeleted, isForced, readRecord });
   const sides = observed && { desired, observed, previous, shape, stated: values };
   const keeping = [...rules, ...rulesFor(input.desired, input.endedRules ?? [])];
   const judgement = sides ? markingReplaced(judged, keeping, sides) : judged;

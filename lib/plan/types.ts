@@ -1,3 +1,4 @@
+import type { Release } from "../kinds/managers";
 import type { KubeObject, ObjectRef } from "../manifest/identity";
 import type { Json, JsonObject } from "../manifest/json";
 import type { PatchOperation } from "../manifest/patch";
@@ -222,7 +223,9 @@ export type Question =
   | { verb: "create"; object: KubeObject }
   | { verb: "patch"; ref: ObjectRef; patch: PatchOperation[] }
   | { verb: "delete"; ref: ObjectRef }
-  | { verb: "get"; ref: ObjectRef };
+  | { verb: "get"; ref: ObjectRef }
+  /** The manifest that Helm's records have for the live object. The answer's object is null if they have none. */
+  | { verb: "recall"; release: Release; observed: KubeObject };
 
 /** The API server's `Status` for a request that it understood and turned down, a 404 included. */
 export interface Refusal {

@@ -63,3 +63,23 @@ export async function decodeRecord(kind: RecordKind, record: Json): Promise<Reco
     return null;
   }
 }
+
+/** Helm keeps ten records unless it is told otherwise. */
+const MAX_ROLLBACKS = 10;
+
+/**
+ * The objects of the last manifest that a release was given, by all its records. A rollback gives it none: it moves the
+ * cluster away from that manifest. Empty if the release is not installed, or that record is damaged.
+ */
+export async function intendedObjects(kind: RecordKind, records: readonly Json[]): Promise<KubeObject[]> {
+  const standing = standingOf(records);
+  if (!standing) return [];
+  let wasRolledBack = false;
+  for (const { record, revision } of headsOf(records).slice(0, MAX_ROLLBACKS)) {
+    const decoded = await decodeRecord(kind, record);
+    // A record has no other sign of the operation that made it.
+    if (textAt(decoded?.release, "info", "description")?.startsWith("Rollback ")) wasRolledBack = true;
+    else if (wasRolledBack || revision <= standing.current.revision) return decoded?.objects ?? [];
+  }
+  return [];
+}

@@ -3,6 +3,7 @@ import type { Cluster } from "../../cluster/cluster";
 import { refOf, type KubeObject } from "../../manifest/identity";
 import type { Answer, Asking, Planned, Question } from "../../plan/types";
 import { patchGuarded, type GuardedAnswer } from "../write/guarded";
+import { recall } from "./recall";
 import { uidOf, type Comparable } from "./situation";
 
 export interface Answered {
@@ -33,6 +34,8 @@ async function answerOnce(
   question: Question,
   { observed, awaits, observing }: Comparable,
 ): Promise<GuardedAnswer> {
+  if (question.verb === "recall")
+    return { kind: "accepted", object: await recall(cluster, question.release, question.observed), warnings: [] };
   // Refused writes, dry or not, are what an audit log's alarms look for.
   const ref = question.verb === "create" ? refOf(question.object) : question.ref;
   if (observing && question.verb !== "get" && (await cluster.forbids(question.verb, ref)))
@@ -46,7 +49,11 @@ async function answerOnce(
   return unavailable("prerequisite", `${message} Its present schema says: ${answer.message}`);
 }
 
-async function dryRun(cluster: Cluster, question: Question, observed: KubeObject | null): Promise<GuardedAnswer> {
+async function dryRun(
+  cluster: Cluster,
+  question: Exclude<Question, { verb: "recall" }>,
+  observed: KubeObject | null,
+): Promise<GuardedAnswer> {
   const options = { dryRun: true };
   switch (question.verb) {
     case "create": {

@@ -45,8 +45,25 @@ export const compareSchema = z.strictObject({
   crd: z.string().optional().describe("CustomResourceDefinitions for the custom resources among them"),
   rules: z.union([rulesSchema, z.string()]).optional().describe("A list of rules, or that list as YAML"),
   adopt: z.array(z.string()).optional(),
+  operator: z
+    .string()
+    .min(1)
+    .max(128)
+    .optional()
+    .describe("The field manager of your own operator, which builds desired"),
 });
 export type CompareRequest = z.infer<typeof compareSchema>;
 
-export const compareResultSchema = z.object({ items: z.array(planSchema) });
+const loopCauseSchema = z.object({
+  cause: z.enum(["contested", "unsteady", "reordered", "missing", "overwrites", "defaults", "spelling", "none"]),
+  message: z.string(),
+  paths: z.array(z.string()),
+});
+export type LoopCause = z.infer<typeof loopCauseSchema>;
+
+export const compareResultSchema = z.object({
+  items: z.array(planSchema),
+  managers: z.array(z.string()).describe("The field managers of the observed objects"),
+  loops: z.array(z.array(loopCauseSchema)).optional().describe("For each item, why the operator would keep writing it"),
+});
 export type CompareResult = z.infer<typeof compareResultSchema>;

@@ -5,6 +5,7 @@ import { equal, objectOf, type Json } from "../../manifest/json";
 import { patchBetween, type PatchOperation } from "../../manifest/patch";
 import { listOf } from "../../text/wording";
 import { at, isImmutable, triggers, type Difference } from "../difference";
+import { releaseToConsult } from "../history";
 import { valueAt } from "../locate";
 import { merge, type MergeInput, type MergeResult } from "../merge/merge";
 import type { Filled } from "../placeholders/fill";
@@ -22,6 +23,8 @@ interface Circumstances {
   whyNeverDeleted: (observed: KubeObject) => string | null;
   /** The object allows a recreate wherever the server refuses to change it. */
   isForced: boolean;
+  /** Cleans the manifest in Helm's record. Null where that record is not to be asked for. */
+  readRecord: ((manifest: KubeObject) => KubeObject | null) | null;
 }
 
 /** What a refusal may only be about: a derived default that the kind fixes, or the remains of a dropped section. */
@@ -30,7 +33,7 @@ const SECOND_TRIES: readonly Partial<MergeInput>[] = [{ keepDerived: true }, { d
 /** Judges a create or a change. No write that it proposes holds an unfilled placeholder, or deletes what must stay. */
 export function* judgeObject(
   given: Omit<MergeInput, "observed"> & { observed: KubeObject | null },
-  { unfilled, whyNeverDeleted, isForced }: Circumstances,
+  { unfilled, whyNeverDeleted, isForced, readRecord }: Circumstances,
 ): Asking<Judgement> {
   const unknown = (differences: Difference[], places = unfilled): Judgement => ({
     verdict: "unknown",
@@ -40,14 +43,14 @@ export function* judgeObject(
   const { observed } = given;
   if (!observed) return unfilled.length > 0 ? unknown([]) : yield* judgeCreate(given);
 
-  const input = { ...given, observed };
+  const [input, first] = yield* mergeWithHistory({ ...given, observed }, readRecord);
   if (unfilled.length > 0) {
-    const { differences } = merge(input);
+    const { differences } = first;
     const kept = differences.filter((field) => ["ignored", "allocated"].includes(field.class));
     const written = unfilled.filter(({ path }) => !kept.some(({ desiredPath }) => isWithin(path, desiredPath)));
     if (written.length > 0) return unknown(differences, written);
   }
-  const judgement = yield* judgeExisting(input, isForced);
+  const judgement = yield* judgeExisting(input, first, isForced);
   if (judgement.verdict !== "recreate") return judgement;
 
   const { differences } = judgement;
@@ -99,9 +102,23 @@ function sectionsOf({ desired, shape, previous }: CreateInput): Difference[] {
   return merge({ desired, observed, shape, previous }).differences;
 }
 
-/** Merges locally, and has the API server judge whatever difference remains. */
-function* judgeExisting(given: MergeInput, isForced: boolean): Asking<Judgement> {
-  const first = merge(given);
+/** Merges locally, and again with Helm's record if that could change the result. */
+function* mergeWithHistory(
+  input: MergeInput,
+  readRecord: Circumstances["readRecord"],
+): Asking<[MergeInput, MergeResult]> {
+  const { observed, claims = [] } = input;
+  const first = merge(input);
+  const release = readRecord && releaseToConsult(observed, claims, first.differences);
+  if (!release) return [input, first];
+  const answer = yield { verb: "recall", release, observed };
+  if (answer.kind !== "accepted" || !answer.object) return [input, first];
+  const informed = { ...input, recorded: readRecord(answer.object) };
+  return [informed, merge(informed)];
+}
+
+/** Has the API server judge whatever difference the local merge has left. */
+function* judgeExisting(given: MergeInput, first: MergeResult, isForced: boolean): Asking<Judgement> {
   const changes = first.differences.filter(triggers);
   if (changes.length === 0) return { verdict: "in-sync", differences: first.differences, problems: [], local: true };
   // A probe is spared where only the manifest has moved, unless that would lead to a recreate.
