@@ -41,7 +41,7 @@ function listsOf(source: Source | undefined): Record<ListKey, string[] | undefin
     namespaces,
     kinds,
     requesters: gate?.requesters,
-    exclude: fetched?.exclude,
+    exclude: fetched && "exclude" in fetched ? fetched.exclude : undefined,
     valuesFiles: fetched?.helm?.valuesFiles,
   };
 }

@@ -38,9 +38,14 @@ export function settingsShown(source: Source): Record<string, ReactNode> {
   return {
     Type: source.type,
     ...(source.type === "git" && { Repository: source.url, Follows: source.ref ?? "The default branch" }),
+    ...(source.type === "chart" && {
+      Repository: source.url,
+      Chart: source.chart,
+      Follows: source.version ?? "The newest release",
+    }),
+    ...("path" in source && { Path: source.path }),
+    ...("exclude" in source && source.exclude?.length && { Excludes: source.exclude.join(", ") }),
     ...(isFetched(source) && {
-      Path: source.path,
-      ...(source.exclude?.length && { Excludes: source.exclude.join(", ") }),
       "Last checked": source.checkedAt === null ? "Not yet" : <Age at={source.checkedAt} />,
     }),
     ...place,

@@ -2,13 +2,14 @@ import { pino } from "pino";
 import { onTestFinished } from "vitest";
 import type { Cluster } from "../../lib/cluster/cluster";
 import { connectCluster } from "../../lib/cluster/connect";
-import type { FetchAccess } from "../../lib/config/credentials";
+import { NO_ACCESS, type FetchAccess } from "../../lib/config/fetch-access";
 import { startEngine } from "../../lib/engine/engine";
 import { printJson } from "../../lib/manifest/json-text";
 import { parseManifests } from "../../lib/manifest/parse";
 import { objectQuerySchema, reconciliationQuerySchema, sourceSettingsSchema } from "../../lib/model/records";
 import { decide, decideBatch } from "../../lib/review/decide";
 import { getFullObject } from "../../lib/review/read";
+import { Fetcher } from "../../lib/sources/remotes/fetcher";
 import { listObjects } from "../../lib/store/objects";
 import { getReconciliation, listReconciliations } from "../../lib/store/reconciliations";
 import { copyState, openTestStore } from "./database";
@@ -20,7 +21,7 @@ interface Options {
   /** The namespace of the source `app`. */
   namespace?: string;
   dataDir?: string;
-  access?: FetchAccess;
+  access?: Partial<FetchAccess>;
   /** Replaces some of the client's calls, to act at an exact moment or to lose an answer. */
   intercept?: (real: Cluster) => Partial<Cluster>;
 }
@@ -50,11 +51,16 @@ export async function startTestEngine({
     ...intercept?.(real),
     actingAs: (account) => (account ? real.actingAs(account) : cluster),
   };
-  const engine = await startEngine({ store, cluster, log, fetching: access });
+  const fetcher = new Fetcher({ ...NO_ACCESS, ...access });
+  const engine = await startEngine({ store, cluster, log, fetcher });
   engine.startWriting();
 
   let stopped;
-  const stop = () => (stopped ??= engine.stop().then(() => (real.close(), store.close())));
+  const stop = () =>
+    (stopped ??= engine
+      .stop()
+      .then(() => fetcher.close())
+      .then(() => (real.close(), store.close())));
   onTestFinished(stop);
 
   const put = (name, settings) =>

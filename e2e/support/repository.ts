@@ -1,8 +1,9 @@
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdirSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
-import { dirname, join } from "node:path";
+import { delimiter, dirname, join } from "node:path";
+import { findProgram } from "../../lib/sources/program";
 
 type Files = Record<string, string | object | null>;
 
@@ -17,7 +18,7 @@ export function writeFiles(folder: string, files: Files) {
 }
 
 /** A real repository, on the branch `main`. */
-export function initRepository(path: string) {
+export function initRepository(path: string, ...flags: string[]) {
   mkdirSync(path, { recursive: true });
   const identity = ["-c", "user.name=Test Author", "-c", "user.email=author@example.com"];
   const git = (...args) =>
@@ -26,7 +27,7 @@ export function initRepository(path: string) {
       env: { PATH: process.env.PATH },
       encoding: "utf8",
     }).trim();
-  git("init", "--quiet", "--initial-branch=main");
+  git("init", "--quiet", "--initial-branch=main", ...flags);
   return {
     path,
     git,
@@ -37,6 +38,18 @@ export function initRepository(path: string) {
       return git("rev-parse", "HEAD");
     },
   };
+}
+
+/** Gives a PATH on which git notes each of its runs in `folder`. */
+export function countGitRuns(folder: string) {
+  const log = join(folder, "runs");
+  const script = `#!/bin/sh\nprintf '%s\\n' "$*" >> '${log}'\nexec '${findProgram("git")}' "$@"\n`;
+  writeFileSync(join(folder, "git"), script, { mode: 0o755 });
+  const reset = () => writeFileSync(log, "");
+  reset();
+  const all = () => readFileSync(log, "utf8").split("\n").filter(Boolean);
+  const of = (command) => all().filter((line) => line.split(" ").includes(command)).length;
+  return { PATH: `${folder}${delimiter}${process.env.PATH}`, all, of, reset };
 }
 
 /** `git http-backend` on loopback, for the repositories under `root`. Whatever is under /moved redirects. */

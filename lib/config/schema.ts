@@ -3,6 +3,7 @@ import {
   credentialsSchema,
   discoverSchema,
   durationSchema,
+  remotesSchema,
   rootsSchema,
   rulesSchema,
   sourceNameSchema,
@@ -52,6 +53,7 @@ const keysSchema = serverSchema.partial().extend({
     .default(false)
     .describe("Keep a source for each release or application that is found in a cluster"),
   roots: rootsSchema.default([]),
+  remotes: remotesSchema.default([]),
   credentials: credentialsSchema.default({}),
   retention: retentionSchema.optional().describe("Without it, everything is kept"),
   fights: fightsSchema.prefault({}).describe("How fights between writers are told from changes"),

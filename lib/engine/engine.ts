@@ -2,7 +2,7 @@ import { once, setMaxListeners } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Logger } from "pino";
 import type { Cluster } from "../cluster/cluster";
-import { NO_ACCESS, type FetchAccess } from "../config/credentials";
+import { NO_ACCESS } from "../config/fetch-access";
 import { Keeper, type Discovering } from "../discovery/keeper";
 import type { Fights } from "../fights/sighting";
 import { followHeld } from "../gate/settle";
@@ -21,6 +21,7 @@ import type {
 import type { Plan } from "../plan/types";
 import { enforce } from "../review/enforce";
 import { recordExpiries, withEdit, withRule } from "../sources/rules";
+import { Fetcher } from "../sources/remotes/fetcher";
 import { Sources } from "../sources/sources";
 import { idsToJudge } from "../store/approvals";
 import { nameOf, type Actor } from "../store/audit";
@@ -72,7 +73,7 @@ export async function startEngine({
   store,
   cluster,
   log,
-  fetching = NO_ACCESS,
+  fetcher = new Fetcher(NO_ACCESS),
   fights,
   outer,
   memory,
@@ -83,7 +84,8 @@ export async function startEngine({
   memory?: ClusterMemory;
   /** For a trial: the registry of the engine that runs it. */
   outer?: Registry;
-  fetching?: FetchAccess;
+  /** Shared by all engines, and closed by whoever made it. */
+  fetcher?: Fetcher;
   fights?: Fights;
   store: Store;
   cluster: Cluster;
@@ -125,7 +127,7 @@ export async function startEngine({
   const sources = new Sources({
     store,
     cluster: interruptible,
-    access: fetching,
+    fetcher,
     log,
     signal: stopping.signal,
     follower: {

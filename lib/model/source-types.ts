@@ -17,6 +17,7 @@ interface Facts {
  */
 const TYPES = {
   git: { label: "Git repository", manifests: "fetched", firstMode: "apply", rulesAdmitWrites: false },
+  chart: { label: "Published chart", manifests: "fetched", firstMode: "apply", rulesAdmitWrites: false },
   directory: { label: "Folder on the server", manifests: "fetched", firstMode: "apply", rulesAdmitWrites: false },
   push: { label: "Pushed from CI", manifests: "pushed", firstMode: "apply", rulesAdmitWrites: false },
   gate: {

@@ -4,7 +4,7 @@ import type { Call, IdOf, Result } from "../api/facade";
 import type { Route } from "../api/operations";
 import type { Auth } from "../auth/auth";
 import type { ClusterLink } from "../cluster/cluster";
-import type { FetchAccess } from "../config/credentials";
+import type { FetchAccess } from "../config/fetch-access";
 import type { Router } from "../engine/routing/router";
 import type { GateListener } from "../gate/listener";
 import type { Identity } from "../model/records";

@@ -5,7 +5,7 @@ import type { Identity, Source, SourcePreview, SourceSettings } from "../model/r
 import { PARTICIPANT, refuseIf, requireRole, type Requirement } from "../model/requirement";
 import { whyNotChangeSource, whyNotManageSources, whyNotThroughout } from "../model/source-rights";
 import { isDiscovered, isFetched } from "../model/source-types";
-import { checkDelivery } from "../sources/git/webhook";
+import { checkDelivery, sourcesBeside } from "../sources/git/webhook";
 import { reachesAll } from "../sources/reach";
 import { manifestsIn } from "../sources/types/push";
 import { previewAsSeen } from "../store/as-seen";
@@ -74,12 +74,11 @@ export const sourceHandlers: Handlers<typeof SOURCES> = {
   deliverWebhook: {
     // The delivery's signature is the whole authority.
     check: ({ store, fetching, params, body, headers }) =>
-      checkDelivery(store, fetching, params.name, {
-        body,
-        signature: headers.get("x-hub-signature-256") ?? headers.get("x-hub-signature"),
-        token: headers.get("x-gitlab-token"),
-      }),
-    run: ({ engines, params: { name } }) => engines.of(name).sources.poke(name),
+      checkDelivery(store, fetching, params.name, { body, headers }),
+    async run({ store, engines, params }) {
+      const lists = await sourcesBeside(store, params.name);
+      await Promise.all(lists.map((names) => engines.of(names[0]).sources.poke(names)));
+    },
   },
   getGateManifest: {
     // Whoever has the path can speak for the API server, in any of the gate's namespaces.

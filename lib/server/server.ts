@@ -1,4 +1,5 @@
 import { createServer } from "node:http";
+import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import type { Logger } from "pino";
 import type { ProviderSignIn } from "../api/credentials";
@@ -23,6 +24,8 @@ import { SOURCE_TYPES } from "../model/source-types";
 import { startNotifier } from "../notify/notifier";
 import { createFacade } from "../operations/facade";
 import { declarePolicies } from "../review/enforce";
+import { DiskCache } from "../sources/remotes/cache";
+import { Fetcher } from "../sources/remotes/fetcher";
 import { openPostgresStore } from "../store/db/postgres/open";
 import { allSources, findSource } from "../store/sources";
 import { openStore, type Store } from "../store/store";
@@ -92,9 +95,15 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
     closers.push(() => admission.close());
     const listener = await openGateListener(options, { store, admission, log });
     closers.push(() => listener?.close());
+    const { roots, remotes, credentials } = options.config;
+    const fetching = { roots, remotes, credentials };
+    const cache = new DiskCache(join(dataDir, "cache"), store.vault, log);
+    // Replicas may share a data folder, and one must not take another's mirrors for leftovers.
+    const marker = store.replicas ? undefined : join(dataDir, "mirrors-at");
+    const fetcher = new Fetcher(fetching, { cache, log, marker });
+    closers.push(() => fetcher.close());
     // These two go before the HTTP server: event streams, and pushes that wait for plans, would keep it from draining.
-    const fetching = { roots: options.config.roots, credentials: options.config.credentials };
-    const engines = new Router(clusters, { store, log, fetching, fights, discovering: discoveringOf(options) });
+    const engines = new Router(clusters, { store, log, fetcher, fights, discovering: discoveringOf(options) });
     closers.push(
       () => engines.stop(),
       () => store.changes.close(),

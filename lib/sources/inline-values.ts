@@ -33,14 +33,16 @@ export async function unmasked(reader: Reader, name: string, settings: SourceSet
   const values = mapLeaves(valuesOf(settings), (value, keys) => {
     const known = value === MASKED ? get(stored as Json | undefined, ...keys) : value;
     if (known !== undefined) return known;
-    const why = `A mask keeps a stored value only while the source's url, ref and path stay the same`;
+    const why = `A mask keeps a stored value only while the source's url, ref, path and chart stay the same`;
     throw new ApiError("invalid-request", `Give the value of helm.values.${keys.join(".")}. ${why}.`);
   });
   return withValues(settings, values);
 }
 
 function chartOf(settings: SourceSettings): string {
-  return JSON.stringify(isFetched(settings) && fetchingModuleOf(settings).addressOf(settings));
+  if (!isFetched(settings)) return "";
+  const type = fetchingModuleOf(settings);
+  return JSON.stringify(type.publisherOf?.(settings) ?? type.addressOf(settings));
 }
 
 function mapLeaves(values: InlineValues, change: (value: Json, keys: string[]) => Json): InlineValues {

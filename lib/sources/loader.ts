@@ -1,5 +1,4 @@
 import type { Cluster } from "../cluster/cluster";
-import type { FetchAccess } from "../config/credentials";
 import { canonicalJson, parseJson, printJson } from "../manifest/json-text";
 import { ManifestError, type Manifest } from "../manifest/parse";
 import { ApiError, FetchError } from "../model/error";
@@ -9,9 +8,11 @@ import { heldManifests } from "../store/loads";
 import type { LoadedRelease } from "../store/releases";
 import type { Store } from "../store/store";
 import { whyOutside } from "./reach";
+import type { Fetcher } from "./remotes/fetcher";
+import type { Visit, VisitOptions } from "./remotes/visit";
 import type { ClusterAccess, Rendered } from "./render/recipe";
 import { fetchingModuleOf, fetchSource } from "./types";
-import type { FetchOptions, Provenance } from "./types/module";
+import { renderSettingsOf, type FetchOptions, type Provenance } from "./types/module";
 
 /** A source's desired state, however it came. */
 export interface Load extends Provenance {
@@ -28,12 +29,16 @@ export interface Loaded {
   /** Undefined if the inputs are those that were `known`, which are then not rendered again. */
   load?: Load;
   /** Spares the next load whatever has not changed. */
-  last: (FetchOptions["last"] & Pick<Rendered, "stillHolds"> & { inputsHash: string }) | undefined;
+  last:
+    (FetchOptions["last"] & Pick<Rendered, "stillHolds"> & Pick<Visit, "asked"> & { inputsHash: string }) | undefined;
   /** The hash of the commit that was read, if one was. */
   commit?: string;
 }
 
-interface LoadOptions extends Pick<FetchOptions, "declared" | "since" | "onRead"> {
+interface LoadOptions
+  extends Pick<FetchOptions, "declared" | "since" | "onRead" | "onOpen">, Pick<VisitOptions, "onStep"> {
+  /** How old a server's answer may be, as a `performance.now()`. Unless given, each is asked afresh. */
+  askedSince?: number;
   last?: Loaded["last"];
   /** The hash of the inputs of the revision that is held. */
   known?: string | null;
@@ -42,10 +47,9 @@ interface LoadOptions extends Pick<FetchOptions, "declared" | "since" | "onRead"
 /** The same for settings that fetch and render the same. */
 export function fetchingKey(settings: SourceSettings): string {
   if (!isFetched(settings)) return "";
-  const { renderer, helm, exclude, namespace } = settings;
   const type = fetchingModuleOf(settings);
   const own = { ...type.addressOf(settings), ...type.credentialsOf?.(settings) };
-  return canonicalJson(parseJson(printJson({ ...own, renderer, helm, exclude, namespace })));
+  return canonicalJson(parseJson(printJson({ ...own, ...renderSettingsOf(settings) })));
 }
 
 /** If not, the commits that the source has loaded say nothing of who wrote the files that it reads now. */
@@ -59,37 +63,51 @@ export class Loader {
   constructor(
     private readonly store: Store,
     private readonly cluster: Cluster,
-    private readonly access: FetchAccess,
+    private readonly fetcher: Fetcher,
     private readonly signal: AbortSignal,
   ) {}
 
-  async load(
-    name: string,
-    settings: FetchedSettings,
-    { known, last: before, ...options }: LoadOptions,
-  ): Promise<Loaded> {
-    const { access, signal } = this;
+  async load(name: string, settings: FetchedSettings, given: LoadOptions): Promise<Loaded> {
+    const { known, last: before, askedSince: since = performance.now(), onStep, ...options } = given;
+    const { fetcher, signal } = this;
+    const home = "url" in settings ? { url: settings.url, credential: settings.credential } : undefined;
+    const visiting = { home, since, signal, onStep };
     try {
-      const current = (await before?.stillHolds?.()) === false ? undefined : before;
+      const holds = before && (await fetcher.visit(visiting, (visit) => visit.confirms(before.asked)));
+      const current = holds && (await before.stillHolds?.()) !== false ? before : undefined;
       const cluster = this.#clusterFor(name, settings);
-      const fetched = await fetchSource(settings, {
-        ...options,
-        isRelease: settings.mode === "apply",
-        name,
-        access,
-        signal,
-        cluster,
-        last: current,
+      return await fetcher.visit(visiting, async (visit) => {
+        const { access } = fetcher;
+        const fetched = await fetchSource(settings, {
+          ...options,
+          isRelease: settings.mode === "apply",
+          name,
+          access,
+          visit,
+          signal,
+          cluster,
+          last: current,
+        });
+        if (fetched === null) return { last: current };
+        const { renderer, stamp, provenance } = fetched;
+        const commit = fetched.commit?.hash;
+        const inputsHash = this.store.vault.hash(`${settings.type} ${fetched.key}`);
+        const { asked } = visit;
+        // Others read the cluster or remotes as they render, so only a rendering that still holds can stand for them.
+        const isOfFilesAlone = renderer === "plain" || renderer === "kustomize";
+        if (inputsHash === known && isOfFilesAlone) return { last: { stamp, inputsHash, asked }, commit };
+        if (inputsHash === known && current?.inputsHash === known)
+          return { last: { ...current, stamp, asked: new Map([...current.asked, ...asked]) }, commit };
+
+        onStep?.("Rendering");
+        const { manifests, release, stillHolds } = await fetched.render();
+        const { pins } = visit;
+        const origin = { ...provenance.origin, ...(pins.length > 0 && { remotes: pins }) };
+        // Another version of a chart is a new revision even if it gives the same objects, so that the record stays true.
+        const edition = pins.flatMap(({ type, digest }) => (type === "chart" ? digest : [])).join();
+        const load = { manifests, release, inputsHash, edition, ...provenance, origin };
+        return { last: { stamp, inputsHash, stillHolds, asked }, commit, load };
       });
-      if (fetched === null) return { last: current };
-      const { renderer, commit, provenance, stamp } = fetched;
-      const inputsHash = this.store.vault.hash(`${settings.type} ${fetched.key}`);
-      // A chart's files are not all of its inputs, so only a rendering that still holds can stand for it.
-      if (inputsHash === known && (["plain", "kustomize"].includes(renderer) || current?.inputsHash === known))
-        return { last: { ...current, stamp, inputsHash }, commit: commit?.hash };
-      const { manifests, release, stillHolds } = await fetched.render();
-      const last = { stamp, inputsHash, stillHolds };
-      return { last, commit: commit?.hash, load: { manifests, release, inputsHash, ...provenance } };
     } catch (error) {
       if (error instanceof FetchError || error instanceof ManifestError)
         throw new ApiError("invalid-manifest", error.message);

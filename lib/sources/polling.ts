@@ -27,9 +27,20 @@ interface Parts {
   takeUp(name: string, finding: Finding, stillHolds: () => boolean): Promise<boolean>;
 }
 
+/** A look at intervals makes do with an answer that another source got within this part of its interval. */
+const TOLERANCE = 0.1;
+
+interface Followed {
+  schedule: Schedule;
+  /** When someone last had reason to think that it had changed, as a `performance.now()`. */
+  stirredAt: number;
+  last?: Loaded["last"];
+  early?: NodeJS.Timeout;
+}
+
 /** Keeps fetched sources current. A slow repository holds up nothing else, not even changes to its source. */
 export class Polling {
-  readonly #followed = new Map<string, { schedule: Schedule; last?: Loaded["last"]; early?: NodeJS.Timeout }>();
+  readonly #followed = new Map<string, Followed>();
   readonly #mutex = new KeyedMutex();
 
   constructor(private readonly parts: Parts) {}
@@ -42,12 +53,12 @@ export class Polling {
     if (!isFetched(source) || signal.aborted) return;
     const schedule = new Schedule(
       source.intervalSeconds,
-      () => this.look(name),
+      () => this.#look(name),
       (err) => {
         if (!signal.aborted) log.error({ source: name, err }, "A source could not be checked");
       },
     );
-    this.#followed.set(name, { schedule });
+    this.#followed.set(name, { schedule, stirredAt: performance.now() });
     schedule.poke();
   }
 
@@ -63,11 +74,24 @@ export class Polling {
     await Promise.all(names.map((name) => this.#mutex.run(name, () => Promise.resolve())));
   }
 
-  poke(name: string): void {
-    this.#followed.get(name)?.schedule.poke();
+  /** Those that read one repository ask it once between them. */
+  poke(names: readonly string[]): void {
+    for (const followed of this.#stir(names)) followed.schedule.poke();
   }
 
   look(name: string): Promise<void> {
+    this.#stir([name]);
+    return this.#look(name);
+  }
+
+  #stir(names: readonly string[]): Followed[] {
+    const stirred = names.flatMap((name) => this.#followed.get(name) ?? []);
+    const now = performance.now();
+    for (const followed of stirred) followed.stirredAt = now;
+    return stirred;
+  }
+
+  #look(name: string): Promise<void> {
     return this.#mutex.run(name, async () => {
       const { store, loader, signal, log } = this.parts;
       const followed = this.#followed.get(name);
@@ -82,6 +106,7 @@ export class Polling {
           declared: source.declaredIn !== null,
           known: await inputsHash(store, name),
           last: followed.last,
+          askedSince: Math.max(followed.stirredAt, performance.now() - source.intervalSeconds * 1000 * TOLERANCE),
           since: await lastCommit(store, name),
           onRead: (folders) => followed.schedule.watch(folders),
         });

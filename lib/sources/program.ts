@@ -1,12 +1,16 @@
 import { spawn } from "node:child_process";
 import { accessSync, constants } from "node:fs";
 import { mkdtemp, realpath, rm } from "node:fs/promises";
-import { tmpdir } from "node:os";
+import { availableParallelism, tmpdir } from "node:os";
 import { basename, delimiter, join, resolve } from "node:path";
+import { Semaphore } from "../async/locks";
 import { MAX_BYTES } from "../manifest/limits/limits";
 import { FetchError } from "../model/error";
 
 const MAX_COMPLAINT_BYTES = 1024 * 1024;
+
+/** git mostly waits for the network, so it has turns of its own, and more of them. */
+const TURNS = { git: new Semaphore(16), renderers: new Semaphore(Math.max(4, availableParallelism())) };
 
 export interface Run {
   cwd: string;
@@ -36,8 +40,18 @@ function isExecutable(path: string): boolean {
   }
 }
 
-/** Gives what the program printed. Past a limit, it is ended together with whatever it started. */
-export function run(program: string, args: string[], { cwd, env, seconds, signal, redact }: Run): Promise<Buffer> {
+/** Waits for a turn, and gives what the program printed. Past a limit, it is ended together with whatever it started. */
+export async function run(program: string, args: string[], options: Run): Promise<Buffer> {
+  const turns = basename(program) === "git" ? TURNS.git : TURNS.renderers;
+  await turns.acquire();
+  try {
+    return await runNow(program, args, options);
+  } finally {
+    turns.release();
+  }
+}
+
+function runNow(program: string, args: string[], { cwd, env, seconds, signal, redact }: Run): Promise<Buffer> {
   signal?.throwIfAborted();
   const name = basename(program);
   return new Promise((succeed, fail) => {

@@ -1,7 +1,6 @@
 import type { Logger } from "pino";
 import { KeyedMutex } from "../async/locks";
 import type { Cluster } from "../cluster/cluster";
-import type { FetchAccess } from "../config/credentials";
 import type { Manifest } from "../manifest/parse";
 import { ApiError } from "../model/error";
 import type { Reach } from "../model/may";
@@ -30,6 +29,7 @@ import { unmasked } from "./inline-values";
 import { Loader, type Load } from "./loader";
 import { Polling, type Finding } from "./polling";
 import { checkReach } from "./reach";
+import type { Fetcher } from "./remotes/fetcher";
 import { Reviser, type Follower } from "./reviser";
 import { loadRollback, withoutNames } from "./rollback";
 import { editable, recordRules, type RuleLists } from "./rules";
@@ -42,7 +42,7 @@ interface SourcesParts {
   store: Store;
   cluster: Cluster;
   follower: Follower;
-  access: FetchAccess;
+  fetcher: Fetcher;
   log: Logger;
   /** Aborts when the engine stops. */
   signal: AbortSignal;
@@ -64,10 +64,10 @@ export class Sources {
   private readonly cluster: Cluster;
   private readonly follower: Follower;
 
-  constructor({ store, cluster, follower, access, log, signal }: SourcesParts) {
+  constructor({ store, cluster, follower, fetcher, log, signal }: SourcesParts) {
     [this.store, this.cluster, this.follower] = [store, cluster, follower];
     this.#reviser = new Reviser(store, cluster);
-    this.#loader = new Loader(store, cluster, access, signal);
+    this.#loader = new Loader(store, cluster, fetcher, signal);
     this.#polling = new Polling({
       store,
       log,
@@ -86,9 +86,9 @@ export class Sources {
     return this.#polling.stopAll();
   }
 
-  /** Looks at the source's folder or repository soon, without waiting for it. */
-  poke(name: string): Promise<void> {
-    this.#polling.poke(name);
+  /** Looks at the sources' folders or repositories soon, without waiting for them. */
+  poke(names: string[]): Promise<void> {
+    this.#polling.poke(names);
     return Promise.resolve();
   }
 

@@ -37,10 +37,14 @@ export class Vault {
   }
 
   seal(value: object): string {
+    return this.sealBytes(printJson(value)).toString("base64");
+  }
+
+  sealBytes(bytes: Buffer | string): Buffer {
     const nonce = this.#nextNonce();
     const cipher = createCipheriv(CIPHER, this.#sealingKey, nonce);
-    const body = [cipher.update(printJson(value), "utf8"), cipher.final()];
-    return Buffer.concat([nonce, cipher.getAuthTag(), ...body]).toString("base64");
+    const body = [cipher.update(bytes), cipher.final()];
+    return Buffer.concat([nonce, cipher.getAuthTag(), ...body]);
   }
 
   /** A draw of random bytes costs as much as sealing, whatever its size. */
@@ -53,11 +57,14 @@ export class Vault {
 
   /** Throws if the text was altered, or sealed under another key. */
   unseal(sealed: string): unknown {
-    const bytes = Buffer.from(sealed, "base64");
+    return parseJson(this.unsealBytes(Buffer.from(sealed, "base64")).toString());
+  }
+
+  unsealBytes(bytes: Buffer): Buffer {
     const decipher = createDecipheriv(CIPHER, this.#sealingKey, bytes.subarray(0, NONCE_BYTES));
     decipher.setAuthTag(bytes.subarray(NONCE_BYTES, NONCE_BYTES + TAG_BYTES));
     const body = [decipher.update(bytes.subarray(NONCE_BYTES + TAG_BYTES)), decipher.final()];
-    return parseJson(Buffer.concat(body).toString());
+    return Buffer.concat(body);
   }
 }
 

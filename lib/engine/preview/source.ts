@@ -3,6 +3,7 @@ import { identityOf, refOf } from "../../manifest/identity";
 import { ApiError } from "../../model/error";
 import type { Reach } from "../../model/may";
 import {
+  chartShape,
   gitShape,
   MAX_PREVIEWED,
   sourceSettingsSchema,
@@ -53,7 +54,7 @@ export async function previewSettings(
   given: SourceSettings,
   { manifests, origin }: Load,
 ): Promise<SettingsPreview> {
-  const common = Object.entries(given).filter(([key]) => !(key in gitShape));
+  const common = Object.entries(given).filter(([key]) => !(key in gitShape || key in chartShape));
   const settings = sourceSettingsSchema.parse({ ...Object.fromEntries(common), type: "push" });
   const trial = await planTrial(start, cluster, { name, settings, manifests, compareSecrets: true }, store);
   const files = new Map(manifests.map(({ object, origin: { file } }) => [identityOf(refOf(object)), file]));

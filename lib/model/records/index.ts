@@ -1,12 +1,15 @@
 export * from "../../kinds/health";
+export { remoteOf } from "./addresses";
 export * from "./audit";
 export * from "./common";
+export * from "./credentials";
 export * from "./discovery";
 export * from "./drifts";
 export * from "./fetching";
 export * from "./fights";
 export * from "./gates";
 export * from "./objects";
+export * from "./origins";
 export * from "./overview";
 export * from "./people";
 export * from "./policies";

@@ -1,8 +1,8 @@
 import { z } from "zod";
 import { groupedChangesSchema } from "../../report/group-schemas";
 import { counts, flags, pageQuerySchema, timestamp } from "./common";
-import { revisionOriginSchema } from "./fetching";
 import { objectRowSchema } from "./objects";
+import { revisionOriginSchema } from "./origins";
 import { reconciliationRowSchema } from "./reconciliations";
 
 export const MAX_UNPLANNED_LISTED = 200;

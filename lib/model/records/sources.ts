@@ -4,9 +4,10 @@ import { expirySchema, ruleSchema } from "../../rules/rule";
 import type { WithManifests } from "../source-types";
 import { address, counts, flags, remark, timestamp, verdict } from "./common";
 import { discoveredShape } from "./discovery";
-import { directoryShape, gitShape, revisionOriginSchema } from "./fetching";
+import { chartShape, directoryShape, gitShape } from "./fetching";
 import { gateShape } from "./gates";
 import { objectRowSchema, planSchema } from "./objects";
+import { revisionOriginSchema } from "./origins";
 import { reachShape } from "./reach";
 
 export { MAX_RULES };
@@ -29,6 +30,7 @@ const common = {
 const push = z.strictObject({ type: z.literal("push"), ...common });
 const directory = z.strictObject({ ...directoryShape, ...common });
 const git = z.strictObject({ ...gitShape, ...common });
+const chart = z.strictObject({ ...chartShape, ...common });
 const gate = z.strictObject({ ...gateShape, cluster: common.cluster, rules: common.rules });
 const discovered = z.strictObject({ ...discoveredShape, ...common });
 
@@ -45,6 +47,7 @@ export function sourceSettingsWith<More extends z.ZodRawShape>(
     With<typeof push, More>,
     With<typeof directory, More>,
     With<typeof git, More>,
+    With<typeof chart, More>,
     With<typeof gate, More>,
     With<typeof discovered, More>,
   ],
@@ -54,6 +57,7 @@ export function sourceSettingsWith<More extends z.ZodRawShape>(
     push.extend(more),
     directory.extend(more),
     git.extend(more),
+    chart.extend(more),
     gate.extend(more),
     discovered.extend(more),
   ]);

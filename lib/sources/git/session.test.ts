@@ -3,9 +3,9 @@ import { once } from "node:events";
 import { join } from "node:path";
 import ssh2 from "ssh2";
 import { expect, onTestFinished, test } from "vitest";
+import { loadSource } from "../../../e2e/support/fetching";
 import { initRepository, writeFiles } from "../../../e2e/support/repository";
 import { folderForTest } from "../../../e2e/support/test-folder";
-import { fetchSource } from "../types";
 
 /** Serves one repository on loopback, to the holder of one key. */
 async function serveOverSsh(repository, host, user) {
@@ -32,7 +32,7 @@ async function serveOverSsh(repository, host, user) {
 test("SSH takes the credential's key, and trusts only its known hosts", async () => {
   const folder = folderForTest();
   const repository = initRepository(join(folder, "repo"));
-  const hash = repository.commit("First", { "a.yaml": "" });
+  const hash = repository.commit("First", { "a.yaml": { apiVersion: "v1", kind: "List", items: [] } });
   const [host, user, stranger] = [1, 2, 3].map(() => ssh2.utils.generateKeyPairSync("ecdsa", { bits: 256 }));
   const port = await serveOverSsh(repository.path, host, user);
   const url = `ssh://git@127.0.0.1:${port}/repo`;
@@ -40,7 +40,7 @@ test("SSH takes the credential's key, and trusts only its known hosts", async ()
   function fetchWith(key, known) {
     writeFiles(folder, { key: key.private.replaceAll("\n", "\r\n"), hosts: `[127.0.0.1]:${port} ${known.public}` });
     const team = { type: "ssh", url, key: { file: join(folder, "key") }, knownHosts: { file: join(folder, "hosts") } };
-    return fetchSource(
+    return loadSource(
       { type: "git", url, path: ".", credential: "team" },
       { access: { roots: [], credentials: { team } } },
     );

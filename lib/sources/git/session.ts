@@ -1,16 +1,23 @@
+import { existsSync, readdirSync, statSync } from "node:fs";
 import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { credentialFor, locate, readSecret, type FetchAccess } from "../../config/credentials";
-import { remoteOf, type FetchedSettings } from "../../model/records";
+import { credentialFor, readSecret } from "../../config/credentials";
+import type { FetchAccess } from "../../config/fetch-access";
 import { FetchError } from "../../model/error";
+import { remoteOf } from "../../model/records";
 import { findProgram, run } from "../program";
 import { hide } from "../render/redact";
+import { RemoteError } from "../render/remotes";
 
-export type GitSettings = Extract<FetchedSettings, { type: "git" }>;
+export const MAX_REPOSITORY_BYTES = 1024 ** 3;
+export const TOO_LARGE = "The repository's files are larger than the limit of 1 GiB.";
+export const FETCH = ["fetch", "--quiet", "--no-tags", "--no-recurse-submodules", "--no-write-fetch-head"];
 
 const GIT_SECONDS = 120;
 /** How the server reaches and trusts other hosts is the operator's choice. */
 const INHERITED = /^(PATH|(https?|no)_proxy|GIT_SSL_CAINFO|SSL_CERT_(FILE|DIR))$/i;
+/** What git sets for a hook, from which `driftgate diff` may be run. */
+const OF_ANOTHER_REPOSITORY = /^GIT_(WORK_TREE|COMMON_DIR|(ALTERNATE_)?OBJECT_DIRECTOR(Y|IES)|PREFIX)$/;
 const SSH_OPTIONS = [
   "BatchMode=yes",
   "IdentitiesOnly=yes",
@@ -20,34 +27,46 @@ const SSH_OPTIONS = [
   "UserKnownHostsFile=known_hosts",
 ];
 
-export interface GitSession {
-  /** What to give git as the repository. */
-  remote: string;
-  git: (args: string[], signal?: AbortSignal) => Promise<string>;
+/** One that may be read. A local one is given by its real path. */
+export interface Repository {
+  url: string;
+  credential?: string | undefined;
 }
 
-/** Runs git in `scratch` with the source's credential, and with none of this machine's git or SSH configuration. */
+/** The repository is the remote `origin`. */
+export interface GitSession {
+  git: (args: string[], signal?: AbortSignal) => Promise<string>;
+  /** The same, but stopped if it downloads too much, since git has no limit of its own. */
+  download: (args: string[], signal?: AbortSignal) => Promise<string>;
+}
+
+interface Place {
+  /** For keys, while the session lasts. */
+  scratch: string;
+  gitDir: string;
+  access: FetchAccess;
+  signal: AbortSignal;
+}
+
+/** Runs git with the repository's credential. Unless access is free, it has none of this machine's git or SSH configuration. */
 export async function openGit(
-  scratch: string,
-  { url, credential }: GitSettings,
-  access: FetchAccess,
-  declared: boolean,
+  { scratch, gitDir, access, signal }: Place,
+  { url, credential }: Repository,
 ): Promise<GitSession> {
   const program = findProgram("git");
-  const address = remoteOf(url);
-  const protocol = address?.protocol.slice(0, -1) ?? "file";
-  const remote = protocol === "file" ? (await locate(access, address?.pathname ?? url, declared)).real : url;
+  const protocol = remoteOf(url)?.protocol.slice(0, -1) ?? "file";
   const secrets: string[] = [];
-  // A redirect would carry the token elsewhere.
   const config: Record<string, string> = {
     "core.hooksPath": "/dev/null",
-    "http.followRedirects": "false",
+    "remote.origin.url": url,
+    // A redirect would carry the token elsewhere.
+    ...(!access.free && { "http.followRedirects": "false" }),
     "gc.auto": "0",
     "maintenance.auto": "false",
     "fetch.unpackLimit": "1",
   };
 
-  if (protocol === "ssh") {
+  if (protocol === "ssh" && !access.free) {
     if (credential === undefined)
       throw new FetchError("An SSH address needs a `credential`, with a key and known hosts.");
     const { key, knownHosts } = credentialFor(access, credential, "ssh", url);
@@ -69,16 +88,20 @@ export async function openGit(
     [`GIT_CONFIG_KEY_${index}`, key],
     [`GIT_CONFIG_VALUE_${index}`, value],
   ]);
+  const inherited = Object.entries(process.env).filter(([name]) =>
+    access.free ? !OF_ANOTHER_REPOSITORY.test(name) : INHERITED.test(name),
+  );
   const env = {
-    ...Object.fromEntries([...Object.entries(process.env).filter(([name]) => INHERITED.test(name)), ...settings]),
+    ...Object.fromEntries([...inherited, ...settings]),
+    ...(!access.free && { GIT_CONFIG_NOSYSTEM: "1", GIT_ATTR_NOSYSTEM: "1", HOME: scratch }),
     GIT_CONFIG_COUNT: String(settings.length / 2),
-    GIT_CONFIG_NOSYSTEM: "1",
-    GIT_ATTR_NOSYSTEM: "1",
-    GIT_ALLOW_PROTOCOL: protocol,
+    // A user's `insteadOf` may lead to another protocol.
+    GIT_ALLOW_PROTOCOL: access.free ? "https:http:ssh:file" : protocol,
     GIT_LITERAL_PATHSPECS: "1",
     GIT_TERMINAL_PROMPT: "0",
-    GIT_DIR: join(scratch, "git"),
-    HOME: scratch,
+    GIT_DIR: gitDir,
+    // Each checkout starts from nothing.
+    GIT_INDEX_FILE: join(scratch, "index"),
   };
   const redact = (text: string): string =>
     hide(text, secrets)
@@ -86,9 +109,26 @@ export async function openGit(
       // git's own advice is to change a configuration that is not read.
       .replace(/detected dubious ownership[^]*/, "A local repository must belong to the user that Driftgate runs as.")
       .replace(/could not read Username.*/, "The repository wants a credential, or has refused the one that was sent.");
-  return {
-    remote,
-    git: async (args, signal) =>
-      (await run(program, args, { cwd: scratch, env, seconds: GIT_SECONDS, signal, redact })).toString(),
-  };
+
+  async function git(args: string[], also?: AbortSignal): Promise<string> {
+    const options = { cwd: scratch, env, seconds: GIT_SECONDS, redact };
+    return (
+      await run(program, args, { ...options, signal: also ? AbortSignal.any([signal, also]) : signal })
+    ).toString();
+  }
+  function download(args: string[], also?: AbortSignal): Promise<string> {
+    const overgrown = new AbortController();
+    const timer = setInterval(() => {
+      if (packSizes(gitDir).some((size) => size > MAX_REPOSITORY_BYTES))
+        overgrown.abort(new RemoteError("invalid", TOO_LARGE));
+    }, 500);
+    return git(args, AbortSignal.any([overgrown.signal, ...(also ? [also] : [])])).finally(() => clearInterval(timer));
+  }
+  return { git, download };
+}
+
+export function packSizes(gitDir: string): number[] {
+  const folder = join(gitDir, "objects/pack");
+  const names = existsSync(folder) ? readdirSync(folder) : [];
+  return names.map((name) => statSync(join(folder, name), { throwIfNoEntry: false })?.size ?? 0);
 }

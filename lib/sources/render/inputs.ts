@@ -1,14 +1,19 @@
 import type { Stats } from "node:fs";
-import { mkdir, readdir, readFile, realpath, stat, writeFile } from "node:fs/promises";
+import { mkdir, readdir, readFile, readlink, realpath, stat, writeFile } from "node:fs/promises";
 import { dirname, isAbsolute, join, normalize, relative, resolve, sep } from "node:path";
 import { mapInSlices } from "../../async/give-way";
-import { isWithin } from "../../config/credentials";
+import { isWithin } from "../../config/roots";
 import type { Json } from "../../manifest/json";
 import { MAX_BYTES } from "../../manifest/limits/limits";
 import { decodeText, readDocuments, readManifests, type Manifest } from "../../manifest/parse";
 import { FetchError } from "../../model/error";
+import { gathering } from "./remote-error";
 
 const MAX_FILES = 50_000;
+const MAX_LINKS = 40;
+
+/** Opens files from elsewhere, when the first of them is wanted. */
+type Mount = () => Promise<Inputs>;
 
 /** Hidden entries are such things as .github, and the second copy of each file in a mounted ConfigMap. */
 export const isVisible = (name: string): boolean => !name.startsWith(".");
@@ -25,12 +30,31 @@ export class Inputs {
   #room = MAX_BYTES;
   #visits = 0;
 
-  /** `root` is a real path. */
-  constructor(readonly root: string) {}
+  readonly #mounts: Map<string, Mount>;
+  readonly #mounted = new Map<string, Promise<Inputs>>();
+
+  /** `root` is a real path. `submodules` are by their paths from it. */
+  constructor(
+    readonly root: string,
+    private readonly submodules: ReadonlyMap<string, Mount> = new Map(),
+  ) {
+    this.#mounts = new Map(submodules);
+  }
 
   /** Another reader of the same files, which has read none yet. */
   fresh(): Inputs {
-    return new Inputs(this.root);
+    return new Inputs(this.root, this.submodules);
+  }
+
+  /** Makes files from elsewhere appear as a folder. No link among them can lead out of it. */
+  mount(folder: string, open: Mount): void {
+    this.#mounts.set(folder, open);
+  }
+
+  /** Adds a file that came from elsewhere. */
+  put(path: string, bytes: Buffer): void {
+    if (!this.files.has(path)) this.#take(bytes.length);
+    this.files.set(path, bytes);
   }
 
   /** Undefined if nothing is there. */
@@ -45,8 +69,7 @@ export class Inputs {
     const real = await this.#resolve(path);
     const stats = real === undefined ? undefined : await stat(real);
     if (real === undefined || !stats?.isFile()) throw new FetchError(`There is no file at ${path}.`);
-    this.#room -= stats.size;
-    if (this.#room < 0) throw new FetchError("The files to render are larger than the limit of 128 MiB.");
+    this.#take(stats.size);
     const bytes = await readFile(real).catch(unreadable(path));
     this.files.set(path, bytes);
     this.folders.add(dirname(real));
@@ -64,12 +87,13 @@ export class Inputs {
       if (real === undefined) throw new FetchError(`There is no folder at ${path}.`);
       if (above.includes(real)) return;
       this.folders.add(real);
-      for (const name of (await readdir(real).catch(unreadable(path))).sort()) {
+      await gathering((await readdir(real).catch(unreadable(path))).sort(), async (name) => {
         const entry = join(path, name);
-        if (!enters(name, entry)) continue;
-        if ((await stat(join(real, name)).catch(() => undefined))?.isDirectory()) await visit(entry, [...above, real]);
+        if (!enters(name, entry)) return;
+        const stats = await stat(join(real, name)).catch(async () => (await this.#inMount(entry)) && this.look(entry));
+        if (stats?.isDirectory()) await visit(entry, [...above, real]);
         else if (takes(name)) await this.add(entry);
-      }
+      });
     };
     await visit(folder, []);
   }
@@ -81,13 +105,38 @@ export class Inputs {
     }
   }
 
+  #take(bytes: number): void {
+    this.#room -= bytes;
+    if (this.#room < 0) throw new FetchError("The files to render are larger than the limit of 128 MiB.");
+  }
+
+  /** The mounted files that a path leads into, itself or by links, and its path among them. */
+  async #inMount(path: string, links: number = 0): Promise<[Inputs, string] | undefined> {
+    if (this.#mounts.size === 0 || links > MAX_LINKS || leaves(path)) return undefined;
+    const names = normalize(path).split(sep);
+    for (let count = 1; count <= names.length; count++) {
+      const [above, rest] = [join(...names.slice(0, count)), names.slice(count)];
+      const mount = this.#mounts.get(above);
+      if (mount) {
+        const opened = this.#mounted.get(above) ?? mount();
+        this.#mounted.set(above, opened);
+        return [await opened, join(".", ...rest)];
+      }
+      const target = await readlink(join(this.root, above)).catch(() => undefined);
+      if (target !== undefined)
+        return isAbsolute(target) ? undefined : this.#inMount(join(dirname(above), target, ...rest), links + 1);
+    }
+    return undefined;
+  }
+
   async #resolve(path: string): Promise<string | undefined> {
     if (++this.#visits > 4 * MAX_FILES || this.files.size >= MAX_FILES)
       throw new FetchError("There are more files to render than the limit of 50,000.");
     const full = resolve(this.root, path);
     // Even a path that leaves and comes back by name is refused: in a copy it would lead elsewhere.
-    if (isAbsolute(path) || normalize(path).split(sep)[0] === "..")
-      throw new FetchError(`${path} is outside the source's repository or root.`);
+    if (leaves(path)) throw new FetchError(`${path} is outside the source's repository or root.`);
+    const mounted = await this.#inMount(path);
+    if (mounted) return mounted[0].#resolve(mounted[1]);
     const real = await realpath(full).catch((error: unknown) =>
       ["ENOENT", "ENOTDIR"].includes(codeOf(error)) ? undefined : unreadable(path)(error),
     );
@@ -98,6 +147,10 @@ export class Inputs {
       throw new FetchError(`${path} leads into .git, which is never read.`);
     return real;
   }
+}
+
+function leaves(path: string): boolean {
+  return isAbsolute(path) || normalize(path).split(sep)[0] === "..";
 }
 
 function unreadable(path: string): (error: unknown) => never {

@@ -1,5 +1,5 @@
 import { writeFile } from "node:fs/promises";
-import { basename, isAbsolute, join, sep } from "node:path";
+import { basename, isAbsolute, join, relative, sep } from "node:path";
 import type { KubeObject } from "../../manifest/identity";
 import { entriesAt, isObject, listAt, objectOf, omit, textAt, type Json, type JsonObject } from "../../manifest/json";
 import { printJson } from "../../manifest/json-text";
@@ -9,12 +9,13 @@ import { FetchError } from "../../model/error";
 import { findProgram, inScratchFolder, run } from "../program";
 import { documentsOf, manifestsOf, type Inputs } from "./inputs";
 import { RENDER_SECONDS, type Recipe, type RenderOptions } from "./recipe";
+import { addRemoteFile, addRemoteResource, FETCHED, REMOTE } from "./remote-reference";
+import { gathering, NO_REMOTES, type Remotes } from "./remotes";
 import { hide, secretsInFile, textsIn } from "./redact";
 
 const ORIGIN = "config.kubernetes.io/origin";
 
 const NAMES = ["kustomization.yaml", "kustomization.yml", "Kustomization"];
-const REMOTE = /^[a-z][a-z0-9+.-]*::?\/\/|^git::|^[\w.-]+@[\w.-]+:|^github\.com[:/]/i;
 
 const RESOURCES = /^(resources|bases|components)$/iu;
 const PLUGINS = /^(generators|transformers|validators)$/iu;
@@ -27,8 +28,12 @@ const INLINE = /^(patch|patchesStrategicMerge|paths|jsonOp)$/iu;
 /** Keys under which those are found. Elsewhere, `path` is the path of a field. */
 const HOLDERS = /^(patches|patchesJson6902|replacements|openapi|configMapGenerator|secretGenerator)$/iu;
 
-export async function kustomizeRecipe(inputs: Inputs, folder: string, { signal }: RenderOptions): Promise<Recipe> {
-  const { file, content } = await addKustomization(inputs, folder);
+export async function kustomizeRecipe(
+  inputs: Inputs,
+  folder: string,
+  { signal, remotes = NO_REMOTES }: RenderOptions,
+): Promise<Recipe> {
+  const { file, content, localised } = await addKustomization(inputs, folder, remotes);
   for (const [path, bytes] of inputs.files) refuseStandIn(bytes, path);
   const asked = listAt(content, "buildMetadata");
   const wantsOrigins = asked.includes("originAnnotations");
@@ -54,6 +59,7 @@ export async function kustomizeRecipe(inputs: Inputs, folder: string, { signal }
       inScratchFolder(async (copy) => {
         const program = findProgram("kustomize", "kubectl");
         await inputs.copyTo(copy);
+        for (const [path, local] of localised) await writeFile(join(copy, path), printJson(local));
         if (!wantsOrigins)
           await writeFile(join(copy, file), printJson({ ...content, buildMetadata: [...asked, "originAnnotations"] }));
         // As under Flux, a file may lie anywhere in the repository. `addKustomization` has checked every path.
@@ -89,9 +95,17 @@ export async function kustomizationIn(inputs: Inputs, folder: string): Promise<s
   return undefined;
 }
 
-/** Adds all that a kustomization refers to, at any depth, and refuses what Kustomize would fetch from elsewhere. */
-async function addKustomization(inputs: Inputs, top: string): Promise<{ file: string; content: JsonObject }> {
+/**
+ * Adds all that a kustomization refers to, at any depth, and fetches what Kustomize would. `localised` has the
+ * kustomizations that named an address, as they read with the path of its copy instead.
+ */
+async function addKustomization(
+  inputs: Inputs,
+  top: string,
+  remotes: Remotes,
+): Promise<{ file: string; content: JsonObject; localised: Map<string, JsonObject> }> {
   const visited = new Set<string>();
+  const localised = new Map<string, JsonObject>();
 
   /** With `user`, the folder yields plugins' settings, whose paths start from that folder. */
   async function visit(folder: string, user?: string): Promise<{ file: string; content: JsonObject }> {
@@ -103,6 +117,37 @@ async function addKustomization(inputs: Inputs, top: string): Promise<{ file: st
     if (visited.has(key)) return { file, content };
     visited.add(key);
 
+    await gathering(
+      [
+        () => localise(content, folder, () => localised.set(file, content)),
+        () => addParts(content, folder, file, user),
+      ],
+      (step) => step(),
+    );
+    return { file, content };
+  }
+
+  /** Changes `holder` in place. An address that is not allowed is taken out, so that the rest is still looked at. */
+  async function localise(holder: Json, folder: string, onChange: () => void): Promise<void> {
+    await gathering(entriesAt(holder), async ([key, value]) => {
+      if (HOLDERS.test(key)) return gathering([value].flat(), (item) => localise(item, folder, onChange));
+      const add = FILES.test(key) ? addRemoteFile : (RESOURCES.test(key) || PLUGINS.test(key)) && addRemoteResource;
+      const split = (text: string): string[] =>
+        (/^files$/iu.test(key) && /^([\w.-]+=)(.*)/s.exec(text)?.slice(1)) || ["", text];
+      if (!add || !textsOf(value).some((text) => REMOTE.test(split(text)[1] ?? ""))) return;
+      const items: Json[] = [];
+      await gathering([value].flat(), async (item) => {
+        const [name = "", address = ""] = typeof item === "string" ? split(item) : [];
+        items.push(REMOTE.test(address) ? `${name}./${relative(folder, await add(inputs, remotes, address))}` : item);
+      }).finally(() => {
+        (holder as JsonObject)[key] = Array.isArray(value) ? items : (items[0] ?? "");
+        onChange();
+      });
+    });
+  }
+
+  async function addParts(content: JsonObject, folder: string, file: string, user?: string): Promise<void> {
+    const references: [reference: string, user: string | undefined][] = [];
     for (const [key, value] of Object.entries(content)) {
       if (/^helmChart/i.test(key))
         throw new FetchError(`${file} uses ${key}, which is not supported. Make the chart a source of its own.`);
@@ -110,10 +155,10 @@ async function addKustomization(inputs: Inputs, top: string): Promise<{ file: st
       if (user !== undefined && !/^(apiVersion|kind|metadata|resources)$/.test(key))
         throw new FetchError(`${file} lists transformers or generators, and so may have resources but no ${key}.`);
       if (!RESOURCES.test(key) && !PLUGINS.test(key)) continue;
-      for (const reference of textsOf(value)) await follow(reference, folder, file, PLUGINS.test(key) ? folder : user);
+      for (const reference of textsOf(value)) references.push([reference, PLUGINS.test(key) ? folder : user]);
     }
+    await gathering(references, ([reference, its]) => follow(reference, folder, file, its));
     await addFiles(content, folder, file);
-    return { file, content };
   }
 
   async function follow(reference: string, folder: string, file: string, user?: string): Promise<void> {
@@ -147,7 +192,7 @@ async function addKustomization(inputs: Inputs, top: string): Promise<{ file: st
     }
   }
 
-  return visit(top);
+  return { ...(await visit(top)), localised };
 }
 
 /** Kustomize expands aliases without limit. Reading the YAML here first applies ours, and most has no alias to read. */
@@ -169,10 +214,12 @@ function isInline(reference: string, folder: string): boolean {
 function pathOf(reference: string, folder: string, file: string): string {
   if (REMOTE.test(reference)) {
     const address = reference.replace(/[^/]*@/, "").replace(/[?#][^]*/, "");
-    throw new FetchError(
-      `${file} refers to ${address}, but rendering has no network. Commit a copy: \`kustomize localize\` makes one.`,
-    );
+    throw new FetchError(`${file} refers to ${address}, but a plugin's settings can name only files. Commit a copy.`);
   }
   if (isAbsolute(reference)) throw new FetchError(`${file} refers to ${reference}. Use a relative path.`);
-  return join(folder, reference);
+  const path = join(folder, reference);
+  // A base from elsewhere has no business with the files of the repository that uses it.
+  if (folder.startsWith(`${FETCHED}/`) && !path.startsWith(`${FETCHED}/`))
+    throw new FetchError(`${file} refers to ${reference}, which is outside its repository.`);
+  return path;
 }

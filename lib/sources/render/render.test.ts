@@ -2,12 +2,11 @@ import { chownSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { beforeAll, expect, onTestFinished, test, vi } from "vitest";
+import { loadSource } from "../../../e2e/support/fetching";
 import { playedCluster } from "../../../e2e/support/played-cluster";
 import { pathWithRenderers } from "../../../e2e/support/programs";
 import { initRepository } from "../../../e2e/support/repository";
 import { folderForTest } from "../../../e2e/support/test-folder";
-import { sourceSettingsSchema } from "../../model/records";
-import { fetchSource } from "../types";
 import { isExcluded } from "./render";
 
 const HEAD = "apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: a\n";
@@ -21,11 +20,11 @@ function setUp(files) {
   repository.commit("First", files);
   async function load(settings = {}) {
     const place = settings.type === "directory" ? { path: repository.path } : { type: "git", url: repository.path };
-    const fetched = await fetchSource(sourceSettingsSchema.parse({ ...place, ...settings }), {
-      ...{ name: "app", access: { roots: [], credentials: {} }, declared: true },
-      cluster: playedCluster(),
-    });
-    return { key: fetched.key, objects: (await fetched.render()).manifests.map(({ object }) => object) };
+    const { key, manifests } = await loadSource(
+      { ...place, ...settings },
+      { declared: true, cluster: playedCluster() },
+    );
+    return { key, objects: manifests.map(({ object }) => object) };
   }
   return { repository, load };
 }

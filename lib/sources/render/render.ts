@@ -1,12 +1,14 @@
 import { createHash } from "node:crypto";
 import { realpath } from "node:fs/promises";
 import { normalize, parse, relative, resolve } from "node:path";
+import { FREE_ACCESS } from "../../config/fetch-access";
 import type { Json } from "../../manifest/json";
 import { canonicalJson, parseJson, printJson } from "../../manifest/json-text";
 import { decodeText, ManifestError, type Manifest } from "../../manifest/parse";
 import type { Renderer } from "../../model/records";
 import { fitsPath } from "../../text/glob";
 import { FetchError } from "../../model/error";
+import { Fetcher } from "../remotes/fetcher";
 import { overridden } from "./gitops/argo/overrides";
 import { argoRecipe, fluxRecipe } from "./gitops/recipe";
 import { defaultRenderer } from "./gitops/suggest";
@@ -14,6 +16,7 @@ import { helmRecipe } from "./helm/recipe";
 import { documentsOf, Inputs, isManifestFile, isVisible, manifestsOf } from "./inputs";
 import { kustomizeRecipe } from "./kustomize";
 import type { Recipe, Rendered, RenderOptions } from "./recipe";
+import { FETCHED } from "./remote-reference";
 
 export interface Rendering {
   renderer: Renderer;
@@ -45,16 +48,23 @@ export async function prepareRendering(inputs: Inputs, folder: string, options: 
   return { renderer, key: hash.digest("hex"), render };
 }
 
-/** For a folder of the user's own, which may refer to any of their files. Files are named from the working directory. */
+/** For a folder of the user's own, which may refer to any of their files, and to any address. Files are named from the working directory. */
 export async function renderFolder(folder: string, options: RenderOptions = {}): Promise<Manifest[]> {
   const real = await realpath(folder).catch(() => {
     throw new FetchError(`There is no folder at ${folder}.`);
   });
   const { root } = parse(real);
-  const rendering = await prepareRendering(new Inputs(root), relative(root, real) || ".", options);
-  return (await rendering.render()).manifests.map(({ object, origin }) => ({
-    object,
-    origin: { ...origin, file: relative(".", resolve(root, origin.file ?? "")) },
+  const fetcher = new Fetcher(FREE_ACCESS);
+  const { manifests } = await fetcher
+    .visit({ signal: options.signal }, async (remotes) => {
+      const rendering = await prepareRendering(new Inputs(root), relative(root, real) || ".", { remotes, ...options });
+      return rendering.render();
+    })
+    .finally(() => fetcher.close());
+  const named = (file: string): string => (file.startsWith(`${FETCHED}/`) ? file : relative(".", resolve(root, file)));
+  return manifests.map((manifest) => ({
+    ...manifest,
+    origin: { ...manifest.origin, file: named(manifest.origin.file ?? "") },
   }));
 }
 

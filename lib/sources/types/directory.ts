@@ -1,5 +1,5 @@
 import { relative } from "node:path";
-import { locate } from "../../config/credentials";
+import { isWithin, locate } from "../../config/roots";
 import type { FetchedSettings } from "../../model/records";
 import { QUIET_FOLDER_SECONDS, reconsider } from "../../review/enforce";
 import { pendingIn } from "../../store/approvals";
@@ -22,12 +22,13 @@ export const directory: FetchingModule<DirectorySettings> = {
 async function readFolder(settings: DirectorySettings, options: FetchOptions): Promise<Fetched> {
   const { root, real } = await locate(options.access, settings.path, options.declared);
   const inputs = new Inputs(root);
+  options.onOpen?.(inputs);
   try {
     const rendering = await prepareRendering(inputs, relative(root, real) || ".", renderOptionsOf(settings, options));
     const origin = { type: "directory", renderer: rendering.renderer } as const;
     return { ...rendering, provenance: { origin, by: "its folder" } };
   } finally {
-    options.onRead?.([real, ...inputs.folders]);
+    options.onRead?.([real, ...inputs.folders].filter((folder) => isWithin(root, folder)));
   }
 }
 

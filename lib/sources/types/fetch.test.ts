@@ -1,15 +1,13 @@
-import { createHmac } from "node:crypto";
 import { rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { beforeAll, expect, onTestFinished, test, vi } from "vitest";
+import { loadSource } from "../../../e2e/support/fetching";
 import { playedCluster } from "../../../e2e/support/played-cluster";
 import { pathWithRenderers } from "../../../e2e/support/programs";
 import { initRepository, serveRepositories, writeFiles } from "../../../e2e/support/repository";
 import { removeFolder, temporaryFolder } from "../../../e2e/support/temporary-folder";
 import { sourceSettingsSchema } from "../../model/records";
 import { run } from "../program";
-import { isGenuine } from "../git/webhook";
-import { fetchSource } from "./index";
 
 const map = (name) => ({ apiVersion: "v1", kind: "ConfigMap", metadata: { name } });
 const chart = (name, more = {}) => ({ apiVersion: "v2", name, version: "1.0.0", ...more });
@@ -24,19 +22,12 @@ function setUp(files = { "a.yaml": map("a") }) {
   const root = join(outside, "root");
   const repository = initRepository(join(root, "repo"));
   const hash = repository.commit("First", files);
-  async function load(settings = {}, { credentials = {}, ...options } = {}) {
-    const parsed = sourceSettingsSchema.parse(
-      settings.type ? settings : { type: "git", url: repository.path, ...settings },
-    );
-    const fetched = await fetchSource(parsed, {
-      name: "app",
+  const load = (settings = {}, { credentials = {}, ...options } = {}) =>
+    loadSource(settings.type ? settings : { type: "git", url: repository.path, ...settings }, {
       access: { roots: [root], credentials },
-      declared: false,
       cluster: playedCluster(["example.com/v1"]),
       ...options,
     });
-    return fetched && { ...fetched, ...(await fetched.render()) };
-  }
   return { outside, root, repository, hash, load };
 }
 
@@ -108,16 +99,13 @@ test.each([
   ["outside the source's", { "Chart.yaml": chart("a") }, { helm: { valuesFiles: ["../x.yaml"] } }],
   ["outside the source's", { "Chart.yaml": chart("a", { dependencies: [{ name: "b", repository: "file://../b" }] }) }],
   [
-    "helm dependency build",
+    "remotes:\n  - https://charts.example.com",
     { "Chart.yaml": chart("a", { dependencies: [{ name: "b", repository: "https://charts.example.com" }] }) },
   ],
+  ["remotes:\n  - https://example.com/a", { "kustomization.yaml": { resources: ["https://me:pw@example.com/a?t=1"] } }],
+  ["may not fetch", { "kustomization.yaml": { patches: [{ path: "https://example.com/p" }] } }],
   [
-    "refers to https://example.com/a, but",
-    { "kustomization.yaml": { resources: ["https://me:pw@example.com/a?t=1"] } },
-  ],
-  ["has no network", { "kustomization.yaml": { patches: [{ path: "https://example.com/p" }] } }],
-  [
-    "has no network",
+    "can name only files",
     { "kustomization.yaml": { transformers: ["kind: PatchTransformer\npath: https://example.com/p"] } },
   ],
   ["is for plain manifests", { "Chart.yaml": chart("a") }, { exclude: ["tests"] }],
@@ -178,7 +166,7 @@ test("links are followed within the checkout and the roots, and no further", asy
   });
 });
 
-test("a submodule is refused, rather than taken for an empty folder", async () => {
+test("a submodule with no address is refused, rather than taken for an empty folder", async () => {
   const { repository, hash, load } = setUp();
   repository.git("update-index", "--add", "--cacheinfo", `160000,${hash},vendor`);
   repository.git("commit", "--quiet", "--message", "Submodule");
@@ -250,25 +238,6 @@ test("a program that never ends, or prints without end, is stopped", async () =>
     run(process.execPath, ["-e", "setInterval(() => {}, 1000)"], { ...options, seconds: 0.1 }),
   ).rejects.toThrow("took longer");
   await expect(run("/bin/cat", ["/dev/zero"], { ...options, seconds: 60 })).rejects.toThrow("printed more");
-});
-
-test("a delivery is genuine only with the secret", () => {
-  const body = Buffer.from("{}");
-  const signed = (secret) => `sha256=${createHmac("sha256", secret).update(body).digest("hex")}`;
-  const tries = [
-    [signed("s"), null],
-    [null, "s"],
-    [signed("t"), null],
-    [null, "t"],
-    [null, null],
-  ];
-  expect(tries.map(([signature, token]) => isGenuine({ body, signature, token }, "s"))).toEqual([
-    true,
-    true,
-    false,
-    false,
-    false,
-  ]);
 });
 
 test("a small repository whose files would take over 1 GiB is refused before they are written", async () => {

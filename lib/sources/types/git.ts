@@ -1,14 +1,15 @@
 import { normalize } from "node:path";
 import { credentialFor } from "../../config/credentials";
+import { locate } from "../../config/roots";
 import { printJson } from "../../manifest/json-text";
+import { remoteOf, type FetchedSettings } from "../../model/records";
 import { UNKNOWN_AUTHORS } from "../../model/why-not";
-import { asSubmitter, authorsOf } from "../git/authors";
-import { checkOut, resolveRef } from "../git/git";
-import { openGit, type GitSettings } from "../git/session";
-import { inScratchFolder } from "../program";
-import { Inputs } from "../render/inputs";
+import { asSubmitter, authorsOf, topFolders } from "../git/authors";
+import type { Mirror } from "../git/mirror";
 import { prepareRendering } from "../render/render";
-import { renderOptionsOf, type Fetched, type FetchingModule, type FetchOptions } from "./module";
+import { renderOptionsOf, renderSettingsOf, type Fetched, type FetchingModule, type FetchOptions } from "./module";
+
+type GitSettings = Extract<FetchedSettings, { type: "git" }>;
 
 /** A folder of a repository. It is polled, and its webhook asks for an early look. */
 export const git: FetchingModule<GitSettings> = {
@@ -19,35 +20,44 @@ export const git: FetchingModule<GitSettings> = {
 };
 
 async function fetchCommit(settings: GitSettings, options: FetchOptions): Promise<Fetched | null> {
-  const { access, declared, last, since, signal } = options;
+  const { access, visit, last, since } = options;
   if (settings.webhook !== undefined) credentialFor(access, settings.webhook, "webhook", settings.url);
-  return inScratchFolder(async (scratch) => {
-    const session = await openGit(scratch, settings, access, declared);
-    const { name, hash } = await resolveRef(session, settings.ref, signal);
-    const { path, renderer, helm, exclude = [], namespace } = settings;
-    const stamp = printJson([hash, path, renderer ?? null, helm ?? null, exclude, namespace ?? null]);
-    if (last?.stamp === stamp) return null;
+  const mirror = await mirrorOf(settings, options);
+  const ref = await visit.wait(mirror.resolve({ ref: settings.ref }, visit.since), `Fetching ${settings.url}`);
+  const stamp = printJson([ref.hash, renderSettingsOf(settings)]);
+  if (last?.stamp === stamp) return null;
 
-    const checkout = await checkOut(session, scratch, name, settings, signal);
-    const { email, ...commit } = checkout.commit;
-    const inputs = new Inputs(checkout.root);
-    const rendering = await prepareRendering(inputs, normalize(`${settings.path}/.`), {
-      ...renderOptionsOf(settings, options),
-      checkout: { refs: [name.replace(/^refs\/(heads|tags)\//, "")], commit: commit.hash },
-    });
-    const authors =
-      since === undefined
-        ? undefined
-        : await authorsOf(session, scratch, { name, hash: commit.hash, since, inputs }, signal);
-    return {
-      ...rendering,
-      commit,
-      stamp,
-      provenance: {
-        origin: { type: "git", renderer: rendering.renderer, commit },
-        by: asSubmitter({ name: commit.author, email }),
-        authors: authors === null ? [UNKNOWN_AUTHORS] : authors?.map(asSubmitter),
-      },
-    };
+  const { email, ...commit } = await visit.wait(mirror.fetch(ref));
+  const checkout = await visit.checkOut(mirror, commit.hash);
+  const inputs = visit.inputsOf(checkout, settings.url);
+  options.onOpen?.(inputs);
+  const rendering = await prepareRendering(inputs, normalize(`${settings.path}/.`), {
+    ...renderOptionsOf(settings, options),
+    checkout: {
+      refs: [ref.name.replace(/^refs\/(heads|tags)\//, ""), ...(ref.isDefault ? ["HEAD"] : [])],
+      commit: commit.hash,
+    },
   });
+  const paths = [...topFolders(inputs), ...checkout.submodules.map(({ path }) => path)];
+  const authors =
+    since === undefined
+      ? undefined
+      : await visit.wait(authorsOf(mirror, { name: ref.name, hash: commit.hash, since, paths }));
+  return {
+    ...rendering,
+    commit,
+    stamp,
+    provenance: {
+      origin: { type: "git", renderer: rendering.renderer, commit },
+      by: asSubmitter({ name: commit.author, email }),
+      authors: authors === null ? [UNKNOWN_AUTHORS] : authors?.map(asSubmitter),
+    },
+  };
+}
+
+/** The mirror of the source's own repository, which lasts as long as the visit. */
+async function mirrorOf({ url, credential }: GitSettings, { access, declared, visit }: FetchOptions): Promise<Mirror> {
+  const address = remoteOf(url);
+  if (address && address.protocol !== "file:") return visit.mirror({ url, credential });
+  return visit.mirror({ url: (await locate(access, address?.pathname ?? url, declared)).real, credential });
 }

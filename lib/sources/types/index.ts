@@ -1,5 +1,6 @@
 import type { FetchedSettings, SourceSettings } from "../../model/records";
 import type { SourceType } from "../../model/source-types";
+import { chart } from "./chart";
 import { directory } from "./directory";
 import { gate } from "./gate";
 import { git } from "./git";
@@ -12,6 +13,7 @@ type ModuleFor<Settings extends SourceSettings> = Settings extends FetchedSettin
 /** A type of `SOURCE_TYPES` that is missing here does not compile, nor does a fetched one that cannot fetch. */
 const MODULES: { [Type in SourceType]: ModuleFor<Extract<SourceSettings, { type: Type }>> } = {
   git,
+  chart,
   directory,
   // It needs no hook: push.ts only reads what is sent to it.
   push: {},

@@ -1,9 +1,11 @@
-import type { FetchAccess } from "../../config/credentials";
+import type { FetchAccess } from "../../config/fetch-access";
 import type { Commit, FetchedSettings, RevisionOrigin, SourceSettings, SourceState } from "../../model/records";
 import type { Actor } from "../../store/audit";
 import type { StoredSource } from "../../store/sources";
 import type { Reader, Transaction } from "../../store/store";
 import type { Submitter } from "../../store/submissions";
+import type { Visit } from "../remotes/visit";
+import type { Inputs } from "../render/inputs";
 import type { RenderOptions } from "../render/recipe";
 import type { Rendering } from "../render/render";
 
@@ -23,6 +25,8 @@ export interface FetchingModule<Settings extends FetchedSettings> extends Source
   fetch(settings: Settings, options: FetchOptions): Promise<Fetched | null>;
   /** The settings that say which files are read. */
   addressOf(settings: Settings): Record<string, string | undefined>;
+  /** Those of them that say whose chart is given the inline values, if that is not all of them. */
+  publisherOf?(settings: Settings): Record<string, string>;
   /** The settings that name credentials. */
   credentialsOf?(settings: Settings): Record<string, string | undefined>;
   /** While this stays the same, the last commit that was loaded is one of the history that is read now. */
@@ -31,6 +35,7 @@ export interface FetchingModule<Settings extends FetchedSettings> extends Source
 
 export interface FetchOptions extends Pick<RenderOptions, "name" | "isRelease" | "signal" | "cluster"> {
   access: FetchAccess;
+  visit: Visit;
   /** In driftgate.yaml, and so not limited to its roots. */
   declared: boolean;
   /** The last result that was taken up. If a repository has not moved since, nothing is downloaded, and null is given. */
@@ -39,6 +44,8 @@ export interface FetchOptions extends Pick<RenderOptions, "name" | "isRelease" |
   since?: string | null;
   /** Is told which local folders were read, even if reading failed. They are then watched. */
   onRead?: (folders: string[]) => void;
+  /** Is given the reader of the source's files, before any is read. */
+  onOpen?: (inputs: Inputs) => void;
 }
 
 /** Where a revision came from, and from whom. */
@@ -66,9 +73,17 @@ export interface Look {
   same: boolean;
 }
 
+/** The settings that say how a source's files are rendered. */
+export function renderSettingsOf(settings: FetchedSettings): RenderOptions {
+  const { helm, namespace } = settings;
+  if (settings.type === "chart") return { renderer: "helm", helm, namespace };
+  const { path, renderer, exclude = [] } = settings;
+  return { path, renderer, helm, exclude, namespace };
+}
+
 export function renderOptionsOf(
-  { path, renderer, helm, exclude = [], namespace }: FetchedSettings,
-  { name, isRelease, cluster, signal }: FetchOptions,
+  settings: FetchedSettings,
+  { name, isRelease, cluster, signal, visit }: FetchOptions,
 ): RenderOptions {
-  return { path, renderer, helm, exclude, namespace, name, isRelease, cluster, signal };
+  return { ...renderSettingsOf(settings), name, isRelease, cluster, signal, remotes: visit };
 }

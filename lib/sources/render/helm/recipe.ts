@@ -1,32 +1,24 @@
-import { basename, join, relative } from "node:path";
+import { basename, join } from "node:path";
 import { promisify } from "node:util";
 import { gunzip } from "node:zlib";
-import { listAt, textAt } from "../../../manifest/json";
 import { printJson } from "../../../manifest/json-text";
 import { MAX_BYTES } from "../../../manifest/limits/limits";
 import { ManifestError, type Manifest } from "../../../manifest/parse";
 import { holdsCiphertext, refuseStandIn, whyNotContent } from "../../../manifest/stand-ins";
 import { FetchError } from "../../../model/error";
 import { inScratchFolder } from "../../program";
-import { documentsOf, type Inputs } from "../inputs";
+import type { Inputs } from "../inputs";
 import type { Recipe, Rendered, RenderOptions } from "../recipe";
 import { hide, secretsInFile, textsIn } from "../redact";
+import { NO_REMOTES } from "../remotes";
 import { ClusterView } from "./cluster-view";
 import { contentsOf } from "./contents";
+import { addChart } from "./dependencies";
 import { counterparts, keyOfPlace, placesThatDiffer } from "./draws";
 import { Lookups } from "./lookups";
 import { renderRelease, type ChartSubject } from "./render-release";
 import { isChartFault } from "./study";
 import { prepareTemplating } from "./template";
-
-const MAX_DEPTH = 10;
-const LOCAL = "file://";
-
-/** A chart as `helm dependency build` would leave it. */
-interface Chart {
-  /** By their paths within the chart, to their paths among the inputs. */
-  files: Map<string, string>;
-}
 
 const ALWAYS_READ = /^(charts\/[^/]+\/)*((Chart|values)\.yaml$|templates\/|crds\/)/;
 
@@ -35,7 +27,7 @@ export async function helmRecipe(inputs: Inputs, folder: string, options: Render
   const { cluster, signal, helmFlags: flags = [] } = options;
   if (!cluster) throw new FetchError("A chart is rendered for a cluster, and none was given.");
   const namespace = options.namespace || "default";
-  const chart = await addChart(inputs, folder);
+  const chart = await addChart(inputs, folder, options.remotes ?? NO_REMOTES);
   const pathOf = (inChart: string): string => chart.files.get(inChart) ?? join(folder, inChart);
   const files = new Map<string, Buffer>();
   for (const [inChart, path] of chart.files) files.set(inChart, await inputs.add(path));
@@ -74,37 +66,6 @@ export async function helmRecipe(inputs: Inputs, folder: string, options: Render
       return { manifests: rendered.manifests, release, stillHolds: view.recheck() };
     });
   return { parameters: { releaseName, namespace, valuesFiles, values, ...(flags.length > 0 && { flags }) }, render };
-}
-
-/** Adds a chart's files, and those of its `file://` dependencies that are not in charts/ already. */
-async function addChart(inputs: Inputs, folder: string, depth: number = 0): Promise<Chart> {
-  const file = join(folder, "Chart.yaml");
-  if (depth > MAX_DEPTH) throw new FetchError(`The dependencies of ${file} go round in a circle.`);
-  const [metadata] = documentsOf(await inputs.add(file), file);
-  await inputs.addAll(
-    folder,
-    (name) => name !== ".git",
-    () => true,
-  );
-  const own = [...inputs.files.keys()].map((path) => [relative(folder, path), path] as const);
-  const files = new Map(own.filter(([inChart]) => !inChart.startsWith("../")));
-
-  for (const dependency of listAt(metadata, "dependencies")) {
-    const [name = "", repository = ""] = ["name", "repository"].map((key) => textAt(dependency, key));
-    if (!/^\w[\w.-]*$/.test(name)) throw new FetchError(`${file} has a dependency without a proper name.`);
-    const isArchive = (path: string): boolean =>
-      path.startsWith(`charts/${name}-`) && /^v?\d.*\.tgz$/.test(path.slice(`charts/${name}-`.length));
-    if (files.has(`charts/${name}/Chart.yaml`) || [...files.keys()].some(isArchive) || repository === "") continue;
-    if (!repository.startsWith(LOCAL)) {
-      const advice = "Run `helm dependency build`, and commit the charts folder.";
-      throw new FetchError(
-        `${file} depends on ${name}, which is not in charts/, and rendering has no network. ${advice}`,
-      );
-    }
-    const local = await addChart(inputs, join(folder, repository.slice(LOCAL.length)), depth + 1);
-    for (const [inChart, path] of local.files) files.set(join("charts", name, inChart), path);
-  }
-  return { files };
 }
 
 /** Each of the inputs as text, with packed charts unpacked, to search. */
