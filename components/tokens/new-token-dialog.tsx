@@ -8,8 +8,8 @@ import { Dialog } from "@/components/ui/dialog";
 import { Input } from "@/components/ui/input";
 import { Notice } from "@/components/ui/notice";
 import { Select } from "@/components/ui/select";
-import { ADMIN_PERSON, maySomewhere } from "@/lib/model/may";
-import { LAPSE_DAYS, type Role } from "@/lib/model/records";
+import { ADMIN_PERSON, LAPSE_DAYS, maySomewhere } from "@/lib/model/may";
+import type { Role } from "@/lib/model/records";
 import { whyNotManageAccess } from "@/lib/model/requirement";
 
 const DAY = 24 * 60 * 60;

@@ -3,6 +3,9 @@ import type { Grant, Identity, Role, Source } from "./records";
 /** The `person` of the admin token, and of pipelines' tokens, which belong to nobody. */
 export const ADMIN_PERSON = "admin";
 
+/** A person's tokens and links stop working this long after their last sign-in, until their next. */
+export const LAPSE_DAYS = 30;
+
 /** Where an object is. A null namespace is a cluster-scoped object's, and also stands for all namespaces at once. */
 export interface Target {
   cluster: string;

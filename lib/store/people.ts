@@ -1,4 +1,5 @@
-import { LAPSE_DAYS, type KnownPerson, type Page, type PageQuery } from "../model/records";
+import { LAPSE_DAYS } from "../model/may";
+import type { KnownPerson, Page, PageQuery } from "../model/records";
 import { readPage } from "./lists";
 import type { Reader, Transaction } from "./store";
 

@@ -35,9 +35,6 @@ export const identitySchema = z.object({
 });
 export type Identity = z.infer<typeof identitySchema>;
 
-/** A person's tokens and links stop working this long after their last sign-in, until their next. */
-export const LAPSE_DAYS = 30;
-
 /** What can stop a token or a link before it expires. */
 export const validityShape = {
   lapsesAt: timestamp
