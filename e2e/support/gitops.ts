@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { provenanceOf } from "../../lib/manifest/provenance";
 import { Inputs } from "../../lib/sources/render/inputs";
+import { RenderMemory } from "../../lib/sources/render/memory";
 import { NO_REMOTES, RemoteError } from "../../lib/sources/render/remotes";
 import { prepareRendering } from "../../lib/sources/render/render";
 import { playedCluster } from "./played-cluster";
@@ -101,11 +102,13 @@ export function gitopsScene(renderer, files, { live = [], elsewhere = {} } = {})
     isOwn: (url) => url === OWN_URL,
   };
 
+  const [memory, renderings] = [new RenderMemory().for("test"), []];
+  const remember = (key, render) => memory(key, () => (renderings.push(key), render()));
   let held = [];
   async function load(changes = {}, options = {}) {
     writeFiles(root, changes);
     const checkout = { refs: ["HEAD", "main"], commit: "0123456789".repeat(4) };
-    const cluster = clusterWith(live, held);
+    const cluster = { ...clusterWith(live, held), name: "prod", remember };
     const rendering = await prepareRendering(new Inputs(root), "cluster", {
       renderer,
       cluster,
@@ -130,5 +133,5 @@ export function gitopsScene(renderer, files, { live = [], elsewhere = {} } = {})
     );
     return { ...byName, names: Object.keys(byName).sort(), manifests, key: rendering.key, stillHolds };
   }
-  return { root, load };
+  return { root, load, renderings };
 }

@@ -10,6 +10,7 @@ import type { Store } from "../store/store";
 import { whyOutside } from "./reach";
 import type { Fetcher } from "./remotes/fetcher";
 import type { Visit, VisitOptions } from "./remotes/visit";
+import { RenderMemory } from "./render/memory";
 import type { ClusterAccess, Rendered } from "./render/recipe";
 import { fetchingModuleOf, fetchSource } from "./types";
 import { renderSettingsOf, type FetchOptions, type Provenance } from "./types/module";
@@ -60,6 +61,8 @@ export function hasSameHistory(a: SourceSettings, b: SourceSettings): boolean {
 
 /** Gets the manifests of fetched sources. What the source's owner can mend fails as an `ApiError`. */
 export class Loader {
+  readonly #memory = new RenderMemory();
+
   constructor(
     private readonly store: Store,
     private readonly cluster: Cluster,
@@ -120,6 +123,8 @@ export class Loader {
       get: (path, accept) => this.cluster.actingAs(serviceAccount).get(path, accept),
       reaches: (objects) => whyOutside(confine, { ...objects, name: "" }) === null,
       held: () => heldManifests(this.store, name, this.cluster.name),
+      name: this.cluster.name,
+      remember: this.#memory.for(printJson([name, serviceAccount, confine])),
     };
   }
 }

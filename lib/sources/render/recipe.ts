@@ -24,6 +24,10 @@ export interface ClusterAccess {
   /** Whether the source may read such objects. A null namespace is all of them, or none. */
   reaches: (objects: Omit<ObjectRef, "name">) => boolean;
   held: () => Promise<HeldManifest[]>;
+  /** As Driftgate knows it. */
+  name?: string;
+  /** For the many renderings of a Flux or Argo CD folder. */
+  remember?: Remember;
 }
 
 export interface RenderOptions {
@@ -64,5 +68,8 @@ export interface Rendered {
   /** Given if the cluster was read. Says whether it would still give the same answers. */
   stillHolds?: () => Promise<boolean>;
 }
+
+/** Gives an earlier rendering with this key if it still holds, and otherwise renders. */
+export type Remember = (key: string, render: () => Promise<Rendered>) => Promise<Rendered>;
 
 export const RENDER_SECONDS = 60;

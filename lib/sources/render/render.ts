@@ -9,6 +9,7 @@ import type { Renderer } from "../../model/records";
 import { fitsPath } from "../../text/glob";
 import { FetchError } from "../../model/error";
 import { Fetcher } from "../remotes/fetcher";
+import { besideApplications } from "./gitops/argo/folder";
 import { overridden } from "./gitops/argo/overrides";
 import { argoRecipe, fluxRecipe } from "./gitops/recipe";
 import { defaultRenderer } from "./gitops/suggest";
@@ -70,10 +71,10 @@ export async function renderFolder(folder: string, options: RenderOptions = {}):
 
 async function recipeFor(renderer: Renderer, inputs: Inputs, folder: string, options: RenderOptions): Promise<Recipe> {
   if (renderer === "argocd") {
-    const own = await recipeFor(await defaultRenderer(inputs, folder), inputs, folder, {
-      ...options,
-      isRelease: false,
-    });
+    const inner = await defaultRenderer(inputs, folder);
+    const beside = inner === "plain" ? await besideApplications(inputs, folder) : [];
+    const exclude = [...(options.exclude ?? []), ...beside];
+    const own = await recipeFor(inner, inputs, folder, { ...options, exclude, isRelease: false });
     return argoRecipe(inputs, folder, options, own);
   }
   if (options.helm && renderer !== "helm")

@@ -1,3 +1,4 @@
+import { createHmac, randomBytes } from "node:crypto";
 import type { KubeObject } from "../../../manifest/identity";
 import { equal, isNumeric, isObject, objectOf, type Json } from "../../../manifest/json";
 import type { Manifest } from "../../../manifest/parse";
@@ -11,7 +12,6 @@ import {
 } from "../../../manifest/provenance";
 import { isSecret } from "../../../manifest/secret";
 import { counterparts, placesThatDiffer } from "../helm/draws";
-import { unlike } from "../helm/lookups";
 import { isName, isNamespace } from "../helm/standing";
 
 /** With `twin`, it holds something from a Secret, and that is the same object as it is rendered from decoys. */
@@ -19,6 +19,8 @@ export interface Derived extends Manifest {
   twin?: KubeObject;
 }
 
+/** A value keeps its decoy, so that renderings from decoys can be remembered too. */
+const DECOY_KEY = randomBytes(32);
 const NOT_SHOWN = "Driftgate could not show that without showing the value.";
 
 /** Other values of the same types. Switches and empty values stay, since they decide what is rendered at all. */
@@ -28,6 +30,17 @@ export function decoyOf(value: Json): Json {
   if (isNumeric(value)) return Number(value) === 0 ? value : Number(value) === 2 ? 3 : 2;
   if (typeof value !== "string" || ["", "0", "true", "false"].includes(value)) return value;
   return /^\d{1,15}$/.test(value) ? `${value.replace(/\d/g, (digit) => (digit === "1" ? "2" : "1"))}1` : unlike(value);
+}
+
+/** Has another length and, where the alphabet allows, none of its letters, so that any part of it differs too. */
+function unlike(text: string): string {
+  const letters = "abcdefghijklmnopqrstuvwxyz".split("").filter((letter) => !text.toLowerCase().includes(letter));
+  const dice = createHmac("sha256", DECOY_KEY).update(text).digest();
+  const roll = (turn: number, sides: number): number => dice.readUInt8(turn % dice.length) % sides;
+  return Array.from(
+    { length: text.length + 1 + roll(0, 7) },
+    (_, at) => letters[roll(at + 1, letters.length)] ?? "~",
+  ).join("");
 }
 
 /** The object with a decoy for each value that came from a Secret. */

@@ -16,7 +16,7 @@ import type { Run } from "./scope";
 /** By group and kind. Those that come first are settled first, since the rest may depend on what they give. */
 export type Controllers = Record<string, Controller>;
 
-export const MAX_DEPTH = 10;
+const MAX_DEPTH = 10;
 /** Of one object, which is rendered again whenever something that it refers to turns up or changes. */
 const MOST_TRIES = 10;
 const AT_ONCE = 4;

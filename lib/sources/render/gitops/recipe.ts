@@ -18,11 +18,11 @@ import { isOverlaid, type Tree } from "./tree";
 
 const MOST_RENDERINGS = 2000;
 
-export const FLUX: Controllers = {
+const FLUX: Controllers = {
   "Kustomization.kustomize.toolkit.fluxcd.io": kustomization,
   "HelmRelease.helm.toolkit.fluxcd.io": helmRelease,
 };
-export const ARGO: Controllers = {
+const ARGO: Controllers = {
   "ApplicationSet.argoproj.io": applicationSet,
   "Application.argoproj.io": application,
 };
@@ -33,7 +33,6 @@ export async function fluxRecipe(inputs: Inputs, folder: string, options: Render
   const rules = ignoreRules(inputs, [{ folder, lines: excluded }]);
   await layKustomization(inputs, folder, {}, rules);
   const { manifests } = await (await kustomizeRecipe(inputs, folder, options)).render();
-  if (manifests.length === 0) throw new FetchError(`There are no manifests in ${folder}.`);
   return followingRecipe(inputs, folder, options, { manifests }, FLUX);
 }
 
@@ -51,6 +50,8 @@ async function followingRecipe(
   first: Rendered,
   controllers: Controllers,
 ): Promise<Recipe> {
+  // Most likely a wrong path, and it would orphan everything.
+  if (first.manifests.length === 0) throw new FetchError(`There are no manifests in ${folder}.`);
   const { checkout, remotes = NO_REMOTES, namespace } = options;
   const roots: Manifest[] = withoutRepeatedHooks(first.manifests, namespace);
   refuseDuplicates(roots);

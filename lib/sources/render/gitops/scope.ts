@@ -16,7 +16,8 @@ import { ClusterView, type Sight } from "../helm/cluster-view";
 import { helmRecipe } from "../helm/recipe";
 import type { Inputs } from "../inputs";
 import { kustomizeRecipe } from "../kustomize";
-import type { ClusterAccess, RenderOptions } from "../recipe";
+import { keyOf } from "../memory";
+import type { ClusterAccess, Recipe, Rendered, RenderOptions } from "../recipe";
 import { textsIn } from "../redact";
 import type { Remotes } from "../remotes";
 import { decoyOf, twinOf, type Derived } from "./decoys";
@@ -135,10 +136,17 @@ export class Scope {
   async kustomize(inputs: Inputs, folder: string, nameOf: Tree["nameOf"]): Promise<Manifest[]> {
     this.run.spend();
     const recipe = await kustomizeRecipe(inputs, folder, this.run.options);
-    return named((await recipe.render()).manifests, nameOf);
+    return named((await this.#rendered(recipe, inputs, folder)).manifests, nameOf);
   }
 
-  async helm(inputs: Inputs, folder: string, nameOf: Tree["nameOf"], options: RenderOptions): Promise<Manifest[]> {
+  /** `view` stands for how `options.cluster` differs from the real one. */
+  async helm(
+    inputs: Inputs,
+    folder: string,
+    nameOf: Tree["nameOf"],
+    options: RenderOptions,
+    view: Json = null,
+  ): Promise<Manifest[]> {
     this.run.spend();
     const { remotes, signal, cluster: given } = { ...this.run.options, ...options };
     const held: ClusterAccess["held"] = async () => {
@@ -154,9 +162,21 @@ export class Scope {
       signal,
       cluster: given && { ...given, held },
     });
-    const { manifests, stillHolds } = await recipe.render();
+    // A rendering from decoys repeats the draws of the real one.
+    const draws = this.withDecoys ? (await this.held()).map(({ manifest }) => manifest) : null;
+    const { manifests, stillHolds } = await this.#rendered(recipe, inputs, [
+      folder,
+      options.storageNamespace,
+      view,
+      draws,
+    ]);
     if (stillHolds) this.rechecks.push(stillHolds);
     return named(manifests, nameOf);
+  }
+
+  #rendered(recipe: Recipe, inputs: Inputs, conditions: unknown): Promise<Rendered> {
+    const remember = this.run.options.cluster?.remember;
+    return remember ? remember(keyOf(inputs, [recipe.parameters, conditions]), () => recipe.render()) : recipe.render();
   }
 
   #ask(ask: (world: World) => Derived[]): Derived[] {

@@ -54,7 +54,7 @@ function decoyOf(listed: JsonObject): JsonObject {
 }
 
 /** Has another length and, where the alphabet allows, none of its characters, so that any part of it differs too. */
-export function unlike(text: string): string {
+function unlike(text: string): string {
   const letters = "abcdefghijklmnopqrstuvwxyz".split("").filter((letter) => !text.toLowerCase().includes(letter));
   const length = text.length + randomInt(1, 8);
   return Array.from({ length }, () => letters[randomInt(letters.length || 1)] ?? "~").join("");

@@ -24,7 +24,7 @@ const IN_CLUSTER = /^https:\/\/kubernetes\.default(\.svc(\.cluster\.local)?)?(:4
 export async function application(parent: KubeObject, scope: Scope): Promise<Manifest[]> {
   const { server, name, namespace } = objectAt(parent, "spec", "destination");
   const destination = textAt(server) || textAt(name) || "in-cluster";
-  if (!IN_CLUSTER.test(destination) && destination !== "in-cluster")
+  if (!IN_CLUSTER.test(destination) && !["in-cluster", scope.run.options.cluster?.name].includes(destination))
     throw new FetchError(`Its destination is another cluster, ${destination}.`);
   const several = listAt(parent, "spec", "sources").filter(isObject);
   const sources = several.length > 0 ? several : [get(parent, "spec", "source") ?? null].filter(isObject);
@@ -71,12 +71,18 @@ async function render(parent: KubeObject, given: JsonObject, sources: JsonObject
   }
   const options = await helmOptionsOf(inputs, folder, helm, { reader, expand, referred, remotes: scope.run.remotes });
   const { cluster } = scope.run.options;
-  const manifests = await scope.helm(inputs, folder, tree.nameOf, {
-    ...options,
-    name: parent.metadata.name,
-    namespace: textAt(helm, "namespace") || textAt(parent, "spec", "destination", "namespace"),
-    cluster: cluster && asArgoSeesIt(cluster, helm),
-  });
+  const manifests = await scope.helm(
+    inputs,
+    folder,
+    tree.nameOf,
+    {
+      ...options,
+      name: parent.metadata.name,
+      namespace: textAt(helm, "namespace") || textAt(parent, "spec", "destination", "namespace"),
+      cluster: cluster && asArgoSeesIt(cluster, helm),
+    },
+    helm,
+  );
   return manifests.filter(({ object, origin }) => {
     const isTest = /(^|,)\s*test/.test(textAt(object, "metadata", "annotations", "helm.sh/hook") ?? "");
     return !(helm.skipCrds === true && isInCrdsFolder(origin.file ?? "")) && !(helm.skipTests === true && isTest);

@@ -287,3 +287,13 @@ test("a templatePatch applies, and a parameter that is missing is not guessed", 
   spec.template.metadata.name = "{{ .typo }}";
   expect((await load({ "cluster/set.yaml": applicationSet("set", spec) })).set.unrendered).toContain(".typo");
 });
+
+test("values and charts that lie beside the Applications are not taken for manifests", async () => {
+  const app = application("store", { path: "cluster/store/chart", helm: { valueFiles: ["../values.yaml"] } });
+  app.spec.destination = { name: "prod", namespace: "shop" };
+  const got = await argo({
+    ...chart("cluster/store/chart", { size: ".Values.size" }),
+    ...{ "cluster/store/values.yaml": "size: large", "cluster/store/application.yaml": app },
+  }).load();
+  expect([got.names, got["store-settings"].data]).toEqual([["store", "store-settings"], { size: "large" }]);
+});

@@ -29,16 +29,21 @@ export async function directory(
       continue;
     }
     const bytes = await inputs.add(path);
-    if (bytes.includes("+argocd:skip-file-rendering")) continue;
     try {
       const text = decodeText(bytes, file);
-      // Argo CD passes over a file that does not even look like a manifest.
-      if (["apiVersion", "kind", "metadata"].every((key) => text.includes(key)))
-        manifests.push(await manifestsOf(text, file));
+      if (looksLikeManifest(text)) manifests.push(await manifestsOf(text, file));
     } catch (error) {
       if (!(error instanceof ManifestError)) throw error;
       scope.problems.push(error);
     }
   }
   return manifests.flat();
+}
+
+/** Argo CD passes over any other file. */
+export function looksLikeManifest(text: string): boolean {
+  return (
+    ["apiVersion", "kind", "metadata"].every((key) => text.includes(key)) &&
+    !text.includes("+argocd:skip-file-rendering")
+  );
 }

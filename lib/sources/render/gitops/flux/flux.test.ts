@@ -411,3 +411,20 @@ test.each([true, false])("a folder's paths start at the top of its checkout (wit
   );
   expect(suggested).toEqual(["flux", "plain"]);
 });
+
+test("only what changed is rendered again", async () => {
+  const valuesFrom = [{ kind: "Secret", name: "values" }];
+  const { load, renderings } = flux(
+    {
+      ...chart("chart", SIZES),
+      "cluster/one.yaml": helmRelease("one"),
+      "cluster/two.yaml": helmRelease("two", { valuesFrom }),
+    },
+    { live: [secret("values", { "values.yaml": "size: hidden" })] },
+  );
+  await load();
+  expect(renderings).toHaveLength(3);
+  const got = await load({ "cluster/one.yaml": helmRelease("one", { values: { size: "large" } }) });
+  expect(renderings).toHaveLength(4);
+  expect([got["one-settings"].data.size, got["two-settings"].secret]).toEqual(["large", [["data", "size"]]]);
+});
