@@ -18,6 +18,6 @@ export function loadSource(given, { access = {}, fetcher = fetcherForTest(access
   return fetcher.visit({ home }, async (visit) => {
     const all = { name: "app", declared: false, ...options, access: fetcher.access, visit };
     const fetched = await fetchSource(settings, all);
-    return fetched && { ...fetched, ...(await fetched.render()), pins: visit.pins };
+    return fetched.unchanged ? null : { ...fetched, ...(await fetched.render()), pins: visit.pins };
   });
 }

@@ -28,6 +28,11 @@ export function helm3Folder() {
   return folderWith(["helm"], [], ["kubernetes-helm=3.19.0"], join(cacheFolder(process.env), "helm-3"));
 }
 
+/** The folder that holds `gitea`. */
+export function giteaFolder() {
+  return folderWith(["gitea"], PATH, ["gitea=1.25.5"], join(cacheFolder(process.env), "gitea"));
+}
+
 /** The PATH, with `helm` and `kustomize` on it. */
 export async function pathWithRenderers() {
   return [await renderersFolder(), ...PATH].join(delimiter);

@@ -67,6 +67,7 @@ export async function serveRepositories(root: string, token: string) {
       ...{ PATH: process.env.PATH, GIT_PROJECT_ROOT: root, GIT_HTTP_EXPORT_ALL: "1" },
       ...{ PATH_INFO: pathname, QUERY_STRING: search.slice(1), REQUEST_METHOD: request.method },
       ...{ CONTENT_TYPE: request.headers["content-type"], GIT_PROTOCOL: request.headers["git-protocol"] },
+      HTTP_CONTENT_ENCODING: request.headers["content-encoding"],
     };
     const backend = spawn("git", ["http-backend"], { env });
     request.pipe(backend.stdin.on("error", () => undefined));

@@ -26,7 +26,7 @@ export async function locate(
   throw new FetchError(`${path} is not a folder under the roots in driftgate.yaml. ${allowed}`);
 }
 
-function checkoutOf(folder: string): string | undefined {
+export function checkoutOf(folder: string): string | undefined {
   if (existsSync(join(folder, ".git"))) return folder;
   return dirname(folder) === folder ? undefined : checkoutOf(dirname(folder));
 }

@@ -91,16 +91,17 @@ export class Loader {
           cluster,
           last: current,
         });
-        if (fetched === null) return { last: current };
-        const { renderer, stamp, provenance } = fetched;
+        if ("unchanged" in fetched)
+          return { last: current && { ...current, reading: fetched.reading }, commit: fetched.reading?.commit };
+        const { renderer, stamp, reading, provenance } = fetched;
         const commit = fetched.commit?.hash;
         const inputsHash = this.store.vault.hash(`${settings.type} ${fetched.key}`);
         const { asked } = visit;
         // Others read the cluster or remotes as they render, so only a rendering that still holds can stand for them.
         const isOfFilesAlone = renderer === "plain" || renderer === "kustomize";
-        if (inputsHash === known && isOfFilesAlone) return { last: { stamp, inputsHash, asked }, commit };
+        if (inputsHash === known && isOfFilesAlone) return { last: { stamp, reading, inputsHash, asked }, commit };
         if (inputsHash === known && current?.inputsHash === known)
-          return { last: { ...current, stamp, asked: new Map([...current.asked, ...asked]) }, commit };
+          return { last: { ...current, stamp, reading, asked: new Map([...current.asked, ...asked]) }, commit };
 
         onStep?.("Rendering");
         const { manifests, release, stillHolds } = await fetched.render();
@@ -109,7 +110,7 @@ export class Loader {
         // Another version of a chart is a new revision even if it gives the same objects, so that the record stays true.
         const edition = pins.flatMap(({ type, digest }) => (type === "chart" ? digest : [])).join();
         const load = { manifests, release, inputsHash, edition, ...provenance, origin };
-        return { last: { stamp, inputsHash, stillHolds, asked }, commit, load };
+        return { last: { stamp, reading, inputsHash, stillHolds, asked }, commit, load };
       });
     } catch (error) {
       if (error instanceof FetchError || error instanceof ManifestError)

@@ -11,6 +11,8 @@ export interface Checkout {
   root: string;
   /** Each is an empty folder under `root`. */
   submodules: Submodule[];
+  /** The paths of its symbolic links. */
+  links: string[];
 }
 
 export async function writeCheckout(session: GitSession, commit: string, root: string): Promise<Checkout> {
@@ -23,19 +25,21 @@ export async function writeCheckout(session: GitSession, commit: string, root: s
     await download(["-c", "fetch.negotiationAlgorithm=noop", ...FETCH, "--filter=blob:none", "origin", ...batch]);
   }
 
-  const links: Omit<Submodule, "url">[] = [];
+  const modules: Omit<Submodule, "url">[] = [];
+  const links: string[] = [];
   let [size, hasModules] = [0, false];
   for (const entry of (await git(["ls-tree", "-r", "-l", "-z", commit])).split("\0")) {
     const [, type, hash = "", bytes, path = ""] = /^\d+ (\w+) (\w+) +(\S+)\t([^]*)$/.exec(entry) ?? [];
     // Counted in blocks, so that a great many empty files are large too.
     size += Math.max(Number(bytes) || 0, 4096);
-    if (type === "commit") links.push({ path, commit: hash });
+    if (type === "commit") modules.push({ path, commit: hash });
+    if (entry.startsWith("120000 ")) links.push(path);
     hasModules ||= path === ".gitmodules";
   }
   if (size > MAX_REPOSITORY_BYTES) throw new RemoteError("invalid", TOO_LARGE);
 
   await mkdir(root);
   await git([`--work-tree=${root}`, "read-tree", "--reset", "-u", commit]);
-  const urls = links.length > 0 && hasModules ? await submoduleUrls(session, commit) : undefined;
-  return { root, submodules: links.map((link) => ({ ...link, url: urls?.get(link.path) })) };
+  const urls = modules.length > 0 && hasModules ? await submoduleUrls(session, commit) : undefined;
+  return { root, links, submodules: modules.map((each) => ({ ...each, url: urls?.get(each.path) })) };
 }

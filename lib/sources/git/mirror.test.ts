@@ -1,11 +1,14 @@
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
-import { expect, onTestFinished, test, vi } from "vitest";
+import { beforeAll, expect, onTestFinished, test, vi } from "vitest";
 import { fetcherForTest, loadSource } from "../../../e2e/support/fetching";
+import { pathWithRenderers } from "../../../e2e/support/programs";
 import { countGitRuns, initRepository } from "../../../e2e/support/repository";
 import { folderForTest } from "../../../e2e/support/test-folder";
 
 const map = (name, n = "1") => ({ apiVersion: "v1", kind: "ConfigMap", metadata: { name }, data: { n } });
+
+beforeAll(async () => void (process.env.PATH = await pathWithRenderers()), 300_000);
 
 function setUp(...init) {
   const repository = initRepository(folderForTest(), ...init);
@@ -16,7 +19,7 @@ function setUp(...init) {
   return { repository, fetcher, load };
 }
 
-test("the sources of one repository share one fetch and one checkout, and only one has new inputs", async () => {
+test("the sources of one repository share one fetch and one checkout, and only the one that changed is read", async () => {
   const { repository, load } = setUp();
   const paths = Array.from({ length: 20 }, (_, n) => `app-${n}`);
   repository.commit("Empty", {});
@@ -28,10 +31,29 @@ test("the sources of one repository share one fetch and one checkout, and only o
   vi.stubEnv("PATH", runs.PATH);
   onTestFinished(() => void vi.unstubAllEnvs());
   const after = await Promise.all(paths.map((path, n) => load({ path }, { since, last: before[n] })));
-  expect(paths.filter((_, n) => after[n].key !== before[n].key)).toEqual(["app-7"]);
+  expect(paths.filter((_, n) => after[n] !== null)).toEqual(["app-7"]);
   expect(after[7].provenance.authors).toMatchObject([{ name: "Test Author" }]);
   expect([runs.of("fetch"), runs.of("read-tree")]).toEqual([1, 1]);
   expect(runs.of("ls-remote")).toBeLessThanOrEqual(2);
+});
+
+test.each([
+  ["a file that it read", { "base/a.json": map("a", "2") }],
+  ["a new file in its folder", { "app/b.json": map("b") }],
+  ["the target of its link", { "far/c.json": map("c", "2") }, { "app/c.json": "../far/c.json" }],
+  ["how files are checked out", { ".gitattributes": "* text eol=crlf" }],
+])("a source is read again when a commit changes %s", async (_what, files, links = {}) => {
+  const { repository, load } = setUp();
+  repository.commit("First", {
+    "app/kustomization.yaml": { resources: ["../base/a.json"] },
+    "base/a.json": map("a"),
+    "far/c.json": map("c"),
+  });
+  for (const [path, target] of Object.entries(links)) symlinkSync(target, join(repository.path, path));
+  repository.commit("Links", {});
+  const last = await load({ path: "app" });
+  repository.commit("Second", files);
+  expect(await load({ path: "app" }, { last })).not.toBeNull();
 });
 
 test("a repository with SHA-256 hashes loads, by branch and by commit", async () => {

@@ -83,8 +83,8 @@ export class Mirror {
         .map((text) => text.trim().slice(0, LONGEST_TEXT));
       const commit = { hash: found, author, email, subject };
       // The ref may have moved on since it was listed. An annotated tag has a hash of its own.
-      const isListed = found === hash || (await git(["rev-parse", local])).trim() === hash;
-      this.#commits.set(isListed ? hash : found, commit);
+      if (found !== hash && (await git(["rev-parse", local])).trim() === hash) this.#commits.set(hash, commit);
+      this.#commits.set(found, commit);
       return commit;
     };
     return this.#commits.get(hash) ?? this.#fetching.get(hash, () => this.#write(fetch));
@@ -111,6 +111,10 @@ export class Mirror {
         }
       }),
     );
+  }
+
+  has(commit: string): boolean {
+    return this.#commits.has(commit);
   }
 
   /** Those whose parents were not fetched. */

@@ -40,6 +40,8 @@ export interface Asked {
 /** One rendering's use of remotes. It gives the same answer to the same question, and remembers both. */
 export class Visit implements Remotes {
   readonly asked = new Map<string, Asked>();
+  /** For a folder on disk, the addresses of its checkout. They allow no call. */
+  aliases: readonly string[] = [];
   readonly #answers = new Map<string, Promise<unknown>>();
   readonly #cleanUps: (() => Promise<void>)[] = [];
 
@@ -74,7 +76,7 @@ export class Visit implements Remotes {
 
   isOwn(url: string): boolean {
     const { home } = this.asker.permit;
-    return home !== undefined && isSameRepository(home.url, url);
+    return [...(home ? [home.url] : []), ...this.aliases].some((own) => isSameRepository(own, url));
   }
 
   chart(wanted: WantedChart): Promise<RemoteChart> {

@@ -37,13 +37,15 @@ export class Inputs {
   constructor(
     readonly root: string,
     private readonly submodules: ReadonlyMap<string, Mount> = new Map(),
+    /** Each path that this reader or a `fresh` one was asked for. `.` stands for everything. */
+    readonly sought: Set<string> = new Set(),
   ) {
     this.#mounts = new Map(submodules);
   }
 
   /** Another reader of the same files, which has read none yet. */
   fresh(): Inputs {
-    return new Inputs(this.root, this.submodules);
+    return new Inputs(this.root, this.submodules, this.sought);
   }
 
   /** Makes files from elsewhere appear as a folder. No link among them can lead out of it. */
@@ -135,6 +137,7 @@ export class Inputs {
     const full = resolve(this.root, path);
     // Even a path that leaves and comes back by name is refused: in a copy it would lead elsewhere.
     if (leaves(path)) throw new FetchError(`${path} is outside the source's repository or root.`);
+    this.sought.add(normalize(`${path}/.`));
     const mounted = await this.#inMount(path);
     if (mounted) return mounted[0].#resolve(mounted[1]);
     const real = await realpath(full).catch((error: unknown) =>

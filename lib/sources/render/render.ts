@@ -8,6 +8,7 @@ import { decodeText, ManifestError, type Manifest } from "../../manifest/parse";
 import type { Renderer } from "../../model/records";
 import { fitsPath } from "../../text/glob";
 import { FetchError } from "../../model/error";
+import { addressesAround } from "../git/enclosing";
 import { Fetcher } from "../remotes/fetcher";
 import { besideApplications } from "./gitops/argo/folder";
 import { overridden } from "./gitops/argo/overrides";
@@ -58,6 +59,7 @@ export async function renderFolder(folder: string, options: RenderOptions = {}):
   const fetcher = new Fetcher(FREE_ACCESS);
   const { manifests } = await fetcher
     .visit({ signal: options.signal }, async (remotes) => {
+      remotes.aliases = await addressesAround(real);
       const rendering = await prepareRendering(new Inputs(root), relative(root, real) || ".", { remotes, ...options });
       return rendering.render();
     })

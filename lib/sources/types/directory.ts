@@ -5,6 +5,7 @@ import { QUIET_FOLDER_SECONDS, reconsider } from "../../review/enforce";
 import { pendingIn } from "../../store/approvals";
 import { saveStirredAt, stirredAt } from "../../store/loads";
 import type { Reader, Transaction } from "../../store/store";
+import { addressesAround } from "../git/enclosing";
 import { Inputs } from "../render/inputs";
 import { prepareRendering } from "../render/render";
 import { renderOptionsOf, type Fetched, type FetchingModule, type FetchOptions, type Look } from "./module";
@@ -22,13 +23,15 @@ export const directory: FetchingModule<DirectorySettings> = {
 async function readFolder(settings: DirectorySettings, options: FetchOptions): Promise<Fetched> {
   const { root, real } = await locate(options.access, settings.path, options.declared);
   const inputs = new Inputs(root);
-  options.onOpen?.(inputs);
+  const folder = relative(root, real) || ".";
+  options.visit.aliases = await addressesAround(real);
   try {
-    const rendering = await prepareRendering(inputs, relative(root, real) || ".", renderOptionsOf(settings, options));
+    await options.onOpen?.(inputs, folder);
+    const rendering = await prepareRendering(inputs, folder, renderOptionsOf(settings, options));
     const origin = { type: "directory", renderer: rendering.renderer } as const;
     return { ...rendering, provenance: { origin, by: "its folder" } };
   } finally {
-    options.onRead?.([real, ...inputs.folders].filter((folder) => isWithin(root, folder)));
+    options.onRead?.([real, ...inputs.folders].filter((each) => isWithin(root, each)));
   }
 }
 

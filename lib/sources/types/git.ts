@@ -6,8 +6,16 @@ import { remoteOf, type FetchedSettings } from "../../model/records";
 import { UNKNOWN_AUTHORS } from "../../model/why-not";
 import { asSubmitter, authorsOf, topFolders } from "../git/authors";
 import type { Mirror } from "../git/mirror";
+import { readsTheSame } from "../git/reading";
 import { prepareRendering } from "../render/render";
-import { renderOptionsOf, renderSettingsOf, type Fetched, type FetchingModule, type FetchOptions } from "./module";
+import {
+  renderOptionsOf,
+  renderSettingsOf,
+  type Fetched,
+  type FetchingModule,
+  type FetchOptions,
+  type Unchanged,
+} from "./module";
 
 type GitSettings = Extract<FetchedSettings, { type: "git" }>;
 
@@ -19,24 +27,24 @@ export const git: FetchingModule<GitSettings> = {
   historyOf: ({ url, path }) => printJson([url, path]),
 };
 
-async function fetchCommit(settings: GitSettings, options: FetchOptions): Promise<Fetched | null> {
+async function fetchCommit(settings: GitSettings, options: FetchOptions): Promise<Fetched | Unchanged> {
   const { access, visit, last, since } = options;
   if (settings.webhook !== undefined) credentialFor(access, settings.webhook, "webhook", settings.url);
   const mirror = await mirrorOf(settings, options);
   const ref = await visit.wait(mirror.resolve({ ref: settings.ref }, visit.since), `Fetching ${settings.url}`);
-  const stamp = printJson([ref.hash, renderSettingsOf(settings)]);
-  if (last?.stamp === stamp) return null;
-
   const { email, ...commit } = await visit.wait(mirror.fetch(ref));
+  const refs = [ref.name.replace(/^refs\/(heads|tags)\//, ""), ...(ref.isDefault ? ["HEAD"] : [])];
+  const stamp = printJson([refs, renderSettingsOf(settings)]);
+  if (last?.stamp === stamp && last.reading && (await visit.wait(readsTheSame(mirror, last.reading, commit.hash))))
+    return { unchanged: true, reading: { ...last.reading, commit: commit.hash } };
+
   const checkout = await visit.checkOut(mirror, commit.hash);
   const inputs = visit.inputsOf(checkout, settings.url);
-  options.onOpen?.(inputs);
-  const rendering = await prepareRendering(inputs, normalize(`${settings.path}/.`), {
+  const folder = normalize(`${settings.path}/.`);
+  await options.onOpen?.(inputs, folder);
+  const rendering = await prepareRendering(inputs, folder, {
     ...renderOptionsOf(settings, options),
-    checkout: {
-      refs: [ref.name.replace(/^refs\/(heads|tags)\//, ""), ...(ref.isDefault ? ["HEAD"] : [])],
-      commit: commit.hash,
-    },
+    checkout: { refs, commit: commit.hash },
   });
   const paths = [...topFolders(inputs), ...checkout.submodules.map(({ path }) => path)];
   const authors =
@@ -47,6 +55,7 @@ async function fetchCommit(settings: GitSettings, options: FetchOptions): Promis
     ...rendering,
     commit,
     stamp,
+    reading: { commit: commit.hash, paths: inputs.sought, links: checkout.links },
     provenance: {
       origin: { type: "git", renderer: rendering.renderer, commit },
       by: asSubmitter({ name: commit.author, email }),

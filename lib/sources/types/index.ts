@@ -4,7 +4,7 @@ import { chart } from "./chart";
 import { directory } from "./directory";
 import { gate } from "./gate";
 import { git } from "./git";
-import type { Fetched, FetchingModule, FetchOptions, SourceModule } from "./module";
+import type { Fetched, FetchingModule, FetchOptions, SourceModule, Unchanged } from "./module";
 
 type ModuleFor<Settings extends SourceSettings> = Settings extends FetchedSettings
   ? FetchingModule<Settings>
@@ -30,6 +30,6 @@ export function fetchingModuleOf({ type }: FetchedSettings): FetchingModule<Fetc
   return MODULES[type];
 }
 
-export function fetchSource(settings: FetchedSettings, options: FetchOptions): Promise<Fetched | null> {
+export function fetchSource(settings: FetchedSettings, options: FetchOptions): Promise<Fetched | Unchanged> {
   return fetchingModuleOf(settings).fetch(settings, options);
 }

@@ -4,6 +4,7 @@ import type { Actor } from "../../store/audit";
 import type { StoredSource } from "../../store/sources";
 import type { Reader, Transaction } from "../../store/store";
 import type { Submitter } from "../../store/submissions";
+import type { Reading } from "../git/reading";
 import type { Visit } from "../remotes/visit";
 import type { Inputs } from "../render/inputs";
 import type { RenderOptions } from "../render/recipe";
@@ -22,7 +23,7 @@ export interface SourceModule<Settings extends SourceSettings> {
 /** The module of a type whose manifests the server gets for itself. */
 export interface FetchingModule<Settings extends FetchedSettings> extends SourceModule<Settings> {
   /** Gets the source's files, ready to render. Throws a `FetchError` or a `ManifestError`. */
-  fetch(settings: Settings, options: FetchOptions): Promise<Fetched | null>;
+  fetch(settings: Settings, options: FetchOptions): Promise<Fetched | Unchanged>;
   /** The settings that say which files are read. */
   addressOf(settings: Settings): Record<string, string | undefined>;
   /** Those of them that say whose chart is given the inline values, if that is not all of them. */
@@ -38,14 +39,14 @@ export interface FetchOptions extends Pick<RenderOptions, "name" | "isRelease" |
   visit: Visit;
   /** In driftgate.yaml, and so not limited to its roots. */
   declared: boolean;
-  /** The last result that was taken up. If a repository has not moved since, nothing is downloaded, and null is given. */
-  last?: Pick<Fetched, "stamp">;
+  /** The last result that was taken up. If nothing that it read has changed, nothing is read again. */
+  last?: Pick<Fetched, "stamp" | "reading">;
   /** Asks for a commit's `authors`. It is the commit that the source last loaded, or null if there is none. */
   since?: string | null;
   /** Is told which local folders were read, even if reading failed. They are then watched. */
   onRead?: (folders: string[]) => void;
-  /** Is given the reader of the source's files, before any is read. */
-  onOpen?: (inputs: Inputs) => void;
+  /** May look at a folder's or a commit's files before they are rendered. */
+  onOpen?: (inputs: Inputs, folder: string) => Promise<void>;
 }
 
 /** Where a revision came from, and from whom. */
@@ -59,8 +60,14 @@ export interface Provenance {
 export interface Fetched extends Rendering {
   provenance: Provenance;
   commit?: Commit;
-  /** Stands for the commit and the settings. */
+  /** Stands for the settings, and for a chart's version. */
   stamp?: string;
+  reading?: Reading;
+}
+
+/** The last result still stands. `reading` has the commit at which that was found. */
+export interface Unchanged extends Pick<Fetched, "reading"> {
+  unchanged: true;
 }
 
 /** What one look at a source came to. */

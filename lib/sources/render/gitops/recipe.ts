@@ -65,7 +65,12 @@ async function followingRecipe(
       return Promise.resolve(reader);
     },
     nameOf: (path) => join(top, path),
-    revision: () => (facts.add(`commit ${checkout?.commit}`), checkout?.commit),
+    revision() {
+      // The result then changes with every commit, whatever its files.
+      facts.add(`commit ${checkout?.commit}`);
+      inputs.sought.add(".");
+      return checkout?.commit;
+    },
   };
   let renderings = 0;
   function spend(): void {
