@@ -8,7 +8,7 @@ export const SUBJECTS: { name: string; label: string; types: EntryType[] }[] = [
     types: ["approved", "overridden", "auto-approved", "approval-lapsed", "rejected", "still-rejected", "reopened"],
   },
   { name: "drift", label: "Drift", types: ["drifted", "drift-ended"] },
-  { name: "writes", label: "Writes", types: ["applied", "failed"] },
+  { name: "writes", label: "Writes", types: ["applied", "failed", "step-skipped", "step-retried"] },
   { name: "comments", label: "Comments", types: ["commented"] },
   { name: "plans", label: "Plans", types: ["opened", "superseded", "resolved", "withdrawn"] },
   { name: "pushes", label: "Pushes", types: ["pushed"] },

@@ -31,6 +31,7 @@ function pageOf<Item extends z.ZodType>(item: Item): z.ZodType<contract.Page<z.o
 
 const byName = z.object({ name: contract.sourceNameSchema });
 const byId = z.object({ id: z.string() });
+const byStep = byId.extend({ step: z.string() });
 const byToken = z.object({ token: z.string() });
 const decision = { params: byId, body: contract.decisionSchema, response: contract.reconciliationSchema };
 const batch = { body: contract.batchSchema, maxBodyBytes: 32 * MIB, response: contract.batchResultSchema };
@@ -300,7 +301,7 @@ export const REVIEW = {
     role: "viewer",
     summary: "List objects",
     query: contract.objectQuerySchema,
-    response: pageOf(contract.objectRowSchema),
+    response: pageOf(contract.listedObjectSchema),
   },
   "GET /objects/{id}": {
     id: "getObject",
@@ -376,6 +377,32 @@ export const REVIEW = {
     role: "approver",
     summary: "Reject several plans, with an outcome for each",
     ...batch,
+  },
+} as const satisfies Section;
+
+/** A revision's steps: lib/operations/steps.ts. */
+export const STEPS = {
+  "POST /revisions/{id}/steps/{step}/retry": {
+    id: "retryStep",
+    role: "approver",
+    summary: "Try a failed step again. For a hook or a write, this approves it again",
+    params: byStep,
+    response: contract.revisionSchema,
+  },
+  "POST /revisions/{id}/steps/{step}/skip": {
+    id: "skipStep",
+    role: "approver",
+    summary: "Go on without a hook or a wait, and say why",
+    params: byStep,
+    body: contract.skipSchema,
+    response: contract.revisionSchema,
+  },
+  "GET /reconciliations/{id}/report": {
+    id: "getHookReport",
+    role: "approver",
+    summary: "Get a failed hook's conditions, events and last log lines",
+    params: byId,
+    response: contract.hookReportSchema,
   },
 } as const satisfies Section;
 
@@ -507,6 +534,7 @@ export const OPERATIONS = {
   ...SOURCES,
   ...RULES,
   ...REVIEW,
+  ...STEPS,
   ...OVERSIGHT,
   ...WRITERS,
   ...COMPARE,

@@ -32,10 +32,10 @@ export async function readManifestFiles(given: readonly string[], recursive: boo
       if (!hidden || mentionsApiVersion(bytes)) parsed.push(parseManifests(decodeText(bytes, name), name));
     }
   }
-  const manifests = withoutRepeatedHooks(parsed.flat());
+  const manifests = parsed.flat();
   // Most likely a wrong path or a failed `helm template |`, and it would orphan everything that was loaded before.
   if (manifests.length === 0) throw new Error(`There are no manifests in ${given.join(", ")}.`);
-  refuseDuplicates(manifests);
+  refuseDuplicates(withoutRepeatedHooks(manifests));
   return manifests;
 }
 

@@ -20,6 +20,7 @@ export function absentCluster(name: string): ClusterLink {
     staleness: () => null,
     watches: () => ({ open: 0, broken: 0 }),
     resolve: failed,
+    text: () => Promise.resolve(failure(message)),
     get: () => Promise.resolve(failure(message)),
     survey: {
       kinds: () => Promise.resolve(failure(message)),

@@ -61,6 +61,8 @@ export interface Cluster {
   /** One uncached GET of an escaped path, for a chart that reads the cluster. */
   get(path: string, accept?: string): Promise<Reply>;
   readonly survey: Survey;
+  /** `get`, for plain text such as a log. The path must limit its length. */
+  text(path: string): Promise<{ kind: "success"; text: string } | Failure>;
   /** Reads discovery and the schemas again. */
   reloadCatalog(): Promise<void>;
   /** Fires with `catalog` when kinds or schemas have changed, and with `health` when `problem()` or `staleness()` has. */

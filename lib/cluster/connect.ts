@@ -1,3 +1,4 @@
+import { text } from "node:stream/consumers";
 import { pause } from "../async/pause";
 import { groupBy } from "../manifest/group-by";
 import { groupOf, refOf, type KubeObject, type ObjectRef } from "../manifest/identity";
@@ -16,12 +17,14 @@ import { rightsChecker } from "./rights";
 import { Staleness } from "./staleness";
 import { surveyOf } from "./survey";
 import { tick } from "./tracked-object";
+import { failure } from "./reply";
 import { Transport } from "./transport";
 import { WriteSender } from "./write-sender";
 
 export type { Target };
 
 const WATCH_SECONDS = 48;
+const TEXT_IDLE_MS = 10_000;
 
 /**
  * Throws if the kubeconfig cannot be used. A server that is down is no error: `problem()` says so until it is back.
@@ -148,6 +151,14 @@ function connectTo(
     },
     resolve: (kind) => catalog.resolve(kind),
     get: (path, accept) => transport.send({ path, accept }),
+    async text(path) {
+      const stream = await transport.stream({ path, accept: "*/*", once: true, idleMs: TEXT_IDLE_MS });
+      if (stream.kind === "failure") return stream;
+      return text(stream.body).then(
+        (read) => ({ kind: "success", text: read }),
+        () => failure("The connection broke off."),
+      );
+    },
     survey: surveyOf(transport, catalog, watchSeconds),
     reloadCatalog: catalog.reload,
     onChange: (listener) => void listeners.push(listener),

@@ -10,6 +10,7 @@ import { ApiError } from "../model/error";
 import type { Reach } from "../model/may";
 import type {
   Health,
+  Identity,
   KeepRequest,
   RulePreview,
   RulesEdit,
@@ -20,6 +21,7 @@ import type {
 } from "../model/records";
 import type { Plan } from "../plan/types";
 import { enforce } from "../review/enforce";
+import { retryStep, skipStep, type StepAddress } from "../review/steps";
 import { recordExpiries, withEdit, withRule } from "../sources/rules";
 import { Fetcher } from "../sources/remotes/fetcher";
 import { Sources } from "../sources/sources";
@@ -38,6 +40,7 @@ import { PlanQueue } from "./queue/plan-queue";
 import { readingAhead } from "./queue/read-ahead";
 import { Registry } from "./queue/registry";
 import { reportUpdate } from "./queue/report-update";
+import { Runner } from "./steps/runner";
 import { WriteQueue } from "./write/write-queue";
 
 /** One cluster's. But for the last two, its methods are async and take and give plain data: see `EngineCalls`. */
@@ -57,6 +60,8 @@ export interface Engine {
   readonly healthOf: (objectIds: string[]) => Promise<[string, Health][]>;
   /** For an object whose stored plan is brief. Null if the store now has another. */
   readonly planInFull: (objectId: string) => Promise<Plan | null>;
+  readonly retryStep: (step: StepAddress, by: Identity) => Promise<void>;
+  readonly skipStep: (step: StepAddress, by: Identity, reason: string) => Promise<void>;
   /** Accepts the cluster that now answers to the name. Does nothing if that is the known one. */
   readonly confirmCluster: (by: Actor) => Promise<void>;
   readonly stats: () => Promise<EngineStats>;
@@ -112,10 +117,15 @@ export async function startEngine({
   const startTrial: StartEngine = (parts) => startEngine({ ...parts, outer: registry });
   const context = { store, cluster, registry, log, fights, writes: { applied: 0, failed: 0, deferred: 0 } };
   const planQueue: PlanQueue = new PlanQueue(context, {
-    replanned: (id) => writeQueue.nudge(id),
+    replanned({ id, wanted }) {
+      writeQueue.nudge(id);
+      runner.replanned(wanted.source.name);
+    },
+    fared: ({ wanted }) => runner.fared(wanted.source.name),
     misplaced: placeAgain,
   });
-  const writeQueue = new WriteQueue(context, planQueue);
+  const writeQueue = new WriteQueue(context, planQueue, (source) => runner.wake(source));
+  const runner: Runner = new Runner(context, planQueue, writeQueue, stopping.signal);
   const interruptible: Cluster = {
     ...cluster,
     resolve: (kind) => untilStopped(() => cluster.resolve(kind)),
@@ -144,7 +154,7 @@ export async function startEngine({
             .actingAs(entries[0]?.wanted.source.serviceAccount)
             .reread(entries.flatMap(({ watchedRef }) => watchedRef ?? []));
           for (const entry of entries) entry.distrustAnswers();
-          await planQueue.catchUp(entries.map(({ id }) => id));
+          await runner.after(name, () => planQueue.catchUp(entries.map(({ id }) => id)));
         }),
     },
   });
@@ -159,7 +169,7 @@ export async function startEngine({
   }
 
   function follow(source: string, atHand?: AtHand): Promise<void> {
-    return untilStopped(async () => planQueue.catchUp(await load(source, atHand)));
+    return untilStopped(() => runner.after(source, async () => planQueue.catchUp(await load(source, atHand))));
   }
 
   /** A caller does not wait out a slow API server once the engine is stopping. */
@@ -234,11 +244,14 @@ export async function startEngine({
         }),
       ),
     planInFull: (id) => untilStopped(() => planQueue.planInFull(id)),
+    retryStep: (step, by) => untilStopped(() => runner.between(step.source, () => retryStep(store, by, step))),
+    skipStep: (step, by, reason) =>
+      untilStopped(() => runner.between(step.source, () => skipStep(store, by, step, reason))),
     confirmCluster,
     stats: () => Promise.resolve({ planning: planQueue.backlog, watches: cluster.watches(), writes: context.writes }),
     startWriting() {
       if (!writing) void followHeld(context, stopping.signal);
-      writing ??= Promise.all([writeQueue.run(), keeper.run(), followClock(context, stopping.signal)]);
+      writing ??= Promise.all([runner.run(), keeper.run(), followClock(context, stopping.signal)]);
     },
     async stop() {
       stopping.abort(new ApiError("unavailable", "The server is stopping. Planning carries on when it starts again."));

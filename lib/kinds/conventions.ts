@@ -1,7 +1,7 @@
 import { isObject, own, textAt, type Json, type JsonObject } from "../manifest/json";
 
 /**
- * `skip` and `hook`: never written or deleted. `create-only`: written only while it is missing. `keep`: never pruned.
+ * `skip`: never written or deleted. `hook`: only by a revision's steps. `create-only`: written only while it is missing. `keep`: never pruned.
  * `never-deleted`: nor recreated. `merge` and `apply`: Flux's and Argo CD's partial manifests. `prune-last`: deleted
  * after the rest of its batch. `force`: recreated if a change is refused. `drift-stays`: written only as its manifest changes.
  */
@@ -33,7 +33,7 @@ export interface Convention {
 
 const ARGO = "argocd.argoproj.io";
 const FLUX = "kustomize.toolkit.fluxcd.io";
-const HOOK = "it is a hook, and Driftgate runs no hooks";
+const HOOK = "it is a hook, and runs only as a step of a revision that calls for it";
 const LEFT_ALONE = { effect: "skip", live: true, label: true, meaning: "it is left alone" } as const;
 const KEPT = { effect: "keep", live: true, meaning: "it is never pruned" } as const;
 const PARTIAL = { live: true, meaning: "other deployers' fields stay" } as const;

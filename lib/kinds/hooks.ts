@@ -69,6 +69,11 @@ export function phasesOf(manifest: JsonObject): HookPhase[] {
   return HOOK_PHASES.filter((phase) => OPERATIONS_OF_RELEASE.some((each) => eventOf(hook, phase, each) !== null));
 }
 
+/** Whether creating it does the work, so that an object which is already there is no stand-in for it. */
+export function runsToAnEnd(object: KubeObject): boolean {
+  return ["Job.batch", ...PHASED].includes(groupKindOf(object));
+}
+
 /** How a hook's live object has ended, or null while it runs. Helm waits only for what runs to an end. */
 export function endingOf(live: KubeObject, deployer: Hook["deployer"]): HookEnding | null {
   const kind = groupKindOf(live);

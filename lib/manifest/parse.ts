@@ -132,7 +132,7 @@ function typedBy(list: Json, item: Json): Json {
   return isObject(item) && kind && apiVersion && !item.kind && !item.apiVersion ? { ...item, apiVersion, kind } : item;
 }
 
-/** Hooks often have only a `generateName`. A hook is never written, so that serves as its name. */
+/** Hooks often have only a `generateName`. That serves as its name until it runs. */
 function withHookName(value: Json): Json {
   const name = textAt(value, "metadata", "generateName");
   if (!name || !isObject(value) || !isObject(value.metadata) || value.metadata.name) return value;

@@ -108,6 +108,14 @@ export function scrub(text: string, objects: readonly (JsonObject | null)[]): st
   return without(text, valuesOf(objects));
 }
 
+/** `scrub`, for many texts that are single lines, and so may each hold one line of a longer value. */
+export function scrubberByLine(objects: readonly JsonObject[]): (line: string) => string {
+  const values = valuesOf(objects);
+  const lines = values.flatMap((value) => value.split(/[\r\n]/)).map((line) => line.trim());
+  const all = longestFirst([...values, ...lines.filter((line) => line.length >= DISTINCTIVE_LENGTH)]);
+  return (line) => without(line, all);
+}
+
 /** `scrub`, for values from anywhere. */
 export function withoutValues(values: readonly string[]): (text: string) => string {
   const spellings = longestFirst(values.flatMap((value) => escapesOf([value, value.trim()])));

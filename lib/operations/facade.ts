@@ -12,6 +12,7 @@ import { ruleHandlers } from "./rules";
 import { shareHandlers } from "./shares";
 import { sourceHandlers } from "./sources";
 import { statusHandlers } from "./status";
+import { stepHandlers } from "./steps";
 import { writerHandlers } from "./writers";
 
 /** This does not compile while an operation lacks its handler. */
@@ -21,6 +22,7 @@ const HANDLERS: Handlers<typeof OPERATIONS> = {
   ...sourceHandlers,
   ...ruleHandlers,
   ...reviewHandlers,
+  ...stepHandlers,
   ...oversightHandlers,
   ...writerHandlers,
   ...compareHandlers,

@@ -35,7 +35,13 @@ export const reviewHandlers: Handlers<typeof REVIEW> = {
   },
 
   countObjects: { run: ({ seen, query }) => objectFacets(seen, query) },
-  listObjects: { run: ({ seen, query }) => listObjects(seen, query) },
+  listObjects: {
+    async run({ seen, query }) {
+      const page = await listObjects(seen, query);
+      const health = await seen.healthOf(page.items);
+      return { ...page, items: page.items.map((row) => ({ health: health.get(row.id) ?? null, ...row })) };
+    },
+  },
   getObject: {
     async run({ engines, seen, params: { id } }) {
       const object = await getFullObject(seen, id, (row) => engines.planInFull(row));

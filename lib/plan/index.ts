@@ -4,6 +4,7 @@
 export { planObject, type Detail, type PlanInput } from "./plan-object";
 export { compareObjects, planLocally, planOffline, type LocalInput } from "./local-plan";
 export { appliedPartOf, planApplied } from "./plan-applied";
+export { planHook } from "./plan-hook";
 export { planDeletion } from "./plan-deletion";
 export type { Contents, WantedObject } from "./impacts/deletion";
 export { barePlan } from "./shown-plan";
@@ -32,7 +33,7 @@ export { counterpartIn, withStandingValues } from "./standing-values";
 
 // What a manifest says of whether, and when, it may be written or deleted.
 export { waveOf, whyKept, whyShared, whySkipped } from "./conventions";
-export { hasSealedName, isUnidentified, mayStandFor } from "./stand-ins";
+export { hasSealedName, isUnidentified, mayStandFor, whyOnlyStandsIn } from "./stand-ins";
 
 // Who deploys an object, and giving its fields back after a write.
 export { deployerOf, handBackPatch, helmAsDeployer, withMarks, type Deployer } from "./hand-back";

@@ -165,6 +165,8 @@ export async function maskRevision(reader: Reader, revision: Revision): Promise<
       object: unexplained(row.object),
     })),
     unplanned: revision.unplanned.map(unexplained),
+    steps: revision.steps.map((step) => ({ ...step, message: null })),
+    stoppedAt: revision.stoppedAt && { ...revision.stoppedAt, message: null },
   };
 }
 

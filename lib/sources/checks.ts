@@ -1,5 +1,6 @@
 import { mapInSlices } from "../async/give-way";
 import { conventionFor } from "../kinds/conventions";
+import { phasesOf } from "../kinds/hooks";
 import { identityOf, type KubeObject, type ObjectRef } from "../manifest/identity";
 import { duplicateCheck } from "../manifest/origin";
 import { ManifestError, type Manifest } from "../manifest/parse";
@@ -49,7 +50,7 @@ export async function checkManifests(
       const ref = place(object);
       if (UNSTORABLE.test(Object.values(ref).join()))
         throw new ManifestError("The object's apiVersion, kind, namespace or name is not printable text.", origin);
-      refuseDuplicate(ref, origin);
+      if (phasesOf(object).length === 0) refuseDuplicate(ref, origin);
     });
   } catch (error) {
     throw error instanceof ManifestError ? new ApiError("invalid-manifest", error.message, { ...error.origin }) : error;
@@ -57,11 +58,15 @@ export async function checkManifests(
 }
 
 /**
- * Charts give a hook the name of another hook, or of an ordinary object that it stands in for until the install. No hook
- * is written, so that is no duplicate: the ordinary object stays, or else the first hook.
+ * Charts give a hook the name of another hook, or of an ordinary object that it stands in for until the install. That is
+ * no duplicate. Of hooks that are not run, which `isIdle` tells, the ordinary object stays, or else the first.
  */
-export function withoutRepeatedHooks(manifests: readonly Manifest[], namespace?: string): Manifest[] {
-  const hooks = new Set(manifests.filter(({ object }) => conventionFor(["hook"], object) !== null));
+export function withoutRepeatedHooks(
+  manifests: readonly Manifest[],
+  namespace?: string,
+  isIdle: (hook: KubeObject) => boolean = () => true,
+): Manifest[] {
+  const hooks = new Set(manifests.filter(({ object }) => conventionFor(["hook"], object) !== null && isIdle(object)));
   if (hooks.size === 0) return [...manifests];
   const keyOf = ({ object }: Manifest): string => identityOf(placeOf(object, namespace, true));
   const taken = new Set(manifests.filter((manifest) => !hooks.has(manifest)).map(keyOf));

@@ -1,5 +1,6 @@
 import { mapInSlices } from "../async/give-way";
 import type { Cluster } from "../cluster/cluster";
+import { phasesOf, type HookPhase } from "../kinds/hooks";
 import { describeRef, type KubeObject, type ObjectRef } from "../manifest/identity";
 import { canonicalJson } from "../manifest/json-text";
 import { describeDeployment } from "../model/discovered";
@@ -7,6 +8,7 @@ import { ApiError } from "../model/error";
 import { isDiscovered } from "../model/source-types";
 import { withdrawAbandoned } from "../review/follow-plan";
 import {
+  hookIdOf,
   loadObjects,
   newObject,
   objectHeads,
@@ -74,7 +76,7 @@ export class Reviser {
   async revise(source: StoredSource, load: Load): Promise<{ revisionId: string; draft?: Draft; amend?: Save }> {
     const { manifests: loaded, origin, by, authors, inputsHash, release, cautions } = load;
     const { vault } = this.store;
-    const manifests = withoutRepeatedHooks(loaded, source.namespace);
+    const manifests = withoutRepeatedHooks(loaded, source.namespace, (hook) => phasesOf(hook).length === 0);
     const desired = await mapInSlices(manifests, ({ object, origin }) => ({
       manifest: object,
       hash: vault.hash(canonicalJson(object)),
@@ -102,8 +104,8 @@ export class Reviser {
       origin.type === "rollback" ? holdAfter(vault, hold, heads, own, { to: origin.to, inputs: inputsHash }) : null;
     const place = await this.#placer(source, desired, heads);
     await checkManifests(manifests, place);
-    const { save: saveDesired, arrivals } = await this.#prepare(source, desired, heads, place);
     const revisionId = nextId();
+    const { save: saveDesired, arrivals } = await this.#prepare({ ...source, revisionId }, desired, heads, place);
     const commit = "commit" in origin ? origin.commit : undefined;
     const message =
       origin.type === "discovered" ? describeDeployment(origin) : commit && `${commit.hash} ${commit.subject}`;
@@ -119,7 +121,7 @@ export class Reviser {
         await closeRevision(transaction, source);
         await addRevision(transaction, source, { id: revisionId, contentHash, origin, by, authors });
         await appendSourceHistory(transaction, subject, { type: "pushed", by, message });
-        await saveDesired(transaction, revisionId);
+        await saveDesired(transaction);
         if (currentId !== null && wayBack) await saveWayBack(transaction, source.name, currentId, wayBack);
         if (hold ?? nextHold) await saveHold(transaction, source.name, nextHold);
         if (cautions) await saveCautions(transaction, revisionId, cautions);
@@ -140,8 +142,8 @@ export class Reviser {
       this.store,
       heads.filter(({ claim }) => claim !== null).map(({ id }) => id),
     );
-    const { save } = await this.#prepare(source, desired, heads, await this.#placer(source, desired, heads));
-    return (transaction) => save(transaction, revisionId);
+    const place = await this.#placer(source, desired, heads);
+    return (await this.#prepare({ ...source, revisionId }, desired, heads, place)).save;
   }
 
   #placer(source: StoredSource, desired: Desired[], heads: ObjectHead[]): ReturnType<typeof placer> {
@@ -156,11 +158,11 @@ export class Reviser {
 
   /** Does the slow part first, and gives the part that needs a transaction, during which pages wait. */
   async #prepare(
-    source: StoredSource,
+    source: StoredSource & { revisionId: string },
     desired: Loaded[],
     heads: ObjectHead[],
     place: (manifest: KubeObject) => ObjectRef,
-  ): Promise<{ save: (transaction: Transaction, revisionId: string) => Promise<void>; arrivals: Arrival[] }> {
+  ): Promise<{ save: Save; arrivals: Arrival[] }> {
     const held = new Map(heads.filter(({ claim }) => claim !== null).map((head) => [head.id, head]));
     const newClaim = nextId();
     const kept = new Set<string>();
@@ -168,9 +170,11 @@ export class Reviser {
     const arrivals: Arrival[] = [];
     const stored = new Set(heads.map(({ id }) => id));
     const files = new Map<string, string | null>();
-    await mapInSlices(desired, ({ manifest, hash, file }) => {
+    const { revisionId } = source;
+    const add = ({ manifest, hash, file }: Loaded, hook: HookPhase | null): void => {
       const ref = place(manifest);
-      const id = objectIdOf(source, ref);
+      const id = hook ? hookIdOf(revisionId, hook, ref, hash) : objectIdOf(source, ref);
+      if (kept.has(id) && hook) return;
       if (kept.has(id))
         throw new ApiError("invalid-request", `Two of the source's manifests would both be ${describeRef(ref)}.`);
       kept.add(id);
@@ -180,13 +184,17 @@ export class Reviser {
       if (!head) arrivals.push({ ref, manifest });
       const claim = head?.claim ?? newClaim;
       saved.push(
-        newObject(this.store.vault, source, { id, cluster: source.cluster, ref, claim, manifest, hash, file }),
+        newObject(this.store.vault, source, { id, cluster: source.cluster, ref, claim, manifest, hash, hook, file }),
       );
+    };
+    await mapInSlices(desired, (each) => {
+      const phases = phasesOf(each.manifest);
+      for (const hook of phases.length > 0 ? phases : [null]) add(each, hook);
     });
     const droppedIds = [...held.keys()].filter((id) => !kept.has(id));
 
-    const save = async (transaction: Transaction, revisionId: string): Promise<void> => {
-      await saveSource(transaction, { ...source, revisionId, lastError: null });
+    const save = async (transaction: Transaction): Promise<void> => {
+      await saveSource(transaction, { ...source, lastError: null });
       await saveObjects(transaction, source.name, revisionId, { saved, droppedIds });
       await saveFiles(transaction, files);
       await withdrawAbandoned(transaction, [...droppedIds, ...saved.map(({ id }) => id)]);

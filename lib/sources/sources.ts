@@ -20,6 +20,7 @@ import { objectHeads } from "../store/desired";
 import { countVerdicts } from "../store/facets";
 import { appendSourceHistory } from "../store/history";
 import { inputsHash, saveInputsHash, saveLastCommit } from "../store/loads";
+import { isMidway } from "../store/progress";
 import { closeRevision, flagsOf } from "../store/revisions";
 import { findSource, getSource, removeSource, saveSource, type StoredSource } from "../store/sources";
 import type { Store } from "../store/store";
@@ -266,6 +267,10 @@ export class Sources {
       if (before && before.cluster !== this.cluster.name) this.#polling.stop(name);
       if (before?.cluster !== this.cluster.name) return false;
       const source = { ...before, checkedAt: new Date().toISOString(), lastError: error ?? null };
+      // A chart may render otherwise once its revision is half written, and a new revision would run the hooks again.
+      const isEcho =
+        load?.inputsHash === (await inputsHash(this.store, name)) && (await isMidway(this.store, before.revisionId));
+      if (isEcho) return false;
       const revision = await (load &&
         this.#reviser.revise(source, load).catch((refusal: unknown) => {
           if (!(refusal instanceof ApiError) || refusal.problem.code === "unavailable") throw refusal;

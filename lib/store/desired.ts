@@ -2,6 +2,7 @@ import { hash as digest } from "node:crypto";
 import { setImmediate } from "node:timers/promises";
 import type { Insertable } from "kysely";
 import { mapInSlices } from "../async/give-way";
+import type { HookPhase } from "../kinds/hooks";
 import { groupOf, identityOf, type KubeObject, type ObjectRef } from "../manifest/identity";
 import { textAt } from "../manifest/json";
 import { printJson } from "../manifest/json-text";
@@ -35,6 +36,8 @@ export interface ObjectHead {
   hash: string;
   /** Null once the source has dropped the object. */
   claim: string | null;
+  /** For a hook that may run, when. */
+  hook?: HookPhase | null;
 }
 
 export interface StoredObject extends ObjectHead, Desired {
@@ -45,7 +48,7 @@ export interface StoredObject extends ObjectHead, Desired {
   resultHash: string | null;
 }
 
-const HEAD_COLUMNS = ["id", "cluster", "claim", "manifest_hash", ...REF_COLUMNS] as const;
+const HEAD_COLUMNS = ["id", "cluster", "claim", "manifest_hash", "hook", ...REF_COLUMNS] as const;
 const NOTE = ["metadata", "annotations", "driftgate.io/note"];
 const LONGEST_NOTE = 1000;
 const HEADS_A_PAGE = 1000;
@@ -73,8 +76,20 @@ export function objectIdOf({ name, cluster }: StoredSource, ref: ObjectRef): str
   return digest("sha256", printJson([name, cluster, identityOf(ref)])).slice(0, 24);
 }
 
+/** A hook runs once in a revision and phase, and so has a row for each. Two that differ may well have one name. */
+export function hookIdOf(revisionId: string, phase: HookPhase, ref: ObjectRef, hash: string): string {
+  return digest("sha256", printJson([revisionId, phase, identityOf(ref), hash])).slice(0, 24);
+}
+
 function headOf(row: Pick<Tables["objects"], (typeof HEAD_COLUMNS)[number]>): ObjectHead {
-  return { id: row.id, cluster: row.cluster, ref: refFrom(row), hash: row.manifest_hash, claim: row.claim };
+  return {
+    id: row.id,
+    cluster: row.cluster,
+    ref: refFrom(row),
+    hash: row.manifest_hash,
+    claim: row.claim,
+    hook: row.hook,
+  };
 }
 
 /** Read a page at a time, so it holds together only in a transaction, or during the source's turn. */
@@ -127,7 +142,7 @@ export async function loadObjects(
 export function newObject(
   vault: Vault,
   source: StoredSource,
-  { id, ref, claim, manifest, hash, file = null }: ObjectHead & Desired & { file?: string | null },
+  { id, ref, claim, manifest, hash, hook, file = null }: ObjectHead & Desired & { file?: string | null },
 ): NewObject {
   const { apiVersion, kind, name } = ref;
   const namespace = ref.namespace ?? "";
@@ -145,6 +160,7 @@ export function newObject(
     // A name may be of any length until the API server has judged it, and a cursor has to fit in a URL.
     sort_key: `${`${namespace} ${kind} ${name}`.slice(0, 400)} ${id}`,
     claim,
+    hook,
     verdict: "unknown",
     summary: NOT_PLANNED,
     file,

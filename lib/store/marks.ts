@@ -22,7 +22,15 @@ export const MARKS = {
     const rows = reader.db
       .selectFrom("reconciliations")
       .select(["state", fn.countAll().as("n"), fn.max("updated_at").as("at"), fn.max("checked_at").as("checked")]);
-    return stringify([await rows.groupBy("state").orderBy("state").execute(), await MARKS.history(reader)]);
+    const steps = reader.db
+      .selectFrom("sources")
+      .innerJoin("progress", "progress.revision_id", "sources.revision_id")
+      .select(fn.max("updated_at").as("at"));
+    return stringify([
+      await rows.groupBy("state").orderBy("state").execute(),
+      await steps.execute(),
+      await MARKS.history(reader),
+    ]);
   },
   async history({ db }: Reader): Promise<string> {
     return stringify(await db.selectFrom("history").select("id").orderBy("id", "desc").limit(1).execute());

@@ -22,6 +22,7 @@ const OWN = [
   "file",
   "derived_from",
   "requester",
+  "hook",
 ] as const;
 const COLUMNS = [...OWN.map((column) => `objects.${column}` as const), "reconciliations.id as open_id"] as const;
 
@@ -42,6 +43,7 @@ export function objectRowOf(reader: Pick<Reader, "grants">, row: ObjectColumns):
     file,
     derivedFrom: row.derived_from === null ? null : (JSON.parse(row.derived_from) as ObjectRow["derivedFrom"]),
     requester,
+    hook: row.hook,
   });
 }
 

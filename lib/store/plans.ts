@@ -121,10 +121,14 @@ export async function freezePlan(
 ): Promise<{ id: string; rejections: Rejection[] }> {
   const { db, changed } = transaction;
   const rejections = await rejectionsOf(transaction, objectId, { plan, digest });
-  const copied = await db
+  const {
+    previous_hash: previous,
+    manifest_hash: manifest,
+    ...copied
+  } = await db
     .selectFrom("objects")
     .select(["source", "revision_id", "cluster", "api_group", ...REF_COLUMNS, "search", "verdict", "summary", "plan"])
-    .select("requester")
+    .select(["requester", "hook", "previous_hash", "manifest_hash"])
     .where("id", "=", objectId)
     .executeTakeFirstOrThrow();
   const id = nextId();
@@ -141,6 +145,7 @@ export async function freezePlan(
       digest_parts: printJson(digest),
       verified: plan.verified ? 1 : 0,
       frozen: 0,
+      puts_back: copied.hook === null && onlyPutsBack(plan, previous === manifest) ? 1 : 0,
       basis,
       message,
       impacts: printJson(plan.impacts),
@@ -155,6 +160,13 @@ export async function freezePlan(
   await appendHistory(transaction, [id], { type: "opened", by: copied.requester ?? undefined });
   changed.add("reconciliations");
   return { id, rejections };
+}
+
+/** `hasArrived`: the manifest has been in the cluster as it is now. Without that, the plan says what it undoes. */
+function onlyPutsBack({ verdict, fields }: Plan, hasArrived: boolean): boolean {
+  if (verdict === "delete" || hasArrived) return verdict !== "delete";
+  const written = fields.filter(({ triggers }) => triggers);
+  return written.length > 0 && written.every(({ reverts }) => reverts);
 }
 
 /** Sets what is outside both the frozen plan and the state. */

@@ -15,6 +15,7 @@ import type { Tables } from "./db/tables";
 import { withDriftTimes } from "./drifts";
 import { keyAfter, matching, pageOf } from "./lists";
 import { objectRowOf } from "./objects";
+import { stepBefore } from "./outcomes";
 import { lastRevisionOf, memberIds, type Membership } from "./revision-members";
 import { messageAsSeen, planAsSeen } from "./as-seen";
 import type { Reader } from "./store";
@@ -33,6 +34,7 @@ const OWN = [
   ...(["id", "object_id", "source", "revision_id", "cluster", "api_version", "kind", "namespace", "name"] as const),
   ...([
     "requester",
+    "hook",
     "state",
     "digest",
     "verdict",
@@ -148,6 +150,7 @@ export async function getReconciliation(reader: Reader, id: string): Promise<Rec
     ...row,
     revisionId: (await lastRevisionOf(reader, id)) ?? row.object.revisionId,
     plan: await withDriftTimes(reader, row.object.id, frozen, during),
+    waitsFor: await stepBefore(reader, { id, source: row.object.source, cluster: row.object.cluster }),
     decisions: said.flatMap(({ type, by, at, comment, message }) =>
       type === "commented"
         ? []

@@ -19,6 +19,7 @@ import type { Tables } from "./db/tables";
 import { hiddenByRule } from "./hidden-changes";
 import { readPage } from "./lists";
 import { listObjects } from "./objects";
+import { alertsIn, courseOf, type Course } from "./outcomes";
 import { objectAsSeen } from "./as-seen";
 import { findSource, type StoredSource } from "./sources";
 import type { Reader, Transaction } from "./store";
@@ -43,9 +44,9 @@ interface Standing {
 
 type ShownStanding = Pick<Revision, "counts" | "flags" | "namespaces" | "unplanned">;
 
-async function revisionOf(reader: Reader, row: Tables["revisions"]): Promise<RevisionRow & ShownStanding> {
+async function revisionOf(reader: Reader, row: Tables["revisions"]): Promise<RevisionRow & ShownStanding & Course> {
   const currentId = (await findSource(reader, row.source))?.revisionId ?? null;
-  return {
+  const revision = {
     id: row.id,
     source: row.source,
     cluster: row.cluster,
@@ -60,9 +61,10 @@ async function revisionOf(reader: Reader, row: Tables["revisions"]): Promise<Rev
       row.standing === null ? await standingOf(reader, row.source) : (parseJson(row.standing) as unknown as Standing),
     ),
   };
+  return { ...revision, ...(await courseOf(reader, revision)) };
 }
 
-export async function getRevisionRow(reader: Reader, id: string): Promise<RevisionRow & ShownStanding> {
+export async function getRevisionRow(reader: Reader, id: string): Promise<RevisionRow & ShownStanding & Course> {
   const row = await reader.db.selectFrom("revisions").selectAll().where("id", "=", id).executeTakeFirst();
   if (!row) throw new ApiError("not-found", "There is no such revision.");
   return revisionOf(reader, row);
@@ -72,6 +74,8 @@ export async function getRevisionRow(reader: Reader, id: string): Promise<Revisi
 export async function listRevisions(reader: Reader, query: RevisionQuery): Promise<Page<RevisionRow>> {
   let select = reader.db.selectFrom("revisions").selectAll();
   if (query.source !== undefined) select = select.where("source", "=", query.source);
+  if (query.only === "stopped")
+    select = select.where("id", "in", ["", ...(await alertsIn(reader)).map(({ revisionId }) => revisionId)]);
   const { items, nextCursor } = await readPage(select, query, ["id", "desc"], (row) => revisionOf(reader, row));
   return { items: (await Promise.all(items)).map((item) => revisionRowSchema.parse(item)), nextCursor };
 }

@@ -1,5 +1,5 @@
 import type { ObjectRef } from "../manifest/identity";
-import { pausedChunksOf } from "./db/bulk";
+import { chunksOf, pausedChunksOf } from "./db/bulk";
 import { REF_COLUMNS, refFrom } from "./lists";
 import type { Reader, Transaction } from "./store";
 
@@ -13,15 +13,23 @@ export interface DueWrite {
   deletes: boolean;
   /** Null for any other write. One that has `begun` may have deleted its object. */
   recreate: "due" | "begun" | null;
+  source: string;
+  /** The one in which it was opened. */
+  revisionId: string;
+  hook: boolean;
+  hasBegun: boolean;
+  putsBack: boolean;
+  message: string | null;
 }
 
-export async function dueWrites({ db }: Reader, cluster: string): Promise<DueWrite[]> {
+export async function dueWrites({ db }: Reader, cluster: string, source: string): Promise<DueWrite[]> {
   const rows = await db
     .selectFrom("reconciliations")
-    .select(["id", "object_id", "state", "verdict", ...REF_COLUMNS])
+    .select(["id", "object_id", "state", "verdict", ...REF_COLUMNS, "revision_id", "hook", "puts_back", "message"])
     .where("state", "in", DUE_STATES)
     .where((row) => row.or([row("frozen", "=", 0), row("state", "=", "applying")]))
     .where("cluster", "=", cluster)
+    .where("source", "=", source)
     .where("requester", "is", null)
     .execute();
   return rows.map((row) => ({
@@ -30,6 +38,12 @@ export async function dueWrites({ db }: Reader, cluster: string): Promise<DueWri
     ref: refFrom(row),
     deletes: row.verdict === "delete",
     recreate: row.verdict !== "recreate" ? null : row.state === "applying" ? "begun" : "due",
+    source,
+    revisionId: row.revision_id,
+    hook: row.hook !== null,
+    hasBegun: row.state === "applying",
+    putsBack: row.puts_back === 1,
+    message: row.message,
   }));
 }
 
@@ -39,15 +53,17 @@ export async function intentOf({ db, vault }: Reader, id: string): Promise<unkno
   return row?.sealed_intent ? vault.unseal(row.sealed_intent) : null;
 }
 
-export async function sayWaiting({ db, changed }: Transaction, id: string, message: string): Promise<void> {
-  const { numUpdatedRows } = await db
-    .updateTable("reconciliations")
-    .set({ message, updated_at: new Date().toISOString() })
-    .where("id", "=", id)
-    .where("state", "in", DUE_STATES)
-    .where((row) => row.or([row("message", "is", null), row("message", "<>", message)]))
-    .executeTakeFirstOrThrow();
-  if (numUpdatedRows > 0n) changed.add("reconciliations");
+export async function sayWaiting({ db, changed }: Transaction, ids: readonly string[], message: string): Promise<void> {
+  for (const chunk of chunksOf(ids)) {
+    const { numUpdatedRows } = await db
+      .updateTable("reconciliations")
+      .set({ message, updated_at: new Date().toISOString() })
+      .where("id", "in", chunk)
+      .where("state", "in", DUE_STATES)
+      .where((row) => row.or([row("message", "is", null), row("message", "<>", message)]))
+      .executeTakeFirstOrThrow();
+    if (numUpdatedRows > 0n) changed.add("reconciliations");
+  }
 }
 
 /** Of these objects' open reconciliations, the deletes whose object is held again, and the others whose object is not. */

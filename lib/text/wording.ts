@@ -12,3 +12,8 @@ export function plural(count: number, noun: string): string {
 export function shorten(text: string, most: number): string {
   return text.length <= most ? text : `${text.slice(0, most / 2)}…${text.slice(1 - most / 2)}`;
 }
+
+/** `10 minutes`, or `90 seconds`. */
+export function describeLimit(ms: number): string {
+  return ms % 60_000 === 0 ? plural(ms / 60_000, "minute") : plural(Math.round(ms / 1000), "second");
+}

@@ -1,10 +1,11 @@
 import { collectDefaultMetrics, Counter, Gauge, Registry } from "prom-client";
 import { promptly } from "../async/pause";
 import type { EngineStats } from "../engine/context";
-import { FIGHT_TYPES, type Overview } from "../model/records";
+import { FIGHT_TYPES, OUTCOMES, type Overview } from "../model/records";
 import { OPEN_STATES } from "../model/states";
 import { VERDICTS } from "../plan/types";
 import { countFights } from "../store/fights";
+import { countOutcomes } from "../store/outcomes";
 import type { Reader } from "../store/store";
 import { droppedLogLines } from "./log";
 
@@ -22,6 +23,7 @@ const HELP = {
   engine_up: "Whether the cluster's engine runs in this replica, and answered this scrape",
   watches: "Watches on the API server, open or broken",
   fights: "Fights that are on, by type",
+  revisions: "Current revisions that change something, by outcome",
   source_errors: "Sources whose last load failed",
 };
 
@@ -43,6 +45,7 @@ export async function scrape(reader: Reader, engines: Engines, others: Registry[
   const up = gauge("engine_up");
   const watches = gauge("watches", "state");
   const fights = gauge("fights", "type");
+  const revisions = gauge("revisions", "outcome");
   const sourceErrors = gauge("source_errors");
   const writes = new Counter({
     name: "driftgate_writes_total",
@@ -69,6 +72,8 @@ export async function scrape(reader: Reader, engines: Engines, others: Registry[
     depth.set({ cluster, queue: "write" }, countOf(states, "approved") + countOf(states, "applying"));
     reachable.set({ cluster }, Number(problem === null));
     sourceErrors.set({ cluster }, failing);
+    const outcomes = await countOutcomes(reader, cluster);
+    for (const outcome of OUTCOMES) revisions.set({ cluster, outcome }, countOf(outcomes, outcome));
     const fought = await countFights(reader, cluster);
     for (const type of FIGHT_TYPES) fights.set({ cluster, type }, countOf(fought, type));
 

@@ -1,7 +1,7 @@
 import pino, { type Logger } from "pino";
 import { giveWay } from "../../async/give-way";
 import type { Cluster } from "../../cluster/cluster";
-import { refOf } from "../../manifest/identity";
+import { identityOf, refOf } from "../../manifest/identity";
 import type { Manifest } from "../../manifest/parse";
 import { isSecret } from "../../manifest/secret";
 import type { SourceSettings, Trial } from "../../model/records";
@@ -9,6 +9,7 @@ import { barePlan } from "../../plan";
 import { groupChanges } from "../../report/group-changes";
 import { changeOf } from "../../report/group-summary";
 import { isChange } from "../../report/trial";
+import { withoutRepeatedHooks } from "../../sources/checks";
 import type { Sources } from "../../sources/sources";
 import { objectHeads } from "../../store/desired";
 import { countVerdicts } from "../../store/facets";
@@ -68,7 +69,7 @@ export async function planTrial(
       name,
       settings,
       "trial",
-      manifests.filter((manifest) => !withheld.has(manifest)),
+      withoutRepeatedHooks(manifests, settings.namespace).filter((manifest) => !withheld.has(manifest)),
     );
     await engine.stop();
     const trial = await readTrial(store, name, cluster.name);
@@ -98,12 +99,20 @@ export async function planTrial(
 export async function readTrial(store: Store, source: string, cluster: string): Promise<Omit<Trial, "flags">> {
   const objects: Trial["objects"] = [];
   const members = [];
+  const hooks = new Set<string>();
+  const counts = await countVerdicts(store, source);
   for (const id of await idsOutOfSync(store)) {
     await giveWay();
-    const { apiVersion, kind, namespace, name, verdict, summary, derivedFrom, plan } = await getObject(store, id);
+    const { apiVersion, kind, namespace, name, verdict, summary, derivedFrom, hook, plan } = await getObject(store, id);
     const ref = { apiVersion, kind, namespace, name };
+    // A hook that runs both before and after the changes has two rows. A trial runs none, and lists it once.
+    if (hook && hooks.has(identityOf(ref))) {
+      counts[verdict]--;
+      continue;
+    }
+    if (hook) hooks.add(identityOf(ref));
     objects.push({ id, cluster, ...ref, verdict, summary, ...(derivedFrom && { derivedFrom }), plan });
     if (isChange(verdict)) members.push({ id, object: ref, change: changeOf(plan, (text) => store.vault.hash(text)) });
   }
-  return { source, cluster, counts: await countVerdicts(store, source), ...groupChanges(members), objects };
+  return { source, cluster, counts, ...groupChanges(members), objects };
 }

@@ -32,7 +32,7 @@ export async function askCluster(
 async function answerOnce(
   cluster: Cluster,
   question: Question,
-  { observed, awaits, observing }: Comparable,
+  { observed, awaits, observing, isHook }: Comparable,
 ): Promise<GuardedAnswer> {
   if (question.verb === "recall")
     return { kind: "accepted", object: await recall(cluster, question.release, question.observed), warnings: [] };
@@ -40,6 +40,7 @@ async function answerOnce(
   const ref = question.verb === "create" ? refOf(question.object) : question.ref;
   if (observing && question.verb !== "get" && (await cluster.forbids(question.verb, ref)))
     return unavailable("forbidden", `A dry run needs the right to ${question.verb} a ${ref.kind}.`);
+  if (isHook && !awaits && question.verb === "create") return cluster.create(question.object, { dryRun: true });
   if (!awaits) return dryRun(cluster, question, observed);
   const message = `The CRD ${awaits.name} has to be ${awaits.verb} first.`;
   if (awaits.verb === "created") return unavailable("prerequisite", message);

@@ -12,6 +12,7 @@ import {
   digestOf,
   planApplied,
   planDeletion,
+  planHook,
   shapeOfKind,
   whyKept,
   type Detail,
@@ -30,6 +31,7 @@ import { askCluster, type Answered } from "./ask-cluster";
 import { asDeployed } from "./deployers";
 import { summaryOf, whyNotDriftYet } from "./discovered";
 import { observes, type Entry, type Inputs, type Wanted } from "./entry";
+import { withHookName } from "./hooks";
 import type { Registry } from "./registry";
 import { compareWithReplaced } from "./replaced";
 import { situate } from "./situate";
@@ -76,7 +78,11 @@ export async function assess(
       const answered =
         situation.kind === "prunable"
           ? await planPrune({ ...context, cluster }, entry, situation.observed)
-          : await askCluster(cluster, planApplied(planInputOf(aim, situation, detail)), situation);
+          : await askCluster(
+              cluster,
+              (wanted.hook ? planHook : planApplied)(planInputOf(aim, situation, detail)),
+              situation,
+            );
       const unsettled =
         answered &&
         isDiscovered(wanted.source) &&
@@ -108,7 +114,7 @@ export function targetOf({ previous }: Entry, wanted: Wanted): Target {
   const { manifest, ref, source, rules, sealedNames, endedRules, hashValue, writers } = wanted;
   const { adopt = [] } = source;
   return {
-    desired: placedAt(manifest, ref),
+    desired: wanted.hook ? withHookName(wanted, placedAt(manifest, ref)) : placedAt(manifest, ref),
     previous: previous && placedAt(previous.manifest, ref),
     rules,
     endedRules,

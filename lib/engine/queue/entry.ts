@@ -84,7 +84,8 @@ export class Entry {
 
   constructor(wanted: Wanted, stored: StoredObject) {
     this.id = wanted.id;
-    this.claimKey = identityOf(wanted.ref) + wanted.cluster;
+    // A hook holds no object, and may have the name of one.
+    this.claimKey = wanted.hook ? wanted.id : identityOf(wanted.ref) + wanted.cluster;
     this.#wanted = wanted;
     this.#previous = stored.previous;
     this.#finishedHash = stored.finishedHash;

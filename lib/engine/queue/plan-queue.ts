@@ -21,7 +21,9 @@ const RETRY_LATER_MS = 30_000;
 
 interface Listeners {
   /** The object's stored plan has changed. */
-  replanned(id: string): void;
+  replanned(entry: Entry): void;
+  /** Its health has. */
+  fared(entry: Entry): void;
   misplaced(source: string): void;
 }
 
@@ -181,6 +183,7 @@ export class PlanQueue {
     if (inputs.situation.kind === "gone") {
       registry.remove(entry);
       await store.batched((transaction) => forgetGone(transaction, id));
+      this.listeners.replanned(entry);
       return { kind: "never" };
     }
     await this.#slots.acquire();
@@ -206,7 +209,10 @@ export class PlanQueue {
   async #observe(entry: Entry, afresh = false): Promise<Inputs> {
     const { wanted } = entry;
     const situation = await situate(this.context, entry, afresh);
-    if (entry.updateHealth(situation)) this.context.store.changes.publish(["health"]);
+    if (entry.updateHealth(situation)) {
+      this.context.store.changes.publish(["health"]);
+      this.listeners.fared(entry);
+    }
     return { wanted, situation };
   }
 
@@ -221,7 +227,7 @@ export class PlanQueue {
     if (situation.kind === "misplaced") this.listeners.misplaced(wanted.source.name);
     if (situation.kind === "gone") this.#expire(entry.id);
     if (before !== plan.verdict) this.#queueDependants(entry, before === "create");
-    const stored = record(this.context, entry, assessment, conclusion)?.then(() => this.listeners.replanned(entry.id));
+    const stored = record(this.context, entry, assessment, conclusion)?.then(() => this.listeners.replanned(entry));
     // Also for a write, which may not come back: later passes would take this plan for stored.
     stored?.catch((error: unknown) => this.#failed(entry.id, error));
     return stored;

@@ -21,6 +21,7 @@ import { commonManager } from "./deployers";
 import { Entry, observes, type Wanted, type WatchListeners } from "./entry";
 
 interface Held {
+  revisionId: string | null;
   entries: Map<string, Entry>;
   /** The source's CRDs, by the group and kind that they provide. */
   definitions: Map<string, Definition & { entry: Entry }>;
@@ -64,6 +65,11 @@ export class Registry {
 
   inSource(name: string): Entry[] {
     return [...(this.#sources.get(name)?.entries.values() ?? [])];
+  }
+
+  /** The revision whose objects it has, which trails the store's for a moment. */
+  revisionOf(name: string): string | null {
+    return this.#sources.get(name)?.revisionId ?? null;
   }
 
   /** The entry that claimed this object first, if that is another. An observer neither claims nor has rivals. A discovered source gives way to any other. */
@@ -164,8 +170,8 @@ export class Registry {
     const entries = this.#sources.get(source.name)?.entries ?? new Map<string, Entry>();
 
     for (const stored of loaded) {
-      const { id, cluster, ref, hash, claim, manifest } = stored;
-      const wanted = { id, cluster, ref, hash, claim, manifest, ...settings };
+      const { id, cluster, ref, hash, claim, hook, manifest } = stored;
+      const wanted = { id, cluster, ref, hash, claim, hook, manifest, ...settings };
       const known = entries.get(id);
       known?.reloaded(wanted, stored);
       const entry = known ?? new Entry(wanted, stored);
@@ -191,7 +197,7 @@ export class Registry {
     const cancelAlarm = setAlarm(Math.min(...rules.map(expiryOf)), () =>
       this.listeners.expired([...this.#hold(source, [], ended, release)].map(({ id }) => id)),
     );
-    this.#sources.set(source.name, { entries, definitions, unidentified, cancelAlarm });
+    this.#sources.set(source.name, { revisionId: source.revisionId, entries, definitions, unidentified, cancelAlarm });
     return entries.values();
   }
 

@@ -1,15 +1,17 @@
 import { giveWay, inOwnSlice } from "../../async/give-way";
 import type { Cluster } from "../../cluster/cluster";
+import { hookOf } from "../../kinds/hooks";
 import { describeRef, type KubeObject, type ObjectRef } from "../../manifest/identity";
 import type { JsonObject } from "../../manifest/json";
 import { provenanceOf } from "../../manifest/provenance";
 import { isDiscovered } from "../../model/source-types";
-import { whyKept, whyShared, whySkipped } from "../../plan";
+import { whyKept, whyOnlyStandsIn, whyShared, whySkipped } from "../../plan";
 import { describeRival } from "../../plan/types";
 import { placeOf, sameGroupVersion } from "../../sources/placement";
 import { whyOutside } from "../../sources/reach";
 import type { Context } from "../context";
 import { observes, type Entry, type Wanted } from "./entry";
+import { isStoodInFor, whyNotCalled } from "./hooks";
 import type { Registry } from "./registry";
 import { describeDeletion, isBeingDeleted, judged, uidOf, type Situation } from "./situation";
 
@@ -21,7 +23,9 @@ const GONE = { kind: "gone", observed: null } as const;
  * Finds the object's situation, and starts or stops its watch as needed. With `afresh`, the object is read by a request
  * of its own.
  */
-export async function situate({ cluster, registry }: Context, entry: Entry, afresh = false): Promise<Situation> {
+export async function situate(context: Context, entry: Entry, afresh = false): Promise<Situation> {
+  const { cluster, registry } = context;
+  if (entry.wanted.hook) return situateHook(context, entry);
   const { wanted } = entry;
   const located = await locate(cluster, registry, entry);
   if (located.kind !== "located") {
@@ -45,12 +49,26 @@ export async function situate({ cluster, registry }: Context, entry: Entry, afre
     return judged("orphaned", `No longer in its source. ${reason}`, observed, rival);
   }
   if (observed && isBeingDeleted(observed)) return judged("unknown", describeDeletion(observed), observed);
+  if (observed && hookOf(observed) && (await isStoodInFor(context, entry, observed)))
+    return judged("unknown", "A hook of the same name stands in for it, until the hooks have run.", observed);
   const whyExpired = observed ? undefined : entry.whyExpired;
   if (whyExpired !== undefined) return judged("skipped", whyExpired);
   // An observer's CRD is never written, so there is no update to wait for.
   const definition = observes(wanted) ? undefined : registry.definitionOf(entry);
   const awaits = definition?.entry.isChanging ? ({ name: definition.name, verb: "updated" } as const) : null;
   return { kind: "comparable", observed, openApi: located.openApi, awaits, observing: observes(wanted) };
+}
+
+/** A hook is not watched, and goes with its revision. Whatever it has left in the cluster stays there. */
+async function situateHook(context: Context, entry: Entry): Promise<Situation> {
+  if (entry.wanted.claim === null) return GONE;
+  const idle = await whyNotCalled(context, entry);
+  if (idle !== null) return judged("skipped", idle);
+  const sealed = whyOnlyStandsIn(entry.wanted.manifest);
+  if (sealed !== null) return judged("invalid", sealed);
+  const located = await locateHeld(context.cluster, context.registry, entry);
+  if (located.kind !== "located") return located;
+  return { kind: "comparable", observed: null, openApi: located.openApi, awaits: null, isHook: true };
 }
 
 /** Starts the watches of many objects of one kind in the same instant, so that they share a list, and waits for it. */
@@ -65,7 +83,7 @@ export async function watchTogether(
     if (isStopped()) return;
     const { wanted } = entry;
     const located = await locate(cluster, registry, entry);
-    if (located.kind === "located") found.push({ entry, wanted, ref: located.ref });
+    if (located.kind === "located" && !wanted.hook) found.push({ entry, wanted, ref: located.ref });
   }
   const trackings = await inOwnSlice(() =>
     found
@@ -110,7 +128,7 @@ async function locateHeld(cluster: Cluster, registry: Registry, entry: Entry): P
     );
   }
   // Before anything is asked of the cluster, since a hook's kind may be unknown there, or unreadable.
-  const skipped = whySkipped(manifest, null);
+  const skipped = entry.wanted.hook ? null : whySkipped(manifest, null);
   if (skipped !== null) return judged("skipped", skipped);
   const { unknown } = provenanceOf(manifest);
   if (unknown !== undefined) return judged("unknown", unknown);

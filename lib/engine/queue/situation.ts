@@ -14,6 +14,8 @@ export interface Comparable {
   awaits: { name: string; verb: "created" | "updated" } | null;
   /** Its source only observes, and so may well have read-only credentials. */
   observing?: boolean;
+  /** A hook is planned as if nothing had its name. */
+  isHook?: boolean;
 }
 
 type BareVerdict = "unknown" | "invalid" | "orphaned" | "skipped";
@@ -61,6 +63,7 @@ export function sameSubstance(a: KubeObject | null, b: KubeObject | null): boole
 
 export function healthIn(situation: Situation): Health | null {
   if (situation.observed) return healthOf(situation.observed);
+  if (situation.kind === "comparable" && situation.isHook) return null;
   if (situation.kind === "comparable") return { status: "not-found", message: "Not in the cluster", conditions: [] };
   if (situation.kind !== "judged" || situation.verdict === "invalid") return null;
   return {

@@ -30,5 +30,3 @@ export const NO_RELEASE: Release = {
   check: () => Promise.resolve({ kind: "go" }),
   record: null,
 };
-
-export const releaseOf: ReleaseOf = () => Promise.resolve(NO_RELEASE);

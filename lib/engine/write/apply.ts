@@ -63,7 +63,7 @@ async function resume(attempt: Attempt, open: OpenReconciliation): Promise<Outco
   return outcome ?? attempt.unwritten();
 }
 
-async function planAgain(attempt: Attempt): Promise<Cleared | Outcome> {
+export async function planAgain(attempt: Attempt): Promise<Cleared | Outcome> {
   const { context, due } = attempt;
   const entry = context.registry.get(due.objectId);
   if (!entry) return { kind: "again" };
@@ -91,7 +91,10 @@ async function planAgain(attempt: Attempt): Promise<Cleared | Outcome> {
 }
 
 /** `planAgain`, for a write that may have been sent before. Null if it may not be sent again. */
-async function planToResend({ context, planQueue, due }: Attempt, open: OpenReconciliation): Promise<Cleared | null> {
+export async function planToResend(
+  { context, planQueue, due }: Attempt,
+  open: OpenReconciliation,
+): Promise<Cleared | null> {
   const entry = context.registry.get(due.objectId);
   if (!entry) return null;
   const fresh = await planQueue.planAfresh(entry);
@@ -112,7 +115,7 @@ function isPaidFor(
   );
 }
 
-async function intentFor({ cluster, store, registry }: Context, { entry, fresh }: Cleared): Promise<Intent> {
+export async function intentFor({ cluster, store, registry }: Context, { entry, fresh }: Cleared): Promise<Intent> {
   const { wanted, write } = fresh;
   const { observed } = fresh.situation;
   const heir =

@@ -43,6 +43,8 @@ export type Outcome =
   | { kind: "over" }
   /** Nothing was written, and the approval stands. */
   | { kind: "again" }
+  /** A hook has been created, and has yet to end. */
+  | { kind: "running"; message: string }
   | { kind: "waiting"; message: string };
 
 /** One try at one reconciliation. Its methods store its intent, and each of the ways in which it can end. */

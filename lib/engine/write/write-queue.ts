@@ -1,19 +1,20 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import PQueue from "p-queue";
 import { Backoff } from "../../async/backoff";
-import { pause } from "../../async/pause";
 import { describeRef } from "../../manifest/identity";
 import { scrub } from "../../manifest/secret";
 import { definitionIn } from "../../sources/placement";
-import { dueWrites, sayWaiting, type DueWrite } from "../../store/writes";
+import { sayWaiting, type DueWrite } from "../../store/writes";
 import { findOpen } from "../../store/plans";
 import type { Context } from "../context";
 import type { PlanQueue } from "../queue/plan-queue";
 import { apply } from "./apply";
 import { Attempt, waiting, type Outcome } from "./attempt";
 import { WriteEvents } from "./events";
+import { runHook } from "./hook";
+import { HookWatches } from "./hook-watches";
+import { partsOf, type Part } from "./parts";
 import { RecreatePacer } from "./recreate";
-import { stepsOf, type Step } from "./steps";
 
 /** More than the requests in flight, so that the API server has work while some wait for a commit. */
 const CONCURRENT_WRITES = 192;
@@ -21,39 +22,58 @@ const TRIES_AT_ONCE = 3;
 const FIRST_RETRY_MS = 250;
 const ESTABLISH_PATIENCE_MS = 30_000;
 const ESTABLISH_POLL_MS = 200;
-const LONGEST_REST_MS = 1000;
 const STOP_PATIENCE_MS = 10_000;
 
-/** Decides when approved reconciliations are written. One that has to wait steps aside, and holds up no other. */
+/** Writes what the runner has cleared. A write that has to wait steps aside, and holds up no other. */
 export class WriteQueue {
   readonly #slots = new PQueue({ concurrency: CONCURRENT_WRITES });
   /** By object id, the reconciliations that are in a batch or waiting. */
-  readonly #taken = new Map<string, string>();
+  readonly #taken = new Map<string, DueWrite>();
+  /** The objects that have changed since their write was last tried. */
+  readonly #nudged = new Set<string>();
   readonly #retries = new Backoff((objectId) => {
+    const due = this.#taken.get(objectId);
     this.#taken.delete(objectId);
-    this.#wake();
+    if (due) this.freed(due.source);
   });
   readonly #stopping = new AbortController();
   readonly #recreates = new RecreatePacer();
+  readonly #hooks = new HookWatches((objectId) => {
+    this.#nudged.add(objectId);
+    this.nudge(objectId);
+  });
   readonly #events: WriteEvents;
-  #waking = false;
 
+  /** `freed` is told when writes of a source are over, or may be handed in again. */
   constructor(
     private readonly context: Context,
     private readonly planQueue: PlanQueue,
+    private readonly freed: (source: string) => void,
   ) {
     this.#events = new WriteEvents(context);
   }
 
-  /** Takes up what an earlier run left approved or applying, and then follows the store. */
-  async run(): Promise<void> {
-    const changes = this.context.store.changes.follow(this.#stopping.signal);
-    this.#wake();
-    for await (const { topics } of changes) {
-      if (topics.includes("reconciliations")) this.#wake();
-      // Each look reads all that is due, and a batch's own progress is a change.
-      await pause(Math.min(this.#taken.size, LONGEST_REST_MS), this.#stopping.signal);
-    }
+  get size(): number {
+    return this.#taken.size;
+  }
+
+  has({ id, objectId }: DueWrite): boolean {
+    return this.#taken.get(objectId)?.id === id;
+  }
+
+  /** Writes one source's batch, in order of kind. */
+  take(batch: readonly DueWrite[]): void {
+    const [first] = batch;
+    if (!first || this.#isStopping()) return;
+    for (const due of batch) this.#taken.set(due.objectId, due);
+    this.#writeBatch(batch)
+      .catch((error: unknown) => {
+        if (!this.#isStopping()) this.context.log.error({ err: error }, "A batch could not be written");
+        for (const { objectId } of batch.filter((due) => this.has(due)))
+          this.#retries.schedule(objectId, FIRST_RETRY_MS);
+      })
+      // One that failed may have been approved again while it was still taken.
+      .finally(() => this.freed(first.source));
   }
 
   /** Ends the wait of this object's write, if it is waiting. */
@@ -71,6 +91,7 @@ export class WriteQueue {
   async stop(): Promise<void> {
     this.#stopping.abort();
     this.#recreates.endAll();
+    this.#hooks.endAll();
     const finished = this.#slots.onIdle().then(() => this.#events.send());
     await Promise.race([finished, sleep(STOP_PATIENCE_MS, undefined, { ref: false })]);
     const events = this.#events.drop();
@@ -82,45 +103,25 @@ export class WriteQueue {
     return this.#stopping.signal.aborted;
   }
 
-  #wake(): void {
-    if (this.#waking) return;
-    this.#waking = true;
-    setImmediate(() => {
-      this.#waking = false;
-      this.#writeBatch().catch((error: unknown) => {
-        if (this.#isStopping()) return;
-        this.context.log.error({ err: error }, "Approved reconciliations could not be read");
-        this.#retries.schedule("", FIRST_RETRY_MS);
-      });
-    });
-  }
-
-  async #writeBatch(): Promise<void> {
-    if (this.#isStopping()) return;
-    const { store, cluster, registry } = this.context;
-    const batch = (await dueWrites(store, cluster.name)).filter(({ id, objectId }) => this.#taken.get(objectId) !== id);
-    if (batch.length === 0) return;
-    for (const { id, objectId } of batch) this.#taken.set(objectId, id);
+  async #writeBatch(batch: readonly DueWrite[]): Promise<void> {
+    const { cluster, registry } = this.context;
     // A cluster can be swapped behind a proxy with no sign of it, so each batch asks once which one it is.
     cluster.identity.doubt();
-
-    const steps = stepsOf(
+    const parts = partsOf(
       batch.map((due) => ({ manifest: registry.get(due.objectId)?.wanted.manifest ?? null, ...due })),
     );
-    for (const step of steps) await this.#perform(step);
+    for (const part of parts) await this.#perform(part);
     void this.#events.send();
-    // One that failed may have been approved again while it was still taken.
-    this.#wake();
   }
 
-  #perform(step: Step): Promise<unknown> {
-    switch (step.kind) {
+  #perform(part: Part): Promise<unknown> {
+    switch (part.kind) {
       case "write":
         return Promise.all(
-          step.writes.map((due) => (due.recreate === "due" ? this.#beginRecreate(due) : this.#enqueue(due))),
+          part.writes.map((due) => (due.recreate === "due" ? this.#beginRecreate(due) : this.#enqueue(due))),
         );
       case "wait-for-kinds":
-        return this.#waitForKinds(step.definitions);
+        return this.#waitForKinds(part.definitions);
     }
   }
 
@@ -139,25 +140,30 @@ export class WriteQueue {
 
   async #write(due: DueWrite): Promise<void> {
     if (this.#isStopping()) return;
+    this.#nudged.delete(due.objectId);
     const outcome = await this.#tryToApply(due);
     if (outcome.kind === "over") {
       this.#retries.forget(due.objectId);
       this.#recreates.end(due.objectId);
-      if (this.#taken.get(due.objectId) === due.id) this.#taken.delete(due.objectId);
+      this.#hooks.end(due.id);
+      this.#nudged.delete(due.objectId);
+      if (this.has(due)) this.#taken.delete(due.objectId);
       return;
     }
     this.#retries.schedule(due.objectId, FIRST_RETRY_MS);
+    if (this.#nudged.has(due.objectId)) this.nudge(due.objectId);
     if (outcome.kind === "again") return;
-    this.context.writes.deferred++;
+    if (outcome.kind === "waiting") this.context.writes.deferred++;
     await this.context.store
-      .batched((transaction) => sayWaiting(transaction, due.id, outcome.message))
+      .batched((transaction) => sayWaiting(transaction, [due.id], outcome.message))
       .catch((error: unknown) => this.#report(due, error));
   }
 
   async #tryToApply(due: DueWrite): Promise<Outcome> {
     try {
       for (let tries = 0; tries < TRIES_AT_ONCE; tries++) {
-        const outcome = await apply(new Attempt(this.context, this.planQueue, this.#events, due));
+        const attempt = new Attempt(this.context, this.planQueue, this.#events, due);
+        const outcome = await (due.hook ? runHook(attempt, this.#hooks) : apply(attempt));
         if (outcome.kind !== "again" || this.#isStopping()) return outcome;
       }
       return waiting("The object keeps changing, so the write is being tried again.");

@@ -22,7 +22,7 @@ export const gateShape = {
   failurePolicy: z
     .enum(["Ignore", "Fail"])
     .describe("While Driftgate does not answer, `Ignore` admits writes unreviewed, and `Fail` refuses them"),
-  ...{ namespace: none, adopt: none, prune: none, confine: none, serviceAccount: none },
+  ...{ namespace: none, adopt: none, prune: none, confine: none, serviceAccount: none, stepTimeoutSeconds: none },
 };
 
 export const gateManifestQuerySchema = z.object({

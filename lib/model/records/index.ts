@@ -19,4 +19,5 @@ export * from "./reconciliations";
 export * from "./revisions";
 export * from "./shares";
 export * from "./sources";
+export * from "./steps";
 export * from "./writers";

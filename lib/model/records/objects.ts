@@ -3,6 +3,7 @@ import { healthSchema } from "../../kinds/health";
 import type { Json, JsonObject } from "../../manifest/json";
 import { IMPACT_KINDS, PROBLEM_CODES, QUIET_CLASSES, TRIGGERING_CLASSES, type Plan } from "../../plan/types";
 import { address, pageQuerySchema, timestamp, verdict } from "./common";
+import { hookPhaseSchema } from "./steps";
 
 const json = z.unknown() as z.ZodType<Json>;
 const wholeObject = (z.record(z.string(), json) as z.ZodType<JsonObject>).nullable();
@@ -92,14 +93,19 @@ export const objectRowSchema = z.object({
     .describe("The file that it came from, within its repository or root. Null if it was pushed"),
   derivedFrom: derivedFromSchema,
   requester: z.string().nullable().describe("At a gate, the Kubernetes user whose writes these are"),
+  hook: hookPhaseSchema.nullable().describe("For a hook that may run, when. Each revision has its own row for it"),
   note: z.string().nullable().describe("The manifest's driftgate.io/note annotation: a line for the reviewer"),
 });
 export type ObjectRow = z.infer<typeof objectRowSchema>;
 
-export const objectSchema = objectRowSchema.extend({
+export const listedObjectSchema = objectRowSchema.extend({
+  health: healthSchema.nullable().describe("Null if the object is not watched"),
+});
+export type ListedObject = z.infer<typeof listedObjectSchema>;
+
+export const objectSchema = listedObjectSchema.extend({
   plan: planSchema,
   plannedAt: timestamp,
-  health: healthSchema.nullable().describe("Null if the object is not watched"),
 });
 export type TrackedObject = z.infer<typeof objectSchema>;
 

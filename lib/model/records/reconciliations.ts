@@ -4,6 +4,7 @@ import { CLOSED_STATES, OPEN_STATES } from "../states";
 import { comment, pageQuerySchema, problemSchema, remark, timestamp, verdict } from "./common";
 import { objectFacetsSchema, objectFilterSchema, objectRowSchema, planSchema } from "./objects";
 import { approvalSchema } from "./policies";
+import { stepSchema } from "./steps";
 
 export type { ReconciliationState } from "../states";
 
@@ -44,6 +45,7 @@ export type ReconciliationRow = z.infer<typeof reconciliationRowSchema>;
 export const reconciliationSchema = reconciliationRowSchema.extend({
   revisionId: z.string().nullable().describe("The last revision that asked for it. Null at a gate"),
   plan: planSchema,
+  waitsFor: stepSchema.nullable().describe("The earlier step of its revision that has to end before it is written"),
   decisions: z.array(
     z.object({
       by: z.string(),

@@ -4,6 +4,7 @@ import { counts, flags, pageQuerySchema, timestamp } from "./common";
 import { objectRowSchema } from "./objects";
 import { revisionOriginSchema } from "./origins";
 import { reconciliationRowSchema } from "./reconciliations";
+import { operationSchema, outcomeSchema, stepSchema } from "./steps";
 
 export const MAX_UNPLANNED_LISTED = 200;
 
@@ -16,6 +17,10 @@ export const revisionRowSchema = z.object({
   createdBy: z.string(),
   createdAt: timestamp,
   current: z.boolean(),
+  outcome: outcomeSchema,
+  stoppedAt: stepSchema
+    .nullable()
+    .describe("The step that has failed, or the hook that holds up approved changes until someone approves it"),
   currentId: z.string().nullable().describe("The source's current revision. Null once the source is deleted"),
   flags,
   counts: counts.describe("Its objects by verdict: now, or as they were when it stopped being current"),
@@ -32,6 +37,8 @@ const offerSchema = z.object({
 
 export const revisionSchema = revisionRowSchema.extend({
   ...groupedChangesSchema.shape,
+  operation: operationSchema.nullable().describe("Which of Helm's hooks run. Null if it changes nothing"),
+  steps: z.array(stepSchema).describe("In order. A revision that changes nothing has none"),
   reconciliations: z.array(reconciliationRowSchema),
   rollback: offerSchema
     .nullable()
@@ -42,7 +49,10 @@ export const revisionSchema = revisionRowSchema.extend({
 });
 export type Revision = z.infer<typeof revisionSchema>;
 
-export const revisionQuerySchema = pageQuerySchema.extend({ source: z.string().optional() });
+export const revisionQuerySchema = pageQuerySchema.extend({
+  source: z.string().optional(),
+  only: z.enum(["stopped"]).optional().describe("Only the current revisions that have a `stoppedAt`"),
+});
 export type RevisionQuery = z.infer<typeof revisionQuerySchema>;
 
 export const revisionExportSchema = z.object({ format: z.enum(["markdown", "json"]) });

@@ -24,6 +24,12 @@ const common = {
   adopt: z.array(z.string()).default([]).describe("Field managers whose fields count as this source's own"),
   prune: z.boolean().default(false).describe("Propose to delete objects that leave the source"),
   mode: z.enum(["apply", "observe"]).default("apply").describe("`observe` reports drift, and never writes"),
+  stepTimeoutSeconds: z
+    .int()
+    .min(1)
+    .max(7 * 24 * 3600)
+    .optional()
+    .describe("How long a hook may run, and a wait for health may last. 600 unless given"),
   ...reachShape,
 };
 

@@ -3,6 +3,9 @@ import { healthSchema } from "../../kinds/health";
 import { HOOK_PHASES, OPERATIONS_OF_RELEASE } from "../../kinds/hooks";
 import { address, remark, timestamp } from "./common";
 
+/** As long as a Deployment waits for progress, unless it is told otherwise. */
+export const DEFAULT_STEP_SECONDS = 600;
+
 export const OUTCOMES = ["waiting", "running", "healthy", "failed", "rejected", "replaced"] as const;
 export const outcomeSchema = z
   .enum(OUTCOMES)

@@ -9,17 +9,17 @@ import type { DueWrite } from "../../store/writes";
 /** `manifest` is null if no source holds the object any more. */
 type Batched = DueWrite & { manifest: KubeObject | null };
 
-export type Step =
+export type Part =
   /** These need nothing of each other, so they are written at the same time. */
   | { kind: "write"; writes: DueWrite[] }
   /** Until the cluster serves the kinds that these CRDs define. */
   | { kind: "wait-for-kinds"; definitions: DueWrite[] };
 
 /**
- * Orders a batch so that each step may need the ones before it: by sync wave, and then by kind. Deletes follow, the
- * other way round.
+ * Orders the writes of one step by kind, so that each part may need the ones before it. Deletes follow, the other way
+ * round. A step writes one wave, so only deletes and drift that is put back have several here.
  */
-export function stepsOf(batch: readonly Batched[]): Step[] {
+export function partsOf(batch: readonly Batched[]): Part[] {
   const deletes = batch.filter((due) => due.deletes);
   const groups = [
     ...inOrder(batch.filter((due) => !due.deletes)),
@@ -27,10 +27,10 @@ export function stepsOf(batch: readonly Batched[]): Step[] {
     ...inOrder(deletes.filter(isPrunedLast)).reverse(),
   ];
   return groups.flatMap((writes) => {
-    const steps: Step[] = [{ kind: "write", writes }];
+    const parts: Part[] = [{ kind: "write", writes }];
     const definitions = writes.filter((due) => !due.deletes && groupKindOf(due.ref) === CRD);
-    if (definitions.length > 0) steps.push({ kind: "wait-for-kinds", definitions });
-    return steps;
+    if (definitions.length > 0) parts.push({ kind: "wait-for-kinds", definitions });
+    return parts;
   });
 }
 

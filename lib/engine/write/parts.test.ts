@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { stepsOf } from "./steps";
+import { partsOf } from "./parts";
 
 const write = (writes) => ({ kind: "write", writes });
 
@@ -17,7 +17,7 @@ test("writes what others depend on first, and what could stand in their way last
   );
   const [namespaces, definitions, ...rest] = tiers;
 
-  expect(stepsOf(tiers.toReversed().flat())).toEqual([
+  expect(partsOf(tiers.toReversed().flat())).toEqual([
     write(namespaces),
     write(definitions),
     { kind: "wait-for-kinds", definitions },
@@ -28,7 +28,7 @@ test("writes what others depend on first, and what could stand in their way last
 test("waits for no kind after deleting a CRD", () => {
   const ref = { apiVersion: "apiextensions.k8s.io/v1", kind: "CustomResourceDefinition" };
   const batch = [{ ref, deletes: true, manifest: null }];
-  expect(stepsOf(batch)).toEqual([write(batch)]);
+  expect(partsOf(batch)).toEqual([write(batch)]);
 });
 
 test("goes by sync wave before kind, and deletes afterwards in reverse", () => {
@@ -49,5 +49,5 @@ test("goes by sync wave before kind, and deletes afterwards in reverse", () => {
     item("Namespace", "0", true),
     item("Pod", "5", true, "PruneLast=true"),
   ];
-  expect(stepsOf(expected.toReversed())).toEqual(expected.map((one) => write([one])));
+  expect(partsOf(expected.toReversed())).toEqual(expected.map((one) => write([one])));
 });
