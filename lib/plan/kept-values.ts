@@ -83,7 +83,10 @@ export function markingReplaced(judgement: Judgement, rules: readonly Rule[], si
     }),
   );
   const differences = judgement.differences.map((difference) => {
-    const replaces = difference.replacesKept || places.some((place) => overlaps(place, difference.observedPath));
+    const { observed, observedPath, replacesKept } = difference;
+    // A new item of a list without keys has an index, but takes nothing's place.
+    const isInsert = observed === undefined && observedPath.some((step) => "index" in step);
+    const replaces = replacesKept || (!isInsert && places.some((place) => overlaps(place, observedPath)));
     if (!replaces || !triggers(difference)) return difference;
     return { ...difference, replacesKept: true, reason: `${difference.reason} This replaces a kept value.` };
   });

@@ -15,7 +15,7 @@ import { hasManifests } from "../../model/source-types";
 import type { Load } from "../../sources/loader";
 import { checkReach } from "../../sources/reach";
 import { allRules } from "../../sources/rules";
-import { getSource } from "../../store/sources";
+import { findSource, getSource } from "../../store/sources";
 import type { Reader, Store } from "../../store/store";
 import { planTrial, type StartEngine, type TrialRequest } from "./trial";
 
@@ -55,7 +55,9 @@ export async function previewSettings(
   { manifests, origin }: Load,
 ): Promise<SettingsPreview> {
   const common = Object.entries(given).filter(([key]) => !(key in gitShape || key in chartShape));
-  const settings = sourceSettingsSchema.parse({ ...Object.fromEntries(common), type: "push" });
+  const { keptRules = [] } = (await findSource(store, name)) ?? {};
+  const rules = allRules({ rules: given.rules, keptRules });
+  const settings = sourceSettingsSchema.parse({ ...Object.fromEntries(common), type: "push", rules });
   const trial = await planTrial(start, cluster, { name, settings, manifests, compareSecrets: true }, store);
   const files = new Map(manifests.map(({ object, origin: { file } }) => [identityOf(refOf(object)), file]));
   const objects = trial.objects

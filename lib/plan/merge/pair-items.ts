@@ -67,9 +67,11 @@ function pairByLikeness(site: Site): Pair[] {
     }
   };
   if (gaps) pairUp(settled);
-  pairUp((d, o) => equal(desired[d], origins[o]) && !isSpared(pairOf(undefined, o)));
+  const areFree = (d: number, o: number): boolean =>
+    !isSpared(pairOf(undefined, o)) && !isKeptOut(pairOf(d, undefined));
+  pairUp((d, o) => equal(desired[d], origins[o]) && areFree(d, o));
   pairUp((d, o) => get(desired[d], "name") !== undefined && equal(get(desired[d], "name"), get(observed[o], "name")));
-  pairUp((d, o) => gaps?.desired[d] === gaps?.observed[o] && !isSpared(pairOf(undefined, o)));
+  pairUp((d, o) => gaps?.desired[d] === gaps?.observed[o] && areFree(d, o));
 
   return [...desired.map((_, d) => pairOf(d, partners.get(d))), ...[...unpaired].map((o) => pairOf(undefined, o))];
 }
@@ -77,6 +79,11 @@ function pairByLikeness(site: Site): Pair[] {
 /** An item that stays on its own account, as one does that a controller or admission added, or a rule ignores. */
 function isSpared({ merged }: Pair): boolean {
   return merged.differences.every((difference) => !difference.written);
+}
+
+/** An item of the manifest that a rule lets the cluster do without. */
+function isKeptOut({ merged }: Pair): boolean {
+  return merged.differences.every((difference) => difference.class === "ignored");
 }
 
 /** Fills `partners` with the longest common sequence, and numbers each item by the gap in it where it lies. */
