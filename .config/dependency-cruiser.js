@@ -86,6 +86,12 @@ const config = {
       { path: "^lib/", pathNot: inLib(["api", ...CORE]) },
     ),
     forbid(
+      "no-zod-in-the-browser",
+      "The records' schemas bring zod, whose probe for eval breaks the content security policy. Import only their types.",
+      { path: "^components/" },
+      { path: "^lib/model/records/", dependencyTypesNot: ["type-only"] },
+    ),
+    forbid(
       "components-only-draw",
       "Routes use components, never the reverse.",
       { path: "^components/" },

@@ -31,6 +31,7 @@ test("a chart is compared as its release would be upgraded, with what that would
   const chart = join(folder, "chart");
   const env = { HOME: folder, PATH: await pathWithRenderers(), KUBECONFIG: cluster.kubeconfig };
   await runProgram("helm", ["install", "web", chart, "-n", namespace], { env });
+  const byHelm = await cluster.audit.writes({ namespace });
 
   const flags = ["-n", namespace, "-f", chart, "--release", "web", "--prune"];
   expect(await diff(flags)).toMatchObject({ code: 0, found: [] });
@@ -38,7 +39,7 @@ test("a chart is compared as its release would be upgraded, with what that would
   expect(changed).toMatchObject({ code: 1, verdicts: { main: "update", extra: "delete" } });
   const { fields } = changed.found.find(({ name }) => name === "main").plan;
   expect(fields.filter(({ triggers }) => triggers)).toMatchObject([{ path: "data.size", desired: "large" }]);
-  expect(await cluster.audit.writes({ namespace })).toEqual([]);
+  expect(await cluster.audit.writes({ namespace })).toEqual(byHelm);
 });
 
 test("what kubectl applied is shown as removed only within a selector, or with --all", async () => {
