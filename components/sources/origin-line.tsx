@@ -1,3 +1,4 @@
+import Link from "next/link";
 import type { ReactNode } from "react";
 import { describeDeployment } from "@/lib/model/discovered";
 import type { RevisionOrigin } from "@/lib/model/records";
@@ -12,7 +13,17 @@ const RENDERED = {
 
 export function OriginLine({ origin, by }: { origin: RevisionOrigin; by?: string }): ReactNode {
   const pushed = by === undefined ? "pushed" : `pushed by ${by}`;
-  if (origin.type === "rollback") return by === undefined ? "a rollback" : `a rollback that ${by} asked for`;
+  if (origin.type === "rollback") {
+    return (
+      <>
+        a rollback to{" "}
+        <Link href={`/revisions/${origin.to}`} prefetch={false}>
+          an earlier revision
+        </Link>
+        {by !== undefined && `, asked for by ${by}`}
+      </>
+    );
+  }
   if (origin.type === "directory") return `from its folder, ${RENDERED[origin.renderer]}`;
   if (origin.type === "discovered") return describeDeployment(origin);
   if (origin.type === "chart") return `version ${origin.version} of the chart ${origin.chart}`;

@@ -77,7 +77,7 @@ test("it goes back over many revisions, with Secrets, and can be taken back", as
   const kept = await gate.store.db.selectFrom("ways_back").selectAll().execute();
   expect(JSON.stringify([await revision(revisionId), kept])).not.toMatch(new RegExp(`canary|${btoa("canary")}`));
 
-  expect((await gate.push(lastPush)).revisionId).toBe(revisionId);
+  expect(await gate.push(lastPush)).toMatchObject({ revisionId, flags: [{ kind: "rolled-back" }] });
   await expect(rollBack(revisionId)).rejects.toThrow("current revision");
   await rollBack(last);
   expect((await source()).rolledBackTo).toBeUndefined();

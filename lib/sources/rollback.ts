@@ -18,6 +18,12 @@ import { listOf } from "../text/wording";
 import type { Load } from "./loader";
 import { placeOf } from "./placement";
 
+/** For a push of what the source was rolled back from, which would otherwise pass for deployed. */
+export const STILL_ROLLED_BACK: RevisionFlag = {
+  kind: "rolled-back",
+  message: "The source was rolled back from these manifests, so they are not written. It stays so until they change.",
+};
+
 /** A manifest brings back the object, and not what was in it. */
 const HOLDS_DATA = new Set([
   ...["PersistentVolumeClaim", "PersistentVolume", "Namespace"],

@@ -32,7 +32,7 @@ import { Polling, type Finding } from "./polling";
 import { checkReach } from "./reach";
 import type { Fetcher } from "./remotes/fetcher";
 import { Reviser, type Follower } from "./reviser";
-import { loadRollback, withoutNames } from "./rollback";
+import { loadRollback, STILL_ROLLED_BACK, withoutNames } from "./rollback";
 import { editable, recordRules, type RuleLists } from "./rules";
 import { prepareSettings } from "./settings";
 import { moduleOf } from "./types";
@@ -211,7 +211,9 @@ export class Sources {
           `${name} is a ${source.type} source, so manifests cannot be pushed to it.`,
         );
       if (reach) await checkReach(this.cluster, this.store, source, manifests, reach);
-      return this.#submit(source, pushed(manifests, by, commit));
+      const result = await this.#submit(source, pushed(manifests, by, commit));
+      const isHeld = source.rolledBackTo !== undefined && result.revisionId === source.revisionId;
+      return isHeld ? { ...result, flags: [STILL_ROLLED_BACK] } : result;
     });
   }
 
