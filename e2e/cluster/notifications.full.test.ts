@@ -61,7 +61,8 @@ test("a revision is one signed message with its link, and drift and a failed wri
   expect(await received(slack, 2)).toHaveLength(2);
 
   await api.push("other", [{ apiVersion: "v1", kind: "List", items: [] }], { namespace });
-  expect((await received(generic, 5))[4].json.summary).toBe("This revision holds no objects.");
+  const empty = "This revision holds no objects.";
+  await until("news of the empty revision", () => generic.requests.some(({ json }) => json.summary === empty));
 });
 
 test("a message names the commit that a push stated", async () => {
@@ -122,5 +123,36 @@ test("an observed source tells of drift and of a broken file, to the destination
     event: "drift",
     summary: "Drift: 1 object out of sync.",
   });
+  writeFileSync(join(path, "settings.json"), JSON.stringify(settings("1")));
+  expect((await received(wanting, 3))[2].json).toMatchObject({ event: "closed", summary: "Its manifests load again." });
   expect(other.requests).toEqual([]);
+});
+
+test.each([
+  ["observe", "put back in the cluster"],
+  ["apply", "put back by an approved write"],
+])("in %s mode, drift is told with names and no value, and so is its end", async (mode, ending) => {
+  const namespace = await cluster.namespace();
+  const [generic, slack] = [await startReceiver(), await startReceiver()];
+  const chat = { name: "chat", type: "slack", url: { env: "SLACK" }, events: ["drift"] };
+  const { api } = await serve({ notifications: [hook("ci", generic), chat] }, { env: { SLACK: slack.url } });
+  const spec = { selector: { app: "web" }, ports: [{ port: 80 }] };
+  const web = { apiVersion: "v1", kind: "Service", metadata: { name: "web", namespace }, spec };
+  await cluster.admin.apply(web, { manager: "helm" });
+  await api.push("shop", [web], { namespace, mode });
+  await cluster.admin.patch(web, "merge", { spec: { selector: { app: "hotfix" } } }, { manager: "kubectl-edit" });
+
+  const [{ json: told }] = await until("drift", () => {
+    const drift = generic.requests.filter(({ json }) => json.event === "drift");
+    return drift.length > 0 && drift;
+  });
+  expect(told).toMatchObject({ objectCount: 1, worstImpact: "Service selects other pods" });
+  expect(told.objects).toMatchObject([{ object: `Service ${namespace}/web`, writers: ["kubectl-edit"] }]);
+  expect((await received(slack, 1))[0].json.text).toMatch(/\/web: spec\.selector.*, by kubectl-edit/);
+
+  if (mode === "observe") await cluster.admin.apply(web, { manager: "helm" });
+  else await api.approve(await api.reconciliation({ name: "web" }));
+  expect((await received(slack, 2))[1].json.text).toContain(`The drift is settled: 1 object ${ending}.`);
+  await until("the follow-up", () => generic.requests.some(({ json }) => json.closes?.id === told.id));
+  expect(JSON.stringify([generic.requests, slack.requests])).not.toContain("hotfix");
 });

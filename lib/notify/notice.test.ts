@@ -18,3 +18,18 @@ test("users' text is only ever plain text, with nothing left that mentions or li
   expect(blocks[2].text.text).toBe(link);
   for (const block of blocks.slice(0, 2)) expect(block.text.text).toMatch(/^[^<>@&[\n]*bold[^<>@&[\n]*$/);
 });
+
+test("the names of objects, fields and writers cannot leave their backticks", () => {
+  const hostile = `\`${HOSTILE}`;
+  const { text } = slackMessage({
+    ...{ event: "drift", source: "shop", cluster: "prod", summary: "Drift.", impacts: [], url: "https://a.example/" },
+    objects: [{ object: hostile, verdict: "update", fields: [hostile], fieldCount: 5, writers: [hostile] }],
+    objectCount: 3,
+    worstImpact: "workload restarts",
+  });
+  expect(text.split("\n").slice(1)).toEqual([
+    expect.stringMatching(/^`[^`<>@&[]* and 4 more, by [^`<>@&[]*`$/),
+    "`and 2 more objects`",
+    "`Worst impact of putting it back: workload restarts`",
+  ]);
+});

@@ -1,11 +1,31 @@
+import type { ObjectRef } from "../manifest/identity";
+import { parseJson } from "../manifest/json-text";
+import type { Plan, Verdict } from "../plan/types";
+import { pausedChunksOf } from "./db/bulk";
 import type { Tables } from "./db/tables";
 import { nextId } from "./ids";
+import { REF_COLUMNS, refFrom } from "./lists";
 import type { Reader, Transaction } from "./store";
 
 /** How far a source's news has been told. */
 export type Announced = Tables["announced"];
 
 export type Letter = Tables["outbox"];
+
+/** An object that there is news of. `id` is its open reconciliation's. */
+export interface Entered {
+  id: string | null;
+  objectId: string;
+}
+
+export interface PlannedObject {
+  id: string;
+  ref: ObjectRef;
+  requester: string | null;
+  plan: Plan;
+}
+
+const PLANS_A_READ = 50;
 
 export async function allAnnounced({ db }: Reader): Promise<Map<string, Announced>> {
   return new Map((await db.selectFrom("announced").selectAll().execute()).map((row) => [row.source, row]));
@@ -40,11 +60,11 @@ export async function enteredSince(
   source: string,
   entryId: string,
   state: "pending" | "failed",
-): Promise<string[]> {
-  const rows = await db
+): Promise<Entered[]> {
+  return db
     .selectFrom("history")
     .innerJoin("reconciliations as it", "it.id", "history.reconciliation_id")
-    .select("it.id")
+    .select(["it.id", "it.object_id as objectId"])
     .distinct()
     .where("history.source", "=", source)
     .where("history.id", ">", entryId)
@@ -64,7 +84,50 @@ export async function enteredSince(
       ),
     )
     .execute();
-  return rows.map(({ id }) => id);
+}
+
+/** The objects with drift that was first seen between two entries, and still lasts. */
+export async function driftedBetween({ db }: Reader, source: string, after: string, until: string): Promise<Entered[]> {
+  return db
+    .selectFrom("drifts")
+    .leftJoin("reconciliations", "reconciliations.open_for", "drifts.object_id")
+    .select(["reconciliations.id", "drifts.object_id as objectId"])
+    .distinct()
+    .where("drifts.source", "=", source)
+    .where("drifts.id", ">", after)
+    .where("drifts.id", "<=", until)
+    .where("drifts.ended_at", "is", null)
+    .execute();
+}
+
+/** The source's objects that have one of these verdicts, but neither drift nor a review, which are news of their own. */
+export function unreviewedWith({ db }: Reader, source: string, verdicts: readonly Verdict[]): Promise<Entered[]> {
+  const drifts = db.selectFrom("drifts").select("object_id").where("ended_at", "is", null);
+  return db
+    .selectFrom("objects")
+    .leftJoin("reconciliations", "reconciliations.open_for", "objects.id")
+    .select(["reconciliations.id", "objects.id as objectId"])
+    .where("objects.source", "=", source)
+    .where("objects.verdict", "in", verdicts)
+    .where("reconciliations.id", "is", null)
+    .where("objects.id", "not in", drifts)
+    .execute();
+}
+
+/** A few at a time. */
+export async function* plansOfObjects({ db }: Reader, ids: readonly string[]): AsyncGenerator<PlannedObject[]> {
+  for await (const chunk of pausedChunksOf(ids, PLANS_A_READ)) {
+    const some = db
+      .selectFrom("objects")
+      .select(["id", "requester", "plan", ...REF_COLUMNS])
+      .where("id", "in", chunk);
+    yield (await some.execute()).map((row) => ({
+      id: row.id,
+      ref: refFrom(row),
+      requester: row.requester,
+      plan: parseJson(row.plan) as unknown as Plan,
+    }));
+  }
 }
 
 export async function post({ db }: Transaction, destination: string, notice: string): Promise<void> {
