@@ -7,9 +7,8 @@ import { Dialog } from "@/components/ui/dialog";
 import { Input } from "@/components/ui/input";
 import { Notice } from "@/components/ui/notice";
 import { Select } from "@/components/ui/select";
-import type { JsonObject } from "@/lib/manifest/json";
 import type { KeepRequest, ObjectRow } from "@/lib/model/records";
-import type { Field } from "@/lib/plan/types";
+import type { Field, Plan } from "@/lib/plan/types";
 import type { Rule } from "@/lib/rules/rule";
 import { KeepPreview } from "./keep-preview";
 import styles from "./keep.module.css";
@@ -26,15 +25,16 @@ const LIFETIMES = [
 
 interface Props {
   object: ObjectRow;
-  observed: JsonObject;
+  plan: Plan;
   field: Field;
+  initialScope: KeepRequest["scope"];
   onKept: () => void;
   onClose: () => void;
 }
 
-/** The two ways to keep what the cluster has: a rule that ignores the field, or the value in the manifest. */
-export function KeepDialog({ object, observed, field, onKept, onClose }: Props): ReactNode {
-  const [scope, setScope] = useState<KeepRequest["scope"]>("object");
+/** The two ways to keep what the cluster has: a keep rule, or the value in the manifest. */
+export function KeepDialog({ object, plan, field, initialScope, onKept, onClose }: Props): ReactNode {
+  const [scope, setScope] = useState(initialScope);
   const [reason, setReason] = useState("");
   const [lifetime, setLifetime] = useState(0);
   const params = { name: object.source };
@@ -51,10 +51,14 @@ export function KeepDialog({ object, observed, field, onKept, onClose }: Props):
     onSuccess: onKept,
   });
   const error = preview.error ?? save.error;
+  const atGate = object.requester !== null;
   const scopes = [
-    ["object", `This field of this ${object.kind}`],
-    ["kind", `This field of every ${object.kind} in source ${object.source}`],
-    ...(field.manager ? [["manager", `Every field set by ${field.manager} in source ${object.source}`] as const] : []),
+    ["object", `This value only, in this ${object.kind}`],
+    ["field", `Any value in this ${object.kind}`],
+    ["kind", `Any value in every ${object.kind} in source ${object.source}`],
+    ...(field.manager && !atGate
+      ? [["manager", `Every field set by ${field.manager} in source ${object.source}`] as const]
+      : []),
   ] as const;
 
   return (
@@ -70,7 +74,7 @@ export function KeepDialog({ object, observed, field, onKept, onClose }: Props):
     >
       <fieldset className={styles.scopes}>
         <legend>
-          Stop reverting <code>{field.path}</code> with a rule that ignores:
+          Stop {atGate ? "holding" : "reverting"} <code>{field.path}</code> with a rule that allows:
         </legend>
         {scopes.map(([value, label]) => (
           <label key={value}>
@@ -81,7 +85,7 @@ export function KeepDialog({ object, observed, field, onKept, onClose }: Props):
       </fieldset>
       <div className={styles.preview} aria-live="polite">
         {preview.isPending && "Finding what this would silence…"}
-        {preview.data && <KeepPreview key={scope} items={preview.data.items} />}
+        {preview.data && <KeepPreview key={scope} {...preview.data} atGate={atGate} />}
         {error && (
           <Notice tone="red" role="alert" title="No rule was saved.">
             {error.message}
@@ -110,16 +114,16 @@ export function KeepDialog({ object, observed, field, onKept, onClose }: Props):
           </Select>
         </label>
       </div>
-      <Snippet observed={observed} field={field} />
+      {!atGate && <Snippet plan={plan} field={field} />}
     </Dialog>
   );
 }
 
-function Snippet({ observed, field }: Pick<Props, "observed" | "field">): ReactNode {
-  const [snippet] = useState(() => snippetOf(observed, field));
+function Snippet({ plan, field }: Pick<Props, "plan" | "field">): ReactNode {
+  const [snippet] = useState(() => snippetOf(plan, field));
   return (
     <div className={styles.snippet}>
-      <h3>Or carry it back to the manifest</h3>
+      <h3>Or carry it back to the manifest, as a patch</h3>
       {snippet.kind === "refused" ? (
         <p>{snippet.reason}</p>
       ) : (

@@ -16,12 +16,12 @@ const KeepDialog = dynamic(() => import("./keep-dialog").then((module) => module
 /** `onKeep` opens the dialog, and so does `?keep=PATH`. `keeping` is that dialog, and afterwards a notice of what was kept. */
 export function useKeep(
   object: ObjectRow,
-  { observed, fields }: Plan,
+  plan: Plan,
 ): { onKeep: (field: Field) => void; keeping: ReactNode; whyNotKeep: string | null } {
   const whyNotKeep = whyForbidden(useIdentity(), roleToAddRule(object.requester !== null), object);
   const asked = useSearchParams().get("keep");
   const [field, setField] = useState(() =>
-    whyNotKeep === null ? fields.find(({ path, triggers }) => triggers && path === asked) : undefined,
+    whyNotKeep === null ? plan.fields.find(({ path, triggers }) => triggers && path === asked) : undefined,
   );
   function close(): void {
     setField(undefined);
@@ -32,10 +32,12 @@ export function useKeep(
   const [kept, setKept] = useState<string>();
   const keeping = (
     <>
-      {field && observed && (
+      {field && plan.observed && (
         <KeepDialog
           object={object}
-          observed={observed}
+          plan={plan}
+          // The link comes from a fight, whose other side may write a new value each time.
+          initialScope={field.path === asked ? "field" : "object"}
           field={field}
           onKept={() => {
             setKept(field.path);
@@ -56,7 +58,7 @@ export function useKeep(
             </Link>
           }
         >
-          A rule now ignores <code>{kept}</code>.
+          A rule now keeps <code>{kept}</code>.
         </Notice>
       )}
     </>

@@ -1,6 +1,6 @@
 "use client";
 
-import { CircleX, Link2, ShieldCheck, Undo2 } from "lucide-react";
+import { CircleX, Link2, PenLine, ShieldCheck, Undo2 } from "lucide-react";
 import Link from "next/link";
 import { useState, type ReactNode } from "react";
 import { ListPage } from "@/components/list/list-page";
@@ -34,6 +34,9 @@ export function Sources({ initialJson }: { initialJson: string }): ReactNode {
     <>
       <ButtonLink href="/policies" prefetch={false}>
         <ShieldCheck /> Policies
+      </ButtonLink>
+      <ButtonLink href="/writers" prefetch={false}>
+        <PenLine /> Writers
       </ButtonLink>
       <ButtonLink href="/shares" prefetch={false}>
         <Link2 /> Share links

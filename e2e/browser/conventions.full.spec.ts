@@ -41,5 +41,5 @@ test("an observer's drift is found from the inbox, and says why it has no review
   await expectAccessible(page);
 
   await open(page, `/sources/${app.namespace}`);
-  await expect(page.getByRole("list", { name: "Rules" })).toContainText("Ignore data.stamp in every ConfigMap");
+  await expect(page.getByRole("list", { name: "Rules" })).toContainText("Keep data.stamp in every ConfigMap");
 });

@@ -98,23 +98,29 @@ test("a hotfix is kept by a rule after a preview, or copied as a snippet", async
   }
   await button(page, "Copy snippet").click();
   expect(await clipboard(page)).toBe(
-    "spec:\n  template:\n    spec:\n      containers:\n        - name: app\n          image: shop:hotfix\n",
+    "apiVersion: apps/v1\nkind: Deployment\nmetadata:\n  name: web\n" +
+      "spec:\n  template:\n    spec:\n      containers:\n        - name: app\n          image: shop:hotfix\n",
   );
   await expectAccessible(page);
 
-  await page.getByRole("radio", { name: /this Deployment/ }).check();
+  await page.getByRole("radio", { name: /This value only/ }).check();
   await expect(silenced).toHaveCount(1);
   await button(page, "Save rule").click();
   await expect(page.getByLabel("Reason")).toBeFocused();
   await page.getByLabel("Reason").fill("Until the fix is released");
   await page.getByLabel("Expires").selectOption("In 1 day");
   await button(page, "Save rule").click();
-  await expect(alert(page, "A rule now ignores")).toBeVisible();
+  await expect(alert(page, "A rule now keeps")).toBeVisible();
   await expect(status(page)).toHaveText("Resolved");
   await expect(page.getByText(/Reverts a hand edit/)).toHaveCount(0);
 
   const [rule] = (await api.get(`/sources/${app.namespace}/rules`)).rules;
-  expect(rule).toMatchObject({ compare: "ignore", match: { name: "web" }, reason: "Until the fix is released" });
+  expect(rule).toMatchObject({
+    compare: "keep",
+    value: "shop:hotfix",
+    match: { name: "web" },
+    reason: "Until the fix is released",
+  });
   expect((Date.parse(rule.expiresAt) - Date.parse(rule.createdAt)) / 3_600_000).toBeCloseTo(24, 1);
   expect((await api.object({ namespace: app.namespace, name: "cart" })).verdict).toBe("update");
   expect(await cluster.audit.writes({ namespace: app.namespace })).toEqual([]);

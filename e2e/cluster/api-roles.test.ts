@@ -45,6 +45,7 @@ const EXPECTED = {
   "GET /sources": [ALL],
   "GET /sources/{name}": [ALL],
   "GET /tokens": [ALL],
+  "GET /writers": [ALL],
 
   "POST /api/v1/session": [ANYONE, { body: () => ({ token: server.token }) }],
   "DELETE /api/v1/session": [ALL, { bearer: true }],
@@ -124,6 +125,8 @@ const EXPECTED = {
   "GET /api/v1/audit/users": [ADMIN],
   "GET /api/v1/audit/export": [ADMIN],
   "GET /api/v1/policies": [ALL],
+  "GET /api/v1/writers": [ALL],
+  "PUT /api/v1/writers/{manager}": [ADMIN, { body: () => ({ state: "expected" }) }],
   "POST /api/v1/compare": [ALL, { body: () => ({ desired: JSON.stringify(configMap("a", {})), observed: "" }) }],
   "POST /api/v1/shares": [TAKING_PART, { body: ({ revisions }) => ({ revisionId: revisions }) }],
   "GET /api/v1/shares": [ALL],
@@ -164,7 +167,7 @@ beforeAll(async () => {
   // By the segment that comes before a parameter.
   const ids = { sources: source, revisions: revisionId, reconciliations: id, objects: object.id, previews: preview.id };
   const [{ name: clusters }] = (await server.api.get("/overview")).clusters;
-  real = { ...ids, clusters, namespace: source, share: link, shared: link };
+  real = { ...ids, clusters, writers: "script", namespace: source, share: link, shared: link };
   madeUp = {
     ...real,
     ...Object.fromEntries([...Object.keys(ids), "tokens", "shares"].map((key) => [key, `made-up-${key}`])),

@@ -44,7 +44,7 @@ describe("keeping a field", () => {
       ["a", path, true],
       ["b", path, "data.size", true],
     ]);
-    expect((await preview("manager")).rule).toEqual({ compare: "ignore", managers: ["kubectl-edit"] });
+    expect((await preview("manager")).rule).toEqual({ compare: "keep", managers: ["kubectl-edit"] });
     const quiet = { objectId, path: "data.size", scope: "kind" };
     expect(await problem("POST", `${rules}/preview`, quiet)).toMatchObject({ status: 400 });
 

@@ -232,6 +232,7 @@ test("no planted value gets out by any route, page, event, export, notification,
   await api("DELETE /shares/{id}", share);
   await until("word of the failed write", () => receiver.requests.some(({ json }) => json.event === "write-failed"));
   await api("DELETE /sources/{name}", charted);
+  await api("PUT /writers/{manager}", { manager: "script" }, { state: "expected" });
   await api("DELETE /session", {}, undefined, { cookie });
   await api("POST /people/remove", {}, { person: "admin" });
 

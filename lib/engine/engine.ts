@@ -30,12 +30,15 @@ import { nameOf, type Actor } from "../store/audit";
 import type { AtHand } from "../store/desired";
 import { allSources } from "../store/sources";
 import type { Store } from "../store/store";
+import { markedWriters } from "../store/writers";
 import type { ClusterMemory } from "./cluster-memory";
 import type { Context, EngineStats } from "./context";
+import { followMarks } from "./follow-marks";
 import { previewRule } from "./preview/rule";
 import { previewPush, previewSettings } from "./preview/source";
 import type { StartEngine, TrialRequest } from "./preview/trial";
 import { holdingsIn } from "./queue/discovered";
+import { FindingsRecorder } from "./queue/findings";
 import { PlanQueue } from "./queue/plan-queue";
 import { readingAhead } from "./queue/read-ahead";
 import { Registry } from "./queue/registry";
@@ -116,7 +119,9 @@ export async function startEngine({
   );
   const startTrial: StartEngine = (parts) => startEngine({ ...parts, outer: registry });
   const context = { store, cluster, registry, log, fights, writes: { applied: 0, failed: 0, deferred: 0 } };
+  const findings = new FindingsRecorder(context, (source, ending) => sources.endRules(source, ending));
   const planQueue: PlanQueue = new PlanQueue(context, {
+    adopting: (entry, assessment) => findings.note(entry, assessment),
     replanned({ id, wanted }) {
       writeQueue.nudge(id);
       runner.replanned(wanted.source.name);
@@ -134,7 +139,7 @@ export async function startEngine({
       return { ...acting, get: (path, accept) => untilStopped(() => acting.get(path, accept)) };
     },
   };
-  const sources = new Sources({
+  const sources: Sources = new Sources({
     store,
     cluster: interruptible,
     fetcher,
@@ -215,6 +220,9 @@ export async function startEngine({
     void planQueue.queueAll(registry.all().map(({ id }) => id));
   }
 
+  // Following starts first, so that no mark falls between the two.
+  const marking = followMarks(context, planQueue, stopping.signal);
+  registry.mark(await markedWriters(store));
   // Every source is loaded before any is planned, or a second claim could pass for the first.
   for (const { name } of await allSources(store)) await registry.load(name);
   queueAll();
@@ -256,7 +264,7 @@ export async function startEngine({
     async stop() {
       stopping.abort(new ApiError("unavailable", "The server is stopping. Planning carries on when it starts again."));
       planQueue.stop();
-      await Promise.all([writeQueue.stop(), sources.stop(), writing]);
+      await Promise.all([writeQueue.stop(), sources.stop(), marking, writing]);
       for (const entry of registry.all()) registry.remove(entry);
     },
   };

@@ -33,7 +33,7 @@ import { checkReach } from "./reach";
 import type { Fetcher } from "./remotes/fetcher";
 import { Reviser, type Follower } from "./reviser";
 import { loadRollback, STILL_ROLLED_BACK, withoutNames } from "./rollback";
-import { editable, recordRules, type RuleLists } from "./rules";
+import { editable, endRules, recordRules, type Ending, type RuleLists } from "./rules";
 import { prepareSettings } from "./settings";
 import { moduleOf } from "./types";
 import { DISCOVERY, prepareDiscovered } from "./types/discovered";
@@ -166,6 +166,14 @@ export class Sources {
       await this.follower.follow(name);
       await this.#narrow(editId);
       return editable(source);
+    });
+  }
+
+  /** Takes away keep rules whose time is over. Nobody did it, so no plan is put down to them. */
+  endRules(name: string, ending: Ending): Promise<void> {
+    return this.#mutex.run(name, async () => {
+      if (await this.store.transaction((transaction) => endRules(transaction, name, ending)))
+        await this.follower.follow(name);
     });
   }
 

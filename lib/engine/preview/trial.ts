@@ -13,6 +13,7 @@ import { withoutRepeatedHooks } from "../../sources/checks";
 import type { Sources } from "../../sources/sources";
 import { objectHeads } from "../../store/desired";
 import { countVerdicts } from "../../store/facets";
+import { hiddenByRule } from "../../store/hidden-changes";
 import { getObject } from "../../store/objects";
 import { copyObjects, idsOutOfSync, openScratchStore } from "../../store/previews";
 import { flagsFor } from "../../store/revisions";
@@ -89,7 +90,7 @@ export async function planTrial(
         plan,
       });
     }
-    return { ...trial, flags: flagsFor(manifests.length, trial.counts) };
+    return { ...trial, flags: [...flagsFor(manifests.length, trial.counts), ...(await hiddenByRule(store, name))] };
   } finally {
     await engine.stop();
     await store.close();

@@ -24,6 +24,8 @@ interface Listeners {
   replanned(entry: Entry): void;
   /** Its health has. */
   fared(entry: Entry): void;
+  /** This is about to be stored as the object's plan. */
+  adopting(entry: Entry, assessment: Assessment): void;
   misplaced(source: string): void;
 }
 
@@ -224,6 +226,7 @@ export class PlanQueue {
     if (conclusion?.event === "succeed") this.#pace.forget(entry.id);
     else this.#pace.planned(wanted, plan);
 
+    this.listeners.adopting(entry, assessment);
     if (situation.kind === "misplaced") this.listeners.misplaced(wanted.source.name);
     if (situation.kind === "gone") this.#expire(entry.id);
     if (before !== plan.verdict) this.#queueDependants(entry, before === "create");

@@ -134,7 +134,9 @@ export type RulesEdit = z.infer<typeof rulesEditSchema>;
 export const keepSchema = z.strictObject({
   objectId: z.string(),
   path: z.string().describe("A triggering field of the object's current plan"),
-  scope: z.enum(["object", "kind", "manager"]),
+  scope: z
+    .enum(["object", "field", "kind", "manager"])
+    .describe("This value, any value in this object, any in this kind, or all that the field's manager writes"),
 });
 export type KeepRequest = z.infer<typeof keepSchema>;
 
