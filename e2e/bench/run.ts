@@ -7,6 +7,7 @@ import { markdownOf } from "./figures";
 import { admission } from "./sections/admission";
 import { batch } from "./sections/batch";
 import { diff } from "./sections/diff";
+import { connections, discovery, drift } from "./sections/discovery";
 import { large } from "./sections/large";
 import { latency } from "./sections/latency";
 import { limits } from "./sections/limits";
@@ -22,6 +23,9 @@ const SECTIONS: Record<string, Section> = {
   limits,
   batch,
   admission,
+  connections,
+  drift,
+  discovery,
   large,
   latency,
   untracked,

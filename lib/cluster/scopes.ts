@@ -3,8 +3,6 @@ import { groupOf } from "../manifest/identity";
 import { EVERYWHERE, keyOfScope, type Resource, type Scope } from "./resource";
 import type { RightsChecker } from "./rights";
 
-/** Up to this many objects are watched by name, and up to this many namespaces one by one. */
-const FEW = 4;
 /** Where RBAC allows nothing wider. Past this, objects are polled, since each watch holds a connection. */
 const MOST_BY_NAME = 32;
 
@@ -13,8 +11,9 @@ const FIRST_MS = 2_000;
 const LAST_MS = 60_000;
 
 /**
- * Chooses which scope watches each object of one resource, or null for an object that must be polled. A scope that
- * is running is never given up for a narrower one, so objects that come and go cost no lists.
+ * Chooses which scope watches each object of one resource, or null for an object that must be polled. It is the
+ * narrowest that covers them all, so that a kind takes one connection. A scope that is running is never given up for a
+ * narrower one, so objects that come and go cost no lists.
  */
 export function scopeChooser(
   objects: readonly Scope[],
@@ -26,10 +25,10 @@ export function scopeChooser(
   const allowed = (scope: Scope): boolean => !denied.has(keyOfScope(scope));
   const suits = (scope: Scope, worthwhile: boolean): boolean =>
     allowed(scope) && (worthwhile || running.has(keyOfScope(scope)));
-  if (suits(EVERYWHERE, namespaces.size > FEW)) return () => EVERYWHERE;
+  if (suits(EVERYWHERE, namespaces.size > 1)) return () => EVERYWHERE;
 
   return ({ namespace, name }) => {
-    if (suits({ namespace, name: null }, objects.length > FEW)) return { namespace, name: null };
+    if (suits({ namespace, name: null }, objects.length > 1)) return { namespace, name: null };
     return suits({ namespace, name }, objects.length <= MOST_BY_NAME) ? { namespace, name } : null;
   };
 }

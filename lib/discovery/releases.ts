@@ -9,6 +9,7 @@ import { shapeOfKind, withoutUnknownFields } from "../plan";
 import { decodeRecord, standingOf, type RecordedRelease, type RecordHead } from "../sources/helm-records";
 import { placeOf, sameGroupVersion } from "../sources/placement";
 import { listOf } from "../text/wording";
+import { markingBorrowed } from "./borrowed";
 
 /** A Helm release, as the labels of its records tell of it. */
 export interface Release {
@@ -119,6 +120,7 @@ async function placed(
   unserved: Set<string>,
 ): Promise<Map<string, Recorded>> {
   const objects = new Map<string, Recorded>();
+  const marked = markingBorrowed(manifests);
   for (const [first, ...others] of groupBy(manifests, ({ apiVersion, kind }) => `${apiVersion} ${kind}`).values()) {
     let resolution = await cluster.resolve(first);
     const moved = resolution.kind === "unserved" && sameGroupVersion(first, resolution.alternatives);
@@ -132,7 +134,7 @@ async function placed(
       const ref = { ...placeOf(given, namespace, namespaced), apiVersion: moved || given.apiVersion };
       const manifest = moved
         ? doubted(stubOf(ref), `It was applied as ${given.apiVersion}, which the cluster no longer serves.`, false)
-        : noting(asHelmSends(withoutUnknownFields(given, shapeOfKind(openApi, given))), {
+        : noting(marked(asHelmSends(withoutUnknownFields(given, shapeOfKind(openApi, given)))), {
             applied: { evidence: "helm-record" },
           });
       objects.set(identityOf(ref), { ref, manifest });

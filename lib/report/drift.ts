@@ -1,6 +1,9 @@
+import { POD_PRIVILEGES } from "../kinds/privilege";
 import type { Evidence } from "../manifest/evidence";
+import { parsePath } from "../manifest/field-path";
 import { groupBy } from "../manifest/group-by";
 import { describeRef, type ObjectRef } from "../manifest/identity";
+import { entriesAt, type Json } from "../manifest/json";
 import { VERDICTS, type Plan, type Verdict } from "../plan/types";
 import { listOf, plural } from "../text/wording";
 import { code, fieldLine, fit, omissionOf, prose } from "./export-markdown";
@@ -46,11 +49,14 @@ const MOST_NAMED = 6;
 export function driftReport(parts: Omit<DriftReport, "counts" | "byOwnership">): DriftReport {
   const { cluster, groups, impacts, unseen } = parts;
   const ranks = new Map(groups.flatMap(({ reconciliationIds }) => reconciliationIds).map((id, rank) => [id, rank]));
-  const rankOf = ({ id }: DriftObject): number => ranks.get(id) ?? ranks.size;
-  const bySource = groupBy(
-    parts.objects.toSorted((a, b) => rankOf(a) - rankOf(b)),
-    ({ source }) => source,
-  );
+  const dangers = new Set(groups.flatMap((group) => (group.risk === "danger" ? group.reconciliationIds : [])));
+  const ranked = parts.objects.map((object) => {
+    // Putting any hand edit back is alike to a review, so the drift's own gravity comes first.
+    const graver = [widens(object.plan), dangers.has(object.id), object.verdict === "create", true];
+    return { object, gravity: graver.indexOf(true), rank: ranks.get(object.id) ?? ranks.size };
+  });
+  const sorted = ranked.sort((a, b) => a.gravity - b.gravity || a.rank - b.rank).map(({ object }) => object);
+  const bySource = groupBy(sorted, ({ source }) => source);
   const places = new Map([...bySource.keys()].map((name, place) => [name, place]));
   const placeOf = ({ name }: DriftSource): number => places.get(name) ?? places.size;
   const sources = parts.sources.toSorted((a, b) => placeOf(a) - placeOf(b) || a.name.localeCompare(b.name));
@@ -62,6 +68,23 @@ export function driftReport(parts: Omit<DriftReport, "counts" | "byOwnership">):
     byOwnership: sum((it) => it.byOwnership),
     ...{ sources, groups, impacts, objects: [...bySource.values()].flat(), unseen },
   };
+}
+
+/** Whether the drift gives more privilege or exposure than was deployed. */
+function widens({ impacts, fields }: Plan): boolean {
+  const grants = (value: Json | undefined, name = "", within?: string): boolean => {
+    if (value === undefined) return false;
+    if (POD_PRIVILEGES[name]?.({ value, within, stated: undefined })) return true;
+    if (Array.isArray(value)) return value.some((item) => grants(item, name, within));
+    return entriesAt(value).some(([key, child]) => grants(child, key, name));
+  };
+  return (
+    impacts.some(({ kind }) => ["access-lost", "service-type", "service-address"].includes(kind)) ||
+    fields.some(({ path, observed, triggers }) => {
+      const names = triggers ? parsePath(path).flatMap((step) => ("field" in step ? [step.field] : [])) : [];
+      return triggers && grants(observed, names.at(-1), names.at(-2));
+    })
+  );
 }
 
 /** The sources that have something to tell, each with its objects. What is merely skipped is nothing to tell. */
