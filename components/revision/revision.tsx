@@ -10,6 +10,7 @@ import { useKeys } from "@/components/keys/use-keys";
 import { api } from "@/components/live/api";
 import { ShareButton } from "@/components/share/share-button";
 import { OriginLine } from "@/components/sources/origin-line";
+import { Pins } from "@/components/sources/pins";
 import { Empty } from "@/components/ui/empty";
 import { hrefOf } from "@/components/ui/href";
 import { Notices } from "@/components/ui/notice";
@@ -83,6 +84,7 @@ export function RevisionReview({ initialJson }: { initialJson: string }): ReactN
       />
       <div className={styles.notices}>
         <Notices>
+          <Pins origin={seen.origin} />
           <News live={live} unseen={unseen} onCatchUp={catchUp} />
           <Flags flags={live.flags} />
           <Unplanned revision={live} />

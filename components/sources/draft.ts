@@ -10,6 +10,7 @@ import { hasManifests, isFetched, SOURCE_TYPES, type SourceType } from "@/lib/mo
 const EMPTY = {
   ...{ name: "", type: "git" as SourceType, cluster: "", namespace: "", mode: "apply", prune: "" },
   ...{ url: "", ref: "", path: "", credential: "", webhook: "", renderer: "", exclude: "" },
+  ...{ chart: "", version: "" },
   ...{ namespaces: "", kinds: "", accountNamespace: "", accountName: "" },
   ...{ releaseName: "", valuesFiles: "", values: "" },
   ...{ requesters: "", failurePolicy: "" },
@@ -62,9 +63,14 @@ export function draftOf(source: Source | undefined): Draft {
   };
 }
 
-export const mayBeChart = (draft: Draft): boolean => isFetched(draft) && ["", "helm"].includes(draft.renderer);
+/** It has a path, and a choice of renderers. */
+export const isFolder = (draft: Draft): boolean => isFetched(draft) && draft.type !== "chart";
 
-export const mayBePlain = (draft: Draft): boolean => isFetched(draft) && ["", "plain"].includes(draft.renderer);
+export const mayBeChart = (draft: Draft): boolean =>
+  draft.type === "chart" || (isFolder(draft) && ["", "helm", "argocd"].includes(draft.renderer));
+
+export const mayBePlain = (draft: Draft): boolean =>
+  isFolder(draft) && ["", "plain", "flux", "argocd"].includes(draft.renderer);
 
 /** A type with manifests has other modes than one without, so the mode starts afresh between them. */
 export function withType(draft: Draft, type: SourceType): Draft {
@@ -95,7 +101,8 @@ export function settingsOf(draft: Draft, source: Source | undefined): Settings {
     prune: draft.prune !== "",
     ...unlessEmpty("confine", { ...listed("namespaces"), ...listed("kinds") }),
     ...((account.namespace || account.name) && { serviceAccount: account }),
-    ...(isFetched(draft) && said("path", "renderer")),
+    ...(isFolder(draft) && said("path", "renderer")),
+    ...(draft.type === "chart" && said("url", "chart", "version", "credential")),
     ...(draft.type === "git" && said("url", "ref", "credential", "webhook")),
     ...(mayBePlain(draft) && listed("exclude")),
     ...(mayBeChart(draft) &&

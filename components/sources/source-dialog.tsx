@@ -13,9 +13,12 @@ import { describeRef } from "@/lib/manifest/identity";
 import { isApiError } from "@/lib/model/error";
 import type { SettingsPreview, Source } from "@/lib/model/records";
 import { isFetched } from "@/lib/model/source-types";
-import { draftOf, settingsOf, whyNotSave } from "./draft";
+import { draftOf, settingsOf, whyNotSave, type Draft } from "./draft";
+import { FetchProgress } from "./fetch-progress";
 import form from "./form.module.css";
 import { OriginLine } from "./origin-line";
+import { Pins } from "./pins";
+import { RendererHint } from "./renderer-hint";
 import { SourceFields } from "./source-fields";
 import styles from "./sources.module.css";
 
@@ -35,15 +38,15 @@ export function SourceDialog({ source, onSaved, onClose }: Props): ReactNode {
   const forbidden = whyNotSave(useIdentity(), draft, source);
   const params = { name: draft.name.trim() };
 
-  async function body(): Promise<ReturnType<typeof settingsOf>> {
+  async function body(of: Draft): Promise<ReturnType<typeof settingsOf>> {
     if (!source) await refuseTaken(params.name);
-    return settingsOf(draft, source);
+    return settingsOf(of, source);
   }
   const preview = useMutation({
-    mutationFn: async () => api("POST /sources/{name}/settings/preview", { params, body: await body() }),
+    mutationFn: async (of: Draft) => api("POST /sources/{name}/settings/preview", { params, body: await body(of) }),
   });
   const save = useMutation({
-    mutationFn: async () => api("PUT /sources/{name}", { params, body: await body() }),
+    mutationFn: async (of: Draft) => api("PUT /sources/{name}", { params, body: await body(of) }),
     onSuccess: onSaved,
   });
   const next = !isFetched(draft) || preview.isSuccess ? save : preview;
@@ -53,7 +56,7 @@ export function SourceDialog({ source, onSaved, onClose }: Props): ReactNode {
     <Dialog
       title={source ? `Edit ${source.name}` : "Add a source"}
       onClose={onClose}
-      onSubmit={() => !next.isPending && !forbidden && next.mutate()}
+      onSubmit={() => !next.isPending && !forbidden && next.mutate(draft)}
       action={
         <Button type="submit" variant="primary" disabledReason={forbidden} aria-disabled={next.isPending}>
           {labels[Number(next.isPending)]}
@@ -74,6 +77,20 @@ export function SourceDialog({ source, onSaved, onClose }: Props): ReactNode {
           {forbidden}
         </p>
       )}
+      {preview.isPending && (
+        <div className={form.preview} ref={reveal}>
+          <FetchProgress name={params.name} cluster={draft.cluster} />
+        </div>
+      )}
+      <RendererHint
+        suggested={(isApiError(preview.error) ? preview.error.problem : preview.data)?.suggestedRenderer}
+        chosen={draft.renderer}
+        onChoose={(renderer) => {
+          setDraft({ ...draft, renderer });
+          save.reset();
+          preview.mutate({ ...draft, renderer });
+        }}
+      />
       {preview.data && <Previewed {...preview.data} />}
       {next.error && (
         <div className={form.preview} ref={reveal}>
@@ -108,6 +125,7 @@ function Previewed({ origin, counts, flags, objects }: SettingsPreview): ReactNo
       <p className={styles.muted}>
         <OriginLine origin={origin} />
       </p>
+      <Pins origin={origin} />
       <ul className={styles.items}>
         {objects.map((object) => (
           <li key={`${object.apiVersion} ${describeRef(object)}`}>

@@ -2,8 +2,9 @@ import type { ComponentProps, ReactNode } from "react";
 import { useOverview } from "@/components/live/use-overview";
 import { Input } from "@/components/ui/input";
 import { Select } from "@/components/ui/select";
-import { isDiscovered, isFetched, SOURCE_TYPES, type SourceType } from "@/lib/model/source-types";
-import { mayBeChart, mayBePlain, withType, type Draft } from "./draft";
+import { isDiscovered, SOURCE_TYPES, type SourceType } from "@/lib/model/source-types";
+import { isFolder, mayBeChart, mayBePlain, withType, type Draft } from "./draft";
+import { RENDERER_NAMES } from "./renderer-hint";
 import styles from "./form.module.css";
 
 const TYPE_CHOICES = (Object.keys(SOURCE_TYPES) as SourceType[])
@@ -96,15 +97,17 @@ export function SourceFields({ draft, isNew, onChange }: Props): ReactNode {
           {text("webhook", "Webhook credential", { placeholder: "Its name in driftgate.yaml" })}
         </>
       )}
+      {draft.type === "chart" && (
+        <>
+          {text("url", "Chart repository", { required: true, placeholder: "https://charts.example.com, or oci://…" })}
+          {text("chart", "Chart", { required: true })}
+          {text("version", "Version or range", { placeholder: "The newest release" })}
+          {text("credential", "Credential", { placeholder: "Its name in driftgate.yaml" })}
+        </>
+      )}
       {draft.type === "directory" &&
         text("path", "Path", { required: true, placeholder: "Under a root in driftgate.yaml" })}
-      {isFetched(draft) &&
-        choice("renderer", "Renderer", [
-          ["", "Detect"],
-          ["plain", "Plain manifests"],
-          ["kustomize", "Kustomize"],
-          ["helm", "Helm"],
-        ])}
+      {isFolder(draft) && choice("renderer", "Renderer", [["", "Detect"], ...Object.entries(RENDERER_NAMES)])}
       {mayBePlain(draft) && text("exclude", "Files to exclude", { placeholder: "package.json, tests/**" })}
       {cluster}
       {text("namespace", "Default namespace")}
@@ -126,7 +129,7 @@ export function SourceFields({ draft, isNew, onChange }: Props): ReactNode {
         </div>
       </details>
       {mayBeChart(draft) && (
-        <details data-wide>
+        <details data-wide open={draft.type === "chart"}>
           <summary>Helm settings</summary>
           <div className={styles.fields}>
             {text("releaseName", "Release name", { placeholder: draft.name })}

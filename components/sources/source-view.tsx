@@ -58,8 +58,8 @@ export function SourceView({ name, initialJson, revisions }: Props): ReactNode {
         )}
         {source.lastError !== null && (
           <Notice tone="red" title="Last error:">
-            {source.lastError}{" "}
-            {isFetched(source) && source.revisionId !== null && "The last good revision stays in force."}
+            {source.lastError}
+            {isFetched(source) && source.revisionId !== null && "\nThe last good revision stays in force."}
           </Notice>
         )}
         {isDiscovered(source) &&

@@ -86,6 +86,7 @@ const EXPECTED = {
   "POST /api/v1/sources/{name}/previews": [TAKING_PART, { body: manifests }],
   "GET /api/v1/previews/{id}": [ALL],
   "POST /api/v1/sources/{name}/settings/preview": [ADMIN, { body: settings, status: 400 }],
+  "GET /api/v1/sources/{name}/settings/progress": [ADMIN],
   // No role stands in for the sender's signature.
   "POST /api/v1/sources/{name}/webhook": [[], { body: () => ({}), refusal: 401 }],
   "POST /api/v1/sources/{name}/refresh": [TAKING_PART],

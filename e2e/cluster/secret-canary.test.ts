@@ -162,6 +162,7 @@ test("no planted value gets out by any route, page, event, export, notification,
   const charted = { name: "charted" };
   const settings = { type: "git", url: repository.path, namespace, helm: { values: { password: canary("value") } } };
   await api("POST /sources/{name}/settings/preview", charted, settings);
+  await api("GET /sources/{name}/settings/progress", charted);
   await api("PUT /sources/{name}", charted, settings);
   await api("PUT /sources/{name}", charted, { ...settings, helm: { values: { password: canary("next") } } });
   await api("PUT /sources/{name}", charted, { ...settings, url: `http://me:${canary("url")}@127.0.0.1:1/chart` });

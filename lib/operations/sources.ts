@@ -110,6 +110,12 @@ export const sourceHandlers: Handlers<typeof SOURCES> = {
     run: async ({ store, caller, params }) =>
       previewAsSeen(caller, await getPreview(store, params.id, (preview) => maySeePreview(store, caller, preview))),
   },
+  getSettingsProgress: {
+    // The preview may be another admin's, and its steps name addresses.
+    run: async ({ engines, caller, params: { name }, query }) => ({
+      steps: mayEverywhere(caller, "admin") ? await engines.on(query.cluster).sources.stepsOfTrial(name) : [],
+    }),
+  },
   previewSettings: {
     check: checkSourceChange,
     async run({ store, engines, caller, params: { name }, body }) {

@@ -35,6 +35,7 @@ import { Reviser, type Follower } from "./reviser";
 import { loadRollback, STILL_ROLLED_BACK, withoutNames } from "./rollback";
 import { editable, endRules, recordRules, type Ending, type RuleLists } from "./rules";
 import { prepareSettings } from "./settings";
+import { Trials, type TrialLoad } from "./trials";
 import { moduleOf } from "./types";
 import { DISCOVERY, prepareDiscovered } from "./types/discovered";
 import { pushed } from "./types/push";
@@ -61,6 +62,7 @@ export class Sources {
   readonly #reviser: Reviser;
   readonly #loader: Loader;
   readonly #polling: Polling;
+  readonly #trials: Trials;
   private readonly store: Store;
   private readonly cluster: Cluster;
   private readonly follower: Follower;
@@ -69,6 +71,7 @@ export class Sources {
     [this.store, this.cluster, this.follower] = [store, cluster, follower];
     this.#reviser = new Reviser(store, cluster);
     this.#loader = new Loader(store, cluster, fetcher, signal);
+    this.#trials = new Trials(this.#loader);
     this.#polling = new Polling({
       store,
       log,
@@ -94,12 +97,15 @@ export class Sources {
   }
 
   /** What these settings would load. Nothing is stored. */
-  async trial(name: string, given: SourceSettings): Promise<Load> {
+  async trial(name: string, given: SourceSettings): Promise<TrialLoad> {
     checkSettings(given, this.cluster.name);
     const settings = await unmasked(this.store, name, given);
-    const loaded = isFetched(settings) ? await this.#loader.load(name, settings, { declared: false }) : undefined;
-    if (!loaded?.load) throw new ApiError("invalid-request", `A ${settings.type} source has nothing to load.`);
-    return loaded.load;
+    if (!isFetched(settings)) throw new ApiError("invalid-request", `A ${settings.type} source has nothing to load.`);
+    return this.#trials.load(name, settings);
+  }
+
+  stepsOfTrial(name: string): Promise<string[]> {
+    return Promise.resolve(this.#trials.stepsOf(name));
   }
 
   /**

@@ -12,7 +12,7 @@ import {
   type Trial,
 } from "../../model/records";
 import { hasManifests } from "../../model/source-types";
-import type { Load } from "../../sources/loader";
+import type { TrialLoad } from "../../sources/trials";
 import { checkReach } from "../../sources/reach";
 import { allRules } from "../../sources/rules";
 import { findSource, getSource } from "../../store/sources";
@@ -52,7 +52,7 @@ export async function previewSettings(
   { store, cluster }: { store: Store; cluster: Cluster },
   name: string,
   given: SourceSettings,
-  { manifests, origin }: Load,
+  { manifests, origin, suggestedRenderer }: TrialLoad,
 ): Promise<SettingsPreview> {
   const common = Object.entries(given).filter(([key]) => !(key in gitShape || key in chartShape));
   const { keptRules = [] } = (await findSource(store, name)) ?? {};
@@ -67,5 +67,5 @@ export async function previewSettings(
       const file = files.get(identityOf(ref)) ?? files.get(identityOf({ ...ref, namespace: null })) ?? null;
       return { ...ref, file, verdict, summary };
     });
-  return { origin, counts: trial.counts, flags: trial.flags, objects };
+  return { origin, suggestedRenderer, counts: trial.counts, flags: trial.flags, objects };
 }

@@ -4,7 +4,7 @@ import { expirySchema, ruleSchema } from "../../rules/rule";
 import type { WithManifests } from "../source-types";
 import { address, counts, flags, remark, timestamp, verdict } from "./common";
 import { discoveredShape } from "./discovery";
-import { chartShape, directoryShape, gitShape } from "./fetching";
+import { chartShape, directoryShape, gitShape, RENDERERS } from "./fetching";
 import { gateShape } from "./gates";
 import { objectRowSchema, planSchema } from "./objects";
 import { revisionOriginSchema } from "./origins";
@@ -108,8 +108,12 @@ export type PushResult = z.infer<typeof pushResultSchema>;
 
 export const MAX_PREVIEWED = 200;
 
+export const progressQuerySchema = z.object({ cluster: common.cluster });
+export const progressSchema = z.object({ steps: z.array(z.string()).describe("In order. The last is under way") });
+
 export const settingsPreviewSchema = z.object({
   origin: revisionOriginSchema,
+  suggestedRenderer: z.enum(RENDERERS).optional().describe("The one that shows most of what the folder deploys"),
   counts,
   flags,
   objects: z
