@@ -31,6 +31,9 @@ metadata:
   name: cart
   namespace: shop
   managedFields:
+    - manager: cart-operator
+      operation: Update
+      fieldsV1: { "f:spec": { "f:selector": {} } }
     - manager: kube-controller-manager
       operation: Update
       subresource: scale

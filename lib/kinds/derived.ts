@@ -21,12 +21,7 @@ export const DERIVED: Readonly<Record<string, Derive>> = {
 
   "apps.DeploymentStrategy.rollingUpdate": whileRolling({ maxSurge: "25%", maxUnavailable: "25%" }),
   "apps.DaemonSetUpdateStrategy.rollingUpdate": whileRolling({ maxSurge: 0, maxUnavailable: 1 }),
-  // Only some servers set maxUnavailable.
-  "apps.StatefulSetUpdateStrategy.rollingUpdate": (around) =>
-    whileRolling({
-      partition: 0,
-      ...(get(around.root, "spec", "updateStrategy", "rollingUpdate", "maxUnavailable") === 1 && { maxUnavailable: 1 }),
-    })(around),
+  "apps.StatefulSetUpdateStrategy.rollingUpdate": whileRolling({ partition: 0 }),
 
   "core.ServicePort.targetPort": ({ parent }) => parent.port,
   "core.ServiceSpec.internalTrafficPolicy": ({ parent }) => (parent.type === "ExternalName" ? undefined : "Cluster"),

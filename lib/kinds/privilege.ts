@@ -25,6 +25,7 @@ export const POD_PRIVILEGES = table<Widens>({
   privileged: inSecurityContext(true),
   allowPrivilegeEscalation: inSecurityContext(true),
   runAsUser: inSecurityContext(0),
+  runAsNonRoot: inSecurityContext(false),
   procMount: inSecurityContext("Unmasked"),
   seccompProfile: isUnconfined,
   appArmorProfile: isUnconfined,

@@ -43,14 +43,14 @@ export function mergeLeftover(site: Site, mergeChildren: (site: Site) => Merged)
 function isMergedByParts(site: Site, ruling: Ruling): boolean {
   const { observed, shape, witnesses } = site;
   const isDropped = !site.whole && manifestMove(site) === "dropped";
-  if (sizeOf(observed) === 0 || (site.inAtomic && ruling.kind === "stay")) return false;
+  if (sizeOf(observed) === 0 || (site.inAtomic && ruling.kind === "stay" && !isDropped)) return false;
   // An item goes whole. One that a controller has made its own stays whole, unless that says which parts it wants.
   if (isListItem(site))
     return ruling.kind === "stay" && !shape.atomic && (!isDropped || ownersOf(site.claims).some((it) => it.applies));
   if (isObject(observed) ? !shape.atomic : indexItems(shape, listAt(observed)) !== null) return true;
   // An atomic value of ours may also hold what a controller or admission put into it, or what a rule speaks of.
-  const isMixed = (isDropped && !equal(site.earlier, observed)) || witnesses.some((made) => sizeOf(made) > 0);
-  return ruling.kind === "write" && (isMixed || hasRulesBelow(site.rules));
+  if (isDropped && !equal(site.earlier, observed)) return true;
+  return ruling.kind === "write" && (witnesses.some((made) => sizeOf(made) > 0) || hasRulesBelow(site.rules));
 }
 
 /** Whether what would remain of a section that the manifest dropped is no valid section. */

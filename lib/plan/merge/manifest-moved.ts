@@ -42,9 +42,8 @@ function dropped(site: Site): Ruling | null {
   const controllers = ownersOf(site.claims).filter(({ role }) => role === "controller");
   // An atomic list has one owner for all its items, so that tells nothing about this one.
   if (controllers.length === 0 || (site.inAtomic && isListItem(site))) return WRITE;
-  const applier = site.inAtomic ? undefined : controllers.find(({ applies }) => applies);
-  if (applier) return stays("foreign", `${applier.manager} applies it too, so it stays.`);
-  return stillHolds(site.observed, site.earlier) ? WRITE : null;
+  const isApplied = !site.inAtomic && controllers.some(({ applies }) => applies);
+  return !isApplied && stillHolds(site.observed, site.earlier) ? WRITE : null;
 }
 
 /** Whether a live value says all that a manifest said. Defaults, other spellings and additions do not count. */
