@@ -36,7 +36,8 @@ export async function runDrift(flags: DriftFlags): Promise<number> {
     const problem = cluster.problem();
     if (problem !== null) throw new Error(problem);
     await print(textOf(report, flags.output));
-    if (report.counts.invalid + report.counts.unknown > 0) return 2;
+    const hasFailed = report.unseen.kinds.some(({ cause }) => cause === "failed");
+    if (hasFailed || report.counts.invalid + report.counts.unknown > 0) return 2;
     return report.groups.length > 0 ? 1 : 0;
   } finally {
     cluster.close();

@@ -12,7 +12,8 @@ export interface Gap {
   kind: string;
   /** Null for the cluster as a whole. */
   namespace: string | null;
-  cause: "forbidden" | "failed";
+  /** `unavailable` is an aggregated API, which is often down and seldom holds anything that is deployed. */
+  cause: "forbidden" | "failed" | "unavailable";
   message: string;
 }
 
@@ -86,7 +87,7 @@ export class Inventory {
 
   gaps(): Gap[] {
     const message = "Its aggregated API does not answer.";
-    const gaps = this.#broken.map((kind): Gap => ({ kind, namespace: null, cause: "failed", message }));
+    const gaps = this.#broken.map((kind): Gap => ({ kind, namespace: null, cause: "unavailable", message }));
     for (const { selection, failure, isDenied } of this.#shelves.values()) {
       const [kind, { namespace, labels }] = [groupKindOf(selection.resource), selection.scope];
       // A kind that is gone, or cannot be listed at all, has nothing to miss.

@@ -109,7 +109,7 @@ export class Keeper {
     const names = new Set(all.map(({ name }) => name));
     const own = all.filter(isDiscovered).filter((source) => source.cluster === cluster.name);
     const stored = new Map(own.map((source) => [keyOfUnit(source.unit), source]));
-    const outages = gaps.filter(({ cause }) => cause === "failed");
+    const outages = gaps.filter(({ cause }) => cause !== "forbidden");
 
     const due = groups.filter((group) => {
       const source = stored.get(group.key);

@@ -4,9 +4,10 @@ import { parsePath } from "../manifest/field-path";
 import { groupBy } from "../manifest/group-by";
 import { describeRef, type ObjectRef } from "../manifest/identity";
 import { entriesAt, type Json } from "../manifest/json";
-import { VERDICTS, type Plan, type Verdict } from "../plan/types";
+import { VERDICTS, type Field, type Plan, type Verdict } from "../plan/types";
 import { listOf, plural } from "../text/wording";
-import { code, fieldLine, fit, omissionOf, prose } from "./export-markdown";
+import { code, fieldLine, fit, omissionOf, prose, shown } from "./export-markdown";
+import { previewOf } from "./group-preview";
 import type { GroupedChanges } from "./group-schemas";
 import { maskSummarised } from "./mask-plan";
 import { isChange, type ReportedTrial } from "./trial";
@@ -28,7 +29,7 @@ export interface DriftSource {
 export type DriftObject = ReportedTrial["objects"][number] & { source: string };
 
 export interface Unseen {
-  kinds: { kind: string; namespace: string | null; cause: "forbidden" | "failed"; message: string }[];
+  kinds: { kind: string; namespace: string | null; cause: "forbidden" | "failed" | "unavailable"; message: string }[];
   /** Objects that someone made, with no evidence of what they should be. */
   unaccounted: ObjectRef[];
 }
@@ -133,7 +134,9 @@ export function describeUnseen({ kinds, unaccounted }: Unseen): string[] {
       return `May not list ${place}: ${listOf(names, 2 * MOST_NAMED)}.`;
     }),
     ...secrets,
-    ...kinds.flatMap(({ kind, cause, message }) => (cause === "failed" ? [`Could not list ${kind}: ${message}`] : [])),
+    ...kinds.flatMap(({ kind, cause, message }) =>
+      cause !== "forbidden" ? [`Could not list ${kind}: ${message}`] : [],
+    ),
     ...(unaccounted.length > 0
       ? [`No deployer accounts for ${listOf(unaccounted.map(describeRef).sort(), MOST_NAMED)}.`]
       : []),
@@ -178,10 +181,16 @@ export function driftMarkdown(report: DriftReport): string {
 
 function objectBlock(object: DriftObject): string {
   const { plan } = maskSummarised(object);
+  const isUnknown = plan.verdict === "update" && plan.patch.length === 0;
   const fields = plan.verdict === "create" ? [] : plan.fields.filter(({ triggers }) => triggers);
   return [
     `- ${code(describeRef(object))}: ${prose(whatHappened(plan))}`,
-    ...fields.map((field) => `  ${fieldLine(field, plan)}`),
+    ...fields.map((field) => `  ${isUnknown ? editLine(field) : fieldLine(field, plan)}`),
     ...plan.problems.map(({ message }) => `  - ${prose(message)}`),
   ].join("\n");
+}
+
+/** There is no other side to show. */
+function editLine({ path, observed }: Field): string {
+  return `- ${code(path)} is now ${shown(previewOf(observed, undefined))}`;
 }

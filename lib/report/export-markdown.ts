@@ -145,7 +145,7 @@ export function fieldLine(field: Field, plan: Plan): string {
   return `- ${code(field.path)} ${field.class}: ${shown(previewOf(from, to))} → ${shown(previewOf(to, from))}${mover}`;
 }
 
-function shown(preview: Preview): string {
+export function shown(preview: Preview): string {
   if (preview === null) return "_absent_";
   return code("value" in preview ? printJson(preview.value) : preview.excerpt.replaceAll("\n", "\\n"));
 }
