@@ -73,7 +73,8 @@ test("a broken or emptied commit deletes nothing, and a wrong path is flagged", 
   expect(await admin.get(inNamespace(namespace, b))).not.toBeNull();
 });
 
-test("a chart's hooks and tests are skipped whatever their names, and its CRDs come first", async () => {
+test("a chart's hooks may have any name, its tests never run, and its CRDs come first", async () => {
+  const standsIn = { "helm.sh/hook": "pre-install", "helm.sh/hook-delete-policy": "hook-succeeded" };
   const hook = (when, metadata) => ({ ...c, metadata: { ...metadata, annotations: { "helm.sh/hook": when } } });
   const group = `${await cluster.namespace()}.example.com`;
   const { repository, settings, access } = await setUp({
@@ -82,23 +83,23 @@ test("a chart's hooks and tests are skipped whatever their names, and its CRDs c
     "app/templates/NOTES.txt": "Hello",
     "app/templates/widget.yaml": widget(group, "w", {}),
     "app/templates/a.yaml": a,
-    "app/templates/a-early.yaml": hook("pre-install", { name: "a" }),
+    "app/templates/a-early.yaml": { ...c, metadata: { name: "a", annotations: standsIn } },
     "app/templates/install.yaml": hook("post-install", { name: "migrate" }),
     "app/templates/upgrade.yaml": hook("pre-upgrade", { name: "migrate" }),
     "app/templates/tests/probe.yaml": hook("test", { generateName: "probe-" }),
   });
   const gate = await startTestEngine({ kubeconfig, access });
   await gate.put("app", settings);
-  const creates = ["create a", "create w", `create widgets.${group}`];
+  const creates = ["create a", "create a", "create migrate", "create w", `create widgets.${group}`];
   expect(verdictsOf(await gate.rows())).toEqual([...creates, "skipped migrate", "skipped probe-"]);
   const all = await gate.history();
   await gate.approveAll(all);
   for (const one of all) expect((await gate.outcome(one)).state).toBe("applied");
 
-  await admin.create(inNamespace(settings.namespace, hook("post-install", { name: "migrate" })));
   repository.commit("No migration", { "app/templates/install.yaml": null, "app/templates/upgrade.yaml": null });
   await gate.sources.refresh("app");
-  expect((await gate.object("migrate")).verdict).toBe("orphaned");
+  expect(await gate.object("migrate")).toBeUndefined();
+  expect(await admin.get(inNamespace(settings.namespace, hook("post-install", { name: "migrate" })))).not.toBeNull();
 });
 
 test("a declared source never takes its old manifests to a new namespace", async () => {

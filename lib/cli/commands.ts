@@ -17,7 +17,7 @@ import { print } from "./terminal";
 
 const PUSH_HELP = `
 Set DRIFTGATE_TOKEN to a token that may write to the source.
-Exits with 0 on success and 2 on an error. With --wait: 1 if a change was rejected or failed,
+Exits with 0 on success and 2 on an error. With --wait: 1 if the revision failed or was rejected,
 3 if time ran out, and 4 if a later revision replaced this one.`;
 
 const GATE_HELP = `
@@ -84,7 +84,8 @@ export function addPushCommand(program: Command): void {
     .option("--commit <revision>", "git commit that the manifests come from, such as HEAD", parseText)
     .option("--create", "create the source if it is missing")
     .option("-n, --namespace <name>", "with --create: the new source's namespace", parseNamespace)
-    .option("--wait", "wait until every change is applied or turned down")
+    .option("--wait", "wait until the revision is healthy, has failed or is turned down")
+    .option("--no-health", "with --wait: stop once all is written, and do not wait for health")
     .option("--timeout <seconds>", "with --wait: when to give up (default: never)", parseSeconds)
     .addOption(
       new Option("--preview", "only plan, for a link that cannot be approved").conflicts(["wait", "create", "commit"]),

@@ -1,9 +1,8 @@
-import { setTimeout as sleep } from "node:timers/promises";
 import type { z } from "zod";
 import type { Client } from "../api/client";
 import { describeRef, type ObjectRef } from "../manifest/identity";
 import { isApiError } from "../model/error";
-import { MAX_COMMIT_TEXT, type pushQuerySchema, type Revision, type RevisionFlag } from "../model/records";
+import { MAX_COMMIT_TEXT, type pushQuerySchema, type RevisionFlag } from "../model/records";
 import type { Verdict } from "../plan/types";
 import { tallyOf } from "../report/trial";
 import { findProgram, run } from "../sources/program";
@@ -11,6 +10,7 @@ import { bodyOf } from "../sources/types/push";
 import { plural } from "../text/wording";
 import { printTrial, type Format } from "./diff-output";
 import { readInput, type InputFlags } from "./manifest-input";
+import { statusOf, waitForOutcome } from "./push-wait";
 import { clientOf } from "./settings";
 import { print, printable, say, withProgress } from "./terminal";
 
@@ -20,6 +20,8 @@ export interface PushFlags extends InputFlags {
   create?: true;
   namespace?: string;
   wait?: true;
+  /** False with `--no-health`. */
+  health: boolean;
   timeout?: number;
   preview?: true;
   output?: Format;
@@ -31,17 +33,11 @@ const NEEDS = [
   ["output", "preview"],
 ] as const;
 
-const POLL_MS = 2000;
-
-interface Outcome {
-  code: number;
-  message: string;
-}
-
 /** `driftgate push`. Gives the exit code. */
 export async function runPush(name: string, flags: PushFlags): Promise<number> {
   for (const [flag, needed] of NEEDS)
     if (flags[flag] && !flags[needed]) throw new Error(`--${flag} needs --${needed}.`);
+  if (!flags.health && !flags.wait) throw new Error("--no-health needs --wait.");
   const client = clientOf(flags.server, "a token that may write to the source");
   const manifests = await readInput(flags);
   const body = bodyOf(manifests);
@@ -68,7 +64,7 @@ export async function runPush(name: string, flags: PushFlags): Promise<number> {
   for (const line of troublesOf(pushed.flags, revision?.unplanned ?? [])) say(line);
   if (revision?.reconciliations.length) say(`Changes: ${statusOf(revision)}`);
   if (!flags.wait) return 0;
-  const { code, message } = await waitForOutcome(client, revisionId, flags.timeout);
+  const { code, message } = await waitForOutcome(client, revisionId, flags);
   say(message);
   return code;
 }
@@ -110,58 +106,4 @@ async function describeCommit(revision: string): Promise<Partial<z.output<typeof
     .split("\0")
     .map((text) => text.trim().slice(0, MAX_COMMIT_TEXT));
   return { commit, author, email, subject };
-}
-
-/** Polls, so that a server that restarts costs only a few unanswered requests. */
-function waitForOutcome(client: Client, id: string, seconds: number | undefined): Promise<Outcome> {
-  const signal = seconds === undefined ? undefined : AbortSignal.timeout(seconds * 1000);
-  let status = "Waiting for the server";
-
-  async function poll(): Promise<Outcome> {
-    while (!signal?.aborted) {
-      try {
-        const revision = await client("GET /revisions/{id}", { params: { id }, signal });
-        const outcome = outcomeOf(revision);
-        if (outcome) return outcome;
-        status = `Waiting: ${statusOf(revision)}`;
-      } catch (error) {
-        if (isApiError(error) && error.problem.status < 500 && error.problem.status !== 429) throw error;
-        if (!signal?.aborted) status = "Waiting for the server";
-      }
-      await sleep(POLL_MS, undefined, { signal }).catch(() => undefined);
-    }
-    return { code: 3, message: `Time ran out. The revision stays open for review.\n${status}` };
-  }
-  return withProgress(() => status, poll());
-}
-
-/** Such as `2 applied; 3 pending (1 of 2, needs someone from sre)`. */
-function statusOf({ counts, reconciliations }: Revision): string {
-  const tally = new Map<string, number>(counts.unknown > 0 ? [["unknown", counts.unknown]] : []);
-  for (const row of reconciliations) {
-    const standing = standingOf(row);
-    tally.set(standing, (tally.get(standing) ?? 0) + 1);
-  }
-  return [...tally].map(([standing, count]) => `${count} ${standing}`).join("; ");
-}
-
-function standingOf({ state, approval }: Revision["reconciliations"][number]): string {
-  if (state === "pending" && approval?.needs) return `pending (${approval.needs})`;
-  return state === "approved" && approval?.frozen ? `approved (frozen until ${approval.frozen.until})` : state;
-}
-
-function outcomeOf({ current, counts, reconciliations }: Revision): Outcome | null {
-  const inState = (...states: string[]): Revision["reconciliations"] =>
-    reconciliations.filter(({ state }) => states.includes(state));
-  const isDone = inState("applied", "resolved").length === reconciliations.length;
-  if (!current && !isDone) return { code: 4, message: "A later revision has replaced this one." };
-  if (inState("pending", "approved", "applying").length > 0) return null;
-  const refused = inState("rejected", "failed").map(({ state, object, message }) =>
-    `${describeRef(object)}: ${state}. ${message ?? ""}`.trim(),
-  );
-  if (refused.length > 0) return { code: 1, message: refused.join("\n") };
-  if (counts.invalid > 0) return { code: 2, message: "Some objects are invalid. The review page says why." };
-  // An object is unknown for a while after a restart or in an outage, and may yet turn out to differ.
-  if (counts.unknown > 0) return current ? null : { code: 4, message: "A later revision has replaced this one." };
-  return { code: 0, message: "Nothing is left to apply." };
 }
