@@ -106,6 +106,12 @@ const EXPECTED = {
   "GET /api/v1/revisions": [ALL],
   "GET /api/v1/revisions/{id}": [ALL],
   "GET /api/v1/revisions/{id}/export": [ALL, { query: "?format=json" }],
+  "POST /api/v1/revisions/{id}/steps/{step}/retry": [DECIDING, { status: 404 }],
+  "POST /api/v1/revisions/{id}/steps/{step}/skip": [
+    DECIDING,
+    { body: () => ({ reason: "Done by hand" }), status: 404 },
+  ],
+  "GET /api/v1/reconciliations/{id}/report": [DECIDING, { status: 404 }],
   "GET /api/v1/objects": [ALL],
   "GET /api/v1/objects/facets": [ALL],
   "GET /api/v1/objects/{id}": [ALL],

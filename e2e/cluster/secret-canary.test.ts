@@ -8,6 +8,7 @@ import { installGate } from "../support/gate";
 import { heldWrites, refusalOf } from "../support/held";
 import { pathWithRenderers } from "../support/programs";
 import { startReceiver } from "../support/receiver";
+import { endPods, helmHook, pod } from "../support/releases";
 import { initRepository, writeFiles } from "../support/repository";
 import { sharedCluster } from "../support/shared-cluster";
 import { folderForTest } from "../support/test-folder";
@@ -207,6 +208,24 @@ test("no planted value gets out by any route, page, event, export, notification,
   await api("POST /tokens/{id}/enable", token);
   await api("DELETE /tokens/{id}", token);
   await api("POST /clusters/{name}/confirm", (await api("GET /overview")).clusters[0]);
+
+  const hooked = { name: "hooked" };
+  const hooks = [holding("early", "hook"), pod("migrate")].map((object) => helmHook(object, "pre-install"));
+  await api("PUT /sources/{name}", hooked, { type: "push", namespace });
+  const release = await api("PUT /sources/{name}/manifests", hooked, stream([...hooks, holding("later", "later")]));
+  const steps = (await server.api.get("/reconciliations?source=hooked")).items;
+  await api("POST /reconciliations/approve", {}, { items: steps.map(({ id, digest }) => ({ id, digest })) });
+  const failHook = async () => {
+    await endPods(cluster.admin, namespace, "migrate", "Failed");
+    return until("its failure", async () => (await server.api.get(`/revisions/${release.revisionId}`)).stoppedAt);
+  };
+  const stopped = await failHook();
+  const step = { id: release.revisionId, step: stopped.id };
+  await api("POST /revisions/{id}/steps/{step}/retry", step);
+  await failHook();
+  await api("GET /reconciliations/{id}/report", { id: stopped.reconciliationIds[0] });
+  await api("POST /revisions/{id}/steps/{step}/skip", step, { reason: "Run by hand" });
+  await until("its end", async () => (await server.api.get(`/revisions/${step.id}`)).outcome === "healthy");
 
   const gate = { type: "gate", mode: "hold", namespaces: [namespace], kinds: ["Secret"], failurePolicy: "Fail" };
   const { remove } = await installGate(cluster, server, { ...gate, name: "gated" });

@@ -18,7 +18,7 @@ export interface AuditedRequest {
 }
 
 /** Matches on every property given. Without `user`, it matches all but the admin, whom tests act as, and controllers. */
-export type AuditFilter = Partial<AuditedRequest>;
+export type AuditFilter = Partial<Omit<AuditedRequest, "user"> & { user: string | RegExp }>;
 
 const BYSTANDERS = /^admin$|^system:serviceaccount:kube-system:/;
 const WRITE_VERBS = ["create", "update", "patch", "delete", "deletecollection"];
@@ -64,7 +64,9 @@ export function auditLog(file: string, admin: Admin) {
     return seen.filter(
       (request) =>
         (filter.user !== undefined || !BYSTANDERS.test(request.user)) &&
-        Object.entries(filter).every(([key, value]) => request[key] === value),
+        Object.entries(filter).every(([key, value]) =>
+          value instanceof RegExp ? value.test(request[key]) : request[key] === value,
+        ),
     );
   }
 

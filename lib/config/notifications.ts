@@ -12,7 +12,16 @@ export function uniqueNames(noun: string): (items: { name: string }[], context: 
   };
 }
 
-export const NOTICE_EVENTS = ["revision", "drift", "held", "write-failed", "source-failed", "cluster-changed"] as const;
+export const NOTICE_EVENTS = [
+  "revision",
+  "drift",
+  "held",
+  "write-failed",
+  "revision-failed",
+  "hook-waiting",
+  "source-failed",
+  "cluster-changed",
+] as const;
 
 const common = {
   name: textSchema.describe("What logs call it"),

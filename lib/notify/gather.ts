@@ -4,17 +4,20 @@ import { markAnnounced, unannouncedClusters } from "../store/clusters";
 import { nextId } from "../store/ids";
 import { openMatter, removeMatter, settledMatters } from "../store/matters";
 import { allAnnounced, isPlanning, post, saveAnnounced } from "../store/notifications";
+import { alertsIn, markTold } from "../store/outcomes";
 import { allSources } from "../store/sources";
 import type { Store, Transaction } from "../store/store";
 import { followUpOf } from "./follow-up";
 import { newsOf } from "./news";
 import type { Notice } from "./notice";
 import { particularsOf } from "./particulars";
+import { noticeOfStop } from "./stops";
 
 /** Puts each cluster's and source's news in the outbox. It is read from stored state, so a crash loses none. */
 export async function gather(store: Store, destinations: Destination[], origin: string): Promise<void> {
   await gatherClusters(store, destinations, origin);
   await followUp(store, destinations);
+  await gatherStops(store, destinations, origin);
   const announced = await allAnnounced(store);
   for (const { name, revisionId } of await allSources(store)) {
     const before = announced.get(name);
@@ -54,6 +57,20 @@ async function followUp(store: Store, destinations: Destination[]): Promise<void
       const notice = await followUpOf(transaction, matter, JSON.parse(matter.notice) as Notice);
       await tell(transaction, destinations, notice, [matter.source]);
       await removeMatter(transaction, matter.id);
+    }
+  });
+}
+
+async function gatherStops(store: Store, destinations: Destination[], origin: string): Promise<void> {
+  if ((await alertsIn(store, { untold: true })).length === 0) return;
+  await store.transaction(async (transaction) => {
+    for (const alert of await alertsIn(transaction, { untold: true })) {
+      await markTold(transaction, alert);
+      const stop = await noticeOfStop(transaction, alert, origin);
+      if (!stop) continue;
+      // Whoever hears of the failed write itself is not told twice.
+      const others = destinations.filter(({ events }) => !stop.isWrite || events?.includes("write-failed") === false);
+      await tell(transaction, others, stop.notice, [alert.source]);
     }
   });
 }

@@ -71,9 +71,10 @@ export function slackMessage(notice: Notice): object {
 /** A message that waits in the outbox of 0.1.0 has no objects. */
 function particularsIn({ event, objects = [], objectCount = 0, worstImpact }: Partial<Notice>): string[] {
   const more = objectCount - objects.length;
+  const isOnlyNamed = event === "closed" || event === "revision-failed" || event === "hook-waiting";
   const about = event === "drift" ? "Worst impact of putting it back" : "Worst impact";
   return [
-    ...objects.map((object) => (event === "closed" ? object.object : describeObject(object, event === "drift"))),
+    ...objects.map((object) => (isOnlyNamed ? object.object : describeObject(object, event === "drift"))),
     ...(more > 0 ? [`and ${plural(more, "more object")}`] : []),
     ...(worstImpact ? [`${about}: ${worstImpact}`] : []),
   ];

@@ -70,6 +70,7 @@ export async function enteredSince(
     .where("history.id", ">", entryId)
     .where("history.type", "=", state === "pending" ? "opened" : "failed")
     .where("it.state", "=", state)
+    .where("it.hook", "is", null)
     .$if(state === "pending", (select) =>
       select.where((where) =>
         where.not(
