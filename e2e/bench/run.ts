@@ -11,6 +11,7 @@ import { connections, discovery, drift } from "./sections/discovery";
 import { large } from "./sections/large";
 import { latency } from "./sections/latency";
 import { limits } from "./sections/limits";
+import { monorepo } from "./sections/monorepo";
 import { review } from "./sections/review";
 import { streams } from "./sections/streams";
 import { untracked } from "./sections/untracked";
@@ -26,6 +27,7 @@ const SECTIONS: Record<string, Section> = {
   connections,
   drift,
   discovery,
+  monorepo,
   large,
   latency,
   untracked,
