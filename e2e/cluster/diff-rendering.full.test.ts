@@ -5,6 +5,7 @@ import { mapTemplate } from "../support/charts";
 import { folderOf, listOf, startCommand } from "../support/command";
 import { configMap, inNamespace } from "../support/engine";
 import { pathWithRenderers } from "../support/programs";
+import { serveCharts } from "../support/published";
 import { sharedCluster } from "../support/shared-cluster";
 
 const cluster = sharedCluster();
@@ -54,4 +55,13 @@ test("what kubectl applied is shown as removed only within a selector, or with -
     code: 2,
     stderr: expect.stringContaining("for a chart"),
   });
+});
+
+test("a published chart is fetched, and takes the user's own values", async () => {
+  const { url } = await serveCharts({ shop: ["1.0.0", "1.1.0", "2.0.0"] });
+  const values = join(folderOf({ values: { size: "large" } }), "values");
+  const flags = ["--chart", "shop", "--repo", url, "--chart-version", "^1", "--values", values];
+  const { code, stderr, found } = await diff(["-n", await cluster.namespace(), ...flags]);
+  expect([code, stderr]).toEqual([1, expect.stringContaining("Fetched shop 1.1.0")]);
+  expect(found[0].plan.desired.data).toMatchObject({ size: "large", version: "1.1.0" });
 });

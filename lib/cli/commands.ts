@@ -61,6 +61,13 @@ export function addDiffCommand(program: Command): void {
         .choices(RENDERERS)
         .conflicts("kustomize"),
     )
+    .addOption(
+      new Option("--chart <name>", "a published chart, in place of -f")
+        .argParser(parseText)
+        .conflicts(["filename", "kustomize", "renderer"]),
+    )
+    .option("--repo <url>", "with --chart: its chart repository, or oci://host/path", parseText)
+    .option("--chart-version <version>", "with --chart: a version or range (default: the newest)", parseText)
     .option("--release <name>", "for a chart: the release's name (default: the folder's)", parseSourceName)
     .option("--values <file>", "for a chart: a file of values; may be repeated", parseTexts)
     .option("--set <key=value>", "for a chart: a value, as Helm takes it; may be repeated", parseTexts)

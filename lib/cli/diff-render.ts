@@ -1,8 +1,10 @@
 import { existsSync, realpathSync } from "node:fs";
 import { basename, join, relative } from "node:path";
 import type { Cluster } from "../cluster/cluster";
+import { FREE_ACCESS } from "../config/fetch-access";
 import type { Manifest } from "../manifest/parse";
 import type { Renderer } from "../model/records";
+import { Fetcher } from "../sources/remotes/fetcher";
 import type { RenderOptions } from "../sources/render/recipe";
 import { renderFolder } from "../sources/render/render";
 import { readInput, type InputFlags } from "./manifest-input";
@@ -10,6 +12,9 @@ import { say } from "./terminal";
 
 export interface RenderFlags extends InputFlags {
   renderer?: Renderer;
+  chart?: string;
+  repo?: string;
+  chartVersion?: string;
   release?: string;
   values?: string[];
   set?: string[];
@@ -22,8 +27,22 @@ export interface Wanted {
   release?: string;
 }
 
-/** What `diff` compares: manifests as kubectl reads them, or one folder as a source would render it. */
+/** What `diff` compares: manifests as kubectl reads them, or a folder or published chart as a source would render it. */
 export async function readWanted(flags: RenderFlags, cluster: Cluster, namespace: string): Promise<Wanted> {
+  const { chart: name, repo: url, chartVersion: version } = flags;
+  if ((name ?? url ?? version) === undefined) return readLocal(flags, cluster, namespace);
+  if (name === undefined || url === undefined) throw new Error("A published chart needs both --chart and --repo.");
+  const fetcher = new Fetcher(FREE_ACCESS);
+  return fetcher
+    .visit({}, async (remotes) => {
+      const found = await remotes.chart({ url, name, version });
+      say(`Fetched ${name} ${found.version}`);
+      return readLocal({ release: name, ...flags, filename: [(await found.open()).root] }, cluster, namespace);
+    })
+    .finally(() => fetcher.close());
+}
+
+async function readLocal(flags: RenderFlags, cluster: Cluster, namespace: string): Promise<Wanted> {
   const [folder, ...more] = flags.filename ?? [];
   const only = more.length === 0 ? folder : undefined;
   const renderer = flags.renderer ?? (only !== undefined && existsSync(join(only, "Chart.yaml")) ? "helm" : undefined);
