@@ -30,6 +30,9 @@ subjects:
 {{- end }}
 {{- if $writes }}
 - { apiGroups: ["", events.k8s.io], resources: [events], verbs: [create] }
+{{- /* To say why a hook has failed. */}}
+- { apiGroups: [""], resources: [events, pods], verbs: [list] }
+- { apiGroups: [""], resources: [pods/log], verbs: [get] }
 {{- if .escalate }}
 - { apiGroups: [rbac.authorization.k8s.io], resources: [roles, clusterroles], verbs: [bind, escalate] }
 {{- end }}
