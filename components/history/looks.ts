@@ -38,6 +38,7 @@ export const ENTRY_LOOKS: Record<AuditType, { label: string; tone: Tone; icon: L
   reopened: { label: "Reopened", tone: "grey", icon: Undo2 },
   "step-skipped": { label: "Skipped", tone: "amber", icon: SkipForward },
   "step-retried": { label: "Retried", tone: "grey", icon: Undo2 },
+  recorded: { label: "Helm record", tone: "grey", icon: ScrollText },
   commented: { label: "Comment", tone: "violet", icon: MessageSquare },
   applied: STATE_LOOKS.applied,
   failed: STATE_LOOKS.failed,

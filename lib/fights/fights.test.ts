@@ -166,6 +166,15 @@ test("items are told apart by the keys in managedFields", () => {
   ]);
 });
 
+test("a deployer that applies over its own field may be undoing what Driftgate handed back to it", () => {
+  const heldBy = (operation, level) => ({
+    data: { level },
+    metadata: { managedFields: [{ manager: "helm", operation, fieldsV1: { "f:data": { "f:level": {} } } }] },
+  });
+  const wasOwn = (operation) => [...movesBetween(heldBy(operation, "1"), heldBy(operation, "2"))][0].wasOwn;
+  expect([wasOwn("Apply"), wasOwn("Update")]).toEqual([false, true]);
+});
+
 test("whoever made a map does not hold its keys, unless the map is atomic", () => {
   const holding = (level, owners) => ({
     data: { level },

@@ -52,10 +52,10 @@ export function recordedHooks(manifests: readonly Manifest[], chart: Chart): Jso
   return manifests
     .filter(({ object }) => annotationOf(object, HOOK).length > 0)
     .map(({ object, origin }) => ({
-      name: textAt(object.metadata, "name") ?? "",
+      name: isNamedLater(object) ? "" : object.metadata.name,
       kind: object.kind,
       path: pathOf(origin.file ?? "", chart),
-      manifest: textOf(object),
+      manifest: textOf(isNamedLater(object) ? { ...object, metadata: omit(object.metadata, ["name"]) } : object),
       events: annotationOf(object, HOOK).map((event) => (event === "test-success" ? "test" : event)),
       weight: Number(annotationOf(object, `${HOOK}-weight`).find((text) => /^[+-]?\d{1,15}$/.test(text)) ?? 0),
       delete_policies: annotationOf(object, `${HOOK}-delete-policy`),
@@ -78,6 +78,11 @@ function pathOf(file: string, { folder, chart }: Chart): string {
   return join(textAt(chart, "metadata", "name") ?? "", relative(folder, file)).replace(/\p{Cc}/gu, "");
 }
 
-function textOf(object: KubeObject): string {
+/** The parser gives a hook its `generateName` for a name. */
+function isNamedLater({ metadata }: KubeObject): boolean {
+  return metadata.name === metadata.generateName;
+}
+
+function textOf(object: JsonObject): string {
   return printYaml(omit(object, [PROVENANCE]));
 }

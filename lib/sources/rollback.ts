@@ -100,16 +100,22 @@ async function cautionsFor(
   const replaced = await replacedFrom(reader, source.name, to);
   const rows = await reader.db
     .selectFrom("reconciliations")
-    .select(["verdict", ...REF_COLUMNS])
+    .select(["verdict", "hook", ...REF_COLUMNS])
     .distinct()
     .where("source", "=", source.name)
-    .where("state", "in", ["applied", "applying", "failed"])
+    // A hook that failed may have done half of its work.
+    .where((row) =>
+      row.or([
+        row("state", "in", ["applied", "applying"]),
+        row("id", "in", row.selectFrom("hook_runs").select("reconciliation_id")),
+      ]),
+    )
     .where("verdict", "in", ["create", "recreate", "delete"])
     .where("revision_id", ">", to)
     .execute();
   const written = (verdicts: string[], fits: (ref: ObjectRef) => boolean): ObjectRef[] =>
     rows
-      .filter(({ verdict }) => verdicts.includes(verdict))
+      .filter((row) => verdicts.includes(row.verdict) && (row.hook === null || RUNS.has(groupKindOf(refFrom(row)))))
       .map(refFrom)
       .filter(fits);
   const wanted = new Set(

@@ -1,7 +1,9 @@
+import { isUtf8 } from "node:buffer";
 import type { Cluster } from "../../cluster/cluster";
 import { conventionFor } from "../../kinds/conventions";
 import { describeRef, identityOf, type KubeObject } from "../../manifest/identity";
-import { textAt } from "../../manifest/json";
+import { entriesAt, get, objectOf, omit, textAt } from "../../manifest/json";
+import { isSecret } from "../../manifest/secret";
 import { isDiscovered } from "../../model/source-types";
 import { withStandingValues } from "../../plan";
 import { isInRecordedManifest, type Templated } from "../../sources/helm-record-form";
@@ -27,15 +29,32 @@ export async function objectsAsWritten(
     const entry = registry.get(objectIdOf(source, ref));
     const read = await entry?.readWatched();
     if (read?.kind === "failed") return { kind: "wait", reason: read.message };
-    if (entry?.verdict !== "skipped" && entry?.previous?.hash !== entry?.wanted.hash) unwritten.push(describeRef(ref));
+    // An approver may have skipped the step that had no plan for it.
+    const hasNoPlan = entry?.verdict === "invalid" || entry?.verdict === "unknown";
+    if (hasNoPlan && entry.previous?.hash !== entry.wanted.hash) unwritten.push(describeRef(ref));
     const live = read?.kind === "found" ? read.object : null;
-    written.push({ file, object: withStandingValues(manifest, live, previous).manifest });
+    written.push({ file, object: sparingOthersKeys(withStandingValues(manifest, live, previous).manifest, live) });
   }
   if (unwritten.length === 0) return written;
   return {
     kind: "failed",
     reason: `Helm's record would not be true, since ${listOf(unwritten)} could not be written.`,
   };
+}
+
+/**
+ * Rendering turns `stringData` into `data`. If the record had that, Helm 3's next upgrade would remove all of `data`,
+ * with the keys that others have added.
+ */
+function sparingOthersKeys(object: KubeObject, live: KubeObject | null): KubeObject {
+  if (!isSecret(object) || entriesAt(live, "data").every(([key]) => get(object, "data", key) !== undefined))
+    return object;
+  const values = entriesAt(object, "data").map(
+    ([key]) => [key, Buffer.from(textAt(object, "data", key) ?? "", "base64")] as const,
+  );
+  if (!values.every(([, bytes]) => isUtf8(bytes))) return object;
+  const stringData = objectOf(values.map(([key, bytes]) => [key, bytes.toString()]));
+  return { ...omit(object, ["data"]), stringData } as unknown as KubeObject;
 }
 
 /**

@@ -3,6 +3,7 @@ import { DEPLOYER_MARKS } from "../../kinds/managers";
 import { entriesAt, objectOf, textAt, type JsonObject } from "../../manifest/json";
 import { HISTORY_LIMIT, packRelease, recordedManifest, WRITTEN_FOR } from "../../sources/helm-record-form";
 import { decodeRecord, standingOf, type RecordedRelease } from "../../sources/helm-records";
+import { appendAudit } from "../../store/audit";
 import { loadRelease, type ReleaseContents } from "../../store/releases";
 import { findSource, type StoredSource } from "../../store/sources";
 import type { Context } from "../context";
@@ -50,6 +51,10 @@ export async function writeRecord(context: Context, job: Job): Promise<Performed
       return { kind: "done", message: "No record was written, since Argo CD deploys this chart, and keeps none." };
     const obstacle = whyBusy(records) ?? (await create(context, job, records, { revision, limit }));
     if (obstacle) return obstacle;
+    const summary = `Stored Helm's record of ${job.name} as revision ${revision}`;
+    await context.store.batched((transaction) =>
+      appendAudit(transaction, { type: "recorded", source: source.name, revisionId, summary }),
+    );
   }
   const earlier = { ...records, heads: heads.filter((head) => head.revision < revision) };
   return (await retire(cluster, earlier, limit)) ?? { kind: "done", message: `Helm lists it as revision ${revision}.` };
@@ -107,7 +112,8 @@ function releaseFor(
     status: "deployed",
     notes,
   };
-  // Helm 4 goes on applying a release as it was last applied, and installs server-side.
-  const method = before ? (textAt(before.release, "apply_method") ?? "csa") : "ssa";
+  // Helm 4 goes on applying a release as it was last applied. Server-side, it would conflict with whoever made objects
+  // that were there before the first record.
+  const method = textAt(before?.release, "apply_method") ?? (operation === "install" ? "ssa" : "csa");
   return { name, namespace, info, chart, config, hooks, ...own, apply_method: method };
 }

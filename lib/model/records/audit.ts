@@ -4,7 +4,7 @@ import { address, pageQuerySchema, timestamp, verdict } from "./common";
 export const ENTRY_TYPES = [
   ...(["opened", "approved", "rejected", "reopened", "commented"] as const),
   ...(["drifted", "drift-ended", "still-rejected"] as const),
-  ...(["step-skipped", "step-retried"] as const),
+  ...(["step-skipped", "step-retried", "recorded"] as const),
   ...(["overridden", "auto-approved", "approval-lapsed"] as const),
   ...(["applied", "failed", "superseded", "resolved", "withdrawn"] as const),
   ...([
