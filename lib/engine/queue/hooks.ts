@@ -6,7 +6,7 @@ import type { Step } from "../../model/records";
 import { isOver } from "../../store/outcomes";
 import { findProgress, isCalled } from "../../store/progress";
 import type { Context } from "../context";
-import type { Entry, Wanted } from "./entry";
+import { observes, type Entry, type Wanted } from "./entry";
 
 /** As in the API server, which leaves room for its five characters within the 63 of a label. */
 const LONGEST_PREFIX = 58;
@@ -14,7 +14,8 @@ const LONGEST_PREFIX = 58;
 /** Why a hook is not to be planned, or null if its revision has called it. */
 export async function whyNotCalled({ store }: Context, { id, wanted, previous }: Entry): Promise<string | null> {
   if (previous) return "It is a hook, and it has run for this revision.";
-  return (await isCalled(store, wanted.source.name, id)) ? null : conventionFor(["hook"], wanted.manifest);
+  const runs = !observes(wanted) && (await isCalled(store, wanted.source.name, id));
+  return runs ? null : conventionFor(["hook"], wanted.manifest);
 }
 
 /**

@@ -160,12 +160,11 @@ async function walker(
 /** The hooks whose plans do not yet follow from whether they are called. */
 function hooksAstray(entries: Entry[], called: string[], members: stored.Member[]): string[] {
   return entries
-    .filter(({ id, wanted }) => {
+    .filter(({ id, wanted, verdict }) => {
       if (!wanted.hook || wanted.claim === null) return false;
       const state = members.find(({ objectId }) => objectId === id)?.state;
-      return called.includes(id)
-        ? state === undefined
-        : state !== undefined && state !== "applied" && state !== "applying";
+      if (called.includes(id)) return state === undefined;
+      return verdict !== "skipped" && state !== "applied" && state !== "applying";
     })
     .map(({ id }) => id);
 }

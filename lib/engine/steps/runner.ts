@@ -21,6 +21,8 @@ interface Followed {
   loads: number;
   restsUntil: number;
   watchesHealth: boolean;
+  /** Whether it was a source that writes, at the last look. */
+  wrote?: boolean;
   cancelAlarm?: () => void;
 }
 
@@ -118,7 +120,7 @@ export class Runner {
   async #pass(name: string): Promise<void> {
     if (this.signal.aborted) return;
     const followed = this.#followed(name);
-    const look = await this.#advance(name).catch((error: unknown) => {
+    const look = await this.#advance(name, followed).catch((error: unknown) => {
       this.#report(error, name);
       return { againAt: Date.now() + RETRY_MS, watched: 0, taken: 0 };
     });
@@ -128,16 +130,18 @@ export class Runner {
     followed.restsUntil = Date.now() + Math.min(look.taken + look.watched / 5, LONGEST_REST_MS);
   }
 
-  async #advance(name: string): Promise<Pick<Look, "againAt" | "watched"> & { taken: number }> {
+  async #advance(name: string, followed: Followed): Promise<Pick<Look, "againAt" | "watched"> & { taken: number }> {
     const { store, cluster, registry } = this.context;
     // Health may change while the look is under way, after it was read.
-    this.#followed(name).watchesHealth = true;
+    followed.watchesHealth = true;
     const due = await dueWrites(store, cluster.name, name);
     const fresh = due.filter((write) => !this.writeQueue.has(write));
     const source = await findSource(store, name);
     const isHere = source?.cluster === cluster.name;
     const writes = isHere && hasManifests(source) && source.mode === "apply";
-    if (!writes && (isHere || !source)) await store.batched((transaction) => abandonProgress(transaction, name));
+    if (!writes && (isHere || !source) && followed.wrote !== false)
+      await store.batched((transaction) => abandonProgress(transaction, name));
+    followed.wrote = writes;
 
     // What has begun is seen through, and drift is put back, wherever the revision's steps stand.
     const isFree = ({ hasBegun, putsBack }: DueWrite): boolean => hasBegun || putsBack;

@@ -85,7 +85,7 @@ function ofHook({ id }: Of<"hook">, { hooks, unplanned }: Sight): Standing {
   if (state === "failed") return { state, message };
   if (state === "rejected") return { state, message: "It was rejected, which stops what follows." };
   if (state === "pending") return { state: "waiting", message: "It waits for approval." };
-  return state === "approved" && isFrozen ? { state: "waiting", message } : { state: "running" };
+  return { state: state === "approved" && isFrozen ? "waiting" : "running", message };
 }
 
 /** A wait that has failed stays so, or later writes would go out long after anyone watched. The last has none to hold back. */

@@ -149,7 +149,12 @@ async function resume(
       last ?? null,
     );
   }
-  if (live && uidOf(live) === intent.old && isBeingDeleted(live)) return waiting(describeDeletion(live));
+  if (live && uidOf(live) === intent.old && isBeingDeleted(live)) {
+    const message = describeDeletion(live);
+    return Date.now() < intent.sentAt + intent.limitMs
+      ? waiting(message)
+      : end(attempt, intent, { kind: "failed", message }, null);
+  }
   const ttlMs = hasTtl(intent.object) ? Number(get(intent.object, "spec", "ttlSecondsAfterFinished")) * 1000 : Infinity;
   if (!live && Date.now() - intent.sentAt > ttlMs) {
     const uid = await uidByEvents(cluster, refOf(intent.object), intent);
