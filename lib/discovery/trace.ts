@@ -57,7 +57,9 @@ export function traceOf(object: KubeObject): Trace | null {
   const applier = applierAmong(entries, object, release !== null);
   const lastApplied = lastAppliedOf(object, entries, applier);
   const manager = lastApplied?.manager ?? applier?.manager;
-  if (manager === undefined && entries.every((entry) => CONTROL_PLANE.test(entry.manager))) return null;
+  // The accounts that the control plane makes have no fields, and so no manager.
+  const isBuiltIn = entries.length > 0 ? entries.every((it) => CONTROL_PLANE.test(it.manager)) : object.kind === "ServiceAccount";
+  if (manager === undefined && isBuiltIn) return null;
   return {
     ref: refOf(object),
     uid: textAt(metadata, "uid") ?? "",

@@ -1,0 +1,182 @@
+import { afterAll, beforeAll, expect, test } from "vitest";
+import { canariesIn, canary } from "../support/canary";
+import { startCommand } from "../support/command";
+import { deployersIn, IMAGE, openCrd, web, withMetadata } from "../support/deployers";
+import { configMap } from "../support/engine";
+import { startTestCluster } from "../support/test-cluster";
+
+// Its own, since it installs other projects' CRDs.
+let cluster;
+beforeAll(async () => void (cluster = await startTestCluster({ controllers: false })));
+afterAll(() => cluster?.stop());
+
+const secret = (name, password) => ({ apiVersion: "v1", kind: "Secret", metadata: { name }, stringData: { password } });
+const FLUX = ["--server-side", "--field-manager=kustomize-controller"];
+
+async function drift({ namespace }, { format = "json", kubeconfig = cluster.kubeconfig } = {}) {
+  const { code, stdout, stderr } = await startCommand(["drift", "-n", namespace, "-o", format], {
+    KUBECONFIG: kubeconfig,
+  }).result;
+  expect(canariesIn(stdout + stderr)).toEqual([]);
+  if (format !== "json") return { code, stdout };
+  const report = JSON.parse(stdout || JSON.stringify({ objects: [], stderr }));
+  const shown = report.objects.filter(({ verdict }) => verdict !== "skipped");
+  const edits = ({ plan }) =>
+    plan.fields.filter(({ triggers }) => triggers).map(({ path, manager }) => `${path} by ${manager}`);
+  return {
+    ...{ code, report, byName: Object.fromEntries(shown.map((object) => [object.name, object])) },
+    found: Object.fromEntries(
+      shown.map((object) => [object.name, object.verdict === "update" ? edits(object) : object.verdict]),
+    ),
+  };
+}
+
+test.for([3, 4])(
+  "Helm %i's record shows an edit, a changed Secret and a deletion, and nothing is written",
+  async (version) => {
+    const scene = await deployersIn(cluster, "helm", version);
+    const labelled = withMetadata(configMap("settings", { a: "1" }), {
+      labels: { "app.kubernetes.io/managed-by": "us" },
+    });
+    // Only Helm 3 lets an unknown field pass.
+    const sloppy = { ...configMap("sloppy", { a: "1" }), ...(version === 3 && { misplaced: true }) };
+    await scene.release([web(), labelled, sloppy, secret("db", canary("helm"))]);
+    expect(await drift(scene)).toMatchObject({ code: 0, report: { objects: [], counts: { "in-sync": 4 } } });
+
+    await scene.hotfix();
+    await scene.kubectl("patch", "secret", "db", "-p", JSON.stringify({ stringData: { password: canary("edit") } }));
+    await scene.kubectl("delete", "configmap", "settings");
+    const { code, found, report } = await drift(scene);
+    expect(found).toEqual({
+      web: [`${IMAGE} by kubectl-set`],
+      db: ["data.password by kubectl-patch"],
+      settings: "create",
+    });
+    expect([code, ...new Set(report.objects.map(({ source }) => source))]).toEqual([1, `helm.${scene.namespace}.shop`]);
+
+    const { stdout } = await drift(scene, { format: version === 3 ? "text" : "markdown" });
+    expect(stdout).toMatch(/Helm release `?helm-\w+\/shop/);
+    expect(stdout).toMatch(/web`?: edited by kubectl-set at `?\d{4}-/);
+    expect(stdout.trim().split("\n").at(-1)).toMatch(/^\**3 of 4 objects drifted, in 1 of 1 source/);
+    expect(await cluster.audit.writes()).toEqual([]);
+  },
+);
+
+test("the annotation gives a patch, and ownership alone gives only the edit", async () => {
+  const scene = await deployersIn(cluster, "applied");
+  const labels = { "kustomize.toolkit.fluxcd.io/name": "apps", "kustomize.toolkit.fluxcd.io/namespace": "flux-system" };
+  const byFlux = ["set", "scaled", "overlaid", "restarted"].map((name) => withMetadata(web("web:1", name), { labels }));
+  await scene.apply([web(), web("web:1", "moved"), secret("db", canary("annotation"))]);
+  await scene.apply([...byFlux, secret("token", canary("ssa"))], ...FLUX);
+  await cluster.admin.apply(scene.at(web("web:2", "moved")), { manager: "argocd-controller" });
+  await scene.kubectl("create", "configmap", "by-hand");
+  const quiet = await drift(scene);
+  expect(quiet).toMatchObject({
+    code: 0,
+    report: { objects: [], byOwnership: 6, unseen: { unaccounted: [{ name: "by-hand" }] } },
+  });
+
+  await scene.kubectl("set", "env", "deployment/web", "DEBUG=1");
+  await scene.hotfix("set");
+  await scene.kubectl("scale", "deployment/scaled", "--replicas=1");
+  await scene.apply([web("web:3", "overlaid")]);
+  await scene.kubectl("rollout", "restart", "deployment/restarted");
+  for (const name of ["db", "token"])
+    await scene.kubectl("patch", "secret", name, "-p", '{"stringData": {"password": "x"}}');
+  const { found, byName } = await drift(scene);
+  expect(found).toEqual({
+    web: [expect.stringMatching(/containers\[name=app]\.env.* by kubectl-set$/)],
+    db: ["data.password by kubectl-patch"],
+    set: [`${IMAGE} by kubectl-set`],
+    scaled: ["spec.replicas by kubectl"],
+    overlaid: [`${IMAGE} by kubectl-client-side-apply`],
+    token: [expect.stringMatching(/^data(\.password)? by kubectl-patch$/)],
+  });
+  expect(byName.web.plan.patch).not.toEqual([]);
+  expect(byName.set).toMatchObject({ source: "flux.flux-system.apps", plan: { patch: [] } });
+});
+
+test("autoscalers, ignore lists and what controllers make stay quiet", async () => {
+  const [scene, elsewhere] = [await deployersIn(cluster, "quiet"), await cluster.namespace()];
+  await cluster.installCrd(openCrd("Application", "argoproj.io"));
+  await cluster.installCrd(openCrd("HelmRelease", "helm.toolkit.fluxcd.io"));
+  const annotations = { "argocd.argoproj.io/tracking-id": `store:/ConfigMap:${scene.namespace}/argo` };
+  await scene.release([web(), configMap("chart", { free: "1", fixed: "1" })]);
+  await scene.apply(
+    [withMetadata(configMap("argo", { free: "1", fixed: "1" }), { annotations })],
+    "--field-manager=argocd-controller",
+  );
+  const { uid } = (await cluster.admin.get(scene.at(web()))).metadata;
+  const ownerReferences = [{ apiVersion: "apps/v1", kind: "Deployment", name: "web", uid, controller: true }];
+  await scene.apply([withMetadata(configMap("made", { free: "1" }), { ownerReferences })]);
+  await cluster.admin.create({
+    ...{ apiVersion: "argoproj.io/v1", kind: "Application", metadata: { name: "store", namespace: elsewhere } },
+    spec: {
+      ignoreDifferences: [
+        { kind: "ConfigMap", jqPathExpressions: ["map(.a)"] },
+        { kind: "ConfigMap", jsonPointers: ["/data/free"] },
+      ],
+    },
+  });
+  await cluster.admin.create({
+    ...{ apiVersion: "helm.toolkit.fluxcd.io/v1", kind: "HelmRelease", metadata: { name: "x", namespace: elsewhere } },
+    spec: {
+      releaseName: "shop",
+      storageNamespace: scene.namespace,
+      driftDetection: { ignore: [{ paths: ["/data/free"] }] },
+    },
+  });
+  await scene.kubectl("autoscale", "deployment/web", "--max=9");
+  await cluster.admin.patch(
+    scene.at(web()),
+    "merge",
+    { spec: { replicas: 4 } },
+    { manager: "kube-controller-manager", subresource: "scale" },
+  );
+  for (const name of ["chart", "argo", "made"])
+    await scene.kubectl("patch", "configmap", name, "-p", '{"data": {"free": "2", "fixed": "2"}}');
+
+  const { found, report } = await drift(scene);
+  expect(found).toEqual({ chart: ["data.fixed by kubectl-patch"], argo: ["data.fixed by kubectl-patch"] });
+  expect(report.sources.toSorted((a, b) => a.name.localeCompare(b.name))).toMatchObject([
+    {
+      name: "argocd.store",
+      deployer: "argocd",
+      evidence: "last-applied",
+      warnings: [expect.stringContaining("number 1")],
+    },
+    { deployer: "flux", evidence: "helm-record" },
+  ]);
+});
+
+test("it names a failed release, a damaged record and what it may not list, and still finds the rest", async () => {
+  const scene = await deployersIn(cluster, "unsound");
+  await scene.release([web("web:1", "damaged")], "damaged");
+  await scene.kubectl(
+    "patch",
+    "secret",
+    "sh.helm.release.v1.damaged.v1",
+    "-p",
+    '{"stringData": {"release": "nonsense"}}',
+  );
+  await scene.release([web(), configMap("settings", { a: "1" }), configMap("dropped", {})]);
+  const refused = { apiVersion: "networking.k8s.io/v1", kind: "Ingress", metadata: { name: "refused" }, spec: {} };
+  await expect(scene.release([web("web:2"), configMap("settings", { a: "1" }), refused])).rejects.toThrow();
+  expect(await scene.image()).toBe("web:2");
+  await scene.hotfix("damaged");
+  await scene.kubectl("patch", "configmap", "settings", "-p", '{"data": {"a": "2"}}');
+
+  const { code, found, report } = await drift(scene);
+  expect([code, found]).toEqual([1, { damaged: [`${IMAGE} by kubectl-set`], settings: ["data.a by kubectl-patch"] }]);
+  expect(report.sources.flatMap(({ warnings }) => warnings).sort()).toEqual([
+    expect.stringContaining("damaged"),
+    expect.stringContaining("Revision 2 of this release failed"),
+  ]);
+
+  const rule = { apiGroups: ["apps"], resources: ["deployments"], verbs: ["get", "list"] };
+  const { kubeconfig } = await cluster.restrictedUser([rule], scene.namespace);
+  const { stdout } = await drift(scene, { kubeconfig, format: "text" });
+  expect(stdout).toContain("damaged: edited by kubectl-set");
+  expect(stdout).toContain("Its Helm records may not be listed");
+  expect(stdout).toMatch(/May not list in unsound-\w+: .*ConfigMap/);
+});
