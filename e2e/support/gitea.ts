@@ -54,7 +54,8 @@ export async function startGitea() {
   const [host, caFile] = [`127.0.0.1:${port}`, join(dir, "cert.pem")];
   const url = `https://${host}`;
   const options = { cwd: dir, env: { PATH: process.env.PATH, HOME: dir, GITEA_WORK_DIR: dir } };
-  const gitea = async (...args) => (await run(join(bin, "gitea"), args, options)).stdout.trim();
+  // Its warnings come first.
+  const gitea = async (...args) => (await run(join(bin, "gitea"), args, options)).stdout.trim().split("\n").at(-1);
 
   writeFiles(dir, { "custom/conf/app.ini": settingsOf(dir, port, sshPort) });
   await gitea("cert", "--host=127.0.0.1", "--ca", "--ecdsa-curve=P256");
@@ -88,7 +89,10 @@ export async function startGitea() {
     return text ? JSON.parse(text) : null;
   }
   const api = (method: string, path: string, body?: unknown, as?: string) => call(method, `/api/v1${path}`, body, as);
-  await until("Gitea to be ready", () => api("GET", "/user").catch(() => null));
+  await until("Gitea to be ready", () => api("GET", "/user").catch(() => null)).catch((error) => {
+    kill();
+    throw error;
+  });
   await api("POST", "/user/keys", { title: "Driftgate", key: readFileSync(join(dir, "user.pub"), "utf8") });
 
   const [sshUrl, registry] = [`ssh://git@127.0.0.1:${sshPort}`, `oci://${host}/team`];

@@ -1,8 +1,9 @@
 interface Rules<Value> {
   /** How long one that nobody uses is kept. */
   idleMs: number;
-  /** How many such are kept. Those unused longest go first. */
-  maxIdle: number;
+  /** How much those may weigh together. Those unused longest go first. */
+  room: number;
+  weightOf: (value: Value) => number;
   /** One that is worn out goes to no new user. */
   isWorn?: (value: Value) => boolean;
   discard: (value: Value) => Promise<void>;
@@ -35,14 +36,15 @@ export class Leases<Value> {
   }
 
   async #release(held: Held<Value>): Promise<void> {
-    const { idleMs, maxIdle, isWorn } = this.rules;
+    const { idleMs, room, weightOf, isWorn } = this.rules;
     if (isWorn?.(held.value)) this.#forget(held);
     if (--held.users > 0) return;
     if (this.#current.get(held.key) !== held) return this.#discard(held);
     // A folder that cannot be removed now goes with the folder above it, at the end.
     this.#idle.set(held, setTimeout(() => void this.#discard(held).catch(() => undefined), idleMs).unref());
-    const [oldest] = this.#idle.keys();
-    if (oldest && this.#idle.size > maxIdle) await this.#discard(oldest);
+    let weight = 0;
+    const surplus = [...this.#idle.keys()].reverse().filter(({ value }) => (weight += weightOf(value)) > room);
+    await Promise.all(surplus.map((each) => this.#discard(each)));
   }
 
   #discard(held: Held<Value>): Promise<void> {

@@ -10,7 +10,7 @@ import { RemoteError } from "../render/remotes";
 import { writeCheckout, type Checkout } from "./checkout";
 import { Leases } from "./leases";
 import { commitRef, resolveRef, type Ref, type WantedRef } from "./refs";
-import { FETCH, type GitSession } from "./session";
+import { FETCH, packSizes, type GitSession } from "./session";
 
 export const LONGEST_TEXT = 300;
 /** What git takes for "no limit". */
@@ -30,15 +30,20 @@ export type Connect = <Result>(gitDir: string, work: (session: GitSession) => Pr
 export class Mirror {
   /** Each leaves a pack behind. */
   fetches = 0;
+  /** Of its packs. */
+  bytes = 0;
   readonly #refs = new Answers<Ref>();
   readonly #commits = new Map<string, FetchedCommit>();
   readonly #followed = new Set<string>();
+  /** Those whose last fetch failed, perhaps for the size of a history that was rewritten. */
+  readonly #failed = new Set<string>();
   readonly #fetching = new Recent<FetchedCommit>(() => 0);
   readonly #deepened = new Recent<boolean>(() => SHARED_MS);
   readonly #read = new Recent<string>(() => SHARED_MS);
   readonly #checkouts = new Leases<{ root: string; checkout: Promise<Checkout> }>({
     idleMs: SHARED_MS,
-    maxIdle: 4,
+    room: 4,
+    weightOf: () => 1,
     discard: async ({ root, checkout }) => {
       await checkout.catch(() => undefined);
       await rm(root, { recursive: true, force: true, maxRetries: 3 });
@@ -74,7 +79,10 @@ export class Mirror {
       if (isFirst) await git(["init", "--quiet", "--bare", "--template=", `--object-format=${format}`]);
       const joinsHistory = this.#followed.has(name) || (!isFirst && (await this.cutOffCommits()).size === 0);
       const local = `refs/fetched/${digest("sha1", name)}`;
-      await download([...FETCH, "--no-filter", ...(joinsHistory ? [] : ["--depth=1"]), "origin", `+${name}:${local}`]);
+      const depth = joinsHistory && !this.#failed.has(name) ? [] : ["--depth=1"];
+      this.#failed.add(name);
+      await download([...FETCH, "--no-filter", ...depth, "origin", `+${name}:${local}`]);
+      this.#failed.delete(name);
       this.fetches += 1;
       this.#followed.add(name);
       const described = await git(["log", "-1", "--format=%H%x00%an%x00%ae%x00%s", `${local}^{commit}`, "--"]);
@@ -162,6 +170,7 @@ export class Mirror {
         return await this.run(work);
       } finally {
         await removeLeftovers(join(this.folder, "git"));
+        this.bytes = packSizes(join(this.folder, "git")).reduce((sum, size) => sum + size, 0);
       }
     });
   }

@@ -3,10 +3,11 @@ import { rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { basename, dirname, join } from "node:path";
 import type { FetchAccess } from "../../config/fetch-access";
+import { MIB } from "../../manifest/limits/limits";
 import { inScratchFolder } from "../program";
 import { Leases } from "./leases";
 import { Mirror } from "./mirror";
-import { MAX_REPOSITORY_BYTES, openGit, packSizes, type Repository } from "./session";
+import { MAX_REPOSITORY_BYTES, openGit, type Repository } from "./session";
 
 const PREFIX = "driftgate-git-";
 /** git slows down with each pack, and starting afresh costs less than tidying. */
@@ -19,8 +20,9 @@ const MAX_FETCHES = 500;
 export class Mirrors {
   readonly #leases = new Leases<Mirror>({
     idleMs: 25 * 3600_000,
-    maxIdle: 500,
-    isWorn: (mirror) => isWorn(mirror),
+    room: 4 * MAX_REPOSITORY_BYTES,
+    weightOf: ({ bytes }) => Math.max(bytes, MIB),
+    isWorn,
     discard: (mirror) => mirror.remove(),
   });
   #folder: string | undefined;
@@ -67,13 +69,8 @@ export class Mirrors {
   }
 }
 
-const weighed = new WeakMap<Mirror, number>();
-
 /** Systems clear out their temporary folders, too. */
-function isWorn(mirror: Mirror): boolean {
-  const { folder, fetches } = mirror;
-  if (fetches > MAX_FETCHES || !existsSync(fetches > 0 ? join(folder, "git/HEAD") : folder)) return true;
-  if (weighed.get(mirror) === fetches) return false;
-  weighed.set(mirror, fetches);
-  return packSizes(join(folder, "git")).reduce((sum, size) => sum + size, 0) > 2 * MAX_REPOSITORY_BYTES;
+function isWorn({ folder, fetches, bytes }: Mirror): boolean {
+  const isGone = !existsSync(fetches > 0 ? join(folder, "git/HEAD") : folder);
+  return isGone || fetches > MAX_FETCHES || bytes > 2 * MAX_REPOSITORY_BYTES;
 }

@@ -9,6 +9,7 @@ import { folderForTest } from "../../../e2e/support/test-folder";
 import { submoduleUrl } from "../git/submodules";
 import { parseBase } from "../render/remote-reference";
 import { renderFolder } from "../render/render";
+import { Permit } from "./permit";
 
 beforeAll(async () => void (process.env.PATH = await pathWithRenderers()), 300_000);
 
@@ -110,6 +111,17 @@ test("a submodule is read at its commit, also through a link, and one that is no
   expect(dataOf(await load([url], { path: "plain" }))).toEqual({ a: { n: "1" }, b: {} });
   const { prefixes } = await load([], { exclude: ["plain", "prod"] }).catch((error) => error);
   expect(prefixes).toEqual([url, url.replace("team/lib", "theme")]);
+});
+
+test.each([
+  "ssh://elsewhere%2F@127.0.0.1/team/a",
+  "git@127.0.0.1:../team/a",
+  "-oProxyCommand=x@127.0.0.1:team/a",
+  "ext::x",
+  "git://127.0.0.1/team/a",
+])("git is not given %s, which it would not read as the check does", async (url) => {
+  const permit = new Permit({ roots: [], remotes: ["ssh://127.0.0.1/team"], credentials: {} });
+  await expect(permit.repository(url)).rejects.toMatchObject({ code: "invalid" });
 });
 
 test("a range takes the highest tag, and in an outage the last answer stands", async () => {

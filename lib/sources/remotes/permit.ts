@@ -59,11 +59,7 @@ export class Permit {
     const isHome = this.home !== undefined && isSameRepository(this.home.url, named);
     const address = isHome ? this.home.url : withoutLogin(named);
     const url = urlOf(address);
-    if (
-      !url ||
-      !/^(https?|ssh|file):$/.test(url.protocol) ||
-      /^-|::|[\s\p{Cc}?#\\]/u.test(address.replace(/\[.*\]/, ""))
-    )
+    if (!url || !/^(https?|ssh|file):$/.test(url.protocol) || (!isHome && isAmbiguous(address, url)))
       throw new RemoteError("invalid", `${shown(named)} is not an https://, http://, ssh:// or file:// repository.`);
     this.check(address);
     if (url.protocol !== "file:") {
@@ -82,6 +78,13 @@ export class Permit {
   #isAtHome(address: string): boolean {
     return this.home !== undefined && isUnder(this.home.url, address);
   }
+}
+
+/** git must read an address as the check did. It decodes an SSH user before it looks for the host, for one. */
+function isAmbiguous(address: string, { protocol, username, hostname }: URL): boolean {
+  if (protocol === "file:") return false;
+  const isPlain = /^(\w[\w.+-]*)?$/.test(username) && /^(\w[\w.-]*|\[[\da-f:]+\])$/i.test(hostname);
+  return !isPlain || /^[\w+.-]+::|[\s\p{Cc}?#\\]|[/:]\.\.(\/|$)/u.test(address);
 }
 
 async function realOf(address: string): Promise<string | undefined> {

@@ -32,11 +32,13 @@ async function fetchCommit(settings: GitSettings, options: FetchOptions): Promis
   if (settings.webhook !== undefined) credentialFor(access, settings.webhook, "webhook", settings.url);
   const mirror = await mirrorOf(settings, options);
   const ref = await visit.wait(mirror.resolve({ ref: settings.ref }, visit.since), `Fetching ${settings.url}`);
-  const { email, ...commit } = await visit.wait(mirror.fetch(ref));
   const refs = [ref.name.replace(/^refs\/(heads|tags)\//, ""), ...(ref.isDefault ? ["HEAD"] : [])];
   const stamp = printJson([refs, renderSettingsOf(settings)]);
-  if (last?.stamp === stamp && last.reading && (await visit.wait(readsTheSame(mirror, last.reading, commit.hash))))
-    return { unchanged: true, reading: { ...last.reading, commit: commit.hash } };
+  const before = last?.stamp === stamp ? last.reading : undefined;
+  if (before?.commit === ref.hash) return { unchanged: true, reading: before };
+  const { email, ...commit } = await visit.wait(mirror.fetch(ref));
+  if (before && (await visit.wait(readsTheSame(mirror, before, commit.hash))))
+    return { unchanged: true, reading: { ...before, commit: commit.hash } };
 
   const checkout = await visit.checkOut(mirror, commit.hash);
   const inputs = visit.inputsOf(checkout, settings.url);
