@@ -110,6 +110,7 @@ export function unreviewedWith({ db }: Reader, source: string, verdicts: readonl
     .select(["reconciliations.id", "objects.id as objectId"])
     .where("objects.source", "=", source)
     .where("objects.verdict", "in", verdicts)
+    .where("objects.hook", "is", null)
     .where("reconciliations.id", "is", null)
     .where("objects.id", "not in", drifts)
     .execute();

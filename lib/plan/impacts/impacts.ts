@@ -116,10 +116,9 @@ function writerImpacts(change: Change): Impact[] {
   return [...overwritten, ...deletions(change, changes)];
 }
 
-function handEdit({ manager, subresource, time }: Writer, paths: string[]): Impact {
+function handEdit({ manager, subresource }: Writer, paths: string[]): Impact {
   const tool = subresource === "scale" ? `${manager} scale` : manager;
-  const when = time ? ` at ${time.slice(0, 10)} ${time.slice(11, 16)} UTC` : "";
-  return { kind: "reverts-hand-edit", message: `Reverts a hand edit made with ${tool}${when}.`, paths };
+  return { kind: "reverts-hand-edit", message: `Reverts a hand edit made with ${tool}.`, paths };
 }
 
 function fight({ after }: Change, { manager, subresource }: Writer, paths: string[]): Impact {
