@@ -3,7 +3,7 @@ import { sourceSettingsSchema } from "@/lib/model/records";
 import { draftOf, settingsOf, whyNotSave } from "./draft";
 
 const common = {
-  ...{ cluster: "prod", namespace: "shop", adopt: ["argocd"], prune: true, mode: "observe" },
+  ...{ cluster: "prod", namespace: "shop", adopt: ["argocd"], prune: true, mode: "observe", stepTimeoutSeconds: 90 },
   rules: [{ paths: ["spec.replicas"], compare: "ignore" }],
   confine: { namespaces: ["shop", "cart"], kinds: ["Deployment.apps"] },
   serviceAccount: { namespace: "shop", name: "deployer" },
@@ -14,6 +14,10 @@ const FULL = {
   push: { type: "push", ...common },
   directory: { type: "directory", ...fetched, helm },
   git: { type: "git", ...fetched, helm, url: "git@example.com:a", ref: "v1", credential: "c", webhook: "w" },
+  chart: {
+    ...{ type: "chart", ...common, helm, intervalSeconds: 300 },
+    ...{ url: "oci://example.com/a", chart: "shop", version: "1.x", credential: "c" },
+  },
   gate: {
     ...{ type: "gate", cluster: "prod", mode: "hold", failurePolicy: "Fail", rules: common.rules },
     ...{ ...common.confine, requesters: ["CN=a, O=b", "system:*"] },
@@ -25,7 +29,9 @@ const edited = (settings, change) => settingsOf({ ...draftOf(stored(settings)), 
 
 const keysOf = (shape) => Object.keys(shape).filter((key) => shape[key].def.innerType?.type !== "never");
 
-test.each(sourceSettingsSchema.options.map(({ shape }) => [shape.type.value, keysOf(shape)]))(
+const editable = sourceSettingsSchema.options.filter(({ shape }) => shape.type.value !== "discovered");
+
+test.each(editable.map(({ shape }) => [shape.type.value, keysOf(shape)]))(
   "an edit of a %s source keeps every other setting",
   (type, keys) => {
     expect(Object.keys(FULL[type]).sort()).toEqual(keys.sort());

@@ -26,7 +26,7 @@ export function OriginLine({ origin, by }: { origin: RevisionOrigin; by?: string
   }
   if (origin.type === "directory") return `from its folder, ${RENDERED[origin.renderer]}`;
   if (origin.type === "discovered") return describeDeployment(origin);
-  if (origin.type === "chart") return `version ${origin.version} of the chart ${origin.chart}`;
+  if (origin.type === "chart") return `version ${origin.version} of the chart ${origin.chart}, fetched`;
   if (!origin.commit) return pushed;
   const { hash, author, subject } = origin.commit;
   return (

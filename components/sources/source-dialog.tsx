@@ -51,6 +51,17 @@ export function SourceDialog({ source, onSaved, onClose }: Props): ReactNode {
   });
   const next = !isFetched(draft) || preview.isSuccess ? save : preview;
   const labels = next === save ? ["Save", "Saving…"] : ["Preview", "Loading…"];
+  const hint = (
+    <RendererHint
+      suggested={(isApiError(preview.error) ? preview.error.problem : preview.data)?.suggestedRenderer}
+      chosen={draft.renderer}
+      onChoose={(renderer) => {
+        setDraft({ ...draft, renderer });
+        save.reset();
+        preview.mutate({ ...draft, renderer });
+      }}
+    />
+  );
 
   return (
     <Dialog
@@ -82,18 +93,10 @@ export function SourceDialog({ source, onSaved, onClose }: Props): ReactNode {
           <FetchProgress name={params.name} cluster={draft.cluster} />
         </div>
       )}
-      <RendererHint
-        suggested={(isApiError(preview.error) ? preview.error.problem : preview.data)?.suggestedRenderer}
-        chosen={draft.renderer}
-        onChoose={(renderer) => {
-          setDraft({ ...draft, renderer });
-          save.reset();
-          preview.mutate({ ...draft, renderer });
-        }}
-      />
-      {preview.data && <Previewed {...preview.data} />}
+      {preview.data && <Previewed {...preview.data} hint={hint} />}
       {next.error && (
         <div className={form.preview} ref={reveal}>
+          {preview.isError && hint}
           <Notice tone="red" role="alert" title="Nothing was saved.">
             {next.error.message}
           </Notice>
@@ -115,9 +118,10 @@ async function refuseTaken(name: string): Promise<void> {
   if (taken) throw new Error(`There is already a source named ${name}. Edit it on its own page.`);
 }
 
-function Previewed({ origin, counts, flags, objects }: SettingsPreview): ReactNode {
+function Previewed({ origin, counts, flags, objects, hint }: SettingsPreview & { hint: ReactNode }): ReactNode {
   return (
     <section className={form.preview} aria-label="Preview" ref={reveal}>
+      {hint}
       <Flags flags={flags} />
       <p role="status">
         <VerdictCounts counts={counts} />
