@@ -141,7 +141,7 @@ export class Keeper {
   }
 
   async #take(name: string, group: Group, before: Stored | undefined): Promise<void> {
-    const { cluster, sources, holdings } = this.parts;
+    const { cluster, holdings } = this.parts;
     const { mode = "observe", rules = [] } = this.settings ?? {};
     const { records, key } = group;
     const isUnderWay = records !== undefined && isAtWork(records);
@@ -149,18 +149,18 @@ export class Keeper {
       // The source keeps its revision and its stamp, so whatever differs meanwhile waits for Helm to finish.
       const { evidence, records: known } = before;
       const settings = { ...settingsOf(group, undefined, { mode, rules }), evidence };
-      await sources.putDiscovered(name, { ...settings, records: { ...known, latest: records.latest } });
+      await this.#sources.putDiscovered(name, { ...settings, records: { ...known, latest: records.latest } });
     } else {
       const isNotYetThere = isUnderWay && records.current.status !== "deployed";
       const load = isNotYetThere ? undefined : await loadOf(cluster, group, (it) => holdings.heldAt(it)?.manifest);
-      await sources.putDiscovered(name, settingsOf(group, load, { mode, rules }), load);
+      await this.#sources.putDiscovered(name, settingsOf(group, load, { mode, rules }), load);
     }
     this.#taken.set(key, group.signature);
   }
 
   /** Its last revision is empty. It stays for as long as it has rules that people added, in case its objects return. */
   async #retire(source: Stored, inventory: Inventory): Promise<void> {
-    const { sources, holdings } = this.parts;
+    const { holdings } = this.parts;
     const { name, unit, records, keptRules } = source;
     this.#taken.delete(keyOfUnit(unit));
     if (holdings.refsIn(name).length > 0) {
@@ -172,9 +172,15 @@ export class Keeper {
       const isUninstalled =
         records && isSeen && !installed.some((release) => keyOfUnit(release.unit) === keyOfUnit(unit));
       const settings = { ...source, records: undefined, warnings: [] };
-      await sources.putDiscovered(name, settings, emptyLoadOf(source, isUninstalled ? "uninstall" : "remove"));
+      await this.#sources.putDiscovered(name, settings, emptyLoadOf(source, isUninstalled ? "uninstall" : "remove"));
     }
-    if (keptRules.length === 0) await sources.deleteDiscovered(name);
+    if (keptRules.length === 0) await this.#sources.deleteDiscovered(name);
+  }
+
+  /** An engine that has stopped stores nothing more. */
+  get #sources(): Parts["sources"] {
+    this.parts.signal.throwIfAborted();
+    return this.parts.sources;
   }
 
   /** What could not be listed must not pass for deleted. */

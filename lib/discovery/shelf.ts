@@ -77,10 +77,11 @@ export class Shelf {
   }
 
   #noteOf(object: KubeObject): Note | null {
-    const record = recordOf(object);
+    const [record, isCovered] = [recordOf(object), this.covers(refOf(object).namespace)];
+    // A selection by label is only there for the records that lie elsewhere.
+    if (this.selection.scope.labels !== undefined && (isCovered || !record)) return null;
     if (record) return { trace: null, record, excuse: null };
-    const isWanted = this.selection.scope.labels === undefined && this.covers(refOf(object).namespace);
-    const trace = isWanted ? traceOf(object) : null;
+    const trace = isCovered ? traceOf(object) : null;
     const excuse = this.selection.whole ? excuseIn(object) : null;
     return (trace ?? excuse) ? { trace, record: null, excuse } : null;
   }

@@ -259,7 +259,9 @@ export async function startEngine({
     stats: () => Promise.resolve({ planning: planQueue.backlog, watches: cluster.watches(), writes: context.writes }),
     startWriting() {
       if (!writing) void followHeld(context, stopping.signal);
-      writing ??= Promise.all([runner.run(), keeper.run(), followClock(context, stopping.signal)]);
+      // It is not waited for at a stop, since it may be in the middle of a slow list.
+      if (!writing) void keeper.run();
+      writing ??= Promise.all([runner.run(), followClock(context, stopping.signal)]);
     },
     async stop() {
       stopping.abort(new ApiError("unavailable", "The server is stopping. Planning carries on when it starts again."));

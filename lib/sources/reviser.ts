@@ -188,7 +188,8 @@ export class Reviser {
       );
     };
     await mapInSlices(desired, (each) => {
-      const phases = phasesOf(each.manifest);
+      // Its deployer runs its hooks.
+      const phases = isDiscovered(source) ? [] : phasesOf(each.manifest);
       for (const hook of phases.length > 0 ? phases : [null]) add(each, hook);
     });
     const droppedIds = [...held.keys()].filter((id) => !kept.has(id));

@@ -1,6 +1,7 @@
 import PQueue from "p-queue";
 import { giveWay } from "../../async/give-way";
 import { describeRef } from "../../manifest/identity";
+import { provenanceOf } from "../../manifest/provenance";
 import { ApiError } from "../../model/error";
 import { objectRowSchema, type KeepRequest, type RulePreview } from "../../model/records";
 import { planOffline } from "../../plan";
@@ -40,7 +41,8 @@ async function effectOn(context: Context, entry: Entry, rule: Rule): Promise<Rul
   if (situation.kind !== "comparable") return null;
   // This spares the dry runs of the objects in which no rule catches anything.
   const local = planOffline(planInputOf(target, situation, "full"));
-  if (!local.plan.fields.some((field) => field.class === "ignored")) return null;
+  const isByOwnership = provenanceOf(target.desired).applied?.evidence === "managed-fields";
+  if (!isByOwnership && !local.plan.fields.some((field) => field.class === "ignored")) return null;
 
   const { plan, summary } = await assess(context, entry, { wanted, situation });
   if (plan.verdict === "unknown")
