@@ -135,3 +135,21 @@ export function gitopsScene(renderer, files, { live = [], elsewhere = {} } = {})
   }
   return { root, load, renderings };
 }
+
+/** Enough of Flux's CRDs for its objects to be stored. */
+export const FLUX_CRDS = [
+  ["kustomize", "Kustomization", "kustomizations", "v1"],
+  ["helm", "HelmRelease", "helmreleases", "v2"],
+  ["source", "HelmRepository", "helmrepositories", "v1"],
+].map(([prefix, kind, plural, name]) => {
+  const group = `${prefix}.toolkit.fluxcd.io`;
+  const schema = { openAPIV3Schema: { type: "object", "x-kubernetes-preserve-unknown-fields": true } };
+  return object("apiextensions.k8s.io/v1", "CustomResourceDefinition", `${plural}.${group}`, undefined, {
+    spec: {
+      group,
+      scope: "Namespaced",
+      names: { kind, plural },
+      versions: [{ name, served: true, storage: true, schema }],
+    },
+  });
+});
