@@ -4,6 +4,7 @@ import { useRouter } from "next/navigation";
 import type { ReactNode } from "react";
 import { FightNotice } from "@/components/fights/fight-notice";
 import { useKeys } from "@/components/keys/use-keys";
+import { DerivedChanges } from "@/components/revision/derived-changes";
 import { VerdictBadge } from "@/components/ui/badge";
 import { Notice, Notices } from "@/components/ui/notice";
 import { describeRef } from "@/lib/manifest/identity";
@@ -12,6 +13,8 @@ import type { Verdict } from "@/lib/plan/types";
 import { CopyLink } from "./copy-link";
 import { lastList } from "./last-list";
 import styles from "./review.module.css";
+
+const DEPLOYS_OTHERS = /^((kustomize|helm)\.toolkit\.fluxcd|argoproj)\.io\//;
 
 interface Props {
   object: ObjectRow;
@@ -90,6 +93,7 @@ export function ObjectHeader({
         <Notices>
           {children}
           <FightNotice object={object} />
+          {DEPLOYS_OTHERS.test(object.apiVersion) && <DerivedChanges source={object.source} from={object.id} />}
           {object.note && (
             <Notice tone="grey" icon={MessageSquareText} title="Note">
               {object.note}

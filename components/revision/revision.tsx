@@ -28,6 +28,7 @@ import { RevisionSummary, RevisionTitle } from "./revision-summary";
 import styles from "./revision.module.css";
 import { RollBack } from "./roll-back";
 import { SelectBox } from "./select-box";
+import { DerivedChanges } from "./derived-changes";
 import { Unplanned } from "./unplanned";
 import { useRevision } from "./use-revision";
 import { useSelection } from "./use-selection";
@@ -88,6 +89,9 @@ export function RevisionReview({ initialJson }: { initialJson: string }): ReactN
           <News live={live} unseen={unseen} onCatchUp={catchUp} />
           <Flags flags={live.flags} />
           <Unplanned revision={live} />
+          {live.current && "renderer" in live.origin && ["flux", "argocd"].includes(live.origin.renderer) && (
+            <DerivedChanges source={live.source} />
+          )}
           {live.current && <ObservedDrift source={live.source} />}
         </Notices>
       </div>
