@@ -1,9 +1,11 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test } from "vitest";
 import { apiClient } from "../support/api-client";
 import { spawnDriftgate } from "../support/driftgate";
 import { configMap, inNamespace } from "../support/engine";
+import { startGate } from "../support/gate";
+import { heldWrites } from "../support/held";
 import { checked, reviewServer, secret } from "../support/review-api";
 import { folderForTest } from "../support/test-folder";
 import { until } from "../support/until";
@@ -120,6 +122,35 @@ test("a pasted list excuses drift, and lets the manifest through", async () => {
   await api.approve(await app.review());
   expect((await app.live()).spec.replicas).toBe(3);
   expect((await app.edit("merge", { spec: { replicas: 6 } })).verdict).toBe("in-sync");
+});
+
+test("a preview of a source's settings counts its kept rules, and Keep at a gate admits one value", async () => {
+  const [namespace, folder] = [await cluster.namespace(), folderForTest()];
+  const live = inNamespace(namespace, configMap("web", { level: "2" }));
+  await admin.create(live, { manager: "kubectl-edit" });
+  writeFileSync(join(folder, "web.json"), JSON.stringify(configMap("web", { level: "1" })));
+  const config = join(folderForTest(), "driftgate.yaml");
+  writeFileSync(config, JSON.stringify({ roots: [folder] }));
+  const args = ["--config", config];
+  const gate = await startGate(cluster, { namespaces: [namespace], kinds: ["ConfigMap"] }, { args });
+  onTestFinished(() => gate.stop());
+  async function keep({ id, source }) {
+    const request = { objectId: id, path: "data.level", scope: "object" };
+    const { rule } = await gate.api.call("POST", `/sources/${source}/rules/preview`, request);
+    await gate.api.call("POST", `/sources/${source}/rules`, { rule, reason: "Tuned" });
+  }
+
+  const settings = { type: "directory", path: folder, namespace, mode: "observe" };
+  await gate.api.call("PUT", "/sources/folder", settings);
+  const counts = async () => (await gate.api.call("POST", "/sources/folder/settings/preview", settings)).counts;
+  expect(await counts()).toMatchObject({ update: 1 });
+  await keep(await gate.api.object({ source: "folder" }));
+  expect(await counts()).toMatchObject({ update: 0, "in-sync": 1 });
+
+  const set = (level) => admin.patch(live, "merge", { data: { level } });
+  await keep((await heldWrites(gate.api).of(set("3"))).object);
+  expect((await set("3")).data.level).toBe("3");
+  expect((await heldWrites(gate.api).of(set("4"))).state).toBe("pending");
 });
 
 test("a preview, a push, its revision and diff say what a rule hid", async () => {

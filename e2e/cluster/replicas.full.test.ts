@@ -69,6 +69,16 @@ async function takeover({ follower, pending }, fault) {
   return performance.now() - start;
 }
 
+test("a writer that is marked on one replica is planned for on the other", async () => {
+  const { follower, namespace, pending } = await startPair();
+  const { api } = follower;
+  await api.approve(pending);
+  await admin.patch(inNamespace(namespace, configMap("a")), "merge", { data: { debug: "1" } }, { manager: "script" });
+  await until("the new writer", async () => (await api.get("/writers?state=new")).items[0]?.objectCount === 1);
+  await api.call("PUT", "/writers/script", { state: "person" });
+  expect((await api.reconciliation({ source: "app" })).plan.fields).toMatchObject([{ path: "data.debug" }]);
+});
+
 test("only the replica that runs an engine reports its metrics", async () => {
   const { leader, follower } = await startPair();
   async function seriesOf({ url, token }) {
