@@ -26,12 +26,8 @@ test("a review says who refused a field before, and when another drifted", async
   await expect(main).toContainText("rejected this change to data.limit before. <b>Too high</b> for the database");
   await expect(page.getByRole("region", { name: "Fields" })).toContainText("kubectl-edit · drifted just now");
   await expectAccessible(page);
-    await page.emulateMedia({ colorScheme: c });
-    await page.screenshot({ path: `/tmp/mem-hold/review-${c}.png` });
-  }
   await expectFitsAPhone(page);
 
   await page.getByRole("link", { name: "object and timeline" }).click();
   await expect(page.getByRole("list", { name: "Timeline" })).toContainText("data.size changed by kubectl-edit");
-  await page.screenshot({ path: "/tmp/mem-hold/obj.png", fullPage: true });
 });
