@@ -33,10 +33,12 @@ export async function follow(roots: Manifest[], controllers: Controllers, run: R
   const { place, learnScopes } = placing(cluster && new ClusterView(cluster, "default"), namespace);
   const derivations = new Map<string, Derivation>();
   const tries = new Map<string, number>();
+  let made = 0;
   const queue = new PQueue({ concurrency: AT_ONCE });
 
   async function renew(id: string, { ref, depth }: Gathered, world: Map<string, Gathered>): Promise<void> {
     signal?.throwIfAborted();
+    if (made > MAX_OBJECTS) throw new FetchError(TOO_MANY);
     tries.set(id, (tries.get(id) ?? 0) + 1);
     const controller = controllers[groupKindOf(ref)] as Controller;
     const derivation =
@@ -46,6 +48,7 @@ export async function follow(roots: Manifest[], controllers: Controllers, run: R
           ? refused("What it deploys changes what it is rendered from, again and again.")
           : await derive(controller, ref, { run, world, held: () => Promise.resolve(held.get(id) ?? []) });
     await learnScopes(derivation.manifests);
+    made += derivation.manifests.length - (derivations.get(id)?.manifests.length ?? 0);
     derivations.set(id, derivation);
   }
 

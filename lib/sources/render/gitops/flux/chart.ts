@@ -1,6 +1,6 @@
 import { join } from "node:path";
-import { describeRef, type KubeObject, type ObjectRef } from "../../../../manifest/identity";
-import { get, textAt, type JsonObject } from "../../../../manifest/json";
+import { describeRef, refOf, type KubeObject, type ObjectRef } from "../../../../manifest/identity";
+import { get, listAt, textAt, type JsonObject } from "../../../../manifest/json";
 import { FetchError } from "../../../../model/error";
 import type { Inputs } from "../../inputs";
 import type { Scope } from "../scope";
@@ -41,10 +41,12 @@ async function packaged(holder: KubeObject, spec: JsonObject, scope: Scope): Pro
     );
   } else tree = await filesOf(ref, scope);
   const build = !isPublished && spec.reconcileStrategy === "Revision" ? tree.revision?.()?.slice(0, 12) : undefined;
-  const chart = await withBuild(tree, isPublished ? "." : fromTop(name), build);
-
   // Together they take the place of the chart's own values.yaml.
   const files = textsAt(spec, "valuesFiles").map(fromTop);
+  const generation = files.length > 0 ? await generationOf(holder, scope) : undefined;
+  const marks = [build, generation].filter(Boolean).join(".");
+  const chart = await withBuild(tree, isPublished ? "." : fromTop(name), marks || undefined);
+
   const reader = await tree.open();
   let values: JsonObject = {};
   for (const file of files)
@@ -52,6 +54,14 @@ async function packaged(holder: KubeObject, spec: JsonObject, scope: Scope): Pro
       values = merged(values, valuesIn(await reader.add(file), file));
   if (files.length > 0) overlay(chart.inputs, join(chart.folder, "values.yaml"), values);
   return chart;
+}
+
+/** A chart that Flux packages again has its HelmChart's generation in its version. Only the cluster knows that. */
+async function generationOf(holder: KubeObject, scope: Scope): Promise<string | undefined> {
+  const sight = await scope.live(refOf(holder));
+  const status = sight.kind === "found" ? sight.body.status : undefined;
+  const version = textAt(listAt(status, "history")[0], "chartVersion") ?? textAt(status, "artifact", "revision");
+  return /\+(?:.*\.)?(\d{1,9})$/.exec(version ?? "")?.[1];
 }
 
 /** Flux adds a digest or a commit to the chart's version, and charts put that in their labels. */
