@@ -21,7 +21,7 @@ async function stepsOf(read) {
 }
 
 test.each([
-  ["the writer", (reader) => dueWrites(reader, "prod"), /\(state=\?\)/],
+  ["the writer", (reader) => dueWrites(reader, "prod", "shop"), /\(state=\?\)/],
   ["a gate", (reader) => findHeld(reader, { cluster: "prod" }), /\(state=\? AND requester>\?\)/],
   [
     "the policies' clock",

@@ -127,7 +127,7 @@ export class Runner {
     followed.cancelAlarm?.();
     followed.cancelAlarm = setAlarm(look.againAt, () => this.wake(name));
     followed.watchesHealth = look.watched > 0;
-    followed.restsUntil = Date.now() + Math.min(look.taken + look.watched / 5, LONGEST_REST_MS);
+    followed.restsUntil = Date.now() + Math.min(look.taken + look.watched / 2, LONGEST_REST_MS);
   }
 
   async #advance(name: string, followed: Followed): Promise<Pick<Look, "againAt" | "watched"> & { taken: number }> {
