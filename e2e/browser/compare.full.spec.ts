@@ -93,3 +93,16 @@ test("a CRD explains a custom resource's default", async ({ page }) => {
   await chooser.setFiles({ name: "crd.json", mimeType: "application/json", buffer });
   await expect(fields(page, "Does not trigger")).toHaveText([/^spec\.size defaulted/]);
 });
+
+test("naming one's own operator explains why it loops", async ({ page }) => {
+  await open(page, "/compare");
+  await button(page, "Try an example").click();
+  const loop = page.getByRole("region", { name: "Why it may loop" });
+  await page.getByLabel("Your operator").selectOption("cart-operator");
+
+  await expect(loop).toContainText(/Two writers\s*kube-controller-manager wrote another value.*spec\.replicas/);
+  await expect(loop.getByRole("term")).toContainText(["Two writers", "Defaults", "Spelling"]);
+  await expectAccessible(page);
+  await page.getByLabel("Your operator").selectOption("None of these managers");
+  await expect(loop).toHaveCount(0);
+});

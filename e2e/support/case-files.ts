@@ -20,7 +20,12 @@ export async function installCaseCrds(cluster) {
 const ADMISSION = /^(LimitRange|ResourceQuota|RuntimeClass|(Validating|Mutating)\w+)$/;
 
 /** Whether the outcome that a case expects comes from the API server's validation, admission or warnings. */
-export function needsServer({ setup = [], rules = [], expect: { verdict, problems = [] } }) {
+export function needsServer({ needsServer = false, setup = [], rules = [], expect: { verdict, problems = [] } }) {
   const isRefused = ["invalid", "recreate"].includes(verdict) && !rules.some(({ compare }) => compare === "immutable");
-  return isRefused || setup.some(({ kind }) => ADMISSION.test(kind)) || problems.includes("The API server warns");
+  return (
+    needsServer ||
+    isRefused ||
+    setup.some(({ kind }) => ADMISSION.test(kind)) ||
+    problems.includes("The API server warns")
+  );
 }

@@ -13,9 +13,9 @@ export function isOperationalMark(annotation: string): boolean {
 
 /** Whether `live` is what a program makes of `stated` by parsing and printing it. */
 export function isRespelt(stated: Json | undefined, live: Json | undefined): boolean {
-  // A quantity is never printed with a point, whereas 1.1 and 1.10 may well be two versions.
-  const isQuantity = sameAmount(stated, live) && !(typeof live === "string" && live.includes("."));
-  return isQuantity || sameDuration(stated, live);
+  // 1.1 and 1.10 may well be two versions.
+  const areVersions = [stated, live].every((value) => typeof value === "string" && /^\d+\.\d+$/.test(value));
+  return (sameAmount(stated, live) && !areVersions) || sameDuration(stated, live);
 }
 
 /** Whether a manifest's value only holds a place for a controller to fill. */

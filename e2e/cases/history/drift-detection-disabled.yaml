@@ -1,4 +1,5 @@
 title: With Flux's drift detection disabled, drift stays, and what the manifest changes is written.
+needsServer: true # The library does not obey deployers' annotations.
 history:
   - by: tool
     object:

@@ -45,8 +45,13 @@ function added(site: Site, mover: Mover): Ruling {
 /** Whoever touches an atomic value owns all of it, so only a previous manifest that had that value tells the parts apart. */
 function isKnownAddition(site: Site, mover: Mover): boolean {
   if (site.earlier !== undefined && manifestMove(site) === "none") return false;
-  const isShared = (site.parent?.shape.row ?? "") in SHARED_LISTS;
-  return (isShared && mover === "controller") || (hasHistory(site) && (isShared || site.parent?.earlier !== undefined));
+  if ((site.parent?.shape.row ?? "") in SHARED_LISTS) return mover === "controller" || hasHistory(site);
+  return hasHistory(site) && site.parent !== null && wasStated(site.parent);
+}
+
+/** Whether the previous manifest had the list item, or else the atomic value, that this is or lies in. */
+function wasStated(site: Site): boolean {
+  return site.inAtomic && site.parent && !isListItem(site) ? wasStated(site.parent) : site.earlier !== undefined;
 }
 
 /** A controller's change to a value that the manifest states is drift, unless it leaves the manifest's meaning whole. */

@@ -6,7 +6,16 @@ import { fieldName, isListItem, stays, WRITE, type Ruling, type Site } from "./s
 /** What the manifest did at one place since the previous one. `none` also covers a field that neither has. */
 export type ManifestMove = "set" | "dropped" | "none" | "unknown";
 
+/** Each part of a large atomic value asks about the whole. */
+const moves = new WeakMap<Site, ManifestMove>();
+
 export function manifestMove(site: Site): ManifestMove {
+  const move = moves.get(site) ?? findMove(site);
+  moves.set(site, move);
+  return move;
+}
+
+function findMove(site: Site): ManifestMove {
   const { desired, earlier, parent } = site;
   if (!hasHistory(site)) return "unknown";
   // Items with no identity are paired by likeness, so it is their list that tells best.
@@ -42,8 +51,9 @@ function dropped(site: Site): Ruling | null {
   const controllers = ownersOf(site.claims).filter(({ role }) => role === "controller");
   // An atomic list has one owner for all its items, so that tells nothing about this one.
   if (controllers.length === 0 || (site.inAtomic && isListItem(site))) return WRITE;
-  const isApplied = !site.inAtomic && controllers.some(({ applies }) => applies);
-  return !isApplied && stillHolds(site.observed, site.earlier) ? WRITE : null;
+  if (!site.inAtomic && controllers.some(({ applies }) => applies)) return null;
+  const isEdited = site.claims.some(({ writer }) => writer.role === "hand");
+  return isEdited || stillHolds(site.observed, site.earlier) ? WRITE : null;
 }
 
 /** Whether a live value says all that a manifest said. Defaults, other spellings and additions do not count. */
