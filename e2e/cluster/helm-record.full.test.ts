@@ -50,6 +50,7 @@ describe.each([
     const scene = await releaseScene({ size, db, old: mapTemplate("old", { a: "x" }) });
     await scene.helm("--set=tier=gold");
     const { password } = await scene.secret("db");
+    await admin.patch(scene.at("Secret", "db"), "merge", { stringData: { token: "theirs" } });
     await scene.serve({ helm: { values: { tier: "gold" } } });
     expect(await scene.records()).toEqual({ 1: "deployed" });
 
@@ -73,7 +74,7 @@ describe.each([
     expect((await scene.json("history", "app")).map(({ status }) => status)).toEqual(["superseded", "deployed"]);
     expect(await scene.json("get", "values", "app")).toEqual({ tier: "gold" });
     const all = await scene.run("get", "all", "app");
-    for (const text of [btoa(password), "It is large", "size: large", "post-delete", "shop/templates/extra.yaml"])
+    for (const text of [password, "It is large", "size: large", "post-delete", "shop/templates/extra.yaml"])
       expect(all).toContain(text);
 
     await scene.run("rollback", "app");
@@ -82,7 +83,10 @@ describe.each([
       null,
     ]);
     await scene.run("rollback", "app", "2");
-    expect([(await scene.map("size")).size, await scene.secret("db")]).toEqual(["large", { password }]);
+    expect([(await scene.map("size")).size, await scene.secret("db")]).toEqual([
+      "large",
+      { password, token: "theirs" },
+    ]);
     await scene.helm("--reuse-values", "--set=size=huge");
     expect(await scene.map("size")).toEqual({ size: "huge", tier: "gold" });
     await scene.run("rollback", "app", "2");
@@ -159,6 +163,53 @@ describe("whichever Helm", () => {
     await scene.approve();
     expect((await scene.untilStep("check", "failed")).message).toContain("Flux manages");
     expect([(await scene.map("size")).size, await scene.records()]).toEqual(["small", { 1: "deployed" }]);
+  });
+
+  test("objects that were there before the first record become Helm's", async () => {
+    const scene = await releaseScene({
+      size,
+      other: mapTemplate("other", { tier: "{{ .Values.tier | default `none` }}" }),
+    });
+    await admin.create({ ...scene.at("ConfigMap", "other"), data: { tier: "none" } }, { manager: "driftgate" });
+    await scene.serve();
+    await scene.release();
+    await scene.gate.stop();
+    await scene.helm("--set=tier=gold");
+    expect(await scene.map("other")).toEqual({ tier: "gold" });
+  });
+
+  test("a failed release leads back, with a warning of its migration and with the rollback's own hook", async () => {
+    const migrate = JSON.stringify({
+      ...{
+        apiVersion: "v1",
+        kind: "Pod",
+        metadata: { name: "migrate", annotations: { "helm.sh/hook": "post-upgrade" } },
+      },
+      spec: { containers: [{ name: "it", image: "migrate:{{ .Values.size }}" }] },
+    });
+    const undo =
+      "apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: undo\n  annotations: {helm.sh/hook: pre-rollback}";
+    const scene = await releaseScene({ size, migrate, undo });
+    await scene.helm();
+    const gate = await scene.serve();
+    const good = (await scene.source()).revisionId;
+    await scene.change({ size: "large" });
+    await until("the hook's review", async () => (await gate.history({ state: ["pending"] })).length === 2);
+    await scene.approve();
+    const pod = await until("the hook", () => admin.get(scene.at("Pod", "migrate")));
+    await admin.patch(pod, "merge", { status: { phase: "Failed" } }, { subresource: "status" });
+    await scene.untilStep("hook", "failed");
+    expect((await scene.revision()).rollback).toMatchObject({ to: { id: good }, whyNot: null });
+
+    const { flags } = await gate.sources.rollBack("app", good, "tester");
+    expect(flags).toMatchObject([{ kind: "cannot-undo", message: expect.stringMatching(/Pod \S+migrate/) }]);
+    await scene.untilStep("hook", "waiting");
+    await scene.release();
+    expect([await scene.map("size"), await admin.get(scene.at("ConfigMap", "undo"))]).toMatchObject([
+      { size: "small" },
+      {},
+    ]);
+    expect(await scene.records()).toEqual({ 1: "superseded", 2: "deployed" });
   });
 
   test("after a crash the record is not doubled, and the history keeps to ten", async () => {
