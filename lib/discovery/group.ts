@@ -50,13 +50,17 @@ export function nameFor({ deployer, unit }: Home, cluster: string | null, isTake
   return `${fitted.slice(0, LONGEST_NAME - suffix.length - 1) || "source"}-${suffix}`;
 }
 
-/** Has the cluster list all these groups' objects, with one list for each kind, and keep them during `work`. */
+/** Its objects, under the versions in which they will be compared. */
+export function refsToCompare(group: Group): ObjectRef[] {
+  return group.readRelease ? group.refs : group.traces.map(refToCompare);
+}
+
+/** Has the cluster list all these objects, with one list for each kind, and keep them during `work`. */
 export async function tracking<Result>(
   cluster: Cluster,
-  groups: readonly Group[],
+  refs: readonly ObjectRef[],
   work: () => Promise<Result>,
 ): Promise<Result> {
-  const refs = groups.flatMap((group) => (group.readRelease ? group.refs : group.traces.map(refToCompare)));
   const trackings = refs.map((ref) => cluster.track(ref, () => undefined));
   try {
     return await work();

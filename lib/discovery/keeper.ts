@@ -10,7 +10,7 @@ import type { Sources } from "../sources/sources";
 import { allSources } from "../store/sources";
 import type { Store } from "../store/store";
 import { Finder, hidesRecords, type Findings, type Holdings } from "./finder";
-import { emptyLoadOf, keyOfUnit, loadOf, nameFor, settingsOf, tracking, type Group } from "./group";
+import { emptyLoadOf, keyOfUnit, loadOf, nameFor, refsToCompare, settingsOf, tracking, type Group } from "./group";
 import { hides, Inventory, type Gap } from "./inventory";
 import { isAtWork, releasesAmong } from "./releases";
 import type { Trace } from "./trace";
@@ -132,7 +132,7 @@ export class Keeper {
       names.add(name);
       return inTurn(() => this.#take(name, group, before));
     };
-    await tracking(cluster, due, () => Promise.all(due.map(take)));
+    await tracking(cluster, due.flatMap(refsToCompare), () => Promise.all(due.map(take)));
 
     for (const { key } of groups) stored.delete(key);
     const gone = [...stored.values()].filter((source) => !this.#isUnseen(source, outages));
