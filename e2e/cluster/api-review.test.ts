@@ -114,12 +114,13 @@ test("the history tells who did what, newest first, and leads to each diff as it
     { type: "approved", by: "admin", reconciliationId: id },
     { type: "opened", by: null, reconciliationId: id },
     { type: "superseded", by: null, reconciliationId: first.id },
+    { type: "drifted", by: null, reconciliationId: null, object: { name: "a" } },
     { type: "rejected", by: "admin", reconciliationId: first.id },
     { type: "opened", reconciliationId: first.id },
   ]);
   expect((await api.get(`/reconciliations/${first.id}`)).plan).toEqual(first.plan);
   expect(await history(`source=${source}&type=pushed`)).toMatchObject([{ by: "admin", object: null }]);
-  expect(await history(`source=${source}&q=${encodeURIComponent("APRÈS <b>100%")}`)).toEqual([timeline[5]]);
+  expect(await history(`source=${source}&q=${encodeURIComponent("APRÈS <b>100%")}`)).toEqual([timeline[6]]);
   const { nextCursor } = await api.get(`/history?object=${first.object.id}&limit=3`);
   expect(await history(`object=${first.object.id}&cursor=${nextCursor}`)).toEqual(timeline.slice(3));
 
