@@ -11,9 +11,9 @@ import { ApiError, isApiError } from "../model/error";
 import { MAX_COMPARED_OBJECTS, rulesSchema, type CompareRequest, type CompareResult } from "../model/records";
 import { compareObjects } from "../plan";
 import type { Plan } from "../plan/types";
-import { explainLoop } from "../report/loop";
 import { expiryOf, type Rule } from "../rules/rule";
 import { intendedObjects, RECORD_KINDS } from "../sources/helm-records";
+import { explainLoop } from "./explain-loop";
 import type { Handlers } from "./handler";
 
 /** A record is compressed, so a few can be much work. */
