@@ -109,7 +109,7 @@ export async function readRelease(cluster: Cluster, { unit, state, records }: Re
       objects.set(identity, { ref, manifest: doubted(isInAll ? manifest : stubOf(ref), uncertain, isInAll) });
     }
   const warnings = unserved.size > 0 ? [`The cluster no longer serves ${listOf([...unserved])}, so it has none.`] : [];
-  return { kind: "read", namespace, origin: originOf(state, current.release), objects, warnings };
+  return { kind: "read", namespace, origin: originOf(state, decoded.at(-1)?.release ?? null), objects, warnings };
 }
 
 /** As Helm sent them, and as the API server took them. */
@@ -156,10 +156,10 @@ function doubted(manifest: KubeObject, uncertain: string, mustExist: boolean): K
   return noting(manifest, { applied: { evidence: "managed-fields", uncertain, ...(mustExist && { mustExist }) } });
 }
 
-function originOf({ current }: ReleaseState, release: Json): Pick<DiscoveredOrigin, "action" | "release"> {
+function originOf({ latest }: ReleaseState, release: Json): Pick<DiscoveredOrigin, "action" | "release"> {
   // Only its description tells a rollback from an upgrade. That may quote values, so it is not kept.
   const isRollback = textAt(release, "info", "description")?.startsWith("Rollback to ");
   const chart = ["name", "version"].map((key) => textAt(release, "chart", "metadata", key) ?? "unknown").join("-");
-  const action = isRollback ? "rollback" : current.revision === 1 ? "install" : "upgrade";
-  return { action, release: { ...current, chart } };
+  const action = isRollback ? "rollback" : latest.revision === 1 ? "install" : "upgrade";
+  return { action, release: { ...latest, chart } };
 }

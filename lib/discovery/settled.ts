@@ -29,7 +29,9 @@ export async function whyUnsettled(cluster: Cluster, differing: Differing): Prom
   const { evidence, uncertain } = provenanceOf(manifest).applied ?? {};
   const isFromRecord = evidence === "helm-record" || uncertain !== undefined;
   if (!isFromRecord && !(observed && stillSpeaksFor(manifest, traceOf(observed))))
-    return `${DEPLOYER_NAMES[source.deployer]} has just ${observed ? "applied" : "removed"} it. It is compared again in a moment.`;
+    return observed
+      ? `${DEPLOYER_NAMES[source.deployer]} has just applied it. It is compared again in a moment.`
+      : "It has just been deleted, and with it all that said what it should be.";
   return (
     (isFromRecord && source.records ? await whyReleaseMoved(cluster, source.unit, source.records) : null) ??
     (await whyScaled(cluster, differing))
