@@ -77,5 +77,5 @@ export async function hiddenByRule({ db }: Reader, source: string): Promise<Revi
   });
   const others = Number(count) - rows.length;
   const where = [...places, ...(others > 0 ? [`and fields of ${plural(others, "more object")}`] : [])].join("; ");
-  return [{ kind: "hidden-by-rule", message: `A rule keeps what the manifests changed out of the cluster: ${where}.` }];
+  return [{ kind: "hidden-by-rule", message: `The manifests changed fields that a rule holds back: ${where}.` }];
 }
