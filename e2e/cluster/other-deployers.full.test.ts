@@ -3,6 +3,7 @@ import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { promisify } from "node:util";
 import { describe, expect, test } from "vitest";
+import { isHandBack } from "../support/audit-log";
 import { configMap, inNamespace, startTestEngine } from "../support/engine";
 import { renderersFolder } from "../support/programs";
 import { sharedCluster } from "../support/shared-cluster";
@@ -111,9 +112,10 @@ test("a client-side apply goes on working, and gets no second patch", async () =
 });
 
 test("a new object goes to the deployer of the rest of its source", async () => {
-  const { deploy, gate, live, write } = await sceneWith(kubectlIn(["--server-side"]), [web()]);
+  const { namespace, deploy, gate, live, write } = await sceneWith(kubectlIn(["--server-side"]), [web()]);
   await gate.push([web(), settings({ a: "1" })]);
   await write("settings", "create");
+  expect(await cluster.audit.writes({ namespace, handsBack: true })).toMatchObject([{ name: "settings", code: 200 }]);
   await deploy(settings({ a: "2" }));
   expect((await live(settings())).data).toEqual({ a: "2" });
 });
@@ -130,8 +132,6 @@ test("a controller's item in a list that was handed back stays, and is no drift"
   await write("web", "update");
   expect((await live(account())).imagePullSecrets.map(({ name }) => name).sort()).toEqual(["a", "b", "injected"]);
 });
-
-const isHandBack = (patch) => patch.some(({ path }) => path.startsWith("/metadata/managedFields"));
 
 test("a crash between the two patches is finished at the next start, with no second write", async () => {
   const intercept = (real) => ({

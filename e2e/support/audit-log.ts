@@ -9,6 +9,8 @@ export interface AuditedRequest {
   verb: string;
   uri: string;
   dryRun: boolean;
+  /** A patch of `managedFields` and nothing else. */
+  handsBack: boolean;
   /** The HTTP status of the answer. */
   code: number;
   resource?: string;
@@ -22,6 +24,11 @@ export type AuditFilter = Partial<Omit<AuditedRequest, "user"> & { user: string 
 
 const BYSTANDERS = /^admin$|^system:serviceaccount:kube-system:/;
 const WRITE_VERBS = ["create", "update", "patch", "delete", "deletecollection"];
+
+export function isHandBack(patch) {
+  const changes = patch.filter(({ op }) => op !== "test");
+  return changes.length > 0 && changes.every(({ path }) => path.startsWith("/metadata/managedFields/"));
+}
 
 export function auditLog(file: string, admin: Admin) {
   const seen: AuditedRequest[] = [];
@@ -43,6 +50,7 @@ export function auditLog(file: string, admin: Admin) {
         verb,
         uri,
         dryRun,
+        handsBack: Array.isArray(requestObject) && isHandBack(requestObject),
         code: responseStatus?.code,
         resource,
         subresource,
@@ -70,9 +78,12 @@ export function auditLog(file: string, admin: Admin) {
     );
   }
 
-  /** The real writes so far, refused ones included: no dry runs, no access reviews, and not their Events. */
+  /**
+   * The real writes so far, refused ones included: no dry runs, no access reviews, and not their Events. The patches that
+   * hand fields back change no value, and are listed only if the filter asks for them.
+   */
   async function writes(filter: AuditFilter = {}): Promise<AuditedRequest[]> {
-    const real = await requests({ ...filter, dryRun: false });
+    const real = await requests({ handsBack: false, ...filter, dryRun: false });
     return real.filter(
       ({ verb, resource }) => WRITE_VERBS.includes(verb) && resource !== "events" && !resource?.endsWith("reviews"),
     );

@@ -133,6 +133,8 @@ function auditFlags(dir: string, log: string): string[] {
     { level: "None", users: ["system:apiserver"] },
     // A delete may ask for a dry run in its body.
     { level: "Request", verbs: ["delete"] },
+    // Only its body tells a patch that hands fields back from one that changes a value.
+    { level: "Request", verbs: ["patch"] },
     { level: "Metadata" },
   ];
   writeFileSync(
