@@ -116,12 +116,6 @@ export const KEPT_VALUES: readonly KeptValue[] = [
     when: ({ root }) => get(root.desired, "aggregationRule") !== undefined,
   },
   {
-    kinds: ["Application.argoproj.io"],
-    paths: ["operation"],
-    class: "foreign",
-    reason: "It asks Argo CD for a sync, and Argo CD removes it afterwards.",
-  },
-  {
     kinds: Object.keys(WORKLOADS).filter((kind) => WORKLOADS[kind]?.hasReplicas),
     paths: ["spec.replicas"],
     class: "foreign",

@@ -1,4 +1,6 @@
 import { sameDuration } from "../manifest/duration";
+import type { FieldPath } from "../manifest/field-path";
+import { groupKindOf, type KubeObject } from "../manifest/identity";
 import type { Json } from "../manifest/json";
 import { sameAmount } from "../manifest/quantity";
 
@@ -9,6 +11,13 @@ const DUMMY_TEXT = /placeholder|dummy|unused|replace|change.?me|inject|ca.?bundl
 
 export function isOperationalMark(annotation: string): boolean {
   return OPERATIONAL_MARK.test(annotation);
+}
+
+/** Whether the path lies in an Application's `operation`, which asks Argo CD for a sync and is removed afterwards. */
+export function isSyncRequest(object: KubeObject, [first]: FieldPath): boolean {
+  return (
+    !!first && "field" in first && first.field === "operation" && groupKindOf(object) === "Application.argoproj.io"
+  );
 }
 
 /** Whether `live` is what a program makes of `stated` by parsing and printing it. */

@@ -115,3 +115,11 @@ test.each([
 ])("the durations %s and %s are the same: %s", (a, b, same) => {
   expect(sameDuration(a, b)).toBe(same);
 });
+
+test("a sync that a person asks of Argo CD is no drift of the Application", () => {
+  const desired = { apiVersion: "argoproj.io/v1alpha1", kind: "Application", metadata: { name: "a" } };
+  const fieldsV1 = { "f:operation": { ".": {}, "f:sync": { ".": {}, "f:revision": {} } } };
+  const metadata = { name: "a", managedFields: [{ manager: "argocd-server", operation: "Update", fieldsV1 }] };
+  const observed = { ...desired, metadata, operation: { sync: { revision: "main" } } };
+  expect(classes({ desired, observed })).toEqual({ operation: "foreign" });
+});

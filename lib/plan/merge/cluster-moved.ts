@@ -1,6 +1,6 @@
 import { isInstruction } from "../../kinds/conventions";
 import { SHARED_LISTS } from "../../kinds/structure";
-import { isOperationalMark, isPlaceholder, isRespelt } from "../../kinds/rewrites";
+import { isOperationalMark, isPlaceholder, isRespelt, isSyncRequest } from "../../kinds/rewrites";
 import { equal } from "../../manifest/json";
 import { likeliestWriter } from "../ownership";
 import { hasHistory, manifestMove } from "./manifest-moved";
@@ -19,6 +19,7 @@ export function byCluster(site: Site): Ruling {
 }
 
 function isMark(site: Site, mover: Mover): boolean {
+  if (site.desired === undefined && isSyncRequest(site.context.observed, site.path)) return true;
   const key = fieldName(site) ?? "";
   if (!isLabelsOrAnnotations(site.parent) || site.observed === undefined) return false;
   if (site.desired !== undefined) return isOperationalMark(key) && (mover !== "deployer" || hasHistory(site));
