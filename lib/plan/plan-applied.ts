@@ -1,7 +1,7 @@
 import { alsoControls, CLIENT_SIDE_APPLY, isPerson, type MarkedWriters } from "../kinds/managers";
 import { overlaps, parsePath } from "../manifest/field-path";
 import type { KubeObject } from "../manifest/identity";
-import { entriesAt, equal, isObject, omit, put, type Json, type JsonObject } from "../manifest/json";
+import { entriesAt, equal, isObject, listAt, omit, put, type Json, type JsonObject } from "../manifest/json";
 import { provenanceOf } from "../manifest/provenance";
 import { isSecret } from "../manifest/secret";
 import { ruleApplies, type Rule } from "../rules/rule";
@@ -63,7 +63,8 @@ type Observed = Pick<PlanInput, "shape" | "adopt" | "writers"> & { observed: Kub
 /** The planner's own verdict on each field that the deployer does not own, so that rules and marks count as usual. */
 function planOfEdits(input: PlanInput & Observed, manager: string | undefined): Plan {
   const { manifest, editors, writers } = split(input, manager);
-  const { plan } = planOffline({ ...input, desired: manifest, previous: manifest, writers, detail: "full" });
+  const observed = withoutStringDataClaims(input.observed);
+  const { plan } = planOffline({ ...input, observed, desired: manifest, previous: manifest, writers, detail: "full" });
   const rules = (input.rules ?? []).filter((rule) => ruleApplies(rule, manifest));
   // A manifest that leaves a field out would excuse these. Here it is left out because it was taken.
   const mayBeOverwritten = (field: Field): boolean =>
@@ -71,9 +72,9 @@ function planOfEdits(input: PlanInput & Observed, manager: string | undefined): 
     editors.some((editor) => editor.manager === field.manager) &&
     !rules.some((rule) => excuses(rule, field));
   const isEdit = (field: Field): boolean => (field.triggers && field.manager !== undefined) || mayBeOverwritten(field);
-  const edits = plan.fields.filter(isEdit).map(({ path, observed, manager: by, changedAt }): Field => {
+  const edits = plan.fields.filter(isEdit).map(({ path, observed: value, manager: by, changedAt }): Field => {
     const reason = `${by ?? ""} has written it. What the deployer applied here, if anything, is not known.`;
-    return { path, class: "drifted", triggers: true, reason, observed, manager: by, changedAt };
+    return { path, class: "drifted", triggers: true, reason, observed: value, manager: by, changedAt };
   });
   const quiet = plan.fields.filter((field) => !field.triggers && !isEdit(field) && field.class !== "ride-along");
   return {
@@ -85,6 +86,17 @@ function planOfEdits(input: PlanInput & Observed, manager: string | undefined): 
     patch: [],
     predicted: null,
   };
+}
+
+/** They would make the applier an owner of what someone has overwritten in `data`. */
+function withoutStringDataClaims(observed: KubeObject): KubeObject {
+  if (!isSecret(observed)) return observed;
+  const managedFields = listAt(observed.metadata, "managedFields").map((entry) =>
+    isObject(entry) && isObject(entry.fieldsV1)
+      ? { ...entry, fieldsV1: omit(entry.fieldsV1, ["f:stringData"]) }
+      : entry,
+  );
+  return { ...observed, metadata: { ...observed.metadata, managedFields } };
 }
 
 function excuses(rule: Rule, { path, manager = "", observed }: Field): boolean {

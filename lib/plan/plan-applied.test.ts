@@ -1,0 +1,35 @@
+import { expect, test } from "vitest";
+import { noting } from "../manifest/provenance";
+import { bundledShape } from "./bundled-shape";
+import { appliedPartOf, planApplied } from "./plan-applied";
+
+const entry = (manager, operation, fieldsV1) => ({ manager, operation, time: "2026-01-01T00:00:00Z", fieldsV1 });
+
+/** A Secret that was applied with `stringData`, and perhaps edited. */
+function secret(applier, password, ...others) {
+  const managedFields = [entry(applier, "Apply", { "f:stringData": { "f:password": {}, "f:user": {} } }), ...others];
+  const metadata = { name: "db", namespace: "shop", managedFields };
+  return { apiVersion: "v1", kind: "Secret", metadata, data: { password: btoa(password), user: btoa("app") } };
+}
+const edit = entry("kubectl-patch", "Update", { "f:data": { "f:password": {} } });
+
+function plan(manager, firstSeen, observed) {
+  const shape = bundledShape(observed, []);
+  const { manifest, unknown } = appliedPartOf(firstSeen, shape, manager);
+  const desired = noting(manifest, { applied: { evidence: "managed-fields", manager, unknown } });
+  const asking = planApplied({ desired, previous: desired, observed, shape });
+  let step = asking.next();
+  while (!step.done) step = asking.next({ kind: "unavailable", doubt: { cause: "outage", message: "" } });
+  const { fields, patch } = step.value.plan;
+  return { edits: fields.filter(({ triggers }) => triggers).map(({ path }) => path), hasPatch: patch.length > 0 };
+}
+
+test.each(["kubectl", "kustomize-controller"])(
+  "an edit over %s has a patch only if the applied value was seen",
+  (by) => {
+    const [applied, edited] = [secret(by, "first"), secret(by, "second", edit)];
+    expect(plan(by, applied, applied)).toEqual({ edits: [], hasPatch: false });
+    expect(plan(by, edited, edited)).toEqual({ edits: ["data.password"], hasPatch: false });
+    expect(plan(by, applied, edited)).toEqual({ edits: ["data.password"], hasPatch: true });
+  },
+);
