@@ -51,7 +51,12 @@ async function readLocal(flags: RenderFlags, cluster: Cluster, namespace: string
   if (renderer === undefined) return { manifests: await readInput(flags) };
   if (only === undefined) throw new Error("--renderer needs one folder after -f.");
 
-  const access: RenderOptions["cluster"] = { get: cluster.get, reaches: () => true, held: () => Promise.resolve([]) };
+  const access: RenderOptions["cluster"] = {
+    name: cluster.name,
+    get: cluster.get,
+    reaches: () => true,
+    held: () => Promise.resolve([]),
+  };
   const options = { renderer, namespace, cluster: access };
   if (renderer !== "helm") return { manifests: await renderFolder(only, options) };
   const release = flags.release ?? basename(realPathOf(only));

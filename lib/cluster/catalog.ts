@@ -2,10 +2,9 @@ import { backOff, pause } from "../async/pause";
 import { Recent, sharedRun } from "../async/sharing";
 import { groupOf } from "../manifest/identity";
 import { entriesAt, listAt, textAt, type JsonObject } from "../manifest/json";
-import type { Resolution } from "./cluster";
 import { alternativesTo, discover, type Discovery } from "./discovery";
 import { failure, type Failure } from "./reply";
-import { keyOfKind, rootOf, type Kind, type Resource } from "./resource";
+import { keyOfKind, rootOf, type Kind, type Resource, type Resolution } from "./resource";
 import type { Transport } from "./transport";
 
 export type Located = { kind: "served"; resource: Resource } | Exclude<Resolution, { kind: "served" }>;

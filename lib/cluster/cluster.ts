@@ -1,25 +1,12 @@
 import type { KubeObject, ObjectRef } from "../manifest/identity";
-import type { JsonObject } from "../manifest/json";
 import type { PatchOperation } from "../manifest/patch";
 import type { Contents } from "../plan";
 import type { Answer, TakenAlong } from "../plan/types";
 import type { Discovery } from "./discovery";
 import type { Identity, Memory } from "./identity";
 import type { Failure, Reply } from "./reply";
+import type { Read, Resolution } from "./resource";
 import type { Survey } from "./survey";
-
-export type Resolution =
-  /**
-   * `openApi` is the group version's OpenAPI v3 document, the same object for as long as it is unchanged.
-   * It is null while the server has published no schema for the kind.
-   */
-  | { kind: "served"; namespaced: boolean; openApi: JsonObject | null }
-  /** `alternatives` are the apiVersions under which the cluster does serve this kind. */
-  | { kind: "unserved"; alternatives: string[] }
-  | { kind: "failed"; message: string };
-
-/** `missing` is a 404 for the object, or an object that cannot exist: its kind is served in no version, or no object may have its name. */
-export type Read = { kind: "found"; object: KubeObject } | { kind: "missing" } | { kind: "failed"; message: string };
 
 export interface WriteOptions {
   dryRun: boolean;

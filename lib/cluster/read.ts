@@ -1,8 +1,15 @@
 import type { KubeObject, ObjectRef } from "../manifest/identity";
 import { get, isObject, listAt, textAt, type Json } from "../manifest/json";
-import type { Read } from "./cluster";
 import { failure, type Failure } from "./reply";
-import { hasImpossibleName, pathOf, selectionPathOf, whyOutOfScope, type Resource, type Scope } from "./resource";
+import {
+  hasImpossibleName,
+  pathOf,
+  selectionPathOf,
+  whyOutOfScope,
+  type Resource,
+  type Scope,
+  type Read,
+} from "./resource";
 import type { Transport } from "./transport";
 
 /** `version` is the resourceVersion at which the whole list was taken. */

@@ -1,6 +1,20 @@
-import { describeRef, type ObjectRef } from "../manifest/identity";
+import { describeRef, type KubeObject, type ObjectRef } from "../manifest/identity";
+import type { JsonObject } from "../manifest/json";
 
 export type Kind = Pick<ObjectRef, "apiVersion" | "kind">;
+
+export type Resolution =
+  /**
+   * `openApi` is the group version's OpenAPI v3 document, the same object for as long as it is unchanged.
+   * It is null while the server has published no schema for the kind.
+   */
+  | { kind: "served"; namespaced: boolean; openApi: JsonObject | null }
+  /** `alternatives` are the apiVersions under which the cluster does serve this kind. */
+  | { kind: "unserved"; alternatives: string[] }
+  | { kind: "failed"; message: string };
+
+/** `missing` is a 404 for the object, or an object that cannot exist: its kind is served in no version, or no object may have its name. */
+export type Read = { kind: "found"; object: KubeObject } | { kind: "missing" } | { kind: "failed"; message: string };
 
 /** A kind as the cluster serves it. */
 export interface Resource extends Kind {

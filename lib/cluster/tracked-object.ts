@@ -2,7 +2,8 @@ import type { KubeObject, ObjectRef } from "../manifest/identity";
 import { equal, isObject, listAt } from "../manifest/json";
 import { parseJson, printJson } from "../manifest/json-text";
 import { remembering } from "../manifest/remembering";
-import type { Read, ReadListener } from "./cluster";
+import type { ReadListener } from "./cluster";
+import type { Read } from "./resource";
 import { isLater } from "./read";
 import type { StaleParts } from "./staleness";
 

@@ -1,6 +1,7 @@
 import type { Logger } from "pino";
 import { pause } from "../async/pause";
-import type { Cluster, Read, Tracking } from "../cluster/cluster";
+import type { Cluster, Tracking } from "../cluster/cluster";
+import type { Read } from "../cluster/resource";
 import { refOf, type KubeObject, type ObjectRef } from "../manifest/identity";
 import type { ReconciliationEvent } from "../model/states";
 import { reconsider } from "../review/enforce";

@@ -1,5 +1,6 @@
 import { Recent } from "../async/sharing";
-import type { Cluster, Read } from "../cluster/cluster";
+import type { Cluster } from "../cluster/cluster";
+import type { Read } from "../cluster/resource";
 import type { KubeObject, ObjectRef } from "../manifest/identity";
 import { get, textAt, type JsonObject } from "../manifest/json";
 import { bundledShape, shapeOfKind, type Shape } from "../plan";

@@ -1,19 +1,27 @@
-import { isUnknownManager } from "../kinds/managers";
+import { isUnknownManager, type MarkedWriters } from "../kinds/managers";
 import { printPath } from "../manifest/field-path";
+import type { KubeObject } from "../manifest/identity";
 import { scrub } from "../manifest/secret";
 import type { Rule } from "../rules/rule";
 import type { Difference } from "./difference";
 import type { Judgement } from "./judge/judgement";
 import { keptAt, spentRules, type Sides } from "./kept-values";
-import type { PlanInput } from "./plan-object";
 import type { Findings } from "./types";
+
+/** As the planner was given them. */
+interface Given {
+  desired: KubeObject;
+  previous?: KubeObject | null;
+  adopt?: readonly string[];
+  writers?: MarkedWriters;
+}
 
 /** What a judgement tells besides its plan. It comes from the differences at hand, so a brief plan has it too. */
 export function findingsOf(
   { verdict, differences }: Judgement,
   rules: readonly Rule[],
   sides: Sides,
-  { adopt = [], writers, desired, previous = null }: Pick<PlanInput, "adopt" | "writers" | "desired" | "previous">,
+  { adopt = [], writers, desired, previous = null }: Given,
 ): Findings {
   // A chart may name a list's item for a Secret's value.
   const pathOf = ({ path }: Difference): string =>

@@ -3,7 +3,6 @@ import type { KubeObject } from "../manifest/identity";
 import type { Manifest } from "../manifest/parse";
 import type { RevisionFlag } from "../model/records";
 import { pausedChunksOf } from "./db/bulk";
-import type { ObjectHead } from "./desired";
 import type { Reader, Transaction } from "./store";
 
 /** A manifest as its object's row holds it, still encrypted. */
@@ -39,7 +38,7 @@ async function sealedManifests({ db }: Reader, objectIds: readonly string[]): Pr
 /** For a revision that is about to be replaced by manifests with these hashes. */
 export async function wayBackFrom(
   reader: Reader,
-  heads: readonly ObjectHead[],
+  heads: readonly { id: string; hash: string; claim: string | null }[],
   next: readonly string[],
 ): Promise<WayBack> {
   const held = new Map(heads.filter(({ claim }) => claim !== null).map(({ hash, id }) => [hash, id]));

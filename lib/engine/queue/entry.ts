@@ -1,4 +1,5 @@
-import type { Cluster, Read, Tracking } from "../../cluster/cluster";
+import type { Cluster, Tracking } from "../../cluster/cluster";
+import type { Read } from "../../cluster/resource";
 import type { MarkedWriters } from "../../kinds/managers";
 import { hasTtl, isAwaitingExpiry, SELF_DELETING } from "../../kinds/workloads";
 import { groupKindOf, identityOf, type KubeObject, type ObjectRef } from "../../manifest/identity";
