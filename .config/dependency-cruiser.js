@@ -16,6 +16,7 @@ const SERVICES = {
   gate: ["cluster", "store", "review", "sources", "fights"],
   notify: ["config", "store", "review"],
   engine: ["config", "cluster", "store", "review", "sources", "discovery", "fights", "gate"],
+  forge: ["config", "store", "engine"],
   upkeep: ["store", "review", "engine"],
 };
 const services = Object.keys(SERVICES);

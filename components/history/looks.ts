@@ -68,6 +68,7 @@ export const ENTRY_LOOKS: Record<AuditType, { label: string; tone: Tone; icon: L
   "cluster-changed": { label: "Cluster", tone: "amber", icon: Server },
   "cluster-confirmed": { label: "Confirmed", tone: "violet", icon: Server },
   "writer-marked": { label: "Writer", tone: "violet", icon: Users },
+  "fork-previewed": { label: "Fork", tone: "violet", icon: Users },
   trimmed: { label: "Trimmed", tone: "amber", icon: Trash2 },
   restored: { label: "Restored", tone: "amber", icon: Undo2 },
 };

@@ -13,7 +13,16 @@ const helm = { releaseName: "web", valuesFiles: ["eu,us.yaml", "b.yaml"], values
 const FULL = {
   push: { type: "push", ...common },
   directory: { type: "directory", ...fetched, helm },
-  git: { type: "git", ...fetched, helm, url: "git@example.com:a", ref: "v1", credential: "c", webhook: "w" },
+  git: {
+    type: "git",
+    ...fetched,
+    helm,
+    url: "git@example.com:a",
+    ref: "v1",
+    credential: "c",
+    pullRequests: { forge: "gitea", credential: "bot", apiUrl: "https://git.example.com/api/v1" },
+    webhook: "w",
+  },
   chart: {
     ...{ type: "chart", ...common, helm, intervalSeconds: 300 },
     ...{ url: "oci://example.com/a", chart: "shop", version: "1.x", credential: "c" },

@@ -11,6 +11,7 @@ const EMPTY = {
   ...{ name: "", type: "git" as SourceType, cluster: "", namespace: "", mode: "apply", prune: "" },
   ...{ url: "", ref: "", path: "", credential: "", webhook: "", renderer: "", exclude: "" },
   ...{ chart: "", version: "" },
+  ...{ forge: "", forgeCredential: "", apiUrl: "" },
   ...{ namespaces: "", kinds: "", accountNamespace: "", accountName: "" },
   ...{ releaseName: "", valuesFiles: "", values: "" },
   ...{ requesters: "", failurePolicy: "" },
@@ -51,8 +52,10 @@ export function draftOf(source: Source | undefined): Draft {
   if (!source) return EMPTY;
   const texts = Object.entries(source).filter(([key, value]) => key in EMPTY && typeof value === "string");
   const { releaseName = "", values } = (isFetched(source) && source.helm) || {};
+  const { forge = "", credential = "", apiUrl = "" } = (source.type === "git" && source.pullRequests) || {};
   return {
     ...EMPTY,
+    ...{ forge, forgeCredential: credential, apiUrl },
     ...Object.fromEntries(texts),
     prune: source.prune ? "yes" : "",
     ...Object.fromEntries(Object.entries(listsOf(source)).map(([key, items = []]) => [key, items.join(", ")])),
@@ -94,7 +97,8 @@ export function settingsOf(draft: Draft, source: Source | undefined): Settings {
     return { ...said("type", "cluster", "mode", "failurePolicy"), ...lists, rules: source?.rules } as Settings;
   }
   const account = { namespace: draft.accountNamespace.trim(), name: draft.accountName.trim() };
-  const replaced = [...STATE, ...Object.keys(EMPTY), "helm", "confine", "serviceAccount"];
+  const replaced = [...STATE, ...Object.keys(EMPTY), "helm", "confine", "serviceAccount", "pullRequests"];
+  const pullRequests = { ...said("forge", "apiUrl"), credential: draft.forgeCredential.trim() };
   return {
     ...omit((source ?? {}) as JsonObject, [...replaced, ...(isFetched(draft) ? [] : ["intervalSeconds"])]),
     ...said("type", "cluster", "namespace", "mode"),
@@ -104,6 +108,7 @@ export function settingsOf(draft: Draft, source: Source | undefined): Settings {
     ...(isFolder(draft) && said("path", "renderer")),
     ...(draft.type === "chart" && said("url", "chart", "version", "credential")),
     ...(draft.type === "git" && said("url", "ref", "credential", "webhook")),
+    ...(draft.type === "git" && draft.forge !== "" && { pullRequests }),
     ...(mayBePlain(draft) && listed("exclude")),
     ...(mayBeChart(draft) &&
       unlessEmpty("helm", { ...said("releaseName"), ...listed("valuesFiles"), ...valuesIn(draft.values) })),

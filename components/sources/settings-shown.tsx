@@ -4,6 +4,8 @@ import { describeUnit, EVIDENCE_NAMES } from "@/lib/model/discovered";
 import type { Source } from "@/lib/model/records";
 import { isFetched } from "@/lib/model/source-types";
 
+export const FORGE_NAMES = { github: "GitHub", gitlab: "GitLab", gitea: "Gitea or Forgejo" };
+
 /** A source's settings in words, by their labels. */
 export function settingsShown(source: Source): Record<string, ReactNode> {
   const place = { ...(source.declaredIn !== null && { "Declared in": source.declaredIn }), Cluster: source.cluster };
@@ -38,6 +40,7 @@ export function settingsShown(source: Source): Record<string, ReactNode> {
   return {
     Type: source.type,
     ...(source.type === "git" && { Repository: source.url, Follows: source.ref ?? "The default branch" }),
+    ...(source.type === "git" && source.pullRequests && { "Comments at": FORGE_NAMES[source.pullRequests.forge] }),
     ...(source.type === "chart" && {
       Repository: source.url,
       Chart: source.chart,

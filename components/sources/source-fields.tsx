@@ -5,6 +5,7 @@ import { Select } from "@/components/ui/select";
 import { isDiscovered, SOURCE_TYPES, type SourceType } from "@/lib/model/source-types";
 import { isFolder, mayBeChart, mayBePlain, withType, type Draft } from "./draft";
 import { RENDERER_NAMES } from "./renderer-hint";
+import { FORGE_NAMES } from "./settings-shown";
 import styles from "./form.module.css";
 
 const TYPE_CHOICES = (Object.keys(SOURCE_TYPES) as SourceType[])
@@ -128,6 +129,20 @@ export function SourceFields({ draft, isNew, onChange }: Props): ReactNode {
           {text("accountNamespace", "Service account’s namespace")}
         </div>
       </details>
+      {draft.type === "git" && (
+        <details data-wide>
+          <summary>Pull requests</summary>
+          <div className={styles.fields}>
+            {choice("forge", "Comment on them at", [["", "Do not comment"], ...Object.entries(FORGE_NAMES)])}
+            {draft.forge !== "" && (
+              <>
+                {text("forgeCredential", "Token for comments", { placeholder: "Its name in driftgate.yaml" })}
+                {text("apiUrl", "API address", { placeholder: "The host’s usual one" })}
+              </>
+            )}
+          </div>
+        </details>
+      )}
       {mayBeChart(draft) && (
         <details data-wide open={draft.type === "chart"}>
           <summary>Helm settings</summary>

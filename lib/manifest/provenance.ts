@@ -28,6 +28,8 @@ export type Provenance = {
   drawn?: Drawn[];
   /** Values that come from a Secret. */
   secret?: Place[];
+  /** Some part of it was made from another live object, such as a ConfigMap that its chart looked up. */
+  borrows?: true;
   /** Why the manifest may not be what its chart would make of it. */
   unknown?: string;
   /** The Kustomization, HelmRelease, Application or ApplicationSet whose controller writes it. */
@@ -43,10 +45,11 @@ export function provenanceOf(manifest: JsonObject | null | undefined): Provenanc
 }
 
 export function withProvenance(manifest: KubeObject, provenance: Provenance): KubeObject {
-  const { drawn, secret, unknown, from, unrendered, applied } = provenance;
+  const { drawn, secret, borrows, unknown, from, unrendered, applied } = provenance;
   const known = objectOf([
     ["drawn", drawn?.length ? drawn : undefined],
     ["secret", secret?.length ? secret : undefined],
+    ["borrows", borrows],
     ["unknown", unknown],
     ["from", from],
     ["unrendered", unrendered],

@@ -63,9 +63,10 @@ export interface Impact {
 
 /**
  * `unverified` says why the API server has not checked the plan. `held-elsewhere`: another source has first claim.
- * `unrendered`: not all that Flux or Argo CD would deploy from the object could be rendered.
+ * `unrendered`: not all that Flux or Argo CD would deploy from the object could be rendered. `unserved`: neither the
+ * cluster nor the source defines its kind.
  */
-export const PROBLEM_CODES = ["unverified", "held-elsewhere", "unrendered"] as const;
+export const PROBLEM_CODES = ["unverified", "held-elsewhere", "unrendered", "unserved"] as const;
 
 export interface Problem {
   severity: "error" | "warning";

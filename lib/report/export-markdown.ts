@@ -39,7 +39,7 @@ interface ExportedRevision extends GroupedChanges {
 const UNVERIFIED = "- **Unverified:** the API server has not checked this.";
 
 /** GitHub takes 65,536 characters in a comment. The rest is room for whatever a pipeline puts around this. */
-const MAX_LENGTH = 60_000;
+export const MAX_LENGTH = 60_000;
 const MAX_TEXT_LENGTH = 1000;
 
 const PLAIN_WORD = /^(?:\p{L}+(?:['-]\p{L}+)*|\d+|→|)$/u;
@@ -120,7 +120,7 @@ function areChecked(members: readonly Member[]): boolean {
   return members.every(({ checkedAt }) => checkedAt !== null);
 }
 
-function groupBlock(group: Group, members: Member[]): string {
+export function groupBlock(group: Group, members: Member[]): string {
   const names = members.map(({ object }) => code(describeRef(object)));
   return [
     `\n#### ${prose(group.title)}\n`,
@@ -170,7 +170,7 @@ export function prose(text: string): string {
   return safe.join(" ").replace(/^(\d+)([.)])/, "$1\\$2");
 }
 
-function link(label: string, url: string): string {
+export function link(label: string, url: string): string {
   return `[${label}](<${new URL(url).href}>)`;
 }
 

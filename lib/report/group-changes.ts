@@ -219,6 +219,11 @@ export function worstImpact(
   return kind && message ? { kind, gravity: ORDER.length - ORDER.indexOf(kind), message } : null;
 }
 
+/** One object's consequence in fixed words, which say nothing of its values. */
+export function describeConsequence(kind: string): string {
+  return `The ${CONSEQUENCES.get(kind)?.[1] ?? "object has another impact"}.`;
+}
+
 /** How many of the changes have each consequence. Every change counts towards at least one. */
 function countImpacts(changes: readonly ChangeSummary[]): CountedImpact[] {
   const all = changes.map(consequencesOf);

@@ -48,6 +48,10 @@ export async function savePreview(
   return preview;
 }
 
+export async function hasPreview({ db }: Reader, id: string): Promise<boolean> {
+  return (await db.selectFrom("previews").select("id").where("id", "=", id).executeTakeFirst()) !== undefined;
+}
+
 /** One that `isVisible` turns down is missing. */
 export async function getPreview(
   { db }: Reader,

@@ -180,12 +180,12 @@ function bare({ previous }: Entry, wanted: Wanted, situation: Situation, desired
       ? situation
       : ({ verdict: "unknown", message: "Its kind has another scope than was assumed." } as const);
   const severity = verdict === "invalid" || verdict === "unknown" ? "error" : "warning";
-  const source = situation.kind === "judged" ? situation.rival : undefined;
+  const { rival: source, code } = situation.kind === "judged" ? situation : {};
   const plan = barePlan(verdict, {
     desired: wanted.claim === null ? null : desired,
     observed: situation.observed,
     manifests: [wanted.manifest, previous?.manifest ?? null],
-    problems: [{ severity, message, ...(source && { code: "held-elsewhere", source }) }],
+    problems: [{ severity, message, ...(code && { code }), ...(source && { code: "held-elsewhere", source }) }],
   });
   return {
     wanted,

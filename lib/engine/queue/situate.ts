@@ -147,7 +147,10 @@ async function locateHeld(cluster: Cluster, registry: Registry, entry: Entry): P
       return judged("invalid", `${unserved}. It serves it as ${alternatives.join(" and ")}.`);
   }
   const namespaced = resolution.kind === "served" ? resolution.namespaced : provided?.namespaced;
-  if (namespaced === undefined) return judged("unknown", `${unserved}. Install its CRD, or add that to this source.`);
+  if (namespaced === undefined) {
+    const message = `${unserved}. Install its CRD, or add that to this source.`;
+    return { kind: "judged", verdict: "unknown", message, code: "unserved", observed: null };
+  }
 
   if (placeOf(manifest, source.namespace, namespaced).namespace !== ref.namespace)
     return { kind: "misplaced", observed: null };

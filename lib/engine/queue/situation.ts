@@ -31,6 +31,7 @@ export type Situation =
       message: string;
       /** The source that has first claim to the object, if that is the reason. */
       rival?: string;
+      code?: "unserved";
       observed: KubeObject | null;
     }
   /** The object was given its identity while its kind's scope could only be guessed, and the guess was wrong. */

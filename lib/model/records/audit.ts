@@ -56,7 +56,7 @@ export const ADMIN_TYPES = [
   ...(["signed-in", "sign-in-failed", "signed-out", "token-created", "token-revoked"] as const),
   ...(["token-enabled", "share-enabled", "person-removed"] as const),
   ...(["source-created", "policies-changed", "roles-changed", "trimmed", "restored"] as const),
-  ...(["cluster-changed", "cluster-confirmed", "writer-marked"] as const),
+  ...(["cluster-changed", "cluster-confirmed", "writer-marked", "fork-previewed"] as const),
 ];
 const auditType = z.enum([...ENTRY_TYPES, ...ADMIN_TYPES]);
 export type AuditType = z.infer<typeof auditType>;

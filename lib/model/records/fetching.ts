@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { argument, chartRepository, relativePath, repository } from "./addresses";
+import { pullRequestSettingsSchema } from "./pull-requests";
 
 export const RENDERERS = ["plain", "kustomize", "helm", "flux", "argocd"] as const;
 export type Renderer = (typeof RENDERERS)[number];
@@ -59,6 +60,7 @@ export const gitShape = {
     .describe("The folder to render"),
   credential: z.string().optional().describe("The name of a token or SSH credential in driftgate.yaml"),
   webhook: z.string().optional().describe("The name of a webhook credential in driftgate.yaml"),
+  pullRequests: pullRequestSettingsSchema.optional().describe("Comment on the pull requests for its branch"),
   ...rendering,
 };
 

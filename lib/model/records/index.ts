@@ -14,6 +14,7 @@ export * from "./overview";
 export * from "./people";
 export * from "./policies";
 export * from "./previews";
+export * from "./pull-requests";
 export * from "./reach";
 export * from "./reconciliations";
 export * from "./revisions";

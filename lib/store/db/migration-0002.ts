@@ -4,6 +4,7 @@ import { parseJson, printJson } from "../../manifest/json-text";
 import { rememberDrift } from "./format-2/drifts";
 import { rememberMatters } from "./format-2/matters";
 import { rememberFindings } from "./format-2/findings";
+import { followPullRequests } from "./format-2/pull-requests";
 import { rememberReleases } from "./format-2/releases";
 import { followSteps } from "./format-2/steps";
 import type { Tables } from "./tables";
@@ -20,6 +21,7 @@ const STEPS: ((db: Kysely<unknown>) => Promise<void>)[] = [
   rememberDrift,
   rememberMatters,
   followSteps,
+  followPullRequests,
 ];
 
 /** From format 1 to format 2. */

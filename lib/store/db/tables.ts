@@ -50,6 +50,10 @@ export interface Tables {
     /** The last `unconfirmed` that was put in the outbox. */
     announced: string | null;
   };
+  /** A `body` is JSON, of the types in lib/store/pull-requests.ts. */
+  forges: { repository: string; body: string };
+  pulls: { repository: string; number: number; body: string };
+  pull_parts: { repository: string; number: number; source: string; body: string };
   previews: { id: string; source: string; expires_at: string; size: number; body: string };
   sources: {
     name: string;

@@ -1,7 +1,7 @@
 import { refOf, type KubeObject, type ObjectRef } from "../../../manifest/identity";
 import { equal } from "../../../manifest/json";
 import type { Manifest } from "../../../manifest/parse";
-import { provenanceOf } from "../../../manifest/provenance";
+import { noting, provenanceOf } from "../../../manifest/provenance";
 import { FetchError } from "../../../model/error";
 import { isChartFault } from "../helm/study";
 import type { ClusterAccess } from "../recipe";
@@ -29,7 +29,8 @@ export async function derive(
       const parent = scope.find(ref) as KubeObject;
       const { unknown } = provenanceOf(parent);
       if (unknown !== undefined) throw new FetchError(unknown);
-      return await controller({ ...parent, metadata: { ...parent.metadata, namespace: ref.namespace } }, scope);
+      const made = await controller({ ...parent, metadata: { ...parent.metadata, namespace: ref.namespace } }, scope);
+      return scope.borrows ? made.map((each) => ({ ...each, object: noting(each.object, { borrows: true }) })) : made;
     } catch (error) {
       if (!isChartFault(error)) throw error;
       scope.problems.push(error);

@@ -59,6 +59,8 @@ export class Scope {
   readonly problems: Error[] = [];
   readonly decoys: string[] = [];
   sawSecrets = false;
+  /** Whether it was given a ConfigMap that only the cluster has, or something that was made from one. */
+  borrows = false;
 
   /** With `withDecoys`, no value from a Secret is given out. `held` is what the object gave before. */
   constructor(
@@ -113,6 +115,7 @@ export class Scope {
       const opened = own && new Map([...own].map(([key, value]) => [key, value ?? live.get(key) ?? null]));
       // What the folder keeps encrypted, or fills in from elsewhere, may be secret even in a ConfigMap.
       const isHidden = found !== undefined && (own !== undefined || provenanceOf(found).secret !== undefined);
+      this.borrows ||= !isSecret && !isHidden;
       return { kind: "found", data: opened ?? live, isSecret: isSecret || isHidden };
     }
     if (own) return { kind: "found", data: own, isSecret };
@@ -187,7 +190,8 @@ export class Scope {
 
   #see(ask: (world: World) => Derived[]): KubeObject[] {
     return this.#ask(ask).map((each) => {
-      const { secret } = provenanceOf(each.object);
+      const { secret, borrows = false } = provenanceOf(each.object);
+      this.borrows ||= borrows;
       if (!secret) return each.object;
       if (secret.some(isInAddress))
         throw new FetchError(

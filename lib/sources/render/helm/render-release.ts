@@ -149,11 +149,11 @@ async function missedBy(
     }));
 }
 
-function finished({ object, origin, drawn, copied, secret }: Studied, unknown: string | undefined): Manifest {
+function finished({ object, origin, drawn, copied, secret, borrows }: Studied, unknown: string | undefined): Manifest {
   const brief = ({ parts, ...rest }: Drawn): Drawn =>
     !parts || (parts.length === 3 && parts[0] === "" && parts[2] === "") ? rest : { ...rest, parts };
   const all = [...drawn.filter(({ at }) => !isName(at)).map(brief), ...copied];
-  return { origin, object: withProvenance(object, { drawn: all, secret, unknown }) };
+  return { origin, object: withProvenance(object, { drawn: all, secret, borrows, unknown }) };
 }
 
 async function readRelease(view: ClusterView, name: string): Promise<Release> {

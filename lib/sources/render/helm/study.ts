@@ -18,6 +18,7 @@ export interface Studied extends Rendered {
   /** Values that the chart copied from the live object itself. */
   copied: Drawn[];
   secret: Place[];
+  borrows?: true;
   /** The same object as it is rendered with no real Secret, if any was looked up. All of it may be shown. */
   safe?: KubeObject;
   unknown?: string;
@@ -63,7 +64,21 @@ export async function study(subject: Subject, revision: Conditions["revision"]):
   const safe = lookups.sawSecrets ? await renderSafely(subject, revision) : undefined;
   if (safe) markSecrets(items, safe.manifests);
   await markCopies(subject, revision, items, lookups);
+  if (lookups.found.some(({ lookup }) => !isSecret(lookup))) await markBorrowers(subject, revision, items);
   return { items, blocked: await blame(subject, revision, items, lookups, safe?.lookups ?? lookups) };
+}
+
+/** Finds the objects that come out otherwise when no lookup but a Secret's finds anything. */
+async function markBorrowers({ templating, view }: Subject, revision: number | null, items: Studied[]): Promise<void> {
+  const { lookUp } = new Lookups(view, (lookup, sight) => (isSecret(lookup) ? sight : { kind: "missing" }));
+  const blind = await templating.render({ revision, lookUp }).catch((error: unknown) => void noneIfChartFault(error));
+  const others = counterparts(items, blind ?? []);
+  for (const [index, item] of items.entries()) {
+    const other = others[index];
+    const known = [...item.drawn, ...item.copied].map(({ at }) => at);
+    const isKnown = (place: Place): boolean => known.some((at) => equal(at, place.slice(0, at.length)));
+    if (!other || !placesThatDiffer(item.object, other.object).every(isKnown)) item.borrows = true;
+  }
 }
 
 export function isChartFault(error: unknown): error is FetchError | ManifestError {
