@@ -34,6 +34,7 @@ import { markedWriters } from "../store/writers";
 import type { ClusterMemory } from "./cluster-memory";
 import type { Context, EngineStats } from "./context";
 import { followMarks } from "./follow-marks";
+import { previewRef, type RefPreview, type RefRequest } from "./preview/ref";
 import { previewRule } from "./preview/rule";
 import { previewPush, previewSettings } from "./preview/source";
 import type { StartEngine, TrialRequest } from "./preview/trial";
@@ -58,6 +59,7 @@ export interface Engine {
   /** Forgets a source that another cluster's engine has taken. */
   readonly letGo: (source: string) => Promise<void>;
   readonly previewPush: (request: Omit<TrialRequest, "settings">, reach: Reach) => Promise<Trial>;
+  readonly previewRef: (request: RefRequest, reach?: Reach | null) => Promise<RefPreview>;
   readonly previewRule: (source: string, request: KeepRequest) => Promise<RulePreview>;
   /** From the watches, at no cost. */
   readonly healthOf: (objectIds: string[]) => Promise<[string, Health][]>;
@@ -240,6 +242,7 @@ export async function startEngine({
     previewPush: (request, reach) => previewPush(startTrial, cluster, store, request, reach),
     previewSettings: async (source, settings) =>
       previewSettings(startTrial, context, source, settings, await sources.trial(source, settings)),
+    previewRef: (request, reach) => previewRef(startTrial, { store, cluster, sources }, request, reach ?? null),
     previewRule: (source, request) => previewRule(context, source, request),
     editRules: (source, edit, by) => sources.changeRules(source, by, (lists) => withEdit(lists, edit, nameOf(by))),
     addRule: (source, rule, by) => sources.changeRules(source, by, (lists) => withRule(lists, rule, nameOf(by))),

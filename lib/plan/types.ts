@@ -22,6 +22,10 @@ export const TRIGGERING_CLASSES = ["immutable", "drifted", "removed", "added", "
 export const QUIET_CLASSES = ["ignored", "ride-along", "equivalent", "allocated", "defaulted", "foreign"] as const;
 export type FieldClass = (typeof TRIGGERING_CLASSES)[number] | (typeof QUIET_CLASSES)[number];
 
+/** In a preview, `drift` is whatever differs without the previewed change too. */
+export const CAUSES = ["change", "drift"] as const;
+export type Cause = (typeof CAUSES)[number];
+
 /** One difference between desired and observed. A side that lacks the field has no key here. */
 export interface Field {
   path: string;
@@ -38,6 +42,8 @@ export interface Field {
   changedAt?: string;
   /** Writing it undoes something that was done in the cluster, where the manifest has not moved. */
   reverts?: true;
+  /** A preview adds this to each field that triggers. */
+  cause?: Cause;
   /** A server adds this from its record. With `beganUnseen`, the drift was already there when it looked. */
   drift?: { firstSeenAt: string; beganUnseen: boolean };
 }

@@ -78,7 +78,7 @@ export class Loader {
     try {
       const holds = before && (await fetcher.visit(visiting, (visit) => visit.confirms(before.asked)));
       const current = holds && (await before.stillHolds?.()) !== false ? before : undefined;
-      const cluster = this.#clusterFor(name, settings);
+      const cluster = this.clusterFor(name, settings);
       return await fetcher.visit(visiting, async (visit) => {
         const { access } = fetcher;
         const fetched = await fetchSource(settings, {
@@ -119,13 +119,14 @@ export class Loader {
     }
   }
 
-  #clusterFor(name: string, { serviceAccount, confine }: FetchedSettings): ClusterAccess {
+  /** Renderings are remembered apart for each `reader`. */
+  clusterFor(name: string, { serviceAccount, confine }: FetchedSettings, reader = ""): ClusterAccess {
     return {
       get: (path, accept) => this.cluster.actingAs(serviceAccount).get(path, accept),
       reaches: (objects) => whyOutside(confine, { ...objects, name: "" }) === null,
       held: () => heldManifests(this.store, name, this.cluster.name),
       name: this.cluster.name,
-      remember: this.#memory.for(printJson([name, serviceAccount, confine])),
+      remember: this.#memory.for(printJson([name, serviceAccount, confine, reader])),
     };
   }
 }

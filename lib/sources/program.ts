@@ -19,6 +19,8 @@ export interface Run {
   seconds: number;
   /** Ends the program, and its reason is thrown. */
   signal?: AbortSignal;
+  /** For a program whose exit code 1 is an answer, and no failure. */
+  mayDecline?: boolean;
   /** Takes secrets out of the program's complaint. */
   redact: (text: string) => string;
 }
@@ -51,7 +53,8 @@ export async function run(program: string, args: string[], options: Run): Promis
   }
 }
 
-function runNow(program: string, args: string[], { cwd, env, seconds, signal, redact }: Run): Promise<Buffer> {
+function runNow(program: string, args: string[], options: Run): Promise<Buffer> {
+  const { cwd, env, seconds, signal, redact, mayDecline } = options;
   signal?.throwIfAborted();
   const name = basename(program);
   return new Promise((succeed, fail) => {
@@ -93,7 +96,7 @@ function runNow(program: string, args: string[], { cwd, env, seconds, signal, re
     child.on("close", (code) => {
       clearTimeout(timer);
       signal?.removeEventListener("abort", abort);
-      if (code === 0 && !stopped) succeed(Buffer.concat(printed));
+      if ((code === 0 || (code === 1 && mayDecline)) && !stopped) succeed(Buffer.concat(printed));
       else fail(stopped ?? new FetchError(`${name} failed: ${tidy(redact(complaint)) || "It gave no reason."}`));
     });
   });

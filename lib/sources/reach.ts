@@ -62,10 +62,18 @@ export async function reachesAll(
   refs: readonly ObjectRef[],
   reach: Reach,
 ): Promise<boolean> {
-  if (isUnlimited(source, reach)) return true;
+  return refs.every(await reachTest(reader, source, reach));
+}
+
+export async function reachTest(
+  reader: Reader,
+  source: StoredSource,
+  reach: Reach,
+): Promise<(ref: ObjectRef) => boolean> {
+  if (isUnlimited(source, reach)) return () => true;
   const held = (await objectHeads(reader, source.name)).map(({ ref }) => ref);
   const limitOn = limitsOf(source, held, reach);
-  return refs.every((ref) => limitOn(ref) === null);
+  return (ref) => limitOn(ref) === null;
 }
 
 function isUnlimited({ confine }: StoredSource, { namespaces, apartFromSource }: Reach): boolean {

@@ -28,6 +28,7 @@ import { addEdit, narrowEdit } from "../store/submissions";
 import { checkAuthority, checkSettings } from "./checks";
 import { unmasked } from "./inline-values";
 import { Loader, type Load } from "./loader";
+import { Merges } from "./merge/merges";
 import { Polling, type Finding } from "./polling";
 import { checkReach } from "./reach";
 import type { Fetcher } from "./remotes/fetcher";
@@ -57,6 +58,7 @@ interface Authority {
 
 /** Changes to sources. Those to one source take turns, and one that fails changes nothing. */
 export class Sources {
+  readonly merges: Merges;
   readonly #mutex = new KeyedMutex();
 
   readonly #reviser: Reviser;
@@ -71,6 +73,7 @@ export class Sources {
     [this.store, this.cluster, this.follower] = [store, cluster, follower];
     this.#reviser = new Reviser(store, cluster);
     this.#loader = new Loader(store, cluster, fetcher, signal);
+    this.merges = new Merges(store, this.#loader, fetcher, signal);
     this.#trials = new Trials(this.#loader);
     this.#polling = new Polling({
       store,

@@ -14,7 +14,9 @@ import {
 import { hasManifests } from "../../model/source-types";
 import type { TrialLoad } from "../../sources/trials";
 import { checkReach } from "../../sources/reach";
+import { manifestOf } from "../../sources/render/recipe";
 import { allRules } from "../../sources/rules";
+import { heldManifests } from "../../store/loads";
 import { findSource, getSource } from "../../store/sources";
 import type { Reader, Store } from "../../store/store";
 import { planTrial, type StartEngine, type TrialRequest } from "./trial";
@@ -25,12 +27,12 @@ export async function previewPush(
   cluster: Cluster,
   store: Reader,
   request: Omit<TrialRequest, "settings">,
-  reach: Reach,
+  reach: Reach | null,
 ): Promise<Trial> {
   const source = await getSource(store, request.name);
   if (!hasManifests(source))
     throw new ApiError("invalid-request", `${source.name} is a ${source.type}, which takes no manifests.`);
-  await checkReach(cluster, store, source, request.manifests, reach);
+  if (reach) await checkReach(cluster, store, source, request.manifests, reach);
   const { namespace, adopt, prune, mode, confine, serviceAccount } = source;
   const settings = {
     type: "push" as const,
@@ -43,7 +45,8 @@ export async function previewPush(
     serviceAccount,
     rules: allRules(source),
   };
-  return planTrial(start, cluster, { ...request, settings }, store);
+  const base = request.base ?? (await heldManifests(store, source.name, cluster.name)).map(manifestOf);
+  return planTrial(start, cluster, { ...request, settings, base }, store);
 }
 
 /** Plans what a folder or repository gave, as if it had been pushed to the source. */

@@ -1,15 +1,17 @@
 import pino, { type Logger } from "pino";
-import { giveWay } from "../../async/give-way";
+import { giveWay, mapInSlices } from "../../async/give-way";
 import type { Cluster } from "../../cluster/cluster";
-import { identityOf, refOf } from "../../manifest/identity";
+import { identityOf, refOf, type ObjectRef } from "../../manifest/identity";
 import type { Manifest } from "../../manifest/parse";
 import { isSecret } from "../../manifest/secret";
 import type { SourceSettings, Trial } from "../../model/records";
 import { barePlan } from "../../plan";
+import { countsOfChange, ownPart, withCauses, type Versions } from "../../report/causes";
 import { groupChanges } from "../../report/group-changes";
 import { changeOf } from "../../report/group-summary";
 import { isChange } from "../../report/trial";
 import { withoutRepeatedHooks } from "../../sources/checks";
+import { placeOf } from "../../sources/placement";
 import type { Sources } from "../../sources/sources";
 import { objectHeads } from "../../store/desired";
 import { countVerdicts } from "../../store/facets";
@@ -32,11 +34,16 @@ export interface TrialRequest {
   manifests: readonly Manifest[];
   /** What the source is taken to have held until now, where there is no history to say. */
   earlier?: readonly Manifest[];
+  /** What the source holds without the change. With it, each difference has a cause. */
+  base?: readonly Manifest[];
+  /** Manifests that are not planned, since each puts a value of its own where one from a Secret is. */
+  guesses?: readonly Manifest[];
   /** Whether a Secret's value matches would confirm a guess, so this is only for those who may write to the source. */
   compareSecrets: boolean;
 }
 
 const UNCOMPARED = "Secrets are compared only for those who may write to the source.";
+const GUESSED = "It changes a value that comes from a Secret, so a preview does not compare it.";
 
 /**
  * Plans manifests as a push would, in an engine of its own that never starts writing, and saves nothing.
@@ -48,9 +55,9 @@ export async function planTrial(
   request: TrialRequest,
   history?: Reader,
 ): Promise<Trial> {
-  const { name, settings, manifests, compareSecrets } = request;
-  const withheld = new Set(compareSecrets ? [] : manifests.filter(({ object }) => isSecret(object)));
-  const withheldNames = new Set([...withheld].map(({ object }) => refOf(object).name));
+  const { name, settings, manifests, compareSecrets, guesses = [] } = request;
+  const withheld = new Set([...guesses, ...(compareSecrets ? [] : manifests.filter(({ object }) => isSecret(object)))]);
+  const withheldNames = new Set([...withheld].map(({ object }) => `${object.kind} ${refOf(object).name}`));
   const store = await openScratchStore(history?.vault);
   // A listener cannot be taken off a cluster, and would keep this engine alive.
   const borrowed = { ...cluster, onChange: () => undefined };
@@ -58,7 +65,7 @@ export async function planTrial(
   try {
     if (history) {
       const heads = await objectHeads(history, name);
-      const known = heads.filter(({ ref }) => !(ref.kind === "Secret" && withheldNames.has(ref.name)));
+      const known = heads.filter(({ ref }) => !withheldNames.has(`${ref.kind} ${ref.name}`));
       await copyObjects(
         history,
         store,
@@ -73,33 +80,41 @@ export async function planTrial(
       withoutRepeatedHooks(manifests, settings.namespace).filter((manifest) => !withheld.has(manifest)),
     );
     await engine.stop();
-    const trial = await readTrial(store, name, cluster.name);
-    const plan = barePlan("skipped", {
-      desired: null,
-      observed: null,
-      problems: [{ severity: "warning", message: UNCOMPARED }],
-    });
-    for (const { object } of withheld) {
-      const id = `uncompared-${trial.counts.skipped++}`;
+    const { base } = request;
+    const versionsOf = base && versionsIn(base, manifests, settings.namespace);
+    const trial = await readTrial(store, name, cluster.name, versionsOf);
+    for (const manifest of withheld) {
+      const { object } = manifest;
+      // Only the base's very object counts as unchanged. To compare the two would confirm a guess.
+      if (versionsOf?.(placeOf(object, settings.namespace, true)).before === object) continue;
+      const summary = guesses.includes(manifest) ? GUESSED : UNCOMPARED;
+      const problems = [{ severity: "warning" as const, message: summary }];
       trial.objects.push({
         ...refOf(object),
-        id,
+        id: `uncompared-${trial.counts.skipped++}`,
         cluster: cluster.name,
         verdict: "skipped",
-        summary: UNCOMPARED,
-        plan,
+        summary,
+        ...(base && { cause: "change" }),
+        plan: barePlan("skipped", { desired: null, observed: null, problems }),
       });
     }
-    return { ...trial, flags: [...flagsFor(manifests.length, trial.counts), ...(await hiddenByRule(store, name))] };
+    const flags = flagsFor(manifests.length, countsOfChange(trial));
+    return { ...trial, flags: [...flags, ...(await hiddenByRule(store, name))] };
   } finally {
     await engine.stop();
     await store.close();
   }
 }
 
-export async function readTrial(store: Store, source: string, cluster: string): Promise<Omit<Trial, "flags">> {
+/** With `versionsOf`, each object has its cause, and only those of the change are grouped. */
+export async function readTrial(
+  store: Store,
+  source: string,
+  cluster: string,
+  versionsOf?: (ref: ObjectRef) => Versions,
+): Promise<Omit<Trial, "flags">> {
   const objects: Trial["objects"] = [];
-  const members = [];
   const hooks = new Set<string>();
   const counts = await countVerdicts(store, source);
   for (const id of await idsOutOfSync(store)) {
@@ -112,8 +127,36 @@ export async function readTrial(store: Store, source: string, cluster: string): 
       continue;
     }
     if (hook) hooks.add(identityOf(ref));
-    objects.push({ id, cluster, ...ref, verdict, summary, ...(derivedFrom && { derivedFrom }), plan });
-    if (isChange(verdict)) members.push({ id, object: ref, change: changeOf(plan, (text) => store.vault.hash(text)) });
+    const caused = versionsOf && withCauses(plan, versionsOf(ref));
+    objects.push({ id, cluster, ...ref, verdict, summary, ...(derivedFrom && { derivedFrom }), plan, ...caused });
   }
+
+  const isOwn = ({ verdict, cause }: (typeof objects)[number]): boolean => isChange(verdict) && cause !== "drift";
+  // Any change sets the hooks off, whether or not it touches them.
+  if (versionsOf && objects.some(isOwn))
+    for (const object of objects)
+      if (hooks.has(identityOf(object)) && isChange(object.verdict)) object.cause = "change";
+  const members = await mapInSlices(objects.filter(isOwn), ({ id, apiVersion, kind, namespace, name, plan }) => ({
+    id,
+    object: { apiVersion, kind, namespace, name },
+    change: changeOf(ownPart(plan), (text) => store.vault.hash(text)),
+  }));
   return { source, cluster, counts, ...groupChanges(members), objects };
+}
+
+/** A cluster-scoped object is found whatever namespace its manifest names. */
+function versionsIn(
+  base: readonly Manifest[],
+  changed: readonly Manifest[],
+  namespace: string | undefined,
+): (ref: ObjectRef) => Versions {
+  const [before, after] = [base, changed].map(
+    (manifests) =>
+      new Map(
+        withoutRepeatedHooks(manifests, namespace).flatMap(({ object }) =>
+          [true, false].map((namespaced) => [identityOf(placeOf(object, namespace, namespaced)), object] as const),
+        ),
+      ),
+  );
+  return (ref) => ({ before: before?.get(identityOf(ref)), after: after?.get(identityOf(ref)) });
 }

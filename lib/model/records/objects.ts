@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { healthSchema } from "../../kinds/health";
 import type { Json, JsonObject } from "../../manifest/json";
-import { IMPACT_KINDS, PROBLEM_CODES, QUIET_CLASSES, TRIGGERING_CLASSES, type Plan } from "../../plan/types";
+import { CAUSES, IMPACT_KINDS, PROBLEM_CODES, QUIET_CLASSES, TRIGGERING_CLASSES, type Plan } from "../../plan/types";
 import { address, pageQuerySchema, timestamp, verdict } from "./common";
 import { hookPhaseSchema } from "./steps";
 
@@ -31,6 +31,7 @@ const ownPlanSchema = z.object({
         .optional()
         .describe("When this field was first seen to have drifted"),
       reverts: z.literal(true).optional().describe("Writing it undoes something that was done in the cluster"),
+      cause: z.enum(CAUSES).optional().describe("In a preview: `drift` if it differs without the change too"),
     }),
   ),
   impacts: z.array(z.object({ kind: z.enum(IMPACT_KINDS), message: z.string(), paths: z.array(z.string()) })),

@@ -1,10 +1,20 @@
 import { z } from "zod";
+import { CAUSES } from "../../plan/types";
 import { groupedChangesSchema } from "../../report/group-schemas";
 import { address, counts, flags, timestamp, verdict } from "./common";
 import { derivedFromSchema, planSchema } from "./objects";
 import { rulesSchema } from "./sources";
 
+const previewedRefSchema = z.object({
+  name: z.string(),
+  commit: z.string(),
+  subject: z.string(),
+  base: z.object({ name: z.string(), commit: z.string() }).describe("What it was merged into"),
+});
+export type PreviewedRef = z.infer<typeof previewedRefSchema>;
+
 export const trialSchema = z.object({
+  ref: previewedRefSchema.optional(),
   source: z.string(),
   cluster: z.string(),
   counts,
@@ -18,6 +28,10 @@ export const trialSchema = z.object({
         verdict,
         summary: z.string(),
         derivedFrom: derivedFromSchema.optional(),
+        cause: z
+          .enum(CAUSES)
+          .optional()
+          .describe("`drift` if it differs without the change too. Groups and impacts leave those out"),
         plan: planSchema,
       }),
     )

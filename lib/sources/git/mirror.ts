@@ -9,6 +9,7 @@ import type { Commit } from "../../model/records";
 import { RemoteError } from "../render/remotes";
 import { writeCheckout, type Checkout } from "./checkout";
 import { Leases } from "./leases";
+import { mergeCommits, type Merge } from "./merge";
 import { commitRef, resolveRef, type Ref, type WantedRef } from "./refs";
 import { FETCH, packSizes, type GitSession } from "./session";
 
@@ -119,6 +120,11 @@ export class Mirror {
         }
       }),
     );
+  }
+
+  /** For two commits whose refs were deepened. The tree that it gives can be checked out as a commit can. */
+  merge(base: string, head: string): Promise<Merge> {
+    return this.#write((session) => mergeCommits(session, base, head));
   }
 
   has(commit: string): boolean {

@@ -38,6 +38,8 @@ export interface GitSession {
   git: (args: string[], signal?: AbortSignal) => Promise<string>;
   /** The same, but stopped if it downloads too much, since git has no limit of its own. */
   download: (args: string[], signal?: AbortSignal) => Promise<string>;
+  /** For a command that exits with 1 to say no. */
+  answer: (args: string[]) => Promise<string>;
 }
 
 interface Place {
@@ -110,8 +112,8 @@ export async function openGit(
       .replace(/detected dubious ownership[^]*/, "A local repository must belong to the user that Driftgate runs as.")
       .replace(/could not read Username.*/, "The repository wants a credential, or has refused the one that was sent.");
 
-  async function git(args: string[], also?: AbortSignal): Promise<string> {
-    const options = { cwd: scratch, env, seconds: GIT_SECONDS, redact };
+  async function git(args: string[], also?: AbortSignal, mayDecline = false): Promise<string> {
+    const options = { cwd: scratch, env, seconds: GIT_SECONDS, redact, mayDecline };
     return (
       await run(program, args, { ...options, signal: also ? AbortSignal.any([signal, also]) : signal })
     ).toString();
@@ -124,7 +126,7 @@ export async function openGit(
     }, 500);
     return git(args, AbortSignal.any([overgrown.signal, ...(also ? [also] : [])])).finally(() => clearInterval(timer));
   }
-  return { git, download };
+  return { git, download, answer: (args) => git(args, undefined, true) };
 }
 
 export function packSizes(gitDir: string): number[] {

@@ -14,6 +14,10 @@ export interface HeldManifest {
   previous: KubeObject | undefined;
 }
 
+export function manifestOf({ manifest, file }: HeldManifest): Manifest {
+  return { object: manifest, origin: { file, document: 1, line: 1 } };
+}
+
 /** What a chart's rendering may know of its cluster. */
 export interface ClusterAccess {
   /** One GET, with the source's own credentials. `code` is null where no answer came. */
@@ -24,6 +28,8 @@ export interface ClusterAccess {
   /** Whether the source may read such objects. A null namespace is all of them, or none. */
   reaches: (objects: Omit<ObjectRef, "name">) => boolean;
   held: () => Promise<HeldManifest[]>;
+  /** Set for a preview, to which a Secret that its source does not read looks missing. Says if this is one. */
+  hidesSecret?: (ref: ObjectRef) => boolean;
   /** As Driftgate knows it. */
   name?: string;
   /** For the many renderings of a Flux or Argo CD folder. */

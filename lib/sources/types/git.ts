@@ -7,6 +7,7 @@ import { UNKNOWN_AUTHORS } from "../../model/why-not";
 import { asSubmitter, authorsOf, topFolders } from "../git/authors";
 import type { Mirror } from "../git/mirror";
 import { readsTheSame } from "../git/reading";
+import type { Ref } from "../git/refs";
 import { prepareRendering } from "../render/render";
 import {
   renderOptionsOf,
@@ -32,7 +33,7 @@ async function fetchCommit(settings: GitSettings, options: FetchOptions): Promis
   if (settings.webhook !== undefined) credentialFor(access, settings.webhook, "webhook", settings.url);
   const mirror = await mirrorOf(settings, options);
   const ref = await visit.wait(mirror.resolve({ ref: settings.ref }, visit.since), `Fetching ${settings.url}`);
-  const refs = [ref.name.replace(/^refs\/(heads|tags)\//, ""), ...(ref.isDefault ? ["HEAD"] : [])];
+  const refs = namesOf(ref);
   const stamp = printJson([refs, renderSettingsOf(settings)]);
   const before = last?.stamp === stamp ? last.reading : undefined;
   if (before?.commit === ref.hash) return { unchanged: true, reading: before };
@@ -66,8 +67,16 @@ async function fetchCommit(settings: GitSettings, options: FetchOptions): Promis
   };
 }
 
+/** Those by which Flux or Argo CD may ask for it. */
+export function namesOf({ name, isDefault }: Ref): string[] {
+  return [name.replace(/^refs\/(heads|tags)\//, ""), ...(isDefault ? ["HEAD"] : [])];
+}
+
 /** The mirror of the source's own repository, which lasts as long as the visit. */
-async function mirrorOf({ url, credential }: GitSettings, { access, declared, visit }: FetchOptions): Promise<Mirror> {
+export async function mirrorOf(
+  { url, credential }: GitSettings,
+  { access, declared, visit }: Pick<FetchOptions, "access" | "declared" | "visit">,
+): Promise<Mirror> {
   const address = remoteOf(url);
   if (address && address.protocol !== "file:") return visit.mirror({ url, credential });
   return visit.mirror({ url: (await locate(access, address?.pathname ?? url, declared)).real, credential });

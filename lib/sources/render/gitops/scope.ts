@@ -119,6 +119,8 @@ export class Scope {
       return { kind: "found", data: opened ?? live, isSecret: isSecret || isHidden };
     }
     if (own) return { kind: "found", data: own, isSecret };
+    if (sight.kind === "missing" && isSecret && !found && this.run.options.cluster?.hidesSecret?.(ref))
+      return { kind: "unreadable", reason: `${describeRef(ref)} is not read: a preview reads no new Secret.` };
     if (sight.kind === "denied")
       return { kind: "unreadable", reason: `${describeRef(ref)} may not be read: it is among the ${sight.reason}.` };
     return found ? { kind: "unreadable", reason: `${describeRef(refOf(found))} could not be rendered.` } : sight;

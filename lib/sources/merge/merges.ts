@@ -1,0 +1,165 @@
+import { normalize } from "node:path";
+import { refOf, type KubeObject, type ObjectRef } from "../../manifest/identity";
+import { objectOf, type JsonObject } from "../../manifest/json";
+import { printJson } from "../../manifest/json-text";
+import type { Manifest } from "../../manifest/parse";
+import { provenanceOf, withProvenance } from "../../manifest/provenance";
+import { ApiError, FetchError } from "../../model/error";
+import type { Reach } from "../../model/may";
+import type { PreviewedRef } from "../../model/records";
+import { getSource } from "../../store/sources";
+import type { Store } from "../../store/store";
+import { listOf } from "../../text/wording";
+import { withoutRepeatedHooks } from "../checks";
+import { readsTheSame } from "../git/reading";
+import { unmasked } from "../inline-values";
+import type { Loader } from "../loader";
+import { placeOf } from "../placement";
+import { reachTest } from "../reach";
+import type { Fetcher } from "../remotes/fetcher";
+import { isChartFault } from "../render/helm/study";
+import { manifestOf, type ClusterAccess, type HeldManifest } from "../render/recipe";
+import { RemoteError } from "../render/remotes";
+import { prepareRendering, type Rendering } from "../render/render";
+import { mirrorOf, namesOf } from "../types/git";
+import { renderSettingsOf } from "../types/module";
+import { Blindfold } from "./blindfold";
+import { fetchMerge, type WantedMerge } from "./fetch-merge";
+import { graft, type Grafted } from "./graft";
+import { withoutCredentials } from "./stand-ins";
+
+export interface MergeRequest extends WantedMerge {
+  name: string;
+  /** Gives manifests even for a merge that touches none of the source's files. */
+  evenIfUntouched?: boolean;
+}
+
+export type MergeLoad = { ref: PreviewedRef } & (
+  | ({ kind: "rendered"; base: readonly Manifest[] } & Grafted)
+  | { kind: "untouched" }
+  | { kind: "failed"; cause: "conflict" | "render"; message: string }
+);
+
+/** What git sources would hold if a ref were merged. Nothing is stored. What may pass by itself is thrown. */
+export class Merges {
+  readonly #blindfolds = new Map<string, Blindfold>();
+
+  constructor(
+    private readonly store: Store,
+    private readonly loader: Loader,
+    private readonly fetcher: Fetcher,
+    private readonly signal: AbortSignal,
+  ) {}
+
+  async load(request: MergeRequest, reach: Reach | null): Promise<MergeLoad> {
+    const { store, fetcher, signal } = this;
+    const { name } = request;
+    const source = await getSource(store, name);
+    const settings = await unmasked(store, name, source);
+    if (settings.type !== "git")
+      throw new ApiError("invalid-request", `${name} is a ${source.type} source, which has no refs.`);
+    const { url, credential, namespace, helm } = settings;
+    const isInReach = reach ? await reachTest(store, source, reach) : () => true;
+    const home = { url, credential };
+
+    return fetcher.visit({ home, signal }, async (visit): Promise<MergeLoad> => {
+      const place = { access: fetcher.access, declared: source.declaredIn !== null, visit };
+      const mirror = await mirrorOf(settings, place).catch((error: unknown) => {
+        throw error instanceof FetchError ? new ApiError("unavailable", error.message) : error;
+      });
+      const { base: branch, ref, merge } = await fetchMerge(visit, mirror, settings.ref, request);
+      if (merge.kind !== "merged") {
+        const why =
+          merge.kind === "unrelated"
+            ? "They have no commit in common"
+            : `They conflict${merge.paths.length > 0 ? ` in ${listOf(merge.paths, 10)}` : ""}`;
+        const message = `${ref.name} cannot be merged into ${ref.base.name}. ${why}.`;
+        return { kind: "failed", ref, cause: "conflict", message };
+      }
+
+      const outages: string[] = [];
+      const watched = (cluster: ClusterAccess): ClusterAccess => ({
+        ...cluster,
+        async get(path, accept) {
+          const reply = await cluster.get(path, accept);
+          if (reply.kind === "failure" && (reply.code ?? 500) >= 500) outages.push("The cluster could not be read.");
+          return reply;
+        },
+      });
+      const faultOf = (error: unknown): Error => {
+        if (!isChartFault(error)) throw error;
+        if (error instanceof RemoteError && error.code === "unreachable") outages.push(error.message);
+        if (outages[0] !== undefined) throw new ApiError("unavailable", outages[0]);
+        return error;
+      };
+      const open = async (files: string, commit: string, cluster: ClusterAccess): Promise<Opened> => {
+        const checkout = await visit.checkOut(mirror, files);
+        const inputs = visit.inputsOf(checkout, url);
+        const values = helm?.values && cluster.hidesSecret && withoutCredentials(helm.values as JsonObject);
+        const rendering = await prepareRendering(inputs, normalize(`${settings.path}/.`), {
+          ...renderSettingsOf(settings),
+          ...(values && { helm: { ...helm, values: values as JsonObject } }),
+          name,
+          signal,
+          cluster: watched(cluster),
+          remotes: visit,
+          checkout: { refs: namesOf(branch), commit },
+        });
+        return { ...rendering, paths: inputs.sought, links: checkout.links };
+      };
+      const render = async (opened: Opened): Promise<Manifest[]> =>
+        withoutRepeatedHooks((await opened.render()).manifests, namespace);
+
+      const own = this.loader.clusterFor(name, settings);
+      const opened = await open(branch.hash, branch.hash, own).catch(faultOf);
+      const isUntouched =
+        !(opened instanceof Error) && (await readsTheSame(mirror, { ...opened, commit: branch.hash }, merge.tree));
+      if (isUntouched && !request.evenIfUntouched) return { kind: "untouched", ref };
+      const rendered = opened instanceof Error ? opened : await render(opened).catch(faultOf);
+      // The ref may be what mends a branch that does not render. It is then compared with the last revision.
+      const base = rendered instanceof Error ? (await own.held()).map(manifestOf) : rendered;
+      if (isUntouched && !(rendered instanceof Error))
+        return { kind: "rendered", ref, base, manifests: rendered, guesses: [] };
+
+      const reader = printJson([name, url, settings.path, reach]);
+      const blindfold = this.#blindfolds.get(reader) ?? new Blindfold();
+      this.#blindfolds.set(reader, blindfold);
+      blindfold.learn(base, namespace);
+      const blind = (side: "base" | "merge", held: readonly Manifest[]): ClusterAccess => ({
+        ...blindfold.over(this.loader.clusterFor(name, settings, reader), side),
+        reaches: (objects) => own.reaches(objects) && isInReach({ ...objects, name: "" }),
+        held: () => Promise.resolve(held.map((each) => heldOf(each, namespace))),
+      });
+      const isOfFilesAlone = !(opened instanceof Error) && ["plain", "kustomize"].includes(opened.renderer);
+      const blindBase =
+        isOfFilesAlone || rendered instanceof Error
+          ? undefined
+          : await open(branch.hash, branch.hash, blind("base", base.map(nameOnly)))
+              .then(render)
+              .catch((error: unknown) => void faultOf(error));
+      const blindMerge = await open(merge.tree, ref.commit, blind("merge", blindBase ?? base.map(nameOnly)))
+        .then(render)
+        .catch(faultOf);
+      if (blindMerge instanceof Error) return { kind: "failed", ref, cause: "render", message: blindMerge.message };
+      return { kind: "rendered", ref, base, ...graft({ base, blindBase: blindBase ?? base, blindMerge }, namespace) };
+    });
+  }
+}
+
+type Opened = Rendering & { paths: ReadonlySet<string>; links: readonly string[] };
+
+function heldOf({ object, origin }: Manifest, namespace: string | undefined): HeldManifest {
+  const ref: ObjectRef = placeOf(object, namespace, true);
+  return { ref, file: origin.file ?? "", manifest: object, previous: undefined };
+}
+
+/** Enough for a rendering to keep a drawn name, and to say which objects it could not make. */
+function nameOnly({ object, origin }: Manifest): Manifest {
+  const { apiVersion, kind, name, namespace } = refOf(object);
+  const metadata = objectOf([
+    ["name", name],
+    ["namespace", namespace ?? undefined],
+  ]);
+  const { from } = provenanceOf(object);
+  return { object: withProvenance({ apiVersion, kind, metadata } as KubeObject, { from }), origin };
+}
