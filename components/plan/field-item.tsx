@@ -90,7 +90,15 @@ function Since({ drift }: Pick<Field, "drift">): ReactNode {
 }
 
 /** "From" and "to" promise a write, and beside a drift they would read as the edit that caused it. */
-function valuesOf({ triggers, observed, desired, predicted, class: kind }: Field): [string, Json | undefined][] {
+function valuesOf({
+  triggers,
+  observed,
+  desired,
+  predicted,
+  desiredUnknown,
+  class: kind,
+}: Field): [string, Json | undefined][] {
+  if (desiredUnknown) return [["observed", observed]];
   const isMove = triggers && kind !== "drifted";
   const values: [string, Json | undefined][] = [
     [isMove ? "from" : "observed", observed],

@@ -33,3 +33,22 @@ test.each(["kubectl", "kustomize-controller"])(
     expect(plan(by, applied, edited)).toEqual({ edits: ["data.password"], hasPatch: true });
   },
 );
+
+test("within one second, kubectl apply is an edit only if it came after the deployer", () => {
+  const keys = (...names) => ({ "f:data": Object.fromEntries(names.map((name) => [`f:${name}`, {}])) });
+  const editsOf = (byKubectl, byArgo) => {
+    const managedFields = [
+      entry("argocd-controller", "Apply", byArgo),
+      entry("kubectl-client-side-apply", "Update", byKubectl),
+    ];
+    const map = {
+      apiVersion: "v1",
+      kind: "ConfigMap",
+      metadata: { name: "a", managedFields },
+      data: { a: "1", b: "1" },
+    };
+    return plan("argocd-controller", map, map).edits;
+  };
+  expect(editsOf(keys("a", "b"), keys("a"))).toEqual([]);
+  expect(editsOf(keys("b"), keys("a"))).toEqual(["data.b"]);
+});

@@ -53,8 +53,8 @@ export function appliedPartOf(
   shape: Shape,
   manager: string,
 ): { manifest: KubeObject; unknown: string[] } {
-  const { manifest, editors } = split({ observed, shape }, manager);
-  const fields = editors.length > 0 ? planOfEdits({ desired: manifest, observed, shape }, manager).fields : [];
+  const { manifest, isEdited } = split({ observed, shape }, manager);
+  const fields = isEdited ? planOfEdits({ desired: manifest, observed, shape }, manager).fields : [];
   return { manifest, unknown: fields.filter(({ triggers }) => triggers).map(({ path }) => path) };
 }
 
@@ -62,19 +62,28 @@ type Observed = Pick<PlanInput, "shape" | "adopt" | "writers"> & { observed: Kub
 
 /** The planner's own verdict on each field that the deployer does not own, so that rules and marks count as usual. */
 function planOfEdits(input: PlanInput & Observed, manager: string | undefined): Plan {
-  const { manifest, editors, writers } = split(input, manager);
+  const { manifest, overwriters, writers } = split(input, manager);
   const observed = withoutStringDataClaims(input.observed);
   const { plan } = planOffline({ ...input, observed, desired: manifest, previous: manifest, writers, detail: "full" });
   const rules = (input.rules ?? []).filter((rule) => ruleApplies(rule, manifest));
   // A manifest that leaves a field out would excuse these. Here it is left out because it was taken.
   const mayBeOverwritten = (field: Field): boolean =>
     (field.class === "defaulted" || (field.path === "spec.replicas" && field.class === "foreign")) &&
-    editors.some((editor) => editor.manager === field.manager) &&
+    overwriters.some((editor) => editor.manager === field.manager) &&
     !rules.some((rule) => excuses(rule, field));
   const isEdit = (field: Field): boolean => (field.triggers && field.manager !== undefined) || mayBeOverwritten(field);
   const edits = plan.fields.filter(isEdit).map(({ path, observed: value, manager: by, changedAt }): Field => {
     const reason = `${by ?? ""} has written it. What the deployer applied here, if anything, is not known.`;
-    return { path, class: "drifted", triggers: true, reason, observed: value, manager: by, changedAt };
+    return {
+      path,
+      class: "drifted",
+      triggers: true,
+      reason,
+      observed: value,
+      desiredUnknown: true,
+      manager: by,
+      changedAt,
+    };
   });
   const quiet = plan.fields.filter((field) => !field.triggers && !isEdit(field) && field.class !== "ride-along");
   return {
@@ -109,18 +118,22 @@ function excuses(rule: Rule, { path, manager = "", observed }: Field): boolean {
 function split(
   { observed, shape, adopt = [], writers: marked = {} }: Observed,
   manager: string | undefined,
-): { manifest: KubeObject; editors: Writer[]; writers: MarkedWriters } {
-  const before = claimsOf(observed, adopt, [], marked).map(({ writer }) => writer);
-  const own = before.filter((writer) => writer.manager === manager && writer.subresource === "");
-  const applier = own.find(({ applies }) => applies) ?? own[0];
+): { manifest: KubeObject; isEdited: boolean; overwriters: Writer[]; writers: MarkedWriters } {
+  const before = claimsOf(observed, adopt, [], marked);
+  const own = before.filter(({ writer }) => writer.manager === manager && writer.subresource === "");
+  const { writer: applier, fields: applied } = own.find(({ writer }) => writer.applies) ?? own[0] ?? {};
   const appliedAt = applier?.time ?? "";
-  const isSince = ({ time = "" }: Writer): boolean => time >= appliedAt;
+  const isSince = ({ time = appliedAt }: Writer): boolean => time >= appliedAt;
+  // Times are whole seconds. Within one, it is the later apply that comes to share fields with the other.
+  const cameFirst = ({ writer, fields }: Claim): boolean =>
+    !isSince(writer) || (writer.time === appliedAt && !writer.applies && shareField(fields, applied));
   // Over another deployer's object, `kubectl apply` is one more way to edit it.
   const isOverlaid = manager !== undefined && !manager.startsWith("kubectl");
-  const overlays = before.filter(
-    (it) => isOverlaid && ["kubectl", CLIENT_SIDE_APPLY].includes(it.manager) && isSince(it),
-  );
-  const writers = { ...marked, people: [...(marked.people ?? []), ...overlays.map((it) => it.manager)] };
+  const overlays = before
+    .filter((claim) => isOverlaid && claim.writer.role === "ours" && !cameFirst(claim))
+    .map(({ writer }) => writer.manager)
+    .filter((name) => name === "kubectl" || name === CLIENT_SIDE_APPLY);
+  const writers = { ...marked, people: [...(marked.people ?? []), ...overlays] };
 
   const claims = claimsOf(observed, adopt, [], writers);
   const isEditor = ({ writer }: Claim): boolean => isPerson(writer.manager, writer.role);
@@ -138,7 +151,16 @@ function split(
   const named: JsonObject = { name: metadata.name, ...(isObject(content.metadata) && content.metadata) };
   put(named, "namespace", metadata.namespace);
   const manifest = { ...content, apiVersion, kind, metadata: named } as KubeObject;
-  return { manifest, editors: claims.filter(isEditor).map(({ writer }) => writer), writers };
+  const editors = claims.filter(isEditor).map(({ writer }) => writer);
+  // Whoever made the object also owns its defaults.
+  const overwriters = editors.filter((writer) => isSince(writer) && writer.manager !== CLIENT_SIDE_APPLY);
+  return { manifest, isEdited: editors.length > 0, overwriters, writers };
+}
+
+function shareField(a: Json | undefined, b: Json | undefined): boolean {
+  if (!isObject(a) || !isObject(b)) return false;
+  const keys = Object.keys(a);
+  return keys.length === 0 ? equal(a, b) : keys.some((key) => key !== "." && shareField(a[key], b[key]));
 }
 
 function ownedIn(value: Json, shape: Shape, claims: readonly Claim[], rivals: readonly Claim[]): Json | undefined {

@@ -42,6 +42,8 @@ export interface Field {
   changedAt?: string;
   /** Writing it undoes something that was done in the cluster, where the manifest has not moved. */
   reverts?: true;
+  /** It has no `desired` because nobody knows what was applied here. */
+  desiredUnknown?: true;
   /** A preview adds this to each field that triggers. */
   cause?: Cause;
   /** A server adds this from its record. With `beganUnseen`, the drift was already there when it looked. */

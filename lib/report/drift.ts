@@ -181,11 +181,10 @@ export function driftMarkdown(report: DriftReport): string {
 
 function objectBlock(object: DriftObject): string {
   const { plan } = maskSummarised(object);
-  const isUnknown = plan.verdict === "update" && plan.patch.length === 0;
   const fields = plan.verdict === "create" ? [] : plan.fields.filter(({ triggers }) => triggers);
   return [
     `- ${code(describeRef(object))}: ${prose(whatHappened(plan))}`,
-    ...fields.map((field) => `  ${isUnknown ? editLine(field) : fieldLine(field, plan)}`),
+    ...fields.map((field) => `  ${field.desiredUnknown ? editLine(field) : fieldLine(field, plan)}`),
     ...plan.problems.map(({ message }) => `  - ${prose(message)}`),
   ].join("\n");
 }

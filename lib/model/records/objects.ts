@@ -30,6 +30,7 @@ const ownPlanSchema = z.object({
         })
         .optional()
         .describe("When this field was first seen to have drifted"),
+      desiredUnknown: z.literal(true).optional().describe("Nobody knows what its deployer applied here"),
       reverts: z.literal(true).optional().describe("Writing it undoes something that was done in the cluster"),
       cause: z.enum(CAUSES).optional().describe("In a preview: `drift` if it differs without the change too"),
     }),
