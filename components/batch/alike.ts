@@ -6,7 +6,7 @@ export type Alike = [ReconciliationRow, ...ReconciliationRow[]];
 export function gatherAlike(rows: readonly ReconciliationRow[]): Alike[] {
   const sets = new Map<string, Alike>();
   for (const row of rows) {
-    const key = JSON.stringify([row.verdict, row.summary, row.impacts.map(({ message }) => message)]);
+    const key = JSON.stringify([row.verdict, row.object.hook, row.summary, row.impacts.map(({ message }) => message)]);
     const set = sets.get(key);
     if (set) set.push(row);
     else sets.set(key, [row]);

@@ -1,6 +1,7 @@
 import Link from "next/link";
 import type { ReactNode } from "react";
 import { describeNeeds } from "@/components/policy/needs";
+import { HookBadge } from "@/components/steps/looks";
 import { VerdictBadge } from "@/components/ui/badge";
 import { describeRef } from "@/lib/manifest/identity";
 import type { ProblemDocument, ReconciliationRow } from "@/lib/model/records";
@@ -25,7 +26,7 @@ export function BatchItem({ rows }: { rows: Alike }): ReactNode {
             <p className={styles.names}>{names.toSorted().join("\n")}</p>
           </details>
         )}{" "}
-        <VerdictBadge verdict={row.verdict} />
+        {row.object.hook ? <HookBadge phase={row.object.hook} /> : <VerdictBadge verdict={row.verdict} />}
       </div>
       <p>{row.summary}</p>
       {row.impacts.map(({ message }, index) => (

@@ -7,6 +7,8 @@ export interface Waiting {
   revisions: { revision: RevisionRow; count: number }[];
   /** How many further sources have several changes waiting. */
   others: number;
+  /** Those that have failed, or whose hook holds up approved changes. */
+  stopped: RevisionRow[];
 }
 
 /** The server reads through the facade, and a browser through the API. */
@@ -17,7 +19,10 @@ interface Reader {
 
 /** The revisions with the most changes to decide. Whatever waits belongs to its source's latest revision. */
 export async function findWaiting({ count, list }: Reader): Promise<Waiting> {
-  const facets = await count({ state: ["pending", "failed"] });
+  const [facets, stopped] = await Promise.all([
+    count({ state: ["pending", "failed"] }),
+    list({ only: "stopped", limit: 100 }),
+  ]);
   const sources = facets.source.filter((source) => source.count > 1).sort((a, b) => b.count - a.count);
   const found = await Promise.all(
     sources.slice(0, SHOWN).map(async ({ value: source, count }) => {
@@ -25,5 +30,5 @@ export async function findWaiting({ count, list }: Reader): Promise<Waiting> {
       return items.map((revision) => ({ revision, count }));
     }),
   );
-  return { revisions: found.flat(), others: Math.max(0, sources.length - SHOWN) };
+  return { revisions: found.flat(), others: Math.max(0, sources.length - SHOWN), stopped: stopped.items };
 }

@@ -9,11 +9,12 @@ import { Age } from "@/components/ui/age";
 import { plural } from "@/lib/text/wording";
 import { findWaiting, type Waiting } from "./find-waiting";
 import styles from "./inbox.module.css";
+import { StoppedRevisions } from "./stopped-revisions";
 
 /** Leads to where many changes are read as a few, before anyone starts on them row by row. */
 export function WaitingRevisions({ initial }: { initial: Waiting }): ReactNode {
   const router = useRouter();
-  const { revisions, others } = useQuery({
+  const { revisions, others, stopped } = useQuery({
     queryKey: ["waiting-revisions"],
     queryFn: ({ signal }) =>
       findWaiting({
@@ -33,30 +34,33 @@ export function WaitingRevisions({ initial }: { initial: Waiting }): ReactNode {
   ]);
 
   return (
-    first && (
-      <ul className={styles.revisions} aria-label="Revisions to review">
-        {revisions.map(({ revision: { id, source, createdBy, createdAt, counts }, count }) => (
-          <li key={source}>
-            <Link href={`/revisions/${id}`} prefetch={false}>
-              <strong>
-                {source}: {count} changes waiting
-              </strong>{" "}
-              <VerdictCounts counts={{ ...counts, "in-sync": 0 }} />
-              <span>
-                pushed by {createdBy} <Age at={createdAt} />
-              </span>{" "}
-              <span className={styles.review}>Review together →</span>
-            </Link>
-          </li>
-        ))}
-        {others > 0 && (
-          <li>
-            <Link href="/sources" prefetch={false}>
-              {plural(others, "more source")} with several changes waiting →
-            </Link>
-          </li>
-        )}
-      </ul>
-    )
+    <>
+      <StoppedRevisions revisions={stopped} />
+      {first && (
+        <ul className={styles.revisions} aria-label="Revisions to review">
+          {revisions.map(({ revision: { id, source, createdBy, createdAt, counts }, count }) => (
+            <li key={source}>
+              <Link href={`/revisions/${id}`} prefetch={false}>
+                <strong>
+                  {source}: {count} changes waiting
+                </strong>{" "}
+                <VerdictCounts counts={{ ...counts, "in-sync": 0 }} />
+                <span>
+                  pushed by {createdBy} <Age at={createdAt} />
+                </span>{" "}
+                <span className={styles.review}>Review together →</span>
+              </Link>
+            </li>
+          ))}
+          {others > 0 && (
+            <li>
+              <Link href="/sources" prefetch={false}>
+                {plural(others, "more source")} with several changes waiting →
+              </Link>
+            </li>
+          )}
+        </ul>
+      )}
+    </>
   );
 }

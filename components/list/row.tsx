@@ -1,6 +1,7 @@
-import { CornerDownRight, Hand, StickyNote, type LucideIcon } from "lucide-react";
+import { Anchor, CornerDownRight, Hand, StickyNote, type LucideIcon } from "lucide-react";
 import Link from "next/link";
 import type { ReactNode } from "react";
+import { HOOK_LABELS } from "@/components/steps/looks";
 import { VerdictBadge } from "@/components/ui/badge";
 import type { Tone } from "@/components/ui/tone";
 import { describeRef } from "@/lib/manifest/identity";
@@ -14,17 +15,20 @@ interface Props {
   verdict: Verdict;
   summary: string;
   checkbox?: ReactNode;
+  /** Beside the verdict. Null keeps its column empty. */
+  health?: ReactNode;
   aside: ReactNode;
   children?: ReactNode;
 }
 
-export function Row({ href, object, verdict, summary, checkbox, aside, children }: Props): ReactNode {
+export function Row({ href, object, verdict, summary, checkbox, health, aside, children }: Props): ReactNode {
   return (
     <div className={styles.row}>
       {checkbox && <label className={styles.check}>{checkbox}</label>}
       <span className={styles.verdict}>
         <VerdictBadge verdict={verdict} />
       </span>
+      {health !== undefined && <span className={styles.health}>{health}</span>}
       <div className={styles.body}>
         <p className={styles.title}>
           <Link href={href} prefetch={false} title={`${describeRef(object)}\n${summary}`}>
@@ -33,6 +37,11 @@ export function Row({ href, object, verdict, summary, checkbox, aside, children 
           </Link>{" "}
           <span className={styles.summary}>{summary}</span>
         </p>
+        {object.hook && (
+          <Remark tone="violet" icon={Anchor}>
+            {HOOK_LABELS[object.hook]}
+          </Remark>
+        )}
         {object.requester !== null && (
           <Remark tone="grey" icon={Hand}>
             Requested by {object.requester}

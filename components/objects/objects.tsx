@@ -1,23 +1,25 @@
 "use client";
 
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
+import { HeartPulse } from "lucide-react";
 import type { ReactNode } from "react";
 import { filterIn, ifRenderedFor, isFiltered } from "@/components/list/filter";
 import { choicesOf, Filters, NoMatch } from "@/components/list/filters";
 import { ListPage, Tabs, Toolbar } from "@/components/list/list-page";
 import { NoSources } from "@/components/list/no-sources";
 import { byId, PagedList } from "@/components/list/paged-list";
-import { Row } from "@/components/list/row";
+import { Remark, Row } from "@/components/list/row";
 import { Search } from "@/components/list/search";
 import { usePages } from "@/components/list/use-pages";
 import { useView } from "@/components/list/use-view";
 import { api } from "@/components/live/api";
+import { HealthBadge } from "@/components/steps/looks";
 import { VERDICT_LOOKS } from "@/components/ui/badge";
-import type { ObjectFacets, ObjectFilter, ObjectRow, Page } from "@/lib/model/records";
+import type { ListedObject, ObjectFacets, ObjectFilter, Page } from "@/lib/model/records";
 import { VERDICTS } from "@/lib/plan/types";
 
 interface Props {
-  initial: { query: ObjectFilter; page: Page<ObjectRow>; facets: ObjectFacets };
+  initial: { query: ObjectFilter; page: Page<ListedObject>; facets: ObjectFacets };
 }
 
 export function Objects({ initial }: Props): ReactNode {
@@ -26,7 +28,7 @@ export function Objects({ initial }: Props): ReactNode {
   const rendered = ifRenderedFor(query, initial);
   const pages = usePages({
     key: ["objects", query],
-    topics: ["objects"],
+    topics: ["objects", "health"],
     first: rendered?.page,
     fetchPage: (page, signal) => api("GET /objects", { query: { ...query, ...page }, signal }),
   });
@@ -62,16 +64,29 @@ export function Objects({ initial }: Props): ReactNode {
         total={facets?.total}
         empty={isFiltered(query) ? <NoMatch unfiltered="/objects" /> : <NoSources />}
       >
-        {(object) => (
-          <Row
-            href={`/objects/${object.id}`}
-            object={object}
-            verdict={object.verdict}
-            summary={object.summary}
-            aside={object.source}
-          />
-        )}
+        {(object) => <ObjectLine object={object} />}
       </PagedList>
     </ListPage>
+  );
+}
+
+function ObjectLine({ object }: { object: ListedObject }): ReactNode {
+  // The verdict already tells of an object that is not there.
+  const health = object.health?.status === "not-found" ? null : object.health;
+  return (
+    <Row
+      href={`/objects/${object.id}`}
+      object={object}
+      verdict={object.verdict}
+      summary={object.summary}
+      health={health && <HealthBadge health={health} />}
+      aside={object.source}
+    >
+      {health && health.status !== "current" && (
+        <Remark tone={health.status === "failed" ? "red" : "grey"} icon={HeartPulse}>
+          {health.message}
+        </Remark>
+      )}
+    </Row>
   );
 }

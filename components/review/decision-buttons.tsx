@@ -88,8 +88,9 @@ export function DecisionButtons({ reconciliation, decide, comment, onComment }: 
   );
 }
 
-function approveLabel({ state, verdict, plan }: Reconciliation): string {
+function approveLabel({ state, verdict, plan, object }: Reconciliation): string {
   const verb = state === "failed" ? "Retry" : "Approve";
+  if (object.hook) return `${verb} hook`;
   if (verdict === "update") return `${verb} ${plural(plan.fields.filter((field) => field.triggers).length, "change")}`;
   return `${verb} ${verdict}${needsConfirmation({ verdict }) ? "…" : ""}`;
 }

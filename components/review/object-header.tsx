@@ -5,6 +5,7 @@ import type { ReactNode } from "react";
 import { FightNotice } from "@/components/fights/fight-notice";
 import { useKeys } from "@/components/keys/use-keys";
 import { DerivedChanges } from "@/components/revision/derived-changes";
+import { HookBadge } from "@/components/steps/looks";
 import { VerdictBadge } from "@/components/ui/badge";
 import { Notice, Notices } from "@/components/ui/notice";
 import { describeRef } from "@/lib/manifest/identity";
@@ -53,6 +54,7 @@ export function ObjectHeader({
         </h1>
         <span className={styles.status}>
           <VerdictBadge verdict={verdict} />
+          <HookBadge phase={object.hook} />
           {status}
         </span>
       </div>

@@ -26,6 +26,7 @@ export function Progress({
     (one) => one && one !== id,
   );
   const waiting = state === "approved" || state === "applying";
+  const isRunning = state === "applying" && object.hook !== null;
 
   return (
     <>
@@ -67,8 +68,14 @@ export function Progress({
         </Notice>
       )}
       {waiting && (
-        <Notice tone="blue" icon={Hourglass} role="alert" title="Not applied yet.">
-          {describeWait(reconciliation) ?? "Waiting for the cluster to confirm the write."}
+        <Notice
+          tone="blue"
+          icon={Hourglass}
+          role="alert"
+          title={isRunning ? "The hook is running." : "Not applied yet."}
+        >
+          {describeWait(reconciliation) ??
+            (isRunning ? "It is applied once it has succeeded." : "Waiting for the cluster to confirm the write.")}
         </Notice>
       )}
       {!waiting && message && (
@@ -76,7 +83,7 @@ export function Progress({
           tone={state === "failed" ? "red" : state === "applied" ? "grey" : "amber"}
           icon={state === "applied" ? Hand : CircleX}
           role="alert"
-          title={state === "failed" && "The write failed."}
+          title={state === "failed" && (object.hook ? "The hook failed." : "The write failed.")}
         >
           {message}
         </Notice>

@@ -6,6 +6,7 @@ import { KeepObstacle } from "@/components/plan/field-item";
 import { PlanView } from "@/components/plan/plan-view";
 import { PolicyNotice } from "@/components/policy/policy-notice";
 import { ShareButton } from "@/components/share/share-button";
+import { OwnStep } from "@/components/steps/own-step";
 import { Age } from "@/components/ui/age";
 import { StateBadge } from "@/components/ui/badge";
 import type { ReconciliationState } from "@/lib/model/records";
@@ -72,6 +73,7 @@ export function Review({ initialJson }: { initialJson: string }): ReactNode {
         {keeping}
         <Rejections reconciliation={reconciliation} />
         <Progress reconciliation={reconciliation} refusal={refusal} />
+        <OwnStep reconciliation={reconciliation} />
         <PolicyNotice
           reconciliation={reconciliation}
           onOverride={(override) => decide.mutateAsync({ decision: "approve", ...override })}

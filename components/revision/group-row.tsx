@@ -3,6 +3,7 @@ import Link from "next/link";
 import type { ReactNode } from "react";
 import { Standings } from "@/components/batch/standing";
 import { describeRejection } from "@/components/review/rejections";
+import { HookBadge } from "@/components/steps/looks";
 import { VerdictBadge } from "@/components/ui/badge";
 import type { Group } from "@/lib/report/group-schemas";
 import { EditLines } from "./edit-lines";
@@ -27,6 +28,7 @@ export function GroupRow({ group, open, current, onToggle, onFocus }: Props): Re
   const rows = rowsOf(reconciliationIds);
   const stated = rows.filter((row) => row.state !== null);
   const only = rows.length === 1 ? rows[0] : undefined;
+  const hook = rows[0]?.object.hook;
   const refusals = new Set(rows.flatMap(({ rejections = [] }) => rejections.map(describeRejection)));
   // A plan that was frozen unchecked is checked once its namespace or CRD exists.
   const checkedSince = !group.verified && rows.every(({ checkedAt }) => checkedAt !== null);
@@ -48,7 +50,7 @@ export function GroupRow({ group, open, current, onToggle, onFocus }: Props): Re
               title
             )}
           </h2>
-          {verdict !== "update" && <VerdictBadge verdict={verdict} />}
+          {hook ? <HookBadge phase={hook} /> : verdict !== "update" && <VerdictBadge verdict={verdict} />}
           {!group.verified && !checkedSince && (
             <p data-tone="violet">
               <ShieldQuestion /> Unverified

@@ -3,7 +3,8 @@ import type { ReactNode } from "react";
 import { Age } from "@/components/ui/age";
 import { VERDICT_LOOKS } from "@/components/ui/badge";
 import type { SharedRevision } from "@/lib/model/records";
-import { VERDICTS, type Verdict } from "@/lib/plan/types";
+import type { Verdict } from "@/lib/plan/types";
+import { countVerdicts } from "@/lib/report/count-objects";
 import { listOf } from "@/lib/text/wording";
 import styles from "./revision.module.css";
 
@@ -38,7 +39,7 @@ export function RevisionSummary({ revision, from }: { revision: SharedRevision; 
         )}
         {from ?? "loaded"} <Age at={createdAt} />
       </p>
-      <Consequences counts={countsOf(revision)} impacts={impacts} />
+      <Consequences counts={countVerdicts(revision)} impacts={impacts} />
     </div>
   );
 }
@@ -75,16 +76,4 @@ export function Consequences({
       </ul>
     </>
   );
-}
-
-/** Writes are counted by their frozen plans, since an object's own verdict turns to in sync once it is applied. */
-function countsOf({ counts, reconciliations }: SharedRevision): [Verdict, number][] {
-  const countOf = (verdict: Verdict): number =>
-    reconciliations.filter((row) => row.verdict === verdict).length || counts[verdict];
-  const others = VERDICTS.filter((one) => one !== "in-sync").map((one): [Verdict, number] => [one, countOf(one)]);
-  // An object that has been pruned is no longer among the counts.
-  const pruned = reconciliations.filter(({ verdict, state }) => verdict === "delete" && state === "applied").length;
-  const total = Object.values(counts).reduce((sum, count) => sum + count, pruned);
-  const unchanged: [Verdict, number] = ["in-sync", others.reduce((rest, [, count]) => rest - count, total)];
-  return [...others, unchanged];
 }

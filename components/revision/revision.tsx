@@ -1,8 +1,9 @@
 "use client";
 
-import { CircleCheck } from "lucide-react";
+import { CircleCheck, EyeOff } from "lucide-react";
 import Link from "next/link";
 import { useMemo, useState, type ReactNode } from "react";
+import { useIdentity } from "@/components/access/identity";
 import { BatchDialog } from "@/components/batch/batch-dialog";
 import { Standings } from "@/components/batch/standing";
 import { ObservedDrift } from "@/components/inbox/observed-drift";
@@ -11,11 +12,14 @@ import { api } from "@/components/live/api";
 import { ShareButton } from "@/components/share/share-button";
 import { OriginLine } from "@/components/sources/origin-line";
 import { Pins } from "@/components/sources/pins";
+import { Steps } from "@/components/steps/steps";
 import { Empty } from "@/components/ui/empty";
 import { hrefOf } from "@/components/ui/href";
 import { Notices } from "@/components/ui/notice";
+import { may } from "@/lib/model/may";
 import type { DecisionKind, ReconciliationRow } from "@/lib/model/records";
 import { whyNot } from "@/lib/model/why-not";
+import { countObjects } from "@/lib/report/count-objects";
 import { plural } from "@/lib/text/wording";
 import { GroupButtons, RevisionButtons } from "./decide-buttons";
 import { Flags } from "./flags";
@@ -42,6 +46,8 @@ export function RevisionReview({ initialJson }: { initialJson: string }): ReactN
   const all = seen.groups.flatMap(({ reconciliationIds }) => reconciliationIds);
   const selected = all.filter((id) => selection.ids.has(id));
   const scope = rowsOf(selected.length > 0 ? selected : all);
+  const seesAll = may(useIdentity(), "viewer", { source: seen.source, cluster: seen.cluster, namespace: null });
+  const seesNone = !seesAll && Object.values(live.counts).every((count) => count === 0);
 
   function begin(decision: DecisionKind, some: ReconciliationRow[]): void {
     // What is settled needs no mention, but the dialog must say that a superseded plan is left out.
@@ -83,6 +89,7 @@ export function RevisionReview({ initialJson }: { initialJson: string }): ReactN
         revision={{ ...seen, counts: live.counts, reconciliations: rows }}
         from={<OriginLine origin={seen.origin} by={seen.createdBy} />}
       />
+      <Steps revision={live} />
       <div className={styles.notices}>
         <Notices>
           <Pins origin={seen.origin} />
@@ -100,7 +107,7 @@ export function RevisionReview({ initialJson }: { initialJson: string }): ReactN
           <div className={styles.bar}>
             <label>
               <SelectBox selection={selection} ids={all} label="Select all" />
-              {plural(rows.length, "object")} in {plural(seen.groups.length, "row")}, the riskiest first
+              {plural(countObjects(rows), "object")} in {plural(seen.groups.length, "row")}, the riskiest first
             </label>
             <p role="status">
               <Standings rows={rows} />
@@ -108,6 +115,10 @@ export function RevisionReview({ initialJson }: { initialJson: string }): ReactN
           </div>
           <GroupList groups={seen.groups} />
         </>
+      ) : seesNone ? (
+        <Empty icon={EyeOff} title="None that you may see">
+          Your role covers only some namespaces, and this revision has no object in them.
+        </Empty>
       ) : (
         <Empty icon={CircleCheck} title="This revision has nothing to approve">
           <Link href={hrefOf("/objects", { source: seen.source })} prefetch={false}>

@@ -3,6 +3,7 @@ import Link from "next/link";
 import { useState, type ReactNode } from "react";
 import { Standings } from "@/components/batch/standing";
 import { PlanView } from "@/components/plan/plan-view";
+import { HookBadge } from "@/components/steps/looks";
 import { Age } from "@/components/ui/age";
 import { VerdictBadge } from "@/components/ui/badge";
 import { Notice } from "@/components/ui/notice";
@@ -26,6 +27,7 @@ export function SharedReconciliationView({ reconciliation, revisionHref }: Props
         <div>
           <h1>{describeRef(object)}</h1>
           <VerdictBadge verdict={verdict} />
+          <HookBadge phase={object.hook} />
           <span role="status">
             <Standings rows={[reconciliation]} />
           </span>

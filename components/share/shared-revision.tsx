@@ -11,6 +11,7 @@ import { Unplanned } from "@/components/revision/unplanned";
 import { hrefOf } from "@/components/ui/href";
 import { Notice, Notices } from "@/components/ui/notice";
 import type { SharedRevision } from "@/lib/model/records";
+import { countObjects } from "@/lib/report/count-objects";
 import { plural } from "@/lib/text/wording";
 
 export function SharedRevisionView({ token, revision }: { token: string; revision: SharedRevision }): ReactNode {
@@ -41,7 +42,7 @@ export function SharedRevisionView({ token, revision }: { token: string; revisio
         </Notices>
       </div>
       <div className={styles.bar}>
-        {plural(reconciliations.length, "object")} in {plural(groups.length, "row")}, the riskiest first
+        {plural(countObjects(reconciliations), "object")} in {plural(groups.length, "row")}, the riskiest first
         <p role="status">
           <Standings rows={reconciliations} />
         </p>

@@ -3,6 +3,7 @@ import { Age } from "@/components/ui/age";
 import { describeUnit, EVIDENCE_NAMES } from "@/lib/model/discovered";
 import type { Source } from "@/lib/model/records";
 import { isFetched } from "@/lib/model/source-types";
+import { describeLimit } from "@/lib/text/wording";
 
 export const FORGE_NAMES = { github: "GitHub", gitlab: "GitLab", gitea: "Gitea or Forgejo" };
 
@@ -58,6 +59,7 @@ export function settingsShown(source: Source): Record<string, ReactNode> {
     ...(serviceAccount && { "Acts as": `The service account ${serviceAccount.namespace}/${serviceAccount.name}` }),
     Mode: mode,
     "Removed objects": source.prune && source.mode === "apply" ? "Proposed for deletion" : "Left in the cluster",
+    ...(source.stepTimeoutSeconds && { "Each step may take": describeLimit(source.stepTimeoutSeconds * 1000) }),
     "Adopts fields of": ["kubectl, Helm and other known deployers", ...source.adopt].join(", "),
   };
 }

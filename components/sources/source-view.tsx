@@ -67,7 +67,7 @@ export function SourceView({ name, initialJson, revisions }: Props): ReactNode {
         {source.type === "gate" && source.lastError === null && !error && <GateStatus name={name} />}
         <RolledBack source={source} />
       </Notices>
-      <VerdictCounts counts={source.counts} source={name} />
+      <VerdictCounts counts={source.counts} source={name} partial={source.partial} />
       <dl className={styles.settings}>
         {Object.entries(settingsShown(source)).map(([term, value]) => (
           <div key={term}>
@@ -77,7 +77,7 @@ export function SourceView({ name, initialJson, revisions }: Props): ReactNode {
         ))}
       </dl>
       <Rules source={source} initial={() => parseJson(initialJson.rules) as unknown as SourceRules} />
-      {hasManifests(source) && <Revisions source={name} {...revisions} />}
+      {hasManifests(source) && <Revisions source={source} {...revisions} />}
     </ListPage>
   );
 }

@@ -68,7 +68,7 @@ function SourceRow(source: Source): ReactNode {
       <Link href={`/sources/${name}`} prefetch={false}>
         {name}
       </Link>
-      <VerdictCounts counts={counts} source={name} />
+      <VerdictCounts counts={counts} source={name} partial={source.partial} />
       <span className={styles.muted}>
         {mode === "observe" && "only observes · "}
         {ruleCount > 0 && `${plural(ruleCount, "rule")} · `}cluster {cluster} ·{" "}

@@ -24,7 +24,7 @@ import type { Verdict } from "@/lib/plan/types";
 import styles from "./badge.module.css";
 import type { Tone } from "./tone";
 
-interface Look {
+export interface Look {
   label: string;
   tone: Tone;
   icon: LucideIcon;
@@ -59,7 +59,11 @@ export function VerdictBadge({ verdict }: { verdict: Verdict }): ReactNode {
 }
 
 export function StateBadge({ state }: { state: ReconciliationState }): ReactNode {
-  return <Badge {...STATE_LOOKS[state]} className={styles.state} />;
+  return <PlainBadge {...STATE_LOOKS[state]} />;
+}
+
+export function PlainBadge(look: Look): ReactNode {
+  return <Badge {...look} className={styles.state} />;
 }
 
 function Badge({ label, tone, icon: Icon, className }: Look & { className: string | undefined }): ReactNode {

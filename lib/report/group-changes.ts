@@ -1,7 +1,8 @@
 import { parsePath, printPath } from "../manifest/field-path";
 import { groupBy } from "../manifest/group-by";
-import { describeRef, groupKindOf, type ObjectRef } from "../manifest/identity";
+import { describeRef, groupKindOf } from "../manifest/identity";
 import { listOf } from "../text/wording";
+import { countObjects, type OfObject } from "./count-objects";
 import { linesOf } from "./group-lines";
 import type { CountedImpact, Group, GroupedChanges, Risk } from "./group-schemas";
 import type { ChangeSummary } from "./group-summary";
@@ -11,9 +12,8 @@ const READABLE_ROWS = 20;
 /** Folding two rows into one that has to be opened saves nothing. */
 const SMALLEST_FOLD = 3;
 
-export interface Member {
+export interface Member extends OfObject {
   id: string;
-  object: ObjectRef;
   change: ChangeSummary;
 }
 
@@ -49,12 +49,14 @@ const CONSEQUENCES = new Map<string, Wording>([
   ["written-back", ["caution", "change will probably be written back", "changes will probably be written back"]],
   ["claims-unchanged", ["caution", "StatefulSet keeps its old claims", "StatefulSets keep their old claims"]],
   ["finalizer", ["caution", "object waits for a finalizer", "objects wait for a finalizer"]],
+  ["hook", ["caution", "hook runs", "hooks run"]],
   ["restart", ["caution", "workload restarts", "workloads restart"]],
   ["scale", ["caution", "workload scales", "workloads scale"]],
   ["other", ["caution", "object has another impact", "objects have other impacts"]],
   ["warning", ["caution", "plan has a warning", "plans have warnings"]],
   ["unverified", ["caution", "plan is unverified", "plans are unverified"]],
   ["body", ["routine", "object changes its content", "objects change their content"]],
+  ["failure-hook", ["routine", "hook runs if a step fails", "hooks run if a step fails"]],
   ["renamed", ["routine", "generated object changes", "generated objects change"]],
   ["create", ["routine", "object is created", "objects are created"]],
   ["metadata", ["routine", "object changes only metadata", "objects change only metadata"]],
@@ -78,11 +80,11 @@ export function groupChanges(all: readonly Member[]): GroupedChanges {
     groups: rows
       .map((row) => ({
         group: asRenaming(groupOf(row), row[0][0], replaced.get(row[0][0])),
-        rank: gravityOf(row[0][0].change).rank,
+        rank: gravityOf(row[0][0]).rank,
       }))
       .sort((a, b) => a.rank - b.rank || a.group.reconciliationIds.length - b.group.reconciliationIds.length)
       .map(({ group }) => group),
-    impacts: countImpacts(members.map(({ change }) => change)),
+    impacts: countImpacts(members),
   };
 }
 
@@ -126,7 +128,7 @@ function asRenaming(group: Group, { object, change }: Member, deleted: Member | 
 function footingOf({ object, change }: Member): unknown[] | null {
   const { verdict, verified, impacts, warnings } = change;
   if (verdict === "recreate" || verdict === "delete" || change.replaces !== undefined) return null;
-  return [verdict, verified, impacts, warnings, verdict === "create" ? groupKindOf(object) : null];
+  return [verdict, verified, impacts, warnings, verdict === "create" ? groupKindOf(object) : null, object.hook ?? null];
 }
 
 function samenessOf(member: Member): string | null {
@@ -151,12 +153,12 @@ function groupOf(row: Some<Twins>): Group {
   const { verdict, verified, impacts, warnings } = first.change;
   const variants = row.map((twins) => twins.map(({ id }) => id));
   return {
-    title: titleOf([first.object, ...others.map(({ object }) => object)], first.change),
+    title: titleOf([first, ...others]),
     reconciliationIds: variants.flat(),
     variants,
     verdict,
     verified,
-    risk: gravityOf(first.change).risk,
+    risk: gravityOf(first).risk,
     impacts,
     warnings,
     ...linesOf(row.map((twins) => ({ change: twins[0].change, objects: twins.length }))),
@@ -164,11 +166,12 @@ function groupOf(row: Some<Twins>): Group {
 }
 
 /** One object goes by its name; several go by what they have in common. */
-function titleOf(objects: readonly [ObjectRef, ...ObjectRef[]], change: ChangeSummary): string {
-  const [first] = objects;
-  if (objects.length === 1) return describeRef(first);
-  const isOneKind = objects.every(({ kind }) => kind === first.kind);
-  return `${objects.length} ${isOneKind ? pluralOf(first.kind) : "objects"} ${predicateOf(change)}`;
+function titleOf(members: Some<Member>): string {
+  const [{ object, change }] = members;
+  const count = countObjects(members);
+  if (count === 1) return describeRef(object) + (members.length > 1 ? `, ${members.length} times` : "");
+  const isOneKind = members.every((member) => member.object.kind === object.kind);
+  return `${count} ${isOneKind ? pluralOf(object.kind) : "objects"} ${object.hook ? "run as hooks" : predicateOf(change)}`;
 }
 
 function predicateOf({ verdict, reach, areas, editCount }: ChangeSummary): string {
@@ -190,10 +193,11 @@ function pluralOf(kind: string): string {
   return kind.endsWith("s") ? kind : `${kind}s`;
 }
 
-function consequencesOf(change: ChangeSummary): Set<string> {
+function consequencesOf({ object, change }: Member): Set<string> {
   const { verdict, verified, impacts, warnings, reach, editCount } = change;
   const kinds = new Set(impacts.map(({ kind }) => (CONSEQUENCES.has(kind) ? kind : "other")));
-  if (verdict !== "update") kinds.add(change.replaces === undefined ? verdict : "renamed");
+  if (object.hook) kinds.add(object.hook === "fail" ? "failure-hook" : "hook");
+  else if (verdict !== "update") kinds.add(change.replaces === undefined ? verdict : "renamed");
   else if (kinds.size === 0) kinds.add(reach === "labels" && editCount === 1 ? "label" : reach);
   if (!verified) kinds.add("unverified");
   else if (warnings.length > 0) kinds.add("warning");
@@ -201,8 +205,8 @@ function consequencesOf(change: ChangeSummary): Set<string> {
 }
 
 /** A change's gravest consequence. A lower `rank` is graver. */
-function gravityOf(change: ChangeSummary): { rank: number; risk: Risk } {
-  const kinds = consequencesOf(change);
+function gravityOf(member: Member): { rank: number; risk: Risk } {
+  const kinds = consequencesOf(member);
   const rank = ORDER.findIndex((kind) => kinds.has(kind));
   return { rank, risk: CONSEQUENCES.get(ORDER[rank] ?? "")?.[0] ?? "caution" };
 }
@@ -224,11 +228,11 @@ export function describeConsequence(kind: string): string {
   return `The ${CONSEQUENCES.get(kind)?.[1] ?? "object has another impact"}.`;
 }
 
-/** How many of the changes have each consequence. Every change counts towards at least one. */
-function countImpacts(changes: readonly ChangeSummary[]): CountedImpact[] {
-  const all = changes.map(consequencesOf);
+/** How many objects have each consequence. Every change counts towards at least one. */
+function countImpacts(members: readonly Member[]): CountedImpact[] {
+  const all = members.map((member) => ({ ...member, kinds: consequencesOf(member) }));
   return [...CONSEQUENCES].flatMap(([kind, [risk, one, many]]) => {
-    const count = all.filter((kinds) => kinds.has(kind)).length;
+    const count = countObjects(all.filter(({ kinds }) => kinds.has(kind)));
     return count > 0 ? [{ kind, count, risk, message: `${count} ${count === 1 ? one : many}` }] : [];
   });
 }

@@ -151,10 +151,12 @@ function shownStanding(
     counts[verdict] += count;
     if (namespace !== "" && verdict !== "orphaned") namespaces.add(namespace);
   }
-  // A flag counts across namespaces.
+  // A flag counts across namespaces. To someone who sees only some, a revision may merely look empty.
+  const isTold = ({ kind, namespace }: RevisionFlag): boolean =>
+    namespace === undefined && kind !== "empty" ? tally.every(isSeen) : isSeen({ namespace: namespace ?? null });
   return {
     counts,
-    flags: flags.filter(({ namespace }) => (namespace === undefined ? tally.every(isSeen) : isSeen({ namespace }))),
+    flags: flags.filter(isTold),
     namespaces: [...namespaces].sort(),
     unplanned: unplanned.filter(isSeen).map((object) => objectAsSeen({ grants }, object)),
   };
@@ -173,7 +175,7 @@ export async function flagsOf(reader: Reader, source: string): Promise<RevisionF
     .selectFrom("sources")
     .innerJoin("revision_members", "revision_members.revision_id", "sources.revision_id")
     .innerJoin("reconciliations", "reconciliations.id", "reconciliation_id")
-    .select((row) => ["verdict", row.fn.countAll().as("count")])
+    .select((row) => ["verdict", row.fn.count("reconciliations.object_id").distinct().as("count")])
     .where("sources.name", "=", source)
     .where("state", "not in", ["superseded", "resolved", "withdrawn"])
     .groupBy("verdict")

@@ -4,6 +4,7 @@ import { planSchema } from "./objects";
 import { validityShape } from "./people";
 import { reconciliationRowSchema } from "./reconciliations";
 import { revisionSchema } from "./revisions";
+import { hookPhaseSchema } from "./steps";
 
 const DAY = 24 * 60 * 60;
 
@@ -57,7 +58,7 @@ export const sharedRowSchema = reconciliationRowSchema
     updatedAt: true,
   })
   .extend({
-    object: address.extend({ requester: z.string().nullish() }),
+    object: address.extend({ requester: z.string().nullish(), hook: hookPhaseSchema.nullish() }),
     health: reconciliationRowSchema.shape.health.unwrap().pick({ status: true }).nullable(),
   });
 export type SharedRow = z.infer<typeof sharedRowSchema>;
