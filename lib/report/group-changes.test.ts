@@ -26,6 +26,26 @@ const groupsOf = (...members) => groupedChangesSchema.parse(groupChanges(members
 const CROWD = times(21, (index) => member(`Other${index}`, "x", [changed("spec.size", 0, index + 1)]));
 const crowded = (...members) => groupsOf(...members, ...CROWD).filter(({ title }) => !title.startsWith("Other"));
 
+test("an object counts once, however many reconciliations it has had", () => {
+  const again = (one, count) => times(count, (index) => ({ ...one, id: `${one.id}-${index}` }));
+  const { groups, impacts } = groupChanges([
+    ...again(member("Secret", "old", [], { verdict: "delete" }), 5),
+    ...again(member("Service", "web", [changed(VERSION, "1", "2")]), 3),
+  ]);
+  expect(impacts.map(({ message }) => message)).toEqual(["1 object is deleted", "1 object changes only a label"]);
+  expect(groups.at(-1).title).toBe("Service shop/web, 3 times");
+});
+
+test("hooks share a row only with hooks of their phase", () => {
+  const create = (name, hook) => {
+    const one = member("Job", name, [], { verdict: "create" });
+    return { ...one, id: `${name}-${hook}`, object: { ...one.object, hook } };
+  };
+  const { groups, impacts } = groupChanges([create("a", "pre"), create("b", "pre"), create("a", "post"), create("c")]);
+  expect(groups.map(({ title }) => title)).toEqual(["Job shop/a", "2 Jobs run as hooks", "Job shop/c"]);
+  expect(impacts.map(({ message }) => message)).toEqual(["3 hooks run", "1 object is created"]);
+});
+
 describe("identical changes", () => {
   test("seventy objects of several kinds with one label change are one row", () => {
     const members = times(70, (index) =>

@@ -56,9 +56,26 @@ export async function getRevision(reader: LiveReader, id: string, asOf?: string)
   });
   return {
     ...revision,
+    ...withoutRunHooks(revision, rows),
     ...groupChanges(members),
     rollback: await rollbackFrom(reader, revision),
     reconciliations: await withHealth(reader, rows),
+  };
+}
+
+/** A hook that has run is not planned again, so its object is `skipped`. To its revision it is a write like any other. */
+function withoutRunHooks(
+  { counts, unplanned }: Pick<Revision, "counts" | "unplanned">,
+  rows: ReconciliationRow[],
+): Pick<Revision, "counts" | "unplanned"> {
+  const ran = new Set(
+    rows.filter(({ object, state }) => object.hook && state === "applied").map(({ object }) => object.id),
+  );
+  const rest = unplanned.filter(({ id, verdict }) => verdict !== "skipped" || !ran.has(id));
+  const moved = unplanned.length - rest.length;
+  return {
+    unplanned: rest,
+    counts: { ...counts, skipped: counts.skipped - moved, "in-sync": counts["in-sync"] + moved },
   };
 }
 
