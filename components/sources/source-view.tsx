@@ -13,6 +13,7 @@ import { isApiError } from "@/lib/model/error";
 import type { Page, RevisionRow, Source, SourceRules } from "@/lib/model/records";
 import { hasManifests, isDiscovered, isFetched } from "@/lib/model/source-types";
 import { GateStatus } from "./gate-status";
+import { PullRequests } from "./pull-requests";
 import { Revisions } from "./revisions";
 import { RolledBack } from "./rolled-back";
 import { Rules } from "./rules";
@@ -76,6 +77,7 @@ export function SourceView({ name, initialJson, revisions }: Props): ReactNode {
           </div>
         ))}
       </dl>
+      {source.type === "git" && source.pullRequests && !source.partial && <PullRequests source={source} />}
       <Rules source={source} initial={() => parseJson(initialJson.rules) as unknown as SourceRules} />
       {hasManifests(source) && <Revisions source={source} {...revisions} />}
     </ListPage>

@@ -94,6 +94,11 @@ const EXPECTED = {
     TAKING_PART,
     { body: ({ revisions }) => ({ revisionId: revisions }), status: 400 },
   ],
+  "GET /api/v1/sources/{name}/pull-requests": [ALL],
+  "POST /api/v1/sources/{name}/pull-requests/{number}/preview": [
+    DECIDING,
+    { body: () => ({ commit: "a".repeat(40) }), status: 404 },
+  ],
   "GET /api/v1/sources/{name}/gate-status": [ALL, { status: 400 }],
   "GET /api/v1/sources/{name}/gate-manifest": [ADMIN, { status: 400 }],
   "GET /api/v1/sources/{name}/rules": [ALL],
@@ -174,7 +179,7 @@ beforeAll(async () => {
   // By the segment that comes before a parameter.
   const ids = { sources: source, revisions: revisionId, reconciliations: id, objects: object.id, previews: preview.id };
   const [{ name: clusters }] = (await server.api.get("/overview")).clusters;
-  real = { ...ids, clusters, writers: "script", namespace: source, share: link, shared: link };
+  real = { ...ids, clusters, writers: "script", requests: "1", namespace: source, share: link, shared: link };
   madeUp = {
     ...real,
     ...Object.fromEntries([...Object.keys(ids), "tokens", "shares"].map((key) => [key, `made-up-${key}`])),

@@ -288,6 +288,8 @@ test("no planted value gets out by any route, page, event, export, notification,
   const routes = [...appRoutes(), ...appPages().map((page) => `GET ${page}`)];
   expect(routes.filter((route) => !answered.has(route)).sort()).toEqual([
     "GET /api/v1/events",
+    // It answers with no body.
+    "POST /api/v1/sources/{name}/pull-requests/{number}/preview",
     "POST /api/v1/sources/{name}/webhook",
   ]);
   expect(await eventText).toContain("reconciliations");

@@ -63,11 +63,18 @@ export async function startGitea() {
   writeFiles(dir, { known_hosts: `[127.0.0.1]:${sshPort} ${readFileSync(join(dir, "host.pub"))}` });
   await gitea("migrate");
 
-  /** Gives the new user's token. */
-  async function addUser(name: string) {
+  /** Gives the new user's token. One with `scopes` is no admin. */
+  async function addUser(name: string, scopes?: string) {
     const flags = [`--username=${name}`, `--password=${PASSWORD}`, `--email=${name}@example.com`];
-    await gitea("admin", "user", "create", "--admin", "--must-change-password=false", ...flags);
-    return gitea("admin", "user", "generate-access-token", `--username=${name}`, "--scopes=all", "--raw");
+    await gitea("admin", "user", "create", `--admin=${!scopes}`, "--must-change-password=false", ...flags);
+    return gitea(
+      "admin",
+      "user",
+      "generate-access-token",
+      `--username=${name}`,
+      `--scopes=${scopes ?? "all"}`,
+      "--raw",
+    );
   }
   const token = await addUser("team");
   writeFiles(dir, { token });

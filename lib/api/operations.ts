@@ -536,10 +536,29 @@ export const SHARES = {
   },
 } as const satisfies Section;
 
+/** lib/operations/pull-requests.ts. */
+export const PULL_REQUESTS = {
+  "GET /sources/{name}/pull-requests": {
+    id: "listPullRequests",
+    role: "viewer",
+    summary: "List the open pull requests that a source follows, and say what has failed",
+    params: byName,
+    response: contract.pullRequestsSchema,
+  },
+  "POST /sources/{name}/pull-requests/{number}/preview": {
+    id: "previewFork",
+    role: "approver",
+    summary: "Have a fork's pull request previewed, at this commit only",
+    params: byName.extend({ number: z.string().regex(/^[1-9]\d{0,8}$/, "Give the pull request's number") }),
+    body: contract.forkPreviewSchema,
+  },
+} as const satisfies Section;
+
 export const OPERATIONS = {
   ...ACCESS,
   ...STATUS,
   ...SOURCES,
+  ...PULL_REQUESTS,
   ...RULES,
   ...REVIEW,
   ...STEPS,

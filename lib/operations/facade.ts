@@ -7,6 +7,7 @@ import { accessHandlers } from "./access";
 import { compareHandlers } from "./compare";
 import { viewerOf, type Handler, type Handlers, type Services } from "./handler";
 import { oversightHandlers } from "./oversight";
+import { pullRequestHandlers } from "./pull-requests";
 import { reviewHandlers } from "./review";
 import { ruleHandlers } from "./rules";
 import { shareHandlers } from "./shares";
@@ -20,6 +21,7 @@ const HANDLERS: Handlers<typeof OPERATIONS> = {
   ...accessHandlers,
   ...statusHandlers,
   ...sourceHandlers,
+  ...pullRequestHandlers,
   ...ruleHandlers,
   ...reviewHandlers,
   ...stepHandlers,

@@ -15,6 +15,7 @@ import { findSource, getSource, listSources } from "../store/sources";
 import type { Reader } from "../store/store";
 import { gateManifest, gateStatus, withListenerState } from "./gates";
 import type { Handlers, Services, Viewer } from "./handler";
+import { checkPullRequests, pokePullRequests } from "./pull-requests";
 import { isRuleSeenBy, seesAll } from "./rules";
 
 type AboutSource = Services & Viewer & { params: { name: string } };
@@ -35,8 +36,10 @@ export const sourceHandlers: Handlers<typeof SOURCES> = {
   },
   putSource: {
     check: checkSourceChange,
-    run: async ({ engines, listener, caller, params, body }) =>
-      withListenerState(await engines.put(params.name, body, caller), listener),
+    async run({ engines, listener, fetching, caller, params, body }) {
+      checkPullRequests(fetching, body);
+      return withListenerState(await engines.put(params.name, body, caller), listener);
+    },
   },
   deleteSource: {
     check: checkManagesSource,
@@ -44,7 +47,8 @@ export const sourceHandlers: Handlers<typeof SOURCES> = {
   },
   refreshSource: {
     check: (context) => requireRoleForSource(context, PARTICIPANT),
-    async run({ engines, caller, seen, params: { name } }) {
+    async run({ store, engines, fetching, caller, seen, params: { name } }) {
+      await pokePullRequests({ store, fetching }, [name]);
       await engines.of(name).sources.refresh(name);
       return sourceAsSeenBy(caller, await getSource(seen, name));
     },
@@ -75,8 +79,9 @@ export const sourceHandlers: Handlers<typeof SOURCES> = {
     // The delivery's signature is the whole authority.
     check: ({ store, fetching, params, body, headers }) =>
       checkDelivery(store, fetching, params.name, { body, headers }),
-    async run({ store, engines, params }) {
+    async run({ store, engines, fetching, params }) {
       const lists = await sourcesBeside(store, params.name);
+      await pokePullRequests({ store, fetching }, lists.flat());
       await Promise.all(lists.map((names) => engines.of(names[0]).sources.poke(names)));
     },
   },

@@ -3,6 +3,7 @@ import { describeRef, groupKindOf, identityOf, refOf, type KubeObject, type Obje
 import { provenanceOf } from "../manifest/provenance";
 import { replacedName, type Field, type Plan, type Verdict } from "../plan/types";
 import { listOf, plural } from "../text/wording";
+import { ownPart } from "./causes";
 import { code, groupBlock, MAX_LENGTH, MAX_UNPLANNED } from "./export-markdown";
 import { describeConsequence, groupChanges } from "./group-changes";
 import { changeOf } from "./group-summary";
@@ -106,7 +107,7 @@ function publisher({ before, after }: Manifests): (previewed: Previewed) => Publ
 
   return ({ id, apiVersion, kind, namespace, name, plan: unmasked }) => {
     const ref = { apiVersion, kind, namespace, name };
-    const [plan, own, replaced] = [maskPlan(unmasked), manifestsOf(ref), replacedName(unmasked)];
+    const [plan, own, replaced] = [maskPlan(ownPart(unmasked)), manifestsOf(ref), replacedName(unmasked)];
     const stated = new StatedValues([...own, ...(replaced ? manifestsOf({ ...ref, name: replaced }) : [])]);
     // A template could make even a new object's name of what it looked up.
     const isNamed = own.every((each) => !provenanceOf(each).borrows) || own.some((each) => old.has(each));

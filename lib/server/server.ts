@@ -17,6 +17,8 @@ import { NO_CONFIG, type Config, type ServerSettings } from "../config/schema";
 import type { Discovering } from "../discovery/keeper";
 import { Router } from "../engine/routing/router";
 import { startFights } from "../fights/recorder";
+import { startFollower } from "../forge/follower";
+import { enginesOf } from "../forge/preview";
 import { createAdmission } from "../gate/admit";
 import { isApiError } from "../model/error";
 import { discoverSchema, millisecondsOf } from "../model/records";
@@ -122,6 +124,7 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
     ready = true;
 
     closers.push(await startNotifier({ store, log, destinations: options.config.notifications, origin: url }));
+    closers.push(await startFollower({ store, log, engines: enginesOf(engines), access: fetching, origin: url }));
     const { retention } = options.config;
     if (retention) closers.push(await startRetention(store, retention.days, log));
     const fragment = options.adminToken === undefined ? `#token=${encodeURIComponent(token)}` : "";
