@@ -11,6 +11,7 @@ import type { Source } from "@/lib/model/records";
 import { PARTICIPANT, whyForbidden } from "@/lib/model/requirement";
 import { whyFixed, whyNotManageSources, whyNotThroughout } from "@/lib/model/source-rights";
 import { hasManifests, SOURCE_TYPES } from "@/lib/model/source-types";
+import { PreviewRef } from "./preview-ref";
 import { SourceDialog } from "./source-dialog";
 
 export function AddSource(): ReactNode {
@@ -41,13 +42,15 @@ export function SourceActions({ source }: { source: Source }): ReactNode {
   });
   const identity = useIdentity();
   const fixed = whyFixed(source);
+  const takesNoPart = whyForbidden(identity, PARTICIPANT, { cluster: source.cluster, source: source.name });
   const close = (): void => setDoing(null);
 
   return (
     <>
+      {source.type === "git" && <PreviewRef name={source.name} forbidden={takesNoPart} />}
       {hasManifests(source) && (
         <Button
-          disabledReason={whyForbidden(identity, PARTICIPANT, { cluster: source.cluster, source: source.name })}
+          disabledReason={takesNoPart}
           aria-disabled={refresh.isPending}
           onClick={() => !refresh.isPending && refresh.mutate()}
         >

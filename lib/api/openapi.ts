@@ -56,13 +56,13 @@ function parametersOf(schema: z.ZodObject | undefined, place: "path" | "query"):
   }));
 }
 
-function requestBodyOf({ body, maxBodyBytes = MIB }: Operation, components: Components): Node | undefined {
+function requestBodyOf({ body, mayLackBody, maxBodyBytes = MIB }: Operation, components: Components): Node | undefined {
   if (body === undefined) return undefined;
   const content =
     body === "bytes"
       ? { "application/yaml": { schema: { type: "string" } }, "application/json": { schema: {} } }
       : { "application/json": { schema: components.refer(body) } };
-  return { required: true, description: `Up to ${maxBodyBytes} bytes`, content };
+  return { required: !mayLackBody, description: `Up to ${maxBodyBytes} bytes`, content };
 }
 
 function successOf({ id, response }: Operation, components: Components): Node {

@@ -17,6 +17,7 @@ export interface Operation {
   query?: z.ZodObject;
   /** `bytes` are passed on as they came, whatever their content type. */
   body?: z.ZodType | "bytes";
+  mayLackBody?: true;
   /** 1 MiB unless given. */
   maxBodyBytes?: number;
   /** `events` is a stream of `change` events, and `file` a download. Without a response, the answer is a 204. */
@@ -168,8 +169,10 @@ export const SOURCES = {
   "POST /sources/{name}/previews": {
     id: "createPreview",
     role: PARTICIPANT,
-    summary: "Plan manifests as a push would, for a page that cannot be approved. The source is unchanged",
+    summary: "Plan manifests as a push would, or the merge of a ref, for a page that cannot be approved",
     params: byName,
+    query: contract.previewQuerySchema,
+    mayLackBody: true,
     body: "bytes",
     maxBodyBytes: MAX_BYTES,
     response: contract.sourcePreviewSchema.extend({ url: z.string() }),

@@ -11,6 +11,7 @@ import type { DiffFlags } from "./diff";
 import { outputOption } from "./diff-output";
 import type { DriftFlags } from "./drift";
 import { selectorOption, withInputOptions } from "./manifest-input";
+import type { PreviewFlags } from "./preview";
 import type { PushFlags } from "./push";
 import { clientOf, parseNamespace, parseSourceName, parseText, parseTexts, setting } from "./settings";
 import { print } from "./terminal";
@@ -19,6 +20,10 @@ const PUSH_HELP = `
 Set DRIFTGATE_TOKEN to a token that may write to the source.
 Exits with 0 on success and 2 on an error. With --wait: 1 if the revision failed or was rejected,
 3 if time ran out, and 4 if a later revision replaced this one.`;
+
+const PREVIEW_HELP = `
+Set DRIFTGATE_TOKEN to a submitter's or an approver's token. It writes nothing.
+Exits with 2 if the ref conflicts, does not render or would be refused, and otherwise with 0.`;
 
 const GATE_HELP = `
 Set DRIFTGATE_TOKEN to an admin's token. The output holds the gate's secret path, so keep it out of git.
@@ -101,6 +106,20 @@ export function addPushCommand(program: Command): void {
     .addHelpText("after", PUSH_HELP)
     .action(async (source: string, flags: PushFlags) => {
       process.exitCode = await (await import("./push")).runPush(source, flags);
+    });
+}
+
+export function addPreviewCommand(program: Command): void {
+  program
+    .command("preview")
+    .description("Show what merging a branch would do to a git source's cluster")
+    .argument("<source>", "git source", parseSourceName)
+    .argument("<ref>", "branch, tag or commit, as the source's repository has it", parseText)
+    .addOption(setting("--server <url>", "where Driftgate runs").makeOptionMandatory())
+    .addOption(outputOption("how to print the result").default("text"))
+    .addHelpText("after", PREVIEW_HELP)
+    .action(async (source: string, ref: string, flags: PreviewFlags) => {
+      process.exitCode = await (await import("./preview")).runPreview(source, ref, flags);
     });
 }
 

@@ -5,6 +5,7 @@ import type { Json } from "../manifest/json";
 import { printJson } from "../manifest/json-text";
 import { printYaml } from "../manifest/yaml";
 import { replacedName, type Plan } from "../plan/types";
+import { countsOfChange, describeFolded, ownPart } from "../report/causes";
 import { previewOf } from "../report/group-preview";
 import { valueAfter } from "../report/group-summary";
 import { isChange, tallyOf, trialMarkdown, type ReportedTrial } from "../report/trial";
@@ -32,7 +33,10 @@ export function printTrial(trial: ReportedTrial, format: Format, url?: string): 
 }
 
 /** Each distinct change once, under the objects that make it, the riskiest first. */
-function diffText({ groups, objects, counts, impacts, flags }: ReportedTrial, colour: boolean): string {
+function diffText(trial: ReportedTrial, colour: boolean): string {
+  const { groups, impacts, flags } = trial;
+  const objects = trial.objects.filter(({ cause }) => cause !== "drift");
+  const folded = trial.objects.length - objects.length;
   const byId = new Map(objects.map((object) => [object.id, object]));
   const changes = groups
     .flatMap(({ verdict, variants }) => (verdict === "create" ? variants.flat().map((id) => [id]) : variants))
@@ -40,11 +44,12 @@ function diffText({ groups, objects, counts, impacts, flags }: ReportedTrial, co
   const others = objects.filter(({ verdict }) => !isChange(verdict)).map((object) => [object]);
   const lines = [...changes, ...others].flatMap((twins): Line[] => [
     ...twins.map((object): Line => ["heading", `${object.verdict} ${describeRef(object)}`]),
-    ...(twins[0] ? planLines(twins[0].plan) : []),
+    ...(twins[0] ? planLines(ownPart(twins[0].plan)) : []),
     ["plain", ""],
   ]);
   lines.push(...flags.map(({ message }): Line => ["warning", message]));
-  lines.push(["heading", [tallyOf(counts), ...impacts.map(({ message }) => message)].join("; ")]);
+  if (folded > 0) lines.push(["plain", `${describeFolded(folded)}. See them with -o json, or on the page.`]);
+  lines.push(["heading", [tallyOf(countsOfChange(trial)), ...impacts.map(({ message }) => message)].join("; ")]);
   return styled(lines, colour);
 }
 

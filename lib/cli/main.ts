@@ -13,6 +13,7 @@ import {
   addDiffCommand,
   addDriftCommand,
   addGateCommand,
+  addPreviewCommand,
   addPushCommand,
 } from "./commands";
 import type { DemoOptions } from "./demo";
@@ -109,6 +110,7 @@ for (const option of gateOptions()) serve.addOption(option);
 addDriftCommand(program);
 addDiffCommand(program);
 addPushCommand(program);
+addPreviewCommand(program);
 addGateCommand(program);
 addConfigCommand(program);
 addBackupCommands(program);

@@ -1,15 +1,14 @@
 import type { z } from "zod";
 import type { Client } from "../api/client";
-import { describeRef, type ObjectRef } from "../manifest/identity";
 import { isApiError } from "../model/error";
-import { MAX_COMMIT_TEXT, type pushQuerySchema, type RevisionFlag } from "../model/records";
-import type { Verdict } from "../plan/types";
+import { MAX_COMMIT_TEXT, type pushQuerySchema } from "../model/records";
 import { tallyOf } from "../report/trial";
 import { findProgram, run } from "../sources/program";
 import { bodyOf } from "../sources/types/push";
 import { plural } from "../text/wording";
-import { printTrial, type Format } from "./diff-output";
+import type { Format } from "./diff-output";
 import { readInput, type InputFlags } from "./manifest-input";
+import { showPreview, troublesOf } from "./preview";
 import { statusOf, waitForOutcome } from "./push-wait";
 import { clientOf } from "./settings";
 import { print, printable, say, withProgress } from "./terminal";
@@ -46,13 +45,11 @@ export async function runPush(name: string, flags: PushFlags): Promise<number> {
   await ensureSource(client, name, flags);
   const request = { params: { name }, body };
 
-  if (flags.preview) {
-    const { url, ...preview } = await withProgress(() => planning, client("POST /sources/{name}/previews", request));
-    say(`Preview of ${name}: ${tallyOf(preview.counts)}\nIt cannot be approved, and expires at ${preview.expiresAt}.`);
-    if (!flags.output) for (const line of troublesOf(preview.flags, preview.objects)) say(line);
-    await (flags.output ? printTrial(preview, flags.output, url) : print(`${printable(url)}\n`));
-    return preview.counts.invalid + preview.counts.unknown > 0 ? 2 : 0;
-  }
+  if (flags.preview)
+    return showPreview(
+      await withProgress(() => planning, client("POST /sources/{name}/previews", request)),
+      flags.output,
+    );
   const { url, counts, revisionId, ...pushed } = await withProgress(
     () => planning,
     client("PUT /sources/{name}/manifests", { ...request, query }),
@@ -67,15 +64,6 @@ export async function runPush(name: string, flags: PushFlags): Promise<number> {
   const { code, message } = await waitForOutcome(client, revisionId, flags);
   say(message);
   return code;
-}
-
-function troublesOf(flags: RevisionFlag[], objects: (ObjectRef & { verdict: Verdict; summary: string })[]): string[] {
-  return [
-    ...flags.map(({ message }) => `Warning: ${message}`),
-    ...objects
-      .filter(({ verdict }) => verdict === "invalid" || verdict === "unknown")
-      .map((object) => `${describeRef(object)} is ${object.verdict}: ${object.summary}`),
-  ];
 }
 
 async function ensureSource(client: Client, name: string, { create, namespace, server }: PushFlags): Promise<void> {

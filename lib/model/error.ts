@@ -15,6 +15,7 @@ const PROBLEMS = {
   "stale-digest": [409, "The plan has changed"],
   "wrong-state": [409, "The reconciliation cannot take this decision now"],
   "stale-rules": [409, "The rules have changed"],
+  "merge-conflict": [409, "The ref cannot be merged"],
   "not-exportable": [409, "This plan cannot be exported in that format"],
   "too-large": [413, "The request is too large"],
   "too-many-attempts": [429, "Too many failed attempts"],

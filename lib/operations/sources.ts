@@ -1,7 +1,8 @@
 import type { SOURCES } from "../api/operations";
+import type { RefPreview } from "../engine/preview/ref";
 import { ApiError } from "../model/error";
 import { may, mayAcross, mayEverywhere, mayInAll, reachOf } from "../model/may";
-import type { Identity, Source, SourcePreview, SourceSettings } from "../model/records";
+import type { Identity, Source, SourcePreview, SourceSettings, Trial } from "../model/records";
 import { PARTICIPANT, refuseIf, requireRole, type Requirement } from "../model/requirement";
 import { whyNotChangeSource, whyNotManageSources, whyNotThroughout } from "../model/source-rights";
 import { isDiscovered, isFetched } from "../model/source-types";
@@ -98,13 +99,17 @@ export const sourceHandlers: Handlers<typeof SOURCES> = {
 
   createPreview: {
     check: (context) => requireRoleForSource(context, PARTICIPANT),
-    async run({ store, engines, caller, params: { name }, body, origin }) {
+    async run({ store, engines, caller, params: { name }, query: { ref }, body, origin }) {
       const source = await getSource(store, name);
       const reach = reachOf(caller, PARTICIPANT, { cluster: source.cluster, source: name });
       const compareSecrets = mayAcross(caller, "submitter", source, reach);
-      const trial = await engines
-        .of(name)
-        .previewPush({ name, manifests: await manifestsIn(body), compareSecrets }, reach);
+      const engine = engines.of(name);
+      if (ref !== undefined && body.length > 0)
+        throw new ApiError("invalid-request", "Send a ref or manifests, not both.");
+      const trial =
+        ref === undefined
+          ? await engine.previewPush({ name, manifests: await manifestsIn(body), compareSecrets }, reach)
+          : trialOf(await engine.previewRef({ name, ref, compareSecrets, evenIfUntouched: true }, reach));
       const preview = await store.transaction((transaction) =>
         savePreview(transaction, { ...trial, namespaces: reach.namespaces }, caller.name),
       );
@@ -129,6 +134,12 @@ export const sourceHandlers: Handlers<typeof SOURCES> = {
     },
   },
 };
+
+function trialOf(preview: RefPreview): Trial {
+  if (preview.kind === "untouched") throw new Error("A ref that was to be planned in any case was not.");
+  if (preview.kind === "planned") return preview.trial;
+  throw new ApiError(preview.cause === "conflict" ? "merge-conflict" : "invalid-manifest", preview.message);
+}
 
 async function requireRoleForSource({ caller, seen, params: { name } }: AboutSource, role: Requirement): Promise<void> {
   requireRole(caller, role, { source: name, cluster: (await getSource(seen, name)).cluster });

@@ -60,6 +60,10 @@ export function countsOfChange(trial: {
   return Object.fromEntries(VERDICTS.map((verdict) => [verdict, own(verdict)])) as Record<Verdict, number>;
 }
 
+export function describeFolded(count: number): string {
+  return `Not from this change: ${plural(count, "object")} with drift or pending changes`;
+}
+
 /** Two versions of one object are in one namespace, whether or not they name it. */
 function content(manifest: KubeObject): Json {
   return { ...foldStringData(withoutProvenance(manifest)), metadata: omit(manifest.metadata, ["namespace"]) };

@@ -2,6 +2,7 @@ import { describeRef, type ObjectRef } from "../manifest/identity";
 import { printJson } from "../manifest/json-text";
 import { replacedName, type Field, type Plan, type Verdict } from "../plan/types";
 import { listOf, plural, shorten } from "../text/wording";
+import { describeFolded } from "./causes";
 import { previewOf } from "./group-preview";
 import type { Group, GroupedChanges, Line, Preview } from "./group-schemas";
 import { valueAfter } from "./group-summary";
@@ -31,6 +32,9 @@ interface ExportedRevision extends GroupedChanges {
   counts: Partial<Record<Verdict, number>>;
   current: boolean;
   isPreview?: boolean;
+  ref?: { name: string; commit: string; base: { name: string } } | undefined;
+  /** What differs without a previewed change too. */
+  folded?: readonly (ObjectRef & { verdict: Verdict })[];
   flags?: readonly { message: string }[];
   reconciliations: readonly Member[];
   unplanned: readonly (ObjectRef & { verdict: Verdict; summary: string })[];
@@ -77,6 +81,7 @@ export function reconciliationMarkdown(
  */
 export function revisionMarkdown(revision: ExportedRevision, url?: string): string {
   const { source, cluster, current, isPreview, counts, reconciliations, unplanned, groups } = revision;
+  const { ref, folded = [] } = revision;
   const byId = new Map(reconciliations.map((member) => [member.id, member]));
   const impacts = revision.impacts.filter(({ kind }) => kind !== "unverified" || !areChecked(reconciliations));
   const tally = Object.entries(counts).flatMap(([verdict, count]) => (count > 0 ? [`${count} ${verdict}`] : []));
@@ -85,6 +90,9 @@ export function revisionMarkdown(revision: ExportedRevision, url?: string): stri
   const moreUnplanned = unplanned.length - MAX_UNPLANNED;
   const blocks = [
     `### Driftgate: ${code(source)} on cluster ${code(cluster)}\n`,
+    ...(ref
+      ? [`What merging ${code(ref.name)} at ${code(ref.commit.slice(0, 7))} into ${code(ref.base.name)} would do.\n`]
+      : []),
     ...(isPreview ? ["This is a preview, and cannot be approved.\n"] : []),
     ...(current ? [] : ["**A later revision has replaced this one.**\n"]),
     ...(revision.flags ?? []).map(({ message }) => `**${prose(message)}**\n`),
@@ -93,7 +101,10 @@ export function revisionMarkdown(revision: ExportedRevision, url?: string): stri
     ...impacts.map(({ message, risk }) => `- ${risk === "danger" ? "**Danger:** " : ""}${prose(message)}`),
     ...unplanned
       .slice(0, MAX_UNPLANNED)
-      .map((object) => `- **Not planned (${object.verdict}):** ${code(describeRef(object))}: ${prose(object.summary)}`),
+      .map(
+        (object) =>
+          `- **${isPreview && object.verdict === "orphaned" ? "Removed" : `Not planned (${object.verdict})`}:** ${code(describeRef(object))}: ${prose(object.summary)}`,
+      ),
     ...(moreUnplanned > 0 ? ["- **Not planned:** more objects than are listed here."] : []),
     ...groups.map((group) =>
       groupBlock(
@@ -101,8 +112,15 @@ export function revisionMarkdown(revision: ExportedRevision, url?: string): stri
         group.reconciliationIds.flatMap((id) => byId.get(id) ?? []),
       ),
     ),
+    ...(folded.length > 0 ? [foldedBlock(folded)] : []),
   ];
   return fit(blocks, (omitted) => `\n${omissionOf(omitted, "group")}${url === undefined ? "" : link(label, url)}`);
+}
+
+function foldedBlock(objects: NonNullable<ExportedRevision["folded"]>): string {
+  const lines = objects.slice(0, MAX_UNPLANNED).map((object) => `- ${object.verdict} ${code(describeRef(object))}`);
+  if (objects.length > lines.length) lines.push(`- and ${objects.length - lines.length} more`);
+  return `\n<details><summary>${describeFolded(objects.length)}</summary>\n\n${lines.join("\n")}\n\n</details>`;
 }
 
 export function omissionOf(omitted: number, noun: string): string {

@@ -132,10 +132,6 @@ export async function readTrial(
   }
 
   const isOwn = ({ verdict, cause }: (typeof objects)[number]): boolean => isChange(verdict) && cause !== "drift";
-  // Any change sets the hooks off, whether or not it touches them.
-  if (versionsOf && objects.some(isOwn))
-    for (const object of objects)
-      if (hooks.has(identityOf(object)) && isChange(object.verdict)) object.cause = "change";
   const members = await mapInSlices(objects.filter(isOwn), ({ id, apiVersion, kind, namespace, name, plan }) => ({
     id,
     object: { apiVersion, kind, namespace, name },

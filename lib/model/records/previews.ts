@@ -5,6 +5,10 @@ import { address, counts, flags, timestamp, verdict } from "./common";
 import { derivedFromSchema, planSchema } from "./objects";
 import { rulesSchema } from "./sources";
 
+export const previewQuerySchema = z.strictObject({
+  ref: z.string().min(1).max(250).optional().describe("A branch, tag or commit of a git source, in place of a body"),
+});
+
 const previewedRefSchema = z.object({
   name: z.string(),
   commit: z.string(),
