@@ -26,7 +26,7 @@ const LAYERS = {
   ...SERVICES,
   operations: services,
   server: [...services, "operations"],
-  sandbox: ["store", "library"],
+  sandbox: ["store", "sources", "library"],
   cli: [...services, "operations", "server", "sandbox"],
 };
 

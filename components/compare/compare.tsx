@@ -5,9 +5,11 @@ import { useState, type ReactNode } from "react";
 import { Button } from "@/components/ui/button";
 import { Notice } from "@/components/ui/notice";
 import { isApiError } from "@/lib/model/error";
+import type { FightInFull } from "@/lib/model/records";
 import styles from "./compare.module.css";
 import { Comparison } from "./comparison";
 import { EXAMPLE } from "./example";
+import { FromFight } from "./from-fight";
 import { InputPane } from "./input-pane";
 import { INPUTS, NO_TEXTS, type InputName } from "./inputs";
 import { useComparison } from "./use-comparison";
@@ -18,10 +20,15 @@ const OPTIONAL = [
 ] as const;
 
 /** The texts live in this component alone: they may hold Secrets, so neither the address nor the browser keeps them. */
-export function Compare({ maxBytes }: { maxBytes: number }): ReactNode {
-  const [texts, setTexts] = useState(NO_TEXTS);
+export function Compare({ maxBytes, fight }: { maxBytes: number; fight?: FightInFull }): ReactNode {
+  const [origin, setOrigin] = useState(fight);
+  const [texts, setTexts] = useState({
+    ...NO_TEXTS,
+    observed: fight?.observed ?? "",
+    desired: fight?.likely?.desired ?? "",
+  });
   const [shown, setShown] = useState<InputName[]>(["observed", "desired"]);
-  const [operator, setOperator] = useState("");
+  const [operator, setOperator] = useState(fight?.likely?.manager ?? "");
   const { data: result, error } = useComparison(texts, operator);
   const problem = isApiError(error) ? error.problem : undefined;
   const culprit = shown.find((name) => name === problem?.input);
@@ -43,12 +50,14 @@ export function Compare({ maxBytes }: { maxBytes: number }): ReactNode {
             onClick={() => {
               setTexts(isBlank ? EXAMPLE : NO_TEXTS);
               setOperator("");
+              setOrigin(undefined);
             }}
           >
             {isBlank ? "Try an example" : "Clear"}
           </Button>
         </div>
       </div>
+      {origin && <FromFight fight={origin} />}
       <div className={styles.inputs}>
         {shown.map((name) => (
           <InputPane

@@ -12,22 +12,21 @@ import { describeFight } from "./describe-fight";
 import styles from "./fights.module.css";
 import { RatePlot } from "./rate-plot";
 
-export function FightCard({ fight }: { fight: Fight }): ReactNode {
+export function FightCard({ fight, untitled = false }: { fight: Fight; untitled?: boolean }): ReactNode {
   const { id, cluster, sources, fields, objectId, reconciliationId, startedAt, lastAt, endedAt, cure } = fight;
   const title = describeRef(fight);
-  const page = reconciliationId ? `/reconciliations/${reconciliationId}` : objectId && `/objects/${objectId}`;
+  const object = objectId ? `/objects/${objectId}` : `/fights/${id}`;
+  const page = reconciliationId ? `/reconciliations/${reconciliationId}` : object;
   return (
     <article id={id} className={styles.fight} aria-label={title} data-tone={endedAt ? "grey" : "amber"}>
       <div className={styles.about}>
-        <h3>
-          {page ? (
+        {!untitled && (
+          <h3>
             <Link href={page} prefetch={false}>
               {title}
             </Link>
-          ) : (
-            title
-          )}
-        </h3>
+          </h3>
+        )}
         <p>{describeFight(fight)}</p>
         <p className={styles.muted}>
           Cluster {cluster} · seen by {listOf(sources)} · began <Age at={startedAt} /> · last seen <Age at={lastAt} />
@@ -60,11 +59,11 @@ export function FightCard({ fight }: { fight: Fight }): ReactNode {
   );
 }
 
-function CureLinks({ fight: { type, cure, fields, reconciliationId } }: { fight: Fight }): ReactNode {
+function CureLinks({ fight: { id, type, cure, fields, reconciliationId } }: { fight: Fight }): ReactNode {
   if (cure.kind === "compare-properly") {
     return (
       <>
-        <Link href="/compare" prefetch={false}>
+        <Link href={hrefOf("/compare", { fight: id })} prefetch={false}>
           Compare
         </Link>{" "}
         shows which differences are only defaults, and in TypeScript one call of <code>driftgate/plan</code> replaces

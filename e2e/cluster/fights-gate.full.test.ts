@@ -76,6 +76,18 @@ test("an operator that keeps undoing the defaulter is in a fight, and rollouts a
   const { items } = await gate.api.get(`/fights?namespace=${namespace}`);
   expect(items).toMatchObject([{ type: "no-op", writers: [{ user }], fields: [], cure: { kind: "compare-properly" } }]);
   expect(total(items[0])).toBe(12);
+
+  const { observed, likely } = await gate.api.get(`/fights/${items[0].id}`);
+  const body = { observed, desired: likely.desired, operator: likely.manager };
+  const { items: plans, loops } = await gate.api.call("POST", "/compare", body);
+  expect(plans).toMatchObject([{ verdict: "in-sync" }]);
+  expect(loops).toMatchObject([[{ cause: "defaults", paths: expect.arrayContaining(["spec.sessionAffinity"]) }]]);
+
+  await admin.send("DELETE", `/api/v1/namespaces/${namespace}/services/naive`);
+  expect(await gate.api.get(`/fights/${items[0].id}`)).toMatchObject({
+    observed: null,
+    problem: "It is no longer in the cluster.",
+  });
 });
 
 test("an autoscaler that a deployer keeps resetting is named by its user", async () => {
@@ -112,11 +124,14 @@ test("what a watch and a gate both see is one fight, and no value of a Secret ge
   expect(await fights()).toMatchObject([{ writers, fields: [{ path: "data.password", sides }] }]);
   expect(total((await fights())[0])).toBe(8);
 
-  const page = await (await fetch(`${gate.url}/fights`, { headers: await signIn(gate) })).text();
-  expect(page).toContain("data.password");
+  const [headers, [{ id }]] = [await signIn(gate), await fights()];
+  const paths = ["/fights", `/fights/${id}`, `/compare?fight=${id}`, `/api/v1/fights/${id}`];
+  const pages = await Promise.all(paths.map(async (path) => (await fetch(gate.url + path, { headers })).text()));
+  for (const page of pages) expect(page).toContain("data.password");
+  expect((await gate.api.get(`/fights/${id}`)).observed).toContain("password: <masked>");
   const files = readdirSync(gate.dataDir, { recursive: true }).map((file) => join(gate.dataDir, file));
   const stored = files.filter((file) => statSync(file).isFile()).map((file) => readFileSync(file, "latin1"));
-  expect([page, JSON.stringify(await fights()), gate.output(), ...stored].flatMap(canariesIn)).toEqual([]);
+  expect([...pages, JSON.stringify(await fights()), gate.output(), ...stored].flatMap(canariesIn)).toEqual([]);
 });
 
 test("two replicas that each hear one of the writers find the fight together", async () => {

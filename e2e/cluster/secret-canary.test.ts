@@ -288,6 +288,9 @@ test("no planted value gets out by any route, page, event, export, notification,
   const routes = [...appRoutes(), ...appPages().map((page) => `GET ${page}`)];
   expect(routes.filter((route) => !answered.has(route)).sort()).toEqual([
     "GET /api/v1/events",
+    // These two need a fight. fights-gate.full.test.ts has one over a Secret, and searches them.
+    "GET /api/v1/fights/{id}",
+    "GET /fights/{id}",
     // It answers with no body.
     "POST /api/v1/sources/{name}/pull-requests/{number}/preview",
     "POST /api/v1/sources/{name}/webhook",

@@ -426,6 +426,13 @@ export const OVERSIGHT = {
     query: contract.fightQuerySchema,
     response: pageOf(contract.fightSchema),
   },
+  "GET /fights/{id}": {
+    id: "getFight",
+    role: "viewer",
+    summary: "Get a fight with its live object, ready for POST /compare",
+    params: byId,
+    response: contract.fightInFullSchema,
+  },
   "GET /drifts": {
     id: "listDrifts",
     role: "viewer",

@@ -16,7 +16,11 @@ type View = Omit<Awaited<ReturnType<typeof shownFights>>[number], "finding"> & {
 type Unlinked = Omit<Fight, "objectId" | "reconciliationId">;
 
 /** Those that are on come first, newest first. Several sources' views of one fight are listed as one. */
-export async function listFights(reader: Reader, query: FightQuery, now = Date.now()): Promise<Page<Fight>> {
+export async function listFights(
+  reader: Reader,
+  query: FightQuery & { id?: string },
+  now = Date.now(),
+): Promise<Page<Fight>> {
   const after = keyAfter(query);
   const rows = await shownFights(reader, query);
   const byFight = groupBy(

@@ -9,10 +9,12 @@ import { listAudit, listAuditUsers } from "../store/audit";
 import { listDrifts } from "../store/drifts";
 import { listHistory } from "../store/history";
 import type { Reader } from "../store/store";
+import { fightInFull } from "./fought-object";
 import type { Handlers, Viewer } from "./handler";
 
 export const oversightHandlers: Handlers<typeof OVERSIGHT> = {
   listFights: { run: ({ seen, query }) => listFights(seen, query) },
+  getFight: { run: (context) => fightInFull(context.params.id, context.seen, context) },
   listDrifts: { run: ({ seen, query }) => listDrifts(seen, query) },
   listHistory: { run: ({ seen, query }) => listHistory(seen, query) },
   listAudit: { check: checkAuditor, run: ({ store, query }) => listAudit(store, query) },

@@ -12,6 +12,7 @@ export { generatedNamesIn, planReplacement, stemOf } from "./generated-names";
 
 // Who wrote to an object, where no table knows the name.
 export { newWritersOf, type NewWriter } from "./new-writers";
+export { likelyIntentOf, likelyManagerOf } from "./likely-intent";
 export type { MarkedWriters } from "../kinds/managers";
 
 // A write at the gate, which has an old and a new object and no manifest.

@@ -1,5 +1,5 @@
 import type { Selectable } from "kysely";
-import { groupOf, type ObjectRef } from "../manifest/identity";
+import { groupOf, type KubeObject, type ObjectRef } from "../manifest/identity";
 import type { FightQuery } from "../model/records";
 import type { Tables } from "./db/tables";
 import type { Reader, Transaction } from "./store";
@@ -50,8 +50,11 @@ export function dueFights({ db }: Reader, now: Date, limit: number): Promise<Fig
 }
 
 /** Without the suspicions. */
-export function shownFights({ db }: Reader, query: Partial<FightQuery>): Promise<Omit<FightRow, "trails">[]> {
-  const { source, cluster, namespace, group, kind, name } = query;
+export function shownFights(
+  { db }: Reader,
+  query: Partial<FightQuery> & { id?: string },
+): Promise<Omit<FightRow, "trails">[]> {
+  const { id, source, cluster, namespace, group, kind, name } = query;
   return db
     .selectFrom("fights")
     .select([
@@ -68,7 +71,7 @@ export function shownFights({ db }: Reader, query: Partial<FightQuery>): Promise
       "finding",
     ])
     .where("state", "<>", "suspected")
-    .where((where) => where.and({ source, cluster, namespace, api_group: group, kind, name }))
+    .where((where) => where.and({ fight: id, source, cluster, namespace, api_group: group, kind, name }))
     .execute();
 }
 
@@ -95,6 +98,17 @@ export function objectsAt(
     .orderBy("objects.requester", (order) => order.asc().nullsFirst())
     .orderBy("reconciliations.id", (order) => order.asc().nullsLast())
     .execute();
+}
+
+/** Every source's manifest of the object. They hold Secret values. */
+export async function manifestsFor({ db, vault }: Reader, place: FightPlace): Promise<KubeObject[]> {
+  const rows = await db
+    .selectFrom("objects")
+    .select("sealed_manifest")
+    .where((where) => where.and(only(place)))
+    .where("requester", "is", null)
+    .execute();
+  return rows.map(({ sealed_manifest: sealed }) => vault.unseal(sealed) as KubeObject);
 }
 
 /** Has the policies judge the object's open reconciliations again, within a second. */

@@ -49,6 +49,16 @@ export const fightSchema = z.object({
 });
 export type Fight = z.infer<typeof fightSchema>;
 
+export const fightInFullSchema = fightSchema.extend({
+  observed: z.string().nullable().describe("The live object as YAML, with Secret values masked"),
+  problem: z.string().nullable().describe("Why it could not be read"),
+  likely: z
+    .object({ manager: z.string(), desired: z.string() })
+    .nullable()
+    .describe("For writes that change nothing: the writer's likely manager, and the fields it owns, less defaults"),
+});
+export type FightInFull = z.infer<typeof fightInFullSchema>;
+
 export const fightQuerySchema = pageQuerySchema.extend({
   ...objectFilterSchema.omit({ verdict: true, q: true }).shape,
   state: z.enum(["on", "over"]).optional(),
