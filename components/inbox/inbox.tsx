@@ -5,6 +5,7 @@ import { Inbox as InboxIcon } from "lucide-react";
 import Link from "next/link";
 import { useEffect, type ReactNode } from "react";
 import { preloadDiffWhenIdle } from "@/components/diff/preload";
+import { Chips } from "@/components/list/chips";
 import { filterIn, ifRenderedFor, isFiltered } from "@/components/list/filter";
 import { choicesOf, Filters, NoMatch } from "@/components/list/filters";
 import { ListPage, Tabs, Toolbar } from "@/components/list/list-page";
@@ -29,7 +30,7 @@ import type { Waiting } from "./find-waiting";
 import { ObservedDrift } from "./observed-drift";
 import { Reconciliations } from "./reconciliations";
 import { Unplanned } from "./unplanned";
-import { queryIn, viewIn, VIEWS, WAITING, type View } from "./views";
+import { queryIn, stateIn, viewIn, VIEWS, WAITING, type View } from "./views";
 import { WaitingRevisions } from "./waiting-revisions";
 
 interface Props {
@@ -44,7 +45,7 @@ interface Props {
 
 export function Inbox({ initial }: Props): ReactNode {
   const { params, hrefWith } = useView();
-  const [view, query] = [viewIn(params), queryIn(params)];
+  const [view, state, query] = [viewIn(params), stateIn(params), queryIn(params)];
   const rendered = ifRenderedFor(query, initial);
   const overview = useOverview() ?? initial.overview;
   const pages = usePages({
@@ -68,11 +69,11 @@ export function Inbox({ initial }: Props): ReactNode {
   const nameOf = (one: View): string | null => (one === WAITING ? null : one.name);
   const tabs = VIEWS.map((one) => ({
     label: one.label,
-    href: hrefWith({ view: nameOf(one) }),
+    href: hrefWith({ view: nameOf(one), state: null }),
     count: facets && countOf(one, facets),
     current: one === view,
   }));
-  const empty = isFiltered(filterIn(params)) ? (
+  const empty = isFiltered({ ...filterIn(params), state }) ? (
     <NoMatch unfiltered={hrefOf("/", { view: nameOf(view) })} />
   ) : (
     <NothingHere view={view} overview={overview} />
@@ -89,6 +90,7 @@ export function Inbox({ initial }: Props): ReactNode {
         <Tabs label="Views" tabs={tabs} />
         <Filters choices={choicesOf(facets, ["cluster", "source", "namespace", "kind", "verdict"])} />
       </Toolbar>
+      <Chips chips={[state !== undefined && { label: `Only ${state}`, params: ["state"] }]} />
       <Reconciliations pages={pages} total={facets?.total} isOpen={view === WAITING} empty={empty} />
     </ListPage>
   );

@@ -15,6 +15,9 @@ const DRIFTS = [
   ["create", "missing from the cluster"],
 ] as const;
 
+/** A discovered cluster may have hundreds of observers. */
+const MOST_NAMED = 3;
+
 function useObservers(): Source[] {
   const { data } = useQuery({
     queryKey: ["observers"],
@@ -31,9 +34,22 @@ export function useWhyUnreviewed(source: string): string | null {
 
 /** An observer opens no reconciliations, so its drift would be in no list of them. `source` narrows it to one. */
 export function ObservedDrift({ source }: { source?: string }): ReactNode {
-  return useObservers().map(({ name, counts }) => {
+  const drifted = useObservers().filter(
+    ({ name, counts }) => (source ?? name) === name && DRIFTS.some(([verdict]) => counts[verdict] > 0),
+  );
+  if (drifted.length > MOST_NAMED) {
+    return (
+      <Notice tone="amber" icon={Eye} title={`Drift in ${drifted.length} sources that only observe.`}>
+        They have nothing to approve.{" "}
+        <Link href="/overview" prefetch={false}>
+          See the overview
+        </Link>
+        .
+      </Notice>
+    );
+  }
+  return drifted.map(({ name, counts }) => {
     const drifts = DRIFTS.filter(([verdict]) => counts[verdict] > 0);
-    if (drifts.length === 0 || (source ?? name) !== name) return null;
     return (
       <Notice key={name} tone="amber" icon={Eye} title={`Drift in ${name}:`}>
         {drifts.map(([verdict, words], index) => (

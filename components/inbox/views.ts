@@ -33,6 +33,12 @@ export function viewIn(params: Params): View {
   return VIEWS.find((view) => view.name === params.get("view")) ?? WAITING;
 }
 
+/** The one state of its view that the address asks for, if any. */
+export function stateIn(params: Params): ReconciliationState | undefined {
+  return viewIn(params).states.find((state) => state === params.get("state"));
+}
+
 export function queryIn(params: Params): ReconciliationFilter {
-  return { ...filterIn(params), state: viewIn(params).states };
+  const state = stateIn(params);
+  return { ...filterIn(params), state: state ? [state] : viewIn(params).states };
 }

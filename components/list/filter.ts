@@ -1,10 +1,21 @@
-import type { ObjectFilter } from "@/lib/model/records";
+import { EVIDENCE } from "@/lib/manifest/evidence";
+import { deployerOrOwn, type ObjectFilter, type ObjectListFilter } from "@/lib/model/records";
+import { STANDINGS } from "@/lib/model/standing";
 import { VERDICTS } from "@/lib/plan/types";
 
 export const MAX_SEARCH_LENGTH = 253;
 
 /** Stands in an address for the empty namespace of cluster-scoped objects. No namespace can be named so. */
 export const NO_NAMESPACE = "-";
+
+export const OUT_OF_SYNC = "out-of-sync";
+export const UNCLEAR = "unclear";
+
+/** What an address may give in a verdict's place. */
+export const VERDICT_GROUPS = [
+  { name: OUT_OF_SYNC, label: "Out of sync", verdicts: STANDINGS.outOfSync },
+  { name: UNCLEAR, label: "Invalid or unknown", verdicts: STANDINGS.unclear },
+];
 
 export type Params = Pick<URLSearchParams, "get">;
 
@@ -21,8 +32,16 @@ export function filterIn(params: Params): ObjectFilter {
     source: read("source"),
     namespace: read("namespace") === NO_NAMESPACE ? "" : read("namespace"),
     kind: read("kind"),
-    verdict: verdict && [verdict],
+    verdict: verdict ? [verdict] : VERDICT_GROUPS.find(({ name }) => name === read("verdict"))?.verdicts,
     q: searchIn(params),
+  };
+}
+
+export function objectFilterIn(params: Params): ObjectListFilter {
+  return {
+    ...filterIn(params),
+    deployer: deployerOrOwn.safeParse(params.get("deployer")).data,
+    evidence: EVIDENCE.find((known) => known === params.get("evidence")),
   };
 }
 

@@ -3,7 +3,8 @@
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { HeartPulse } from "lucide-react";
 import type { ReactNode } from "react";
-import { filterIn, ifRenderedFor, isFiltered } from "@/components/list/filter";
+import { Chips, chipsOf } from "@/components/list/chips";
+import { ifRenderedFor, isFiltered, objectFilterIn, VERDICT_GROUPS } from "@/components/list/filter";
 import { choicesOf, Filters, NoMatch } from "@/components/list/filters";
 import { ListPage, Tabs, Toolbar } from "@/components/list/list-page";
 import { NoSources } from "@/components/list/no-sources";
@@ -15,16 +16,16 @@ import { useView } from "@/components/list/use-view";
 import { api } from "@/components/live/api";
 import { HealthBadge } from "@/components/steps/looks";
 import { VERDICT_LOOKS } from "@/components/ui/badge";
-import type { ListedObject, ObjectFacets, ObjectFilter, Page } from "@/lib/model/records";
+import type { ListedObject, ObjectFacets, ObjectListFilter, Page } from "@/lib/model/records";
 import { VERDICTS } from "@/lib/plan/types";
 
 interface Props {
-  initial: { query: ObjectFilter; page: Page<ListedObject>; facets: ObjectFacets };
+  initial: { query: ObjectListFilter; page: Page<ListedObject>; facets: ObjectFacets };
 }
 
 export function Objects({ initial }: Props): ReactNode {
   const { params, hrefWith } = useView();
-  const query = filterIn(params);
+  const query = objectFilterIn(params);
   const rendered = ifRenderedFor(query, initial);
   const pages = usePages({
     key: ["objects", query],
@@ -40,15 +41,22 @@ export function Objects({ initial }: Props): ReactNode {
     placeholderData: keepPreviousData,
   });
 
-  const chosen = query.verdict?.[0];
+  const chosen = query.verdict && params.get("verdict");
   const counts = new Map(facets?.verdict.map(({ value, count }) => [value, count]));
-  const total = [...counts.values()].reduce((sum, count) => sum + count, 0);
-  const shown = VERDICTS.filter((verdict) => counts.has(verdict) || verdict === chosen);
-  const tabs = [undefined, ...shown].map((verdict) => ({
-    label: verdict ? VERDICT_LOOKS[verdict].label : "All",
-    href: hrefWith({ verdict }),
-    count: facets && (verdict ? (counts.get(verdict) ?? 0) : total),
-    current: verdict === chosen,
+  const shown = [
+    { name: undefined, label: "All", verdicts: VERDICTS },
+    ...VERDICT_GROUPS.filter(({ name }) => name === chosen),
+    ...VERDICTS.filter((name) => counts.has(name) || name === chosen).map((name) => ({
+      name,
+      label: VERDICT_LOOKS[name].label,
+      verdicts: [name],
+    })),
+  ];
+  const tabs = shown.map(({ name, label, verdicts }) => ({
+    label,
+    href: hrefWith({ verdict: name }),
+    count: facets && [...verdicts].reduce((sum, verdict) => sum + (counts.get(verdict) ?? 0), 0),
+    current: name === chosen,
   }));
 
   return (
@@ -57,6 +65,7 @@ export function Objects({ initial }: Props): ReactNode {
         <Tabs label="Verdicts" tabs={tabs} />
         <Filters choices={choicesOf(facets, ["cluster", "source", "namespace", "kind"])} />
       </Toolbar>
+      <Chips chips={chipsOf(query)} />
       <PagedList
         label="Objects"
         pages={pages}

@@ -1,10 +1,11 @@
-import { Boxes, FolderGit2, GitCompareArrows, History, Inbox, Swords } from "lucide-react";
+import { Boxes, FolderGit2, GitCompareArrows, History, Inbox, LayoutDashboard, Swords } from "lucide-react";
 import Link from "next/link";
 import { usePathname, useRouter } from "next/navigation";
 import type { ReactNode } from "react";
 import { useKeys } from "@/components/keys/use-keys";
 
 const SECTIONS = [
+  { href: "/overview", label: "Overview", key: "v", icon: LayoutDashboard, under: ["/drift"] },
   { href: "/", label: "Inbox", key: "i", icon: Inbox, under: ["/reconciliations", "/revisions"] },
   { href: "/objects", label: "Objects", key: "o", icon: Boxes, under: ["/objects"] },
   {

@@ -105,6 +105,13 @@ export const STATUS = {
     summary: "Count objects by verdict and open reconciliations by state, and name unreachable clusters",
     response: contract.overviewSchema,
   },
+  "GET /summary": {
+    id: "getSummary",
+    role: "viewer",
+    summary: "Sum up what is in sync, what has drifted and what awaits review, as the Overview page does",
+    query: contract.summaryQuerySchema,
+    response: contract.summarySchema,
+  },
   "POST /clusters/{name}/confirm": {
     id: "confirmCluster",
     role: "admin",
@@ -132,7 +139,7 @@ export const SOURCES = {
     id: "listSources",
     role: "viewer",
     summary: "List sources",
-    query: contract.pageQuerySchema,
+    query: contract.sourceQuerySchema,
     response: pageOf(contract.sourceSchema),
   },
   "GET /sources/{name}": {
@@ -304,7 +311,7 @@ export const REVIEW = {
     id: "countObjects",
     role: "viewer",
     summary: "Count objects by the values of each filter",
-    query: contract.objectFilterSchema,
+    query: contract.objectListFilterSchema,
     response: contract.objectFacetsSchema,
   },
   "GET /objects": {

@@ -1,5 +1,5 @@
 import type { Evidence } from "../manifest/evidence";
-import type { Deployer, DiscoveredOrigin, Unit } from "./records/discovery";
+import type { Deployer, DeployerOrOwn, DiscoveredOrigin, Unit } from "./records/discovery";
 
 export const DEPLOYER_NAMES: Record<Deployer, string> = {
   helm: "Helm",
@@ -8,6 +8,8 @@ export const DEPLOYER_NAMES: Record<Deployer, string> = {
   kubectl: "kubectl",
   other: "Another deployer",
 };
+
+export const DEPLOYED_BY: Record<DeployerOrOwn, string> = { ...DEPLOYER_NAMES, own: "Your own sources" };
 
 /** Completes "It is compared with …". */
 export const EVIDENCE_NAMES: Record<Evidence, string> = {

@@ -8,11 +8,13 @@ import { whyNotManageSources } from "../model/source-rights";
 import type { Topic } from "../store/db/change-feed";
 import { countOpenStates, countVerdicts } from "../store/facets";
 import { MARKS, objectPlaces } from "../store/marks";
+import { summarise } from "../store/summary";
 import { scrape } from "../upkeep/metrics";
 import { viewerOf, type Handlers, type Services, type Viewer } from "./handler";
 
 export const statusHandlers: Handlers<typeof STATUS> = {
   getOverview: { run: overviewOf },
+  getSummary: { run: ({ seen, query }) => summarise(seen, query) },
   confirmCluster: {
     check: ({ caller, params }) => refuseIf(whyNotManageSources(caller, params.name)),
     run: ({ engines, caller, params }) => engines.confirm(params.name, caller),

@@ -217,10 +217,10 @@ const OF_ANY_DRIFT = ["reverts-hand-edit", "reverts-deletion", "written-back"];
 /** The gravest of these, in fixed words. A higher `gravity` is graver. */
 export function worstImpact(
   impacts: readonly { kind: string }[],
-): { kind: string; gravity: number; message: string } | null {
+): { kind: string; gravity: number; risk: Risk; message: string } | null {
   const kind = ORDER.find((each) => !OF_ANY_DRIFT.includes(each) && impacts.some((impact) => impact.kind === each));
-  const [, message] = CONSEQUENCES.get(kind ?? "") ?? [];
-  return kind && message ? { kind, gravity: ORDER.length - ORDER.indexOf(kind), message } : null;
+  const [risk, message] = CONSEQUENCES.get(kind ?? "") ?? [];
+  return kind && risk && message ? { kind, gravity: ORDER.length - ORDER.indexOf(kind), risk, message } : null;
 }
 
 /** One object's consequence in fixed words, which say nothing of its values. */

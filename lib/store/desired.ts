@@ -146,7 +146,7 @@ export function newObject(
 ): NewObject {
   const { apiVersion, kind, name } = ref;
   const namespace = ref.namespace ?? "";
-  const { from } = provenanceOf(manifest);
+  const { from, applied } = provenanceOf(manifest);
   return {
     id,
     source: source.name,
@@ -166,6 +166,7 @@ export function newObject(
     file,
     note: noteOf(manifest),
     derived_from: from ? printJson({ id: objectIdOf(source, from), ...from }) : null,
+    evidence: applied?.evidence ?? null,
     planned_at: new Date().toISOString(),
     manifest_hash: hash,
     plan: EMPTY_PLAN,
@@ -196,6 +197,7 @@ export async function saveObjects(
           claim: row.ref("excluded.claim"),
           note: row.ref("excluded.note"),
           derived_from: row.ref("excluded.derived_from"),
+          evidence: row.ref("excluded.evidence"),
           manifest_hash: row.ref("excluded.manifest_hash"),
           sealed_manifest: row.ref("excluded.sealed_manifest"),
           sealed_previous: row

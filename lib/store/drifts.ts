@@ -1,3 +1,5 @@
+import { sql, type SelectQueryBuilder, type SqlBool } from "kysely";
+import { ApiError } from "../model/error";
 import { DRIFT_ENDINGS, type Drift, type DriftEnding, type DriftQuery, type Page } from "../model/records";
 import { groupBy } from "../manifest/group-by";
 import { isDrift, type Plan } from "../plan/types";
@@ -6,7 +8,7 @@ import { listOf, shorten } from "../text/wording";
 import { auditRow } from "./audit";
 import { chunksOf } from "./db/bulk";
 import type { Tables } from "./db/tables";
-import { readPage, refFrom } from "./lists";
+import { keyAfter, pageOf, readPage, refFrom } from "./lists";
 import type { Reader, Transaction } from "./store";
 
 export type DriftRow = Tables["drifts"];
@@ -126,13 +128,41 @@ export async function withDriftTimes(
 }
 
 export function listDrifts({ db }: Reader, query: DriftQuery): Promise<Page<Drift>> {
-  const { source, cluster, namespace, group, kind, name, object, manager, state, order } = query;
-  const matching = db
+  const { source, cluster, namespace, group, kind, name, object, manager, from, until, state, order } = query;
+  let select = db
     .selectFrom("drifts")
     .selectAll()
-    .where((row) => row.and({ source, cluster, namespace, api_group: group, kind, name, object_id: object, manager }));
-  const select = state ? matching.where("ended_at", state === "open" ? "is" : "is not", null) : matching;
+    .where((row) => row.and({ source, cluster, namespace, api_group: group, kind, name, object_id: object }));
+  if (manager !== undefined)
+    select = manager ? select.where("manager", "=", manager) : select.where("manager", "is", null);
+  if (state) select = select.where("ended_at", state === "open" ? "is" : "is not", null);
+  if (from)
+    select = select.where((row) => row.or([row("ended_at", "is", null), row("ended_at", ">=", asStored(from))]));
+  if (until) select = select.where("first_seen_at", "<", asStored(until));
+  if (order === "riskiest") return readRiskiest(select, query);
   return readPage(select, query, ["id", order === "newest" ? "desc" : "asc"], driftOf);
+}
+
+/** Times are compared as text, so each needs its milliseconds. */
+function asStored(time: string): string {
+  return new Date(time).toISOString();
+}
+
+/** Among equals, the newest first. */
+async function readRiskiest(
+  select: SelectQueryBuilder<Tables, "drifts", DriftRow>,
+  query: DriftQuery,
+): Promise<Page<Drift>> {
+  const key = keyAfter(query);
+  const [, gravity, id] = /^(\d{1,4}) (\w+)$/.exec(key) ?? [];
+  if (key && !id) throw new ApiError("invalid-request", "The cursor is not one of this order.");
+  const rest = id ? select.where(sql<SqlBool>`(gravity, id) < (${Number(gravity)}, ${id})`) : select;
+  const rows = await rest
+    .orderBy("gravity", "desc")
+    .orderBy("id", "desc")
+    .limit(query.limit + 1)
+    .execute();
+  return pageOf(rows, query, (row) => `${row.gravity} ${row.id}`, driftOf);
 }
 
 export function driftOf(row: DriftRow): Drift {

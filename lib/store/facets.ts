@@ -1,23 +1,26 @@
+import { groupBy } from "../manifest/group-by";
 import type {
   ObjectFacets,
   ObjectFilter,
+  ObjectListFilter,
   Overview,
   ReconciliationFacets,
   ReconciliationFilter,
 } from "../model/records";
 import { OPEN_STATES } from "../model/states";
 import { VERDICTS } from "../plan/types";
-import { matching } from "./lists";
+import { matching, matchingObjects } from "./lists";
 import type { Reader } from "./store";
 
 const SHARED = ["cluster", "source", "namespace", "kind", "verdict"] as const;
 const WITH_STATE = [...SHARED, "state"] as const;
 
-export async function objectFacets({ db }: Reader, filter: ObjectFilter): Promise<ObjectFacets> {
+export async function objectFacets({ db }: Reader, filter: ObjectListFilter): Promise<ObjectFacets> {
+  const { deployer, evidence } = filter;
   const combinations = await db
     .selectFrom("objects")
     .select([...SHARED, db.fn.countAll().as("count")])
-    .where(matching("objects", unfaceted(filter)))
+    .where(matchingObjects({ ...unfaceted(filter), deployer, evidence }))
     .groupBy(SHARED)
     .execute();
   return facetsOf(SHARED, combinations, filter);
@@ -87,6 +90,18 @@ export async function countVerdicts({ db }: Reader, source?: string): Promise<Ov
     .select(["verdict as key", db.fn.countAll().as("count")])
     .groupBy("verdict");
   return tally(VERDICTS, await (source === undefined ? all : all.where("source", "=", source)).execute());
+}
+
+/** `countVerdicts` for a page of sources, in one query. */
+export async function countVerdictsOf(
+  { db }: Reader,
+  sources: string[],
+): Promise<(source: string) => Overview["verdicts"]> {
+  const counts = db.selectFrom("objects").select(["source", "verdict as key", db.fn.countAll().as("count")]);
+  const rows =
+    sources.length > 0 ? await counts.where("source", "in", sources).groupBy(["source", "verdict"]).execute() : [];
+  const bySource = groupBy(rows, ({ source }) => source);
+  return (source) => tally(VERDICTS, bySource.get(source) ?? []);
 }
 
 export async function countOpenStates({ db }: Reader): Promise<Overview["states"]> {

@@ -1,7 +1,14 @@
 import { sql, type Expression, type SelectQueryBuilder, type SqlBool } from "kysely";
 import type { ObjectRef } from "../manifest/identity";
 import { ApiError } from "../model/error";
-import type { ObjectFilter, Page, PageQuery } from "../model/records";
+import {
+  OWN_SOURCES,
+  type DeployerOrOwn,
+  type ObjectFilter,
+  type ObjectListFilter,
+  type Page,
+  type PageQuery,
+} from "../model/records";
 import type { AddressColumns } from "./db/tables";
 
 export const REF_COLUMNS = ["api_version", "kind", "namespace", "name"] as const;
@@ -22,13 +29,26 @@ export function matching(table: "objects" | "reconciliations", query: ObjectFilt
   return sql<SqlBool>`${sql.join([sql`1 = 1`, ...conditions], sql` and `)}`;
 }
 
+export function matchingObjects(query: ObjectListFilter): Expression<SqlBool> {
+  const { deployer, evidence } = query;
+  const conditions: Expression<unknown>[] = [matching("objects", query)];
+  if (deployer) conditions.push(sql`objects.source in (select name from sources where ${deployedBy(deployer)})`);
+  if (evidence) conditions.push(sql`objects.evidence = ${evidence}`);
+  return sql<SqlBool>`${sql.join(conditions, sql` and `)}`;
+}
+
+/** A condition on sources. */
+export function deployedBy(deployer: DeployerOrOwn): Expression<SqlBool> {
+  return sql<SqlBool>`coalesce(sources.deployer, ${OWN_SOURCES}) = ${deployer}`;
+}
+
 /** Rows that have every word of the text, in any order. `orElse` gives another way for a row to have a word. */
 export function searching(
-  table: "objects" | "reconciliations" | "history",
+  table: "objects" | "reconciliations" | "history" | "sources",
   text: string,
   orElse: (word: string) => Expression<unknown> = () => sql`1 = 0`,
 ): Expression<SqlBool> {
-  const column = sql.ref(`${table}.search`);
+  const column = sql.ref(table === "sources" ? "sources.name" : `${table}.search`);
   const words = new Set(text.toLowerCase().match(/\S+/g));
   // Not LIKE, which would read the word as a pattern.
   const found = [...words].map((word) => sql`(replace(${column}, ${word}, '') <> ${column} or ${orElse(word)})`);

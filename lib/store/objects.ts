@@ -3,7 +3,7 @@ import { ApiError } from "../model/error";
 import type { ObjectQuery, ObjectRow, Page, TrackedObject } from "../model/records";
 import type { Plan } from "../plan/types";
 import type { Tables } from "./db/tables";
-import { matching, readPage, refFrom } from "./lists";
+import { matchingObjects, readPage, refFrom } from "./lists";
 import { objectAsSeen } from "./as-seen";
 import type { Reader } from "./store";
 
@@ -53,7 +53,7 @@ export async function listObjects({ db, grants }: Reader, query: ObjectQuery): P
     .selectFrom("objects")
     .leftJoin("reconciliations", "open_for", "objects.id")
     .select([...COLUMNS, "sort_key"])
-    .where(matching("objects", query));
+    .where(matchingObjects(query));
   return readPage(select, query, ["sort_key", "asc"], (row) => objectRowOf({ grants }, row));
 }
 

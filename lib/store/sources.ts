@@ -1,12 +1,14 @@
 import { parseJson, printJson } from "../manifest/json-text";
 import { ApiError } from "../model/error";
-import type { Page, PageQuery, Source, SourceSettings, SourceState } from "../model/records";
+import type { Page, Source, SourceQuery, SourceSettings, SourceState } from "../model/records";
+import { isDiscovered } from "../model/source-types";
+import { STANDINGS } from "../model/standing";
 import type { Tables } from "./db/tables";
 import { abandonDrifts } from "./drifts";
-import { countVerdicts } from "./facets";
-import { readPage } from "./lists";
+import { countVerdicts, countVerdictsOf } from "./facets";
+import { deployedBy, readPage, searching } from "./lists";
 import type { Reader, Transaction } from "./store";
-import { holdOf } from "./ways-back";
+import { holdIn, holdOf, type Hold } from "./ways-back";
 
 export type StoredSource = SourceSettings & SourceState;
 
@@ -34,18 +36,27 @@ export async function findSource({ db }: Reader, name: string): Promise<StoredSo
 export async function getSource(reader: Reader, name: string): Promise<Source> {
   const source = await findSource(reader, name);
   if (!source) throw new ApiError("not-found", `There is no source named ${JSON.stringify(name)}.`);
-  return withState(reader, source);
+  return withState(source, await holdOf(reader, name), await countVerdicts(reader, name));
 }
 
-async function withState(reader: Reader, source: StoredSource): Promise<Source> {
-  const hold = await holdOf(reader, source.name);
-  return { ...source, ...(hold && { rolledBackTo: hold.to }), counts: await countVerdicts(reader, source.name) };
+function withState(source: StoredSource, hold: Hold | null, counts: Source["counts"]): Source {
+  return { ...source, ...(hold && { rolledBackTo: hold.to }), counts };
 }
 
-export async function listSources(reader: Reader, query: PageQuery): Promise<Page<Source>> {
-  const select = reader.db.selectFrom("sources").selectAll();
-  const { items, nextCursor } = await readPage(select, query, ["name", "asc"], sourceOf);
-  return { items: await Promise.all(items.map((source) => withState(reader, source))), nextCursor };
+export async function listSources(reader: Reader, query: SourceQuery): Promise<Page<Source>> {
+  const { db } = reader;
+  const { state, deployer, q = "" } = query;
+  const outOfSync = db.selectFrom("objects").select("source").where("verdict", "in", STANDINGS.outOfSync);
+  let select = db.selectFrom("sources").selectAll().where(searching("sources", q));
+  if (deployer) select = select.where(deployedBy(deployer));
+  if (state === "failing") select = select.where("last_error", "is not", null);
+  if (state === "out-of-sync") select = select.where("name", "in", outOfSync);
+  const { items, nextCursor } = await readPage(select, query, ["name", "asc"], (row) => row);
+  const countsOf = await countVerdictsOf(
+    reader,
+    items.map(({ name }) => name),
+  );
+  return { items: items.map((row) => withState(sourceOf(row), holdIn(row), countsOf(row.name))), nextCursor };
 }
 
 export async function saveSource({ db, changed }: Transaction, source: StoredSource): Promise<void> {
@@ -55,6 +66,7 @@ export async function saveSource({ db, changed }: Transaction, source: StoredSou
     cluster,
     namespace: source.namespace || null,
     settings,
+    deployer: isDiscovered(source) ? source.deployer : null,
     revision_id: revisionId,
     checked_at: checkedAt,
     last_error: lastError,

@@ -125,7 +125,11 @@ export async function trimWaysBack({ db }: Transaction): Promise<void> {
 
 export async function holdOf({ db }: Reader, source: string): Promise<Hold | null> {
   const row = await db.selectFrom("sources").select("hold").where("name", "=", source).executeTakeFirst();
-  return row?.hold ? (JSON.parse(row.hold) as Hold) : null;
+  return row ? holdIn(row) : null;
+}
+
+export function holdIn({ hold }: { hold: string | null }): Hold | null {
+  return hold ? (JSON.parse(hold) as Hold) : null;
 }
 
 export async function saveHold({ db }: Transaction, source: string, hold: Hold | null): Promise<void> {

@@ -6,6 +6,13 @@ export type Deployer = (typeof DEPLOYERS)[number];
 
 const deployer = z.enum(DEPLOYERS);
 
+/** Stands in a deployer's place for every source that was not discovered. */
+export const OWN_SOURCES = "own";
+export const deployerOrOwn = z
+  .enum([...DEPLOYERS, OWN_SOURCES])
+  .describe("`own` is any source that was not discovered");
+export type DeployerOrOwn = z.infer<typeof deployerOrOwn>;
+
 /** What a deployer treats as one thing. */
 const unitSchema = z.strictObject({
   kind: z.enum(["release", "application", "kustomization", "manager"]),

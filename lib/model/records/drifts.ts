@@ -33,8 +33,13 @@ export type Drift = z.infer<typeof driftSchema>;
 export const driftQuerySchema = pageQuerySchema.extend({
   ...objectFilterSchema.omit({ verdict: true, q: true }).shape,
   object: z.string().optional().describe("An object's id"),
-  manager: z.string().optional(),
+  manager: z.string().optional().describe("Empty for drift whose writer left no name"),
+  from: timestamp.optional().describe("Only what had not ended before this time"),
+  until: timestamp.optional().describe("Only what was first seen before this time"),
   state: z.enum(["open", "ended"]).optional(),
-  order: z.enum(["oldest", "newest"]).optional().describe("By when they were first seen: oldest first unless given"),
+  order: z
+    .enum(["oldest", "newest", "riskiest"])
+    .optional()
+    .describe("By when they were first seen, or by their impact: oldest first unless given"),
 });
 export type DriftQuery = z.infer<typeof driftQuerySchema>;

@@ -21,4 +21,5 @@ export * from "./revisions";
 export * from "./shares";
 export * from "./sources";
 export * from "./steps";
+export * from "./summary";
 export * from "./writers";

@@ -1,8 +1,10 @@
 import { z } from "zod";
 import { healthSchema } from "../../kinds/health";
+import { EVIDENCE } from "../../manifest/evidence";
 import type { Json, JsonObject } from "../../manifest/json";
 import { CAUSES, IMPACT_KINDS, PROBLEM_CODES, QUIET_CLASSES, TRIGGERING_CLASSES, type Plan } from "../../plan/types";
 import { address, pageQuerySchema, timestamp, verdict } from "./common";
+import { deployerOrOwn } from "./discovery";
 import { hookPhaseSchema } from "./steps";
 
 const json = z.unknown() as z.ZodType<Json>;
@@ -124,7 +126,13 @@ export const objectFilterSchema = z.object({
 });
 export type ObjectFilter = z.infer<typeof objectFilterSchema>;
 
-export const objectQuerySchema = pageQuerySchema.extend(objectFilterSchema.shape);
+export const objectListFilterSchema = objectFilterSchema.extend({
+  deployer: deployerOrOwn.optional(),
+  evidence: z.enum(EVIDENCE).optional().describe("What a discovered object is compared with"),
+});
+export type ObjectListFilter = z.infer<typeof objectListFilterSchema>;
+
+export const objectQuerySchema = pageQuerySchema.extend(objectListFilterSchema.shape);
 export type ObjectQuery = z.infer<typeof objectQuerySchema>;
 
 const facet = z.array(z.object({ value: z.string(), count: z.int() }));

@@ -2,8 +2,8 @@ import { z } from "zod";
 import { MAX_RULES, ruleListSchema } from "../../rules/pasted/rule-list";
 import { expirySchema, ruleSchema } from "../../rules/rule";
 import type { WithManifests } from "../source-types";
-import { address, counts, flags, remark, timestamp, verdict } from "./common";
-import { discoveredShape } from "./discovery";
+import { address, counts, flags, pageQuerySchema, remark, timestamp, verdict } from "./common";
+import { deployerOrOwn, discoveredShape } from "./discovery";
 import { chartShape, directoryShape, gitShape, RENDERERS } from "./fetching";
 import { gateShape } from "./gates";
 import { objectRowSchema, planSchema } from "./objects";
@@ -102,6 +102,18 @@ export const sourceSchema = sourceSettingsWith({
     .describe("The caller may view only a part of it, so its settings name only their namespaces"),
 });
 export type Source = z.infer<typeof sourceSchema>;
+
+export const SOURCE_STATES = ["out-of-sync", "failing"] as const;
+
+const sourceFilterSchema = z.object({
+  state: z.enum(SOURCE_STATES).optional().describe("Those with an object that is out of sync, or with an error"),
+  deployer: deployerOrOwn.optional(),
+  q: z.string().max(253).optional().describe("Words in the name"),
+});
+export type SourceFilter = z.infer<typeof sourceFilterSchema>;
+
+export const sourceQuerySchema = pageQuerySchema.extend(sourceFilterSchema.shape);
+export type SourceQuery = z.infer<typeof sourceQuerySchema>;
 
 export const pushResultSchema = z.object({ revisionId: z.string(), url: z.string(), counts, flags });
 export type PushResult = z.infer<typeof pushResultSchema>;

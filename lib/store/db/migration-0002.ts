@@ -1,6 +1,7 @@
 import { sql, type Kysely } from "kysely";
 import { listAt, omit, textAt, type JsonObject } from "../../manifest/json";
 import { parseJson, printJson } from "../../manifest/json-text";
+import { indexDeployers } from "./format-2/deployers";
 import { rememberDrift } from "./format-2/drifts";
 import { rememberMatters } from "./format-2/matters";
 import { rememberFindings } from "./format-2/findings";
@@ -20,6 +21,7 @@ const STEPS: ((db: Kysely<unknown>) => Promise<void>)[] = [
   rememberFindings,
   rememberDrift,
   rememberMatters,
+  indexDeployers,
   followSteps,
   followPullRequests,
 ];

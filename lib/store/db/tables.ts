@@ -1,7 +1,8 @@
 import type { Generated, Kysely } from "kysely";
 import type { HookPhase } from "../../kinds/hooks";
 import type { RevisionOutcome } from "../../model/records/steps";
-import type { AuditType, DriftEnding, Grant, ReconciliationState } from "../../model/records";
+import type { Evidence } from "../../manifest/evidence";
+import type { AuditType, Deployer, DriftEnding, Grant, ReconciliationState } from "../../model/records";
 import type { Verdict } from "../../plan/types";
 import type { Vault } from "../vault";
 import type { Topic } from "./change-feed";
@@ -73,6 +74,8 @@ export interface Tables {
     ended_rules: string | null;
     /** While it is rolled back, what it would otherwise load, as JSON. */
     hold: string | null;
+    /** For a discovered source, a copy of that setting. */
+    deployer: Deployer | null;
   };
   revisions: {
     id: string;
@@ -129,6 +132,8 @@ export interface Tables {
     note: string | null;
     /** JSON: the object from which Flux or Argo CD derives this one. */
     derived_from: string | null;
+    /** In a discovered source, where its manifest was read from. */
+    evidence: Evidence | null;
     file: string | null;
     planned_at: string;
     /** Covers all that planning stores, so that an unchanged result is not stored again. */
