@@ -1,10 +1,11 @@
 import type { Json } from "@/lib/manifest/json";
 import { printYaml } from "@/lib/manifest/yaml";
+import { visible } from "@/lib/text/visible";
 
 const BEFORE_VALUE = /^(?:- |(?:"(?:[^"\\]|\\.)*"|'(?:[^']|'')*'|[^"'].*?): )(?=")/;
 
 export function yamlLines(value: Json): string[] {
-  return printYaml(value).replace(/\n$/, "").split("\n");
+  return visible(printYaml(value)).replace(/\n$/, "").split("\n");
 }
 
 /**

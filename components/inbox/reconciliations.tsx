@@ -17,7 +17,7 @@ interface Props {
 }
 
 export function Reconciliations({ pages, total, isOpen, empty }: Props): ReactNode {
-  const selection = useSelection(pages.key);
+  const selection = useSelection(pages);
   const [batch, setBatch] = useState<{ decision: BatchDecision; rows: ReconciliationRow[] }>();
 
   /** The selection if there is one, and otherwise the row that the reader is on. */

@@ -4,6 +4,7 @@ import type { Json } from "@/lib/manifest/json";
 import { printJson } from "@/lib/manifest/json-text";
 import type { Field } from "@/lib/plan/types";
 import { sharedEnds } from "@/lib/report/group-preview";
+import { visible } from "@/lib/text/visible";
 import { plural } from "@/lib/text/wording";
 import styles from "./value.module.css";
 
@@ -40,7 +41,7 @@ export function InnerDiff({ field }: { field: Field }): ReactNode {
 function Excerpt({ sign, value, other }: { sign: "−" | "+"; value: Json; other: Json | undefined }): ReactNode {
   // Quotes are kept only where they tell a string from what it replaces.
   const isText = [value, other ?? ""].every((side) => typeof side === "string");
-  const textOf = (side: Json): string => (isText && typeof side === "string" ? side : printJson(side));
+  const textOf = (side: Json): string => visible(isText && typeof side === "string" ? side : printJson(side));
   const text = textOf(value);
   const { head, tail } = sharedEnds(text, other === undefined ? "" : textOf(other));
   const start = Math.max(head - CONTEXT_LENGTH, 0);

@@ -3,6 +3,7 @@ import type { ReactNode } from "react";
 import type { Json } from "@/lib/manifest/json";
 import { printJson } from "@/lib/manifest/json-text";
 import { MASKED, MASKED_CHANGED } from "@/lib/manifest/secret";
+import { visible } from "@/lib/text/visible";
 import styles from "./value.module.css";
 
 const MASKS = new Map<Json, string>([
@@ -31,7 +32,7 @@ export function Value({ value }: { value: Json | undefined }): ReactNode {
     );
   }
 
-  const text = printJson(value, 1).replace(/\n */g, " ");
+  const text = visible(printJson(value, 1).replace(/\n */g, " "));
   return (
     <span className={styles.value}>
       <code>{text.length > MAX_LENGTH ? `${text.slice(0, MAX_LENGTH)}…` : text}</code>

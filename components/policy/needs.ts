@@ -17,3 +17,12 @@ export function describeNeeds(row: Pick<ReconciliationRow, "state" | "approval">
     .filter(Boolean)
     .join(" ");
 }
+
+/** What becomes of an approved change that a freeze holds. */
+export function describeThaw({ object, approval }: Pick<ReconciliationRow, "object" | "approval">): string {
+  const { expiresAt = null, frozen } = approval ?? {};
+  if (expiresAt !== null && frozen && Date.parse(expiresAt) <= Date.parse(frozen.until))
+    return `Its approval expires at ${describeTime(expiresAt)}, before the freeze ends, so it will need another.`;
+  const then = object.requester === null ? "It is written" : "The requester may try again";
+  return `${then} once the freeze ends.${expiresAt === null ? "" : ` Its approval expires at ${describeTime(expiresAt)}.`}`;
+}

@@ -7,7 +7,7 @@ import { Notice } from "@/components/ui/notice";
 import type { Reconciliation } from "@/lib/model/records";
 import { isHeld, mayOverride } from "@/lib/model/why-not";
 import { listOf } from "@/lib/text/wording";
-import { describeNeeds } from "./needs";
+import { describeNeeds, describeThaw } from "./needs";
 import { OverrideDialog, type Override } from "./override-dialog";
 
 interface Props {
@@ -21,7 +21,6 @@ export function PolicyNotice({ reconciliation, onOverride }: Props): ReactNode {
   const [overriding, setOverriding] = useState(false);
   const { approval } = reconciliation;
   if (!approval || !isHeld(reconciliation)) return null;
-  const afterFreeze = reconciliation.object.requester === null ? "It is written" : "The requester may try again";
   return (
     <>
       <Notice
@@ -29,7 +28,7 @@ export function PolicyNotice({ reconciliation, onOverride }: Props): ReactNode {
         icon={ShieldCheck}
         action={mayOverride(identity, reconciliation) && <Button onClick={() => setOverriding(true)}>Override…</Button>}
       >
-        {describeNeeds(reconciliation) ?? `${afterFreeze} once the freeze ends, if its approvals still hold.`}{" "}
+        {describeNeeds(reconciliation) ?? describeThaw(reconciliation)}{" "}
         <Link href="/policies" prefetch={false}>
           {approval.policies.length > 1 ? "Policies" : "Policy"} {listOf(approval.policies)}
         </Link>

@@ -93,7 +93,7 @@ export function ObjectView({ id, initialJson }: { id: string; initialJson: strin
           )}
         </ObjectHeader>
         <KeepObstacle value={whyNotKeep}>
-          <PlanView plan={plan} onKeep={onKeep} />
+          <PlanView plan={plan} dropped={Boolean(whyUnreviewed)} onKeep={onKeep} />
         </KeepObstacle>
       </div>
       <section ref={timeline} className={styles.timeline}>

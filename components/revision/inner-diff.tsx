@@ -1,6 +1,7 @@
 import { useMemo, useState, type ReactNode } from "react";
 import { Button } from "@/components/ui/button";
 import { ShowMore, useShown } from "@/components/ui/show-more";
+import { visible } from "@/lib/text/visible";
 import { hunksOf, type Piece } from "./hunks";
 import styles from "./lines.module.css";
 
@@ -8,7 +9,7 @@ const MAX_BLOCK_LINES = 16;
 
 /** What changes inside a long value, and none of the rest. */
 export function InnerDiff({ before, after }: { before: string; after: string }): ReactNode {
-  const hunks = useMemo(() => hunksOf(before, after), [before, after]);
+  const hunks = useMemo(() => hunksOf(visible(before), visible(after)), [before, after]);
   const [shown, more] = useShown(hunks, 4);
   return (
     <div className={styles.diff}>
@@ -43,7 +44,9 @@ function Block({ sign, pieces }: { sign: "−" | "+"; pieces: Piece[] }): ReactN
     <div className={styles.block} data-tone={sign === "+" ? "green" : "red"}>
       <span>{sign}</span>
       <pre data-cut={isCut}>
-        {pieces.map(({ text, changed }, index) => (changed ? <Mark key={index}>{text}</Mark> : text))}
+        {pieces.map(({ text, changed }, index) =>
+          changed ? <Mark key={index}>{text.replace(/^\n/, "↵\n")}</Mark> : text,
+        )}
       </pre>
       {isCut && (
         <Button variant="quiet" onClick={() => setWhole(true)}>

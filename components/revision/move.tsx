@@ -6,6 +6,7 @@ import { printJson } from "@/lib/manifest/json-text";
 import { MASKED, MASKED_CHANGED } from "@/lib/manifest/secret";
 import { sharedEnds } from "@/lib/report/group-preview";
 import type { Preview } from "@/lib/report/group-schemas";
+import { visible } from "@/lib/text/visible";
 import styles from "./lines.module.css";
 
 const WORD = /[\w.\ud800-\udfff-]/;
@@ -51,7 +52,7 @@ function textOf(preview: Preview): string | null {
 }
 
 function escaped(text: string): string {
-  return text.replaceAll("\n", "↵");
+  return visible(text).replaceAll("\n", "↵");
 }
 
 function isSpecial(value: Json): boolean {
@@ -71,7 +72,7 @@ function Side({
   if ("value" in preview && isSpecial(preview.value)) return <Value value={preview.value} />;
   return (
     <code>
-      <Mark>{"value" in preview ? flowOf(withoutKey(preview.value, path)) : escaped(preview.excerpt)}</Mark>
+      <Mark>{"value" in preview ? visible(flowOf(withoutKey(preview.value, path))) : escaped(preview.excerpt)}</Mark>
     </code>
   );
 }

@@ -6,6 +6,8 @@ import { MAX_BYTES, MIB } from "../manifest/limits/limits";
 import { decodeText, parseManifests, refuseDuplicates, type Manifest } from "../manifest/parse";
 import { withoutRepeatedHooks } from "../sources/checks";
 import { isManifestFile, isVisible } from "../sources/render/inputs";
+import { runTogether } from "../sources/run-together";
+import { say } from "./terminal";
 
 interface Found {
   file: string;
@@ -36,6 +38,7 @@ export async function readManifestFiles(given: readonly string[], recursive: boo
   // Most likely a wrong path or a failed `helm template |`, and it would orphan everything that was loaded before.
   if (manifests.length === 0) throw new Error(`There are no manifests in ${given.join(", ")}.`);
   refuseDuplicates(withoutRepeatedHooks(manifests));
+  for (const { message } of runTogether(manifests)) say(`Warning: ${message}`);
   return manifests;
 }
 

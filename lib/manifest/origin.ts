@@ -5,10 +5,12 @@ export interface Origin {
   file?: string;
   document: number;
   line: number;
+  /** Its document has `kind` at the top more than once. */
+  repeatsKind?: true;
 }
 
 /** `web.yaml, document 2, line 31`. */
-function describeOrigin({ file, document, line }: Origin): string {
+export function describeOrigin({ file, document, line }: Origin): string {
   return `${file === undefined ? "" : `${file}, `}document ${document}, line ${line}`;
 }
 

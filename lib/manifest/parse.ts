@@ -77,8 +77,9 @@ export function* readDocuments(text: string, file?: string): Generator<Document 
       document: section.number + extra,
       line,
     });
+    const repeatsKind = section.text.indexOf("\nkind:", section.text.search(/^kind:/m) + 1) >= 0;
     for (const document of documentsIn(section, originAt)) {
-      const origin = originAt(document.line);
+      const origin: Origin = { ...originAt(document.line), ...(repeatsKind && { repeatsKind }) };
       if (origin.document > MAX_DOCUMENTS) throw new ManifestError(TOO_MANY_DOCUMENTS, file);
       checkExpansion(document.value, origin);
       if (document.value !== null) yield { origin, ...document };

@@ -19,7 +19,7 @@ export function scheduleOf({ cron, timeZone }: Recurring): Cron {
 }
 
 /** A search in a time zone is slow, and a batch asks the same of it for every object. */
-const remembered = new WeakMap<Recurring, { askedAt: number; span: Span | null }>();
+const remembered = new WeakMap<Recurring, { askedAt: number; span: Span | null }[]>();
 
 /** The window's first span that ends after `now`. */
 function spanOf(window: FreezeWindow, now: number): Span | null {
@@ -27,8 +27,9 @@ function spanOf(window: FreezeWindow, now: number): Span | null {
     const until = Date.parse(window.until);
     return until > now ? { from: Date.parse(window.from), until } : null;
   }
-  const last = remembered.get(window);
-  if (last && last.askedAt <= now && now < (last.span?.until ?? Infinity)) return last.span;
+  const answers = remembered.get(window) ?? [];
+  const known = answers.find(({ askedAt, span }) => askedAt <= now && now < (span?.until ?? Infinity));
+  if (known) return known.span;
 
   const schedule = scheduleOf(window);
   const length = millisecondsOf(window.duration);
@@ -43,11 +44,11 @@ function spanOf(window: FreezeWindow, now: number): Span | null {
     latest = next;
   }
   const span = from === Infinity ? null : { from, until: latest + length };
-  remembered.set(window, { askedAt: now, span });
+  remembered.set(window, [{ askedAt: now, span }, ...answers.slice(0, MOST_CHAINED)]);
   return span;
 }
 
-/** The freeze that is on and ends last, and the next time at which the answer may differ. */
+/** The freeze that is on, until the end of all that follow it with no gap, and the next time at which the answer may differ. */
 export function freezeAt(policies: readonly Policy[], now: number): { frozen: Freeze | null; changesAt: number } {
   const spans = policies.flatMap(({ name, freeze = [] }) =>
     freeze.flatMap((window) => {
@@ -57,8 +58,16 @@ export function freezeAt(policies: readonly Policy[], now: number): { frozen: Fr
   );
   const [on] = spans.filter(({ from }) => from <= now).sort((a, b) => b.until - a.until);
   if (!on) return { frozen: null, changesAt: Math.min(...spans.map(({ from }) => from)) };
+  const windows = policies.flatMap(({ freeze = [] }) => freeze);
+  let end = on.until;
+  for (let chained = 0; chained < MOST_CHAINED; chained++) {
+    const from = end;
+    const following = windows.flatMap((window) => spanOf(window, from) ?? []).filter((span) => span.from <= from);
+    if (following.length === 0) break;
+    end = Math.max(...following.map(({ until }) => until));
+  }
   return {
-    frozen: { policy: on.policy, until: new Date(on.until).toISOString(), reason: on.reason },
+    frozen: { policy: on.policy, until: new Date(end).toISOString(), reason: on.reason },
     changesAt: on.until,
   };
 }

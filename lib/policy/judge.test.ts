@@ -218,6 +218,14 @@ describe("a freeze", () => {
     expect(at(days, "2030-06-08T10:00:00Z")).toEqual([true, "2030-06-10T00:00"]);
   });
 
+  test("ends with the last of those that follow it with no gap, in any policy", () => {
+    const day = (number) => `2030-12-${number}T00:00:00.000Z`;
+    const once = (from, until) => ({ freeze: [{ from: day(from), until: day(until) }] });
+    const nightly = { freeze: [{ cron: "0 0 * * *", duration: "6h", timeZone: "UTC" }] };
+    const { approval } = judged([once(20, 22), once(21, 24), nightly, once(25, 28)], { now: Date.parse(day(20)) });
+    expect(approval.frozen.until).toBe("2030-12-24T06:00:00.000Z");
+  });
+
   test("happens once", () => {
     const once = [{ from: "2030-12-24T00:00:00+01:00", until: "2030-12-27T00:00:00+01:00" }];
     expect(at(once, "2030-12-23T22:59:00Z")).toEqual([false, "2030-12-23T23:00"]);

@@ -2,6 +2,7 @@ import { labelHoldersOn, parsePath, printPath } from "../manifest/field-path";
 import { listAt, type Json } from "../manifest/json";
 import { MASKED } from "../manifest/secret";
 import { replacedName, type Field, type Plan } from "../plan/types";
+import { visible } from "../text/visible";
 import { listOf, plural, shorten } from "../text/wording";
 
 const MAX_LENGTH = 240;
@@ -27,7 +28,7 @@ function reasonOf({ verdict, fields, problems }: Plan): string {
       return summariseQuiet(fields.length);
     case "create":
       return triggering.some((field) => field.class === "drifted")
-        ? "Object put back after someone deleted it"
+        ? "Someone deleted it from the cluster"
         : "New object";
     case "update": {
       // A release moves labels everywhere, and they would crowd out the image.
@@ -62,7 +63,7 @@ function describeField({ path, class: fieldClass, observed, desired }: Field): s
   if (item && "index" in (steps.at(-1) ?? {}))
     return `${item} ${observed === undefined ? "added to" : "removed from"} ${printPath(tail.slice(0, -1))}`;
   if (fieldClass !== "changed" || !isBrief(observed) || !isBrief(desired)) return `${name} ${fieldClass}`;
-  return `${name} ${String(observed)} → ${String(desired)}`;
+  return visible(`${name} ${String(observed)} → ${String(desired)}`);
 }
 
 /** A brief value, or an RBAC rule. */

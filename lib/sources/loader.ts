@@ -2,7 +2,7 @@ import type { Cluster } from "../cluster/cluster";
 import { canonicalJson, parseJson, printJson } from "../manifest/json-text";
 import { ManifestError, type Manifest } from "../manifest/parse";
 import { ApiError, FetchError } from "../model/error";
-import type { FetchedSettings, RevisionFlag, SourceSettings } from "../model/records";
+import type { Commit, FetchedSettings, RevisionFlag, SourceSettings } from "../model/records";
 import { isFetched } from "../model/source-types";
 import { heldManifests } from "../store/loads";
 import type { LoadedRelease } from "../store/releases";
@@ -59,6 +59,11 @@ export function hasSameHistory(a: SourceSettings, b: SourceSettings): boolean {
   return before !== undefined && before === now;
 }
 
+/** An error about a commit's files, with the commit. */
+export function naming(commit: Commit | undefined, error: string): string {
+  return commit ? `${error} (In commit ${commit.hash.slice(0, 7)}, by ${commit.author}.)` : error;
+}
+
 /** Gets the manifests of fetched sources. What the source's owner can mend fails as an `ApiError`. */
 export class Loader {
   readonly #memory = new RenderMemory();
@@ -75,6 +80,7 @@ export class Loader {
     const { fetcher, signal } = this;
     const home = "url" in settings ? { url: settings.url, credential: settings.credential } : undefined;
     const visiting = { home, since, signal, onStep };
+    let tried: Commit | undefined;
     try {
       const holds = before && (await fetcher.visit(visiting, (visit) => visit.confirms(before.asked)));
       const current = holds && (await before.stillHolds?.()) !== false ? before : undefined;
@@ -90,6 +96,7 @@ export class Loader {
           signal,
           cluster,
           last: current,
+          onCommit: (commit) => (tried = commit),
         });
         if ("unchanged" in fetched)
           return { last: current && { ...current, reading: fetched.reading }, commit: fetched.reading?.commit };
@@ -114,7 +121,7 @@ export class Loader {
       });
     } catch (error) {
       if (error instanceof FetchError || error instanceof ManifestError)
-        throw new ApiError("invalid-manifest", error.message);
+        throw new ApiError("invalid-manifest", naming(tried, error.message));
       throw error;
     }
   }

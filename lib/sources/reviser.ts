@@ -31,6 +31,7 @@ import { holdOf, saveCautions, saveHold, saveWayBack, wayBackFrom } from "../sto
 import { plural } from "../text/wording";
 import { checkManifests, withoutRepeatedHooks } from "./checks";
 import type { Load } from "./loader";
+import { runTogether } from "./run-together";
 import { placer } from "./placement";
 import { holdAfter, stillHolding } from "./rollback";
 
@@ -74,7 +75,8 @@ export class Reviser {
    * what else the load has to tell.
    */
   async revise(source: StoredSource, load: Load): Promise<{ revisionId: string; draft?: Draft; amend?: Save }> {
-    const { manifests: loaded, origin, by, authors, inputsHash, release, cautions } = load;
+    const { manifests: loaded, origin, by, authors, inputsHash, release } = load;
+    const cautions = [...(load.cautions ?? []), ...runTogether(loaded)];
     const { vault } = this.store;
     const manifests = withoutRepeatedHooks(loaded, source.namespace, (hook) => phasesOf(hook).length === 0);
     const desired = await mapInSlices(manifests, ({ object, origin }) => ({
@@ -124,7 +126,7 @@ export class Reviser {
         await saveDesired(transaction);
         if (currentId !== null && wayBack) await saveWayBack(transaction, source.name, currentId, wayBack);
         if (hold ?? nextHold) await saveHold(transaction, source.name, nextHold);
-        if (cautions) await saveCautions(transaction, revisionId, cautions);
+        if (cautions.length > 0) await saveCautions(transaction, revisionId, cautions);
         if (release) await saveRelease(transaction, revisionId, release);
         await saveInputsHash(transaction, source.name, inputsHash);
         if (source.revisionId !== null) await carryOver(transaction, source.revisionId);

@@ -27,7 +27,7 @@ import type { Store } from "../store/store";
 import { addEdit, narrowEdit } from "../store/submissions";
 import { checkAuthority, checkSettings } from "./checks";
 import { unmasked } from "./inline-values";
-import { Loader, type Load } from "./loader";
+import { Loader, naming, type Load } from "./loader";
 import { Merges } from "./merge/merges";
 import { Polling, type Finding } from "./polling";
 import { checkReach } from "./reach";
@@ -293,7 +293,7 @@ export class Sources {
       const revision = await (load &&
         this.#reviser.revise(source, load).catch((refusal: unknown) => {
           if (!(refusal instanceof ApiError) || refusal.problem.code === "unavailable") throw refusal;
-          source.lastError = refusal.message;
+          source.lastError = naming(load.origin.type === "git" ? load.origin.commit : undefined, refusal.message);
         }));
       const draft = revision?.draft;
       const save = (): Promise<void> =>

@@ -140,8 +140,16 @@ export async function getReconciliation(reader: Reader, id: string): Promise<Rec
     .selectFrom("history")
     .select(["id", "type", "actor as by", "created_at as at", "comment", "message"])
     .where("reconciliation_id", "=", id)
-    .where("type", "in", ["approved", "auto-approved", "overridden", "rejected", "reopened", "commented"])
-    .$narrowType<{ type: keyof typeof DECISIONS | "commented"; by: string }>()
+    .where("type", "in", [
+      "approved",
+      "auto-approved",
+      "overridden",
+      "rejected",
+      "reopened",
+      "commented",
+      "approval-lapsed",
+    ])
+    .$narrowType<{ type: keyof typeof DECISIONS | "commented" | "approval-lapsed"; by: string }>()
     .orderBy("id")
     .execute();
   const frozen = planAsSeen(reader, parseJson(plan) as unknown as Plan, row.object);
@@ -152,7 +160,7 @@ export async function getReconciliation(reader: Reader, id: string): Promise<Rec
     plan: await withDriftTimes(reader, row.object.id, frozen, during),
     waitsFor: await stepBefore(reader, { id, source: row.object.source, cluster: row.object.cluster }),
     decisions: said.flatMap(({ type, by, at, comment, message }) =>
-      type === "commented"
+      type === "commented" || type === "approval-lapsed"
         ? []
         : [
             {
@@ -163,6 +171,9 @@ export async function getReconciliation(reader: Reader, id: string): Promise<Rec
               ...(message !== null && { override: message }),
             },
           ],
+    ),
+    lapses: said.flatMap(({ type, at, message }) =>
+      type === "approval-lapsed" ? [{ at, message: message ?? "" }] : [],
     ),
     comments: said.flatMap(({ id, type, by, at, comment }) =>
       type === "commented" && comment !== null ? [{ id, by, at, comment }] : [],

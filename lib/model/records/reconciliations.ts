@@ -55,6 +55,9 @@ export const reconciliationSchema = reconciliationRowSchema.extend({
       override: z.string().optional().describe("The reason for which an admin set the policies aside"),
     }),
   ),
+  lapses: z
+    .array(z.object({ at: timestamp, message: z.string() }))
+    .describe("Approvals that stopped counting, and why"),
   comments: z.array(z.object({ id: z.string(), by: z.string(), at: timestamp, comment: z.string() })),
 });
 export type Reconciliation = z.infer<typeof reconciliationSchema>;

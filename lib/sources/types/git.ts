@@ -41,6 +41,7 @@ async function fetchCommit(settings: GitSettings, options: FetchOptions): Promis
   if (before && (await visit.wait(readsTheSame(mirror, before, commit.hash))))
     return { unchanged: true, reading: { ...before, commit: commit.hash } };
 
+  options.onCommit?.(commit);
   const checkout = await visit.checkOut(mirror, commit.hash);
   const inputs = visit.inputsOf(checkout, settings.url);
   const folder = normalize(`${settings.path}/.`);

@@ -47,6 +47,8 @@ export interface FetchOptions extends Pick<RenderOptions, "name" | "isRelease" |
   onRead?: (folders: string[]) => void;
   /** May look at a folder's or a commit's files before they are rendered. */
   onOpen?: (inputs: Inputs, folder: string) => Promise<void>;
+  /** Is told which commit is about to be read, even if that then fails. */
+  onCommit?: (commit: Commit) => void;
 }
 
 /** Where a revision came from, and from whom. */
