@@ -1,0 +1,241 @@
+import { join } from "node:path";
+import { pino } from "pino";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
+import { openTestStore } from "../../e2e/support/database";
+import { FORGE_TOKEN, playForge } from "../../e2e/support/played-forge";
+import { previewed } from "../../e2e/support/previewed";
+import { writeFiles } from "../../e2e/support/repository";
+import { folderForTest } from "../../e2e/support/test-folder";
+import { until } from "../../e2e/support/until";
+import { ApiError } from "../model/error";
+import { sourceSettingsSchema } from "../model/records";
+import { pullRequestHandlers, pokePullRequests } from "../operations/pull-requests";
+import { listAudit } from "../store/audit";
+import { addRevision } from "../store/revisions";
+import { saveSource } from "../store/sources";
+import { MARKER } from "./comment";
+import { startFollower } from "./follower";
+
+const [A, B, C] = ["a", "b", "c"].map((digit) => digit.repeat(40));
+const map = (name, data) => ({ apiVersion: "v1", kind: "ConfigMap", metadata: { name, namespace: "shop" }, data });
+
+function planned(source, manifests, more?) {
+  const objects = manifests.map((each) => previewed(each, map(each.metadata.name, {}), more));
+  return { kind: "planned", manifests, trial: { source, cluster: "prod", objects } };
+}
+
+/** A real store and follower. The sources `eu` and `us` are on two clusters, whose engines answer with `scene.answer`. */
+async function start(kind) {
+  const [forge, dir] = [await playForge(kind), folderForTest()];
+  const store = await openTestStore(dir);
+  writeFiles(dir, { token: FORGE_TOKEN });
+  const bot = { type: "token", url: `${forge.url}/team`, token: { file: join(dir, "token") } };
+  const fetching = { roots: [], remotes: [], credentials: { bot } };
+  const pullRequests = { forge: kind, credential: "bot", apiUrl: forge.apiUrl };
+  const settings = sourceSettingsSchema.parse({ type: "git", url: `${forge.url}/team/fleet.git`, pullRequests });
+  const state = { keptRules: [], declaredIn: null, revisionId: null, checkedAt: null, lastError: null };
+  const sourceOf = (name) => ({ ...settings, ...state, name, cluster: name });
+  for (const name of ["eu", "us"]) await store.transaction((transaction) => saveSource(transaction, sourceOf(name)));
+
+  const as = (grant) => ({
+    store,
+    seen: store,
+    fetching,
+    caller: { name: "tester", person: "tester", grants: [grant] },
+  });
+  let stop;
+  const scene = {
+    ...{ forge, store, sourceOf, asked: [] },
+    answer: (source, commit) => planned(source, [map("web", { head: commit.slice(0, 3) })]),
+    poke: () => pokePullRequests({ store, fetching }, ["eu"]),
+    page: (name = "eu") => pullRequestHandlers.listPullRequests.run({ ...as({ role: "admin" }), params: { name } }),
+    ask: (commit, grant = { role: "approver" }) =>
+      pullRequestHandlers.previewFork.run({ ...as(grant), params: { name: "eu", number: "1" }, body: { commit } }),
+    comment: (text, number = 1) =>
+      until(`a comment with ${text}`, () => forge.own(number).find(({ body }) => body.includes(text))),
+    status: (commit, state) => until(`the status ${state}`, () => forge.statusOf(commit)?.state.startsWith(state)),
+    async follow() {
+      await stop?.();
+      const preview = async (source, _, commit) => (scene.asked.push(commit), scene.answer(source, commit));
+      const engines = { preview, refresh: async () => undefined };
+      const [log, origin] = [pino({ level: "error" }), "https://driftgate.example.test"];
+      stop = await startFollower({ store, engines, access: fetching, log, origin, paceMs: 10 });
+    },
+  };
+  onTestFinished(async () => {
+    vi.useRealTimers();
+    await stop?.();
+    await store.close();
+    expect(forge.breaches).toEqual([]);
+  });
+  return scene;
+}
+
+const skipAhead = (ms) => vi.useFakeTimers({ toFake: ["Date"], now: Date.now() + ms, shouldAdvanceTime: true });
+const isNewComment = ({ method, path }) => method === "POST" && /(comments|notes)$/.test(path);
+
+describe.each(["github", "gitlab"])("%s", (kind) => {
+  test("one comment for two clusters follows pushes, a restart and the merge", async () => {
+    const scene = await start(kind);
+    const { forge, store } = scene;
+    for (let number = 200; number > 90; number--) forge.open(number, C, { base: "elsewhere" });
+    const pull = forge.open(1, A);
+    for (let count = 0; count < 120; count++) forge.addComment(1, 1, `${MARKER} Not Driftgate's`);
+    await scene.follow();
+    const { id, body } = await scene.comment('"aaa"');
+    expect(body).toMatch(/\*\*`eu`\*\* on cluster[^]*\*\*`us`\*\*[^]*In `eu` and `us`[^]*\/previews\//);
+    await scene.status(A, "success");
+
+    await scene.follow();
+    pull.commit = B;
+    await scene.poke();
+    await scene.comment('"bbb"');
+    expect(scene.asked).toEqual([A, A, B, B]);
+
+    const origin = { type: "git", renderer: "plain", commit: { hash: C, author: "", subject: "" } };
+    const revision = { id: "r1", contentHash: "", origin, by: "author" };
+    await store.transaction((transaction) => addRevision(transaction, scene.sourceOf("eu"), revision));
+    Object.assign(pull, { state: "merged", mergeCommit: C, mergedAt: new Date().toISOString() });
+    await scene.poke();
+    expect((await scene.comment("/revisions/r1>) ended **healthy**")).body).toContain("no new revision");
+    expect(forge.own(1)).toMatchObject([{ id }]);
+    expect(forge.statusOf(C)).toBeUndefined();
+  });
+
+  test("no change gets no comment, and a refusal or a rendering error fails the status", async () => {
+    const scene = await start(kind);
+    const { forge } = scene;
+    const refusal = { verdict: "invalid", problems: [{ severity: "error", message: "live-text" }] };
+    scene.answer = (source, commit) =>
+      commit === A || source === "us"
+        ? { kind: "untouched" }
+        : commit === B
+          ? planned(source, [map("web", { a: "1" })], refusal)
+          : { kind: "failed", cause: "render", message: "live-text" };
+    [A, B, C].forEach((commit, index) => forge.open(index + 1, commit));
+    await scene.follow();
+    await Promise.all([scene.status(A, "success"), scene.status(B, "fail"), scene.status(C, "fail")]);
+    expect(forge.own(1)).toEqual([]);
+    await Promise.all([scene.comment("**Refused:**", 2), scene.comment("does not render", 3)]);
+    expect(JSON.stringify([forge.comments, forge.statuses])).not.toContain("live-text");
+    expect((await scene.page()).items[0]).toMatchObject({ number: 3, state: "failed", problem: "live-text" });
+
+    forge.pulls[1].commit = A;
+    await scene.poke();
+    await scene.comment("It changes no object", 2);
+  });
+
+  test("a fork is previewed only at the commit, and for the sources, that an approver asked for", async () => {
+    const scene = await start(kind);
+    const pull = scene.forge.open(1, A, { isFork: true });
+    await scene.follow();
+    await scene.status(A, "pending");
+    expect([scene.asked, scene.forge.comments]).toEqual([[], []]);
+    await expect(scene.ask(B)).rejects.toMatchObject({ problem: { status: 409 } });
+    await scene.ask(A, { role: "approver", sources: ["eu"] });
+    await scene.comment('"aaa"');
+    expect((await scene.page("us")).items).toMatchObject([{ state: "needs-approver" }]);
+    expect((await listAudit(scene.store, { limit: 10 })).items).toMatchObject([{ type: "fork-previewed", message: A }]);
+
+    pull.commit = B;
+    await scene.poke();
+    expect((await scene.comment("`bbbbbbb`")).body).toContain("only when an approver asks");
+    await scene.status(B, "pending");
+    expect(scene.asked).toEqual([A]);
+  });
+
+  test("a huge change fits, and says what it left out", async () => {
+    const scene = await start(kind);
+    const many = (source) =>
+      Array.from({ length: 400 }, (_, n) => ({ ...map(`m${n}`, { a: `${source}${n}`.repeat(20) }), kind: `K${n}` }));
+    scene.answer = (source) => planned(source, many(source));
+    scene.forge.open(1, A);
+    await scene.follow();
+    const { body } = await scene.comment("Too long for a comment");
+    const left = Number(/(\d+) more groups of changes left out/.exec(body)[1]);
+    expect(body.match(/^#### /gm).length + left).toBe(800);
+    expect(body.match(/\/previews\//g)).toHaveLength(2);
+  });
+
+  test("a rate limit is waited out, also across a restart", async () => {
+    const scene = await start(kind);
+    const { forge } = scene;
+    const reset = String(Math.ceil(Date.now() / 1000) + 600);
+    const spent = { "x-ratelimit-remaining": "0", "x-ratelimit-reset": reset };
+    const limited = kind === "github" ? [403, {}, spent] : [429, {}, { "retry-after": "600" }];
+    forge.intercept = (request) => (isNewComment(request) ? limited : undefined);
+    forge.open(1, A);
+    await scene.follow();
+    await until("the page to say so", async () => (await scene.page()).problem?.includes("rate limit"));
+    forge.intercept = undefined;
+    const before = forge.requests.length;
+    await scene.follow();
+    await scene.poke();
+    skipAhead(500_000);
+    await new Promise((resolve) => setTimeout(resolve, 200));
+    expect(forge.requests).toHaveLength(before);
+    skipAhead(110_000);
+    await scene.comment('"aaa"');
+    expect((await scene.page()).problem).toBeNull();
+  });
+
+  test("a write that lands after its error leaves one comment, with the newest text", async () => {
+    const scene = await start(kind);
+    const { forge } = scene;
+    let late;
+    forge.intercept = (request, serve) => (isNewComment(request) && !late ? ((late = serve), [502, {}]) : undefined);
+    const pull = forge.open(1, A);
+    await scene.follow();
+    await until("the page to say so", async () => (await scene.page()).items[0]?.problem?.includes("502"));
+    pull.commit = B;
+    await scene.poke();
+    await scene.comment('"bbb"');
+    await scene.status(B, "success");
+    late();
+    expect(forge.own(1)).toHaveLength(2);
+    skipAhead(180_000);
+    await until("one to be left", () => forge.own(1).length === 1);
+    expect(forge.own(1)[0].body).toContain('"bbb"');
+  });
+});
+
+test("a slow preview of an older head is dropped, and an outage of the cluster is outlasted", async () => {
+  const scene = await start("gitlab");
+  const { forge, answer } = scene;
+  let release;
+  const held = new Promise((resolve) => (release = resolve));
+  let isDown = true;
+  scene.answer = async (source, commit) => {
+    if (commit === A && source === "eu") await held;
+    if (commit === B && source === "us" && isDown) throw new ApiError("unavailable", "The cluster is down.");
+    return answer(source, commit);
+  };
+  const pull = forge.open(1, A);
+  await scene.follow();
+  await scene.status(A, "pending");
+  pull.commit = B;
+  await scene.poke();
+  await until("the page to say so", async () => (await scene.page("us")).items[0].problem === "The cluster is down.");
+  release();
+  expect((await scene.comment("could not be previewed just now")).body).toContain('"bbb"');
+  await scene.status(B, "pending");
+  isDown = false;
+  await scene.status(B, "success");
+  expect(forge.own(1)).toHaveLength(1);
+  expect(forge.own(1)[0].body).not.toMatch(/aaa|just now/);
+  expect(forge.statusOf(A).state).toBe("pending");
+});
+
+test("a redirect is not followed, and one locked pull request holds up no other", async () => {
+  const scene = await start("gitlab");
+  const { forge } = scene;
+  forge.intercept = () => [301, {}, { location: `${forge.url}/moved` }];
+  forge.open(1, A);
+  forge.open(2, B);
+  await scene.follow();
+  await until("the page to say so", async () => (await scene.page()).problem?.includes("Redirects"));
+  forge.intercept = ({ method, path }) => (method === "POST" && path.endsWith("/2/notes") ? [403, {}] : undefined);
+  await Promise.all([scene.comment('"aaa"'), scene.status(B, "success")]);
+  expect(forge.requests.map(({ path }) => path)).not.toContain("/moved");
+  await until("the page to say so", async () => (await scene.page()).items[0].problem?.includes("scopes"));
+});

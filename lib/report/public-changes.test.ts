@@ -1,0 +1,66 @@
+import { expect, test } from "vitest";
+import { previewed } from "../../e2e/support/previewed";
+import { noting } from "../manifest/provenance";
+import { publicChanges } from "./public-changes";
+
+const map = (data, name = "web") => ({ apiVersion: "v1", kind: "ConfigMap", metadata: { name, namespace: "a" }, data });
+function editedBy(manager, object, keys) {
+  const fieldsV1 = { "f:data": Object.fromEntries(keys.map((key) => [`f:${key}`, {}])) };
+  const managedFields = [{ manager, operation: "Update", apiVersion: "v1", fieldsType: "FieldsV1", fieldsV1 }];
+  return { ...object, metadata: { ...object.metadata, managedFields } };
+}
+const textOf = (objects, before, after) => {
+  const { consequences, groups } = publicChanges(objects, { before, after });
+  return [...consequences, ...groups].join("\n");
+};
+
+test("shows the repository's values, and nothing that only the cluster has", () => {
+  const [before, after] = [map({ size: "small", host: "a.test" }), map({ size: "large", host: "a.test" })];
+  const live = map({ size: "small", host: "live-host", "live-key": "live-text" });
+  const text = textOf([previewed(after, editedBy("kubectl-edit", live, ["host", "live-key"]))], [before], [after]);
+  expect(text).toContain('`"small"` → `"large"`');
+  expect(text).toContain('`"<not in the repository>"` → `"a.test"`');
+  expect(text).toContain("1 hand edit is reverted");
+  expect(text).not.toMatch(/live-|kubectl-edit/);
+});
+
+test("quotes neither the API server nor an impact", () => {
+  const [after, other] = [map({ size: "large" }), map({ a: "1" }, "other")];
+  const problems = [{ severity: "error", message: "used: live-quota", path: "data.size" }];
+  const impacts = [{ kind: "scale", message: "Scales from live-17", paths: [] }];
+  const warnings = [{ severity: "warning", message: "live-warning" }];
+  const objects = [
+    previewed(after, map({}), { verdict: "invalid", problems }),
+    previewed(other, map({}, "other"), { impacts, problems: warnings }),
+  ];
+  const text = textOf(objects, [], [after, other]);
+  expect(text).toContain("**Refused:** `ConfigMap a/web`, at `data.size`");
+  expect(text).not.toContain("live-");
+});
+
+test("leaves out what a template took from the cluster, drew at random, or holds as a credential", () => {
+  const borrower = noting(map({ "live-key": "live-text" }, "live-name"), { borrows: true });
+  const drawn = noting(map({ id: "live-draw", password: "live-password", size: "large" }), {
+    drawn: [{ at: ["data", "id"] }],
+  });
+  const objects = [borrower, drawn].map(({ data, metadata }) => previewed(map(data, metadata.name), null));
+  const text = textOf(objects, [], [borrower, drawn]);
+  expect(text).toContain("2 objects are created");
+  expect(text).toContain("large");
+  expect(text).not.toContain("live-");
+});
+
+test("text from a manifest mentions nobody, and starts no line", () => {
+  const after = map({ "@team": "x\n/merge\n@all `@ops` <!-- -->" }, "@lead\n/close");
+  const text = textOf([previewed(after, map({}, after.metadata.name))], [], [after]);
+  expect(text).toContain("@all");
+  expect(text).not.toMatch(/^\s*\//m);
+  expect(text.replace(/(`+).+?(?<!`)\1(?!`)/g, "")).not.toMatch(/[@<]/);
+});
+
+test("earlier drift is only counted, and fails nothing", () => {
+  const drift = (name, more) => ({ ...previewed(map({ a: "1" }, name), map({}, name), more), cause: "drift" });
+  expect(publicChanges([drift("a"), drift("b", { verdict: "invalid" })], { before: [], after: [] })).toMatchObject({
+    ...{ objects: [], refused: 0, groups: [], consequences: ["Left out: earlier drift in 1 other object"] },
+  });
+});
