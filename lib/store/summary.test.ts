@@ -102,7 +102,8 @@ describe.each([
     const summary = await summarise(viewer(), {}, NOW);
     expect(summary.sources).toEqual({ total: 2, failing: 0 });
     expect(summary.deployers.map(({ deployer }) => deployer).sort()).toEqual(["flux", "helm"]);
-    expect([...new Set(JSON.stringify(summary).match(/[a-z]+-0\b/g))].sort()).toEqual(["app-0", "shop-0", "web-0"]);
+    expect(summary.namespaces).toMatchObject([{ namespace: "shop-0" }]);
+    expect(JSON.stringify(summary)).not.toMatch(/payments|search|identity|monitoring|billing/);
   });
 
   test("the riskiest drift can be read page by page", async () => {
