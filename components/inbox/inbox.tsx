@@ -26,6 +26,7 @@ import type {
   ReconciliationRow,
 } from "@/lib/model/records";
 import { plural } from "@/lib/text/wording";
+import { FailingSources } from "./failing-sources";
 import type { Waiting } from "./find-waiting";
 import { ObservedDrift } from "./observed-drift";
 import { Reconciliations } from "./reconciliations";
@@ -82,6 +83,7 @@ export function Inbox({ initial }: Props): ReactNode {
   return (
     <ListPage title="Inbox" tools={<Search label="Search the inbox" />}>
       <Unplanned verdicts={overview.verdicts}>
+        <FailingSources />
         <ObservedDrift />
         <NewWriters />
       </Unplanned>

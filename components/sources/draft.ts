@@ -4,7 +4,7 @@ import { omit, type JsonObject } from "@/lib/manifest/json";
 import { printJson } from "@/lib/manifest/json-text";
 import { readSettingsText } from "@/lib/manifest/settings-text";
 import type { Identity, Source } from "@/lib/model/records";
-import { whyNotChangeSource } from "@/lib/model/source-rights";
+import { NOT_SETTINGS, whyNotChangeSource } from "@/lib/model/source-rights";
 import { hasManifests, isFetched, SOURCE_TYPES, type SourceType } from "@/lib/model/source-types";
 
 const EMPTY = {
@@ -19,18 +19,6 @@ const EMPTY = {
 
 /** A source's settings as the form holds them: all as text, which is empty where nothing is said. */
 export type Draft = typeof EMPTY;
-
-const STATE = [
-  "name",
-  "keptRules",
-  "declaredIn",
-  "revisionId",
-  "checkedAt",
-  "lastError",
-  "rolledBackTo",
-  "counts",
-  "partial",
-];
 
 type Settings = Input<"PUT /sources/{name}">["body"];
 type ListKey = "exclude" | "valuesFiles" | "namespaces" | "kinds" | "requesters";
@@ -97,7 +85,7 @@ export function settingsOf(draft: Draft, source: Source | undefined): Settings {
     return { ...said("type", "cluster", "mode", "failurePolicy"), ...lists, rules: source?.rules } as Settings;
   }
   const account = { namespace: draft.accountNamespace.trim(), name: draft.accountName.trim() };
-  const replaced = [...STATE, ...Object.keys(EMPTY), "helm", "confine", "serviceAccount", "pullRequests"];
+  const replaced = [...NOT_SETTINGS, ...Object.keys(EMPTY), "helm", "confine", "serviceAccount", "pullRequests"];
   const pullRequests = { ...said("forge", "apiUrl"), credential: draft.forgeCredential.trim() };
   return {
     ...omit((source ?? {}) as JsonObject, [...replaced, ...(isFetched(draft) ? [] : ["intervalSeconds"])]),

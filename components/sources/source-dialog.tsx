@@ -14,6 +14,7 @@ import { isApiError } from "@/lib/model/error";
 import type { SettingsPreview, Source } from "@/lib/model/records";
 import { isFetched } from "@/lib/model/source-types";
 import { draftOf, settingsOf, whyNotSave, type Draft } from "./draft";
+import { EditConflict } from "./edit-conflict";
 import { FetchProgress } from "./fetch-progress";
 import form from "./form.module.css";
 import { OriginLine } from "./origin-line";
@@ -29,8 +30,10 @@ interface Props {
   onClose: () => void;
 }
 
-/** A folder or repository can be saved only as it was last previewed. */
-export function SourceDialog({ source, onSaved, onClose }: Props): ReactNode {
+/** A folder or repository is previewed before it is saved. One that exists can be saved even if it does not load. */
+export function SourceDialog({ source: current, onSaved, onClose }: Props): ReactNode {
+  // What the edits are made to, whatever others save meanwhile.
+  const [source, setSource] = useState(current);
   const [typed, setDraft] = useState(() => draftOf(source));
   // The form offers no choice of a sole cluster, yet a limited admin must name it.
   const [first, second] = useOverview()?.clusters ?? [];
@@ -46,11 +49,18 @@ export function SourceDialog({ source, onSaved, onClose }: Props): ReactNode {
     mutationFn: async (of: Draft) => api("POST /sources/{name}/settings/preview", { params, body: await body(of) }),
   });
   const save = useMutation({
-    mutationFn: async (of: Draft) => api("PUT /sources/{name}", { params, body: await body(of) }),
+    mutationFn: async (of: Draft) =>
+      api("PUT /sources/{name}", {
+        params,
+        query: { edition: source ? source.edition : "none" },
+        body: await body(of),
+      }),
     onSuccess: onSaved,
   });
-  const next = !isFetched(draft) || preview.isSuccess ? save : preview;
-  const labels = next === save ? ["Save", "Saving…"] : ["Preview", "Loading…"];
+  const isBroken = source && isApiError(preview.error) && preview.error.problem.code === "invalid-manifest";
+  const next = !isFetched(draft) || preview.isSuccess || isBroken ? save : preview;
+  const labels = next === save ? [isBroken ? "Save anyway" : "Save", "Saving…"] : ["Preview", "Loading…"];
+  const error = save.error ?? preview.error;
   const hint = (
     <RendererHint
       suggested={(isApiError(preview.error) ? preview.error.problem : preview.data)?.suggestedRenderer}
@@ -83,6 +93,17 @@ export function SourceDialog({ source, onSaved, onClose }: Props): ReactNode {
           save.reset();
         }}
       />
+      {source && current && source.edition !== current.edition && save.isError && (
+        <EditConflict
+          {...{ opened: source, current, draft }}
+          onMerge={(merged) => {
+            setSource(current);
+            setDraft(merged);
+            preview.reset();
+            save.reset();
+          }}
+        />
+      )}
       {forbidden && (
         <p role="status" className={styles.muted}>
           {forbidden}
@@ -94,11 +115,11 @@ export function SourceDialog({ source, onSaved, onClose }: Props): ReactNode {
         </div>
       )}
       {preview.data && <Previewed {...preview.data} hint={hint} />}
-      {next.error && (
+      {error && (
         <div className={form.preview} ref={reveal}>
           {preview.isError && hint}
           <Notice tone="red" role="alert" title="Nothing was saved.">
-            {next.error.message}
+            {error.message}
           </Notice>
         </div>
       )}

@@ -154,6 +154,7 @@ export const SOURCES = {
     role: "admin",
     summary: "Create a source, or replace its settings and plan its objects again",
     params: byName,
+    query: contract.putSourceQuerySchema,
     body: contract.sourceSettingsSchema,
     response: contract.sourceSchema,
   },

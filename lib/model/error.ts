@@ -14,6 +14,7 @@ const PROBLEMS = {
   "method-not-allowed": [405, "This path does not take that method"],
   "stale-digest": [409, "The plan has changed"],
   "wrong-state": [409, "The reconciliation cannot take this decision now"],
+  "stale-source": [409, "The source has changed"],
   "stale-rules": [409, "The rules have changed"],
   "merge-conflict": [409, "The ref cannot be merged"],
   "not-exportable": [409, "This plan cannot be exported in that format"],

@@ -55,7 +55,8 @@ export function whyNotManageSources(caller: Holder, cluster?: string): string | 
 const TUNING = ["rules", "adopt", "prune", "mode"];
 /** Settings that stay within one cluster. The rest read the server's folders, or use its credentials. */
 const REACH = ["cluster", "namespace", "confine", "serviceAccount"];
-const NOT_SETTINGS = [
+export const NOT_SETTINGS = [
+  "edition",
   "name",
   "keptRules",
   "declaredIn",

@@ -7,6 +7,7 @@ import { PARTICIPANT, refuseIf, requireRole, type Requirement } from "../model/r
 import { whyNotChangeSource, whyNotManageSources, whyNotThroughout } from "../model/source-rights";
 import { isDiscovered, isFetched } from "../model/source-types";
 import { checkDelivery, sourcesBeside } from "../sources/git/webhook";
+import { editionOf } from "../sources/edition";
 import { reachesAll } from "../sources/reach";
 import { manifestsIn } from "../sources/types/push";
 import { previewAsSeen } from "../store/as-seen";
@@ -37,9 +38,10 @@ export const sourceHandlers: Handlers<typeof SOURCES> = {
   },
   putSource: {
     check: checkSourceChange,
-    async run({ engines, listener, fetching, caller, params, body }) {
+    async run({ engines, listener, fetching, caller, params, query, body }) {
       checkPullRequests(fetching, body);
-      return withListenerState(await engines.put(params.name, body, caller), listener);
+      const saved = await engines.put(params.name, body, caller, undefined, query);
+      return { ...withListenerState(saved, listener), edition: editionOf(saved) };
     },
   },
   deleteSource: {
@@ -167,7 +169,9 @@ async function maySeePreview(reader: Reader, caller: Identity, preview: SourcePr
 }
 
 /** A source's settings, rules and last error may name namespaces and objects that the caller must not learn of. */
-function sourceAsSeenBy(caller: Identity, source: Source): Source {
+function sourceAsSeenBy(caller: Identity, stored: Source): Source {
+  const source =
+    whyNotThroughout(caller, "admin", stored) === null ? { ...stored, edition: editionOf(stored) } : stored;
   if (seesAll(caller, source)) return source;
   const { name, cluster, lastError } = source;
   const isKnown = (namespace: string | undefined): boolean =>

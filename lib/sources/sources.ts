@@ -26,6 +26,7 @@ import { findSource, getSource, removeSource, saveSource, type StoredSource } fr
 import type { Store } from "../store/store";
 import { addEdit, narrowEdit } from "../store/submissions";
 import { checkAuthority, checkSettings } from "./checks";
+import { checkEdition } from "./edition";
 import { unmasked } from "./inline-values";
 import { Loader, naming, type Load } from "./loader";
 import { Merges } from "./merge/merges";
@@ -120,9 +121,10 @@ export class Sources {
     given: SourceSettings,
     by: Actor,
     manifests?: readonly Manifest[],
-    { declaredIn = null }: Authority = {},
+    { declaredIn = null, edition }: Authority & { edition?: string } = {},
   ): Promise<Source> {
     return this.#mutex.run(name, async () => {
+      checkEdition(name, await findSource(this.store, name), edition);
       const parts = { store: this.store, cluster: this.cluster, loader: this.#loader, reviser: this.#reviser };
       const { source, draft, save } = await prepareSettings(parts, { name, given, by, manifests, declaredIn });
       let editId: string | null = null;

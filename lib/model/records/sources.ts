@@ -92,6 +92,7 @@ export type SourceState = z.infer<typeof stateSchema>;
 export const sourceSchema = sourceSettingsWith({
   ...stateSchema.shape,
   counts,
+  edition: z.string().optional().describe("Stands for its settings. Only those who may change them get it"),
   rolledBackTo: z
     .string()
     .optional()
@@ -114,6 +115,14 @@ export type SourceFilter = z.infer<typeof sourceFilterSchema>;
 
 export const sourceQuerySchema = pageQuerySchema.extend(sourceFilterSchema.shape);
 export type SourceQuery = z.infer<typeof sourceQuerySchema>;
+
+export const putSourceQuerySchema = z.object({
+  edition: z
+    .string()
+    .max(64)
+    .optional()
+    .describe("Save only if the source still has this one. `none` if it must be new"),
+});
 
 export const pushResultSchema = z.object({ revisionId: z.string(), url: z.string(), counts, flags });
 export type PushResult = z.infer<typeof pushResultSchema>;
