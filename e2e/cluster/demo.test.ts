@@ -53,6 +53,19 @@ describe("a demo's life", { timeout: 120_000 }, () => {
     expect(note).toBeTruthy();
   });
 
+  test.each([
+    ["payments-api", "helm.payments.payments", "spec.template.spec.containers[name=api].image", "kubectl-set"],
+    ["search", "kubectl.search", "spec.type", "kubectl-patch"],
+  ])("the hand edit of %s is discovered", async (name, source, path, manager) => {
+    const { id } = await until(
+      "the drift",
+      async () => (await demo.api.get(`/reconciliations?source=${source}`)).items[0],
+    );
+    const { object, plan } = await demo.api.get(`/reconciliations/${id}`);
+    expect(object.name).toBe(name);
+    expect(plan.fields.filter((field) => field.triggers)).toMatchObject([{ path, manager, class: "drifted" }]);
+  });
+
   test("what the server filled in is explained", async () => {
     expect(await quietClassesOf("collector")).toMatchObject({ "spec.clusterIP": "allocated" });
     expect(await quietClassesOf("storefront")).toMatchObject({
@@ -134,8 +147,11 @@ describe("a demo's life", { timeout: 120_000 }, () => {
     await demo.stop();
     demo = await startDemo({ dataDir, args: ["--reset"] });
     await heldWrite();
-    const { items } = await demo.api.get("/reconciliations");
-    expect(items.map(({ state }) => state)).toEqual(Array(8).fill("pending"));
+    const items = await until("the discovered drift", async () => {
+      const { items } = await demo.api.get("/reconciliations");
+      return items.length >= 12 && items;
+    });
+    expect(items.map(({ state }) => state)).toEqual(Array(12).fill("pending"));
   });
 
   test("if the control plane dies, the demo says so and ends", async () => {

@@ -32,12 +32,14 @@ export interface ControlPlane {
   kubectl: Kubectl;
   /** The folder of programs in use. */
   bin: string;
+  /** Whether the controller manager runs. */
+  hasControllers: boolean;
   /** Settles if one of the programs ends before `stop` is called. */
   crashed: Promise<Error>;
   stop: () => Promise<void>;
 }
 
-// There is no kubelet, so Pods stay Pending, and the controllers for nodes and volumes would have nothing to do.
+// There are no nodes, so the controllers for nodes and volumes would have nothing to do.
 const CONTROLLERS = [
   ...["garbagecollector", "namespace", "serviceaccount", "clusterrole-aggregation", "pvc-protection", "pv-protection"],
   ...["deployment", "replicaset", "statefulset", "daemonset", "job"],
@@ -78,7 +80,8 @@ export async function startControlPlane(options: ControlPlaneOptions): Promise<C
     await untilReady({ url, certificate: certificateOf(dir), token: adminToken }, givenUp);
 
     const kubeconfig = kubeconfigOf(dir, ADMIN.name);
-    if (controllers && existsSync(join(bin, "kube-controller-manager"))) {
+    const hasControllers = controllers && existsSync(join(bin, "kube-controller-manager"));
+    if (hasControllers) {
       start("kube-controller-manager", [
         `--kubeconfig=${kubeconfig}`,
         `--controllers=${CONTROLLERS.join(",")}`,
@@ -88,7 +91,8 @@ export async function startControlPlane(options: ControlPlaneOptions): Promise<C
         "--secure-port=0",
       ]);
     }
-    return { url, kubeconfig, kubectl: kubectlOn(join(bin, "kubectl"), kubeconfig), bin, crashed, stop };
+    const kubectl = kubectlOn(join(bin, "kubectl"), kubeconfig);
+    return { url, kubeconfig, kubectl, bin, hasControllers, crashed, stop };
   } catch (error) {
     await stop();
     throw error;
