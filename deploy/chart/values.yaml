@@ -9,6 +9,9 @@ image:
 config:
   clusters:
     - { name: in-cluster, inCluster: true }
+  # `true` follows what Helm, Flux, Argo CD and kubectl have deployed, as far as `rbac` reaches, and adds the rights to
+  # read those tools' own objects. Add the groups of your custom resources to rbac.extraGroups.
+  # discover: true
 
 # A Secret whose keys become variables: DRIFTGATE_ADMIN_TOKEN, DRIFTGATE_SECRET_KEY, and any that `config` names.
 existingSecret: ""

@@ -47,7 +47,7 @@ async function install(values) {
     onTestFinished(() => server.stop());
     return server.api;
   }
-  return { namespace, get, may, serve, helm };
+  return { namespace, as, get, may, serve, helm };
 }
 
 test("by default it shows differences, and can neither write nor run commands", async () => {
@@ -80,6 +80,21 @@ test("with write access to one namespace it creates, updates and prunes there, a
   expect(await may("get", "secrets", "-n", "kube-system")).toBe(false);
   expect(await may("impersonate", "serviceaccounts/deployer", "-n", namespace)).toBe(true);
   expect(await may("impersonate", "serviceaccounts/default", "-n", namespace)).toBe(false);
+});
+
+test("discovery goes as far as the chart's rights", async () => {
+  const namespace = await cluster.namespace();
+  await cluster.kubectl(["apply", "-n", namespace, "-f", "-"], JSON.stringify(configMap("settings", { level: "1" })));
+  await cluster.kubectl(["patch", "configmap", "settings", "-n", namespace, "-p", '{"data":{"level":"2"}}']);
+  const { as, may, serve } = await install({ config: { discover: true }, rbac: { namespaces: [namespace] } });
+  const api = await serve();
+
+  await until("the drift", async () => (await api.get("/objects?verdict=update")).items.length === 1);
+  expect((await api.get("/sources")).items).toContainEqual(
+    expect.objectContaining({ name: `kubectl.${namespace}`, mode: "observe" }),
+  );
+  expect(await cluster.kubectl(["auth", "can-i", "--list", as])).toMatch(/applications.argoproj.io .*\[list watch\]/);
+  expect(await may("list", "secrets", "-n", "kube-system")).toBe(false);
 });
 
 test.skipIf(!cluster.hasControllers)("replicas are admitted as restricted pods, and need no volume", async () => {

@@ -44,6 +44,13 @@ subjects:
 - { apiGroups: [apiextensions.k8s.io], resources: [customresourcedefinitions], verbs: [list, watch] }
 - { apiGroups: [networking.k8s.io], resources: [ipaddresses], verbs: [get] }
 - { apiGroups: [""], resources: [namespaces], resourceNames: [kube-system], verbs: [get] }
+{{- if include "driftgate.discover.on" . }}
+{{- /* These say which differences are no drift. A deployer keeps them in its own namespace. */}}
+- { apiGroups: [argoproj.io], resources: [applications], verbs: [list, watch] }
+- { apiGroups: [helm.toolkit.fluxcd.io], resources: [helmreleases], verbs: [list, watch] }
+- { apiGroups: [kustomize.toolkit.fluxcd.io], resources: [kustomizations], verbs: [list, watch] }
+- { apiGroups: [keda.sh], resources: [scaledobjects], verbs: [list, watch] }
+{{- end }}
 {{- if include "driftgate.gate.on" . }}
 {{- /* A gate asks whether a namespace is being deleted, and whether a requester may read a Secret. */}}
 - { apiGroups: [""], resources: [namespaces], verbs: [get] }

@@ -2,4 +2,4 @@ apiVersion: v1
 kind: ConfigMap
 metadata: {{- include "driftgate.metadata" . | nindent 2 }}
 data:
-  driftgate.yaml: {{ toYaml .Values.config | quote }}
+  driftgate.yaml: {{ include "driftgate.config" . | quote }}

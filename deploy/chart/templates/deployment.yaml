@@ -5,7 +5,7 @@
 {{- $restricted := dict "runAsNonRoot" true "fsGroupChangePolicy" "OnRootMismatch" "seccompProfile" (dict "type" "RuntimeDefault") }}
 {{- $name := include "driftgate.name" . }}
 {{- $gate := include "driftgate.gate.on" . }}
-{{- $checksums := dict "checksum/config" (toYaml .Values.config | sha256sum) }}
+{{- $checksums := dict "checksum/config" (include "driftgate.config" . | sha256sum) }}
 {{- if $gate }}{{ $_ := set $checksums "checksum/gate" (include "driftgate.gate.data" . | sha256sum) }}{{ end }}
 apiVersion: apps/v1
 kind: Deployment
