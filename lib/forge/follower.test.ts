@@ -96,9 +96,11 @@ describe.each(["github", "gitlab"])("%s", (kind) => {
     const revision = { id: "r1", contentHash: "", origin, by: "author" };
     await store.transaction((transaction) => addRevision(transaction, scene.sourceOf("eu"), revision));
     Object.assign(pull, { state: "merged", mergeCommit: C, mergedAt: new Date().toISOString() });
-    await scene.poke();
+    // No webhook comes, and the source loads the merge first.
+    scene.answer = () => ({ kind: "untouched" });
+    await store.transaction((transaction) => saveSource(transaction, { ...scene.sourceOf("eu"), revisionId: "r1" }));
     expect((await scene.comment("/revisions/r1>) ended **healthy**")).body).toContain("no new revision");
-    expect(forge.own(1)).toMatchObject([{ id }]);
+    expect(forge.own(1)).toMatchObject([{ id, body: expect.stringContaining('"bbb"') }]);
     expect(forge.statusOf(C)).toBeUndefined();
   });
 
@@ -224,6 +226,17 @@ test("a slow preview of an older head is dropped, and an outage of the cluster i
   expect(forge.own(1)).toHaveLength(1);
   expect(forge.own(1)[0].body).not.toMatch(/aaa|just now/);
   expect(forge.statusOf(A).state).toBe("pending");
+});
+
+test("changes that the base branch has made meanwhile leave the comment", async () => {
+  const scene = await start("gitlab");
+  scene.forge.open(1, A);
+  await scene.follow();
+  await scene.comment('"aaa"');
+  scene.answer = () => ({ kind: "untouched" });
+  for (const source of ["eu", "us"].map(scene.sourceOf))
+    await scene.store.transaction((transaction) => saveSource(transaction, { ...source, revisionId: "r1" }));
+  expect((await scene.comment("It changes no object")).body).not.toContain('"aaa"');
 });
 
 test("a redirect is not followed, and one locked pull request holds up no other", async () => {

@@ -10,7 +10,16 @@ import { publicChanges } from "../report/public-changes";
 import { clusterProblems } from "../store/clusters";
 import { heldManifests, lastCommit } from "../store/loads";
 import { hasPreview, savePreview } from "../store/previews";
-import { changePart, findPull, type Finding, type Part, type Pull, type PullKey } from "../store/pull-requests";
+import {
+  changePart,
+  findPull,
+  forgeState,
+  pokeForge,
+  type Finding,
+  type Part,
+  type Pull,
+  type PullKey,
+} from "../store/pull-requests";
 import { findSource } from "../store/sources";
 import type { Store, Transaction } from "../store/store";
 import { findingFor, mayPreview, setbackAfter, type GitSource } from "./followed";
@@ -48,6 +57,8 @@ export async function previewIfDue(work: Work, key: PullKey, pull: Pull, source:
   const { commit } = pull;
   const setback = part.setback?.commit === commit ? part.setback : undefined;
   if (!mayPreview(pull, part) || (setback?.retryAt ?? 0) > Date.now()) return;
+  if (part.doubtedAt !== undefined && ((await forgeState(store, key.repository)).listedAt ?? 0) <= part.doubtedAt)
+    return;
   const basis = store.vault.hash(printJson({ ...source, checkedAt: null, lastError: null }));
   const last = part.result?.commit === commit && part.result.basis === basis ? part.result : undefined;
   if (last?.finding.kind === "unchanged") return;
@@ -68,8 +79,15 @@ export async function previewIfDue(work: Work, key: PullKey, pull: Pull, source:
     const previewed = await orAborted(engines.preview(name, pull.ref, commit), signal);
     const { finding, trial } = await findingOf(store, source, previewed);
     await keep(async (transaction) => {
-      const linked = trial ? await withLink(transaction, finding, findingFor(pull, part), trial, pull) : finding;
-      return { result: { commit, basis, baseCommit, at: Date.now(), finding: linked }, setback: undefined };
+      const earlier = findingFor(pull, part);
+      // The branch may have the merge before the host has been asked. The comment must then keep what it did.
+      if (earlier?.kind === "changes" && finding.kind !== "changes" && part.doubtedAt === undefined) {
+        await pokeForge(transaction, key.repository);
+        return { doubtedAt: Date.now() };
+      }
+      const linked = trial ? await withLink(transaction, finding, earlier, trial, pull) : finding;
+      const result = { commit, basis, baseCommit, at: Date.now(), finding: linked };
+      return { result, setback: undefined, doubtedAt: undefined };
     });
   } catch (err) {
     signal.throwIfAborted();

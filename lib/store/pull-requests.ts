@@ -66,6 +66,8 @@ export interface Part {
   /** `basis` stands for the source's settings and revision, and `baseCommit` for its branch. */
   result?: { commit: string; basis: string; baseCommit: string | null; at: number; finding: Finding };
   setback?: Setback & { commit: string };
+  /** When the same head first seemed to have lost its changes, as it would if it had just been merged. */
+  doubtedAt?: number;
   landing?: Landing;
 }
 
