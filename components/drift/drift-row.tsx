@@ -5,7 +5,8 @@ import row from "@/components/list/row.module.css";
 import { Age } from "@/components/ui/age";
 import { hrefOf } from "@/components/ui/href";
 import { describeRef } from "@/lib/manifest/identity";
-import { DRIFT_ENDINGS, type Drift } from "@/lib/model/records";
+import { DRIFT_ENDINGS } from "@/lib/model/drift";
+import type { Drift } from "@/lib/model/records";
 import { worstImpact } from "@/lib/report/group-changes";
 import styles from "./drift.module.css";
 

@@ -1,5 +1,5 @@
 import { filterIn, type Params } from "@/components/list/filter";
-import { timestamp, type DriftQuery, type PageQuery } from "@/lib/model/records";
+import type { DriftQuery, PageQuery } from "@/lib/model/records";
 
 export type DriftFilter = Omit<DriftQuery, keyof PageQuery>;
 
@@ -20,10 +20,16 @@ export function viewIn(params: Params): View {
   return VIEWS.find(({ name }) => name === params.get("view")) ?? OLDEST;
 }
 
+/** Anyone can edit an address, so what is no time filters nothing. */
+function timeIn(text: string | null): string | undefined {
+  const time = new Date(text ?? "");
+  return /^\d{4}-/.test(text ?? "") && !Number.isNaN(time.getTime()) ? time.toISOString() : undefined;
+}
+
 export function driftFilterIn(params: Params): DriftFilter {
   const { state, order } = viewIn(params);
   const { source, namespace } = filterIn(params);
-  const [from, until] = ["from", "until"].map((name) => timestamp.safeParse(params.get(name)).data);
+  const [from, until] = ["from", "until"].map((name) => timeIn(params.get(name)));
   const manager = params.get("unnamed") ? "" : params.get("manager") || undefined;
   return { state, order, source, namespace, manager, ...(from && until && { from, until }) };
 }

@@ -1,5 +1,6 @@
 import { EVIDENCE } from "@/lib/manifest/evidence";
-import { deployerOrOwn, type ObjectFilter, type ObjectListFilter } from "@/lib/model/records";
+import { DEPLOYED_BY } from "@/lib/model/discovered";
+import type { DeployerOrOwn, ObjectFilter, ObjectListFilter } from "@/lib/model/records";
 import { STANDINGS } from "@/lib/model/standing";
 import { VERDICTS } from "@/lib/plan/types";
 
@@ -40,7 +41,7 @@ export function filterIn(params: Params): ObjectFilter {
 export function objectFilterIn(params: Params): ObjectListFilter {
   return {
     ...filterIn(params),
-    deployer: deployerOrOwn.safeParse(params.get("deployer")).data,
+    deployer: (Object.keys(DEPLOYED_BY) as DeployerOrOwn[]).find((known) => known === params.get("deployer")),
     evidence: EVIDENCE.find((known) => known === params.get("evidence")),
   };
 }

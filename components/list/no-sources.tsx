@@ -10,12 +10,13 @@ curl -X PUT "$URL/api/v1/sources/app/manifests" -H "Authorization: Bearer $TOKEN
 export function NoSources(): ReactNode {
   return (
     <Empty icon={FileUp} title="No manifests are loaded yet">
-      <p>Let Driftgate find what Helm, Flux, Argo CD and kubectl have deployed. It writes nothing until you approve.</p>
+      <p>Let Driftgate find what Helm, Flux, Argo CD and kubectl have deployed:</p>
       <pre>driftgate serve --kubeconfig FILE --discover</pre>
-      <p>To use your own manifests, add a git repository on the Sources page, or start Driftgate with your files:</p>
+      <p>Or add a git repository on the Sources page, or start Driftgate with your files:</p>
       <pre>driftgate serve --kubeconfig FILE -f manifests/</pre>
       <p>Or push them to this server, with its address and your token:</p>
       <pre>{PUSH}</pre>
+      <p>Driftgate writes nothing until you approve.</p>
     </Empty>
   );
 }

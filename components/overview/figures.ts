@@ -11,7 +11,7 @@ export const FIGURES: { name: keyof Tally; label: string; filter: SearchParams }
     filter: { verdict: "in-sync", evidence: "managed-fields" },
   },
   { name: "outOfSync", label: "Out of sync", filter: { verdict: OUT_OF_SYNC } },
-  { name: "unclear", label: "Invalid or unknown", filter: { verdict: UNCLEAR } },
+  { name: "unclear", label: "Unclear: invalid or unknown", filter: { verdict: UNCLEAR } },
 ];
 
 export function objectsHref(...filters: SearchParams[]): string {

@@ -1,7 +1,9 @@
 import { objectFilterIn, type Params } from "@/components/list/filter";
-import { SOURCE_STATES, type SourceFilter } from "@/lib/model/records";
+import type { SourceFilter } from "@/lib/model/records";
+
+const STATES = ["out-of-sync", "failing"] as const;
 
 export function sourceFilterIn(params: Params): SourceFilter {
   const { deployer, q } = objectFilterIn(params);
-  return { state: SOURCE_STATES.find((state) => state === params.get("view")), deployer, q };
+  return { state: STATES.find((state) => state === params.get("view")), deployer, q };
 }

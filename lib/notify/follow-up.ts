@@ -1,5 +1,5 @@
 import { groupBy } from "../manifest/group-by";
-import { DRIFT_ENDINGS } from "../model/records";
+import { DRIFT_ENDINGS } from "../model/drift";
 import { nextId } from "../store/ids";
 import { outcomesIn, type Matter } from "../store/matters";
 import { findSource } from "../store/sources";

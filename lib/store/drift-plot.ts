@@ -1,5 +1,6 @@
 import { sql } from "kysely";
-import { SPANS, type Span, type Summary } from "../model/records";
+import { SPANS, type Span } from "../model/drift";
+import type { Summary } from "../model/records";
 import { firstIdAt } from "./ids";
 import type { Reader } from "./store";
 

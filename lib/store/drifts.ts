@@ -1,6 +1,7 @@
 import { sql, type SelectQueryBuilder, type SqlBool } from "kysely";
 import { ApiError } from "../model/error";
-import { DRIFT_ENDINGS, type Drift, type DriftEnding, type DriftQuery, type Page } from "../model/records";
+import { DRIFT_ENDINGS, type DriftEnding } from "../model/drift";
+import type { Drift, DriftQuery, Page } from "../model/records";
 import { groupBy } from "../manifest/group-by";
 import { isDrift, type Plan } from "../plan/types";
 import { withoutValues } from "../report/without-values";

@@ -1,18 +1,9 @@
 import { z } from "zod";
+import { DRIFT_ENDINGS, type DriftEnding } from "../drift";
 import { address, pageQuerySchema, timestamp } from "./common";
 import { objectFilterSchema } from "./objects";
 
-/** How drift can end, and the words for each. */
-export const DRIFT_ENDINGS = {
-  applied: "put back by an approved write",
-  undone: "put back in the cluster",
-  adopted: "taken into the manifest",
-  replaced: "replaced by a release",
-  excused: "excused by a rule or a setting",
-  deleted: "deleted with the object",
-  untracked: "no longer compared",
-} as const;
-export type DriftEnding = keyof typeof DRIFT_ENDINGS;
+export type { DriftEnding };
 
 export const driftSchema = z.object({
   id: z.string(),

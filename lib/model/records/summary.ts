@@ -1,11 +1,8 @@
 import { z } from "zod";
+import { SPANS } from "../drift";
 import { timestamp } from "./common";
 import { deployerOrOwn } from "./discovery";
 import { driftSchema } from "./drifts";
-
-/** From the shortest to the longest. */
-export const SPANS = ["hour", "day", "week", "month"] as const;
-export type Span = (typeof SPANS)[number];
 
 export const summaryQuerySchema = z.object({
   span: z.enum(SPANS).optional().describe("Of the plot. Unless given, the shortest that holds all drift on record"),
