@@ -26,7 +26,6 @@ export function Progress({
     (one) => one && one !== id,
   );
   const waiting = state === "approved" || state === "applying";
-  const isRunning = state === "applying" && object.hook !== null;
 
   return (
     <>
@@ -68,14 +67,8 @@ export function Progress({
         </Notice>
       )}
       {waiting && (
-        <Notice
-          tone="blue"
-          icon={Hourglass}
-          role="alert"
-          title={isRunning ? "The hook is running." : "Not applied yet."}
-        >
-          {describeWait(reconciliation) ??
-            (isRunning ? "It is applied once it has succeeded." : "Waiting for the cluster to confirm the write.")}
+        <Notice tone="blue" icon={Hourglass} role="alert" title="Not applied yet.">
+          {describeWait(reconciliation) ?? "Waiting for the cluster to confirm the write."}
         </Notice>
       )}
       {!waiting && message && (

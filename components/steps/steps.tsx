@@ -61,9 +61,9 @@ function StepLine({ revision, step }: { revision: Revision; step: Step }): React
           <StepCause step={step} />{" "}
           {at && (
             <small>
-              {!endedAt && "began "}
+              ({!endedAt && "began "}
               <Age at={at} />
-              {deadline && `, may take until ${describeTime(deadline)}`}
+              {deadline && `, may take until ${describeTime(deadline)}`})
             </small>
           )}
         </p>

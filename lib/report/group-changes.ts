@@ -200,7 +200,8 @@ function consequencesOf({ object, change }: Member): Set<string> {
   else if (verdict !== "update") kinds.add(change.replaces === undefined ? verdict : "renamed");
   else if (kinds.size === 0) kinds.add(reach === "labels" && editCount === 1 ? "label" : reach);
   if (!verified) kinds.add("unverified");
-  else if (warnings.length > 0) kinds.add("warning");
+  // Every hook has one warning, which says what is deleted for it.
+  else if (warnings.length > (object.hook ? 1 : 0)) kinds.add("warning");
   return kinds;
 }
 

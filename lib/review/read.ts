@@ -88,9 +88,11 @@ function withoutReplaced(rows: ReconciliationRow[]): ReconciliationRow[] {
   return rows.filter((row) => row.state === "applied" || latest.get(row.object.id) === row);
 }
 
-/** The live object speaks only for the last write to it, so no other reconciliation gets its health. */
+/** The live object speaks only for the last write to it, so no other reconciliation gets its health. Nor does a hook. */
 export async function withHealth<Row extends ReconciliationRow>(reader: LiveReader, rows: Row[]): Promise<Row[]> {
-  const written = rows.filter(({ state }) => state === "applied").map(({ object }) => object.id);
+  const written = rows
+    .filter(({ state, object }) => state === "applied" && !object.hook)
+    .map(({ object }) => object.id);
   const last = await lastApplied(reader, written);
   const health = await reader.healthOf(rows.filter(({ id }) => last.has(id)).map(({ object }) => object));
   return rows.map((row) => (last.has(row.id) ? { ...row, health: health.get(row.object.id) ?? null } : row));
