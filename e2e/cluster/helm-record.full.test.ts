@@ -149,6 +149,32 @@ describe("whichever Helm", () => {
     expect(await scene.records()).toEqual({ 1: "deployed" });
   });
 
+  const hook = "apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: hook\n  annotations: {helm.sh/hook: pre-upgrade}";
+  const pendingIn = async (gate) =>
+    (await gate.history({ state: ["pending"] })).map(({ object }) => object.name).sort();
+
+  test("what was deleted before the adoption is drift, and is put back once Helm is at rest", async () => {
+    const scene = await releaseScene({ size, hook, db: secretTemplate("db", { password: "{{ randAlphaNum 16 }}" }) });
+    await scene.helm();
+    await Promise.all([admin.delete(scene.at("ConfigMap", "size")), admin.delete(scene.at("Secret", "db"))]);
+    const gate = await scene.serve();
+    expect(await pendingIn(gate)).toEqual(["db", "size"]);
+
+    await addRecord(scene, 2, "pending-upgrade");
+    await scene.approve();
+    await until("the wait", async () => (await gate.open("size")).message?.includes("pending-upgrade"));
+    await admin.delete(record(scene, 2));
+    await gate.untilObject("size", ({ verdict }) => verdict === "in-sync");
+    expect([(await scene.revision()).steps, await scene.records()]).toEqual([[], { 1: "deployed" }]);
+  });
+
+  test("a new value waits for the hooks, though it overwrites an edit from before the adoption", async () => {
+    const scene = await releaseScene({ size, hook });
+    await scene.helm();
+    await admin.patch(scene.at("ConfigMap", "size"), "merge", { data: { size: "hot" } }, { manager: "kubectl-edit" });
+    expect(await pendingIn(await scene.serve({ helm: { values: { size: "large" } } }))).toEqual(["hook", "size"]);
+  });
+
   test("a release that Flux manages gets its drift put back, and no new revision", async () => {
     const scene = await releaseScene({ size });
     await scene.helm();

@@ -23,7 +23,10 @@ beforeAll(async () => {
   const url = `http://127.0.0.1:${receiver.address().port}`;
   const config = {
     roles: [...GROUP_ROLES, { role: "approver", groups: ["tenants"], namespaces: ["default"] }],
-    policies: [{ name: "trusted", match: { sources: ["auto-*"], kinds: ["ConfigMap"] }, automatic: true }],
+    policies: [
+      { name: "trusted", match: { sources: ["auto-*"], kinds: ["ConfigMap"] }, automatic: true },
+      { name: "migrations", match: { sources: ["guarded-*"], kinds: ["Pod"] }, from: ["dba"] },
+    ],
     notifications: [{ name: "ci", type: "webhook", url, secret: { env: "SIGNING_KEY" } }],
   };
   server = await startTeam({ kubeconfig: cluster.kubeconfig, config, env: { SIGNING_KEY: "key" } });
@@ -226,6 +229,49 @@ describe.concurrent("hooks", () => {
     expect(await it.writes()).toEqual(["create migrate", "delete migrate", "create migrate", "patch settings"]);
     const replaced = await server.api.get(`/revisions/${first.revisionId}`);
     expect([replaced.outcome, replaced.steps[0].state]).toEqual(["replaced", "done"]);
+  });
+
+  test("a new manifest waits for them, though it also undoes a delete by hand", async ({ expect }) => {
+    const it = await scene({ installed: [settings("1")] });
+    await it.push(settings("1"), migrate());
+    await admin.delete(inNamespace(it.name, settings("1")));
+    await until("the drift", async () => (await it.open()).length > 0);
+    await it.push(settings("2"), migrate());
+    expect(names(await it.open())).toEqual(["migrate", "settings"]);
+  });
+
+  test("an install is still one after its first hook has failed, though its namespace is there", async ({ expect }) => {
+    const it = await scene();
+    const own = `${it.name}-own`;
+    const space = { apiVersion: "v1", kind: "Namespace", metadata: { name: own } };
+    const seed = (version) => inNamespace(own, helmHook(configMap("seed", { version }), "pre-install"));
+    await it.push(space, seed("1"), settings("1"));
+    await it.decide("reject", "seed");
+    await it.decide("approve");
+    await it.untilOutcome("rejected");
+    await it.push(space, seed("2"), settings("1"));
+    expect([(await it.revision()).operation, names(await it.open())]).toEqual(["install", ["seed"]]);
+  });
+
+  test("one that a policy leaves to a group is skipped only by that group", async ({ expect }) => {
+    const it = await scene({ prefix: "guarded" });
+    await it.push(settings("1"), migrate());
+    const revision = await it.revision();
+    const skip = async (name, groups) => {
+      const { session } = await server.person(name, groups);
+      return it.act(revision, revision.steps[0], "skip", { reason: "Run by hand" }, session);
+    };
+    expect((await skip("dev", ["approvers"])).body).toMatchObject({ code: "against-policy" });
+    expect((await skip("dana", ["approvers", "dba"])).status).toBe(200);
+  });
+
+  test("one that a policy approves does not run ahead of the review of its changes", async ({ expect }) => {
+    const it = await scene({ prefix: "auto" });
+    await it.push(pod("web"), helmHook(configMap("early", {}), "pre-install"));
+    expect((await it.revision()).steps[0]).toMatchObject({ kind: "hook", state: "waiting" });
+    await it.decide("approve");
+    await it.untilStep("health", "running");
+    expect(await it.writes()).toEqual(["create early", "create web"]);
   });
 
   test("an object that is no hook is never replaced by one", async ({ expect }) => {

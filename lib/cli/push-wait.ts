@@ -84,6 +84,7 @@ export function endingOf(revision: Revision, waitsForHealth: boolean): Ending | 
   );
   if (refused.length > 0) return { code: 1, message: refused.join("\n") };
   if (counts.invalid > 0) return { code: 2, message: "Some objects are invalid. The review page says why." };
+  if (outcome === "failed" && stoppedAt) return { code: 1, message: `The revision failed. ${describeStep(stoppedAt)}` };
   if (outcome !== "healthy") return current ? { code: 1, message: `The revision's outcome is ${outcome}.` } : REPLACED;
   // An object is unknown for a while after a restart or in an outage, and may yet turn out to differ.
   if (counts.unknown > 0 && steps.length === 0) return current ? null : REPLACED;

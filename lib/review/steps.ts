@@ -1,7 +1,8 @@
 import { describeRef } from "../manifest/identity";
 import { ApiError } from "../model/error";
 import type { Identity, Step } from "../model/records";
-import { needsConfirmation } from "../model/why-not";
+import { mayOverride, needsConfirmation, whyBarred } from "../model/why-not";
+import { storedPolicies } from "../store/declarations";
 import { appendHistory, appendSourceHistory } from "../store/history";
 import { findProgress, saveProgress, type Progress } from "../store/progress";
 import { findReconciliations } from "../store/reconciliations";
@@ -22,6 +23,7 @@ export function skipStep(store: Store, by: Identity, address: StepAddress, reaso
     const { progress, step } = await openTo(transaction, address, "skip");
     const happening = { type: "step-skipped", by, comment: reason } as const;
     const ids = step.kind === "hook" ? step.reconciliationIds : [];
+    await requireSayOver(transaction, by, ids);
     if (ids.length > 0) await appendHistory(transaction, ids, happening);
     else await appendSourceHistory(transaction, { ...address, summary: describeStep(step) }, happening);
     if ((await transition(transaction, ids, "withdraw", `Skipped by ${by.name}: ${reason}`)) < ids.length)
@@ -29,6 +31,21 @@ export function skipStep(store: Store, by: Identity, address: StepAddress, reaso
     const skipped = { ...progress.memory.skipped, [step.id]: `Skipped by ${by.name}: ${reason}` };
     await saveProgress(transaction, address.revisionId, { ...progress, memory: { ...progress.memory, skipped } });
   });
+}
+
+/** Only an admin, or someone whose approval of a hook would count, may skip it. Otherwise a skip would undo a policy. */
+async function requireSayOver(reader: Reader, by: Identity, ids: readonly string[]): Promise<void> {
+  const [row] = await findReconciliations(reader, ids);
+  if (!row?.approval || mayOverride(by, row)) return;
+  const { barred, policies } = row.approval;
+  const cannot = `Cannot skip ${describeRef(row.object)}.`;
+  const bar = whyBarred(barred, by, "you");
+  if (bar !== null) throw new ApiError("against-policy", `${cannot} ${bar}`);
+  for (const { name, from = [], including = [] } of await storedPolicies(reader)) {
+    const groups = [...from, ...including];
+    if (policies.includes(name) && groups.length > 0 && !groups.some((group) => by.groups.includes(group)))
+      throw new ApiError("against-policy", `${cannot} The policy ${name} leaves that to ${groups.join(" or ")}.`);
+  }
 }
 
 /** A failed hook or write is approved again, under the same policies. Any other step begins anew. */

@@ -162,11 +162,14 @@ export async function freezePlan(
   return { id, rejections };
 }
 
-/** `hasArrived`: the manifest has been in the cluster as it is now. Without that, the plan says what it undoes. */
+/**
+ * `hasArrived`: the manifest has been in the cluster as it is now. Without that, the plan says whether it has moved. A
+ * field's `reverts` does not, since a new value may overwrite a hand edit too.
+ */
 function onlyPutsBack({ verdict, fields }: Plan, hasArrived: boolean): boolean {
   if (verdict === "delete" || hasArrived) return verdict !== "delete";
   const written = fields.filter(({ triggers }) => triggers);
-  return written.length > 0 && written.every(({ reverts }) => reverts);
+  return written.length > 0 && written.every((field) => field.class === "drifted");
 }
 
 /** Sets what is outside both the frozen plan and the state. */

@@ -2,6 +2,8 @@ import type { HookPhase, ReleaseOperation } from "../kinds/hooks";
 import type { ObjectRef } from "../manifest/identity";
 import type { ReconciliationState, RevisionOutcome, Step } from "../model/records";
 import type { Verdict } from "../plan/types";
+import { votesIn } from "./approvals";
+import { chunksOf } from "./db/bulk";
 import { REF_COLUMNS, refFrom } from "./lists";
 import type { Reader, Transaction } from "./store";
 
@@ -11,6 +13,8 @@ export interface Handover {
   objectIds: string[];
   /** It wrote something, and its later hooks or its record are still owed. */
   isUnfinished: boolean;
+  /** It is an install that has got no further than what its first hooks need. */
+  isInstalling?: true;
 }
 
 /** What the runner decided, or was told, and cannot work out again. */
@@ -41,6 +45,8 @@ export interface Member {
   state: ReconciliationState;
   verdict: Verdict;
   isFrozen: boolean;
+  /** A policy approved it, and no person. */
+  isAutomatic: boolean;
   message: string | null;
   hook: HookPhase | null;
 }
@@ -153,7 +159,7 @@ export async function membersOf({ db }: Reader, revisionId: string): Promise<Mem
   const rows = await db
     .selectFrom("revision_members")
     .innerJoin("reconciliations", "id", "reconciliation_id")
-    .select(["id", "object_id", ...REF_COLUMNS, "state", "verdict", "frozen", "message", "hook"])
+    .select(["id", "object_id", ...REF_COLUMNS, "state", "verdict", "frozen", "votes", "message", "hook"])
     .where("revision_members.revision_id", "=", revisionId)
     .where("puts_back", "=", 0)
     .where("state", "not in", ["superseded", "resolved", "withdrawn"])
@@ -166,9 +172,18 @@ export async function membersOf({ db }: Reader, revisionId: string): Promise<Mem
     state: row.state,
     verdict: row.verdict,
     isFrozen: row.frozen === 1,
+    isAutomatic: votesIn(row.votes).some(({ automatic }) => automatic),
     message: row.message,
     hook: row.hook,
   }));
+}
+
+/** Takes reconciliations out of the steps, since they turn out only to put drift back. */
+export async function markPuttingBack({ db, changed }: Transaction, ids: readonly string[]): Promise<void> {
+  const values = { puts_back: 1, updated_at: new Date().toISOString() } as const;
+  for (const chunk of chunksOf(ids))
+    await db.updateTable("reconciliations").set(values).where("id", "in", chunk).execute();
+  changed.add("reconciliations");
 }
 
 export async function unplannedIn({ db }: Reader, source: string): Promise<Unplanned[]> {

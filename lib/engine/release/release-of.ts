@@ -4,6 +4,7 @@ import { releaseOf as storedRelease } from "../../store/releases";
 import { originOf } from "../../store/revisions";
 import { NO_RELEASE, type Release, type ReleaseOf } from "../steps/release";
 import { clearanceOf, recordsWithinReach } from "./clearance";
+import { driftAmong } from "./recorded-drift";
 import { writeRecord } from "./write-record";
 
 /** What the steps of a revision owe to Helm, if the revision is a chart's. */
@@ -18,6 +19,7 @@ export const releaseOf: ReleaseOf = async (context, source, revisionId): Promise
   if (!release?.writesRecord) return { ...NO_RELEASE, operation };
   return {
     operation,
+    driftAmong: (changes) => driftAmong(context, source, release, changes),
     check: () => clearanceOf(context, source, release),
     record: (done) => writeRecord(context, { ...release, source, revisionId, operation: done }),
   };

@@ -13,7 +13,7 @@ import type { PlanQueue } from "../queue/plan-queue";
 import { releaseOf } from "../release/release-of";
 import { cleanUp } from "../write/hook-cleanup";
 import type { Clearance, Performed, Release } from "./release";
-import type { Sight } from "./standing";
+import { SETTLING_MS, type Sight } from "./standing";
 import { stepsOf, type RevisionFacts } from "./steps-of";
 import { walk, type Walk } from "./walk";
 
@@ -40,7 +40,7 @@ export interface Subject {
 
 const GO: Clearance = { kind: "go" };
 const BEHIND_HOOK: Clearance = { kind: "wait", reason: "A hook of an earlier revision is still running." };
-const AGAIN_MS = { wait: 2000, refuse: 30_000 };
+export const AGAIN_MS = { wait: 2000, refuse: 30_000 };
 
 /** Takes a revision's steps as far as they go now, and stores its place. Null for one that changes nothing. */
 export async function lookAt(context: Context, planQueue: PlanQueue, subject: Subject): Promise<Look | null> {
@@ -49,12 +49,19 @@ export async function lookAt(context: Context, planQueue: PlanQueue, subject: Su
   let saved = await stored.findProgress(store, revisionId);
   let members = await stored.membersOf(store, revisionId);
   const inherited = saved ? saved.memory.inherited : await stored.lastHandover(store, source.name);
-  if (!saved && !inherited && members.every(({ state }) => state === "applied")) return null;
+  const hasNoSteps = (): boolean => !saved && !inherited && members.every(({ state }) => state === "applied");
+  if (hasNoSteps()) return null;
 
   const release = await releaseOf(context, source, revisionId);
+  const drift = saved ? [] : (await release.driftAmong(members)).map(({ id }) => id);
+  if (drift.length > 0) {
+    await store.batched((transaction) => stored.markPuttingBack(transaction, drift));
+    members = await stored.membersOf(store, revisionId);
+    if (hasNoSteps()) return null;
+  }
   let place: Pick<stored.Progress, "steps" | "memory"> = saved ?? {
     steps: [],
-    memory: { operation: await operationOf(context, source, release), inherited, called: [], skipped: {} },
+    memory: { operation: await operationOf(context, source, release, inherited), inherited, called: [], skipped: {} },
   };
   const walkOn = await walker(context, source, release);
   const save = async ({ progress }: Walk): Promise<void> => {
@@ -107,9 +114,15 @@ function withResult(step: Step, result: Performed): Step {
   return { ...step, state: result.kind === "wait" ? "waiting" : "failed", message: result.reason };
 }
 
-async function operationOf({ store }: Context, source: StoredSource, release: Release): Promise<ReleaseOperation> {
+async function operationOf(
+  { store }: Context,
+  source: StoredSource,
+  release: Release,
+  inherited: stored.Handover | null,
+): Promise<ReleaseOperation> {
   const recorded = await release.operation();
   if (recorded !== null) return recorded;
+  if (inherited?.isInstalling) return "install";
   const counts = await countVerdicts(store, source.name);
   const existing = counts["in-sync"] + counts.update + counts.recreate + counts.delete + counts.orphaned;
   return existing > 0 ? "upgrade" : "install";
@@ -146,6 +159,7 @@ async function walker(
       limitMs: (source.stepTimeoutSeconds ?? DEFAULT_STEP_SECONDS) * 1000,
       hooks: new Map(members.filter(({ hook }) => hook !== null).map((member) => [member.objectId, member])),
       isPartial: changes.some(({ state }) => state === "rejected"),
+      isUndecided: changes.some(({ state, isFrozen }) => state === "pending" || (state === "approved" && isFrozen)),
       healthOf(id) {
         const entry = registry.get(id);
         if (!entry || entry.verdict === "skipped") return null;
@@ -171,8 +185,12 @@ function hooksAstray(entries: Entry[], called: string[], members: stored.Member[
 
 function lookOf({ progress, turns }: Walk, clearance: Clearance): Look {
   const stop = progress.steps.find((step) => !isOver(step));
+  const settledAt = stop?.kind === "health" && stop.startedAt ? Date.parse(stop.startedAt) + SETTLING_MS : 0;
   const times = [
-    stop?.deadline ? Math.max(Date.parse(stop.deadline), Date.now() + AGAIN_MS.wait / 2) : Infinity,
+    settledAt > Date.now() - AGAIN_MS.wait ? Math.max(settledAt, Date.now() + AGAIN_MS.wait / 2) : Infinity,
+    stop?.deadline && stop.state !== "failed"
+      ? Math.max(Date.parse(stop.deadline), Date.now() + AGAIN_MS.wait / 2)
+      : Infinity,
     stop?.kind === "check" && clearance.kind !== "go" ? Date.now() + AGAIN_MS[clearance.kind] : Infinity,
     turns.some(({ step, state }) => isPerformed(step) && state === "waiting") ? Date.now() + AGAIN_MS.wait : Infinity,
   ];

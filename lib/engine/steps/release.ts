@@ -1,4 +1,5 @@
 import type { ReleaseOperation } from "../../kinds/hooks";
+import type { Member } from "../../store/progress";
 import type { StoredSource } from "../../store/sources";
 import type { Context } from "../context";
 
@@ -12,7 +13,9 @@ export type Performed =
 export interface Release {
   /** Asked once, before the hooks are planned. Null if there is no record to go by. */
   operation(): Promise<ReleaseOperation | null>;
-  /** Asked as the steps begin, and again before each step's writes. Putting drift back does not ask. */
+  /** Those that only bring back what the deployer has deployed, as when an object was deleted before its adoption. */
+  driftAmong(changes: readonly Member[]): Promise<Member[]>;
+  /** Asked as the steps begin, and again before each step's writes. Putting drift back heeds only a `wait`. */
   check(): Promise<Clearance>;
   /**
    * The last step that writes. Null if there is no record to store. It is not called for a revision that was only partly
@@ -27,6 +30,7 @@ export type ReleaseOf = (context: Context, source: StoredSource, revisionId: str
 /** For manifests of which no deployer keeps a record. */
 export const NO_RELEASE: Release = {
   operation: () => Promise.resolve(null),
+  driftAmong: () => Promise.resolve([]),
   check: () => Promise.resolve({ kind: "go" }),
   record: null,
 };

@@ -8,8 +8,9 @@ import { allSources, findSource } from "../../store/sources";
 import { dueWrites, sayWaiting, type DueWrite } from "../../store/writes";
 import type { Context } from "../context";
 import type { PlanQueue } from "../queue/plan-queue";
+import { releaseOf } from "../release/release-of";
 import type { WriteQueue } from "../write/write-queue";
-import { describeWait, lookAt, type Look } from "./look";
+import { AGAIN_MS, describeWait, lookAt, type Look } from "./look";
 
 const RETRY_MS = 1000;
 const LONGEST_REST_MS = 1000;
@@ -143,9 +144,16 @@ export class Runner {
       await store.batched((transaction) => abandonProgress(transaction, name));
     followed.wrote = writes;
 
-    // What has begun is seen through, and drift is put back, wherever the revision's steps stand.
-    const isFree = ({ hasBegun, putsBack }: DueWrite): boolean => hasBegun || putsBack;
     const revisionId = writes && registry.revisionOf(name) === source.revisionId ? source.revisionId : null;
+    // While Helm is at work, what looks like drift may be its own writes.
+    const hasDrift = writes && fresh.some(({ hasBegun, putsBack }) => putsBack && !hasBegun);
+    const clearance =
+      hasDrift && source.revisionId !== null
+        ? await (await releaseOf(this.context, source, source.revisionId)).check()
+        : null;
+    const busy = clearance?.kind === "wait" ? clearance.reason : null;
+    // What has begun is seen through, and drift is put back, wherever the revision's steps stand.
+    const isFree = ({ hasBegun, putsBack }: DueWrite): boolean => hasBegun || (putsBack && busy === null);
     let look: Look | null = null;
     try {
       if (source && revisionId !== null && !(await isPlanning(store, name))) {
@@ -158,12 +166,14 @@ export class Runner {
       this.writeQueue.take(fresh.filter((write) => isFree(write) || (isCurrent && look?.cleared.has(write.id))));
     }
 
-    const held = look ? fresh.filter((write) => !this.writeQueue.has(write)) : [];
-    for (const [message, alike] of groupBy(held, (write) => describeWait(look?.stop, write))) {
+    const held = fresh.filter((write) => !this.writeQueue.has(write) && (write.putsBack ? busy : look) !== null);
+    const reasonFor = (write: DueWrite): string => (write.putsBack ? busy : null) ?? describeWait(look?.stop, write);
+    for (const [message, alike] of groupBy(held, reasonFor)) {
       const ids = alike.filter((write) => write.message !== message).map(({ id }) => id);
       if (ids.length > 0) await store.batched((transaction) => sayWaiting(transaction, ids, message));
     }
-    return { againAt: look?.againAt ?? Infinity, watched: look?.watched ?? 0, taken: due.length - held.length };
+    const againAt = Math.min(look?.againAt ?? Infinity, busy === null ? Infinity : Date.now() + AGAIN_MS.wait);
+    return { againAt, watched: look?.watched ?? 0, taken: due.length - held.length };
   }
 
   #report(error: unknown, source?: string): void {

@@ -37,8 +37,8 @@ export interface RevisionFacts {
 export type PlannedStep = { id: string; title: string } & (
   | { kind: "write"; changes: Member[]; unplanned: Unplanned[] }
   | { kind: "hook"; hook: HeldHook }
-  /** Nothing follows the one that `isLast`. */
-  | { kind: "health"; objects: Held[]; isLast: boolean }
+  /** Nothing follows the one that `isLast`. Any other is stopped by a change of its wave that is `rejected`. */
+  | { kind: "health"; objects: Held[]; isLast: boolean; rejected?: Member | undefined }
   | { kind: "cleanup"; hooks: HeldHook[] }
   | { kind: "record" }
 );
@@ -90,10 +90,7 @@ function wavesOf(
   ]);
   const all = [...new Set([...[...byWave.keys()].map(Number), ...busy])].sort((a, b) => a - b);
   const last = busy.size > 0 ? Math.max(...busy) : (all[0] ?? 0);
-  const leftOut = new Set([
-    ...stuck.map(({ id }) => id),
-    ...changes.filter(({ state }) => state === "rejected").map(({ objectId }) => objectId),
-  ]);
+  const leftOut = new Set(stuck.map(({ id }) => id));
 
   return (all.length > 0 ? all : [last]).flatMap((wave): PlannedStep[] => {
     const own = writes.filter(({ objectId }) => waveOfId(objectId) === wave);
@@ -102,12 +99,13 @@ function wavesOf(
     const blocked = stuck.filter(({ id }) => waveOfId(id) === wave);
     const what = own.length > 0 ? plural(own.length, "change") : plural(blocked.length, "object");
     const awaited = (byWave.get(String(wave)) ?? []).filter(({ id }) => !leftOut.has(id));
+    const rejected = own.find(({ state, verdict }) => state === "rejected" && verdict !== "delete");
     const title = all.length > 1 ? `Wait until wave ${wave} is healthy` : "Wait until the objects are healthy";
     return [
       ...writing(`write-${wave}`, all.length > 1 ? `Write wave ${wave}: ${what}` : `Write ${what}`, own, blocked),
       ...running(hooks.filter(({ weight }) => weight === wave)),
       ...((wave < last || waitsAtEnd) && awaited.length > 0
-        ? [{ kind: "health", id: `health-${wave}`, title, objects: awaited, isLast: false } as const]
+        ? [{ kind: "health", id: `health-${wave}`, title, objects: awaited, isLast: false, rejected } as const]
         : []),
     ];
   });

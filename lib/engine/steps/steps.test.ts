@@ -142,3 +142,50 @@ test("a revision that has written its changes hands its unrun hooks and its roll
   const { handover } = walked(factsOf(objects, [change("web", "applied")])).progress;
   expect(handover).toEqual({ objectIds: ["web"], isUnfinished: true });
 });
+
+const hookAt = (id, state, more = {}) => new Map([[id, { ...change(id, state), hook: "pre", ...more }]]);
+const migrate = held("Job migrate", { [HELM]: "pre-install,pre-upgrade" });
+
+test("a rejected change holds the later waves back, until someone skips the wait", () => {
+  const facts = factsOf(
+    [held("Pod db"), held("Pod web", { [WAVE]: "1" })],
+    [{ ...change("db", "rejected"), ref: { name: "db" } }, change("web", "approved")],
+  );
+  const { progress, turns } = walked(facts);
+  expect([progress.outcome, turns.flatMap(({ members }) => members)]).toEqual(["rejected", []]);
+  expect(progress.steps[1]).toMatchObject({ state: "rejected", object: { name: "db" }, actions: ["skip"] });
+  expect(walked(facts, { skipped: { "health-0": "Not needed" } }).turns).toMatchObject([{ members: [{ id: "web" }] }]);
+});
+
+test.each([
+  [true, true, 0],
+  [true, false, 1],
+  [false, true, 1],
+])(
+  "a first hook that is automatic (%s) waits for changes that are undecided (%s)",
+  (isAutomatic, isUndecided, turns) => {
+    const facts = factsOf([migrate, held("Pod web")], [change("web")]);
+    const hooks = hookAt("pre migrate", "approved", { isAutomatic });
+    expect(walked(facts, { hooks, isUndecided }).turns).toHaveLength(turns);
+  },
+);
+
+const [{ ref }] = held("Pod web");
+test.each([
+  ["a write", factsOf([held("Pod web")], [{ ...change("web", "applying"), ref, message: "Why" }]), {}],
+  ["an object with no plan", factsOf([held("Pod web")], [], { unplanned: [{ id: "web", ref, summary: "Why" }] }), {}],
+  ["a hook's start", factsOf([migrate], []), { hooks: hookAt("pre migrate", "approved", { message: "Why" }) }],
+])("%s that is held up fails in time, and is announced once", (_, facts, sight) => {
+  const { steps, alert } = walked(facts, sight).progress;
+  expect(alert).toBeNull();
+  const late = walked(facts, { ...sight, steps, now: 61_000 }).progress;
+  expect([late.outcome, late.steps[0].message]).toEqual(["failed", expect.stringContaining("Why")]);
+  expect(walked(facts, { ...sight, steps: late.steps, now: 99_000 }).progress).toEqual(late);
+});
+
+test("the failure of the rollout before is not taken for this one's", () => {
+  const facts = factsOf([held("Pod web")], [change("web", "applied")]);
+  const healthOf = () => ({ status: "failed", message: "No progress", conditions: [] });
+  const { steps, outcome } = walked(facts, { healthOf }).progress;
+  expect([outcome, walked(facts, { healthOf, steps, now: 5000 }).progress.outcome]).toEqual(["running", "failed"]);
+});

@@ -37,7 +37,7 @@ export function walk(
   if (step && first && clearance.kind !== "go" && isHeldBack(step, first, sight)) {
     const standing: Standing = { state: clearance.kind === "wait" ? "waiting" : "failed", message: clearance.reason };
     const check = timed({ ...CHECK, ...standing }, before.get(CHECK.id), sight.now);
-    steps.splice(at, 1, check, { ...first, state: "upcoming", message: null, startedAt: null });
+    steps.splice(at, 1, check, { ...first, state: "upcoming", message: null, startedAt: null, deadline: null });
   }
   const stop = steps[at];
   const isRejected = stop ? stop.state === "rejected" : sight.isPartial;
@@ -48,7 +48,8 @@ export function walk(
 
   const turns = [...planned, ...onFailure].flatMap((each) => {
     const state = all.find(({ id }) => id === each.id)?.state ?? "upcoming";
-    return state === "upcoming" || isOver({ state }) ? [] : [{ step: each, state, members: membersIn(each, sight) }];
+    if (state === "upcoming" || isOver({ state }) || (each.kind === "hook" && state === "waiting")) return [];
+    return [{ step: each, state, members: membersIn(each, sight) }];
   });
   const called = all.filter((each) => each.kind === "hook" && each.state !== "skipped").map(({ id }) => id);
   return {
@@ -140,7 +141,12 @@ function alertOf(stop: Step, planned: PlannedStep[], sight: Sight): string | nul
   return members.some(({ state }) => state === "approved" || state === "applied") ? `waiting ${stop.id}` : null;
 }
 
-function handoverOf(planned: PlannedStep[], steps: Step[], { inherited }: Memory, sight: Sight): Handover | null {
+function handoverOf(
+  planned: PlannedStep[],
+  steps: Step[],
+  { inherited, operation }: Memory,
+  sight: Sight,
+): Handover | null {
   const written = planned
     .flatMap((step) => (step.kind === "write" ? step.changes : []))
     .filter(({ state }) => state === "applied" || state === "applying");
@@ -152,5 +158,9 @@ function handoverOf(planned: PlannedStep[], steps: Step[], { inherited }: Memory
   const objectIds = steps.every(isOver)
     ? []
     : [...new Set([...written.map(({ objectId }) => objectId), ...(inherited?.objectIds ?? [])])];
-  return isUnfinished || objectIds.length > 0 ? { objectIds, isUnfinished } : null;
+  const isFirstHook = ({ id }: Step): boolean => sight.hooks.get(id)?.hook === "pre";
+  const isInstalling = operation === "install" && steps.some((step) => isFirstHook(step) && !isOver(step));
+  return isUnfinished || objectIds.length > 0
+    ? { objectIds, isUnfinished, ...(isInstalling && { isInstalling }) }
+    : null;
 }

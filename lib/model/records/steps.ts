@@ -31,7 +31,7 @@ export const stepSchema = z.object({
   reconciliationIds: z.array(z.string()),
   startedAt: timestamp.nullable(),
   endedAt: timestamp.nullable(),
-  deadline: timestamp.nullable().describe("When a wait for health fails"),
+  deadline: timestamp.nullable().describe("When a wait for health, or a step that is held up, fails"),
   actions: z.array(z.enum(["retry", "skip"])).describe("What an approver can do about it now"),
 });
 export type Step = z.infer<typeof stepSchema>;
