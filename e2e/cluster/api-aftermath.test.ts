@@ -57,7 +57,7 @@ describe("keeping a field", () => {
       scope,
     });
 
-  test("of a list without keys keeps the whole list, until a time in any zone", async () => {
+  test("of a list without keys keeps that item, until a time in any zone", async () => {
     const template = (args) => ({
       apiVersion: "v1",
       kind: "PodTemplate",
@@ -73,7 +73,7 @@ describe("keeping a field", () => {
 
     const list = "template.spec.containers[name=web].args";
     const { rule } = (await preview(source, `${list}[0]`, "object")).body;
-    expect(rule.paths).toEqual([list]);
+    expect(rule).toMatchObject({ paths: [`${list}[*]`], value: "--debug", insteadOf: null });
     await api.call("POST", `/sources/${source}/rules`, {
       rule,
       reason: "Debugging",

@@ -22,6 +22,7 @@ const CLIENTS = new Set([
   ...["k9s", "kdash", "kubetui", "lens", "openlens", "freelens", "node-fetch", "aptakube", "kubenav", "seabird"],
   ...["mozilla", "dashboard", "dashboard-api", "kubernetes-dashboard", "headlamp", "headlamp-server", "octant"],
   ...["skooner", "portainer", "googlecloudconsole", "argocd-server", "curl", "httpie", "postmanruntime", "insomnia"],
+  ...["wget", "argocd", "virtctl", "kn", "tkn", "cmctl"],
 ]);
 /** kubectl's other verbs, its plugins, and copies of it that are named for their version. */
 const KUBECTL = /^kubectl[-_.]/;

@@ -29,6 +29,7 @@ export const POD_PRIVILEGES = table<Widens>({
   procMount: inSecurityContext("Unmasked"),
   seccompProfile: isUnconfined,
   appArmorProfile: isUnconfined,
+  seLinuxOptions: ({ value }) => get(value, "type") === "spc_t",
   add: ({ value, within }) => within === "capabilities" && listAt(value).length > 0,
   hostProcess: isOn,
   hostNetwork: isOn,
@@ -45,8 +46,6 @@ export const ACCESS_AND_EXPOSURE = table<Widens>({
   "rbac.ClusterRole.aggregationRule": always,
   "rbac.RoleBinding.subjects": always,
   "rbac.ClusterRoleBinding.subjects": always,
-  "networking.NetworkPolicySpec.ingress": always,
-  "networking.NetworkPolicySpec.egress": always,
   // A narrower selector protects fewer pods.
   "networking.NetworkPolicySpec.podSelector": always,
   "core.ServiceSpec.type": ({ value }) => value !== "ClusterIP",
@@ -56,8 +55,16 @@ export const ACCESS_AND_EXPOSURE = table<Widens>({
   "core.ServiceSpec.loadBalancerSourceRanges": ({ stated }) => listAt(stated).length > 0,
 });
 
-/** A ClusterRole with such a label adds its rules to those of a built-in role, such as `view`. */
-export const AGGREGATION_LABEL = /^rbac\.authorization\.k8s\.io\/aggregate-to-/;
+/** The policies of Cilium, Calico and others have their rules where a NetworkPolicy has. */
+export function holdsNetworkRules(kind: string, field: string | undefined): boolean {
+  return kind.endsWith("NetworkPolicy") && (field === "ingress" || field === "egress");
+}
+
+/** A label can add a ClusterRole's rules to a built-in role, such as `view`. An annotation can unconfine a container. */
+export function isWideningMetadata(kind: string, key: string, value: Json | undefined): boolean {
+  if (key.startsWith("container.apparmor.security.beta.kubernetes.io/")) return value === "unconfined";
+  return kind === "ClusterRole" && key.startsWith("rbac.authorization.k8s.io/aggregate-to-");
+}
 
 /** The names of the host paths among a pod spec's volumes. */
 export function hostVolumesOf(podSpec: Json | undefined): Json[] {

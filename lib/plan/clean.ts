@@ -10,6 +10,7 @@ import { rootScope, rulesHere, scopeBelow, type RuleScope } from "../rules/scope
 import { at, type Difference } from "./difference";
 import { itemStep, valueAt } from "./locate";
 import { isUnstoredZero, type Shape } from "./shape";
+import { statedValuesOf } from "./stated-values";
 
 export interface Cleaned {
   /** The manifest as it would be created. */
@@ -26,13 +27,15 @@ export function clean(
   observed: KubeObject | null = null,
 ): Cleaned {
   const unselected: Difference[] = [];
+  const stated = statedValuesOf(manifest, [observed]);
 
   const visit = (value: Json, here: Shape, path: FieldPath, scope: RuleScope): Json => {
     if (scope.awaited.length === 0 && !holdsNull(value)) return value;
-    const below = (child: Json, childShape: Shape, step: Step, position?: number): Json =>
-      typeof child === "object"
-        ? visit(child, childShape, [...path, step], scopeBelow(scope, { step, position, item: child }, 0, child))
-        : child;
+    const isMasked = (part: Json): boolean => stated.isMasked(path, part);
+    const below = (item: Json, itemShape: Shape, step: Step, position?: number): Json =>
+      typeof item === "object"
+        ? visit(item, itemShape, [...path, step], scopeBelow(scope, { step, position, item, isMasked }, 0, item))
+        : item;
     if (Array.isArray(value)) {
       return value.map((item, index) => below(item, here.item(), itemStep(here, item) ?? { index }, index));
     }

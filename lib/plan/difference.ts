@@ -26,6 +26,8 @@ export interface Difference {
   reverts?: boolean;
   /** The manifest changed it, and a rule says that this is no reason to write. */
   hidden?: boolean;
+  /** A keep rule lets the live value stand. */
+  isKept?: boolean;
   /** Writing it ends a live value that a keep rule let stand. */
   replacesKept?: boolean;
   /** It goes because the manifest chose another member of its union. */

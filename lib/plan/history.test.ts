@@ -123,3 +123,48 @@ test("a sync that a person asks of Argo CD is no drift of the Application", () =
   const observed = { ...desired, metadata, operation: { sync: { revision: "main" } } };
   expect(classes({ desired, observed })).toEqual({ operation: "foreign" });
 });
+
+/** The verdict once `manager` has written `written` over the manifest, whose top-level fields it then owns. */
+function verdictAfter(manager, type, stated, written, { hasPrevious = true, annotations } = {}) {
+  const [apiVersion, kind] = type.split(" ");
+  const desired = { apiVersion, kind, metadata: { name: "a" }, ...stated };
+  const fieldsOf = (value) =>
+    Array.isArray(value) || typeof value !== "object"
+      ? {}
+      : Object.fromEntries(Object.entries(value).map(([key, child]) => [`f:${key}`, fieldsOf(child)]));
+  const managedFields = [{ manager, operation: "Update", fieldsV1: fieldsOf(written) }];
+  const observed = { ...desired, ...written, metadata: { name: "a", annotations, ...written.metadata, managedFields } };
+  return plan({ desired, observed, previous: hasPrevious ? desired : null }).verdict;
+}
+
+test("Flux respells its own kinds, also where Helm installed them or no previous manifest is known", () => {
+  const respelt = ["example.com/v1 HelmRelease", { spec: { interval: "5m" } }, { spec: { interval: "5m0s" } }];
+  expect(verdictAfter("helm-controller", ...respelt, { annotations: RELEASE })).toBe("in-sync");
+  expect(verdictAfter("helm-controller", ...respelt, { hasPrevious: false })).toBe("in-sync");
+  expect(verdictAfter("helm", ...respelt, { hasPrevious: false })).toBe("update");
+});
+
+const spec = (content) => ({ spec: content });
+const app = (more) => spec({ containers: [{ name: "a", image: "a", ...more }] });
+const onHost = (more) => spec({ ...app(more).spec, volumes: [{ name: "root", hostPath: { path: "/" } }] });
+const annotated = (key, value) => ({ metadata: { annotations: { [key]: value } } });
+const CUSTOM = "example.com/v1 Thing";
+
+test.each([
+  ["tuner", "v1 ConfigMap", { data: { a: "1000" } }, { data: { a: "1k" } }, "update"],
+  ["tuner", CUSTOM, spec({ tag: "1" }), spec({ tag: "1.0" }), "update"],
+  ["tuner", CUSTOM, spec({ cpu: "1.0" }), spec({ cpu: "1" }), "in-sync"],
+  ["router", CUSTOM, spec({ host: null }), spec({ host: "a" }), "in-sync"],
+  ["kubectl-edit", CUSTOM, spec({ host: null }), spec({ host: "a" }), "update"],
+  ["trigger", CUSTOM, app({ image: " " }), app(), "in-sync"],
+  ["kubectl-argo-rollouts", "argoproj.io/v1alpha1 Rollout", spec({}), spec({ restartAt: "now" }), "in-sync"],
+  ["kubectl-argo-rollouts", "argoproj.io/v1alpha1 Rollout", spec({}), spec({ paused: true }), "update"],
+  ["kubectl-annotate", CUSTOM, {}, annotated("strimzi.io/manual-rolling-update", "true"), "in-sync"],
+  ["script", "cilium.io/v2 CiliumNetworkPolicy", spec({ egress: [{}] }), spec({ egress: [{}, { a: 1 }] }), "update"],
+  ["script", CUSTOM, onHost(), onHost({ volumeMounts: [{ name: "root", mountPath: "/host" }] }), "update"],
+  ["script", CUSTOM, onHost(), onHost({ volumeMounts: [{ name: "cache", mountPath: "/cache" }] }), "in-sync"],
+  ["script", CUSTOM, app(), app({ securityContext: { seLinuxOptions: { type: "spc_t" } } }), "update"],
+  ["script", "v1 Pod", {}, annotated("container.apparmor.security.beta.kubernetes.io/a", "unconfined"), "update"],
+])("after %s turns the %s %j into %j, it is %s", (manager, type, stated, written, verdict) => {
+  expect(verdictAfter(manager, type, stated, written)).toBe(verdict);
+});

@@ -1,11 +1,13 @@
 import { hash } from "node:crypto";
 import { describe, expect, test } from "vitest";
+import { withProvenance } from "../manifest/provenance";
 import { subjectOf } from "../rules/kept-value";
 import { ruleSchema } from "../rules/rule";
 import { bundledShape } from "./bundled-shape";
 import { compareWrite } from "./compare-write";
 import { keptRequest } from "./kept-values";
 import { planOffline } from "./local-plan";
+import { planObject } from "./plan-object";
 
 const make = (apiVersion, kind, rest, name = "it") => ({ apiVersion, kind, metadata: { name }, ...rest });
 const settings = (data) => make("v1", "ConfigMap", { data });
@@ -133,6 +135,14 @@ describe("an item of a list without keys", () => {
     expect(later.patch).not.toContainEqual(expect.objectContaining({ value: "nodes" }));
   });
 
+  test("that is edited and kept again ends its first rule, which a second kept item does not", () => {
+    const [again, beside] = [role("pods:get", "configmaps:get:list"), role("pods:get", "configmaps:get", "nodes:get")];
+    expect(plan(manifest, manifest, again, [rule]).spent).toEqual([]);
+    expect(plan(manifest, manifest, again, [rule, keep(manifest, again)]).spent).toEqual([rule]);
+    const second = keep(manifest, role("pods:get", "nodes:get"));
+    expect(plan(manifest, manifest, beside, [rule, second])).toMatchObject({ triggering: [], spent: [] });
+  });
+
   test("that repeats one of the manifest's can be kept", () => {
     const rule = keep(args("-v"), args("-v -v"));
     expect(plan(args("-v"), args("-v"), args("-v -v"), [rule])).toMatchObject({ triggering: [], spent: [] });
@@ -163,6 +173,44 @@ describe("a Secret's value", () => {
     const bare = make("v1", "Secret", {});
     expect(plan(bare, bare, edited, [{ compare: "default", paths: rule.paths, value }]).triggering).toHaveLength(1);
   });
+});
+
+test.each([
+  (guess) => ({ compare: "ignore", paths: [`spec.containers[*].env[value=${guess}]`] }),
+  (guess) => ({ compare: "ignore", paths: [`spec.containers[*].args[=${guess}]`] }),
+  (guess) => ({ compare: "keep", paths: [`spec.containers[*].env[value=${guess}].name`], value: 1, insteadOf: "A" }),
+  (guess) => ({ compare: "ignore", paths: ["spec"], match: { labels: { token: guess } } }),
+  (guess) => ({ compare: "ignore", paths: ["spec"], match: { labelSelector: `token!=${guess}` } }),
+  (guess) => ({ compare: "ignore", paths: ["spec"], match: { annotationSelector: `token in (${guess})` } }),
+])("a selector cannot test a guess at what a chart took from a Secret: %#", (ruleFor) => {
+  const metadata = { name: "it", labels: { token: "hunter2" }, annotations: { token: "hunter2" } };
+  const open = { ...pod({ args: ["hunter2"], env: [{ name: "A", value: "hunter2" }] }), metadata };
+  const masked = withProvenance(open, { secret: [["metadata", "labels", "token"]] });
+  const live = { ...pod({ args: ["other"], env: [{ name: "A", value: "other" }] }), metadata };
+  const outcomes = (manifest) =>
+    ["hunter2", "hunter3"].map((guess) => {
+      const { triggering, spent } = plan(manifest, manifest, live, [ruleFor(guess)]);
+      return `${triggering.length} ${spent.length}`;
+    });
+  expect(new Set(outcomes(open)).size).toBe(2);
+  expect(new Set(outcomes(masked)).size).toBe(1);
+});
+
+test.each([
+  ["changed value", pod(), pod({ image: "a:hotfix" })],
+  ["added item", env({ A: "1" }), env({ A: "1", B: "2" })],
+  ["added list", pod(), env({ B: "2" })],
+  ["removed item", env({ A: "1", B: "2" }), env({ A: "1" })],
+])("a recreate takes along a kept %s", (_, previous, live) => {
+  const renamed = (object) => ({ ...object, spec: { ...object.spec, hostname: "new" } });
+  const rules = [keep(previous, live), { compare: "immutable", paths: ["spec.hostname"] }];
+  const managedFields = [{ manager: "kubectl-edit", operation: "Update", fieldsV1: fieldsOf(live) }];
+  const observed = { ...live, metadata: { ...live.metadata, managedFields } };
+  const asking = planObject({ previous, desired: renamed(previous), observed, rules, shape: bundledShape(live) });
+  let step = asking.next();
+  while (!step.done) step = asking.next({ kind: "accepted", object: null, warnings: [] });
+  expect(step.value.proposal.write).toMatchObject({ verb: "recreate", object: renamed(live) });
+  expect(step.value.plan.impacts.map(({ kind }) => kind)).not.toContain("recreate-loses");
 });
 
 describe("a rule without a value", () => {

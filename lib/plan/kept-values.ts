@@ -49,19 +49,34 @@ export function keptAt(field: Pick<Field, "path" | "observedPath" | "desired" | 
 /** `keptAt` for a field of a write at the gate, where the value that is to stand is the one that the request asks for. */
 export function keptRequest(field: Field, write: Pick<Sides, "desired" | "observed">, shape: Shape): Partial<Kept> {
   const { desired, observed } = write;
-  const stated = { state: (_: FieldPath, value: Json = null): Json => value, is: () => false };
+  const stated = { state: (_: FieldPath, value: Json = null): Json => value, is: () => false, isMasked: () => false };
   const { paths, value: old, insteadOf: value } = keptAt(field, { desired, observed, shape, stated });
   return { paths, value, ...(paths.some(isAnyItem) && { insteadOf: old }) };
 }
 
-/** The rules with a kept value whose time is over, since the manifest now says something else there. */
+/** The rules with a kept value whose time is over: the manifest says something else there, or another is kept. */
 export function spentRules(rules: readonly Rule[], sides: Sides): Rule[] {
-  return rules.filter(hasKeptValue).filter((rule) => rule.paths.every((pattern) => isSpentAt(pattern, rule, sides)));
+  const keeping = rules.filter(hasKeptValue);
+  return keeping.filter((rule, index) =>
+    rule.paths.every((at) => isSpentAt(at, rule, sides) || isKeptAnew(at, rule, keeping.slice(index + 1), sides)),
+  );
+}
+
+/** An added item is known only by its content. So if it is edited and kept again, it shows as one gone and one new. */
+function isKeptAnew(pattern: string, rule: KeptValueRule, later: KeptValueRule[], sides: Sides): boolean {
+  const keepsAddition = ({ paths, insteadOf }: KeptValueRule): boolean => insteadOf === null && paths.includes(pattern);
+  const isLive = ({ value }: KeptValueRule): boolean => liveAt(pattern, value, sides).length > 0;
+  return isAnyItem(pattern) && keepsAddition(rule) && !isLive(rule) && later.filter(keepsAddition).some(isLive);
+}
+
+function liveAt(pattern: string, value: Json, sides: Sides): FieldPath[] {
+  const live = find(pattern, sides.observed, sides);
+  return live.filter((it) => sides.stated.is(value, it.path, it.value)).map(({ path }) => path);
 }
 
 function isSpentAt(pattern: string, { value, insteadOf }: KeptValueRule, sides: Sides): boolean {
-  const now = find(pattern, sides.desired, sides.shape);
-  const before = sides.previous ? find(pattern, sides.previous, sides.shape) : now;
+  const now = find(pattern, sides.desired, sides);
+  const before = sides.previous ? find(pattern, sides.previous, sides) : now;
   const count = (stated: Json, among: Found[]): number =>
     among.filter((found) => sides.stated.is(stated, found.path, found.value)).length;
   if (insteadOf === undefined) return !equal(valuesOf(before), valuesOf(now));
@@ -76,10 +91,9 @@ export function markingReplaced(judgement: Judgement, rules: readonly Rule[], si
   if (rules.length === 0 || judgement.verdict === "in-sync") return judgement;
   const places = rules.filter(hasKeptValue).flatMap(({ paths, value }) =>
     paths.flatMap((pattern): FieldPath[] => {
-      const live = find(pattern, sides.observed, sides.shape);
-      if (value !== null) return live.filter((it) => sides.stated.is(value, it.path, it.value)).map(({ path }) => path);
+      if (value !== null) return liveAt(pattern, value, sides);
       const isOneField = parsePattern(pattern).every((step) => !("any" in step));
-      return live.length === 0 && isOneField ? [parsePath(pattern)] : [];
+      return isOneField && find(pattern, sides.observed, sides).length === 0 ? [parsePath(pattern)] : [];
     }),
   );
   const differences = judgement.differences.map((difference) => {
@@ -102,16 +116,17 @@ function valuesOf(found: Found[]): Json[] {
 }
 
 /** Every value that a rule's path names. */
-function find(pattern: string, root: Json, rootShape: Shape): Found[] {
+function find(pattern: string, root: Json, { shape: rootShape, stated }: Sides): Found[] {
   function visit(here: Found, awaited: Awaited<null>[]): Found[] {
     if (awaited.length === 0) return [];
     if (arrived(awaited).length > 0) return [here];
     const { path, value, shape } = here;
+    const isMasked = (part: Json): boolean => stated.isMasked(path, part);
     const below = (move: Move, child: Json, childShape: Shape): Found[] =>
       visit({ path: [...path, move.step], value: child, shape: childShape }, advance(awaited, move));
     return Array.isArray(value)
       ? value.flatMap((item, index) =>
-          below({ step: itemStep(shape, item) ?? { index }, position: index, item }, item, shape.item()),
+          below({ step: itemStep(shape, item) ?? { index }, position: index, item, isMasked }, item, shape.item()),
         )
       : entriesAt(value).flatMap(([field, child]) => below({ step: { field } }, child, shape.field(field)));
   }

@@ -10,6 +10,7 @@ export interface StatedValues {
   /** The value itself, or a keyed hash of one that is masked or long. */
   state(path: FieldPath, value: Json | undefined): Json;
   is(stated: Json, path: FieldPath, value: Json | undefined): boolean;
+  isMasked(path: FieldPath, value: Json): boolean;
 }
 
 /** A source's rules are read whole at every change, so a long text is not copied into them. */
@@ -33,6 +34,7 @@ export function statedValuesOf(
     hash && hashedValue(hash(canonicalJson([identityOf(refOf(object)), keysOf(path), value])));
 
   return {
+    isMasked,
     state(path, value = null) {
       if (isMasked(path, value)) return hashed(path, value) ?? hashedValue("");
       const isPlain = canonicalJson(value).length <= LONGEST_STATED && !isHashedValue(value);

@@ -2,6 +2,7 @@ import { z } from "zod";
 import { parsePattern } from "../manifest/field-path";
 import { groupOf, refOf, type KubeObject } from "../manifest/identity";
 import { get, isObject, textAt, type Json } from "../manifest/json";
+import { maskFor } from "../manifest/secret";
 import { fitsGlob } from "../text/glob";
 
 /** A short text, read by a function that throws a SyntaxError at what it does not take. */
@@ -147,10 +148,13 @@ export function ruleApplies({ match = {} }: Rule, object: KubeObject): boolean {
   const actual = { group: groupOf(apiVersion), version: apiVersion.split("/").at(-1), kind, namespace, name };
   const fits = (part: keyof typeof actual): boolean =>
     match[part] === undefined || [match[part]].flat().some((one) => fitsGlob(one, actual[part] ?? ""));
+  // As they are shown, so that a selector cannot test a guess at a masked value.
+  const shown = (map: string): Json => maskFor([object])(["metadata", map], get(object.metadata, map) ?? null);
+  const { labels = {}, labelSelector, annotationSelector } = match;
   return (
     (["group", "version", "kind", "namespace", "name"] as const).every(fits) &&
-    Object.entries(match.labels ?? {}).every(([key, value]) => textAt(object.metadata, "labels", key) === value) &&
-    fitsSelector(match.labelSelector ?? "", get(object.metadata, "labels")) &&
-    fitsSelector(match.annotationSelector ?? "", get(object.metadata, "annotations"))
+    Object.entries(labels).every(([key, value]) => textAt(shown("labels"), key) === value) &&
+    (!labelSelector || fitsSelector(labelSelector, shown("labels"))) &&
+    (!annotationSelector || fitsSelector(annotationSelector, shown("annotations")))
   );
 }

@@ -17,6 +17,8 @@ export interface Move {
   step: Step;
   position?: number;
   item?: Json;
+  /** No selector fits such a part of the item, or a rule's effect would tell its author that they had guessed it. */
+  isMasked?: (part: Json) => boolean;
 }
 
 export interface ActiveRule {
@@ -60,16 +62,18 @@ export function covers(pattern: string, path: FieldPath): boolean {
   });
 }
 
-function fits(wanted: PatternStep, { step, position, item }: Move): boolean {
+function fits(wanted: PatternStep, { step, position, item, isMasked }: Move): boolean {
   if ("any" in wanted) return wanted.any === "item" || "field" in step;
   // Neither a JSON pointer nor jq's `[]` says whether it goes into a list or a map.
   if ("index" in wanted && "field" in step) return String(wanted.index) === step.field;
   if ("field" in wanted || "field" in step) return "field" in wanted && "field" in step && wanted.field === step.field;
   if ("index" in wanted) return wanted.index === position;
-  if ("value" in wanted) return item !== undefined && wanted.value === keyText(item);
+  const reads = (part: Json | undefined, text: string): boolean =>
+    part !== undefined && keyText(part) === text && !isMasked?.(part);
+  if ("value" in wanted) return reads(item, wanted.value);
   return Object.entries(wanted.key).every(([name, text]) => {
-    const value = get("key" in step ? step.key : undefined, name) ?? get(item, name);
-    return value !== undefined && keyText(value) === text;
+    const key = get("key" in step ? step.key : undefined, name);
+    return key === undefined ? reads(get(item, name), text) : key === text;
   });
 }
 

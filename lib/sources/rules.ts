@@ -103,7 +103,7 @@ function textOf(rules: Rule | Rule[] | Rule[][]): string {
   return canonicalJson(rules);
 }
 
-/** Keep rules of one object, whose manifest has changed where they keep a value. */
+/** Keep rules of one object, whose value has given way to a new manifest or a later rule. */
 export interface Ending {
   objectId: string;
   ref: ObjectRef;
@@ -123,7 +123,7 @@ export async function endRules(transaction: Transaction, name: string, ending: E
       type: "rule-ended",
       source: name,
       objectId: ending.objectId,
-      summary: `The manifest of ${describeRef(ending.ref)} changed at ${listOf(rule.paths ?? [])}, so the value there is no longer kept`,
+      summary: `${describeRef(ending.ref)} has moved on at ${listOf(rule.paths ?? [])}, so the earlier value there is no longer kept`,
       comment: rule.reason,
       message: printJson(rule),
     });

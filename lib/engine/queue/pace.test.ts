@@ -48,6 +48,25 @@ test.each([
   expect(planned.at(-1)).toMatchObject(dataAt(times));
 });
 
+test("an object that is deleted and created again and again is paced too", () => {
+  const entry = { id: "settings", wanted: { id: "settings" }, verdict: "in-sync" };
+  const planned = [];
+  let exists = true;
+  function plan() {
+    planned.push((entry.verdict = exists ? "in-sync" : "create"));
+    pace.planned(entry.wanted, { verdict: entry.verdict, fields: [] });
+  }
+  const pace = new Pace(plan);
+  for (let turn = 0; turn < 401; turn++) {
+    exists = !exists;
+    if (!pace.hold(entry)) plan();
+    vi.advanceTimersByTime(100);
+  }
+  vi.advanceTimersByTime(STILL_MS);
+  expect(planned.length).toBeLessThan(FREE_CHANGES + 4);
+  expect(planned.at(-1)).toBe("create");
+});
+
 test("another field of the same object is planned at once, but a change of status is not", () => {
   const { planned, stir, write } = watched();
   stir(50, 100, (turn) => ({ a: `${turn}` }));

@@ -11,6 +11,8 @@ export const PERIOD_MS = 60_000;
 const STILL_PAUSES = 3;
 export const STILL_MS = 2000;
 const MOST_FIELDS = 100;
+/** What an object's coming or going counts as. */
+const COMING_OR_GOING: Move = { path: "metadata.uid", from: null, to: null, manager: null, wasOwn: false };
 /** By then every debt is paid. */
 const FORGOTTEN_MS = (FREE_CHANGES + 2) * PERIOD_MS;
 
@@ -42,10 +44,10 @@ export class Pace {
 
   constructor(private readonly plan: (id: string) => void) {}
 
-  /** Takes note of an update. Gives the restless fields if its plan is held back, and null if it is to be made now. */
-  hold({ id, wanted, verdict = "in-sync" }: Entry, { before, after }: Update): Move[] | null {
+  /** Takes note of a change. Gives the restless fields if its plan is held back, and null if it is to be made now. */
+  hold({ id, wanted, verdict = "in-sync" }: Entry, update?: Update): Move[] | null {
     if (verdict === "in-sync" && !this.#objects.has(id)) return null;
-    const moves = [...movesBetween(before, after)];
+    const moves = update ? [...movesBetween(update.before, update.after)] : [COMING_OR_GOING];
     const now = Date.now();
     const object = this.#objects.get(id) ?? { wanted, habits: new Map<string, Habit>(), plannedAt: now, isHeld: false };
     // A change of status alone would have the held change planned along with it.
@@ -71,11 +73,12 @@ export class Pace {
   }
 
   /** Learns which of the fields that have changed are reasons to write. Another manifest or rule may change that. */
-  planned(wanted: Wanted, { fields }: Plan): void {
+  planned(wanted: Wanted, { verdict, fields }: Plan): void {
     const object = this.#objects.get(wanted.id);
     if (!object) return;
     if (object.wanted !== wanted) return this.forget(wanted.id);
     const triggering = fields.filter(({ triggers }) => triggers).map(({ path }) => parsePath(path));
+    if (verdict === "create") triggering.push(parsePath(COMING_OR_GOING.path));
     for (const [path, habit] of object.habits) {
       const steps = parsePath(path);
       habit.triggers ||= triggering.some((other) => overlaps(other, steps));

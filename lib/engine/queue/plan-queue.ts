@@ -77,9 +77,9 @@ export class PlanQueue {
   /** Queues an object that its watch has seen change, unless only restless fields did. Its health is followed even so. */
   watched(id: string, update?: Update): void {
     const entry = this.context.registry.get(id);
-    const restless = entry && update && this.#pace.hold(entry, update);
+    const restless = entry && this.#pace.hold(entry, update);
     if (!restless) return void this.queue(id);
-    if (restless.length > 0) reportRestless(this.context, entry.wanted, update, restless);
+    if (update && restless.length > 0) reportRestless(this.context, entry.wanted, update, restless);
     this.#observe(entry).catch((error: unknown) => this.#failed(id, error));
   }
 

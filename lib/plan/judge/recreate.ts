@@ -1,8 +1,8 @@
 import { MUTABLE_PARTS, NEVER_RECREATED } from "../../kinds/recreation";
 import { contentOf } from "../../manifest/bookkeeping";
-import { fieldsPath, isWithin, printPath } from "../../manifest/field-path";
+import { fieldsPath, isWithin, printPath, type FieldPath } from "../../manifest/field-path";
 import { groupKindOf, refOf, type KubeObject } from "../../manifest/identity";
-import { equal, get } from "../../manifest/json";
+import { equal, get, listAt } from "../../manifest/json";
 import { covers } from "../../rules/scope";
 import { isImmutable, triggers, type Difference } from "../difference";
 import { valueAt, withValue } from "../locate";
@@ -22,11 +22,12 @@ const OWNERS = fieldsPath("metadata", "ownerReferences");
  */
 export function* judgeRecreate(
   input: MergeInput,
-  local: MergeResult,
+  merging: MergeResult,
   refusal: Refusal | null,
   isForced: boolean,
 ): Asking<Judgement> {
   const { desired, observed, shape } = input;
+  const local = { ...merging, differences: merging.differences.map((field) => carryingKept(field, input)) };
   const refused = refusal ? problemsOf(refusal, local.differences) : [];
   const invalid = (...problems: Problem[]): Judgement => ({
     verdict: "invalid",
@@ -120,12 +121,29 @@ function quotaDoubt({ code, quota, message }: Refusal): Doubt | null {
   return { cause: "quota", message: `The new object fits its quota only once the old one is gone: ${message}` };
 }
 
-/** The object that a recreate makes: desired, with the old one's tracking metadata, owners and replica count. */
+/** The object that a recreate makes: desired, with the old one's tracking metadata, owners, replica count and kept values. */
 function replacementOf({ desired, shape }: MergeInput, { candidate, differences }: MergeResult): KubeObject {
   const owned = withValue(desired, OWNERS, get(candidate.metadata, "ownerReferences"), shape);
   return differences
     .filter(({ onRecreate }) => onRecreate === "carried")
-    .reduce((object, { path, observed }) => withValue(object, path, observed, shape), owned);
+    .reduce((object, { path, observed }) => {
+      const isNewItem = observed !== undefined && !endsInField(path) && valueAt(object, path, shape) === undefined;
+      if (!isNewItem) return withValue(object, path, observed, shape);
+      const list = path.slice(0, -1);
+      return withValue(object, list, [...listAt(valueAt(object, list, shape)), observed], shape);
+    }, owned);
+}
+
+/** A kept value needs a place in the new object: positions shift, and an item that only the old one has is lost. */
+function carryingKept(field: Difference, { desired, shape }: MergeInput): Difference {
+  const { path, isKept } = field;
+  if (!isKept || path.some((step) => "index" in step)) return field;
+  const item = path.slice(0, path.slice(0, -1).findLastIndex((step) => !("field" in step)) + 1);
+  return valueAt(desired, item, shape) === undefined ? field : { ...field, onRecreate: "carried" };
+}
+
+function endsInField(path: FieldPath): boolean {
+  return path.slice(-1).every((step) => "field" in step);
 }
 
 /** The old object, in a form in which it can be created again. */

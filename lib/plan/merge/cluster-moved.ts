@@ -1,8 +1,8 @@
 import { isInstruction } from "../../kinds/conventions";
 import { SHARED_LISTS } from "../../kinds/structure";
-import { isOperationalMark, isPlaceholder, isRespelt, isSyncRequest } from "../../kinds/rewrites";
+import { isOperationalMark, isPlaceholder, isRequest, isRespelt } from "../../kinds/rewrites";
 import { equal } from "../../manifest/json";
-import { likeliestWriter } from "../ownership";
+import { likeliestWriter, ownersOf } from "../ownership";
 import { hasHistory, manifestMove } from "./manifest-moved";
 import { moverOf, type Mover } from "./mover";
 import { fieldName, isLabelsOrAnnotations, isListItem, stays, WRITE, type Ruling, type Site } from "./site";
@@ -12,6 +12,8 @@ import { widens } from "./widening";
 export function byCluster(site: Site): Ruling {
   const mover = moverOf(site);
   if (isMark(site, mover)) return stays("foreign", "It asks a tool for something, and is no setting, so it stays.");
+  if (isWrittenBack(site, mover))
+    return stays("equivalent", "A controller wrote the same value back in another spelling.");
   if (mover === "person" || mover === "deployer") return WRITE;
   if (site.desired === undefined) return added(site, mover);
   // With neither an owner nor a history, the manifest is as likely to have moved as the cluster.
@@ -19,11 +21,19 @@ export function byCluster(site: Site): Ruling {
 }
 
 function isMark(site: Site, mover: Mover): boolean {
-  if (site.desired === undefined && isSyncRequest(site.context.observed, site.path)) return true;
+  if (site.desired === undefined && isRequest(site.context.observed, site.path)) return true;
   const key = fieldName(site) ?? "";
   if (!isLabelsOrAnnotations(site.parent) || site.observed === undefined) return false;
   if (site.desired !== undefined) return isOperationalMark(key) && (mover !== "deployer" || hasHistory(site));
   return isOperationalMark(key) || (mover === "person" && isInstruction(key));
+}
+
+/** Flux is the controller of its own kinds, so it respells too. In a built-in kind, text is only ever text. */
+function isWrittenBack(site: Site, mover: Mover): boolean {
+  const { context, shape, claims } = site;
+  if (mover === "person" || shape.isBytes || (context.isBuiltIn && shape.form !== "open")) return false;
+  if (!isRespelt(site.desired, site.observed)) return false;
+  return mover === "controller" || hasHistory(site) || ownersOf(claims).some((it) => it.alsoControls && !it.applies);
 }
 
 /** What a controller added stays, and so does what nobody owns. */
@@ -63,8 +73,6 @@ function rewritten(site: Site): Ruling {
       ? stays("equivalent", "A controller left this empty list out when it wrote the object back.")
       : WRITE;
   }
-  if (!site.shape.isBytes && isRespelt(desired, observed))
-    return stays("equivalent", "A controller wrote the same value back in another spelling.");
   if (isPlaceholder(fieldName(site), desired) && !isListItem(site) && !widens(site))
     return stays("foreign", "The manifest only holds a place here, and a controller has filled it.");
   return WRITE;

@@ -84,5 +84,6 @@ function asOneField(site: Site, inner: Merged, ruling: Ruling): Merged {
   }
   const alike = others.every((part) => part.class === first.class && part.writer?.manager === first.writer?.manager);
   const mustStayApart = inner.differences.some((part) => part.onRecreate !== undefined);
-  return alike && !mustStayApart ? keep(site, first.class, first.reason) : inner;
+  const isKept = [first, ...others].every((part) => part.isKept);
+  return alike && !mustStayApart ? keep(site, first.class, first.reason, { isKept }) : inner;
 }

@@ -9,7 +9,7 @@ import { hasManifestMoved, holdsKeptValue, isKept } from "./keep-rule";
 import { hasHistory, manifestMove } from "./manifest-moved";
 import { isUnstable, type Merged, type Site } from "./site";
 
-type Details = Pick<Difference, "decidedAt" | "onRecreate" | "reverts" | "hidden">;
+type Details = Pick<Difference, "decidedAt" | "onRecreate" | "reverts" | "hidden" | "isKept">;
 
 /** The candidate keeps the observed value. */
 export function keep(site: Site, fieldClass: FieldClass, reason: string, details: Details = {}): Merged {
@@ -35,7 +35,9 @@ export function rideAlong(site: Site, reason: string, details: Details = {}): Me
 export function propose(site: Site, reason?: string): Merged {
   const governing = governingAt(site);
   if (governing && isKept(site, governing))
-    return keep(site, "ignored", "A keep rule lets the live value stand until the manifest changes here.");
+    return keep(site, "ignored", "A keep rule lets the live value stand until the manifest changes here.", {
+      isKept: true,
+    });
   if (governing?.clears || governing?.rule.compare === "ride-along") {
     const why = governing.clears
       ? "The manifest leaves it unset, so an if-set rule clears it only along with another change."

@@ -108,7 +108,8 @@ export function siteBelow(parent: Site, child: Child): Site {
   const { move, observedStep = move.step, shape, desired, observed, witnesses } = child;
   const path = [...parent.path, move.step];
   const isSamePlace = parent.observedPath === parent.path && observedStep === move.step;
-  const rules = scopeBelow(parent.rules, move, path.length, desired);
+  const isMasked = (part: Json): boolean => parent.context.stated.isMasked(path, part);
+  const rules = scopeBelow(parent.rules, move.item === undefined ? move : { ...move, isMasked }, path.length, desired);
   return {
     context: parent.context,
     parent,

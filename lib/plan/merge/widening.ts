@@ -1,22 +1,29 @@
-import { ACCESS_AND_EXPOSURE, AGGREGATION_LABEL, hostVolumesOf, POD_PRIVILEGES } from "../../kinds/privilege";
+import {
+  ACCESS_AND_EXPOSURE,
+  holdsNetworkRules,
+  hostVolumesOf,
+  isWideningMetadata,
+  POD_PRIVILEGES,
+} from "../../kinds/privilege";
 import { entriesAt, get, listAt, type Json } from "../../manifest/json";
 import { fieldName, isLabelsOrAnnotations, type Site } from "./site";
 
 /** Whether the live value here is, holds or is part of something that widens privilege or exposure. */
 export function widens(site: Site): boolean {
   if (isLabelsOrAnnotations(site.parent))
-    return site.context.observed.kind === "ClusterRole" && AGGREGATION_LABEL.test(fieldName(site) ?? "");
-  return isInGrant(site) || holdsPrivilege(site.observed, nearestName(site), addedHostVolumes(site));
+    return isWideningMetadata(site.context.observed.kind, fieldName(site) ?? "", site.observed);
+  return isInGrant(site) || holdsPrivilege(site.observed, nearestName(site), hostVolumesAround(site));
 }
 
 function isInGrant(site: Site): boolean {
   const { observed: value, desired: stated, parent } = site;
   if (!parent || value === undefined) return false;
+  if (holdsNetworkRules(site.context.observed.kind, fieldName(site))) return true;
   const test = ACCESS_AND_EXPOSURE[site.shape.row ?? ""] ?? POD_PRIVILEGES[fieldName(site) ?? ""];
   return (test?.({ value, stated, within: nearestName(parent) }) ?? false) || isInGrant(parent);
 }
 
-/** A mount of a host path cannot stay without its volume, so it counts too. */
+/** A further mount of a host path counts too. */
 function holdsPrivilege(value: Json | undefined, within: string | undefined, hostVolumes: readonly Json[]): boolean {
   if (Array.isArray(value)) return listAt(value).some((item) => holdsPrivilege(item, within, hostVolumes));
   if (within === "volumeMounts") return hostVolumes.includes(get(value, "name") ?? null);
@@ -27,10 +34,8 @@ function holdsPrivilege(value: Json | undefined, within: string | undefined, hos
   );
 }
 
-function addedHostVolumes({ parent }: Site): Json[] {
-  if (!parent) return [];
-  const stated = listAt(parent.desired, "volumes").map((volume) => get(volume, "name"));
-  return [...hostVolumesOf(parent.observed).filter((name) => !stated.includes(name)), ...addedHostVolumes(parent)];
+function hostVolumesAround({ parent }: Site): Json[] {
+  return parent ? [...hostVolumesOf(parent.observed), ...hostVolumesAround(parent)] : [];
 }
 
 /** The field that a site is, or whose list it is an item of. */
