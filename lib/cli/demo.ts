@@ -72,7 +72,9 @@ export async function runDemo({ reset = false, ...settings }: DemoOptions): Prom
     signal.throwIfAborted();
     startOperators(dir, log, signal);
     console.log(tourOf(plane));
-    announce(server);
+    const signIn = new URL(server.signInUrl);
+    signIn.search = "next=/overview";
+    announce({ ...server, signInUrl: signIn.href });
 
     const crash = await Promise.race([stopped, plane.crashed]);
     if (crash) throw crash;
