@@ -1,18 +1,20 @@
-import { beforeAll, expect, test } from "vitest";
+import { delimiter } from "node:path";
+import { expect, test } from "vitest";
 import { getRevisionRow } from "../../lib/store/revisions";
 import { chartScene, mapTemplate } from "../support/charts";
-import { pathWithRenderers } from "../support/programs";
+import { helm3Folder, renderersFolder } from "../support/programs";
 import { endPods, helmHook, pod } from "../support/releases";
 import { sharedCluster } from "../support/shared-cluster";
 import { until } from "../support/until";
 
 const cluster = sharedCluster();
+const { PATH } = process.env;
 
-beforeAll(async () => {
-  process.env.PATH = await pathWithRenderers();
-});
-
-test("a chart's hooks run once around its changes, though a lookup sees those, and then Helm has its record", async () => {
+test.each([
+  ["Helm 4", renderersFolder],
+  ["Helm 3", helm3Folder],
+])("with %s, a chart's hooks run once around its changes, though a lookup sees those", async (_, folder) => {
+  process.env.PATH = [await folder(), PATH].join(delimiter);
   const hook = (name, events) => JSON.stringify(helmHook(pod(name, "task:{{ .Values.version }}"), events));
   const live = '(lookup "v1" "ConfigMap" .Release.Namespace "settings")';
   const scene = await chartScene(
