@@ -1,6 +1,6 @@
 import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { build } from "esbuild";
+import { buildCli } from "./build-cli.js";
 import { buildLibrary } from "./build-library.js";
 import { hashSources, recordBuild } from "./freshness.js";
 import { fail, ROOT, run } from "./run.js";
@@ -18,7 +18,7 @@ const forNode = {
   target: "node20",
   logLevel: "warning",
 };
-await build({ ...forNode, entryPoints: ["lib/cli/main.ts"], outdir: "dist", splitting: true });
+await buildCli(forNode);
 await buildLibrary(forNode);
 
 const env = { NODE_ENV: "production", NEXT_TELEMETRY_DISABLED: "1" };

@@ -13,7 +13,7 @@ import { KindTracker, readUnserved } from "./kind-tracker";
 import { accessTo, fingerprintOf, type Access, type Target } from "./kubeconfig";
 import { getObject, latestVersion, metadataOnly, versionOf } from "./read";
 import { EVERYWHERE, keyOfKind, type Kind, type Resource, type Read } from "./resource";
-import { rightsChecker } from "./rights";
+import { denialChecker, rightsChecker } from "./rights";
 import { Staleness } from "./staleness";
 import { surveyOf } from "./survey";
 import { tick } from "./tracked-object";
@@ -75,6 +75,7 @@ function connectTo(
   const transport = new Transport(access, () => (parent?.announce ?? announce)("health"), check);
   const catalog = parent?.catalog ?? new Catalog(transport, () => announce("catalog"));
   const rightsTo = rightsChecker(transport);
+  const isDenied = denialChecker(rightsTo);
   const dependents = new Dependents(transport);
   const staleness = new Staleness(() => announce("health"));
   const sender = new WriteSender(transport, catalog, rightsTo);
@@ -173,7 +174,7 @@ function connectTo(
       const located = await catalog.locate(ref);
       if (located.kind !== "served") return false;
       const kind = { group: groupOf(ref.apiVersion), resource: located.resource.plural };
-      return (await rightsTo({ verb, ...kind, namespace: ref.namespace, name: null })) === "denied";
+      return isDenied({ verb, ...kind, namespace: ref.namespace, name: null });
     },
     create: (object, options) => write(refOf(object), options, () => sender.create(object, options)),
     patch: (ref, patch, options) => write(ref, options, () => sender.patch(ref, patch, options)),

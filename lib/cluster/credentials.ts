@@ -4,7 +4,8 @@ import type { OutgoingHttpHeaders } from "node:http";
 import type { RequestOptions } from "node:https";
 import { checkServerIdentity, createSecureContext, type SecureContext } from "node:tls";
 import { urlToHttpOptions } from "node:url";
-import { KubeConfig, type User } from "@kubernetes/client-node";
+import type { User } from "@kubernetes/client-node";
+import { KubeConfig } from "@kubernetes/client-node/dist/config.js";
 import { runPlugin, type PluginLogin } from "./exec-plugin";
 import type { Access } from "./kubeconfig";
 

@@ -15,6 +15,7 @@ interface Action {
 export type RightsChecker = (action: Action) => Promise<Rights>;
 
 const DENIED_MS = 5_000;
+const EVERYWHERE_MS = 5_000;
 
 /**
  * Asks by SelfSubjectAccessReview whether these credentials may do something. Only denials are remembered: an
@@ -34,5 +35,15 @@ export function rightsChecker(transport: Transport): RightsChecker {
       if (reply.kind === "failure") return reply.code === 403 ? "denied" : "unknown";
       return get(reply.body, "status", "allowed") === true ? "allowed" : "denied";
     });
+  };
+}
+
+/** For a caller that loses nothing by an outdated "allowed". One answer for the whole cluster serves every namespace. */
+export function denialChecker(rightsTo: RightsChecker): (action: Action) => Promise<boolean> {
+  const everywhere = new Recent<Rights>(() => EVERYWHERE_MS);
+  return async (action) => {
+    const anywhere = { ...action, namespace: null };
+    if ((await everywhere.get(JSON.stringify(anywhere), () => rightsTo(anywhere))) === "allowed") return false;
+    return (await rightsTo(action)) === "denied";
   };
 }
