@@ -1,9 +1,11 @@
-import { afterAll, beforeAll, expect, test } from "vitest";
+import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
 import { apiClient } from "../support/api-client";
 import { canariesIn, canary } from "../support/canary";
+import { SECRET_KEY } from "../support/database";
 import { deployersIn, IMAGE, web, withMetadata } from "../support/deployers";
 import { startConfigured } from "../support/driftgate";
 import { configMap } from "../support/engine";
+import { databaseOn, startPostgres } from "../support/postgres";
 import { sharedCluster } from "../support/shared-cluster";
 import { removeFolder, temporaryFolder } from "../support/temporary-folder";
 import { until } from "../support/until";
@@ -69,6 +71,47 @@ test.for([3, 4])("Helm %i's work is a revision, and never drift, even while it w
   const revisions = await itemsOf(`/revisions?source=${source}`);
   expect(revisions.map(({ origin }) => origin.action)).toEqual(["uninstall", "rollback", "upgrade", "install"]);
   expect(await itemsOf(`/reconciliations?source=${source}`)).toEqual([]);
+});
+
+test("a release that a killed Helm left pending does not hide drift for ever", async () => {
+  const scene = await deployersIn(cluster, "found");
+  await scene.release([web(), configMap("settings", { a: "1" })]);
+  await shown(scene, "settings", "in-sync");
+  await scene.release([web("web:2"), configMap("settings", { a: "1" })]);
+  const label = (version, ...labels) =>
+    scene.kubectl("label", "--overwrite", "secret", `sh.helm.release.v1.shop.v${version}`, ...labels);
+  await label(1, "status=deployed");
+  await label(2, "status=pending-upgrade");
+  await scene.kubectl("patch", "configmap", "settings", "-p", '{"data": {"a": "2"}}');
+  await shown(scene, "settings", "unknown");
+  await label(2, "modifiedAt=1");
+  await shown(scene, "settings", "update");
+  await shown(scene, "web", "in-sync");
+});
+
+test("replicas on PostgreSQL keep one source, and the next leader carries on", async () => {
+  const postgres = await startPostgres();
+  onTestFinished(() => postgres.stop());
+  const env = { DRIFTGATE_DATABASE_URL: await databaseOn(postgres.url), DRIFTGATE_SECRET_KEY: SECRET_KEY };
+  const scene = await deployersIn(cluster, "paired");
+  const startReplica = async () => {
+    const options = { env, args: ["--kubeconfig", cluster.kubeconfig] };
+    const replica = await startConfigured({ discover: { namespaces: [scene.namespace] } }, options);
+    onTestFinished(() => replica.stop());
+    return replica;
+  };
+  await scene.release([web()]);
+  const [leader, { api }] = [await startReplica(), await startReplica()];
+  const actions = async () => (await api.get("/revisions")).items.map(({ origin }) => origin.action);
+  await scene.hotfix();
+  const review = await api.reconciliation({ namespace: scene.namespace, name: "web" });
+  expect((await api.approve(review)).state).toBe("applied");
+
+  await leader.stop();
+  await scene.release([web("web:2")]);
+  await until("the upgrade to be followed", async () => (await actions()).includes("upgrade"));
+  expect(await actions()).toEqual(["upgrade", "install"]);
+  expect((await api.get("/reconciliations")).items.map(({ id }) => id)).toEqual([review.id]);
 });
 
 test.for([3, 4])("drift is put back on approval, and Helm %i then needs no flag", async (version) => {

@@ -56,7 +56,7 @@ test.for([3, 4])(
 
     const { stdout } = await drift(scene, { format: version === 3 ? "text" : "markdown" });
     expect(stdout).toMatch(/Helm release `?helm-\w+\/shop/);
-    expect(stdout).toMatch(/web`?: edited by kubectl-set at `?\d{4}-/);
+    expect(stdout).toMatch(/web`?: edited by kubectl-set \(last at `?\d{4}-/);
     expect(stdout.trim().split("\n").at(-1)).toMatch(/^\**3 of 4 objects drifted, in 1 of 1 source/);
     expect(await cluster.audit.writes()).toEqual([]);
   },
@@ -94,6 +94,31 @@ test("the annotation gives a patch, and ownership alone gives only the edit", as
   });
   expect(byName.web.plan.patch).not.toEqual([]);
   expect(byName.set).toMatchObject({ source: "flux.flux-system.apps", plan: { patch: [] } });
+});
+
+test.for([3, 4])("what an earlier deployer left is no drift, but what one adds later is (Helm %i)", async (version) => {
+  const scene = await deployersIn(cluster, "earlier", version);
+  const marks = {
+    labels: { "app.kubernetes.io/managed-by": "Helm" },
+    annotations: { "meta.helm.sh/release-name": "shop", "meta.helm.sh/release-namespace": scene.namespace },
+  };
+  await scene.kubectl("create", "configmap", "created", "--from-literal=old=1");
+  await scene.apply([configMap("switched", { old: "1" })], "--server-side");
+  await scene.apply([withMetadata(configMap("adopted", { old: "1" }), marks)]);
+  await scene.apply([configMap("created", { a: "1" }), configMap("switched", { a: "1" })]);
+  await scene.apply([web()], "--server-side", "--field-manager=pipeline");
+  await scene.release([configMap("adopted", { a: "1" }), configMap("own", { a: "1" })]);
+  expect((await drift(scene)).found).toEqual({});
+
+  await scene.hotfix();
+  await scene.apply([configMap("own", { a: "1", b: "1" })]);
+  await scene.kubectl("patch", "configmap", "created", "-p", '{"data": {"b": "1"}}');
+  await scene.release([configMap("adopted", { a: "2" }), configMap("own", { a: "1", c: "1" })]);
+  expect((await drift(scene)).found).toEqual({
+    web: [`${IMAGE} by kubectl-set`],
+    own: ["data.b by kubectl-client-side-apply"],
+    created: ["data.b by kubectl-patch"],
+  });
 });
 
 test("autoscalers, ignore lists and what controllers make stay quiet", async () => {

@@ -2,9 +2,10 @@ import { describe, expect, test } from "vitest";
 import { LAST_APPLIED } from "../manifest/bookkeeping";
 import { provenanceOf } from "../manifest/provenance";
 import { sourceNameSchema } from "../model/records";
+import { decodeRecord } from "../sources/helm-records";
 import { markingBorrowed } from "./borrowed";
 import { nameFor } from "./group";
-import { releasesAmong } from "./releases";
+import { isAtWork, releasesAmong } from "./releases";
 import { traceOf } from "./trace";
 
 const map = (metadata = {}) => ({
@@ -65,6 +66,36 @@ test("a release stands at its highest deployed record, with each that came later
   const [release, other] = releasesAmong([...records, record("b", "1", "uninstalled")]);
   expect(release.records.map(({ metadata }) => metadata.labels.version)).toEqual(["9", "10", "11"]);
   expect(other).toBeUndefined();
+});
+
+test("a pending release counts as at work, until its record has lain untouched for long", () => {
+  const stateAfter = (seconds) => {
+    const createdAt = String(Math.round(Date.now() / 1000) - seconds);
+    return releasesAmong([map({ labels: { name: "a", version: "1", status: "pending-install", createdAt } })])[0].state;
+  };
+  expect([stateAfter(60), stateAfter(3600)].map(isAtWork)).toEqual([true, false]);
+  expect(stateAfter(60).stamp).not.toBe(stateAfter(3600).stamp);
+});
+
+test("a record need not be compressed", async () => {
+  const release = btoa(JSON.stringify({ manifest: JSON.stringify(map()) }));
+  expect((await decodeRecord("ConfigMap", { data: { release } })).objects).toEqual([map()]);
+});
+
+test("an unknown manager is a deployer if it applied the object alone, and nothing owns that", () => {
+  const pipeline = entry("pipeline", "Apply", 1);
+  const homeOf = (managedFields, more) => traceOf(map({ managedFields, ...more }))?.home;
+  expect(homeOf([pipeline, entry("kubectl-edit", "Update", 2)])).toMatchObject({ unit: { name: "pipeline" } });
+  expect(homeOf([pipeline, entry("kubectl-create", "Update", 1)])).toBeNull();
+  expect(homeOf([pipeline], { ownerReferences: [{ name: "maker" }] })).toBeUndefined();
+});
+
+test("an object that a controller owns counts only if it was deployed first", () => {
+  const owning = { "f:metadata": { "f:ownerReferences": {} } };
+  const owned = (...managedFields) => traceOf(map({ managedFields, ownerReferences: [{ controller: true }] }));
+  expect(owned(entry("kubectl", "Apply", 1), entry("operator", "Update", 2, owning))).not.toBeNull();
+  expect(owned(entry("kubectl", "Apply", 1, { "f:data": {}, ...owning }))).toBeNull();
+  expect(owned(entry("operator", "Apply", 1, { "f:data": {}, ...owning }))).toBeNull();
 });
 
 test("every source gets a valid name of its own", () => {

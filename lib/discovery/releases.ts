@@ -40,6 +40,8 @@ type Unread = { kind: "damaged" | "forbidden" | "failed"; message: string };
 
 const MANAGED_BY = ["metadata", "labels", "app.kubernetes.io/managed-by"];
 const AT_WORK = /^(pending-|uninstalling$)/;
+/** Twice Helm's default timeout. A Helm that was killed leaves its record pending until someone rolls back. */
+const STALLED_MS = 600_000;
 
 export function recordResource(kind: ReleaseState["kind"]): Resource {
   return { apiVersion: "v1", kind, plural: `${kind.toLowerCase()}s`, namespaced: true };
@@ -56,21 +58,24 @@ export function releasesAmong(records: readonly KubeObject[]): Release[] {
     const numberOf = ({ metadata }: KubeObject): number => Number(textAt(metadata, "labels", "version"));
     const head = ({ revision, status = "unknown" }: RecordHead): ReleaseState["latest"] => ({ revision, status });
     const record = latest.record as KubeObject;
+    const [modified, created] = ["modifiedAt", "createdAt"].map((key) => textAt(record.metadata, "labels", key));
+    const isStalled = AT_WORK.test(latest.status ?? "") && Date.now() - 1000 * Number(modified ?? created) > STALLED_MS;
     // A release that is removed and installed again has the same numbers.
-    const stamp = [current.revision, latest.revision, latest.status, textAt(record.metadata, "uid")].join(" ");
+    const uid = textAt(record.metadata, "uid");
+    const stamp = [current.revision, latest.revision, isStalled ? "stalled" : latest.status, uid].join(" ");
     const kind = record.kind === "Secret" ? "Secret" : "ConfigMap";
     return [
       {
         unit: { kind: "release", name: nameOf(record), namespace: refOf(record).namespace ?? "" },
-        state: { kind, current: head(current), latest: head(latest), stamp },
+        state: { kind, current: head(current), latest: head(latest), stamp, ...(isStalled && { isStalled }) },
         records: own.filter((each) => numberOf(each) >= current.revision).sort((a, b) => numberOf(a) - numberOf(b)),
       },
     ];
   });
 }
 
-export function isAtWork({ latest }: ReleaseState): boolean {
-  return AT_WORK.test(latest.status);
+export function isAtWork({ latest, isStalled }: ReleaseState): boolean {
+  return AT_WORK.test(latest.status) && !isStalled;
 }
 
 /** Says so if the release has failed or is pending. */

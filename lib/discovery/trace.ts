@@ -6,6 +6,7 @@ import {
   INSTANCE_LABEL,
   isHelm,
   isPerson,
+  isUnknownManager,
   OWN_MANAGER,
   roleOf,
   SERVER_SIDE_KEEPER,
@@ -50,15 +51,20 @@ const CONTROL_PLANE =
 /** Null for what nobody deploys: an object that a controller makes from another, a hook, or the control plane's own. */
 export function traceOf(object: KubeObject): Trace | null {
   const { metadata } = object;
-  if (listAt(metadata, "ownerReferences").some((owner) => get(owner, "controller") === true)) return null;
   if (conventionFor(["hook"], object) !== null) return null;
   const entries = entriesOf(object);
   const release = releaseOf(object);
-  const applier = applierAmong(entries, object, release !== null);
-  const lastApplied = lastAppliedOf(object, entries, applier);
+  const owners = listAt(metadata, "ownerReferences");
+  const known = applierAmong(entries, object, release !== null);
+  const isControlled = owners.some((owner) => get(owner, "controller") === true);
+  if (isControlled && !(known && wasAdopted(entries, known))) return null;
+  const lastApplied = lastAppliedOf(object, entries, known);
+  if (owners.length > 0 && !known && !lastApplied) return null;
+  const applier = known ?? (lastApplied ? undefined : soleApplierAmong(entries));
   const manager = lastApplied?.manager ?? applier?.manager;
   // The accounts that the control plane makes have no fields, and so no manager.
-  const isBuiltIn = entries.length > 0 ? entries.every((it) => CONTROL_PLANE.test(it.manager)) : object.kind === "ServiceAccount";
+  const isBuiltIn =
+    entries.length > 0 ? entries.every((it) => CONTROL_PLANE.test(it.manager)) : object.kind === "ServiceAccount";
   if (manager === undefined && isBuiltIn) return null;
   return {
     ref: refOf(object),
@@ -99,6 +105,18 @@ function applierAmong(entries: Entry[], object: KubeObject, isHelms: boolean): E
         : CLIENT_SIDE_APPLIERS.includes(entry.manager) || (isHelms && isHelm(entry.manager)),
     )
     .sort((a, b) => rank(b).localeCompare(rank(a)))[0];
+}
+
+/** A pipeline may apply under any name, with `--field-manager`. It counts if only people have written beside it. */
+function soleApplierAmong(entries: Entry[]): Entry | undefined {
+  const [first, second] = entries.filter((entry) => hasContent(entry) && roleOf(entry, []) !== "hand");
+  return first?.operation === "Apply" && !second && isUnknownManager(first.manager, []) ? first : undefined;
+}
+
+/** Whether it was deployed as any other object, and a controller then made itself its owner. */
+function wasAdopted(entries: Entry[], applier: Entry): boolean {
+  const setters = entries.filter(({ fields }) => get(fields, "f:metadata", "f:ownerReferences") !== undefined);
+  return hasContent(applier) && setters.length > 0 && setters.every((entry) => roleOf(entry, []) === "controller");
 }
 
 function isFluxs({ manager }: Entry, { metadata }: KubeObject): boolean {

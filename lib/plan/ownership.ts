@@ -25,7 +25,7 @@ export interface Writer {
   alsoControls: boolean;
   /** Whether the last-applied annotation is a record of its manifest. */
   ownsLastApplied: boolean;
-  /** It has the rest of an object of which the manifest holds only a part. */
+  /** It has the rest of an object of which the manifest holds only a part, or it had the object first. */
   isSpared?: boolean;
   subresource: string;
   time: string | undefined;

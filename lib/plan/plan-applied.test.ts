@@ -52,3 +52,21 @@ test("within one second, kubectl apply is an edit only if it came after the depl
   expect(editsOf(keys("a", "b"), keys("a"))).toEqual([]);
   expect(editsOf(keys("b"), keys("a"))).toEqual(["data.b"]);
 });
+
+test("with no dry run to be had, a value that its deployer still owns is admission's work, and no edit", () => {
+  const verdictOf = (manager) => {
+    const map = { apiVersion: "v1", kind: "ConfigMap", metadata: { name: "a" }, data: { image: "web" } };
+    const desired = noting(map, { applied: { evidence: "helm-record" } });
+    const managedFields = [entry("helm", "Update", {}), entry(manager, "Update", { "f:data": { "f:image": {} } })];
+    const observed = { ...map, metadata: { name: "a", managedFields }, data: { image: "mirror/web" } };
+    const asking = planApplied({ desired, previous: desired, observed, shape: bundledShape(map, []) });
+    let step = asking.next();
+    while (!step.done) step = asking.next({ kind: "unavailable", doubt: { cause: "forbidden", message: "" } });
+    return step.value.plan.verdict;
+  };
+  expect([verdictOf("helm"), verdictOf("kubectl-edit"), verdictOf("kubectl-client-side-apply")]).toEqual([
+    "in-sync",
+    "update",
+    "update",
+  ]);
+});

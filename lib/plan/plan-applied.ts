@@ -1,4 +1,4 @@
-import { alsoControls, CLIENT_SIDE_APPLY, isPerson, type MarkedWriters } from "../kinds/managers";
+import { alsoControls, CLIENT_SIDE_APPLY, isPerson, isUnknownManager, type MarkedWriters } from "../kinds/managers";
 import { overlaps, parsePath } from "../manifest/field-path";
 import type { KubeObject } from "../manifest/identity";
 import { entriesAt, equal, isObject, listAt, omit, put, type Json, type JsonObject } from "../manifest/json";
@@ -10,6 +10,7 @@ import { planOffline } from "./local-plan";
 import { indexItems } from "./locate";
 import { claimsBelow, claimsOf, type Claim, type Writer } from "./ownership";
 import { planObject, type PlanInput } from "./plan-object";
+import { excusingAdmission } from "./present-deployer";
 import type { Shape } from "./shape";
 import { barePlan } from "./shown-plan";
 import { BRIEF_PLAN, type Asking, type Field, type Plan, type Planned, type Problem } from "./types";
@@ -25,7 +26,8 @@ const NO_PATCH =
 export function* planApplied(input: PlanInput): Asking<Planned> {
   const { desired, observed } = input;
   const { evidence, manager, unknown = [], uncertain, mustExist } = provenanceOf(desired).applied ?? {};
-  if (evidence !== "managed-fields") return yield* planObject(input);
+  if (evidence === undefined) return yield* planObject(input);
+  if (evidence !== "managed-fields") return excusingAdmission(yield* planObject(input), observed, evidence);
   const warnings = (...messages: (string | undefined)[]): Problem[] =>
     messages.flatMap((message) => (message === undefined ? [] : [{ severity: "warning", message }]));
   if (!observed) {
@@ -53,8 +55,9 @@ export function appliedPartOf(
   shape: Shape,
   manager: string,
 ): { manifest: KubeObject; unknown: string[] } {
-  const { manifest, isEdited } = split({ observed, shape }, manager);
-  const fields = isEdited ? planOfEdits({ desired: manifest, observed, shape }, manager).fields : [];
+  const input = { observed, shape, adopt: isUnknownManager(manager, []) ? [manager] : [] };
+  const { manifest, isEdited } = split(input, manager);
+  const fields = isEdited ? planOfEdits({ ...input, desired: manifest }, manager).fields : [];
   return { manifest, unknown: fields.filter(({ triggers }) => triggers).map(({ path }) => path) };
 }
 

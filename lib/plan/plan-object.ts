@@ -18,6 +18,7 @@ import type { Proposal } from "./judge/judgement";
 import { markingReplaced } from "./kept-values";
 import { claimsOf } from "./ownership";
 import { fillPlaceholders } from "./placeholders/fill";
+import { sparingForerunners } from "./present-deployer";
 import { ANY_KIND, type Shape } from "./shape";
 import { barePlan, shownPlan } from "./shown-plan";
 import { whyOnlyStandsIn } from "./stand-ins";
@@ -80,7 +81,9 @@ export function* planObject(input: PlanInput): Asking<Planned> {
     earlier ? clean(earlier, shape, rules, observed).object : null;
   const partial = conventions ? partialOf(manifest, observed) : null;
   const allClaims = observed ? claimsOf(observed, adopt, input.self, input.writers) : [];
-  const claims = partial ? sparingOthers(allClaims, partial, adopt) : allClaims;
+  const claims = partial
+    ? sparingOthers(allClaims, partial, adopt)
+    : sparingForerunners(allClaims, provenanceOf(input.desired).applied?.evidence);
   const filled = fillPlaceholders({
     desired: manifest,
     previous: cleaned(input.previous && withStandingValues(input.previous, observed).manifest),

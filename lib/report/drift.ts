@@ -99,7 +99,7 @@ export function sectionsOf({ sources, objects }: DriftReport): { source: DriftSo
     .filter((section) => section.objects.length + section.source.warnings.length > 0);
 }
 
-/** What happened to the object, such as `edited by kubectl-set at 2026-03-01T09:30:00Z`. */
+/** What happened to the object, such as `edited by kubectl-set (last at 2026-03-01T09:30:00Z)`. A cluster keeps one time for each writer. */
 export function whatHappened({ verdict, fields }: Plan): string {
   if (verdict === "create") return "deleted from the cluster";
   if (!isChange(verdict)) return verdict === "invalid" ? "cannot be applied as it was" : "could not be compared";
@@ -108,7 +108,7 @@ export function whatHappened({ verdict, fields }: Plan): string {
     ({ manager }) => manager,
   );
   const writers = [...edits].flatMap(([manager, [{ changedAt }]]) =>
-    manager === undefined ? [] : [manager + (changedAt === undefined ? "" : ` at ${changedAt}`)],
+    manager === undefined ? [] : [manager + (changedAt === undefined ? "" : ` (last at ${changedAt})`)],
   );
   return writers.length > 0 ? `edited by ${listOf(writers)}` : "edited (a cluster does not record who removes a field)";
 }

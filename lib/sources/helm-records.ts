@@ -55,7 +55,10 @@ export async function decodeRecord(kind: RecordKind, record: Json): Promise<Reco
   const stored = textAt(record, "data", "release") ?? "";
   const packed = Buffer.from(kind === "Secret" ? Buffer.from(stored, "base64").toString() : stored, "base64");
   try {
-    const release = parseJson((await promisify(gunzip)(packed, { maxOutputLength: MAX_BYTES })).toString());
+    // Helm also reads a record that is not compressed.
+    const isPlain = packed.toString("utf8", 0, 1) === "{";
+    const bytes = isPlain ? packed : await promisify(gunzip)(packed, { maxOutputLength: MAX_BYTES });
+    const release = parseJson(bytes.toString());
     if (!isObject(release)) return null;
     const manifests = await manifestsOf(textAt(release, "manifest") ?? "");
     return { release, objects: manifests.map(({ object }) => object) };

@@ -27,6 +27,7 @@ const releaseStateSchema = z.strictObject({
   kind: z.enum(["Secret", "ConfigMap"]).describe("What Helm keeps its records in"),
   current: recordHead.describe("The record that its objects are compared with"),
   latest: recordHead.describe("The newest record. It differs from `current` after a failure, and during an upgrade"),
+  isStalled: z.literal(true).optional().describe("`latest` is pending, and Helm seems to have been killed"),
   stamp: z.string().describe("Stands for the records from which the source's revision was made"),
 });
 export type ReleaseState = z.infer<typeof releaseStateSchema>;

@@ -35,7 +35,7 @@ export function hasHistory({ context: { history }, claims, parent }: Site): bool
 export function byManifest(site: Site): Ruling | null {
   const move = manifestMove(site);
   if (site.desired === undefined && isAnotherDeployers(site, move))
-    return stays("foreign", "Another deployer set it, and this manifest holds only a part of the object.");
+    return stays("foreign", "Another deployer set it, so it is not this manifest's to remove.");
   if (move === "set")
     return [site.earlier, site.desired].every((it) => isPlaceholder(fieldName(site), it)) ? null : WRITE;
   return move === "dropped" ? dropped(site) : null;
