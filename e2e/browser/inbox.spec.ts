@@ -8,7 +8,7 @@ test("the inbox gives each change's reason and age, counts what it cannot plan, 
   driftgate,
 }) => {
   await open(page, "/");
-  await expect(page.getByText("driftgate serve --kubeconfig")).toBeVisible();
+  await expect(page.getByText("driftgate serve --kubeconfig FILE --discover")).toBeVisible();
   await expectAccessible(page);
 
   const wordy = app.configMap("wordy", {});
