@@ -29,8 +29,8 @@ metadata:
   annotations:
     helm.sh/hook: pre-upgrade
     driftgate.io/note: >-
-      This hook must succeed before the new version is written. No container runs here: a stand-in for the kubelet
-      reports success after a few seconds.
+      A stand-in for the kubelet finishes this Job, and no container runs. The hook must succeed before the new version
+      is written.
 spec:
   backoffLimit: 0
   template:
