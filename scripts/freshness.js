@@ -8,6 +8,7 @@ const SOURCE_FILES = [
   "package.json",
   "package-lock.json",
   "scripts/build.js",
+  "scripts/build-cli.js",
   "scripts/build-library.js",
   "tsconfig.json",
 ];
