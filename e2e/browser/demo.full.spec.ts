@@ -57,25 +57,6 @@ test("the fight leads to its object, and to Compare filled in", async ({ page })
   await page.getByRole("article").getByRole("link", { name: "Compare" }).click();
   await expect(page.getByLabel("Your operator")).toHaveValue("naive-operator");
   await expect(page.getByRole("region", { name: "Why it may loop" })).toContainText("The API server fills this in");
-  await page.waitForTimeout(1500);
-  await page.emulateMedia({ colorScheme: "dark" });
-  await page.setViewportSize({ width: 390, height: 900 });
-  await page.waitForTimeout(500);
   expect(new URL(page.url()).search).toMatch(/^\?fight=[\w-]{22}$/);
   await expectFitsAPhone(page);
 });
-test("picture", async ({ browser, driftgate }) => {
-  const page = await (
-    await browser.newContext({ viewport: { width: 1280, height: 760 }, deviceScaleFactor: 1.5 })
-  ).newPage();
-  await page.goto(driftgate.signInUrl.replace("#", "?next=/overview#"));
-  await page.waitForURL(/overview$/);
-  await page.waitForTimeout(2500);
-  await page.screenshot({ path: "/tmp/demo-shots/overview.png" });
-  await page.goto(
-    driftgate.url +
-      "/reconciliations/" +
-      (await driftgate.api.reconciliation({ kind: "Deployment", name: "payments-api" })).id,
-  );
-  await page.waitForTimeout(5000);
-  await page.screenshot({ path: "/tmp/demo-shots/review.png" });
