@@ -6,7 +6,8 @@ import type { RevisionFlag } from "@/lib/model/records";
 export function Flags({ flags }: { flags: RevisionFlag[] }): ReactNode {
   const cautions = flags.filter(({ kind }) => kind === "cannot-undo");
   const hidden = flags.find(({ kind }) => kind === "hidden-by-rule");
-  const accidents = flags.filter((flag) => flag !== hidden && !cautions.includes(flag));
+  const unread = flags.find(({ kind }) => kind === "secret-unread");
+  const accidents = flags.filter((flag) => flag !== hidden && flag !== unread && !cautions.includes(flag));
   return (
     <>
       {accidents.length > 0 && (
@@ -17,6 +18,11 @@ export function Flags({ flags }: { flags: RevisionFlag[] }): ReactNode {
       {cautions.length > 0 && (
         <Notice tone="amber" title="This rollback cannot undo everything.">
           {cautions.map(({ message }) => message).join(" ")}
+        </Notice>
+      )}
+      {unread && (
+        <Notice tone="amber" title="The merge may render otherwise.">
+          {unread.message}
         </Notice>
       )}
       {hidden && (

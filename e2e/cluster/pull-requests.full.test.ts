@@ -143,4 +143,13 @@ test("a chart's bump gets one comment and a status, through pushes, a change of 
   await api.call("POST", "/sources/prod/pull-requests/2/preview", { commit: commit.sha });
   await comment("1 object is created", 2);
   await status(commit.sha, "success");
+
+  // A conflict in what no source reads is none of Driftgate's business.
+  const add = async (path, text, more = {}) =>
+    (await gitea.api("POST", `${base}/contents/${path}`, { content: btoa(text), ...more })).commit.sha;
+  const clashing = await add("NOTES.md", "Theirs", { new_branch: "notes" });
+  await add("NOTES.md", "Ours");
+  await gitea.api("POST", `${base}/pulls`, { head: "notes", base: "main", title: "Add notes" });
+  await status(clashing, "success");
+  expect(await comments(3)).toEqual([]);
 }, 240_000);

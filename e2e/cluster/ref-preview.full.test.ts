@@ -140,6 +140,35 @@ test("a branch reaches no further than its source, or than whoever asks", async 
   expect(JSON.stringify([names, looks])).not.toContain("canary");
 });
 
+test("only an approver previews a fork, whose Secrets are checked but not compared, and its hooks named", async () => {
+  const { name, repository, map, serve, branch, path } = await start();
+  const hook = { ...map("hook", {}), metadata: { name: "hook", annotations: { "helm.sh/hook": "pre-upgrade" } } };
+  await admin.create(secret("right", { word: "canary" }, name));
+  repository.commit("First", { "hook.json": hook });
+  await serve();
+  branch("own", { "a.json": map("a", {}) });
+  branch("fork", {
+    "a.json": map("b", {}),
+    "right.json": secret("right", { word: "canary" }, name),
+    "bad.json": { ...secret("bad", { word: "canary" }, name), type: "kubernetes.io/tls" },
+  });
+  const [own, fork] = ["own", "fork"].map((each) => repository.git("rev-parse", each).trim());
+  repository.git("update-ref", "refs/pull/1/head", own);
+  repository.git("update-ref", "refs/pull/2/head", fork);
+  repository.git("branch", "-D", "fork");
+  const as = async (role) =>
+    apiClient(server.url, (await api.call("POST", "/tokens", { name: `${name}-${role}`, role })).token);
+  const [submitter, approver] = [await as("submitter"), await as("approver")];
+
+  for (const ref of [fork, "refs/pull/2/head"]) expect((await submitter.request("POST", path(ref))).status).toBe(403);
+  for (const ref of [own, "refs/pull/1/head"])
+    expect(outline(await submitter.call("POST", path(ref)))).toEqual({ a: "create change", hook: "skipped change" });
+  const shown = await approver.call("POST", path("refs/pull/2/head"));
+  expect(outline(shown)).toMatchObject({ right: "skipped change", bad: "invalid change" });
+  expect(planOf(shown, "bad").problems[0].message).toContain("tls.crt");
+  expect(JSON.stringify(shown)).not.toMatch(new RegExp(`canary|${btoa("canary")}`));
+});
+
 test("a branch's chart learns nothing of a Secret, and what the base makes of one is no change", async () => {
   const { name, repository, map, serve, branch, preview, path } = await start();
   const read = (own) => `(dig "data" "word" "" (lookup "v1" "Secret" .Release.Namespace "${own}") | b64dec)`;
@@ -157,6 +186,7 @@ test("a branch's chart learns nothing of a Secret, and what the base makes of on
   expect(planOf(probed, `${name}-settings`).desired.data).toMatchObject({ starts: "false", other: "0" });
   const failed = await (await api.request("POST", path("fails"))).body;
   expect(failed.status).toBe(400);
+  expect([plain.flags, probed.flags]).toMatchObject([[], [{ kind: "secret-unread" }]]);
   expect(JSON.stringify([plain, probed, failed])).not.toContain("canary");
 });
 

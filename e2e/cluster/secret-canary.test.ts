@@ -52,8 +52,8 @@ function recorder({ url, token }) {
   const answers = [];
   async function ask(route, params = {}, body, headers = {}) {
     const [method, template] = route.split(" ");
-    const path =
-      template.replace(/{(\w+)}/g, (_, key) => params[key]) + (params.format ? `?format=${params.format}` : "");
+    const query = ["format", "ref"].flatMap((key) => (params[key] ? `?${key}=${params[key]}` : [])).join("");
+    const path = template.replace(/{(\w+)}/g, (_, key) => params[key]) + query;
     const response = await fetch(url + path, {
       method,
       redirect: "manual",
@@ -168,6 +168,16 @@ test("no planted value gets out by any route, page, event, export, notification,
   await api("PUT /sources/{name}", charted, { ...settings, helm: { values: { password: canary("next") } } });
   await api("PUT /sources/{name}", charted, { ...settings, url: `http://me:${canary("url")}@127.0.0.1:1/chart` });
   await api("POST /sources/{name}/refresh", charted);
+  for (const [ref, template] of Object.entries({
+    copies: '{kind: ConfigMap, apiVersion: v1, metadata: {name: copy}, data: {a: "{{ .Values.password | b64enc }}"}}',
+    fails: "{{ fail .Values.password }}",
+  })) {
+    repository.git("switch", "--quiet", "--create", ref);
+    repository.commit("Probe", { "templates/probe.yaml": template, "templates/own.yaml": holding("own", "branch") });
+    repository.git("switch", "--quiet", "main");
+    const { objects } = await api("POST /sources/{name}/previews", { ...charted, ref });
+    expect(objects !== undefined).toBe(ref === "copies");
+  }
   for (const template of [
     "{{ fail .Values.password }}",
     `kind: Secret\nstringData: {a: "{{ .Values.password | b64enc }}`,

@@ -70,7 +70,7 @@ export async function playForge(kind: "github" | "gitlab") {
     const path = url.pathname.slice((host.root + host.project).length);
     if (path === "") return [200, { default_branch: "main" }];
     if (path === host.pulls) {
-      const isListed = ({ state }) => state === "open" || url.searchParams.get("state") !== host.open;
+      const isListed = ({ state }) => (state === "open") === (url.searchParams.get("state") === host.open);
       return page(url, forge.pulls.filter(isListed).map(host.shown));
     }
     const pull = forge.pulls.find(({ number }) => path === `${host.pulls}/${number}`);

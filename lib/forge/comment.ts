@@ -97,8 +97,12 @@ export function awaitsLanding(pull: Pull, part: Part): boolean {
 
 function findingLines(finding: Finding, source: string, origin: string): string[] {
   if (finding.kind === "changes") return finding.changes.consequences;
-  if (finding.kind === "conflict") return ["**It conflicts with its base branch,** so it cannot be previewed."];
-  return [`**It does not render.** ${link("The source's page", `${origin}/sources/${source}`)} says why.`];
+  if (finding.kind === "unchanged") return [];
+  const fault = finding.kind === "conflict" ? "It conflicts with its base branch" : "It does not render";
+  const why = finding.isPublic
+    ? code(finding.message)
+    : `${link("The source's page", `${origin}/sources/${source}`)} says why.`;
+  return [`**${fault}.** ${why}`];
 }
 
 function whyNotPreviewed(pull: Pull, part: Part): string {

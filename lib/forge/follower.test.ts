@@ -11,6 +11,7 @@ import { ApiError } from "../model/error";
 import { sourceSettingsSchema } from "../model/records";
 import { pullRequestHandlers, pokePullRequests } from "../operations/pull-requests";
 import { listAudit } from "../store/audit";
+import { hasPreview, savePreview } from "../store/previews";
 import { addRevision } from "../store/revisions";
 import { saveSource } from "../store/sources";
 import { MARKER } from "./comment";
@@ -21,7 +22,7 @@ const map = (name, data) => ({ apiVersion: "v1", kind: "ConfigMap", metadata: { 
 
 function planned(source, manifests, more?) {
   const objects = manifests.map((each) => previewed(each, map(each.metadata.name, {}), more));
-  return { kind: "planned", manifests, trial: { source, cluster: "prod", objects } };
+  return { kind: "planned", manifests, trial: { source, cluster: "prod", objects, flags: [] } };
 }
 
 /** A real store and follower. The sources `eu` and `us` are on two clusters, whose engines answer with `scene.answer`. */
@@ -71,6 +72,12 @@ async function start(kind) {
   return scene;
 }
 
+function revise({ store, sourceOf }, hash) {
+  const origin = { type: "git", renderer: "plain", commit: { hash, author: "", subject: "" } };
+  const revision = { id: "r1", contentHash: "", origin, by: "author" };
+  return store.transaction((transaction) => addRevision(transaction, sourceOf("eu"), revision));
+}
+
 const skipAhead = (ms) => vi.useFakeTimers({ toFake: ["Date"], now: Date.now() + ms, shouldAdvanceTime: true });
 const isNewComment = ({ method, path }) => method === "POST" && /(comments|notes)$/.test(path);
 
@@ -92,9 +99,7 @@ describe.each(["github", "gitlab"])("%s", (kind) => {
     await scene.comment('"bbb"');
     expect(scene.asked).toEqual([A, A, B, B]);
 
-    const origin = { type: "git", renderer: "plain", commit: { hash: C, author: "", subject: "" } };
-    const revision = { id: "r1", contentHash: "", origin, by: "author" };
-    await store.transaction((transaction) => addRevision(transaction, scene.sourceOf("eu"), revision));
+    await revise(scene, C);
     Object.assign(pull, { state: "merged", mergeCommit: C, mergedAt: new Date().toISOString() });
     // No webhook comes, and the source loads the merge first.
     scene.answer = () => ({ kind: "untouched" });
@@ -125,6 +130,19 @@ describe.each(["github", "gitlab"])("%s", (kind) => {
     forge.pulls[1].commit = A;
     await scene.poke();
     await scene.comment("It changes no object", 2);
+  });
+
+  test("one that is opened and merged between two listings gets its comment", async () => {
+    const scene = await start(kind);
+    const { forge } = scene;
+    await scene.follow();
+    await until("a listing", async () => (await scene.page()).checkedAt);
+    await revise(scene, C);
+    forge.open(1, A, { state: "merged", mergeCommit: C, mergedAt: "2020-01-01T00:00:00Z" });
+    forge.open(2, B, { state: "merged", mergeCommit: C, mergedAt: new Date().toISOString() });
+    await scene.poke();
+    await scene.comment("/revisions/r1", 2);
+    expect(forge.comments).toHaveLength(1);
   });
 
   test("a fork is previewed only at the commit, and for the sources, that an approver asked for", async () => {
@@ -237,6 +255,42 @@ test("changes that the base branch has made meanwhile leave the comment", async 
   for (const source of ["eu", "us"].map(scene.sourceOf))
     await scene.store.transaction((transaction) => saveSource(transaction, { ...source, revisionId: "r1" }));
   expect((await scene.comment("It changes no object")).body).not.toContain('"aaa"');
+});
+
+test("a last push that is merged unseen still links to its revision, though another commit followed", async () => {
+  const scene = await start("gitlab");
+  const pull = scene.forge.open(1, A);
+  await scene.follow();
+  await scene.comment('"aaa"');
+  const mergedAt = new Date().toISOString();
+  await revise(scene, "d".repeat(40));
+  Object.assign(pull, { commit: B, state: "merged", mergeCommit: C, mergedAt });
+  await scene.poke();
+  expect((await scene.comment("is merged")).body).toContain("/revisions/r1");
+});
+
+test("a reason that quotes only the repository is shown, and another base ends the failure", async () => {
+  const scene = await start("gitlab");
+  scene.answer = () => ({ kind: "failed", cause: "render", message: "@all.yaml:\n/merge", isPublic: true });
+  const pull = scene.forge.open(1, A);
+  await scene.follow();
+  await Promise.all([scene.comment("`@all.yaml: /merge`"), scene.status(A, "fail")]);
+  pull.base = "elsewhere";
+  await scene.poke();
+  await scene.status(A, "success");
+});
+
+test("the preview to which a comment links outlasts a hundred newer ones", async () => {
+  const scene = await start("gitlab");
+  const { store } = scene;
+  scene.forge.open(1, A);
+  await scene.follow();
+  await scene.comment('"aaa"');
+  const saved = [];
+  for (let count = 0; count <= 100; count++)
+    saved.push(await store.transaction((transaction) => savePreview(transaction, { source: "eu" }, "someone")));
+  const { previewId } = (await scene.page()).items[0];
+  expect([await hasPreview(store, previewId), await hasPreview(store, saved[0].id)]).toEqual([true, false]);
 });
 
 test("a redirect is not followed, and one locked pull request holds up no other", async () => {

@@ -108,7 +108,7 @@ function follow({ store, engines, access, log, origin, paceMs = PACE_MS }: Parts
 }
 
 async function plan(work: Work, { address: { repository }, sources }: Followed, cluster: string): Promise<void> {
-  const { store, signal } = work;
+  const { store, log, signal } = work;
   const { defaultBranch } = await forgeState(store, repository);
   for (const pull of await pullsOf(store, repository)) {
     if (pull.state === "closed" || pull.isOver) continue;
@@ -118,8 +118,11 @@ async function plan(work: Work, { address: { repository }, sources }: Followed, 
       if (source.cluster !== cluster || !isAimedAt(pull, source, defaultBranch)) continue;
       signal.throwIfAborted();
       const part = parts.get(source.name) ?? {};
-      if (pull.state === "open") await previewIfDue(work, key, pull, source, part);
-      else await followLanding(work, key, pull, source, part);
+      const step = pull.state === "open" ? previewIfDue : followLanding;
+      await step(work, key, pull, source, part).catch((err: unknown) => {
+        signal.throwIfAborted();
+        log.error({ source: source.name, number: pull.number, err }, "A pull request is held up");
+      });
     }
   }
 }

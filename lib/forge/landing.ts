@@ -25,11 +25,12 @@ export async function followLanding(
     });
 
   const isLoaded = (await findSource(store, source.name))?.lastError === null;
-  // With no preview, only the very commit shows that a revision is this pull request's.
+  // If no preview ever found a change, only the very commit shows that a revision is this pull request's.
+  const hadChanges = part.result !== undefined && part.result.finding.kind !== "unchanged";
   const revisionId =
     before?.kind === "revision"
       ? before.revisionId
-      : await revisionAfter(store, source.name, finding ? pull.merge : { ...pull.merge, at: null });
+      : await revisionAfter(store, source.name, hadChanges ? pull.merge : { ...pull.merge, at: null });
   const landing: Landing =
     revisionId === undefined
       ? { kind: isLoaded ? "unrevised" : "unloaded" }

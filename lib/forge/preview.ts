@@ -7,6 +7,7 @@ import { noting } from "../manifest/provenance";
 import { ApiError, isApiError } from "../model/error";
 import type { Trial } from "../model/records";
 import { publicChanges } from "../report/public-changes";
+import { MISSED_SECRET } from "../sources/merge/merges";
 import { clusterProblems } from "../store/clusters";
 import { heldManifests, lastCommit } from "../store/loads";
 import { hasPreview, savePreview } from "../store/previews";
@@ -38,7 +39,8 @@ export interface Engines {
 
 export function enginesOf(router: Router): Engines {
   return {
-    preview: (name, ref, commit) => router.of(name).previewRef({ name, ref, commit, compareSecrets: false }),
+    preview: (name, ref, commit) =>
+      router.of(name).previewRef({ name, ref, commit, allowsFork: true, compareSecrets: false }),
     refresh: (name) => router.of(name).sources.refresh(name),
   };
 }
@@ -113,10 +115,10 @@ async function findingOf(
   previewed: RefPreview,
 ): Promise<{ finding: Finding; trial?: Trial }> {
   if (previewed.kind === "untouched") return { finding: { kind: "unchanged" } };
-  if (previewed.kind === "failed")
-    return {
-      finding: { kind: previewed.cause === "conflict" ? "conflict" : "unrendered", message: previewed.message },
-    };
+  if (previewed.kind === "failed") {
+    const { cause, message, isPublic } = previewed;
+    return { finding: { kind: cause === "conflict" ? "conflict" : "unrendered", message, isPublic } };
+  }
 
   const { trial, manifests } = previewed;
   const isUnsure = trial.objects.some(({ verdict, plan }) => verdict === "unknown" || !plan.verified);
@@ -127,6 +129,7 @@ async function findingOf(
   const before = (await heldManifests(store, name, cluster)).map(({ manifest }) => marked(manifest));
   const changes = publicChanges(trial.objects, { before, after: manifests.map(marked) });
   if (changes.objects.length === 0) return { finding: { kind: "unchanged" } };
+  if (trial.flags.some(({ kind }) => kind === "secret-unread")) changes.consequences.push(MISSED_SECRET);
   return { finding: { kind: "changes", changes, previewId: null, savedAt: Date.now() }, trial };
 }
 

@@ -56,7 +56,9 @@ export async function publish(publisher: Publisher, key: PullKey): Promise<void>
   // A pull request that was closed, forgotten and reopened may have a comment that the store does not know of.
   if (draft && (entries.length > 0 || pull.comment !== undefined))
     await tell("comment", draft, () => writeComment(forge, pull.number, draft));
-  const status = statusOf(pull, entries, origin);
+  // One that was aimed at another branch meanwhile must not keep a verdict on the first.
+  const unfollowed = { state: "success", description: "No source follows its base", url: `${origin}/sources` } as const;
+  const status = statusOf(pull, entries, origin) ?? (pull.status !== undefined && unfollowed);
   if (status && (pull.state === "open" || status.state !== "pending"))
     await tell("status", [pull.commit, status], () => forge.setStatus(pull, status));
 

@@ -105,13 +105,14 @@ export const sourceHandlers: Handlers<typeof SOURCES> = {
       const source = await getSource(store, name);
       const reach = reachOf(caller, PARTICIPANT, { cluster: source.cluster, source: name });
       const compareSecrets = mayAcross(caller, "submitter", source, reach);
+      const allowsFork = whyNotThroughout(caller, "approver", source) === null;
       const engine = engines.of(name);
       if (ref !== undefined && body.length > 0)
         throw new ApiError("invalid-request", "Send a ref or manifests, not both.");
       const trial =
         ref === undefined
           ? await engine.previewPush({ name, manifests: await manifestsIn(body), compareSecrets }, reach)
-          : trialOf(await engine.previewRef({ name, ref, compareSecrets, evenIfUntouched: true }, reach));
+          : trialOf(await engine.previewRef({ name, ref, allowsFork, compareSecrets, evenIfUntouched: true }, reach));
       const preview = await store.transaction((transaction) =>
         savePreview(transaction, { ...trial, namespaces: reach.namespaces }, caller.name),
       );

@@ -58,6 +58,17 @@ test("text from a manifest mentions nobody, and starts no line", () => {
   expect(text.replace(/(`+).+?(?<!`)\1(?!`)/g, "")).not.toMatch(/[@<]/);
 });
 
+test("a hook is named but not counted, and a plan with no dry run counts as unchecked", () => {
+  const [web, hook] = [map({ a: "1" }), map({}, "migrate")];
+  const objects = [
+    previewed(web, map({}), { verified: false }),
+    { ...previewed(hook, null, { verdict: "skipped" }), mayRun: true },
+  ];
+  const changes = publicChanges(objects, { before: [], after: [web, hook] });
+  expect([changes.objects.length, changes.unchecked]).toEqual([1, 1]);
+  expect(changes.consequences).toContain("Hooks that may run: `ConfigMap a/migrate`");
+});
+
 test("earlier drift is only counted, and fails nothing", () => {
   const drift = (name, more) => ({ ...previewed(map({ a: "1" }, name), map({}, name), more), cause: "drift" });
   expect(publicChanges([drift("a"), drift("b", { verdict: "invalid" })], { before: [], after: [] })).toMatchObject({

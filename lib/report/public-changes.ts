@@ -26,7 +26,7 @@ export interface PublicChanges {
   moreGroups: number;
 }
 
-type Previewed = ObjectRef & { id: string; verdict: Verdict; cause?: "change" | "drift"; plan: Plan };
+type Previewed = ObjectRef & { id: string; verdict: Verdict; cause?: "change" | "drift"; mayRun?: true; plan: Plan };
 
 interface Manifests {
   /** As the source holds them, and as they would be after the merge. */
@@ -39,8 +39,9 @@ interface Manifests {
  * live object and the API server.
  */
 export function publicChanges(previewed: readonly Previewed[], manifests: Manifests): PublicChanges {
-  const own = previewed.filter(({ cause }) => cause !== "drift");
-  const objects = own.map(publisher(manifests));
+  const own = previewed.filter(({ cause, mayRun }) => cause !== "drift" && !mayRun);
+  const publish = publisher(manifests);
+  const [objects, hooks] = [own.map(publish), previewed.filter(({ mayRun }) => mayRun).map(publish)];
   const changes = objects.filter(({ plan }) => isChange(plan.verdict));
   const grouped = groupChanges(
     changes.map(({ id, object, plan }) => ({ id, object, change: changeOf(plan, (text) => text) })),
@@ -59,19 +60,21 @@ export function publicChanges(previewed: readonly Previewed[], manifests: Manife
   const [refused, unchecked] = [objects.filter(({ isRefused }) => isRefused), having("unknown", "skipped")];
   const unrendered = objects.filter(({ isUnrendered }) => isUnrendered);
   const unsure = unchecked.filter(({ isRefused, isUnrendered }) => !isRefused && !isUnrendered);
+  const unverified = changes.filter(({ plan }) => !plan.verified);
   const drifted = previewed.filter(({ cause, verdict }) => cause === "drift" && isChange(verdict)).length;
   const consequences = [
     ...refused.slice(0, MAX_UNPLANNED).map(refusalOf),
     ...(refused.length > MAX_UNPLANNED ? [`**Refused:** ${refused.length - MAX_UNPLANNED} more`] : []),
     ...listing("**Does not render:** what is deployed by", unrendered),
     ...grouped.impacts.map(({ message, risk }) => (risk === "danger" ? `**Danger:** ${message}` : message)),
+    ...listing("Hooks that may run:", hooks),
     ...listing("**Removed from the repository:**", having("orphaned")),
     ...listing("Changed, but not checked against the cluster:", unsure),
     ...(drifted > 0 ? [`Left out: earlier drift in ${plural(drifted, "other object")}`] : []),
   ];
   return {
     objects: own.map(identityOf),
-    ...{ refused: refused.length, unrendered: unrendered.length, unchecked: unsure.length },
+    ...{ refused: refused.length, unrendered: unrendered.length, unchecked: unsure.length + unverified.length },
     ...{ consequences, groups, moreGroups: blocks.length - groups.length },
   };
 }

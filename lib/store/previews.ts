@@ -8,6 +8,7 @@ import { migrate } from "./db/migrations";
 import { openMemorySqlite } from "./db/sqlite";
 import type { Tables } from "./db/tables";
 import { nextId } from "./ids";
+import { linkedPreviews } from "./pull-requests";
 import { Store, type Reader, type Transaction } from "./store";
 import { Vault } from "./vault";
 
@@ -15,12 +16,13 @@ const LIFETIME_MS = 7 * 24 * 60 * 60 * 1000;
 const MOST_PER_SOURCE = 100;
 const ROOM_PER_SOURCE = 64 * 1024 * 1024;
 
-/** The source's oldest previews make room for it. */
+/** The source's oldest previews make room for it. Those to which a comment links go last, and only for their size. */
 export async function savePreview(
-  { db }: Transaction,
+  transaction: Transaction,
   trial: Trial & Pick<SourcePreview, "namespaces">,
   createdBy: string,
 ): Promise<SourcePreview> {
+  const { db } = transaction;
   const createdAt = new Date().toISOString();
   const expiresAt = new Date(Date.now() + LIFETIME_MS).toISOString();
   const preview = { ...trial, id: nextId(), createdBy, createdAt, expiresAt };
@@ -37,9 +39,12 @@ export async function savePreview(
     .orderBy("id", "desc")
     .execute();
   let room = ROOM_PER_SOURCE - size;
-  const evicted = held
-    .filter((row, index) => (room -= row.size) < 0 || index + 1 >= MOST_PER_SOURCE)
-    .map(({ id }) => id);
+  const linked = await linkedPreviews(transaction, trial.source);
+  const isOver = (row: { size: number }): boolean => (room -= row.size) < 0;
+  const evicted = [
+    ...held.filter(({ id }) => linked.has(id)).filter(isOver),
+    ...held.filter(({ id }) => !linked.has(id)).filter((row, index) => isOver(row) || index + 1 >= MOST_PER_SOURCE),
+  ].map(({ id }) => id);
   if (evicted.length > 0) await db.deleteFrom("previews").where("id", "in", evicted).execute();
   await db
     .insertInto("previews")

@@ -52,8 +52,8 @@ export interface StoredPull extends Pull {
 export type Finding =
   | { kind: "unchanged" }
   | { kind: "changes"; changes: PublicChanges; previewId: string | null; savedAt: number }
-  /** `message` may quote live values, so it is for the source's page alone. */
-  | { kind: "conflict" | "unrendered"; message: string };
+  /** Unless it is public, `message` may quote live values, and is for the source's page alone. */
+  | { kind: "conflict" | "unrendered"; message: string; isPublic?: boolean };
 
 /** What became of the merge. `deploying`: what Driftgate does not write itself is not yet in the cluster. */
 export type Landing =
@@ -139,6 +139,13 @@ export async function partsOf({ db }: Reader, { repository, number }: PullKey): 
   const select = db.selectFrom("pull_parts").select(["source", "body"]).where("repository", "=", repository);
   const rows = await select.where("number", "=", number).execute();
   return new Map(rows.map(({ source, body }) => [source, JSON.parse(body) as Part]));
+}
+
+/** The previews to which comments link. */
+export async function linkedPreviews({ db }: Reader, source: string): Promise<Set<string>> {
+  const rows = await db.selectFrom("pull_parts").select("body").where("source", "=", source).execute();
+  const findings = rows.map(({ body }) => (JSON.parse(body) as Part).result?.finding);
+  return new Set(findings.flatMap((finding) => (finding?.kind === "changes" ? (finding.previewId ?? []) : [])));
 }
 
 export async function findPart({ db }: Reader, { repository, number }: PullKey, source: string): Promise<Part> {

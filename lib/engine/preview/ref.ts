@@ -3,7 +3,7 @@ import type { KubeObject } from "../../manifest/identity";
 import { isApiError } from "../../model/error";
 import type { Reach } from "../../model/may";
 import type { Trial } from "../../model/records";
-import type { MergeRequest } from "../../sources/merge/merges";
+import { MISSED_SECRET, type MergeFailure, type MergeRequest } from "../../sources/merge/merges";
 import { checkReach } from "../../sources/reach";
 import type { Sources } from "../../sources/sources";
 import { getSource } from "../../store/sources";
@@ -20,7 +20,7 @@ export type RefRequest = MergeRequest & Pick<TrialRequest, "compareSecrets">;
 export type RefPreview =
   | { kind: "planned"; commit: string; trial: Trial; manifests: KubeObject[] }
   | { kind: "untouched"; commit: string }
-  | { kind: "failed"; commit: string; cause: "conflict" | "render"; message: string };
+  | (MergeFailure & { commit: string });
 
 /** What merging a ref would do to the cluster. With no `reach`, it goes as far as the source does. */
 export async function previewRef(
@@ -36,10 +36,11 @@ export async function previewRef(
   const { ref } = load;
   const { commit } = ref;
   if (load.kind === "untouched") return { kind: "untouched", commit };
-  if (load.kind === "failed") return { kind: "failed", commit, cause: load.cause, message: load.message };
+  if (load.kind === "failed") return { ...load, commit };
   try {
     const { manifests, base, guesses } = load;
     const trial = await previewPush(start, cluster, store, { name, manifests, base, guesses, compareSecrets }, reach);
+    if (load.missedSecret) trial.flags.push({ kind: "secret-unread", message: MISSED_SECRET });
     return { kind: "planned", commit, trial: { ...trial, ref }, manifests: manifests.map(({ object }) => object) };
   } catch (error) {
     if (!isApiError(error) || !["invalid-manifest", "invalid-request"].includes(error.problem.code)) throw error;

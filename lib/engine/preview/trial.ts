@@ -6,6 +6,7 @@ import type { Manifest } from "../../manifest/parse";
 import { isSecret } from "../../manifest/secret";
 import type { SourceSettings, Trial } from "../../model/records";
 import { barePlan } from "../../plan";
+import type { Problem } from "../../plan/types";
 import { countsOfChange, ownPart, withCauses, type Versions } from "../../report/causes";
 import { groupChanges } from "../../report/group-changes";
 import { changeOf } from "../../report/group-summary";
@@ -20,6 +21,7 @@ import { getObject } from "../../store/objects";
 import { copyObjects, idsOutOfSync, openScratchStore } from "../../store/previews";
 import { flagsFor } from "../../store/revisions";
 import type { Reader, Store } from "../../store/store";
+import { refusedSecrets } from "./secrets";
 
 /** `startEngine`. It is passed in because an engine runs trials itself. */
 export type StartEngine = (parts: {
@@ -83,20 +85,38 @@ export async function planTrial(
     const { base } = request;
     const versionsOf = base && versionsIn(base, manifests, settings.namespace);
     const trial = await readTrial(store, name, cluster.name, versionsOf);
-    for (const manifest of withheld) {
-      const { object } = manifest;
+    const isWritten = ({ verdict, cause, derivedFrom }: Trial["objects"][number]): boolean =>
+      cause === "change" && isChange(verdict) && !derivedFrom;
+    if (settings.mode === "apply" && trial.objects.some(isWritten)) {
+      const hooks = (await objectHeads(store, name)).filter(({ hook, claim }) => hook && claim !== null);
+      const ids = new Set(hooks.map(({ id }) => id));
+      for (const object of trial.objects.filter(({ id, derivedFrom }) => ids.has(id) && !derivedFrom))
+        Object.assign(object, { cause: "change", mayRun: true });
+    }
+    const changed = [...withheld]
+      .map((manifest) => ({
+        manifest,
+        before: versionsOf?.(placeOf(manifest.object, settings.namespace, true)).before,
+      }))
       // Only the base's very object counts as unchanged. To compare the two would confirm a guess.
-      if (versionsOf?.(placeOf(object, settings.namespace, true)).before === object) continue;
-      const summary = guesses.includes(manifest) ? GUESSED : UNCOMPARED;
-      const problems = [{ severity: "warning" as const, message: summary }];
+      .filter(({ manifest, before }) => before !== manifest.object);
+    const refusals = await refusedSecrets(
+      changed.filter(({ manifest }) => !guesses.includes(manifest)),
+      (copies) => planTrial(start, cluster, { name, settings, manifests: copies, compareSecrets: true }),
+    );
+    for (const { manifest } of changed) {
+      const [{ object }, refusal, isGuess] = [manifest, refusals.get(manifest), guesses.includes(manifest)];
+      const problem: Problem = refusal ?? { severity: "warning", message: isGuess ? GUESSED : UNCOMPARED };
+      const verdict = refusal ? "invalid" : "skipped";
+      trial.counts[verdict]++;
       trial.objects.push({
         ...refOf(object),
-        id: `uncompared-${trial.counts.skipped++}`,
+        id: `uncompared-${trial.objects.length}`,
         cluster: cluster.name,
-        verdict: "skipped",
-        summary,
+        verdict,
+        summary: problem.message,
         ...(base && { cause: "change" }),
-        plan: barePlan("skipped", { desired: null, observed: null, problems }),
+        plan: barePlan(verdict, { desired: null, observed: null, problems: [problem] }),
       });
     }
     const flags = flagsFor(manifests.length, countsOfChange(trial));

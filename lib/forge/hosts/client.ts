@@ -44,13 +44,15 @@ export class Client {
     return parse(path, await this.#send("GET", path), schema);
   }
 
-  /** Every page. `path` ends in a query. */
-  async list<Item>(path: string, schema: z.ZodType<Item>): Promise<Item[]> {
+  /** Every page, or those up to one that `isLast`. `path` ends in a query. */
+  async list<Item>(path: string, schema: z.ZodType<Item>, isLast?: (page: Item[]) => boolean): Promise<Item[]> {
     const items: Item[] = [];
     for (let page = 1; page <= MOST_PAGES; page++) {
       const reply = await this.#send("GET", `${path}&page=${page}`);
-      items.push(...parse(path, reply, z.array(schema)));
-      if (!reply.headers.get("link")?.includes('rel="next"') && !reply.headers.get("x-next-page")) return items;
+      const found = parse(path, reply, z.array(schema));
+      items.push(...found);
+      const hasNext = reply.headers.get("link")?.includes('rel="next"') === true || !!reply.headers.get("x-next-page");
+      if (!hasNext || isLast?.(found)) return items;
     }
     throw new ForgeError(`${withoutQuery(path)} has more than the limit of ${MOST_PAGES} pages.`, 200);
   }

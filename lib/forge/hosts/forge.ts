@@ -21,6 +21,8 @@ export interface Forge {
   self(): Promise<number>;
   defaultBranch(): Promise<string>;
   openPulls(): Promise<Pull[]>;
+  /** At least those that were merged since then. */
+  recentPulls(since: number): Promise<Pull[]>;
   pull(number: number): Promise<Pull>;
   comments(number: number): Promise<Comment[]>;
   addComment(number: number, body: string): Promise<void>;

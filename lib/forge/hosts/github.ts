@@ -33,13 +33,23 @@ const commentSchema = z
   .object({ id: z.number(), body: z.string().nullish(), user: account.nullish() })
   .transform(({ id, body, user }) => ({ id, body: body ?? "", authorId: user?.id }));
 
-/** Gitea has the same routes, and its own name for the size of a page. */
-export function github(client: Client, project: string, pageSize: "per_page=100" | "limit=50"): Forge {
+const QUERIES = {
+  github: { pageSize: "per_page=100", latestFirst: "sort=updated&direction=desc" },
+  gitea: { pageSize: "limit=50", latestFirst: "sort=recentupdate" },
+};
+
+/** Gitea has the same routes, and its own words in their queries. */
+export function github(client: Client, project: string, host: keyof typeof QUERIES): Forge {
+  const { pageSize, latestFirst } = QUERIES[host];
   const base = `/repos/${project}`;
   return {
     self: async () => (await client.get("/user", account)).id,
     defaultBranch: async () => (await client.get(base, z.object({ default_branch: z.string() }))).default_branch,
     openPulls: () => client.list(`${base}/pulls?state=open&${pageSize}`, pullSchema),
+    recentPulls: (since) =>
+      client.list(`${base}/pulls?state=closed&${latestFirst}&${pageSize}`, pullSchema, (page) =>
+        page.every(({ merge }) => !merge?.at || Date.parse(merge.at) < since),
+      ),
     pull: (number) => client.get(`${base}/pulls/${number}`, pullSchema),
     comments: (number) => client.list(`${base}/issues/${number}/comments?${pageSize}`, commentSchema),
     addComment: (number, body) => client.write("POST", `${base}/issues/${number}/comments`, { body }),

@@ -60,6 +60,10 @@ export function gitlab(client: Client, project: string): Forge {
     self: async () => (await client.get("/user", account)).id,
     defaultBranch: async () => (await client.get(base, z.object({ default_branch: z.string() }))).default_branch,
     openPulls: () => client.list(`${base}/merge_requests?state=opened&per_page=100`, requestSchema),
+    recentPulls(since) {
+      const query = `state=merged&updated_after=${new Date(since).toISOString()}&per_page=100`;
+      return client.list(`${base}/merge_requests?${query}`, requestSchema);
+    },
     pull: (number) => client.get(at(number), requestSchema),
     comments: (number) => client.list(`${at(number)}/notes?sort=asc&per_page=100`, noteSchema),
     addComment: (number, body) => client.write("POST", `${at(number)}/notes`, { body }),

@@ -8,6 +8,5 @@ import { gitlab } from "./gitlab";
 export function connect(address: ForgeAddress, signal: AbortSignal, holds?: () => boolean): Forge {
   const { forge, project } = address;
   const client = new Client(address, signal, holds);
-  if (forge === "gitlab") return gitlab(client, project);
-  return github(client, project, forge === "gitea" ? "limit=50" : "per_page=100");
+  return forge === "gitlab" ? gitlab(client, project) : github(client, project, forge);
 }

@@ -6,7 +6,15 @@ export const verdict = z.enum(VERDICTS);
 export const flags = z
   .array(
     z.object({
-      kind: z.enum(["empty", "deletes-most", "cannot-undo", "rolled-back", "hidden-by-rule", "run-together"]),
+      kind: z.enum([
+        "empty",
+        "deletes-most",
+        "cannot-undo",
+        "rolled-back",
+        "hidden-by-rule",
+        "run-together",
+        "secret-unread",
+      ]),
       message: z.string(),
       namespace: z.string().nullable().optional().describe("Where its objects are, if it names any"),
     }),

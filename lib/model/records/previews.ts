@@ -36,6 +36,7 @@ export const trialSchema = z.object({
           .enum(CAUSES)
           .optional()
           .describe("`drift` if it differs without the change too. Groups and impacts leave those out"),
+        mayRun: z.literal(true).optional().describe("Set for a hook that the change may set off"),
         plan: planSchema,
       }),
     )

@@ -17,8 +17,7 @@ export interface Reading {
 export async function readsTheSame(mirror: Mirror, { commit, paths, links }: Reading, next: string): Promise<boolean> {
   if (commit === next) return true;
   if (!mirror.has(commit)) return false;
-  const above = new Set([...paths].flatMap(withAncestors));
-  const touches = (path: string): boolean => above.has(path) || withAncestors(path).some((each) => paths.has(each));
+  const touches = touchTest(paths);
   // There is no telling here where a link leads.
   if (links.some(touches)) return false;
   const changed = await mirror.read(
@@ -33,6 +32,12 @@ export async function readsTheSame(mirror: Mirror, { commit, paths, links }: Rea
     "--",
   );
   return !changed.split("\0").some((path) => path !== "" && (touches(path) || GOVERNING.test(path)));
+}
+
+/** Gives the function that says whether a change to a path is one to what was read. */
+export function touchTest(paths: Reading["paths"]): (path: string) => boolean {
+  const above = new Set([...paths].flatMap(withAncestors));
+  return (path) => above.has(path) || withAncestors(path).some((each) => paths.has(each));
 }
 
 function withAncestors(path: string): string[] {

@@ -5,6 +5,7 @@ import type { GitSession } from "./session";
 /** SHA-1 or SHA-256. */
 const HASH = /^([0-9a-f]{40}|[0-9a-f]{64})$/i;
 const NAME = /^(?![-+])(?!.*\.\.)[^\s\p{Cc}~^:?*[\\]+$/u;
+const OWN = /^(HEAD$|refs\/(heads|tags)\/)/;
 
 /** What to fetch, and the hash that it has now. */
 export interface Ref {
@@ -44,6 +45,14 @@ export async function resolveRef({ git }: GitSession, { ref: given, semver }: Wa
     throw new RemoteError("not-found", "The repository has no default branch. Name a branch, tag or commit.");
   const hint = /^[0-9a-f]{7,}$/.test(ref) ? " For a commit, give all 40 digits, or all 64." : "";
   throw new RemoteError("not-found", `The repository has no branch or tag named ${JSON.stringify(ref)}.${hint}`);
+}
+
+/** Hosts serve a fork's commits under refs of their own, such as `refs/pull/7/head`, and by hash. */
+export async function mayBeOfFork({ git }: GitSession, { name, hash }: Ref): Promise<boolean> {
+  if (OWN.test(name)) return false;
+  const listed = [...hashesIn(await git(["ls-remote", "origin"]))];
+  const own = listed.filter(([each]) => OWN.test(each));
+  return own.length < listed.length && !own.some(([, tip]) => tip === hash);
 }
 
 function hashesIn(listing: string): Map<string, string> {

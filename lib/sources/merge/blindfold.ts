@@ -27,11 +27,16 @@ export class Blindfold {
     }
   }
 
-  over(cluster: ClusterAccess, reader: "base" | "merge"): ClusterAccess {
+  /** `onHidden` is told when a Secret is made to look missing. */
+  over(cluster: ClusterAccess, reader: "base" | "merge", onHidden: () => void): ClusterAccess {
     const read: ClusterAccess["get"] = async (path, accept) => {
       const isSecret = SECRETS.test(path);
       if (isSecret && reader === "base") this.#known.add(path);
-      if (isSecret && !this.#known.has(path)) return { kind: "failure", code: 404, message: "" };
+      if (isSecret && !this.#known.has(path)) {
+        // With a query, it is the search for a new release's records.
+        if (!path.includes("?")) onHidden();
+        return { kind: "failure", code: 404, message: "" };
+      }
       const reply = await cluster.get(path, accept);
       if (reply.kind === "failure") return reply;
       const { body } = reply;

@@ -2,7 +2,7 @@ import { ApiError, FetchError } from "../../model/error";
 import type { PreviewedRef } from "../../model/records";
 import type { Merge } from "../git/merge";
 import type { Mirror } from "../git/mirror";
-import type { Ref } from "../git/refs";
+import { mayBeOfFork, type Ref } from "../git/refs";
 import type { Visit } from "../remotes/visit";
 import { RemoteError } from "../render/remotes";
 
@@ -10,6 +10,8 @@ export interface WantedMerge {
   ref: string;
   /** If the ref is at another commit, nothing is rendered. */
   commit?: string | undefined;
+  /** Whether it may be a fork's, which takes an approver. */
+  allowsFork: boolean;
 }
 
 /** Fetches a ref afresh, and merges it into the source's own. Throws an `ApiError`. */
@@ -28,6 +30,10 @@ export async function fetchMerge(
     const [[base], [head, subject]] = [await fetch(own), await fetch(wanted.ref)];
     if (wanted.commit !== undefined && wanted.commit !== head.hash)
       throw new ApiError("stale-digest", `${wanted.ref} is no longer at ${wanted.commit}.`);
+    if (!wanted.allowsFork && (await visit.wait(mirror.run((git) => mayBeOfFork(git, head))))) {
+      const why = `No branch or tag is at ${wanted.ref}, so it may come from a fork.`;
+      throw new ApiError("forbidden", `${why} Name a branch or tag, or have an approver preview it.`);
+    }
     for (const each of [base, head])
       if (!(await visit.wait(mirror.deepen(each))))
         throw new ApiError("unavailable", "A merge needs the repository's history, which could not be fetched.");

@@ -2,7 +2,7 @@ import { normalize } from "node:path";
 import { refOf, type KubeObject, type ObjectRef } from "../../manifest/identity";
 import { objectOf, type JsonObject } from "../../manifest/json";
 import { printJson } from "../../manifest/json-text";
-import type { Manifest } from "../../manifest/parse";
+import { ManifestError, type Manifest } from "../../manifest/parse";
 import { provenanceOf, withProvenance } from "../../manifest/provenance";
 import { ApiError, FetchError } from "../../model/error";
 import type { Reach } from "../../model/may";
@@ -11,7 +11,7 @@ import { getSource } from "../../store/sources";
 import type { Store } from "../../store/store";
 import { listOf } from "../../text/wording";
 import { withoutRepeatedHooks } from "../checks";
-import { readsTheSame } from "../git/reading";
+import { readsTheSame, touchTest } from "../git/reading";
 import { unmasked } from "../inline-values";
 import type { Loader } from "../loader";
 import { placeOf } from "../placement";
@@ -35,10 +35,21 @@ export interface MergeRequest extends WantedMerge {
 }
 
 export type MergeLoad = { ref: PreviewedRef } & (
-  | ({ kind: "rendered"; base: readonly Manifest[] } & Grafted)
+  | ({ kind: "rendered"; base: readonly Manifest[]; missedSecret: boolean } & Grafted)
   | { kind: "untouched" }
-  | { kind: "failed"; cause: "conflict" | "render"; message: string }
+  | MergeFailure
 );
+
+export interface MergeFailure {
+  kind: "failed";
+  cause: "conflict" | "render";
+  message: string;
+  /** Whether the message is known to quote no live value and no credential. */
+  isPublic?: boolean;
+}
+
+export const MISSED_SECRET =
+  "It asks for a Secret that its base does not read. A preview reads no new Secret, so that one looked missing.";
 
 /** What git sources would hold if a ref were merged. Nothing is stored. What may pass by itself is thrown. */
 export class Merges {
@@ -68,14 +79,12 @@ export class Merges {
         throw error instanceof FetchError ? new ApiError("unavailable", error.message) : error;
       });
       const { base: branch, ref, merge } = await fetchMerge(visit, mirror, settings.ref, request);
-      if (merge.kind !== "merged") {
-        const why =
-          merge.kind === "unrelated"
-            ? "They have no commit in common"
-            : `They conflict${merge.paths.length > 0 ? ` in ${listOf(merge.paths, 10)}` : ""}`;
+      const cannotMerge = (why: string): MergeLoad => {
         const message = `${ref.name} cannot be merged into ${ref.base.name}. ${why}.`;
-        return { kind: "failed", ref, cause: "conflict", message };
-      }
+        return { kind: "failed", ref, cause: "conflict", message, isPublic: true };
+      };
+      if (merge.kind === "unrelated") return cannotMerge("They have no commit in common");
+      const conflicts = merge.kind === "conflict" ? merge.paths : [];
 
       const outages: string[] = [];
       const watched = (cluster: ClusterAccess): ClusterAccess => ({
@@ -113,20 +122,25 @@ export class Merges {
       const own = this.loader.clusterFor(name, settings);
       const opened = await open(branch.hash, branch.hash, own).catch(faultOf);
       const isUntouched =
-        !(opened instanceof Error) && (await readsTheSame(mirror, { ...opened, commit: branch.hash }, merge.tree));
+        !(opened instanceof Error) &&
+        !conflicts.some(touchTest(opened.paths)) &&
+        (await readsTheSame(mirror, { ...opened, commit: branch.hash }, merge.tree));
       if (isUntouched && !request.evenIfUntouched) return { kind: "untouched", ref };
+      if (merge.kind === "conflict")
+        return cannotMerge(`They conflict${conflicts.length > 0 ? ` in ${listOf(conflicts, 10)}` : ""}`);
       const rendered = opened instanceof Error ? opened : await render(opened).catch(faultOf);
       // The ref may be what mends a branch that does not render. It is then compared with the last revision.
       const base = rendered instanceof Error ? (await own.held()).map(manifestOf) : rendered;
       if (isUntouched && !(rendered instanceof Error))
-        return { kind: "rendered", ref, base, manifests: rendered, guesses: [] };
+        return { kind: "rendered", ref, base, manifests: rendered, guesses: [], missedSecret: false };
 
       const reader = printJson([name, url, settings.path, reach]);
       const blindfold = this.#blindfolds.get(reader) ?? new Blindfold();
       this.#blindfolds.set(reader, blindfold);
       blindfold.learn(base, namespace);
+      const missed = { secret: false };
       const blind = (side: "base" | "merge", held: readonly Manifest[]): ClusterAccess => ({
-        ...blindfold.over(this.loader.clusterFor(name, settings, reader), side),
+        ...blindfold.over(this.loader.clusterFor(name, settings, reader), side, () => (missed.secret = true)),
         reaches: (objects) => own.reaches(objects) && isInReach({ ...objects, name: "" }),
         held: () => Promise.resolve(held.map((each) => heldOf(each, namespace))),
       });
@@ -137,11 +151,17 @@ export class Merges {
           : await open(branch.hash, branch.hash, blind("base", base.map(nameOnly)))
               .then(render)
               .catch((error: unknown) => void faultOf(error));
-      const blindMerge = await open(merge.tree, ref.commit, blind("merge", blindBase ?? base.map(nameOnly)))
-        .then(render)
-        .catch(faultOf);
-      if (blindMerge instanceof Error) return { kind: "failed", ref, cause: "render", message: blindMerge.message };
-      return { kind: "rendered", ref, base, ...graft({ base, blindBase: blindBase ?? base, blindMerge }, namespace) };
+      const merged = await open(merge.tree, ref.commit, blind("merge", blindBase ?? base.map(nameOnly))).catch(faultOf);
+      const blindMerge = merged instanceof Error ? merged : await render(merged).catch(faultOf);
+      if (blindMerge instanceof Error) {
+        // Helm's complaints may quote what it looked up, and Kustomize's a whole Secret. The parser's quote no value.
+        const isPublic =
+          blindMerge instanceof ManifestError && !(merged instanceof Error) && merged.renderer === "plain";
+        const message = missed.secret ? `${blindMerge.message}\n${MISSED_SECRET}` : blindMerge.message;
+        return { kind: "failed", ref, cause: "render", message, isPublic };
+      }
+      const grafted = graft({ base, blindBase: blindBase ?? base, blindMerge }, namespace);
+      return { kind: "rendered", ref, base, missedSecret: missed.secret, ...grafted };
     });
   }
 }
