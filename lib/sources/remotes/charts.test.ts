@@ -1,4 +1,7 @@
+import { once } from "node:events";
 import { readdirSync, readFileSync } from "node:fs";
+import { createServer } from "node:http";
+import { connect } from "node:net";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { beforeAll, expect, onTestFinished, test, vi } from "vitest";
@@ -54,6 +57,30 @@ test("a dependency is fetched, under each of its aliases, and Chart.lock decides
   expect(dataOf((await load([url])).manifests).shop.version).toBe("1.0.0");
   lock("1.0.0");
   await expect(load([url])).rejects.toThrow("Chart.lock does not fit Chart.yaml for shop");
+});
+
+test("a download goes through the environment's proxy", async () => {
+  const served = createServer((_, response) => response.end("content"));
+  const tunnels = [];
+  const proxy = createServer().on("connect", ({ url }, socket) => {
+    tunnels.push(url);
+    socket.write("HTTP/1.1 200 OK\r\n\r\n");
+    const onward = connect(served.address().port, "127.0.0.1");
+    for (const end of [socket, onward]) end.on("error", () => {});
+    socket.pipe(onward).pipe(socket);
+  });
+  for (const server of [served, proxy]) {
+    await once(server.listen(0, "127.0.0.1"), "listening");
+    onTestFinished(() => server.close().closeAllConnections());
+  }
+  // Go's rules spare `localhost` itself, but no name under it.
+  const address = `http://files.localhost:${served.address().port}`;
+  vi.stubEnv("HTTP_PROXY", `127.0.0.1:${proxy.address().port}`);
+  for (const name of ["NO_PROXY", "no_proxy"]) vi.stubEnv(name, "");
+  onTestFinished(() => void vi.unstubAllEnvs());
+  const fetcher = fetcherForTest({ remotes: [address] });
+  expect(String(await fetcher.visit({}, (visit) => visit.file(`${address}/a.yaml`)))).toBe("content");
+  expect(tunnels).toEqual([new URL(address).host]);
 });
 
 test("a chart of the first format has its requirements, and an unquoted 1.10 is not 1.1", async () => {

@@ -1,4 +1,6 @@
 import { createHash } from "node:crypto";
+import { fetch, ProxyAgent, type Headers, type Response } from "undici";
+import { proxyFromEnvironment } from "../../cluster/kubeconfig";
 import { MIB } from "../../manifest/limits/limits";
 import { RemoteError } from "../render/remotes";
 import { shown, withoutLogin, type Permit } from "./permit";
@@ -42,12 +44,15 @@ export async function call(first: URL, { permit, signal, maxBytes, method, heade
     const isRegistry = url.origin === registry?.origin;
     if (redirects > 0 && !(isRegistry && url.pathname.startsWith("/v2/"))) permit.check(url.href, `${url.origin}/`);
     const authorization = isRegistry ? registry.authorization : await permit.loginAt(url.href);
+    const proxy = proxyFromEnvironment(url, process.env);
+    let dispatcher: ProxyAgent | undefined;
     try {
+      dispatcher = proxy === undefined ? undefined : new ProxyAgent(proxy);
       const response = await fetch(url, {
         method,
         headers: { "user-agent": "driftgate", ...headers, ...(authorization && { authorization }) },
         redirect: "manual",
-        cache: "no-store",
+        dispatcher,
         signal: AbortSignal.any([signal, timeout]),
       });
       const { status } = response;
@@ -61,6 +66,8 @@ export async function call(first: URL, { permit, signal, maxBytes, method, heade
       if (error instanceof RemoteError) throw error;
       const code = (error as { cause?: NodeJS.ErrnoException }).cause?.code ?? "no answer";
       throw new Unreachable(url, timeout.aborted ? `it took longer than the limit of ${SECONDS} s` : code);
+    } finally {
+      await dispatcher?.destroy();
     }
   }
   throw new RemoteError("invalid", `${shown(first.href)} redirects more than ${MAX_REDIRECTS} times.`);
