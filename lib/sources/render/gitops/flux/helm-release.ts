@@ -8,6 +8,7 @@ import { isInCrdsFolder } from "../../helm/template";
 import { inNamespace, type Scope } from "../scope";
 import { merged, objectAt, setValueOf, valuesIn, withValueAt } from "../values";
 import { chartOf } from "./chart";
+import { definitionsOf } from "./definitions";
 import { refuseOtherCluster, withCommonMetadata } from "./kustomization";
 import { postRendered } from "./post-render";
 
@@ -26,15 +27,12 @@ export async function helmRelease(parent: KubeObject, scope: Scope): Promise<Man
   );
 
   const isDefinition = ({ origin }: Manifest): boolean => isInCrdsFolder(origin.file ?? "");
-  const policies = ["install", "upgrade"].map((action) => textAt(spec, action, "crds"));
-  const skipsDefinitions =
-    (policies[0] === "Skip" || get(spec, "install", "skipCRDs") === true) && (policies[1] ?? "Skip") === "Skip";
   const templated = await postRendered(
     rendered.filter((each) => !isDefinition(each)),
     spec,
     scope,
   );
-  const definitions = skipsDefinitions ? [] : withCommonMetadata(rendered.filter(isDefinition), spec);
+  const definitions = await definitionsOf(parent, withCommonMetadata(rendered.filter(isDefinition), spec), scope);
   return inNamespace([...definitions, ...templated], namespace);
 }
 
