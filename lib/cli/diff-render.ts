@@ -48,8 +48,6 @@ async function readLocal(flags: RenderFlags, cluster: Cluster, namespace: string
   const renderer = flags.renderer ?? (only !== undefined && existsSync(join(only, "Chart.yaml")) ? "helm" : undefined);
   if (renderer !== "helm" && (flags.release ?? flags.values ?? flags.set ?? flags.setString))
     throw new Error("--release, --values and --set are for a chart. Name its folder with -f.");
-  if (renderer === undefined) return { manifests: await readInput(flags) };
-  if (only === undefined) throw new Error("--renderer needs one folder after -f.");
 
   const access: RenderOptions["cluster"] = {
     name: cluster.name,
@@ -57,6 +55,8 @@ async function readLocal(flags: RenderFlags, cluster: Cluster, namespace: string
     reaches: () => true,
     held: () => Promise.resolve([]),
   };
+  if (renderer === undefined) return { manifests: await readInput(flags, access) };
+  if (only === undefined) throw new Error("--renderer needs one folder after -f.");
   const options = { renderer, namespace, cluster: access };
   if (renderer !== "helm") return { manifests: await renderFolder(only, options) };
   const release = flags.release ?? basename(realPathOf(only));

@@ -2,6 +2,7 @@ import { InvalidArgumentError, Option, type Command } from "commander";
 import { get } from "../manifest/json";
 import type { Manifest } from "../manifest/parse";
 import { fitsSelector, parseSelector } from "../rules/rule";
+import type { ClusterAccess } from "../sources/render/recipe";
 import { readManifestFiles } from "./manifest-files";
 import { parseText, parseTexts } from "./settings";
 
@@ -22,10 +23,14 @@ export function withInputOptions(command: Command): Command {
     );
 }
 
-export async function readInput({ filename, recursive, kustomize }: InputFlags): Promise<Manifest[]> {
+/** `cluster` is for a kustomization's charts. */
+export async function readInput(
+  { filename, recursive, kustomize }: InputFlags,
+  cluster?: ClusterAccess,
+): Promise<Manifest[]> {
   if (kustomize !== undefined) {
     const { renderFolder } = await import("../sources/render/render");
-    const manifests = await renderFolder(kustomize, { renderer: "kustomize" });
+    const manifests = await renderFolder(kustomize, { renderer: "kustomize", cluster });
     if (manifests.length === 0) throw new Error(`There are no manifests in ${kustomize}.`);
     return manifests;
   }

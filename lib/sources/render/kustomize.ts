@@ -1,19 +1,25 @@
-import { writeFile } from "node:fs/promises";
-import { basename, isAbsolute, join, relative, sep } from "node:path";
+import { mkdir, writeFile } from "node:fs/promises";
+import { basename, dirname, isAbsolute, join, relative, sep } from "node:path";
 import type { KubeObject } from "../../manifest/identity";
 import { entriesAt, isObject, listAt, objectOf, omit, textAt, type Json, type JsonObject } from "../../manifest/json";
 import { printJson } from "../../manifest/json-text";
 import { decodeText, type Manifest } from "../../manifest/parse";
+import { withoutProvenance } from "../../manifest/provenance";
+import { foldStringData, scrub } from "../../manifest/secret";
 import { refuseStandIn } from "../../manifest/stand-ins";
 import { FetchError } from "../../model/error";
 import { findProgram, inScratchFolder, run } from "../program";
 import { documentsOf, manifestsOf, type Inputs } from "./inputs";
-import { RENDER_SECONDS, type Recipe, type RenderOptions } from "./recipe";
+import { chartRecipe } from "./kustomize-charts";
+import { withProvenanceOf } from "./patched";
+import { RENDER_SECONDS, type Recipe, type Rendered, type RenderOptions } from "./recipe";
 import { addRemoteFile, addRemoteResource, FETCHED, REMOTE } from "./remote-reference";
-import { gathering, NO_REMOTES, type Remotes } from "./remotes";
+import { gathering, NO_REMOTES } from "./remotes";
 import { hide, secretsInFile, textsIn } from "./redact";
 
 const ORIGIN = "config.kubernetes.io/origin";
+/** From version 5.8, Kustomize leaves the namespace of an object with this mark to its chart. */
+const FROM_CHART = "internal.config.kubernetes.io/helm-generated";
 
 const NAMES = ["kustomization.yaml", "kustomization.yml", "Kustomization"];
 
@@ -25,27 +31,24 @@ const FILES = /^(crds|configurations|patchesStrategicMerge|paths|path|files|envs
 const DATA = /^(files|envs|env)$/iu;
 /** Keys that may hold YAML as text. */
 const INLINE = /^(patch|patchesStrategicMerge|paths|jsonOp)$/iu;
-/** Keys under which those are found. Elsewhere, `path` is the path of a field. */
-const HOLDERS = /^(patches|patchesJson6902|replacements|openapi|configMapGenerator|secretGenerator)$/iu;
+/** Keys under which those are found. Elsewhere, `path` is the path of a field. Kustomize merges even a quoted `<<`. */
+const HOLDERS = /^(patches|patchesJson6902|replacements|openapi|configMapGenerator|secretGenerator|<<)$/iu;
 
-export async function kustomizeRecipe(
-  inputs: Inputs,
-  folder: string,
-  { signal, remotes = NO_REMOTES }: RenderOptions,
-): Promise<Recipe> {
-  const { file, content, localised } = await addKustomization(inputs, folder, remotes);
+/** What a kustomization comes to. */
+interface Parts {
+  file: string;
+  content: JsonObject;
+  /** The documents of each file that names others, as they were checked, with the path of a copy for each address. */
+  checked: Map<string, Json[]>;
+  /** Each of the `helmCharts`, with the kustomization that lists it. */
+  charts: { file: string; recipe: Recipe }[];
+}
+
+export async function kustomizeRecipe(inputs: Inputs, folder: string, options: RenderOptions): Promise<Recipe> {
+  const { file, content, checked, charts } = await addKustomization(inputs, folder, options);
   for (const [path, bytes] of inputs.files) refuseStandIn(bytes, path);
   const asked = listAt(content, "buildMetadata");
   const wantsOrigins = asked.includes("originAnnotations");
-
-  function located({ object, origin }: Manifest): Manifest {
-    const [from] = documentsOf(Buffer.from(textAt(object, "metadata", "annotations", ORIGIN) ?? ""), ORIGIN);
-    const path = textAt(from, "path") ?? textAt(from, "configuredIn");
-    return {
-      object: wantsOrigins ? object : withoutOrigin(object),
-      origin: { ...origin, file: path === undefined ? file : join(folder, path) },
-    };
-  }
 
   function secrets(): string[] {
     return [...inputs.files].flatMap(([path, bytes]) =>
@@ -53,35 +56,78 @@ export async function kustomizeRecipe(
     );
   }
 
-  return {
-    parameters: null,
-    render: () =>
-      inScratchFolder(async (copy) => {
-        const program = findProgram("kustomize", "kubectl");
-        await inputs.copyTo(copy);
-        for (const [path, local] of localised) await writeFile(join(copy, path), printJson(local));
-        if (!wantsOrigins)
-          await writeFile(join(copy, file), printJson({ ...content, buildMetadata: [...asked, "originAnnotations"] }));
-        // As under Flux, a file may lie anywhere in the repository. `addKustomization` has checked every path.
-        const args = [
-          basename(program) === "kubectl" ? "kustomize" : "build",
-          "--load-restrictor=LoadRestrictionsNone",
-        ];
-        const printed = await run(program, [...args, "."], {
-          cwd: join(copy, folder),
-          env: {},
-          seconds: RENDER_SECONDS,
-          signal,
-          redact: (text) => hide(text.replaceAll(`${copy}/`, "").replaceAll(copy, "."), secrets()),
-        });
-        const name = "Kustomize's output";
-        return { manifests: (await manifestsOf(decodeText(printed, name), name)).map(located) };
-      }),
-  };
+  async function render(copy: string): Promise<Rendered> {
+    const program = findProgram("kustomize", "kubectl");
+    await inputs.copyTo(copy);
+    const written = new Map(checked);
+    const edit = (path: string, key: string, more: Json[]): void => {
+      const [before] = written.get(path) ?? [];
+      written.set(path, [{ ...(before as JsonObject), [key]: [...listAt(before, key), ...more] }]);
+    };
+    if (!wantsOrigins) edit(file, "buildMetadata", ["originAnnotations"]);
+
+    const templated = new Map<string, Manifest>();
+    const rechecks: (() => Promise<boolean>)[] = [];
+    for (const [index, chart] of charts.entries()) {
+      const { manifests, stillHolds } = await chart.recipe.render();
+      if (stillHolds) rechecks.push(stillHolds);
+      const output = join(FETCHED, `chart ${index}`);
+      await mkdir(join(copy, output), { recursive: true });
+      for (const [at, manifest] of manifests.entries()) {
+        const path = join(output, `${at}.yaml`);
+        templated.set(path, manifest);
+        await writeFile(join(copy, path), printJson(markedAsCharts(manifest.object)), { flag: "wx" });
+        edit(chart.file, "resources", [relative(dirname(chart.file), path)]);
+      }
+    }
+    // Kustomize reads what was checked, and not the text, in which its YAML parser might find something else.
+    for (const [path, documents] of written) await writeFile(join(copy, path), printDocuments(documents));
+
+    // As under Flux, a file may lie anywhere in the repository. `addKustomization` has checked every path.
+    const args = [basename(program) === "kubectl" ? "kustomize" : "build", "--load-restrictor=LoadRestrictionsNone"];
+    const fromCharts = [...templated.values()].map(({ object }) => object);
+    const printed = await run(program, [...args, "."], {
+      cwd: join(copy, folder),
+      env: {},
+      seconds: RENDER_SECONDS,
+      signal: options.signal,
+      redact: (text) => scrub(hide(text.replaceAll(`${copy}/`, "").replaceAll(copy, "."), secrets()), fromCharts),
+    });
+
+    function located({ object: built, origin }: Manifest): Manifest {
+      const [from] = documentsOf(Buffer.from(textAt(built, "metadata", "annotations", ORIGIN) ?? ""), ORIGIN);
+      const path = textAt(from, "path") ?? textAt(from, "configuredIn");
+      const object = withoutMarks(built, wantsOrigins ? [FROM_CHART] : [FROM_CHART, ORIGIN]);
+      const own = path === undefined ? file : join(folder, path);
+      const before = templated.get(own);
+      return before
+        ? { object: withProvenanceOf(before.object, foldStringData(object)), origin: before.origin }
+        : { object, origin: { ...origin, file: own } };
+    }
+    const name = "Kustomize's output";
+    const manifests = (await manifestsOf(decodeText(printed, name), name)).map(located);
+    return { manifests, ...(rechecks.length > 0 && { stillHolds: allHold(rechecks) }) };
+  }
+
+  const parameters = charts.length > 0 ? charts.map(({ recipe }) => recipe.parameters) : null;
+  return { parameters, render: () => inScratchFolder(render) };
 }
 
-function withoutOrigin(object: KubeObject): KubeObject {
-  const rest = entriesAt(object, "metadata", "annotations").filter(([key]) => key !== ORIGIN);
+function allHold(rechecks: (() => Promise<boolean>)[]): () => Promise<boolean> {
+  return async () => (await Promise.all(rechecks.map((recheck) => recheck()))).every(Boolean);
+}
+
+function printDocuments(documents: Json[]): string {
+  return documents.map((document) => printJson(document)).join("\n---\n");
+}
+
+function markedAsCharts(object: KubeObject): KubeObject {
+  const annotations = objectOf([...entriesAt(object, "metadata", "annotations"), [FROM_CHART, "true"]]);
+  return { ...withoutProvenance(object), metadata: { ...object.metadata, annotations } };
+}
+
+function withoutMarks(object: KubeObject, marks: string[]): KubeObject {
+  const rest = entriesAt(object, "metadata", "annotations").filter(([key]) => !marks.includes(key));
   const metadata = {
     ...omit(object.metadata, ["annotations"]),
     ...(rest.length > 0 && { annotations: objectOf(rest) }),
@@ -95,42 +141,42 @@ export async function kustomizationIn(inputs: Inputs, folder: string): Promise<s
   return undefined;
 }
 
-/**
- * Adds all that a kustomization refers to, at any depth, and fetches what Kustomize would. `localised` has the
- * kustomizations that named an address, as they read with the path of its copy instead.
- */
-async function addKustomization(
-  inputs: Inputs,
-  top: string,
-  remotes: Remotes,
-): Promise<{ file: string; content: JsonObject; localised: Map<string, JsonObject> }> {
+/** Adds all that a kustomization refers to, at any depth, and fetches what Kustomize would. */
+async function addKustomization(inputs: Inputs, top: string, options: RenderOptions): Promise<Parts> {
+  const { remotes = NO_REMOTES } = options;
   const visited = new Set<string>();
-  const localised = new Map<string, JsonObject>();
+  const checked: Parts["checked"] = new Map();
+  const charts: Parts["charts"] = [];
+  /** Where each inline text would lead as a path, which Kustomize also tries, and the file that has the text. */
+  const inlined = new Map<string, string>();
 
   /** With `user`, the folder yields plugins' settings, whose paths start from that folder. */
-  async function visit(folder: string, user?: string): Promise<{ file: string; content: JsonObject }> {
+  async function visit(folder: string, user?: string, above?: string): Promise<{ file: string; content: JsonObject }> {
     const file = await kustomizationIn(inputs, folder);
     if (file === undefined) throw new FetchError(`There is no kustomization.yaml in ${folder}.`);
     const [content = {}] = documentsOf(await inputs.add(file), file);
     if (!isObject(content)) throw new FetchError(`${file} is not a kustomization.`);
-    const key = JSON.stringify([folder, user]);
+    const namespace = textAt(content, "namespace") || above;
+    const key = JSON.stringify([folder, user, namespace]);
     if (visited.has(key)) return { file, content };
     visited.add(key);
 
     await gathering(
       [
-        () => localise(content, folder, () => localised.set(file, content)),
-        () => addParts(content, folder, file, user),
+        () => localise(content, folder),
+        () => addParts(content, folder, file, user, namespace),
+        () => addCharts(content, folder, file, namespace),
       ],
       (step) => step(),
     );
+    checked.set(file, [omit(content, ["helmCharts", "helmGlobals"])]);
     return { file, content };
   }
 
   /** Changes `holder` in place. An address that is not allowed is taken out, so that the rest is still looked at. */
-  async function localise(holder: Json, folder: string, onChange: () => void): Promise<void> {
+  async function localise(holder: Json, folder: string): Promise<void> {
     await gathering(entriesAt(holder), async ([key, value]) => {
-      if (HOLDERS.test(key)) return gathering([value].flat(), (item) => localise(item, folder, onChange));
+      if (HOLDERS.test(key)) return gathering([value].flat(), (item) => localise(item, folder));
       const add = FILES.test(key) ? addRemoteFile : (RESOURCES.test(key) || PLUGINS.test(key)) && addRemoteResource;
       const split = (text: string): string[] =>
         (/^files$/iu.test(key) && /^([\w.-]+=)(.*)/s.exec(text)?.slice(1)) || ["", text];
@@ -141,35 +187,66 @@ async function addKustomization(
         items.push(REMOTE.test(address) ? `${name}./${relative(folder, await add(inputs, remotes, address))}` : item);
       }).finally(() => {
         (holder as JsonObject)[key] = Array.isArray(value) ? items : (items[0] ?? "");
-        onChange();
       });
     });
   }
 
-  async function addParts(content: JsonObject, folder: string, file: string, user?: string): Promise<void> {
+  async function addCharts(content: JsonObject, folder: string, file: string, namespace?: string): Promise<void> {
+    const isKnown = charts.some((chart) => chart.file === file);
+    const holder = { file, content, namespace, pathOf: (reference: string) => pathOf(reference, folder, file) };
+    await gathering(listAt(content, "helmCharts").filter(isObject), async (entry) => {
+      if (options.renderer === "flux") throw new FetchError(`${file} uses helmCharts, which Flux does not build.`);
+      if (!isKnown) charts.push({ file, recipe: await chartRecipe(inputs, entry, holder, options) });
+      else if (!entry.namespace)
+        throw new FetchError(
+          `${file} is used in two namespaces, and has a chart that names none. That is not supported.`,
+        );
+    });
+  }
+
+  async function addParts(
+    content: JsonObject,
+    folder: string,
+    file: string,
+    user?: string,
+    namespace?: string,
+  ): Promise<void> {
     const references: [reference: string, user: string | undefined][] = [];
     for (const [key, value] of Object.entries(content)) {
-      if (/^helmChart/i.test(key))
-        throw new FetchError(`${file} uses ${key}, which is not supported. Make the chart a source of its own.`);
+      if (/^helmChart/i.test(key) && key !== "helmCharts")
+        throw new FetchError(`${file} uses ${key}, which is not supported. Use helmCharts.`);
       // An edit to a plugin's settings could make it load what was never checked here.
       if (user !== undefined && !/^(apiVersion|kind|metadata|resources)$/.test(key))
         throw new FetchError(`${file} lists transformers or generators, and so may have resources but no ${key}.`);
       if (!RESOURCES.test(key) && !PLUGINS.test(key)) continue;
-      for (const reference of textsOf(value)) references.push([reference, PLUGINS.test(key) ? folder : user]);
+      const texts = textsOf(value).map((text) =>
+        PLUGINS.test(key) && isInline(text, folder) ? printDocuments(documentsOf(Buffer.from(text), file)) : text,
+      );
+      if (PLUGINS.test(key)) content[key] = texts;
+      for (const reference of texts) references.push([reference, PLUGINS.test(key) ? folder : user]);
     }
-    await gathering(references, ([reference, its]) => follow(reference, folder, file, its));
+    await gathering(references, ([reference, its]) => follow(reference, folder, file, its, namespace));
     await addFiles(content, folder, file);
   }
 
-  async function follow(reference: string, folder: string, file: string, user?: string): Promise<void> {
+  async function follow(
+    reference: string,
+    folder: string,
+    file: string,
+    user?: string,
+    namespace?: string,
+  ): Promise<void> {
     const path = isInline(reference, folder) ? undefined : pathOf(reference, folder, file);
-    if (path !== undefined && (await inputs.look(path))?.isDirectory()) {
-      await visit(path, user);
+    if (path === undefined) inlined.set(join(folder, reference).replace(/\/$/, ""), file);
+    else if ((await inputs.look(path))?.isDirectory()) {
+      await visit(path, user, namespace);
       return;
     }
     const bytes = path === undefined ? Buffer.from(reference) : await inputs.add(path);
-    if (user === undefined) checkAliases(bytes, path ?? file);
-    else for (const plugin of documentsOf(bytes, path ?? file)) await addPlugin(plugin, user, path ?? file);
+    if (user === undefined) return checkAliases(bytes, path ?? file);
+    const plugins = documentsOf(bytes, path ?? file);
+    for (const plugin of plugins) await addPlugin(plugin, user, path ?? file);
+    if (path !== undefined && !checked.has(path)) checked.set(path, plugins);
   }
 
   async function addPlugin(plugin: Json, folder: string, file: string): Promise<void> {
@@ -192,7 +269,11 @@ async function addKustomization(
     }
   }
 
-  return { ...(await visit(top)), localised };
+  const own = await visit(top);
+  for (const [path, file] of inlined)
+    if (path === "." || [...inputs.files.keys()].some((each) => `${each}/`.startsWith(`${path}/`)))
+      throw new FetchError(`${file} has an entry that reads both as YAML and as the path ${JSON.stringify(path)}.`);
+  return { ...own, checked, charts };
 }
 
 /** Kustomize expands aliases without limit. Reading the YAML here first applies ours, and most has no alias to read. */

@@ -1,3 +1,4 @@
+import { relative } from "node:path";
 import {
   describeRef,
   groupKindOf,
@@ -140,8 +141,17 @@ export class Scope {
 
   async kustomize(inputs: Inputs, folder: string, nameOf: Tree["nameOf"]): Promise<Manifest[]> {
     this.run.spend();
-    const recipe = await kustomizeRecipe(inputs, folder, this.run.options);
-    return named((await this.#rendered(recipe, inputs, folder)).manifests, nameOf);
+    const { cluster } = this.run.options;
+    const top = nameOf(".");
+    const held: ClusterAccess["held"] = async () =>
+      (await this.held()).map((each) => ({ ...each, file: relative(top, each.file) }));
+    const recipe = await kustomizeRecipe(inputs, folder, {
+      ...this.run.options,
+      cluster: cluster && { ...cluster, held },
+    });
+    const { manifests, stillHolds } = await this.#rendered(recipe, inputs, folder);
+    if (stillHolds) this.rechecks.push(stillHolds);
+    return named(manifests, nameOf);
   }
 
   /** `view` stands for how `options.cluster` differs from the real one. */

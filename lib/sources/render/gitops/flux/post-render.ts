@@ -1,11 +1,11 @@
 import { conventionFor } from "../../../../kinds/conventions";
-import type { KubeObject } from "../../../../manifest/identity";
-import { equal, get, isObject, listAt, type Json, type JsonObject } from "../../../../manifest/json";
+import { get, listAt, type JsonObject } from "../../../../manifest/json";
 import type { Manifest } from "../../../../manifest/parse";
-import { provenanceOf, valueIn, withoutProvenance, withProvenance, type Place } from "../../../../manifest/provenance";
+import { withoutProvenance } from "../../../../manifest/provenance";
 import { foldStringData, scrub } from "../../../../manifest/secret";
 import { FetchError } from "../../../../model/error";
 import { Inputs } from "../../inputs";
+import { withProvenanceOf } from "../../patched";
 import type { Scope } from "../scope";
 import { overlay } from "../tree";
 import { objectAt } from "../values";
@@ -40,21 +40,4 @@ async function kustomized(manifests: Manifest[], settings: JsonObject, scope: Sc
       ? { object: withProvenanceOf(before.object, foldStringData(object)), origin: before.origin }
       : { object, origin };
   });
-}
-
-/** A patch may have replaced a drawn value, or moved a secret one. */
-function withProvenanceOf(before: KubeObject, after: KubeObject): KubeObject {
-  const known = provenanceOf(before);
-  const drawn = known.drawn?.filter(({ at }) => equal(valueIn(before, at), valueIn(after, at)));
-  const secret = known.secret?.flatMap((at) => {
-    const value = valueIn(before, at);
-    return equal(value, valueIn(after, at)) ? [at] : placesOf(value, after, []);
-  });
-  return withProvenance(after, { ...known, drawn, secret });
-}
-
-function placesOf(wanted: Json | undefined, value: Json, at: Place): Place[] {
-  if (equal(wanted, value)) return [at];
-  const children = Array.isArray(value) ? [...value.entries()] : isObject(value) ? Object.entries(value) : [];
-  return children.flatMap(([step, child]) => placesOf(wanted, child, [...at, step]));
 }
