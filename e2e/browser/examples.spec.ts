@@ -186,7 +186,7 @@ test("a hand edit shows as drift with its manager, and is reverted from a phone"
   await pick(page, "/", "Deployment shop/checkout");
 
   await expect(fields(page)).toHaveText([
-    /limits\.memory drifted observed "1Gi" desired "256Mi" kubectl-edit · (just now|\d+ min ago)/,
+    /limits\.memory drifted observed "1Gi" desired "256Mi" kubectl-edit · time not known, first seen (just now|\d+ min ago)/,
   ]);
   await expect(page.getByText(/Reverts a hand edit/)).toBeVisible();
   await expect(line(page, "desired", "memory:")).toHaveText([/1Gi/, /256Mi/]);
