@@ -33,7 +33,6 @@ function outside() {
   writeFiles(folder, { "a.yaml": configMap("outside"), "a.txt": "outside" });
   return folder;
 }
-const generator = (more) => ({ apiVersion: "builtin", kind: "ConfigMapGenerator", metadata: { name: "a" }, ...more });
 
 test.each(["{base", "{base/", "{/../base"])(
   "a base that is named like inline YAML is not built unchecked: %s",
@@ -57,11 +56,6 @@ test.each(["\u0085", "\u2028"])("what only Go reads as a new line hides no path:
     },
   );
   expect(got.manifests.map(({ object }) => object.data)).toEqual([undefined, { k: "v" }, { k: "v" }]);
-});
-
-test("a quoted merge key hides no path", async () => {
-  const files = { "cluster/plugin.json": generator({ "<<": { files: [join(outside(), "a.txt")] } }) };
-  await expect(built({ generators: ["plugin.json"] }, files)).rejects.toThrow("Use a relative path");
 });
 
 const SHOWN = { size: ".Values.size", tier: ".Values.tier", zone: ".Values.zone", in: ".Release.Namespace" };

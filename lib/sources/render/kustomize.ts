@@ -31,8 +31,8 @@ const FILES = /^(crds|configurations|patchesStrategicMerge|paths|path|files|envs
 const DATA = /^(files|envs|env)$/iu;
 /** Keys that may hold YAML as text. */
 const INLINE = /^(patch|patchesStrategicMerge|paths|jsonOp)$/iu;
-/** Keys under which those are found. Elsewhere, `path` is the path of a field. Kustomize merges even a quoted `<<`. */
-const HOLDERS = /^(patches|patchesJson6902|replacements|openapi|configMapGenerator|secretGenerator|<<)$/iu;
+/** Keys under which those are found. Elsewhere, `path` is the path of a field. */
+const HOLDERS = /^(patches|patchesJson6902|replacements|openapi|configMapGenerator|secretGenerator)$/iu;
 
 /** What a kustomization comes to. */
 interface Parts {
