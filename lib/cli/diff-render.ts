@@ -51,7 +51,7 @@ async function readLocal(flags: RenderFlags, cluster: Cluster, namespace: string
 
   const access: RenderOptions["cluster"] = {
     name: cluster.name,
-    get: cluster.get,
+    get: (path, accept) => cluster.get(path, accept),
     reaches: () => true,
     held: () => Promise.resolve([]),
   };

@@ -77,7 +77,10 @@ export class Keeper {
     });
     const finder = new Finder(cluster, inventory, holdings);
     const stopped = (): boolean => signal.aborted;
-    signal.addEventListener("abort", () => [inventory.stop(), this.poke()]);
+    signal.addEventListener("abort", () => {
+      inventory.stop();
+      this.poke();
+    });
 
     for (let [failures, retriedAt] = [0, Date.now()]; !stopped();) {
       try {

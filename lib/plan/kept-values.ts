@@ -4,7 +4,7 @@ import { entriesAt, equal, type Json } from "../manifest/json";
 import { hasKeptValue, type Kept, type KeptValueRule } from "../rules/kept-value";
 import type { Rule } from "../rules/rule";
 import { advance, arrived, awaiting, type Awaited, type Move } from "../rules/scope";
-import { triggers, type Difference } from "./difference";
+import { triggers } from "./difference";
 import type { Judgement } from "./judge/judgement";
 import { itemStep, valueAt } from "./locate";
 import { isBlank, type Shape } from "./shape";

@@ -94,7 +94,6 @@ function entriesOf<Row extends DriftRow>(
 ): Tables["history"][] {
   return [...groupBy(rows, (row) => row.object_id + describe(row)).values()].flatMap((alike) => {
     const [first] = alike;
-    if (!first) return [];
     const { id, object_id, source, kind, namespace, name } = first;
     const paths = new Set(alike.map(({ path }) => shorten(withoutValues(path), LONGEST_PATH) || "The object"));
     const summary = `${listOf([...paths])} ${describe(first)}`;

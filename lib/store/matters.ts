@@ -55,15 +55,17 @@ export async function outcomesIn(
 ): Promise<{ ending: DriftEnding | null; state: ReconciliationState | null }[]> {
   return db
     .selectFrom("matter_objects as it")
-    .select(({ selectFrom }) => [
-      selectFrom("drifts")
+    .select((row) => [
+      row
+        .selectFrom("drifts")
         .select("ending")
         .whereRef("drifts.object_id", "=", "it.object_id")
         .where("it.is_drift", "=", 1)
         .orderBy("ended_at", (order) => order.desc().nullsFirst())
         .limit(1)
         .as("ending"),
-      selectFrom("reconciliations")
+      row
+        .selectFrom("reconciliations")
         .select("state")
         .whereRef("reconciliations.object_id", "=", "it.object_id")
         .orderBy("reconciliations.id", "desc")

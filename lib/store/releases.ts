@@ -45,7 +45,7 @@ export async function releaseOf(
     .where("revision_id", "=", revisionId)
     .executeTakeFirst();
   if (!row) return null;
-  return { name: row.name, namespace: row.namespace, writesRecord: Number(row.has_contents) === 1 };
+  return { name: row.name, namespace: row.namespace, writesRecord: row.has_contents === 1 };
 }
 
 export async function loadRelease({ db, vault }: Reader, revisionId: string): Promise<LoadedRelease | undefined> {

@@ -76,7 +76,10 @@ export class Pace {
   planned(wanted: Wanted, { verdict, fields }: Plan): void {
     const object = this.#objects.get(wanted.id);
     if (!object) return;
-    if (object.wanted !== wanted) return this.forget(wanted.id);
+    if (object.wanted !== wanted) {
+      this.forget(wanted.id);
+      return;
+    }
     const triggering = fields.filter(({ triggers }) => triggers).map(({ path }) => parsePath(path));
     if (verdict === "create") triggering.push(parsePath(COMING_OR_GOING.path));
     for (const [path, habit] of object.habits) {

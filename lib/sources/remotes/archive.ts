@@ -16,9 +16,11 @@ const isGzip = (bytes: Buffer): boolean => bytes[0] === 0x1f && bytes[1] === 0x8
 export async function unpack(archive: Buffer, what: string): Promise<Files> {
   const refuse = (why: string): RemoteError => new RemoteError("invalid", `${what} ${why}.`);
   const tar = isGzip(archive)
-    ? await promisify(gunzip)(archive, { maxOutputLength: MAX_BYTES }).catch((error: NodeJS.ErrnoException) => {
+    ? await promisify(gunzip)(archive, { maxOutputLength: MAX_BYTES }).catch((error: unknown) => {
         throw refuse(
-          error.code === "ERR_BUFFER_TOO_LARGE" ? "unpacks to more than the limit of 128 MiB" : "is damaged",
+          (error as NodeJS.ErrnoException).code === "ERR_BUFFER_TOO_LARGE"
+            ? "unpacks to more than the limit of 128 MiB"
+            : "is damaged",
         );
       })
     : archive;
@@ -27,16 +29,19 @@ export async function unpack(archive: Buffer, what: string): Promise<Files> {
 
   const files: Files = new Map();
   let count = 0;
+  function whyRefused(entry: ReadEntry, path: string): string | null {
+    const quoted = JSON.stringify(entry.path.slice(0, 200));
+    if (++count > MAX_FILES) return "holds more than the limit of 50,000 files";
+    if (/^\/|^\.\.(\/|$)|\0/.test(path)) return `holds ${quoted}, which lies outside it`;
+    return /^(Directory|(Old|Contiguous)?File)$/.test(entry.type) ? null : `holds ${quoted}, which is no plain file`;
+  }
   function take(entry: ReadEntry): void {
     const path = posix.normalize(entry.path.replaceAll("\\", "/"));
-    const quoted = JSON.stringify(entry.path.slice(0, 200));
-    if (++count > MAX_FILES) return parser.abort(refuse("holds more than the limit of 50,000 files"));
-    if (/^\/|^\.\.(\/|$)|\0/.test(path)) return parser.abort(refuse(`holds ${quoted}, which lies outside it`));
-    if (entry.type === "Directory") return void entry.resume();
-    if (!/^(Old|Contiguous)?File$/.test(entry.type))
-      return parser.abort(refuse(`holds ${quoted}, which is no plain file`));
+    const why = whyRefused(entry, path);
     const chunks: Buffer[] = [];
-    entry.on("data", (chunk) => chunks.push(chunk)).on("end", () => files.set(path, Buffer.concat(chunks)));
+    if (why !== null) parser.abort(refuse(why));
+    else if (entry.type === "Directory") entry.resume();
+    else entry.on("data", (chunk) => chunks.push(chunk)).on("end", () => files.set(path, Buffer.concat(chunks)));
   }
   const parser = new Parser({ strict: true, brotli: false, zstd: false, onReadEntry: take });
   await new Promise((succeed, fail) => parser.on("end", succeed).on("error", fail).end(tar)).catch((error: unknown) => {
