@@ -95,10 +95,10 @@ test("a batch approves what was seen, and never a recreate", async ({ page, app 
   await app.change(maps("old"), maps("new"));
   await open(page, "/");
   await page.getByLabel("Select all").check();
-  await app.push(maps("new", "newer"));
-  await expect(rows(page).filter({ hasText: "newer" }).getByRole("checkbox")).not.toBeChecked();
-
   await button(page, "Approve…").click();
+  await app.push(maps("new", "newer"));
+  await expect(page.getByText("3 selected")).toBeAttached();
+
   const dialog = page.getByRole("dialog");
   await expect(dialog).toContainText(/frozen is left out\. A recreate destroys/);
   await expect(dialog.getByRole("listitem").filter({ hasText: "old → new" })).toHaveText([/^3 objects/]);

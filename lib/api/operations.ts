@@ -203,7 +203,7 @@ export const SOURCES = {
   "GET /sources/{name}/settings/progress": {
     id: "getSettingsProgress",
     role: "admin",
-    summary: "Say what a preview of settings has fetched so far. An admin with a limit is told no steps",
+    summary: "Say what a preview of settings has fetched so far. It needs the admin role with no limit",
     params: byName,
     query: contract.progressQuerySchema,
     response: contract.progressSchema,

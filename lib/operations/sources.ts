@@ -125,8 +125,9 @@ export const sourceHandlers: Handlers<typeof SOURCES> = {
   },
   getSettingsProgress: {
     // The preview may be another admin's, and its steps name addresses.
-    run: async ({ engines, caller, params: { name }, query }) => ({
-      steps: mayEverywhere(caller, "admin") ? await engines.on(query.cluster).sources.stepsOfTrial(name) : [],
+    check: ({ caller }) => refuseIf(mayEverywhere(caller, "admin") ? null : "This needs the admin role with no limit."),
+    run: async ({ engines, params: { name }, query }) => ({
+      steps: await engines.on(query.cluster).sources.stepsOfTrial(name),
     }),
   },
   previewSettings: {

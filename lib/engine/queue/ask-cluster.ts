@@ -39,7 +39,7 @@ async function answerOnce(
   // Refused writes, dry or not, are what an audit log's alarms look for.
   const ref = question.verb === "create" ? refOf(question.object) : question.ref;
   if (observing && question.verb !== "get" && (await cluster.forbids(question.verb, ref)))
-    return unavailable("forbidden", `A dry run needs the right to ${question.verb} a ${ref.kind}.`);
+    return unavailable("forbidden", `A dry run needs the right to ${question.verb} this ${ref.kind}.`);
   if (isHook && !awaits && question.verb === "create") return cluster.create(question.object, { dryRun: true });
   if (!awaits) return dryRun(cluster, question, observed);
   const message = `The CRD ${awaits.name} has to be ${awaits.verb} first.`;
