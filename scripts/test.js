@@ -38,8 +38,8 @@ const QUICK = [
   vitest("unit"),
 ];
 
-const REAL = [vitest("cluster"), browser("browser")];
-const SLOW = [vitest("full"), browser("full")];
+const REAL = [[vitest("cluster")], [browser("browser")]];
+const SLOW = [[vitest("full")], [browser("full")]];
 
 /**
  * Every step runs even after one fails, so that one run shows all that is wrong.
@@ -64,10 +64,13 @@ await setUp();
 await installChromium();
 if ((slow || full) && isRootOnDebian() && !existsSync("/usr/sbin/pgbouncer")) await installFromDebian(["pgbouncer"]);
 
-// ESLint keeps one core busy for as long as the quick steps keep another. Each of the rest needs both.
+/** @param {Step[][]} lanes */
+const sideBySide = async (lanes) => (await Promise.all(lanes.map(inTurn))).flat();
+
+// ESLint uses one core, and the tests on a real cluster often wait, so two lanes keep the machine busy.
 const outcomes = [
-  ...(slow ? [] : [...(await Promise.all([inTurn(LINT), inTurn(QUICK)])).flat(), ...(await inTurn(REAL))]),
-  ...(slow || full ? await inTurn(SLOW) : []),
+  ...(slow ? [] : [...(await sideBySide([LINT, QUICK])), ...(await sideBySide(REAL))]),
+  ...(slow || full ? await sideBySide(SLOW) : []),
 ];
 
 console.log();

@@ -24,7 +24,7 @@ test("sources show their counts, revisions and live share links", async ({ page,
   await expectFitsAPhone(page);
   await page.getByRole("link", { name: app.namespace }).click();
   const revisions = page.getByRole("list", { name: "Revisions" }).getByRole("listitem");
-  await expect(revisions).toHaveText([/Current2 create/, /now1 create/]);
+  await expect(revisions).toHaveText([/CurrentWaiting2 create/, /nowReplaced1 create/]);
   await expect(revisions.first().getByRole("link")).toHaveAttribute("href", `/revisions/${revisionId}`);
 
   await page.goBack();

@@ -40,7 +40,9 @@ test.each([
   expect(await gate.object("web")).toMatchObject({ verdict: "create", file });
   expect(await gate.apply("web")).toMatchObject({ state: "applied" });
   await gate.untilObject("web", ({ verdict }) => verdict === "in-sync");
-  expect((await admin.get(inNamespace(namespace, configMap("web")))).metadata.annotations).toBeUndefined();
+  const helmMarks = { "meta.helm.sh/release-name": "app", "meta.helm.sh/release-namespace": namespace };
+  const { annotations } = (await admin.get(inNamespace(namespace, configMap("web")))).metadata;
+  expect(annotations).toEqual(renderer === "helm" ? helmMarks : undefined);
 
   repository.commit("Grow", web("2"));
   const good = await gate.sources.refresh("app");

@@ -102,22 +102,17 @@ function entriesOf<Row extends DriftRow>(
   });
 }
 
-/** Says of each drifted field when it was first seen to differ. `during` is for a plan that is no longer current. */
-export async function withDriftTimes(
-  { db }: Reader,
-  objectId: string,
-  plan: Plan,
-  during?: { from: string; until: string },
-): Promise<Plan> {
+/** Says of each drifted field when it was first seen to differ. `madeAt` is for a plan that is no longer current. */
+export async function withDriftTimes({ db }: Reader, objectId: string, plan: Plan, madeAt?: string): Promise<Plan> {
   if (!plan.fields.some(({ triggers }) => triggers)) return plan;
   const all = db
     .selectFrom("drifts")
     .select(["path", "first_seen_at", "began_unseen"])
     .where("object_id", "=", objectId);
-  const some = during
+  const some = madeAt
     ? all
-        .where("first_seen_at", "<=", during.until)
-        .where((row) => row.or([row("ended_at", "is", null), row("ended_at", ">=", during.from)]))
+        .where("first_seen_at", "<=", madeAt)
+        .where((row) => row.or([row("ended_at", "is", null), row("ended_at", ">=", madeAt)]))
     : all.where("ended_at", "is", null);
   const byPath = new Map((await some.orderBy("id", "desc").execute()).map((row) => [row.path, row]));
   const fields = plan.fields.map((field) => {

@@ -153,11 +153,11 @@ export async function getReconciliation(reader: Reader, id: string): Promise<Rec
     .orderBy("id")
     .execute();
   const frozen = planAsSeen(reader, parseJson(plan) as unknown as Plan, row.object);
-  const during = row.object.reconciliationId === id ? undefined : { from: row.createdAt, until: row.updatedAt };
+  const madeAt = row.object.reconciliationId === id ? undefined : row.createdAt;
   return {
     ...row,
     revisionId: (await lastRevisionOf(reader, id)) ?? row.object.revisionId,
-    plan: await withDriftTimes(reader, row.object.id, frozen, during),
+    plan: await withDriftTimes(reader, row.object.id, frozen, madeAt),
     waitsFor: await stepBefore(reader, { id, source: row.object.source, cluster: row.object.cluster }),
     decisions: said.flatMap(({ type, by, at, comment, message }) =>
       type === "commented" || type === "approval-lapsed"
