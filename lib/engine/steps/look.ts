@@ -94,7 +94,7 @@ export async function lookAt(context: Context, planQueue: PlanQueue, subject: Su
     const { step } = turn;
     tried.add(step.id);
     const ran =
-      step.kind === "cleanup" ? members.filter(({ objectId }) => step.hooks.some(({ id }) => id === objectId)) : [];
+      step.kind === "cleanup" ? step.hooks.flatMap(({ id }) => members.filter(({ objectId }) => objectId === id)) : [];
     const result = await (step.kind === "record" && release.record
       ? release.record(place.memory.operation)
       : cleanUp(context, source, ran));
