@@ -47,9 +47,13 @@ test("a release with a migration is approved once, watched to its end, and rolle
   expect(await image()).toBe("registry.example/invoices:1.8.0");
 });
 
-test("the fight leads to its object, and to Compare filled in", async ({ page }) => {
+test("the fight leads to its object, and to Compare filled in", async ({ page, driftgate }) => {
   await open(page, "/fights");
   await page.getByRole("link", { name: "Deployment caches/page-cache" }).click({ timeout: 40_000 });
+  await expect(page.getByRole("heading", { name: "Deployment caches/page-cache" })).toBeVisible();
+  // Discovery has the object, so that was its own page. One that no source holds is shown on its fight's.
+  const { items } = await driftgate.api.get("/fights?name=page-cache");
+  await open(page, `/fights/${items[0].id}`);
   await expect(page.getByRole("region", { name: "In the cluster" })).toContainText("image: registry.example/cache:7.2");
   await expectAccessible(page);
   await expectFitsAPhone(page);

@@ -83,7 +83,7 @@ test("a private repository is previewed, saved, woken by its webhook, broken and
 
   host.repository.commit("Break the shop", { "app/web.yaml": "data: [" });
   await button(page, "Refresh").click();
-  await expect(page.getByRole("main")).toContainText(/app\/web\.yaml.*last good revision stays/);
+  await expect(page.getByRole("main")).toContainText(/app\/web\.yaml.*In commit.*last good revision stays/s);
   await expectAccessible(page);
   await expectFitsAPhone(page);
 

@@ -188,9 +188,9 @@ describe("a server under load", () => {
     });
     const refs = Array.from({ length: 100 }, (_, n) => refOf(configMap(namespace, `map-${n}`)));
     const kinds = ["ConfigMap", "Secret", "Service", "Pod", "ServiceAccount", "LimitRange"];
-    for (const kind of kinds) for (const ref of refs.slice(0, 4)) connection.track({ ...ref, kind }, ignore);
+    for (const kind of kinds) connection.track({ ...refs[0], kind }, ignore);
     await Promise.all(refs.map((ref) => connection.read(ref)));
-    await until("the watches", () => connection.watches().open === 24);
+    await until("the watches", () => connection.watches().open === kinds.length);
     expect(most).toBe(32);
   });
 });

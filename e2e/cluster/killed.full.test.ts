@@ -14,7 +14,9 @@ const { admin, audit } = cluster;
 
 const SEEDS = process.env.KILL_SEEDS?.split(",").map(Number) ?? Array.from({ length: 50 }, (_, index) => index + 1);
 const BATCH = ["recreate", "recreate", "recreate", "update", "update", "create", "delete"];
-const WRITES = BATCH.flatMap((verdict) => CHANGES[verdict].verbs).length;
+/** Whatever stays is handed back to its deployer by one more patch, and a kill may fall there too. */
+const HAND_BACKS = BATCH.filter((verdict) => verdict !== "delete").length;
+const WRITES = BATCH.flatMap((verdict) => CHANGES[verdict].verbs).length + HAND_BACKS;
 
 /** With `late`, the write that was on its way reaches the API server only once the next process has read its object. */
 const MOMENTS = [

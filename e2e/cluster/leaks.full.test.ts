@@ -68,11 +68,13 @@ test("links and Markdown hold no credential, a reviewer sees them, and the log h
     else leaving.push(...shown);
   }
   const env = { DRIFTGATE_SERVER: server.url, DRIFTGATE_TOKEN: server.token };
+  // A preview leaves out what is pending already.
+  const previewed = version("newer");
   for (const args of [
     ["push", source, "--preview"],
     ["diff", "--kubeconfig", cluster.kubeconfig, "-n", namespace],
   ])
-    leaving.push((await startCommand([...args, "-o", "markdown"], env, manifests).result).stdout);
+    leaving.push((await startCommand([...args, "-o", "markdown"], env, previewed).result).stdout);
 
   for (const text of leaving) {
     expect(text).not.toContain("canary");

@@ -2,6 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { policiesSchema } from "../../lib/policy/schema";
 import { declarePolicies } from "../../lib/review/enforce";
+import { isHandBack } from "../support/audit-log";
 import { CHANGES, gist, stageChanges } from "../support/changes";
 import { configMap, inNamespace, startTestEngine, widget, widgetCrd } from "../support/engine";
 import { exchangeProxy } from "../support/exchanges";
@@ -60,7 +61,8 @@ describe.each([
   ["recreate", "DELETE"],
   ["recreate", "POST"],
 ])("the %s's %s", (verdict, method) => {
-  const isIt = (exchange) => exchange.writes && exchange.method === method;
+  const handsBack = ({ method, body }) => method === "PATCH" && isHandBack(JSON.parse(body));
+  const isIt = (exchange) => exchange.writes && exchange.method === method && !handsBack(exchange);
 
   test("succeeds, but its answer is lost", async () => {
     const { proxy, expectAppliedOnce } = await pending(verdict);

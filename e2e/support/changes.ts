@@ -25,5 +25,6 @@ export async function stageChanges(admin, namespace, push, changes: [string, key
 
 /** What two servers must agree on about a source's objects, whatever their histories. */
 export function gist({ name, plan: { verdict, verified, fields, patch, problems } }) {
-  return { name, verdict, verified, fields, patch, problems };
+  // Each has its own time at which it first saw a drift.
+  return { name, verdict, verified, fields: fields.map((field) => ({ ...field, drift: undefined })), patch, problems };
 }

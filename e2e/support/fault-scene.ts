@@ -100,9 +100,9 @@ export async function serveBehindProxy(cluster: TestCluster) {
   };
 }
 
-/** A plan, less what each dry run invents. */
+/** A plan, less what each dry run invents, and when each server first saw its drift. */
 function comparable({ plan }) {
-  const invented = ["uid", "creationTimestamp", "time"];
+  const invented = ["uid", "creationTimestamp", "time", "drift"];
   const text = (value, dropped = []) =>
     JSON.stringify(value, (key, item) => (dropped.includes(key) ? undefined : item));
   return { ...JSON.parse(text(plan, invented)), observed: JSON.parse(text(plan.observed ?? null)) };
