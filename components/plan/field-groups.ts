@@ -11,8 +11,8 @@ export interface FieldGroup {
   members: Field[];
 }
 
-/** A plan's fields in reading order, under their headings. */
-export function fieldGroupsOf({ fields, verdict }: Plan): FieldGroup[] {
+/** A plan's fields in reading order, under their headings. With `unwritten`, those promise no write. */
+export function fieldGroupsOf({ fields, verdict }: Plan, unwritten = false): FieldGroup[] {
   const triggering = fields.filter((field) => field.triggers);
   const forces = (field: Field): boolean => verdict === "recreate" && field.class === "immutable";
   // An approval writes these too, so they must not be lost among the differences that stay.
@@ -21,7 +21,8 @@ export function fieldGroupsOf({ fields, verdict }: Plan): FieldGroup[] {
   return [
     { title: "Forces a recreate", members: triggering.filter(forces) },
     {
-      title: TRIGGERS[verdict] ?? "Triggers an update",
+      title:
+        unwritten && verdict === "create" ? "Missing from the cluster" : (TRIGGERS[verdict] ?? "Triggers an update"),
       // What would undo someone's work leads.
       members: triggering.filter((field) => !forces(field)).sort((a, b) => isDrift(b) - isDrift(a)),
     },

@@ -16,7 +16,7 @@ interface Props {
   plan: Plan;
   /** Whether the API server has checked the plan since it was made. */
   checked?: boolean;
-  /** Whether the plan ended unwritten, and so no longer threatens anyone's edit. */
+  /** Whether the plan ended unwritten, or is only observed, and so threatens nobody's edit. */
   dropped?: boolean;
   /** Gives each drifted field a Keep button. */
   onKeep?: (field: Field) => void;
@@ -30,7 +30,7 @@ export function PlanView({ plan, checked = false, dropped = false, onKeep }: Pro
   const view = params.get("view");
   // The other views show what is sent, which is the new object whole.
   const shown = view === null ? (plan.replaces ?? plan) : plan;
-  const groups = useMemo(() => fieldGroupsOf(shown), [shown]);
+  const groups = useMemo(() => fieldGroupsOf(shown, dropped), [shown, dropped]);
   const hrefWith = (change: SearchParams): string => hrefOf(pathname, { ...Object.fromEntries(params), ...change });
 
   function move(step: number): void {

@@ -91,8 +91,8 @@ test("an observer promises no write for an object that was deleted", async ({
   await api.push(app.namespace, [web], { mode: "observe" });
   await open(page, `/objects/${(await api.object({ source: app.namespace, name: "web" })).id}`);
   await cluster.kubectl(["delete", "configmap", "web", "-n", app.namespace]);
-  await expect(page.getByRole("main")).toContainText("It was deleted from the cluster");
-  await expect(page.getByRole("main")).not.toContainText(/puts? back/i);
+  await expect(page.getByRole("main")).toContainText("Missing from the cluster");
+  await expect(page.getByRole("main")).not.toContainText(/puts? back|will be/i);
 });
 
 test("the second admin to save is told, and loses nothing", async ({ page, driftgate: { api }, tolerated }) => {

@@ -1,3 +1,4 @@
+import { randomInt } from "node:crypto";
 import { once } from "node:events";
 import { chmodSync, existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { readFile } from "node:fs/promises";
@@ -150,6 +151,8 @@ function auditFlags(dir: string, log: string): string[] {
 }
 
 /** Listens on the port for a moment, and gives its number: any free one for 0. Fails as `listen` does. */
+const PORT_TRIES = 20;
+
 async function tryPort(port: number, host = "127.0.0.1"): Promise<number> {
   const server = createServer().listen(port, host);
   await once(server, "listening");
@@ -158,9 +161,18 @@ async function tryPort(port: number, host = "127.0.0.1"): Promise<number> {
   return bound;
 }
 
-/** A free port on loopback: the preferred one if it can be had. */
-export function freePort(preferred = 0): Promise<number> {
-  return tryPort(preferred).catch(() => tryPort(0));
+/**
+ * A free port on loopback: the preferred one if it can be had. Any other lies below those that the system hands out, so
+ * that no connection takes it before its server listens.
+ */
+export async function freePort(preferred?: number): Promise<number> {
+  for (let tries = 1, port = preferred; ; tries++, port = undefined) {
+    try {
+      return await tryPort(port || randomInt(10_000, 32_768));
+    } catch (error) {
+      if (tries === PORT_TRIES) throw error;
+    }
+  }
 }
 
 interface ApiServer {
