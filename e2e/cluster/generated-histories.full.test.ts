@@ -140,7 +140,9 @@ async function play({ first, installer, turns, last }) {
         live = await admin.apply(desired, { manager: "kustomize-controller" }).catch(unlessInvalid);
       // An atomic value is replaced if the manifest comes to state it. After an edit, its parts cannot be told apart.
       const edited = editedSlots.splice(0);
-      const isReplaced = (slot) => ATOMIC.includes(slot) && (edited.includes(slot) || (stated[slot].length === 0 && turn.release[slot].length > 0));
+      const isReplaced = (slot) =>
+        ATOMIC.includes(slot) &&
+        (edited.includes(slot) || (stated[slot].length === 0 && turn.release[slot].length > 0));
       added = added.filter(({ slot, mark }) => !isReplaced(slot) && marksIn(live, "c").includes(mark));
       const { proposal } = planFor(desired);
       if (proposal) live = await admin.patch(live, "json", proposal.write.patch, { manager: "driftgate" });

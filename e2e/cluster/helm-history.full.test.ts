@@ -30,7 +30,10 @@ async function rolledBack() {
 
 test("a helm rollback from before the first sync is drift, which only selfHeal undoes", async ({ onTestFinished }) => {
   const { namespace, map } = await rolledBack();
-  const server = await startConfigured({ policies: [{ name: "releases", automatic: true }] }, { args: ["--kubeconfig", kubeconfig] });
+  const server = await startConfigured(
+    { policies: [{ name: "releases", automatic: true }] },
+    { args: ["--kubeconfig", kubeconfig] },
+  );
   onTestFinished(() => server.stop());
   const { api } = server;
 

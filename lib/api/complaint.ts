@@ -18,7 +18,8 @@ const UNITS: Record<string, string> = { string: " characters", array: " items" }
 export function plainMessage(issue: z.core.$ZodRawIssue): string | undefined {
   if (issue.code === "invalid_type")
     return issue.input === undefined ? "It is missing" : `It must be ${TYPES[issue.expected] ?? issue.expected}`;
-  if (issue.code === "invalid_value") return `It must be ${issue.values.length > 1 ? "one of " : ""}${issue.values.map(String).join(", ")}`;
+  if (issue.code === "invalid_value")
+    return `It must be ${issue.values.length > 1 ? "one of " : ""}${issue.values.map(String).join(", ")}`;
   if (issue.code === "too_big")
     return `It must be ${issue.inclusive ? "at most" : "under"} ${issue.maximum}${UNITS[issue.origin] ?? ""}`;
   if (issue.code !== "too_small") return undefined;

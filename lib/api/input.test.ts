@@ -34,7 +34,10 @@ test.each([
   ['{"type": "push"', /must be JSON/],
   [Buffer.from('{"type": "push", "cluster": "\xff"}', "latin1"), /UTF-8/],
   ['{"type": "push", "prun": true}', /^The request is not valid.*"prun"/],
-  ['{"type": "push", "rules": [{"compare": "exact", "paths": [1]}]}', /^The field "rules\[0\]\.paths\[0\]" is not valid/],
+  [
+    '{"type": "push", "rules": [{"compare": "exact", "paths": [1]}]}',
+    /^The field "rules\[0\]\.paths\[0\]" is not valid/,
+  ],
   [`{"type": "push", "adopt": [${Array(50).fill(1)}]}`, /It must be text. There are 45 more.$/],
   ["[".repeat(50_000) + "]".repeat(50_000), /nested more than 64/],
 ])("refuses bad settings (%#)", async (body, message) => {
@@ -42,7 +45,9 @@ test.each([
 });
 
 test("checks the path's parameters", async () => {
-  await expect(read("GET /sources/{name}", { params: { name: "Shop!" } })).rejects.toThrow(/"name" is not valid. Use up to 63/);
+  await expect(read("GET /sources/{name}", { params: { name: "Shop!" } })).rejects.toThrow(
+    /"name" is not valid. Use up to 63/,
+  );
 });
 
 test("keeps a 64-bit integer exact", async () => {
