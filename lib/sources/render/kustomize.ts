@@ -243,7 +243,10 @@ async function addKustomization(inputs: Inputs, top: string, options: RenderOpti
       return;
     }
     const bytes = path === undefined ? Buffer.from(reference) : await inputs.add(path);
-    if (user === undefined) return checkAliases(bytes, path ?? file);
+    if (user === undefined) {
+      checkAliases(bytes, path ?? file);
+      return;
+    }
     const plugins = documentsOf(bytes, path ?? file);
     for (const plugin of plugins) await addPlugin(plugin, user, path ?? file);
     if (path !== undefined && !checked.has(path)) checked.set(path, plugins);
