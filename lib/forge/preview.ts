@@ -7,7 +7,6 @@ import { noting } from "../manifest/provenance";
 import { ApiError, isApiError } from "../model/error";
 import type { Trial } from "../model/records";
 import { publicChanges } from "../report/public-changes";
-import { MISSED_SECRET } from "../sources/merge/merges";
 import { clusterProblems } from "../store/clusters";
 import { heldManifests, lastCommit } from "../store/loads";
 import { hasPreview, savePreview } from "../store/previews";
@@ -129,7 +128,8 @@ async function findingOf(
   const before = (await heldManifests(store, name, cluster)).map(({ manifest }) => marked(manifest));
   const changes = publicChanges(trial.objects, { before, after: manifests.map(marked) });
   if (changes.objects.length === 0) return { finding: { kind: "unchanged" } };
-  if (trial.flags.some(({ kind }) => kind === "secret-unread")) changes.consequences.push(MISSED_SECRET);
+  const unread = trial.flags.find(({ kind }) => kind === "secret-unread");
+  if (unread) changes.consequences.push(unread.message);
   return { finding: { kind: "changes", changes, previewId: null, savedAt: Date.now() }, trial };
 }
 
