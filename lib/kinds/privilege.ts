@@ -39,6 +39,21 @@ export const POD_PRIVILEGES = table<Widens>({
   hostPath: ({ value }) => textAt(value, "path") !== undefined,
 });
 
+/** Whether anything in the value of the field `within` is one of those. A further mount of a host path counts too. */
+export function holdsPrivilege(
+  value: Json | undefined,
+  within: string | undefined,
+  hostVolumes: readonly Json[],
+): boolean {
+  if (Array.isArray(value)) return value.some((item) => holdsPrivilege(item, within, hostVolumes));
+  if (within === "volumeMounts") return hostVolumes.includes(get(value, "name") ?? null);
+  return entriesAt(value).some(
+    ([name, part]) =>
+      POD_PRIVILEGES[name]?.({ value: part, within, stated: undefined }) === true ||
+      holdsPrivilege(part, name, hostVolumes),
+  );
+}
+
 /** What widens access or exposure, by `group.Type.field`. Anything added inside these counts too. */
 export const ACCESS_AND_EXPOSURE = table<Widens>({
   "rbac.Role.rules": always,

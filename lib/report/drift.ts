@@ -1,4 +1,4 @@
-import { POD_PRIVILEGES } from "../kinds/privilege";
+import { holdsPrivilege, hostVolumesOf } from "../kinds/privilege";
 import type { Evidence } from "../manifest/evidence";
 import { parsePath } from "../manifest/field-path";
 import { groupBy } from "../manifest/group-by";
@@ -72,20 +72,22 @@ export function driftReport(parts: Omit<DriftReport, "counts" | "byOwnership">):
 }
 
 /** Whether the drift gives more privilege or exposure than was deployed. */
-function widens({ impacts, fields }: Plan): boolean {
-  const grants = (value: Json | undefined, name = "", within?: string): boolean => {
-    if (value === undefined) return false;
-    if (POD_PRIVILEGES[name]?.({ value, within, stated: undefined })) return true;
-    if (Array.isArray(value)) return value.some((item) => grants(item, name, within));
-    return entriesAt(value).some(([key, child]) => grants(child, key, name));
-  };
+function widens({ impacts, fields, observed: live }: Plan): boolean {
+  const grants = ({ path, observed, triggers }: Field): boolean =>
+    triggers && observed !== undefined && holdsPrivilege(alone(observed, path), undefined, hostVolumesIn(live));
   return (
-    impacts.some(({ kind }) => ["access-lost", "service-type", "service-address"].includes(kind)) ||
-    fields.some(({ path, observed, triggers }) => {
-      const names = triggers ? parsePath(path).flatMap((step) => ("field" in step ? [step.field] : [])) : [];
-      return triggers && grants(observed, names.at(-1), names.at(-2));
-    })
+    impacts.some(({ kind }) => ["access-lost", "service-type", "service-address"].includes(kind)) || fields.some(grants)
   );
+}
+
+/** An object that has nothing but this value, at its path. */
+function alone(value: Json, path: string): Json {
+  return parsePath(path).reduceRight<Json>((part, step) => ("field" in step ? { [step.field]: part } : [part]), value);
+}
+
+function hostVolumesIn(value: Json): Json[] {
+  const parts = Array.isArray(value) ? value : entriesAt(value).map(([, part]) => part);
+  return [...hostVolumesOf(value), ...parts.flatMap(hostVolumesIn)];
 }
 
 /** The sources that have something to tell, each with its objects. What is merely skipped is nothing to tell. */
