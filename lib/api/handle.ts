@@ -5,7 +5,8 @@ import { requireRole, type Requirement } from "../model/requirement";
 import { checkOrigin, credentialsOf, originOf, type Credentials } from "./credentials";
 import { facade, type Download, type Exchange } from "./facade";
 import { readInput } from "./input";
-import { OPERATIONS, ROUTES, type Operation, type Route } from "./operations";
+import type { Operation } from "./contracts/operation";
+import { OPERATIONS, ROUTES, type Route } from "./operations";
 import { routesAt } from "./route";
 
 /** Well inside the minute after which proxies drop a quiet connection. */

@@ -3,7 +3,7 @@ import { endOfString, parseJson } from "../manifest/json-text";
 import { MIB } from "../manifest/limits/limits";
 import { ApiError } from "../model/error";
 import { complaintOf, plainMessage, type Part } from "./complaint";
-import type { Operation } from "./operations";
+import type { Operation } from "./contracts/operation";
 
 const MAX_ISSUES_SHOWN = 5;
 const MAX_ERRORS_LISTED = 100;

@@ -2,7 +2,8 @@ import { z } from "zod";
 import { version } from "../../package.json";
 import { PROBLEM_TYPE } from "../model/error";
 import * as contract from "../model/records";
-import { OPERATIONS, type Operation } from "./operations";
+import type { Operation } from "./contracts/operation";
+import { OPERATIONS } from "./operations";
 import { MIB } from "../manifest/limits/limits";
 import { splitRoute } from "./route";
 

@@ -1,5 +1,5 @@
 import { sessionCookie } from "../api/credentials";
-import type { ACCESS } from "../api/operations";
+import type { ACCESS } from "../api/contracts/access";
 import { removePerson } from "../auth/people";
 import { createToken, enableToken, revokeToken, tokensOf, withGrants } from "../auth/tokens";
 import { refuseIf, whyNotManageAccess } from "../model/requirement";

@@ -1,5 +1,5 @@
 import { check } from "../api/input";
-import type { COMPARE } from "../api/operations";
+import type { COMPARE } from "../api/contracts/compare";
 import { giveWay } from "../async/give-way";
 import { releaseOf } from "../kinds/managers";
 import { groupBy } from "../manifest/group-by";

@@ -1,5 +1,6 @@
 import type { Facade } from "../api/facade";
-import { OPERATIONS, type Operation, type Route } from "../api/operations";
+import type { Operation } from "../api/contracts/operation";
+import { OPERATIONS, type Route } from "../api/operations";
 import type { Identity } from "../model/records";
 import { requireRole } from "../model/requirement";
 import { databaseAnswers } from "../upkeep/metrics";

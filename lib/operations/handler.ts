@@ -23,7 +23,7 @@ export interface Handler<R extends Route> {
   run: (context: Context<R>) => Result<R> | Promise<Result<R>>;
 }
 
-/** A handler for every operation in a section of lib/api/operations.ts, by its id. */
+/** A handler for every operation in one file of lib/api/contracts, by its id. */
 export type Handlers<Section> = { [R in keyof Section & Route as IdOf<R>]: Handler<R> };
 
 type Context<R extends Route> = Services & Call<R> & (Call<R> extends { caller: Identity } ? Viewer : unknown);

@@ -1,5 +1,5 @@
 import type { Download } from "../api/facade";
-import type { OVERSIGHT } from "../api/operations";
+import type { OVERSIGHT } from "../api/contracts/oversight";
 import { listFights } from "../fights/list";
 import { mayEverywhere } from "../model/may";
 import type { AuditFilter } from "../model/records";

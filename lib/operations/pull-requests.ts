@@ -1,4 +1,4 @@
-import type { PULL_REQUESTS } from "../api/operations";
+import type { PULL_REQUESTS } from "../api/contracts/pull-requests";
 import { addressOf, findingFor, followedIn, isAimedAt, stateOf, type GitSource } from "../forge/followed";
 import { ApiError, FetchError } from "../model/error";
 import type { PullRequest, SourceSettings } from "../model/records";

@@ -1,5 +1,5 @@
 import type { Download } from "../api/facade";
-import type { REVIEW } from "../api/operations";
+import type { REVIEW } from "../api/contracts/review";
 import { printJson } from "../manifest/json-text";
 import { ApiError } from "../model/error";
 import { mayEverywhere } from "../model/may";

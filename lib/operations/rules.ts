@@ -1,4 +1,4 @@
-import type { RULES } from "../api/operations";
+import type { RULES } from "../api/contracts/rules";
 import { may } from "../model/may";
 import type { Identity, Source, SourceRules } from "../model/records";
 import { refuseIf } from "../model/requirement";

@@ -1,4 +1,4 @@
-import type { SHARES } from "../api/operations";
+import type { SHARES } from "../api/contracts/shares";
 import { PARTICIPANT, refuseIf, requireRole, whyNotManageAccess } from "../model/requirement";
 import type { LiveReader } from "../review/read";
 import { createShare, enableShare, getShared, getSharedMember, makerOf, revokeShare } from "../review/shares";

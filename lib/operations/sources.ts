@@ -1,4 +1,4 @@
-import type { SOURCES } from "../api/operations";
+import type { SOURCES } from "../api/contracts/sources";
 import type { RefPreview } from "../engine/preview/ref";
 import { ApiError } from "../model/error";
 import { may, mayAcross, mayEverywhere, mayInAll, reachOf } from "../model/may";

@@ -1,5 +1,5 @@
 import { openApiDocument } from "../api/openapi";
-import type { STATUS } from "../api/operations";
+import type { STATUS } from "../api/contracts/status";
 import { changesFor } from "../auth/changes";
 import { mayEverywhere, maySomewhere } from "../model/may";
 import type { Overview } from "../model/records";

@@ -1,4 +1,4 @@
-import type { STEPS } from "../api/operations";
+import type { STEPS } from "../api/contracts/steps";
 import { ApiError } from "../model/error";
 import { may } from "../model/may";
 import { requireRole } from "../model/requirement";

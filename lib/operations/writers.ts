@@ -1,4 +1,4 @@
-import type { WRITERS } from "../api/operations";
+import type { WRITERS } from "../api/contracts/writers";
 import { roleOf } from "../kinds/managers";
 import { ApiError } from "../model/error";
 import { refuseIf } from "../model/requirement";

@@ -1,0 +1,120 @@
+import { z } from "zod";
+import { MAX_BYTES, MIB } from "../../manifest/limits/limits";
+import * as contract from "../../model/records";
+import { PARTICIPANT } from "../../model/requirement";
+import { byId, byName, pageOf, type Section } from "./operation";
+
+/** Sources, their manifests and their previews. */
+export const SOURCES = {
+  "GET /sources": {
+    id: "listSources",
+    role: "viewer",
+    summary: "List sources",
+    query: contract.sourceQuerySchema,
+    response: pageOf(contract.sourceSchema),
+  },
+  "GET /sources/{name}": {
+    id: "getSource",
+    role: "viewer",
+    summary: "Get a source",
+    params: byName,
+    response: contract.sourceSchema,
+  },
+  "PUT /sources/{name}": {
+    id: "putSource",
+    role: "admin",
+    summary: "Create a source, or replace its settings and plan its objects again",
+    params: byName,
+    query: contract.putSourceQuerySchema,
+    body: contract.sourceSettingsSchema,
+    response: contract.sourceSchema,
+  },
+  "DELETE /sources/{name}": {
+    id: "deleteSource",
+    role: "admin",
+    summary: "Delete a source, withdraw its open reconciliations and revoke its links, leaving the cluster alone",
+    params: byName,
+  },
+  "PUT /sources/{name}/manifests": {
+    id: "pushManifests",
+    role: "submitter",
+    summary: "Replace a source's whole desired state, and wait until every object is planned",
+    params: byName,
+    query: contract.pushQuerySchema,
+    body: "bytes",
+    maxBodyBytes: MAX_BYTES,
+    response: contract.pushResultSchema,
+  },
+  "POST /sources/{name}/previews": {
+    id: "createPreview",
+    role: PARTICIPANT,
+    summary: "Plan manifests as a push would, or the merge of a ref, for a page that cannot be approved",
+    params: byName,
+    query: contract.previewQuerySchema,
+    mayLackBody: true,
+    body: "bytes",
+    maxBodyBytes: MAX_BYTES,
+    response: contract.sourcePreviewSchema.extend({ url: z.string() }),
+  },
+  "GET /previews/{id}": {
+    id: "getPreview",
+    role: "viewer",
+    summary: "Get a preview that has not expired",
+    params: byId,
+    response: contract.sourcePreviewSchema,
+  },
+  "POST /sources/{name}/settings/preview": {
+    id: "previewSettings",
+    role: "admin",
+    summary: "Load and plan what a git, chart or directory source would hold with these settings, and store nothing",
+    params: byName,
+    body: contract.sourceSettingsSchema,
+    response: contract.settingsPreviewSchema,
+  },
+  "GET /sources/{name}/settings/progress": {
+    id: "getSettingsProgress",
+    role: "admin",
+    summary: "Say what a preview of settings has fetched so far. It needs the admin role with no limit",
+    params: byName,
+    query: contract.progressQuerySchema,
+    response: contract.progressSchema,
+  },
+  "POST /sources/{name}/webhook": {
+    id: "deliverWebhook",
+    role: "anyone",
+    summary: "Make the sources of a git source's repository look for new commits. It needs that source's signature",
+    params: byName,
+    body: "bytes",
+    maxBodyBytes: 5 * MIB,
+  },
+  "POST /sources/{name}/refresh": {
+    id: "refreshSource",
+    role: PARTICIPANT,
+    summary: "Load a source and read its objects afresh, and wait until their plans are current",
+    params: byName,
+    response: contract.sourceSchema,
+  },
+  "POST /sources/{name}/rollback": {
+    id: "rollBackSource",
+    role: PARTICIPANT,
+    summary: "Make a revision of an earlier one's manifests, and wait until every object is planned",
+    params: byName,
+    body: contract.rollbackSchema,
+    response: contract.pushResultSchema,
+  },
+  "GET /sources/{name}/gate-manifest": {
+    id: "getGateManifest",
+    role: "admin",
+    summary: "Get the webhook configuration of a gate source. It holds the gate's secret path",
+    params: byName,
+    query: contract.gateManifestQuerySchema,
+    response: contract.gateManifestSchema,
+  },
+  "GET /sources/{name}/gate-status": {
+    id: "getGateStatus",
+    role: "viewer",
+    summary: "Say whether a gate's cluster has the webhook configuration that its settings ask for",
+    params: byName,
+    response: contract.gateStatusSchema,
+  },
+} as const satisfies Section;
