@@ -8,6 +8,7 @@ import {
   isPerson,
   isUnknownManager,
   OWN_MANAGER,
+  releaseMarksOf,
   roleOf,
   SERVER_SIDE_KEEPER,
 } from "../kinds/managers";
@@ -53,7 +54,7 @@ export function traceOf(object: KubeObject): Trace | null {
   const { metadata } = object;
   if (conventionFor(["hook"], object) !== null) return null;
   const entries = entriesOf(object);
-  const release = releaseOf(object);
+  const release = releaseMarksOf(object);
   const owners = listAt(metadata, "ownerReferences");
   const known = applierAmong(entries, object, release !== null);
   const isControlled = owners.some((owner) => get(owner, "controller") === true);
@@ -86,12 +87,6 @@ function entriesOf({ metadata }: KubeObject): Entry[] {
       time: textAt(entry, "time") ?? "",
       fields: get(entry, "fieldsV1"),
     }));
-}
-
-function releaseOf({ metadata }: KubeObject): Trace["release"] {
-  const name = textAt(metadata, "annotations", "meta.helm.sh/release-name");
-  const namespace = textAt(metadata, "annotations", "meta.helm.sh/release-namespace");
-  return name && namespace ? { name, namespace } : null;
 }
 
 /** Flux takes back what it labels. Otherwise it is the latest to apply more than metadata, server-side before others. */

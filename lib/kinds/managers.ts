@@ -92,11 +92,18 @@ export interface Release {
   namespaces: string[];
 }
 
-/** The Helm release that a live object says it is part of. */
-export function releaseOf(object: Json): Release | null {
+/** The Helm release that a live object says it is part of, and the namespace that it installs into. */
+export function releaseMarksOf(object: Json): { name: string; namespace: string } | null {
   const name = textAt(object, "metadata", "annotations", "meta.helm.sh/release-name");
   const namespace = textAt(object, "metadata", "annotations", "meta.helm.sh/release-namespace");
-  if (!name || !namespace) return null;
+  return name && namespace ? { name, namespace } : null;
+}
+
+/** That release, and where to look for it. */
+export function releaseOf(object: Json): Release | null {
+  const marks = releaseMarksOf(object);
+  if (!marks) return null;
+  const { name, namespace } = marks;
   const ofFlux = textAt(object, "metadata", "labels", "helm.toolkit.fluxcd.io/namespace");
   return { name, namespaces: [...new Set([ofFlux ?? namespace, namespace])] };
 }

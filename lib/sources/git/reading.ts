@@ -1,4 +1,4 @@
-import { dirname } from "node:path";
+import { withAncestors } from "../ancestors";
 import type { Mirror } from "./mirror";
 
 /** These decide how other paths are checked out. */
@@ -38,8 +38,4 @@ export async function readsTheSame(mirror: Mirror, { commit, paths, links }: Rea
 export function touchTest(paths: Reading["paths"]): (path: string) => boolean {
   const above = new Set([...paths].flatMap(withAncestors));
   return (path) => above.has(path) || withAncestors(path).some((each) => paths.has(each));
-}
-
-function withAncestors(path: string): string[] {
-  return dirname(path) === path ? [path] : [path, ...withAncestors(dirname(path))];
 }

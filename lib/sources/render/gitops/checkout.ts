@@ -2,9 +2,10 @@ import { readFile, stat } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { get, listAt, textAt } from "../../../manifest/json";
 import type { Manifest } from "../../../manifest/parse";
+import { withAncestors } from "../../ancestors";
 import type { Inputs } from "../inputs";
 import { baseOf, isGlob } from "./globs";
-import { fromTop, withAncestors } from "./tree";
+import { fromTop } from "./tree";
 
 /** Where in the inputs the paths of a repository start, and the branches that its files stand for. */
 export interface Checkout {

@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { isEmpty, objectOf, textAt, type Json, type JsonObject } from "../../../manifest/json";
 import { FetchError } from "../../../model/error";
 import type { Inputs } from "../inputs";
-import { kustomizationIn } from "../kustomize";
+import { kustomizationIn } from "../kustomization";
 import { overlay } from "./tree";
 import { valuesIn } from "./values";
 

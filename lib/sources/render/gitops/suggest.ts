@@ -2,7 +2,7 @@ import { join } from "node:path";
 import type { Renderer } from "../../../model/records";
 import type { Inputs } from "../inputs";
 import { isManifestFile, isVisible } from "../inputs";
-import { kustomizationIn } from "../kustomize";
+import { kustomizationIn } from "../kustomization";
 import { listing } from "./tree";
 
 const MOST_FILES = 500;

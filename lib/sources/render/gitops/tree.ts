@@ -1,4 +1,4 @@
-import { dirname, join, normalize } from "node:path";
+import { join, normalize } from "node:path";
 import type { Json } from "../../../manifest/json";
 import { printYaml } from "../../../manifest/yaml";
 import { FetchError } from "../../../model/error";
@@ -55,9 +55,4 @@ export async function listing(
     () => (files.add(entries.at(-1) ?? ""), false),
   );
   return { files: [...files], folders: entries.filter((path) => !files.has(path)) };
-}
-
-/** The folder and all those above it, nearest first, down to `.`. */
-export function withAncestors(folder: string): string[] {
-  return dirname(folder) === folder ? [folder] : [folder, ...withAncestors(dirname(folder))];
 }

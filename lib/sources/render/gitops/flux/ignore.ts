@@ -1,7 +1,7 @@
 import { dirname, join, relative } from "node:path";
+import { withAncestors } from "../../../ancestors";
 import { pathGlob } from "../globs";
 import type { Inputs } from "../../inputs";
-import { withAncestors } from "../tree";
 
 /** Whether Flux leaves a file or folder out of its copy of a repository. */
 export type IsIgnored = (path: string, isFolder: boolean) => Promise<boolean>;
