@@ -8,6 +8,7 @@ import { Notice } from "@/components/ui/notice";
 import { ShowMore, useShown } from "@/components/ui/show-more";
 import type { DecisionKind, ReconciliationRow } from "@/lib/model/records";
 import { plural } from "@/lib/text/wording";
+import { titleOfRefusal } from "../review/outcome-of-decision";
 import { gatherAlike } from "./alike";
 import { BatchItem } from "./batch-item";
 import { BatchProgress } from "./batch-progress";
@@ -66,7 +67,7 @@ export function BatchDialog({ decision, rows, onDecided, onClose }: Props): Reac
     >
       {!progress && <CommentInput value={comment} onChange={setComment} />}
       {error && (
-        <Notice tone="red" role="alert">
+        <Notice tone="red" role="alert" title={titleOfRefusal(error)}>
           {error.message}
         </Notice>
       )}

@@ -2,6 +2,7 @@ import { CircleHelp, CircleX, LoaderCircle } from "lucide-react";
 import type { ReactNode } from "react";
 import { STATE_LOOKS } from "@/components/ui/badge";
 import type { SharedRow } from "@/lib/model/records";
+import { latestOfEach } from "@/lib/report/count-objects";
 import styles from "./batch.module.css";
 
 type Row = Pick<SharedRow, "state" | "health">;
@@ -43,9 +44,9 @@ export function urgencyOf(row: Row): number {
   return ORDER.indexOf(standingOf(row));
 }
 
-/** Where these reconciliations stand, with counts if there are several. */
-export function Standings({ rows }: { rows: readonly Row[] }): ReactNode {
-  const standings = rows.map(standingOf);
+/** Where the objects of these reconciliations stand, with counts if there are several. */
+export function Standings({ rows }: { rows: readonly (Row & Pick<SharedRow, "id" | "object">)[] }): ReactNode {
+  const standings = latestOfEach(rows).map(standingOf);
   return (
     <span className={styles.standings}>
       {ORDER.filter((standing) => standings.includes(standing)).map((standing) => {
@@ -54,7 +55,7 @@ export function Standings({ rows }: { rows: readonly Row[] }): ReactNode {
         return (
           <span key={standing} data-tone={tone}>
             <Icon />
-            {rows.length > 1 ? `${count} ${label.toLowerCase()}` : label}{" "}
+            {standings.length > 1 ? `${count} ${label.toLowerCase()}` : label}{" "}
           </span>
         );
       })}

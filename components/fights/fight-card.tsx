@@ -7,6 +7,7 @@ import { Notice } from "@/components/ui/notice";
 import { describeRef } from "@/lib/manifest/identity";
 import { nameOfWriter } from "@/lib/model/name-of-writer";
 import type { Fight } from "@/lib/model/records";
+import { visible } from "@/lib/text/visible";
 import { listOf } from "@/lib/text/wording";
 import { describeFight } from "./describe-fight";
 import styles from "./fights.module.css";
@@ -41,7 +42,7 @@ export function FightCard({ fight, untitled = false }: { fight: Fight; untitled?
                 {sides.map(({ writer, value }) => (
                   <dd key={nameOfWriter(writer)}>
                     <b>{nameOfWriter(writer)}</b> {value === null ? "removes it" : "writes "}
-                    {value !== null && <code>{value}</code>}
+                    {value !== null && <code>{visible(value)}</code>}
                   </dd>
                 ))}
               </div>

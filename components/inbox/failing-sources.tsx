@@ -27,7 +27,7 @@ export function FailingSources(): ReactNode {
       action={
         data.nextCursor !== null &&
         index === MOST_SHOWN - 1 && (
-          <Link href="/sources?state=failing" prefetch={false}>
+          <Link href="/sources?view=failing" prefetch={false}>
             More sources fail
           </Link>
         )

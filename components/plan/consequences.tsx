@@ -3,8 +3,18 @@ import { Fragment, type ReactNode } from "react";
 import { Notice } from "@/components/ui/notice";
 import { whyUnverified, type Impact, type Plan } from "@/lib/plan/types";
 
+const IF_WRITTEN = "If it were written:";
+
 /** What a reviewer must know before reading the diff, worst first. */
-export function Consequences({ plan, checked }: { plan: Plan; checked: boolean }): ReactNode {
+export function Consequences({
+  plan,
+  checked,
+  dropped,
+}: {
+  plan: Plan;
+  checked: boolean;
+  dropped: boolean;
+}): ReactNode {
   const doubt = plan.problems.find(({ code }) => code === "unverified");
   const problems = (severity: string): Plan["problems"] =>
     plan.problems.filter((one) => one.severity === severity && one !== doubt);
@@ -15,7 +25,7 @@ export function Consequences({ plan, checked }: { plan: Plan; checked: boolean }
           <Located message={message} path={path} />
         </Notice>
       ))}
-      <Impacts plan={plan} />
+      <Impacts plan={plan} dropped={dropped} />
       {!plan.verified && !checked && plan.verdict !== "unknown" && (
         <Notice tone="violet" icon={ShieldQuestion} title="Unverified">
           The API server has not checked this plan
@@ -32,20 +42,22 @@ export function Consequences({ plan, checked }: { plan: Plan; checked: boolean }
   );
 }
 
-export function isRevert({ kind }: Impact): boolean {
+function isRevert({ kind }: Impact): boolean {
   return kind.startsWith("reverts-");
 }
 
-export function Impacts({ plan }: { plan: Plan }): ReactNode {
+/** A plan that is `dropped` will not be written, so it undoes nothing, and the rest is only what a write would do. */
+export function Impacts({ plan, dropped = false }: { plan: Plan; dropped?: boolean }): ReactNode {
   // Whether this undoes a hotfix is the first thing to know in an incident.
   const reverts = plan.impacts.filter(isRevert);
-  const messages = [...new Set([...reverts, ...plan.impacts])].map((impact, index) => (
+  const others = plan.impacts.filter((one) => !isRevert(one));
+  const messages = (dropped ? others : [...reverts, ...others]).map((impact, index) => (
     <Fragment key={index}>{reverts.includes(impact) ? <b>{impact.message}</b> : impact.message} </Fragment>
   ));
   if (plan.verdict !== "recreate") {
     return (
       messages.length > 0 && (
-        <Notice tone={plan.verdict === "delete" ? "red" : "amber"} title="Impact">
+        <Notice tone={plan.verdict === "delete" ? "red" : "amber"} title={dropped ? IF_WRITTEN : "Impact"}>
           {messages}
         </Notice>
       )
@@ -63,6 +75,7 @@ export function Impacts({ plan }: { plan: Plan }): ReactNode {
       ))}{" "}
       cannot change in place.
       <br />
+      {dropped && messages.length > 0 && `${IF_WRITTEN} `}
       {messages}
     </Notice>
   );

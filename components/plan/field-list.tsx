@@ -16,10 +16,10 @@ interface Props {
 
 const WITHOUT_TRIGGERS: Record<Verdict, string> = {
   "in-sync": "Nothing triggers an update, so nothing is written.",
-  create: "The object is not in the cluster. Approving creates all of it.",
+  create: "The object is not in the cluster.",
   update: "No single field is named.",
   recreate: "No single field is named.",
-  delete: "The object is no longer desired. Approving deletes it.",
+  delete: "The object is no longer desired.",
   invalid: "Nothing is written until the manifest is mended.",
   unknown: "Nothing is written until the object can be compared.",
   orphaned: "Its source no longer has this object. It is left as it is.",

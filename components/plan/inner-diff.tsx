@@ -41,7 +41,8 @@ export function InnerDiff({ field }: { field: Field }): ReactNode {
 function Excerpt({ sign, value, other }: { sign: "−" | "+"; value: Json; other: Json | undefined }): ReactNode {
   // Quotes are kept only where they tell a string from what it replaces.
   const isText = [value, other ?? ""].every((side) => typeof side === "string");
-  const textOf = (side: Json): string => visible(isText && typeof side === "string" ? side : printJson(side));
+  const textOf = (side: Json): string =>
+    visible(isText && typeof side === "string" ? side : printJson(side)).replaceAll("\t", "⇥");
   const text = textOf(value);
   const { head, tail } = sharedEnds(text, other === undefined ? "" : textOf(other));
   const start = Math.max(head - CONTEXT_LENGTH, 0);

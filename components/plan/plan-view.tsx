@@ -7,10 +7,14 @@ import { useKeys } from "@/components/keys/use-keys";
 import { hrefOf, type SearchParams } from "@/components/ui/href";
 import { replacedName, type Field, type Plan } from "@/lib/plan/types";
 import { Notice } from "@/components/ui/notice";
-import { Consequences, isRevert } from "./consequences";
+import type { ReconciliationState } from "@/lib/model/records";
+import { Consequences } from "./consequences";
 import { fieldGroupsOf } from "./field-groups";
 import { FieldList } from "./field-list";
 import styles from "./plan-view.module.css";
+
+/** The states in which a plan has ended unwritten. */
+export const DROPPED: ReconciliationState[] = ["superseded", "resolved", "withdrawn"];
 
 interface Props {
   plan: Plan;
@@ -48,10 +52,7 @@ export function PlanView({ plan, checked = false, dropped = false, onKeep }: Pro
   return (
     <>
       <div className={styles.consequences}>
-        <Consequences
-          plan={dropped ? { ...plan, impacts: plan.impacts.filter((one) => !isRevert(one)) } : plan}
-          checked={checked}
-        />
+        <Consequences plan={plan} checked={checked} dropped={dropped} />
         {plan.replaces && (
           <Notice tone="blue" title="Its name follows its content.">
             It takes over from <code>{replacedName(plan)}</code>, so Desired compares it with that one.

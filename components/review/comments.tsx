@@ -9,6 +9,7 @@ import { Dialog } from "@/components/ui/dialog";
 import { Notice } from "@/components/ui/notice";
 import type { Reconciliation } from "@/lib/model/records";
 import { PARTICIPANT, whyForbidden } from "@/lib/model/requirement";
+import { titleOfFailure } from "../ui/failure";
 import { Discussion } from "./discussion";
 import styles from "./review.module.css";
 
@@ -63,7 +64,7 @@ export function Comments({ reconciliation }: { reconciliation: Reconciliation })
             }
           />
           {post.error && (
-            <Notice tone="red" role="alert" title="The comment was not saved.">
+            <Notice tone="red" role="alert" title={titleOfFailure(post.error, "The comment was not saved.")}>
               {post.error.message}
             </Notice>
           )}

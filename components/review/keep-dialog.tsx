@@ -10,10 +10,12 @@ import { Select } from "@/components/ui/select";
 import type { KeepRequest, ObjectRow } from "@/lib/model/records";
 import type { Field, Plan } from "@/lib/plan/types";
 import type { Rule } from "@/lib/rules/rule";
+import { titleOfFailure } from "../ui/failure";
 import { KeepPreview } from "./keep-preview";
 import styles from "./keep.module.css";
 import { snippetOf } from "./snippet";
 
+const UNSAVED = "No rule was saved.";
 const HOUR = 3_600_000;
 const LIFETIMES = [
   ["Never", 0],
@@ -87,7 +89,7 @@ export function KeepDialog({ object, plan, field, initialScope, onKept, onClose 
         {preview.isPending && "Finding what this would silence…"}
         {preview.data && <KeepPreview key={scope} {...preview.data} atGate={atGate} />}
         {error && (
-          <Notice tone="red" role="alert" title="No rule was saved.">
+          <Notice tone="red" role="alert" title={preview.error ? UNSAVED : titleOfFailure(error, UNSAVED)}>
             {error.message}
           </Notice>
         )}

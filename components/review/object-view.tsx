@@ -93,7 +93,11 @@ export function ObjectView({ id, initialJson }: { id: string; initialJson: strin
           )}
         </ObjectHeader>
         <KeepObstacle value={whyNotKeep}>
-          <PlanView plan={plan} dropped={Boolean(whyUnreviewed)} onKeep={onKeep} />
+          <PlanView
+            plan={plan}
+            dropped={object.requester === null && object.reconciliationId === null}
+            onKeep={onKeep}
+          />
         </KeepObstacle>
       </div>
       <section ref={timeline} className={styles.timeline}>

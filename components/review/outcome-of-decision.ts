@@ -1,6 +1,6 @@
-import { isApiError } from "@/lib/model/error";
 import type { DecisionKind, Identity, ReconciliationRow } from "@/lib/model/records";
 import { isHeld } from "@/lib/model/why-not";
+import { isRefusal } from "../ui/failure";
 
 /** Whether things stand as the decision meant them to. A second click, or a lost answer, is then no failure. */
 export function isInEffect(
@@ -16,6 +16,5 @@ export function isInEffect(
 
 /** With no answer, the decision may have been taken all the same. */
 export function titleOfRefusal(error: Error): string {
-  const isRefused = isApiError(error) && error.problem.status < 500;
-  return isRefused ? "Your decision did not go through." : "Your decision is not on record so far.";
+  return isRefusal(error) ? "Your decision did not go through." : "Your decision is not on record so far.";
 }

@@ -3,13 +3,12 @@
 import Link from "next/link";
 import { useState, type ReactNode } from "react";
 import { KeepObstacle } from "@/components/plan/field-item";
-import { PlanView } from "@/components/plan/plan-view";
+import { DROPPED, PlanView } from "@/components/plan/plan-view";
 import { PolicyNotice } from "@/components/policy/policy-notice";
 import { ShareButton } from "@/components/share/share-button";
 import { OwnStep } from "@/components/steps/own-step";
 import { Age } from "@/components/ui/age";
 import { StateBadge } from "@/components/ui/badge";
-import type { ReconciliationState } from "@/lib/model/records";
 import { Checked } from "./checked";
 import { Comments } from "./comments";
 import { DecisionButtons } from "./decision-buttons";
@@ -22,8 +21,6 @@ import styles from "./review.module.css";
 import { Rollout } from "./rollout";
 import { useKeep } from "./use-keep";
 import { useReconciliation } from "./use-reconciliation";
-
-const DROPPED: ReconciliationState[] = ["superseded", "resolved", "withdrawn"];
 
 /** `initialJson` is a Reconciliation, as text: React's serialiser would drop `__proto__`, a legal ConfigMap key. */
 export function Review({ initialJson }: { initialJson: string }): ReactNode {

@@ -10,6 +10,7 @@ import { ShowMore, useShown } from "@/components/ui/show-more";
 import { TypeToConfirm } from "@/components/ui/type-to-confirm";
 import type { ReconciliationRow } from "@/lib/model/records";
 import { needsConfirmation, whyNotFor } from "@/lib/model/why-not";
+import { titleOfRefusal } from "../review/outcome-of-decision";
 import styles from "./groups.module.css";
 
 /** What has gone wrong with a group's members, and the only place where a destructive one is approved. */
@@ -54,7 +55,7 @@ function ConfirmByName({ row: { id, digest, verdict, object } }: { row: Reconcil
         {VERDICT_LOOKS[verdict].label}
       </Button>
       {approve.error && (
-        <Notice tone="red" role="alert" title="Your decision did not go through.">
+        <Notice tone="red" role="alert" title={titleOfRefusal(approve.error)}>
           {approve.error.message}
         </Notice>
       )}

@@ -52,7 +52,7 @@ function textOf(preview: Preview): string | null {
 }
 
 function escaped(text: string): string {
-  return visible(text).replaceAll("\n", "↵");
+  return visible(text).replaceAll("\n", "↵").replaceAll("\t", "⇥");
 }
 
 function isSpecial(value: Json): boolean {

@@ -1,6 +1,7 @@
 import { STATE_LOOKS, VERDICT_LOOKS } from "@/components/ui/badge";
 import { describeRef } from "@/lib/manifest/identity";
 import type { Shared } from "@/lib/model/records";
+import { countObjects } from "@/lib/report/count-objects";
 import { listOf, plural } from "@/lib/text/wording";
 
 /** What a chat shows of a pasted link. It reaches a third party's servers, so it holds no field's value. */
@@ -8,7 +9,7 @@ export function chatPreviewOf(shared: Shared): { title: string; description: str
   if (shared.type === "revision") {
     const { source, cluster, reconciliations, impacts } = shared.revision;
     return {
-      title: `Revision of ${source}: ${plural(reconciliations.length, "change")} on ${cluster}`,
+      title: `Revision of ${source}: ${plural(countObjects(reconciliations), "change")} on ${cluster}`,
       description: `${impacts.map(({ message }) => message).join(", ") || "Nothing to approve"}.`,
     };
   }

@@ -13,6 +13,7 @@ import { Notice } from "@/components/ui/notice";
 import { Select } from "@/components/ui/select";
 import type { Target } from "@/lib/model/may";
 import { PARTICIPANT, whyForbidden } from "@/lib/model/requirement";
+import { titleOfFailure } from "../ui/failure";
 import { ShareList, type ShareSubject } from "./share-list";
 import styles from "./share.module.css";
 import { ShownOnce } from "./shown-once";
@@ -72,7 +73,7 @@ function ShareDialog({ subject, onClose }: { subject: ShareSubject; onClose: () 
         </Button>
       </div>
       {create.error && (
-        <Notice tone="red" role="alert" title="No link was made.">
+        <Notice tone="red" role="alert" title={titleOfFailure(create.error, "No link was made.")}>
           {create.error.message}
         </Notice>
       )}
@@ -80,7 +81,11 @@ function ShareDialog({ subject, onClose }: { subject: ShareSubject; onClose: () 
         <ShownOnce
           key={create.data.id}
           label="Link"
-          secret={hrefOf(create.data.url, { field: params.get("field"), view: params.get("view") })}
+          secret={hrefOf(create.data.url, {
+            field: params.get("field"),
+            view: params.get("view"),
+            open: params.getAll("open"),
+          })}
         />
       )}
       <ShareList subject={subject} onRevoked={(id) => id === create.data?.id && create.reset()} />

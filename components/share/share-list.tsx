@@ -11,6 +11,7 @@ import { Notice } from "@/components/ui/notice";
 import { Skeleton } from "@/components/ui/skeleton";
 import type { Share } from "@/lib/model/records";
 import { PARTICIPANT, whyForbidden, whyNotManageAccess } from "@/lib/model/requirement";
+import { titleOfFailure } from "../ui/failure";
 import { Validity } from "./expiry";
 import styles from "./share.module.css";
 
@@ -47,7 +48,7 @@ export function ShareList({ subject, onRevoked }: Props): ReactNode {
   return (
     <div className={styles.list}>
       {error && (
-        <Notice tone="red" role="alert" title={revoke.error && "The link was not revoked."}>
+        <Notice tone="red" role="alert" title={revoke.error && titleOfFailure(error, "The link was not revoked.")}>
           {error.message}
         </Notice>
       )}

@@ -2,7 +2,7 @@ import { History } from "lucide-react";
 import Link from "next/link";
 import { useState, type ReactNode } from "react";
 import { Standings } from "@/components/batch/standing";
-import { PlanView } from "@/components/plan/plan-view";
+import { DROPPED, PlanView } from "@/components/plan/plan-view";
 import { HookBadge } from "@/components/steps/looks";
 import { Age } from "@/components/ui/age";
 import { VerdictBadge } from "@/components/ui/badge";
@@ -55,7 +55,7 @@ export function SharedReconciliationView({ reconciliation, revisionHref }: Props
           </Notice>
         )}
       </div>
-      <PlanView plan={plan} checked={checkedAt !== null} />
+      <PlanView plan={plan} checked={checkedAt !== null} dropped={DROPPED.includes(state)} />
     </>
   );
 }

@@ -7,6 +7,7 @@ import { readSettingsText, type SettingsText } from "@/lib/manifest/settings-tex
 import { printYaml } from "@/lib/manifest/yaml";
 import { isApiError } from "@/lib/model/error";
 import type { RulesEdit, SourceRules } from "@/lib/model/records";
+import { titleOfFailure } from "../ui/failure";
 import styles from "./sources.module.css";
 
 const EXAMPLE = `- match: { kind: Deployment, name: web }
@@ -68,7 +69,7 @@ export function RulesEditor({ current, save, onClose }: Props): ReactNode {
         </Notice>
       )}
       {saving.error && errors.length === 0 && !(isStale && conflicts) && (
-        <Notice tone="red" role="alert" title="The rules were not saved.">
+        <Notice tone="red" role="alert" title={titleOfFailure(saving.error, "The rules were not saved.")}>
           {saving.error.message}
         </Notice>
       )}

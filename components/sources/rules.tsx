@@ -11,6 +11,7 @@ import type { RulesEdit, Source, SourceRules } from "@/lib/model/records";
 import { whyFixed, whyNotEditRules } from "@/lib/model/source-rights";
 import { SOURCE_TYPES } from "@/lib/model/source-types";
 import type { Rule } from "@/lib/rules/rule";
+import { titleOfFailure } from "../ui/failure";
 import { RuleDescription } from "./rule";
 import { RulesEditor } from "./rules-editor";
 import { Section } from "./section";
@@ -119,9 +120,9 @@ function RemoveDialog({
       }
     >
       <RuleDescription {...described} />
-      <p>The source’s objects are then planned again, and any new difference waits for approval.</p>
+      <p>The source’s objects are then planned again, so differences that it hid will show.</p>
       {removing.error && (
-        <Notice tone="red" role="alert" title="It was not removed.">
+        <Notice tone="red" role="alert" title={titleOfFailure(removing.error, "It was not removed.")}>
           {removing.error.message}
         </Notice>
       )}

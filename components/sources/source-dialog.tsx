@@ -13,6 +13,7 @@ import { describeRef } from "@/lib/manifest/identity";
 import { isApiError } from "@/lib/model/error";
 import type { SettingsPreview, Source } from "@/lib/model/records";
 import { isFetched } from "@/lib/model/source-types";
+import { titleOfFailure } from "../ui/failure";
 import { draftOf, settingsOf, whyNotSave, type Draft } from "./draft";
 import { EditConflict } from "./edit-conflict";
 import { FetchProgress } from "./fetch-progress";
@@ -22,6 +23,8 @@ import { Pins } from "./pins";
 import { RendererHint } from "./renderer-hint";
 import { SourceFields } from "./source-fields";
 import styles from "./sources.module.css";
+
+const UNSAVED = "Nothing was saved.";
 
 interface Props {
   /** Left out for a new one. */
@@ -118,7 +121,7 @@ export function SourceDialog({ source: current, onSaved, onClose }: Props): Reac
       {error && (
         <div className={form.preview} ref={reveal}>
           {preview.isError && hint}
-          <Notice tone="red" role="alert" title="Nothing was saved.">
+          <Notice tone="red" role="alert" title={save.error ? titleOfFailure(error, UNSAVED) : UNSAVED}>
             {error.message}
           </Notice>
         </div>

@@ -11,6 +11,7 @@ import { Select } from "@/components/ui/select";
 import { ADMIN_PERSON, LAPSE_DAYS, maySomewhere } from "@/lib/model/may";
 import type { Role } from "@/lib/model/records";
 import { whyNotManageAccess } from "@/lib/model/requirement";
+import { titleOfFailure } from "../ui/failure";
 
 const DAY = 24 * 60 * 60;
 const ROLES: [Role, string, string][] = [
@@ -109,7 +110,7 @@ export function NewTokenDialog({ onClose }: { onClose: () => void }): ReactNode 
         </label>
       ))}
       {create.error && (
-        <Notice tone="red" role="alert" title="No token was made.">
+        <Notice tone="red" role="alert" title={titleOfFailure(create.error, "No token was made.")}>
           {create.error.message}
         </Notice>
       )}

@@ -6,9 +6,22 @@ type Variant = "plain" | "primary" | "danger" | "quiet";
 
 type Props = ComponentProps<"button"> & { variant?: Variant; disabledReason?: string | null };
 
-export function Button({ variant = "plain", disabledReason, ...rest }: Props): ReactNode {
+/**
+ * The second half of a double click does nothing. By then another button may be under the pointer: the next row's
+ * Revoke, or the one that overwrites a colleague's work.
+ */
+export function Button({ variant = "plain", disabledReason, onClick, ...rest }: Props): ReactNode {
   const obstacle = disabledReason && { disabled: true, title: disabledReason };
-  return <button type="button" {...rest} {...obstacle} className={styles.button} data-variant={variant} />;
+  return (
+    <button
+      type="button"
+      {...rest}
+      {...obstacle}
+      onClick={(event) => (event.detail > 1 ? event.preventDefault() : onClick?.(event))}
+      className={styles.button}
+      data-variant={variant}
+    />
+  );
 }
 
 export function ButtonLink({

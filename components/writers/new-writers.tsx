@@ -7,6 +7,7 @@ import { Notice } from "@/components/ui/notice";
 import { describeRef } from "@/lib/manifest/identity";
 import type { Writer } from "@/lib/model/records";
 import { plural } from "@/lib/text/wording";
+import { titleOfFailure } from "../ui/failure";
 import { useMarking, useWriters } from "./use-writers";
 import styles from "./writers.module.css";
 
@@ -59,7 +60,12 @@ function NewWriter({ manager, objects: [object], objectCount }: Writer): ReactNo
           </>
         )}
         . What it adds stays, unless it is a person.
-        {error && <span role="alert"> It was not marked. {error.message}</span>}
+        {error && (
+          <span role="alert">
+            {" "}
+            {titleOfFailure(error, "It was not marked.")} {error.message}
+          </span>
+        )}
       </Notice>
       <div className={styles.buttons}>
         <Button disabledReason={disabledReason} onClick={() => mark("expected")}>

@@ -12,6 +12,7 @@ import { Notice } from "@/components/ui/notice";
 import { describeRef } from "@/lib/manifest/identity";
 import type { Writer, WriterList } from "@/lib/model/records";
 import { plural } from "@/lib/text/wording";
+import { titleOfFailure } from "../ui/failure";
 import { useMarking, useWriters } from "./use-writers";
 import styles from "./writers.module.css";
 
@@ -71,7 +72,7 @@ function WriterCard({ manager, state, objects, objectCount, markedBy, markedAt }
         </div>
       </header>
       {error && (
-        <Notice tone="red" role="alert" title="It was not marked.">
+        <Notice tone="red" role="alert" title={titleOfFailure(error, "It was not marked.")}>
           {error.message}
         </Notice>
       )}

@@ -1,12 +1,11 @@
 import type { RunningServer } from "../server/server";
+import { escapeUnseen } from "../text/visible";
 
 const LOGGED_EVERY_SECONDS = 10;
 
-/** Escapes whatever could move the cursor, restyle the terminal or reorder text. Line breaks and tabs stay. */
+/** Escapes whatever could move the cursor, restyle the terminal, reorder text or go unseen. Line breaks and tabs stay. */
 export function printable(text: string): string {
-  return text.replace(/(?![\n\t])[\p{Cc}\p{Cf}\p{Zl}\p{Zp}]/gu, (character) =>
-    character.replace(/[^]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`),
-  );
+  return escapeUnseen(text);
 }
 
 export function hasColour(): boolean {

@@ -1,3 +1,5 @@
+import { escapeUnseen } from "../text/visible";
+
 /** Key and set values are held as text, because that is all that a printed path keeps of them. */
 export type Step =
   { field: string } | { index: number } | { key: Readonly<Record<string, string>> } | { value: string };
@@ -24,7 +26,7 @@ export function printPath(path: PathPattern): string {
 /** One step as it is printed after another. */
 export function printStep(step: PatternStep): string {
   if ("any" in step) return step.any === "field" ? ".*" : "[*]";
-  if ("field" in step) return /^[\w-]+$/.test(step.field) ? `.${step.field}` : `[${JSON.stringify(step.field)}]`;
+  if ("field" in step) return /^[\w-]+$/.test(step.field) ? `.${step.field}` : `[${quote(step.field)}]`;
   if ("index" in step) return `[${step.index}]`;
   if ("value" in step) return `[=${printAtom(step.value)}]`;
   // With nothing before its `=`, a key would be read as a set's value.
@@ -33,7 +35,12 @@ export function printStep(step: PatternStep): string {
 }
 
 function printAtom(text: string): string {
-  return /[,=\]"]/.test(text) ? JSON.stringify(text) : text;
+  return /[,=\]"]/.test(text) || escapeUnseen(text) !== text ? quote(text) : text;
+}
+
+/** Two names that differ only in what cannot be seen still get paths that look different. */
+function quote(text: string): string {
+  return escapeUnseen(JSON.stringify(text));
 }
 
 /** Throws a SyntaxError that says where the text stops being a path. */

@@ -23,6 +23,11 @@ export function countObjects(rows: readonly OfObject[]): number {
   return new Set(rows.map(keyOf)).size;
 }
 
+/** Each object's last reconciliation, which says where the object stands. Ids sort by time. */
+export function latestOfEach<Row extends OfObject & { id: string }>(rows: readonly Row[]): Row[] {
+  return [...groupBy(rows, keyOf).values()].map((own) => own.reduce((last, row) => (row.id > last.id ? row : last)));
+}
+
 /**
  * Writes are counted by their frozen plans, since an object's own verdict turns to in sync once it is applied. An
  * object counts once: by what is still asked for, or else by the first thing that the revision did to it.

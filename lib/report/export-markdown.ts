@@ -1,6 +1,7 @@
 import { describeRef, type ObjectRef } from "../manifest/identity";
 import { printJson } from "../manifest/json-text";
 import { replacedName, type Field, type Plan, type Verdict } from "../plan/types";
+import { visible } from "../text/visible";
 import { listOf, plural, shorten } from "../text/wording";
 import { describeFolded } from "./causes";
 import { previewOf } from "./group-preview";
@@ -139,7 +140,7 @@ function areChecked(members: readonly Member[]): boolean {
 }
 
 export function groupBlock(group: Group, members: Member[]): string {
-  const names = members.map(({ object }) => code(describeRef(object)));
+  const names = [...new Set(members.map(({ object }) => code(describeRef(object))))];
   return [
     `\n#### ${prose(group.title)}\n`,
     `${[`${group.verdict} ${listOf(names, MAX_NAMES)}`, ...statesOf(members)].join(" · ")}\n`,
@@ -165,7 +166,8 @@ export function fieldLine(field: Field, plan: Plan): string {
 
 export function shown(preview: Preview): string {
   if (preview === null) return "_absent_";
-  return code("value" in preview ? printJson(preview.value) : preview.excerpt.replaceAll("\n", "\\n"));
+  const text = "value" in preview ? printJson(preview.value) : preview.excerpt;
+  return code(visible(text).replaceAll("\n", "\\n").replaceAll("\t", "\\t"));
 }
 
 /** A code span: the one place where a host neither reads markup nor makes links, mentions or emoji. */

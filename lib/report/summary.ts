@@ -33,7 +33,7 @@ function reasonOf({ verdict, fields, problems }: Plan): string {
     case "update": {
       // A release moves labels everywhere, and they would crowd out the image.
       const substanceFirst = triggering.toSorted((a, b) => Number(isLabel(a)) - Number(isLabel(b)));
-      return listOf([...new Set(substanceFirst.map(describeField))], 3);
+      return listOf([...new Set(substanceFirst.map(describeField).map(visible))], 3);
     }
     case "recreate": {
       const forcing = triggering.filter((field) => field.class === "immutable").map(({ path }) => path);
@@ -63,7 +63,7 @@ function describeField({ path, class: fieldClass, observed, desired }: Field): s
   if (item && "index" in (steps.at(-1) ?? {}))
     return `${item} ${observed === undefined ? "added to" : "removed from"} ${printPath(tail.slice(0, -1))}`;
   if (fieldClass !== "changed" || !isBrief(observed) || !isBrief(desired)) return `${name} ${fieldClass}`;
-  return visible(`${name} ${String(observed)} → ${String(desired)}`);
+  return `${name} ${String(observed)} → ${String(desired)}`;
 }
 
 /** A brief value, or an RBAC rule. */
