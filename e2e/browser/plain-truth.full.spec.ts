@@ -40,12 +40,14 @@ test("a change that cannot be seen is spelt out, and long names and values fit a
   const [name, key] = ["long-".repeat(40) + "name", "K".repeat(200)];
   const map = (data) => app.configMap(name, data);
   await app.change(
-    [map({ lines: "a\nb\n", word: "admin", [key]: "x".repeat(300) })],
-    [map({ lines: "a\r\nb\r\n", word: "ad\u200bmin", [key]: "y".repeat(300) })],
+    [map({ lines: "a\nb\n", word: "admin", gap: "a b", accent: "caf\u00e9", [key]: "x".repeat(300) })],
+    [map({ lines: "a\r\nb\r\n", word: "ad\u200bmin", gap: "a  b", accent: "cafe\u0301", [key]: "y".repeat(300) })],
   );
   await open(page, await app.reviewOf(name));
   await expect(fields(page).filter({ hasText: "data.word" })).toContainText("ad⟨U+200B⟩min");
   await expect(fields(page).filter({ hasText: "data.lines" })).toContainText("␍");
+  await expect(fields(page).filter({ hasText: "data.accent" })).toContainText("cafe⟨U+0301⟩");
+  expect(await fields(page).filter({ hasText: "data.gap" }).innerText()).toContain('"a  b"');
   await diffIsDrawn(page);
   await expect(line(page, "desired", "U+200B")).toBeVisible();
   await expectFitsAPhone(page);
@@ -93,6 +95,19 @@ test("an observer promises no write for an object that was deleted", async ({
   await cluster.kubectl(["delete", "configmap", "web", "-n", app.namespace]);
   await expect(page.getByRole("main")).toContainText("Missing from the cluster");
   await expect(page.getByRole("main")).not.toContainText(/puts? back|will be/i);
+  // Nor before the page's scripts have run.
+  expect(await (await page.request.get(page.url())).text()).not.toMatch(/<b>Puts back|Will be created/);
+
+  const claim = (storageClassName) => ({
+    apiVersion: "v1",
+    kind: "PersistentVolumeClaim",
+    metadata: { name: "data", namespace: app.namespace },
+    spec: { storageClassName, accessModes: ["ReadWriteOnce"], resources: { requests: { storage: "1Gi" } } },
+  });
+  await cluster.admin.create(claim("slow"), { manager: "kubectl-create" });
+  await api.push(app.namespace, [claim("fast")], { mode: "observe" });
+  await open(page, `/objects/${(await api.object({ source: app.namespace, name: "data" })).id}`);
+  await expect(page.getByRole("main")).toContainText(/If it were written: .*Data may be lost/);
 });
 
 test("the second admin to save is told, and loses nothing", async ({ page, driftgate: { api }, tolerated }) => {
@@ -145,4 +160,25 @@ test("a missing --- is named, a broken commit reaches the inbox, and its source 
   await button(page, "Preview").click();
   await button(page, "Save anyway").click();
   await expect(page.getByRole("main")).toContainText("Only reports drift");
+});
+
+test("the inbox leads to all the sources that fail, and to no other", async ({
+  page,
+  root,
+  app,
+  driftgate: { api },
+}) => {
+  await app.push([app.configMap("web", {})]);
+  const repository = initRepository(join(root, "many"));
+  const names = ["a", "b", "c", "d"];
+  const map = (name) => [`${name}/all.yaml`, JSON.stringify(app.configMap(name, {}))];
+  repository.commit("Start", Object.fromEntries(names.map(map)));
+  for (const path of names)
+    await api.call("PUT", `/sources/failing-${path}`, { type: "git", url: repository.path, path });
+  repository.commit("Break", Object.fromEntries(names.map((name) => [`${name}/all.yaml`, "data: ["])));
+  for (const name of names) await api.call("POST", `/sources/failing-${name}/refresh`);
+  await open(page, "/");
+  await page.getByRole("link", { name: "More sources fail" }).click();
+  await expect(rows(page).filter({ hasText: "failing-" })).toHaveCount(4);
+  await expect(page.getByRole("link", { name: app.namespace, exact: true })).toHaveCount(0);
 });

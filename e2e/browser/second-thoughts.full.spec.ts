@@ -3,7 +3,7 @@ import { freePort } from "../../lib/sandbox/control-plane";
 import { applyGateManifest } from "../support/gate";
 import { startTeam } from "../support/team";
 import { test as base } from "./fixtures";
-import { alert, button, chosenField, fields, open, rows, status } from "./reviewer";
+import { alert, approve, button, chosenField, fields, open, rows, status } from "./reviewer";
 
 const policies = [
   { name: "two-eyes", match: { kinds: ["ServiceAccount"] }, approvals: 2 },
@@ -66,6 +66,119 @@ test("the second half of a double click undoes nothing, and a lost answer is no 
   await button(page, "Approve 2 changes").click();
   await expect(status(page)).toHaveText("Applied");
   await expect(alert(page, "Your decision")).toHaveCount(0);
+});
+
+/** As a browser reports it, with `between` done after the first half. */
+async function doubleClick(page, target, between) {
+  await target.hover();
+  for (const clickCount of [1, 2]) {
+    await page.mouse.down({ clickCount });
+    await page.mouse.up({ clickCount });
+    if (clickCount === 1) await between();
+  }
+}
+
+test("a double click revokes one link, and a lost answer is not called a refusal", async ({ page, app, tolerated }) => {
+  await openReview(page, app);
+  await button(page, "Share").click();
+  const links = page.getByRole("list", { name: "Live links" }).getByRole("listitem");
+  const sent = [];
+  page.on("request", (request) => request.url().includes("/shares") && sent.push(request.method()));
+  await doubleClick(page, button(page, "Create link"), async () => {
+    await expect(links).toHaveCount(1);
+    await button(page, "Create link").hover();
+  });
+  tolerated.push(/ERR_FAILED/);
+  await page.route("**/shares", (route) => route.fetch().then(() => route.abort()), { times: 1 });
+  await button(page, "Create link").click();
+  await expect(page.getByRole("dialog").getByRole("alert")).toContainText("It is not known whether this went through");
+  await expect(links).toHaveCount(2);
+
+  await open(page, "/shares");
+  await doubleClick(page, button(page, "Revoke").first(), async () => {
+    await expect(links).toHaveCount(1);
+    await expect(button(page, "Revoke")).toBeEnabled();
+  });
+  await open(page, "/shares");
+  await expect(links).toHaveCount(1);
+  expect(sent.filter((method) => method !== "GET")).toEqual(["POST", "POST", "DELETE"]);
+});
+
+test("a batch whose answer is lost shows what became of it", async ({ page, app, tolerated }) => {
+  await app.push([app.configMap("one", { n: "1" }), app.configMap("two", { n: "1" })]);
+  await open(page, `/?source=${app.namespace}`);
+  await page.getByLabel("Select all").check();
+  await button(page, "Approve…").click();
+  await page.getByRole("textbox", { name: "Comment" }).fill("Looks right");
+  tolerated.push(/ERR_FAILED/);
+  await page.route("**/approve", (route) => route.abort(), { times: 1 });
+  await button(page, "Approve 2 objects").click();
+  const dialog = page.getByRole("dialog");
+  await expect(dialog.getByRole("alert")).toContainText("not on record so far");
+  await expect(page.getByRole("textbox", { name: "Comment" })).toHaveValue("Looks right");
+
+  await page.route("**/approve", (route) => route.fetch().then(() => route.abort()), { times: 1 });
+  await button(page, "Approve 2 objects").click();
+  await expect(dialog).toHaveAccessibleName("2 of 2 approved");
+  await expect(dialog.getByRole("status")).toHaveText("2 applied");
+  await expect(dialog.getByRole("alert")).toHaveCount(0);
+});
+
+test("an object that was written twice counts once, also in a link that keeps its open row", async ({
+  page,
+  app,
+  cluster,
+  driftgate: { api },
+}) => {
+  const [one, two] = [app.configMap("one", { n: "1" }), app.configMap("two", { m: "1" })];
+  const { revisionId } = await app.push([one, two]);
+  const approveOne = async () => {
+    await open(page, await app.reviewOf("one"));
+    await approve(page, /^Approve/);
+  };
+  await approveOne();
+  await cluster.admin.patch(one, "merge", { data: { n: "2" } }, { manager: "kubectl-edit" });
+  await expect.poll(async () => (await api.get(`/revisions/${revisionId}`)).reconciliations).toHaveLength(3);
+  await approveOne();
+
+  await open(page, `/revisions/${revisionId}`);
+  await expect(status(page)).toHaveText("1 pending 1 applied");
+  await button(page, "Details").first().click();
+  await button(page, "Share").click();
+  await button(page, "Create link").click();
+  await page.goto(await page.getByLabel("Link", { exact: true }).inputValue());
+  await expect(page).toHaveTitle(/2 changes/);
+  await expect(button(page, "Details").first()).toHaveAttribute("aria-expanded", "true");
+});
+
+test("every page tells a viewer who sees nothing that their role is the cause", async ({
+  page,
+  app,
+  driftgate,
+  tolerated,
+}) => {
+  tolerated.push(/status of 404/);
+  const { revisionId } = await app.push([app.configMap("web", { a: "1" })]);
+  const object = await driftgate.api.object({ source: app.namespace, name: "web" });
+  const hidden = [
+    await app.reviewOf("web"),
+    `/revisions/${revisionId}`,
+    `/objects/${object.id}`,
+    `/sources/${app.namespace}`,
+  ];
+  await page.context().addCookies([(await driftgate.person("vi", ["shop"])).browserCookie]);
+  for (const path of ["/", "/overview", "/objects", "/sources"]) {
+    await open(page, path);
+    await expect(page.getByRole("main")).toContainText("None that you may see");
+  }
+  for (const path of hidden) {
+    await page.goto(path);
+    await expect(page.getByRole("main")).toContainText("Your roles may not cover it");
+  }
+  for (const path of ["/drift", "/fights", "/history", "/policies", "/writers", "/shares", "/compare"]) {
+    await open(page, path);
+    await expect(page.getByRole("main").getByRole("alert")).toHaveCount(0);
+  }
 });
 
 test("an override that fails keeps its words, and its entry is found by policy, words, user and day", async ({

@@ -94,6 +94,8 @@ test("Entra ID's flag verifies an address, unless the standard one denies it", a
   const [email, info] = ["ann@example.com", { sub: "ann", email: "other@example.com" }];
   const emailBy = async (flags) => (await signInWith({ claims: { email, ...flags }, info })).email;
   expect(await emailBy({ xms_edov: true })).toBe(email);
+  expect(await emailBy({ xms_edov: "1" })).toBe(email);
+  expect(await emailBy({ xms_edov: "0" })).toBeNull();
   expect(await emailBy({ xms_edov: false })).toBeNull();
   expect(await emailBy({ xms_edov: true, email_verified: false })).toBeNull();
 });

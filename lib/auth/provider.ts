@@ -83,8 +83,8 @@ export function personOf(
 ): Person | null {
   const subject = textOf(claims.sub);
   if (subject === null) return null;
-  // Amazon Cognito sends the flag as text.
-  const email = [true, "true"].some((yes) => yes === emailFlagOf(claims)) ? textOf(claims.email) : null;
+  // Amazon Cognito sends the flag as text, and Entra ID may send it as "1".
+  const email = [true, "true", "1"].some((yes) => yes === emailFlagOf(claims)) ? textOf(claims.email) : null;
   // People choose these for themselves, so the subject goes with them, and nobody passes for another.
   const chosen = textOf(claims.preferred_username) ?? textOf(claims.name) ?? "user";
   const groups = [claims[groupsClaim]].flat().flatMap((group) => textOf(group) ?? []);
