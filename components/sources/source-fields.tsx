@@ -150,8 +150,8 @@ export function SourceFields({ draft, isNew, onChange }: Props): ReactNode {
             {text("releaseName", "Release name", { placeholder: draft.name })}
             {text("valuesFiles", "Values files", { placeholder: "values-prod.yaml, eu.yaml" })}
             <label data-wide>
-              Values, as YAML. Once saved, they are never shown
-              <textarea rows={4} spellCheck={false} {...bind("values")} />
+              Values, as YAML. Secret ones come back masked, and a mask keeps its value
+              <textarea rows={8} spellCheck={false} {...bind("values")} />
             </label>
           </div>
         </details>

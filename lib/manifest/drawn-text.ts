@@ -45,6 +45,11 @@ export function drawsIn(other: Json | undefined, layout: Layout, earlier?: Layou
   );
 }
 
+/** Whether a text differs from the one that has this layout in nothing but its draws. */
+export function fitsParts(text: string, { parts = ["", "", ""] }: Layout): boolean {
+  return between(text, parts) !== null;
+}
+
 /** The texts between the fixed parts. Null unless those are all there, in order. */
 function between(text: string, parts: readonly string[]): string[] | null {
   const [first = "", last = ""] = [parts[0], parts.at(-1)];

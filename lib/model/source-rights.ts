@@ -51,6 +51,11 @@ export function whyNotManageSources(caller: Holder, cluster?: string): string | 
   return maySomewhere({ grants }, "admin", { cluster }) ? null : "This needs the admin role for the whole cluster.";
 }
 
+/** Those who may change a chart's inline values may also read them, but for the secret ones. */
+export function mayEditValues(caller: Holder): boolean {
+  return mayEverywhere(caller, "admin");
+}
+
 /** Settings that cannot take a source anywhere new. Any other, even one added later, needs a wider admin. */
 const TUNING = ["rules", "adopt", "prune", "mode"];
 /** Settings that stay within one cluster. The rest read the server's folders, or use its credentials. */

@@ -5,6 +5,7 @@ import { mayEverywhere } from "../model/may";
 import type { AuditFilter } from "../model/records";
 import { refuseIf } from "../model/requirement";
 import { listPolicies } from "../review/read";
+import { mayEditValues } from "../model/source-rights";
 import { listAudit, listAuditUsers } from "../store/audit";
 import { listDrifts } from "../store/drifts";
 import { listHistory } from "../store/history";
@@ -16,8 +17,11 @@ export const oversightHandlers: Handlers<typeof OVERSIGHT> = {
   listFights: { run: ({ seen, query }) => listFights(seen, query) },
   getFight: { run: (context) => fightInFull(context.params.id, context.seen, context) },
   listDrifts: { run: ({ seen, query }) => listDrifts(seen, query) },
-  listHistory: { run: ({ seen, query }) => listHistory(seen, query) },
-  listAudit: { check: checkAuditor, run: ({ store, query }) => listAudit(store, query) },
+  listHistory: { run: ({ caller, seen, query }) => listHistory(seen, query, { withValues: mayEditValues(caller) }) },
+  listAudit: {
+    check: checkAuditor,
+    run: ({ store, caller, query }) => listAudit(store, query, { withValues: mayEditValues(caller) }),
+  },
   listAuditUsers: { check: checkAuditor, run: ({ store }) => listAuditUsers(store) },
   exportAudit: { check: checkAuditor, run: ({ store, query }) => auditFile(store, query) },
   listPolicies: { run: ({ store, caller }) => listPolicies(store, caller) },

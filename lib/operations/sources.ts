@@ -4,10 +4,11 @@ import { ApiError } from "../model/error";
 import { may, mayAcross, mayEverywhere, mayInAll, reachOf } from "../model/may";
 import type { Identity, Source, SourcePreview, SourceSettings, Trial } from "../model/records";
 import { PARTICIPANT, refuseIf, requireRole, type Requirement } from "../model/requirement";
-import { whyNotChangeSource, whyNotManageSources, whyNotThroughout } from "../model/source-rights";
+import { mayEditValues, whyNotChangeSource, whyNotManageSources, whyNotThroughout } from "../model/source-rights";
 import { isDiscovered, isFetched } from "../model/source-types";
 import { checkDelivery, sourcesBeside } from "../sources/git/webhook";
 import { editionOf } from "../sources/edition";
+import { withReadableValues } from "../sources/inline-values";
 import { reachesAll } from "../sources/reach";
 import { manifestsIn } from "../sources/types/push";
 import { previewAsSeen } from "../store/as-seen";
@@ -26,22 +27,20 @@ export const sourceHandlers: Handlers<typeof SOURCES> = {
   listSources: {
     async run({ listener, caller, seen, query }) {
       const page = await listSources(seen, query);
-      return {
-        ...page,
-        items: page.items.map((source) => sourceAsSeenBy(caller, withListenerState(source, listener))),
-      };
+      const items = page.items.map((source) => shownTo(caller, seen, withListenerState(source, listener)));
+      return { ...page, items: await Promise.all(items) };
     },
   },
   getSource: {
     run: async ({ listener, caller, seen, params }) =>
-      sourceAsSeenBy(caller, withListenerState(await getSource(seen, params.name), listener)),
+      shownTo(caller, seen, withListenerState(await getSource(seen, params.name), listener)),
   },
   putSource: {
     check: checkSourceChange,
-    async run({ engines, listener, fetching, caller, params, query, body }) {
+    async run({ store, engines, listener, fetching, caller, params, query, body }) {
       checkPullRequests(fetching, body);
       const saved = await engines.put(params.name, body, caller, undefined, query);
-      return { ...withListenerState(saved, listener), edition: editionOf(saved) };
+      return editableBy(caller, store, withListenerState(saved, listener));
     },
   },
   deleteSource: {
@@ -53,7 +52,7 @@ export const sourceHandlers: Handlers<typeof SOURCES> = {
     async run({ store, engines, fetching, caller, seen, params: { name } }) {
       await pokePullRequests({ store, fetching }, [name]);
       await engines.of(name).sources.refresh(name);
-      return sourceAsSeenBy(caller, await getSource(seen, name));
+      return shownTo(caller, seen, await getSource(seen, name));
     },
   },
   pushManifests: {
@@ -170,10 +169,18 @@ async function maySeePreview(reader: Reader, caller: Identity, preview: SourcePr
   return reachesAll(reader, source, live, reachOf(caller, ["viewer"], preview));
 }
 
+async function shownTo(caller: Identity, reader: Reader, source: Source): Promise<Source> {
+  const mayEdit = whyNotThroughout(caller, "admin", source) === null;
+  return sourceAsSeenBy(caller, mayEdit ? await editableBy(caller, reader, source) : source);
+}
+
+async function editableBy(caller: Identity, reader: Reader, source: Source): Promise<Source> {
+  const shown = mayEditValues(caller) ? await withReadableValues(reader, source) : source;
+  return { ...shown, edition: await editionOf(reader, source) };
+}
+
 /** A source's settings, rules and last error may name namespaces and objects that the caller must not learn of. */
-function sourceAsSeenBy(caller: Identity, stored: Source): Source {
-  const source =
-    whyNotThroughout(caller, "admin", stored) === null ? { ...stored, edition: editionOf(stored) } : stored;
+function sourceAsSeenBy(caller: Identity, source: Source): Source {
   if (seesAll(caller, source)) return source;
   const { name, cluster, lastError } = source;
   const isKnown = (namespace: string | undefined): boolean =>

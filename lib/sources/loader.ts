@@ -4,7 +4,7 @@ import { ManifestError, type Manifest } from "../manifest/parse";
 import { ApiError, FetchError } from "../model/error";
 import type { Commit, FetchedSettings, RevisionFlag, SourceSettings } from "../model/records";
 import { isFetched } from "../model/source-types";
-import { heldManifests } from "../store/loads";
+import { heldManifests, type ValueTrace } from "../store/loads";
 import type { LoadedRelease } from "../store/releases";
 import type { Store } from "../store/store";
 import { whyOutside } from "./reach";
@@ -20,6 +20,7 @@ export interface Load extends Provenance {
   manifests: readonly Manifest[];
   inputsHash: string | null;
   release?: LoadedRelease | undefined;
+  trace?: ValueTrace | undefined;
   /** Makes it a revision of its own even if its manifests are the last one's, unless this is the same too. */
   edition?: string | undefined;
   /** For a rollback, what it cannot undo. */
@@ -111,12 +112,12 @@ export class Loader {
           return { last: { ...current, stamp, reading, asked: new Map([...current.asked, ...asked]) }, commit };
 
         onStep?.("Rendering");
-        const { manifests, release, stillHolds } = await fetched.render();
+        const { manifests, release, trace, stillHolds } = await fetched.render();
         const { pins } = visit;
         const origin = { ...provenance.origin, ...(pins.length > 0 && { remotes: pins }) };
         // Another version of a chart is a new revision even if it gives the same objects, so that the record stays true.
         const edition = pins.flatMap(({ type, digest }) => (type === "chart" ? digest : [])).join();
-        const load = { manifests, release, inputsHash, edition, ...provenance, origin };
+        const load = { manifests, release, trace, inputsHash, edition, ...provenance, origin };
         return { last: { stamp, reading, inputsHash, stillHolds, asked }, commit, load };
       });
     } catch (error) {

@@ -1,11 +1,9 @@
 import type { Cluster } from "../cluster/cluster";
-import { printJson } from "../manifest/json-text";
 import type { Manifest } from "../manifest/parse";
 import type { SourceSettings } from "../model/records";
 import { hasManifests, isFetched } from "../model/source-types";
-import { appendAudit, type Actor } from "../store/audit";
+import type { Actor } from "../store/audit";
 import { renewClaims } from "../store/desired";
-import { appendSourceHistory } from "../store/history";
 import {
   inlineValues,
   inputsHash,
@@ -14,22 +12,21 @@ import {
   saveInputsHash,
   saveLastCommit,
   saveStirredAt,
+  saveValueTrace,
+  valueTrace,
 } from "../store/loads";
 import { findSource, moveSource, type StoredSource } from "../store/sources";
 import type { Store, Transaction } from "../store/store";
 import { addEdit } from "../store/submissions";
 import { idsThatCanTake, transition } from "../store/transitions";
-import { listOf } from "../text/wording";
 import { checkAuthority, checkSettings, checkTypeChange } from "./checks";
-import { masked, unmasked, valuesOf, withValues } from "./inline-values";
+import { changedValues, masked, nextTrace, unmasked, valuesOf, withValues } from "./inline-values";
 import { fetchingKey, hasSameHistory, type Loader } from "./loader";
 import type { Draft, Reviser } from "./reviser";
 import { recordRules, unsigned } from "./rules";
+import { recordSettings } from "./settings-history";
 import { moduleOf } from "./types";
 import { pushed } from "./types/push";
-
-/** Rules have entries of their own, and the rest are no settings. */
-const UNRECORDED = ["rules", "keptRules", "name", "revisionId", "checkedAt", "lastError", "counts"];
 
 interface Parts {
   store: Store;
@@ -87,12 +84,14 @@ export async function prepareSettings(
     lastError: null,
   };
   const { draft, amend } = (load && (await reviser.revise(source, load))) ?? {};
+  const oldTrace = await valueTrace(store, name);
+  const trace = nextTrace(oldTrace, valuesOf(settings), load?.trace);
   const saveObjects = draft?.save ?? (await reviser.placeHeld(source));
 
   async function save(transaction: Transaction): Promise<string | null> {
     if (before && before.cluster !== source.cluster) await moveSource(transaction, source);
-    const valuesChanged = printJson(oldValues ?? {}) !== printJson(valuesOf(settings) ?? {});
-    const settingsChanged = await recordSettings(transaction, before, source, { by, valuesChanged });
+    const values = changedValues({ values: oldValues, trace: oldTrace }, { values: valuesOf(settings), trace });
+    const settingsChanged = await recordSettings(transaction, before, source, { by, values });
     const rulesChanged = await recordRules(transaction, before, source, by);
     await saveObjects(transaction);
     await amend?.(transaction);
@@ -102,6 +101,7 @@ export async function prepareSettings(
     if (draft) await moduleOf(source).noteLook?.(transaction, name, { at: Date.now(), revised: true, same: false });
     if (before) await followSettings(transaction, before, source);
     await saveInlineValues(transaction, name, valuesOf(settings));
+    if (!sameFetching) await saveValueTrace(transaction, name, trace);
     if (load) await saveInputsHash(transaction, name, load.inputsHash);
     return editId;
   }
@@ -112,51 +112,6 @@ export async function prepareSettings(
 function retargets(before: StoredSource | undefined, { namespace, mode }: SourceSettings, cluster: string): boolean {
   if (!before?.revisionId || mode === "observe") return false;
   return before.cluster !== cluster || before.namespace !== namespace || before.mode !== mode;
-}
-
-/**
- * False, with nothing recorded, if the settings are the same, as they are at most runs of a pipeline. Inline values are
- * masked in both.
- */
-async function recordSettings(
-  transaction: Transaction,
-  before: StoredSource | undefined,
-  after: StoredSource,
-  { by, valuesChanged }: { by: Actor; valuesChanged: boolean },
-): Promise<boolean> {
-  const [old, now] = [textsOf(before), textsOf(after)];
-  if (!before) {
-    const message = [...now].map(([name, text]) => `${name}: ${text}`).join("; ");
-    await appendAudit(transaction, {
-      type: "source-created",
-      source: after.name,
-      summary: "The source was created",
-      by,
-      message,
-    });
-    return true;
-  }
-  const changed = [...new Set([...now.keys(), ...old.keys()])].filter(
-    (name) => old.get(name) !== now.get(name) || (name === "helm" && valuesChanged),
-  );
-  if (changed.length === 0) return false;
-  const message = changed
-    .map((name) => `${name}: ${old.get(name) ?? "unset"} → ${now.get(name) ?? "unset"}`)
-    .join("; ");
-  await appendSourceHistory(
-    transaction,
-    { source: after.name, summary: `Changed ${listOf(changed)}` },
-    { type: "source-changed", by, message },
-  );
-  return true;
-}
-
-function textsOf(source: StoredSource | undefined): Map<string, string> {
-  const entries: [string, unknown][] = Object.entries(source ?? {});
-  const settings = entries.filter(
-    ([name, value]) => !UNRECORDED.includes(name) && value !== undefined && value !== null,
-  );
-  return new Map(settings.map(([name, value]) => [name, printJson(value)]));
 }
 
 /** What a change of `mode` or `prune` ends, it ends at once: the next plan may be far off, as in an outage. */

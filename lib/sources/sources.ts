@@ -27,7 +27,7 @@ import type { Store } from "../store/store";
 import { addEdit, narrowEdit } from "../store/submissions";
 import { checkAuthority, checkSettings } from "./checks";
 import { checkEdition } from "./edition";
-import { unmasked } from "./inline-values";
+import { renewTrace, unmasked } from "./inline-values";
 import { Loader, naming, type Load } from "./loader";
 import { Merges } from "./merge/merges";
 import { Polling, type Finding } from "./polling";
@@ -124,7 +124,7 @@ export class Sources {
     { declaredIn = null, edition }: Authority & { edition?: string } = {},
   ): Promise<Source> {
     return this.#mutex.run(name, async () => {
-      checkEdition(name, await findSource(this.store, name), edition);
+      await checkEdition(this.store, name, edition);
       const parts = { store: this.store, cluster: this.cluster, loader: this.#loader, reviser: this.#reviser };
       const { source, draft, save } = await prepareSettings(parts, { name, given, by, manifests, declaredIn });
       let editId: string | null = null;
@@ -305,6 +305,7 @@ export class Sources {
           await (draft ? draft.save(transaction) : saveSource(transaction, source));
           await revision?.amend?.(transaction);
           if (load && revision) await saveInputsHash(transaction, name, load.inputsHash);
+          if (load?.trace) await renewTrace(transaction, name, load.trace);
           if (commit !== undefined && isSound) await saveLastCommit(transaction, name, commit);
           const same = isSound && before.lastError === null && !isNew;
           await moduleOf(source).noteLook?.(transaction, name, { at, revised: Boolean(draft), same });

@@ -26,6 +26,13 @@ export interface AuditRecord {
   message?: string | null;
 }
 
+export interface AuditOptions {
+  without?: AuditType[];
+  order?: "asc" | "desc";
+  /** Whether the reader may see a source's inline Helm values. */
+  withValues?: boolean;
+}
+
 const ADDRESS = ["cluster", ...REF_COLUMNS] as const;
 
 type Row = Tables["history"];
@@ -54,14 +61,22 @@ export function auditRow({ type, by, comment, message }: AuditRecord, subject: S
 
 /** Records something that is about no reconciliation, in the transaction that does it. */
 export async function appendAudit(
-  { db, changed }: Transaction,
-  record: AuditRecord & { summary: string; source?: string; revisionId?: string | null; objectId?: string },
+  { db, vault, changed }: Transaction,
+  record: AuditRecord & {
+    summary: string;
+    source?: string;
+    revisionId?: string | null;
+    objectId?: string;
+    /** Takes the place of `message` for a reader `withValues`. It is stored encrypted, and is not searched. */
+    messageWithValues?: string;
+  },
 ): Promise<void> {
-  const { summary, source = null, revisionId = null, objectId = null } = record;
+  const { summary, source = null, revisionId = null, objectId = null, messageWithValues } = record;
+  const sealed = messageWithValues === undefined ? null : vault.seal([messageWithValues]);
   const subject = { source, revision_id: revisionId, reconciliation_id: null, object_id: objectId, summary };
   await db
     .insertInto("history")
-    .values(auditRow(record, subject, source ?? ""))
+    .values({ ...auditRow(record, subject, source ?? ""), sealed_message: sealed })
     .execute();
   changed.add("history");
 }
@@ -88,9 +103,9 @@ export async function listAuditUsers({ db }: Reader): Promise<{ items: { person:
 
 /** Newest first, unless `order` says otherwise. */
 export async function listAudit(
-  { db, grants }: Reader,
+  { db, vault, grants }: Reader,
   query: AuditQuery & { reconciliation?: string },
-  { without, order = "desc" }: { without?: AuditType[]; order?: "asc" | "desc" } = {},
+  { without, order = "desc", withValues }: AuditOptions = {},
 ): Promise<Page<AuditEntry>> {
   const { who, source, object, reconciliation, type = [], since, until, q } = query;
   let select = db
@@ -113,6 +128,7 @@ export async function listAudit(
   return readPage(select, query, ["history.id", order], (row) => {
     // An entry about a reconciliation, or about drift, has that one's whole address.
     const joined = row as unknown as AddressColumns;
+    const [message] = withValues && row.sealed_message ? (vault.unseal(row.sealed_message) as [string]) : [row.message];
     return {
       id: row.id,
       type: row.type,
@@ -122,7 +138,7 @@ export async function listAudit(
       via: row.via,
       comment: row.comment,
       summary: row.summary,
-      message: row.message && messageAsSeen({ grants }, row.message),
+      message: message && messageAsSeen({ grants }, message),
       source: row.source,
       revisionId: row.revision_id || null,
       reconciliationId: row.reconciliation_id,

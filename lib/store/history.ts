@@ -8,7 +8,7 @@ import {
 } from "../model/records";
 import { listOf } from "../text/wording";
 import { votesIn } from "./approvals";
-import { appendAudit, auditRow, listAudit, type AuditRecord } from "./audit";
+import { appendAudit, auditRow, listAudit, type AuditOptions, type AuditRecord } from "./audit";
 import { chunksOf } from "./db/bulk";
 import type { Reader, Transaction } from "./store";
 
@@ -50,7 +50,7 @@ export async function appendHistory(
 export function appendSourceHistory(
   transaction: Transaction,
   { source, revisionId, summary }: { source: string; revisionId?: string | null; summary: string },
-  happening: Happening,
+  happening: Happening & { messageWithValues?: string },
 ): Promise<void> {
   return appendAudit(transaction, { ...happening, source, revisionId, summary });
 }
@@ -61,7 +61,11 @@ function approversIn(column: string | null): string | undefined {
 }
 
 /** The part of the audit log that is about sources and objects, newest first. */
-export async function listHistory(reader: Reader, query: HistoryQuery): Promise<Page<HistoryEntry>> {
-  const page = await listAudit(reader, query, { without: ADMIN_TYPES });
+export async function listHistory(
+  reader: Reader,
+  query: HistoryQuery,
+  options?: Pick<AuditOptions, "withValues">,
+): Promise<Page<HistoryEntry>> {
+  const page = await listAudit(reader, query, { ...options, without: ADMIN_TYPES });
   return { ...page, items: page.items.map((entry) => historyEntrySchema.parse(entry)) };
 }

@@ -15,7 +15,9 @@ const helmSchema = z.strictObject({
   values: z
     .record(z.string(), z.unknown())
     .optional()
-    .describe('These win over the files. They are read back as "<masked>", which may be sent again to keep a value'),
+    .describe(
+      'These win over the files. One that you may not read comes back as "<masked>", which may be sent again to keep it',
+    ),
 });
 export type HelmSettings = z.infer<typeof helmSchema>;
 

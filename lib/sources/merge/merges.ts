@@ -7,6 +7,7 @@ import { provenanceOf, withProvenance } from "../../manifest/provenance";
 import { ApiError, FetchError } from "../../model/error";
 import type { Reach } from "../../model/may";
 import type { PreviewedRef } from "../../model/records";
+import { valueTrace } from "../../store/loads";
 import { getSource } from "../../store/sources";
 import type { Store } from "../../store/store";
 import { listOf } from "../../text/wording";
@@ -26,7 +27,7 @@ import { renderSettingsOf } from "../types/module";
 import { Blindfold } from "./blindfold";
 import { fetchMerge, type WantedMerge } from "./fetch-merge";
 import { graft, type Grafted } from "./graft";
-import { withoutCredentials } from "./stand-ins";
+import { withoutSecrets } from "./stand-ins";
 
 export interface MergeRequest extends WantedMerge {
   name: string;
@@ -72,6 +73,7 @@ export class Merges {
     const { url, credential, namespace, helm } = settings;
     const isInReach = reach ? await reachTest(store, source, reach) : () => true;
     const home = { url, credential };
+    const trace = await valueTrace(store, name);
 
     return fetcher.visit({ home, signal }, async (visit): Promise<MergeLoad> => {
       const place = { access: fetcher.access, declared: source.declaredIn !== null, visit };
@@ -104,10 +106,10 @@ export class Merges {
       const open = async (files: string, commit: string, cluster: ClusterAccess): Promise<Opened> => {
         const checkout = await visit.checkOut(mirror, files);
         const inputs = visit.inputsOf(checkout, url);
-        const values = helm?.values && cluster.hidesSecret && withoutCredentials(helm.values as JsonObject);
+        const values = helm?.values && cluster.hidesSecret && withoutSecrets(helm.values as JsonObject, trace);
         const rendering = await prepareRendering(inputs, normalize(`${settings.path}/.`), {
           ...renderSettingsOf(settings),
-          ...(values && { helm: { ...helm, values: values as JsonObject } }),
+          ...(values && { helm: { ...helm, values } }),
           name,
           signal,
           cluster: watched(cluster),

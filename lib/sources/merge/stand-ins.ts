@@ -1,15 +1,17 @@
 import { hash } from "node:crypto";
+import { credentialsIn } from "../../manifest/credential-mask";
 import type { KubeObject } from "../../manifest/identity";
 import { entriesAt, get, isNumeric, isObject, objectOf, textAt, type Json, type JsonObject } from "../../manifest/json";
 import { printJson } from "../../manifest/json-text";
+import { mapLeaves } from "../../manifest/leaves";
 import { ManifestError } from "../../manifest/parse";
 import { replacedIn, valueIn, type Place } from "../../manifest/provenance";
 import { FetchError } from "../../model/error";
+import type { ValueTrace } from "../../store/loads";
 import { WRITTEN_FOR } from "../helm-record-form";
 import { valuesIn } from "../render/gitops/values";
 
 const HOLDS_VALUES = /\.ya?ml$|^values$/;
-const NAMES_CREDENTIAL = /pass|token|credential|key$/i;
 
 /** Made from where a value is, and not from what it is. Types and switches stay, since they decide what is rendered. */
 export function standInFor(value: Json, where: string): Json {
@@ -58,14 +60,8 @@ export function withStandIns(live: KubeObject, places: readonly Place[]): JsonOb
   );
 }
 
-/** A source's inline values are not in its repository, so a branch is not given the credentials among them. */
-export function withoutCredentials(values: Json, where = ""): Json {
-  if (Array.isArray(values)) return values.map((item, index) => withoutCredentials(item, `${where}/${index}`));
-  if (!isObject(values)) return values;
-  return objectOf(
-    Object.entries(values).map(([key, value]) => {
-      const isCredential = typeof value === "string" && value !== "" && NAMES_CREDENTIAL.test(key);
-      return [key, (isCredential ? standInFor : withoutCredentials)(value, `${where}/${key}`)];
-    }),
-  );
+/** A source's inline values are not in its repository, so a branch is not given the secret ones. */
+export function withoutSecrets(values: JsonObject, trace: ValueTrace): JsonObject {
+  const secrets = new Set([...credentialsIn(values), ...trace.secret]);
+  return mapLeaves(values, (leaf, at) => (secrets.has(String(leaf)) ? standInFor(leaf, `/${at.join("/")}`) : leaf));
 }

@@ -2,6 +2,7 @@ import type { KubeObject, ObjectRef } from "../../manifest/identity";
 import type { JsonObject } from "../../manifest/json";
 import type { Manifest } from "../../manifest/parse";
 import type { HelmSettings, Renderer } from "../../model/records";
+import type { ValueTrace } from "../../store/loads";
 import type { LoadedRelease } from "../../store/releases";
 import type { Remotes } from "./remotes";
 
@@ -54,6 +55,8 @@ export interface RenderOptions {
   checkout?: { refs: string[]; commit: string };
   /** Whether a chart's objects are to be written as a Helm release, for which there is more to learn. */
   isRelease?: boolean;
+  /** Whether to find out which of `helm.values` reach a Secret. */
+  tracesValues?: boolean;
   /** Needed only for a chart. */
   cluster?: ClusterAccess;
   /** Without it, nothing can be fetched. */
@@ -71,6 +74,7 @@ export interface Recipe {
 export interface Rendered {
   manifests: Manifest[];
   release?: LoadedRelease | undefined;
+  trace?: ValueTrace | undefined;
   /** Given if the cluster was read. Says whether it would still give the same answers. */
   stillHolds?: () => Promise<boolean>;
 }

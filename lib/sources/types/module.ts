@@ -94,5 +94,5 @@ export function renderOptionsOf(
   settings: FetchedSettings,
   { name, isRelease, cluster, signal, visit }: FetchOptions,
 ): RenderOptions {
-  return { ...renderSettingsOf(settings), name, isRelease, cluster, signal, remotes: visit };
+  return { ...renderSettingsOf(settings), name, isRelease, tracesValues: true, cluster, signal, remotes: visit };
 }

@@ -24,6 +24,7 @@ const STEPS: ((db: Kysely<unknown>) => Promise<void>)[] = [
   indexDeployers,
   followSteps,
   followPullRequests,
+  traceInlineValues,
 ];
 
 /** From format 1 to format 2. */
@@ -118,6 +119,11 @@ async function traceSubmitters(db: Kysely<unknown>): Promise<void> {
 
 async function traceDerivedObjects(db: Kysely<unknown>): Promise<void> {
   await db.schema.alterTable("objects").addColumn("derived_from", "text").execute();
+}
+
+async function traceInlineValues(db: Kysely<unknown>): Promise<void> {
+  await db.schema.alterTable("sources").addColumn("sealed_trace", "text").execute();
+  await db.schema.alterTable("history").addColumn("sealed_message", "text").execute();
 }
 
 async function watchForQuiet(db: Kysely<unknown>): Promise<void> {

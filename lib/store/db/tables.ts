@@ -66,6 +66,8 @@ export interface Tables {
     last_error: string | null;
     inputs_hash: string | null;
     sealed_values: string | null;
+    /** Which of those values reach a Secret. */
+    sealed_trace: string | null;
     /** The last commit that loaded without an error, whether or not it made a revision. */
     last_commit: string | null;
     /** When a folder last changed. Null once a look has found it quiet for long enough. */
@@ -218,6 +220,8 @@ export interface Tables {
     summary: string;
     comment: string | null;
     message: string | null;
+    /** The message with the inline Helm values that it names, for those who may edit them. */
+    sealed_message?: string | null;
     /** For an entry about drift, the first of its fields. */
     drift_id?: string | null;
   };

@@ -96,6 +96,7 @@ async function followingRecipe(
 
   const rendered = {
     manifests,
+    trace: first.trace,
     stillHolds: async () => (await first.stillHolds?.()) !== false && (await stillHolds?.()) !== false,
   };
   return { parameters: [namespace ?? null, refs, [...facts].sort()], render: () => Promise.resolve(rendered) };

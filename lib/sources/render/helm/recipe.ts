@@ -1,6 +1,7 @@
 import { basename, join } from "node:path";
 import { promisify } from "node:util";
 import { gunzip } from "node:zlib";
+import type { JsonObject } from "../../../manifest/json";
 import { printJson } from "../../../manifest/json-text";
 import { MAX_BYTES } from "../../../manifest/limits/limits";
 import { ManifestError, type Manifest } from "../../../manifest/parse";
@@ -19,6 +20,7 @@ import { Lookups } from "./lookups";
 import { renderRelease, type ChartSubject } from "./render-release";
 import { isChartFault } from "./study";
 import { prepareTemplating } from "./template";
+import { traceValues } from "./value-trace";
 
 const ALWAYS_READ = /^(charts\/[^/]+\/)*((Chart|values)\.yaml$|templates\/|crds\/)/;
 
@@ -63,7 +65,8 @@ export async function helmRecipe(inputs: Inputs, folder: string, options: Render
       const rendered = await renderRelease(subject);
       const contents = options.isRelease && (await contentsOf(subject, { files, values: given, folder }, rendered));
       const release = contents ? { name: releaseName, namespace, contents } : undefined;
-      return { manifests: rendered.manifests, release, stillHolds: view.recheck() };
+      const trace = options.tracesValues ? await traceValues(subject, values as JsonObject, rendered) : undefined;
+      return { manifests: rendered.manifests, release, trace, stillHolds: view.recheck() };
     });
   return { parameters: { releaseName, namespace, valuesFiles, values, ...(flags.length > 0 && { flags }) }, render };
 }
