@@ -12,6 +12,7 @@ import { StateBadge } from "@/components/ui/badge";
 import { Checked } from "./checked";
 import { Comments } from "./comments";
 import { DecisionButtons } from "./decision-buttons";
+import { DeleteHints } from "./delete-hints";
 import { Discussion } from "./discussion";
 import { ExportMenu } from "./export-menu";
 import { ObjectHeader } from "./object-header";
@@ -68,6 +69,7 @@ export function Review({ initialJson }: { initialJson: string }): ReactNode {
         }
       >
         {keeping}
+        <DeleteHints reconciliation={reconciliation} />
         <Rejections reconciliation={reconciliation} />
         <Progress reconciliation={reconciliation} refusal={refusal} />
         <OwnStep reconciliation={reconciliation} />

@@ -1,8 +1,7 @@
-import yaml from "js-yaml";
 import type { Input } from "@/lib/api/operations";
 import { omit, type JsonObject } from "@/lib/manifest/json";
-import { printJson } from "@/lib/manifest/json-text";
 import { readSettingsText } from "@/lib/manifest/settings-text";
+import { printYaml } from "@/lib/manifest/yaml";
 import type { Identity, Source } from "@/lib/model/records";
 import { NOT_SETTINGS, whyNotChangeSource } from "@/lib/model/source-rights";
 import { hasManifests, isFetched, SOURCE_TYPES, type SourceType } from "@/lib/model/source-types";
@@ -50,7 +49,7 @@ export function draftOf(source: Source | undefined): Draft {
     accountNamespace: source.serviceAccount?.namespace ?? "",
     accountName: source.serviceAccount?.name ?? "",
     releaseName,
-    values: values ? yaml.dump(yaml.load(printJson(values))) : "",
+    values: values ? printYaml(values as JsonObject) : "",
   };
 }
 
