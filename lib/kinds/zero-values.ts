@@ -125,6 +125,28 @@ export const UNSET_ZEROS: ReadonlySet<string> = fieldsOf({
   "scheduling.PriorityClass": "globalDefault",
 });
 
+// Custom resources embed Kubernetes' types and copy their names, so in those a field's name is all there is to go by.
+
+/** Flags and numbers whose zero is the same as leaving them out. */
+export const PLAIN_NAMES = namesOf(
+  "suspend paused hostNetwork hostPID hostIPC hostPort privileged readOnly stdin stdinOnce tty nodePort " +
+    "minReadySeconds initialDelaySeconds publishNotReadyAddresses insecureSkipVerify insecureSkipTLSVerify",
+);
+
+/** Fields that mean something else when they are left out than their zero does. */
+export const POINTER_NAMES = namesOf(
+  "allowPrivilegeEscalation automountServiceAccountToken enableServiceLinks hostUsers runAsNonRoot runAsUser " +
+    "runAsGroup fsGroup allocateLoadBalancerNodePorts replicas minReplicas parallelism backoffLimit weight " +
+    "maxSurge maxUnavailable minAvailable revisionHistoryLimit terminationGracePeriodSeconds tolerationSeconds " +
+    "ttlSecondsAfterFinished storageClassName volumeAttributesClassName ingressClassName runtimeClassName",
+);
+
+export const MAP_NAMES = namesOf("labels annotations matchLabels nodeSelector limits requests");
+
+function namesOf(names: string): ReadonlySet<string> {
+  return new Set(names.split(" "));
+}
+
 function fieldsOf(types: Record<string, string>): Set<string> {
   return new Set(
     Object.entries(types).flatMap(([type, fields]) => fields.split(" ").map((field) => `${type}.${field}`)),

@@ -1,10 +1,10 @@
 import { isInstruction } from "../../kinds/conventions";
 import { SHARED_LISTS } from "../../kinds/structure";
 import { isOperationalMark, isPlaceholder, isRequest, isRespelt } from "../../kinds/rewrites";
-import { equal } from "../../manifest/json";
 import { likeliestWriter, ownersOf } from "../ownership";
 import { hasHistory, manifestMove } from "./manifest-moved";
 import { moverOf, type Mover } from "./mover";
+import { isOmittedZero } from "./omitted";
 import { fieldName, isLabelsOrAnnotations, isListItem, stays, WRITE, type Ruling, type Site } from "./site";
 import { widens } from "./widening";
 
@@ -17,7 +17,7 @@ export function byCluster(site: Site): Ruling {
   if (mover === "person" || mover === "deployer") return WRITE;
   if (site.desired === undefined) return added(site, mover);
   // With neither an owner nor a history, the manifest is as likely to have moved as the cluster.
-  return mover === "controller" || hasHistory(site) ? rewritten(site) : WRITE;
+  return mover === "controller" || hasHistory(site) ? rewritten(site, mover) : WRITE;
 }
 
 function isMark(site: Site, mover: Mover): boolean {
@@ -66,11 +66,11 @@ function wasStated(site: Site): boolean {
 }
 
 /** A controller's change to a value that the manifest states is drift, unless it leaves the manifest's meaning whole. */
-function rewritten(site: Site): Ruling {
+function rewritten(site: Site, mover: Mover): Ruling {
   const { desired, observed } = site;
   if (observed === undefined) {
-    return equal(desired, []) && !isListItem(site) && hasHistory(site)
-      ? stays("equivalent", "A controller left this empty list out when it wrote the object back.")
+    return isOmittedZero(site, mover)
+      ? stays("equivalent", "A controller left this empty value out when it wrote the object back.")
       : WRITE;
   }
   if (isPlaceholder(fieldName(site), desired) && !isListItem(site) && !widens(site))
