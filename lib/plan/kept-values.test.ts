@@ -196,6 +196,18 @@ test.each([
   expect(new Set(outcomes(masked)).size).toBe(1);
 });
 
+test.each(["ignore", "keep"])("nor can a selector on a list's key, under %s", (compare) => {
+  const open = env({ hunter2: "a" });
+  const masked = withProvenance(open, { secret: [["spec", "containers", 0, "env", 0, "name"]] });
+  const outcomes = (manifest) =>
+    ["hunter2", "hunter3"].map((guess) => {
+      const rule = { compare, paths: [`spec.containers[*].env[name=${guess}]`] };
+      return plan(manifest, manifest, env({ hunter2: "b" }), [rule]).triggering.length;
+    });
+  expect(outcomes(open)).toEqual([0, 1]);
+  expect(outcomes(masked)).toEqual([1, 1]);
+});
+
 test.each([
   ["changed value", pod(), pod({ image: "a:hotfix" })],
   ["added item", env({ A: "1" }), env({ A: "1", B: "2" })],

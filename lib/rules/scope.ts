@@ -73,7 +73,7 @@ function fits(wanted: PatternStep, { step, position, item, isMasked }: Move): bo
   if ("value" in wanted) return reads(item, wanted.value);
   return Object.entries(wanted.key).every(([name, text]) => {
     const key = get("key" in step ? step.key : undefined, name);
-    return key === undefined ? reads(get(item, name), text) : key === text;
+    return key === undefined ? reads(get(item, name), text) : key === text && !isMasked?.(text);
   });
 }
 

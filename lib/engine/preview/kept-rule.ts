@@ -27,9 +27,10 @@ export async function ruleKeeping(
   const { apiVersion, kind, namespace, name } = object;
   const ofKind = { group: groupOf(apiVersion), kind };
   const ofObject = { ...ofKind, ...(namespace !== null && { namespace }), name: literalGlob(name) };
+  if (scope !== "manager" && field.path.includes(MASKED))
+    refuse("The name of this item is masked, so no rule can single it out.");
   switch (scope) {
     case "object": {
-      if (field.path.includes(MASKED)) refuse("The name of this item is masked, so no rule can single it out.");
       const kept = await (object.requester === null ? liveValue : requestedValue)(context, object, field);
       return { match: ofObject, ...kept, compare: "keep" };
     }
