@@ -164,6 +164,23 @@ describe.each(["github", "gitlab"])("%s", (kind) => {
     expect(scene.asked).toEqual([A]);
   });
 
+  test("closing one ends its pending status, unless an open one has the same commit", async () => {
+    const scene = await start(kind);
+    const closing = [A, B].map((commit, index) => scene.forge.open(index + 1, commit, { isFork: true }));
+    scene.forge.open(3, A, { isFork: true });
+    await scene.follow();
+    await Promise.all([scene.status(A, "pending"), scene.status(B, "pending")]);
+    for (const pull of closing) pull.state = "closed";
+    await scene.poke();
+    await scene.status(B, kind === "github" ? "error" : "canceled");
+    expect(scene.forge.statusOf(B).description).toBe("It was closed before it was previewed");
+    expect(scene.forge.statusOf(A).state).toBe("pending");
+
+    for (const pull of closing) pull.state = "open";
+    await scene.poke();
+    await scene.status(B, "pending");
+  });
+
   test("a huge change fits, and says what it left out", async () => {
     const scene = await start(kind);
     const many = (source) =>

@@ -1,9 +1,9 @@
-import { changePull, findPull, partsOf, type PullKey, type StoredPull } from "../store/pull-requests";
+import { changePull, findPull, partsOf, pullsOf, type PullKey, type StoredPull } from "../store/pull-requests";
 import type { Store } from "../store/store";
 import { commentOn, MARKER, statusOf, type Draft } from "./comment";
 import { isAimedAt, setbackAfter, type GitSource } from "./followed";
 import { ForgeError } from "./hosts/client";
-import type { Forge } from "./hosts/forge";
+import type { Forge, Status } from "./hosts/forge";
 import { hasLanded } from "./landing";
 
 /** Longer than a host goes on with a request whose sender has given up. */
@@ -58,15 +58,26 @@ export async function publish(publisher: Publisher, key: PullKey): Promise<void>
     await tell("comment", draft, () => writeComment(forge, pull.number, draft));
   // One that was aimed at another branch meanwhile must not keep a verdict on the first.
   const unfollowed = { state: "success", description: "No source follows its base", url: `${origin}/sources` } as const;
-  const status = statusOf(pull, entries, origin) ?? (pull.status !== undefined && unfollowed);
-  if (status && (pull.state === "open" || status.state !== "pending"))
-    await tell("status", [pull.commit, status], () => forge.setStatus(pull, status));
+  const due = statusOf(pull, entries, origin) ?? (pull.status === undefined ? null : unfollowed);
+  const status = due?.state === "pending" && pull.state !== "open" ? await canceled(store, key, pull, due) : due;
+  if (status) await tell("status", [pull.commit, status], () => forge.setStatus(pull, status));
 
   const [failure] = failures;
   if (failure || pull.setback) await save({ setback: failure && setbackAfter(pull.setback, failure.message) });
   const hasEnded =
     pull.state === "merged" ? entries.every(({ part }) => hasLanded(pull, part)) : pull.state === "closed";
   if (hasEnded && !failure && recheckAt === undefined) await save({ isOver: true });
+}
+
+/**
+ * What ends the wait of a pull request that will never be previewed. It is no success, since a required check would then
+ * pass for that commit. Null if nothing was said yet, or an open pull request speaks for the commit.
+ */
+async function canceled(store: Store, key: PullKey, pull: StoredPull, { url }: Status): Promise<Status | null> {
+  if (pull.status === undefined) return null;
+  const others = await pullsOf(store, key.repository);
+  if (others.some(({ state, commit }) => state === "open" && commit === pull.commit)) return null;
+  return { state: "canceled", description: `It was ${pull.state} before it was previewed`, url };
 }
 
 /** It looks for the comment every time, so a lost answer, a restored backup or a deletion needs no case of its own. */

@@ -7,7 +7,7 @@ export interface Comment {
 }
 
 export interface Status {
-  state: "pending" | "success" | "failure";
+  state: "pending" | "success" | "failure" | "canceled";
   /** Fixed words and numbers, well within GitHub's 140 characters. */
   description: string;
   url: string;

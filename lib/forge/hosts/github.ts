@@ -56,6 +56,11 @@ export function github(client: Client, project: string, host: keyof typeof QUERI
     editComment: (_, id, body) => client.write("PATCH", `${base}/issues/comments/${id}`, { body }),
     removeComment: (_, id) => client.write("DELETE", `${base}/issues/comments/${id}`),
     setStatus: ({ commit }, { state, description, url }) =>
-      client.write("POST", `${base}/statuses/${commit}`, { state, description, target_url: url, context: STATUS_NAME }),
+      client.write("POST", `${base}/statuses/${commit}`, {
+        state: state === "canceled" ? "error" : state,
+        description,
+        target_url: url,
+        context: STATUS_NAME,
+      }),
   };
 }
