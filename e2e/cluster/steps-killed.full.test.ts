@@ -126,3 +126,18 @@ test("a failed hook's log is kept without the source's Secret values, before the
   expect(masked.plan.desired.data.password).toBe("<masked>");
   expect(await admin.get(inNamespace(namespace, hook))).toBeNull();
 });
+
+test("a hook whose Pod was never scheduled says why it has no log", async () => {
+  const namespace = await cluster.namespace();
+  const gate = await startTestEngine({ kubeconfig: cluster.kubeconfig, namespace });
+  await gate.push([configMap("settings", {}), helmHook(pod("migrate"), "pre-install")]);
+  const reviewed = await gate.open("migrate");
+  await gate.approveAll(await gate.history());
+  await endPods(admin, namespace, "migrate", "Failed");
+
+  expect((await gate.outcome(reviewed)).state).toBe("failed");
+  expect(await getHookReport(gate.store, reviewed.id)).toMatchObject({
+    logs: [],
+    problems: ["migrate has no log, since it was not scheduled on a node."],
+  });
+});

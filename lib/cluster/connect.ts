@@ -154,7 +154,7 @@ function connectTo(
     get: (path, accept) => transport.send({ path, accept }),
     async text(path) {
       const stream = await transport.stream({ path, accept: "*/*", once: true, idleMs: TEXT_IDLE_MS });
-      if (stream.kind === "failure") return stream;
+      if (stream.kind === "failure") return stream.code === 204 ? { kind: "success", text: "" } : stream;
       return text(stream.body).then(
         (read) => ({ kind: "success", text: read }),
         () => failure("The connection broke off."),

@@ -85,6 +85,7 @@ export class Transport {
     const read: Read<Stream> = async (body, token) => {
       if (body.statusCode === 200) return { kind: "stream", body };
       const reply = await replyOf(body, token);
+      if (body.statusCode === 204) return failure("The API server had nothing to send.", 204);
       return reply.kind === "failure" ? reply : failure("The API server did not start the watch.");
     };
     return this.enqueue(request, read, 1);

@@ -55,7 +55,10 @@ export async function reportOn(
       const read = await lastLines(cluster, refOf(pod), container);
       if (typeof read === "string")
         problems.push(`The log of ${pod.metadata.name} (${container}) could not be read: ${read}`);
-      else logs.push({ pod: pod.metadata.name, container, lines: read.map(hidden) });
+      else if (read.length === 0 && !textAt(pod, "spec", "nodeName")) {
+        problems.push(`${pod.metadata.name} has no log, since it was not scheduled on a node.`);
+        break;
+      } else logs.push({ pod: pod.metadata.name, container, lines: read.map(hidden) });
     }
   }
 
