@@ -1,4 +1,4 @@
-import { X509Certificate } from "node:crypto";
+import { hash, X509Certificate } from "node:crypto";
 import { conventionFor } from "../../../kinds/conventions";
 import {
   drawsIn,
@@ -44,11 +44,19 @@ type Version = (item: Rendered) => KubeObject | undefined;
 /** Shorter draws occur inside others by chance. */
 export const DISTINCTIVE_LENGTH = 6;
 
+type Spelling = (draw: string) => string;
+
+const ENCODINGS: Spelling[] = [(draw) => draw, (draw) => Buffer.from(draw, "latin1").toString("base64")];
+const DIGESTS = ["sha1", "sha256", "sha512"].flatMap((algorithm) =>
+  ENCODINGS.map(
+    (encode): Spelling =>
+      (draw) =>
+        hash(algorithm, Buffer.from(encode(draw), "latin1")),
+  ),
+);
+
 /** The forms in which a chart repeats a draw inside other texts. */
-export const SPELLINGS = [
-  (draw: string): string => draw,
-  (draw: string): string => Buffer.from(draw, "latin1").toString("base64"),
-];
+export const SPELLINGS = [...ENCODINGS, ...DIGESTS];
 
 /** Puts back the names that earlier renderings drew, wherever the chart uses them. `earlier` is in order of preference. */
 export function keepNames(items: readonly Rendered[], earlier: (item: Rendered) => KubeObject[]): void {
@@ -79,9 +87,14 @@ export function keepNames(items: readonly Rendered[], earlier: (item: Rendered) 
  */
 export function keepDraws(items: readonly Rendered[], pastOf: (item: Rendered) => Past, values: string): void {
   const all = fieldsOf(items).filter(({ drawn }) => !isName(drawn.at) && !isNamespace(drawn.at));
-  const rolling = all.filter(({ drawn }) => isPodAnnotation(drawn.at));
-  const others = all.filter((field) => !rolling.includes(field));
   const drawnBy = (fields: Field[]): string[] => fields.flatMap(({ drawn }) => drawsOf(drawn.parts ?? []));
+  const annotations = all.filter(({ drawn }) => isPodAnnotation(drawn.at));
+  const lasting = drawnBy(all.filter((field) => !annotations.includes(field) && !holds(field.drawn, PEM_BLOCK)));
+  const digests = lasting.flatMap((draw) => DIGESTS.map((spell) => spell(draw)));
+  // The checksum of a password alone stays as long as that does.
+  const follows = (draw: string): boolean => digests.some((digest) => isStartOfDigest(draw, digest));
+  const rolling = annotations.filter((field) => !field.drawn.parts || !drawnBy([field]).every(follows));
+  const others = all.filter((field) => !rolling.includes(field));
   const inFile = ({ owner }: Field): Field[] => others.filter((other) => other.owner.file === owner.file);
   const certified = others.filter(({ drawn }) => holds(drawn, PEM_BLOCK));
   // With no other draw beside it, a salted hash can only be that of a value.
@@ -190,8 +203,14 @@ function recall(known: ReadonlyMap<string, string>, { parts = [] }: Drawn): (str
   return drawsOf(parts).map((draw) => {
     const inner = [...known].filter(([other]) => other.length >= DISTINCTIVE_LENGTH && draw.includes(other));
     const mended = inner.reduce((text, [other, standing]) => text.split(other).join(standing), draw);
-    return known.get(draw) ?? (inner.length > 0 ? mended : undefined);
+    const [, uncut] = [...known].find(([other]) => isStartOfDigest(draw, other)) ?? [];
+    return known.get(draw) ?? (inner.length > 0 ? mended : uncut?.slice(0, draw.length));
   });
+}
+
+/** Charts cut a digest short to fit it into a label. */
+function isStartOfDigest(draw: string, digest: string): boolean {
+  return draw.length >= DISTINCTIVE_LENGTH && digest.startsWith(draw) && /^[\da-f]{40,}$/.test(digest);
 }
 
 function put({ owner, drawn }: Field, draws: (string | undefined)[]): void {
