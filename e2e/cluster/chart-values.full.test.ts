@@ -1,4 +1,4 @@
-import { X509Certificate } from "node:crypto";
+import { hash, X509Certificate } from "node:crypto";
 import { beforeAll, expect, test } from "vitest";
 import { exportOf } from "../../lib/report/export";
 import { chartScene, mapTemplate, secretTemplate } from "../support/charts";
@@ -95,6 +95,47 @@ test("nothing is written that a chart makes from an encrypted value", async () =
   await scene.serve({ helm: { valuesFiles: ["secrets.yaml"] } });
   const unknown = { web: "unknown", users: "unknown", debug: "unknown" };
   expect(await scene.verdicts()).toEqual({ db: "skipped", plain: "create", ...unknown });
+});
+
+test("an object that an encrypted value may switch on is never pruned", async () => {
+  const sealed = (type) => `ENC[AES256_GCM,data:c2VhbGVk,iv:aXY=,tag:dGFn,type:${type}]`;
+  const when = (name, condition) => `{{ if ${condition} }}${mapTemplate(name, { a: "{{ randAlpha 9 }}" })}{{ end }}`;
+  const templates = {
+    cache: when("cache", "not .Values.small"),
+    standby: when("standby", 'eq .Values.mode "ha"'),
+    plain: mapTemplate("plain", { a: "x" }),
+  };
+  const scene = await chartScene(cluster, templates, { small: false, mode: "ha" });
+  await scene.serve({ prune: true });
+  await scene.approveAll();
+
+  const { revisionId } = await scene.change({ small: sealed("bool"), mode: sealed("str") });
+  expect(await scene.verdicts()).toEqual({ cache: "unknown", standby: "orphaned", plain: "in-sync" });
+  expect(JSON.stringify((await scene.gate.object("standby")).plan.problems)).toContain("SOPS");
+  expect(await scene.change({ small: sealed("bool"), mode: sealed("str"), unused: 1 })).toMatchObject({ revisionId });
+
+  scene.write({ "templates/plain.yaml": null, "templates/cache.yaml": null });
+  await scene.refresh().catch(() => undefined);
+  expect(JSON.stringify((await scene.source()).lastError)).toContain("makes no object");
+});
+
+test("a hash of a generated password is that of the password which stands", async () => {
+  const hashes = { whole: "{{ sha256sum $it | quote }}", cut: "v-{{ b64enc $it | sha1sum | trunc 12 }}" };
+  const all = [
+    secretTemplate("db", { password: "{{ $it }}" }, "{{- $it := randAlphaNum 16 }}"),
+    deployment("{{ sha256sum $it }}"),
+    `\n{{ if .Values.more }}${mapTemplate("users", hashes)}{{ end }}`,
+  ].join("---");
+  const scene = await chartScene(cluster, { all });
+  await scene.helm();
+  const { password } = await scene.secret("db");
+  await scene.serve();
+  await scene.change({ more: true });
+  expect(await scene.verdicts()).toEqual({ db: "in-sync", web: "in-sync", users: "create" });
+  expect(await scene.shown()).not.toContain(hash("sha256", password));
+  await scene.approveAll();
+  const cut = `v-${hash("sha1", btoa(password)).slice(0, 12)}`;
+  expect(await scene.map("users")).toEqual({ whole: hash("sha256", password), cut });
 });
 
 test("a draw outlasts other changes and a restart, and one that someone replaced stays replaced", async () => {

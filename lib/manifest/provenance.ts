@@ -30,6 +30,10 @@ export type Provenance = {
   secret?: Place[];
   /** Some part of it was made from another live object, such as a ConfigMap that its chart looked up. */
   borrows?: true;
+  /** That part may be its name or namespace. */
+  borrowsName?: true;
+  /** SOPS encrypted some of its chart's values, so the chart may make objects that the rendering lacks. */
+  sealedValues?: true;
   /** Why the manifest may not be what its chart would make of it. */
   unknown?: string;
   /** The Kustomization, HelmRelease, Application or ApplicationSet whose controller writes it. */
@@ -45,11 +49,13 @@ export function provenanceOf(manifest: JsonObject | null | undefined): Provenanc
 }
 
 export function withProvenance(manifest: KubeObject, provenance: Provenance): KubeObject {
-  const { drawn, secret, borrows, unknown, from, unrendered, applied } = provenance;
+  const { drawn, secret, borrows, borrowsName, sealedValues, unknown, from, unrendered, applied } = provenance;
   const known = objectOf([
     ["drawn", drawn?.length ? drawn : undefined],
     ["secret", secret?.length ? secret : undefined],
     ["borrows", borrows],
+    ["borrowsName", borrowsName],
+    ["sealedValues", sealedValues],
     ["unknown", unknown],
     ["from", from],
     ["unrendered", unrendered],
@@ -66,6 +72,11 @@ export function noting(manifest: KubeObject, more: Provenance): KubeObject {
 
 export function withoutProvenance(manifest: KubeObject): KubeObject {
   return PROVENANCE in manifest ? (omit(manifest, [PROVENANCE]) as KubeObject) : manifest;
+}
+
+/** Whether a value at this place is part of the object's name or namespace. */
+export function isInName([top, key]: Place): boolean {
+  return top === "metadata" && (key === "name" || key === "generateName" || key === "namespace");
 }
 
 export function valueIn(root: Json | undefined, place: Place): Json | undefined {

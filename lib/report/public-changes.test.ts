@@ -75,3 +75,19 @@ test("earlier drift is only counted, and fails nothing", () => {
     ...{ objects: [], refused: 0, groups: [], consequences: ["Left out: earlier drift in 1 other object"] },
   });
 });
+
+test("withholds a name that came from the cluster, also of an object that exists or is removed", () => {
+  const marks = { borrows: true, borrowsName: true };
+  const [before, after] = ["1", "2"].map((a) => noting(map({ a }, "live-name"), marks));
+  const [removed, named] = [noting(map({}, "live-gone"), marks), noting(map({ a: "1" }), { borrows: true })];
+  const objects = [
+    previewed(map({ a: "2" }, "live-name"), map({ a: "1" }, "live-name")),
+    previewed(map({}, "live-gone"), map({}, "live-gone"), { verdict: "orphaned" }),
+    previewed(map({}, "live-generated"), null),
+    previewed(map({ a: "1" }), map({})),
+  ];
+  const text = textOf(objects, [before, removed, named], [after, named]);
+  expect(text).toContain("ConfigMap (name withheld)");
+  expect(text).toContain("a/web");
+  expect(text).not.toContain("live-");
+});

@@ -108,17 +108,26 @@ function publisher({ before, after }: Manifests): (previewed: Previewed) => Publ
       return namespace === null || ref.namespace === null || namespace === ref.namespace;
     });
 
+  function shownRef(ref: ObjectRef, own: KubeObject[]): ObjectRef {
+    // A template could make even a new object's kind of what it looked up.
+    if (own.some((each) => provenanceOf(each).borrows) && !own.some((each) => old.has(each)))
+      return { apiVersion: "v1", kind: "Object", namespace: null, name: "(new)" };
+    // No manifest has a name that the cluster generates, so it may be from any of its kind.
+    const sources = own.length > 0 ? own : [...before, ...after].filter(({ kind }) => kind === ref.kind);
+    const isBorrowed = sources.some((each) => provenanceOf(each).borrowsName);
+    return isBorrowed ? { ...ref, namespace: null, name: "(name withheld)" } : ref;
+  }
+
   return ({ id, apiVersion, kind, namespace, name, plan: unmasked }) => {
     const ref = { apiVersion, kind, namespace, name };
     const [plan, own, replaced] = [maskPlan(ownPart(unmasked)), manifestsOf(ref), replacedName(unmasked)];
-    const stated = new StatedValues([...own, ...(replaced ? manifestsOf({ ...ref, name: replaced }) : [])]);
-    // A template could make even a new object's name of what it looked up.
-    const isNamed = own.every((each) => !provenanceOf(each).borrows) || own.some((each) => old.has(each));
+    const earlier = replaced ? manifestsOf({ ...ref, name: replaced }) : [];
+    const stated = new StatedValues([...own, ...earlier]);
     const errors = plan.problems.filter(({ severity }) => severity === "error");
     return {
       id,
-      object: isNamed ? ref : { apiVersion: "v1", kind: "Object", namespace: null, name: "(new)" },
-      plan: publicPlan(plan, stated),
+      object: shownRef(ref, own),
+      plan: publicPlan(plan, stated, replaced && shownRef({ ...ref, name: replaced }, earlier).name),
       isRefused: plan.verdict === "invalid" || plan.problems.some((problem) => problem.code === "unserved"),
       isUnrendered: plan.problems.some((problem) => problem.code === "unrendered"),
       culprits: [...new Set(errors.flatMap(({ path }) => (path ? stated.path(path) : [])))],
@@ -126,7 +135,7 @@ function publisher({ before, after }: Manifests): (previewed: Previewed) => Publ
   };
 }
 
-function publicPlan(plan: Plan, stated: StatedValues): Plan {
+function publicPlan(plan: Plan, stated: StatedValues, replacedAs?: string | null): Plan {
   const fieldOf = ({ path, class: fieldClass, observed, desired }: Field): Field => ({
     ...{ path: stated.path(path), class: fieldClass, triggers: true, reason: "" },
     ...(observed !== undefined && { observed: stated.value(path, observed) }),
@@ -134,7 +143,7 @@ function publicPlan(plan: Plan, stated: StatedValues): Plan {
   });
   const kinds = [...new Set(plan.impacts.map(({ kind }) => kind))];
   const warns = plan.problems.some((problem) => problem.code !== "unverified");
-  const replaced = { metadata: { name: replacedName(plan) ?? "" } };
+  const replaced = { metadata: { name: replacedAs ?? "" } };
   return {
     verdict: plan.verdict,
     verified: plan.verified,

@@ -102,17 +102,16 @@ function whyNotPruned(registry: Registry, entry: Entry, observed: KubeObject): s
   if (!wanted.source.prune) return "It stays in the cluster until someone deletes it.";
   if (registry.mayStillHold(entry))
     return "The source has a manifest whose name is SOPS ciphertext or a placeholder. That may be this one, so it is not pruned.";
-  if (registry.inSource(wanted.source.name).some((other) => isUnrendered(other.wanted)))
+  const held = registry.inSource(wanted.source.name).filter((other) => other.wanted.claim !== null);
+  if (held.some((other) => provenanceOf(other.wanted.manifest).unrendered !== undefined))
     return "It may have moved to a part of the source that could not be rendered, so it is not pruned.";
+  if ([entry, ...held].some((each) => provenanceOf(each.wanted.manifest).sealedValues))
+    return "SOPS encrypted some of a chart's values, and one of them may switch it on, so it is not pruned.";
   const kept = whyKept(wanted.manifest, observed) ?? whyShared(wanted.manifest, observed, wanted.source.adopt);
   if (kept !== null || trackedUid === uidOf(observed)) return kept;
   return trackedUid === null
     ? "The live object is not one that this source tracks, so it is not pruned."
     : "Someone else has created it anew, so it is not pruned.";
-}
-
-function isUnrendered({ claim, manifest }: Wanted): boolean {
-  return claim !== null && provenanceOf(manifest).unrendered !== undefined;
 }
 
 function locate(cluster: Cluster, registry: Registry, entry: Entry): Promise<Located> {

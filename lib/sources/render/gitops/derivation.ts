@@ -30,7 +30,8 @@ export async function derive(
       const { unknown } = provenanceOf(parent);
       if (unknown !== undefined) throw new FetchError(unknown);
       const made = await controller({ ...parent, metadata: { ...parent.metadata, namespace: ref.namespace } }, scope);
-      return scope.borrows ? made.map((each) => ({ ...each, object: noting(each.object, { borrows: true }) })) : made;
+      if (!scope.borrows) return made;
+      return made.map((each) => ({ ...each, object: noting(each.object, { borrows: true, borrowsName: true }) }));
     } catch (error) {
       if (!isChartFault(error)) throw error;
       scope.problems.push(error);

@@ -45,9 +45,9 @@ export interface Run {
 /** The objects that the folder gives, as far as they are known, by identity. */
 export type World = ReadonlyMap<string, Derived>;
 
-/** The data of a ConfigMap or Secret. A key whose value SOPS encrypted has null. */
+/** The data of a ConfigMap or Secret. A key whose value SOPS encrypted has null. Only the cluster has what `isBorrowed`. */
 export type Data =
-  | { kind: "found"; data: Map<string, string | null>; isSecret: boolean }
+  | { kind: "found"; data: Map<string, string | null>; isSecret: boolean; isBorrowed?: boolean }
   | { kind: "missing" }
   | { kind: "unreadable"; reason: string };
 
@@ -60,7 +60,7 @@ export class Scope {
   readonly problems: Error[] = [];
   readonly decoys: string[] = [];
   sawSecrets = false;
-  /** Whether it was given a ConfigMap that only the cluster has, or something that was made from one. */
+  /** Whether any part of what it makes may come from a ConfigMap that only the cluster has. */
   borrows = false;
 
   /** With `withDecoys`, no value from a Secret is given out. `held` is what the object gave before. */
@@ -116,8 +116,12 @@ export class Scope {
       const opened = own && new Map([...own].map(([key, value]) => [key, value ?? live.get(key) ?? null]));
       // What the folder keeps encrypted, or fills in from elsewhere, may be secret even in a ConfigMap.
       const isHidden = found !== undefined && (own !== undefined || provenanceOf(found).secret !== undefined);
-      this.borrows ||= !isSecret && !isHidden;
-      return { kind: "found", data: opened ?? live, isSecret: isSecret || isHidden };
+      return {
+        kind: "found",
+        data: opened ?? live,
+        isSecret: isSecret || isHidden,
+        isBorrowed: !isSecret && !isHidden,
+      };
     }
     if (own) return { kind: "found", data: own, isSecret };
     if (sight.kind === "missing" && isSecret && !found && this.run.options.cluster?.hidesSecret?.(ref))

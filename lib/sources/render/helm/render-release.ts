@@ -1,15 +1,15 @@
-import { SALTED_HASH } from "../../../manifest/drawn-text";
 import { identityOf, type KubeObject } from "../../../manifest/identity";
 import { entriesAt, equal, listAt, objectOf, textAt, type Json } from "../../../manifest/json";
 import type { Manifest } from "../../../manifest/parse";
-import { provenanceOf, replacedIn, withProvenance, type Drawn } from "../../../manifest/provenance";
+import { noting, provenanceOf, replacedIn, withProvenance, type Drawn } from "../../../manifest/provenance";
 import { foldStringData } from "../../../manifest/secret";
+import { FetchError } from "../../../model/error";
 import { WRITTEN_FOR } from "../../helm-record-form";
 import { decodeRecord, RECORD_KINDS, standingOf } from "../../helm-records";
 import type { HeldManifest } from "../recipe";
 import type { ClusterView } from "./cluster-view";
-import { counterparts, placesThatDiffer } from "./draws";
-import { Lookups } from "./lookups";
+import { counterparts } from "./draws";
+import { doubtSealedValues } from "./sealed-values";
 import { isAsRecorded, isName, keepDraws, keepNames, type Past, type Rendered } from "./standing";
 import { isChartFault, noneIfChartFault, secretName, study, type Studied, type Study, type Subject } from "./study";
 
@@ -36,9 +36,6 @@ type Release =
 /** A rendering with the values that earlier ones drew. */
 type Stable = Study & { revision: number | null; isUnchanged: () => boolean };
 
-const SEALED = /ENC\[AES256_GCM,data:[^\]\s]*\]/g;
-const REASON = "Its chart makes a part of it from a value that SOPS encrypted, and Driftgate does not decrypt.";
-
 /** The objects that Helm would install, or upgrade the release to, each with its provenance. */
 export async function renderRelease(
   subject: ChartSubject,
@@ -50,7 +47,12 @@ export async function renderRelease(
 
   const manifests = items.map((item) => finished(item, item.unknown ?? blocked.get(item.file)));
   const missed = blocked.size === 0 ? [] : await missedBy(subject, items, blocked);
-  return { manifests: [...manifests, ...missed], revision };
+  const all = [...manifests, ...missed];
+  if (!subject.hasSealedValues) return { manifests: all, revision };
+  // A template may compare an encrypted value with anything, so no rendering shows every object that it could make.
+  if (all.length === 0)
+    throw new FetchError("SOPS encrypted some of the chart's values, and without them it makes no object.");
+  return { manifests: all.map((each) => ({ ...each, object: noting(each.object, { sealedValues: true }) })), revision };
 }
 
 /**
@@ -73,7 +75,7 @@ async function renderInstalled(
 async function renderStably(subject: ChartSubject, revision: number | null, record: KubeObject[]): Promise<Stable> {
   const { view } = subject;
   const { items, blocked } = await study(subject, revision);
-  if (subject.hasSealedValues) await doubtSealedValues(subject, revision, items);
+  const switchedOff = subject.hasSealedValues ? await doubtSealedValues(subject, revision, items) : [];
   const held = items.some(({ drawn }) => drawn.length > 0) ? await subject.held() : [];
   const safeOf = new Map<Rendered, KubeObject[]>(items.map((item) => [item, item.safe ? [item.safe] : []]));
   const earlier = (item: Rendered): KubeObject[] => [
@@ -105,7 +107,7 @@ async function renderStably(subject: ChartSubject, revision: number | null, reco
   );
   const pastOf = (item: Rendered): Past => pasts.get(item) ?? {};
   keepDraws(items, pastOf, subject.values);
-  return { items, blocked, revision, isUnchanged: () => isAsRecorded(items, pastOf) };
+  return { items: [...items, ...switchedOff], blocked, revision, isUnchanged: () => isAsRecorded(items, pastOf) };
 }
 
 /** With no sight of Helm's records, whatever an upgrade would render otherwise is unknown. */
@@ -149,11 +151,12 @@ async function missedBy(
     }));
 }
 
-function finished({ object, origin, drawn, copied, secret, borrows }: Studied, unknown: string | undefined): Manifest {
+function finished(item: Studied, unknown: string | undefined): Manifest {
+  const { object, origin, drawn, copied, secret, borrows, borrowsName } = item;
   const brief = ({ parts, ...rest }: Drawn): Drawn =>
     !parts || (parts.length === 3 && parts[0] === "" && parts[2] === "") ? rest : { ...rest, parts };
   const all = [...drawn.filter(({ at }) => !isName(at)).map(brief), ...copied];
-  return { origin, object: withProvenance(object, { drawn: all, secret, borrows, unknown }) };
+  return { origin, object: withProvenance(object, { drawn: all, secret, borrows, borrowsName, unknown }) };
 }
 
 async function readRelease(view: ClusterView, name: string): Promise<Release> {
@@ -180,31 +183,4 @@ function withoutFluxLabels(object: KubeObject): KubeObject {
   if (own.length === all.length) return object;
   const labels: Json | undefined = own.length > 0 ? objectOf(own) : undefined;
   return { ...object, metadata: objectOf(Object.entries({ ...object.metadata, labels })) } as KubeObject;
-}
-
-/**
- * Marks the objects that follow from an encrypted value without holding its ciphertext, as with a checksum or a switch.
- * What a salted hash was made from cannot be seen, so it counts too.
- */
-async function doubtSealedValues(
-  { templating, view }: Subject,
-  revision: number | null,
-  items: Studied[],
-): Promise<void> {
-  const conditions = { revision, lookUp: new Lookups(view).lookUp, editValues: withOtherCiphertext };
-  const others = counterparts(items, await templating.render(conditions).catch(noneIfChartFault));
-  for (const [index, item] of items.entries()) {
-    const other = others[index]?.object;
-    const places = other ? [...placesThatDiffer(item.object, other), ...placesThatDiffer(other, item.object)] : [[]];
-    const isHashed = item.drawn.some(({ parts = [] }) => parts.some((part) => part.search(SALTED_HASH) >= 0));
-    if (isHashed || places.some((at) => !item.drawn.some((drawn) => equal(drawn.at, at)))) item.unknown ??= REASON;
-  }
-}
-
-/** To a template, any ciphertext is true, and as a number it is 0. */
-function withOtherCiphertext(values: string): string {
-  return values.replace(SEALED, (sealed) => {
-    if (sealed.endsWith("type:bool]")) return "false";
-    return /type:(int|float)]$/.test(sealed) ? "1" : sealed.replace("data:", "data:AAAA");
-  });
 }

@@ -3,7 +3,7 @@ import { drawsOf } from "../../../manifest/drawn-text";
 import { identityOf, type KubeObject } from "../../../manifest/identity";
 import { equal } from "../../../manifest/json";
 import { ManifestError, type Manifest } from "../../../manifest/parse";
-import { valueIn, type Drawn, type Place } from "../../../manifest/provenance";
+import { isInName, valueIn, type Drawn, type Place } from "../../../manifest/provenance";
 import { isSecret } from "../../../manifest/secret";
 import { FetchError } from "../../../model/error";
 import type { ClusterView } from "./cluster-view";
@@ -19,6 +19,7 @@ export interface Studied extends Rendered {
   copied: Drawn[];
   secret: Place[];
   borrows?: true;
+  borrowsName?: true;
   /** The same object as it is rendered with no real Secret, if any was looked up. All of it may be shown. */
   safe?: KubeObject;
   unknown?: string;
@@ -77,7 +78,9 @@ async function markBorrowers({ templating, view }: Subject, revision: number | n
     const other = others[index];
     const known = [...item.drawn, ...item.copied].map(({ at }) => at);
     const isKnown = (place: Place): boolean => known.some((at) => equal(at, place.slice(0, at.length)));
-    if (!other || !placesThatDiffer(item.object, other.object).every(isKnown)) item.borrows = true;
+    const places = other && placesThatDiffer(item.object, other.object);
+    if (!places || places.some(isInName)) item.borrowsName = true;
+    if (item.borrowsName || !places?.every(isKnown)) item.borrows = true;
   }
 }
 

@@ -58,6 +58,7 @@ async function valuesOf(parent: KubeObject, scope: Scope): Promise<JsonObject> {
       if (get(reference, "optional") === true) continue;
       throw new FetchError(`Neither the folder nor the cluster has ${holder} with the key ${key}.`);
     }
+    scope.borrows ||= read.isBorrowed === true;
     const guarded = <Value extends Json>(value: Value): Value => (read.isSecret ? scope.secret(value) : value);
     if (!path) values = merged(values, guarded(valuesIn(text, `${key} in ${holder}`)));
     else {

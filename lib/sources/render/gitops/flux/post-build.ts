@@ -2,14 +2,16 @@ import { describeRef, refOf, type KubeObject } from "../../../../manifest/identi
 import { entriesAt, get, listAt, textAt } from "../../../../manifest/json";
 import { keyText } from "../../../../manifest/json-text";
 import type { Manifest } from "../../../../manifest/parse";
-import { noting } from "../../../../manifest/provenance";
+import { isInName, noting } from "../../../../manifest/provenance";
 import { holdsCiphertext } from "../../../../manifest/stand-ins";
 import { FetchError } from "../../../../model/error";
+import { placesThatDiffer } from "../../helm/draws";
 import type { Scope } from "../scope";
 import { textsAt } from "../values";
 import { isExempt, substituted } from "./substitute";
 
-type Variable = { kind: "known"; value: string; isSecret: boolean } | { kind: "unknown"; reason: string };
+type Holder = { isSecret: boolean; isBorrowed?: boolean };
+type Variable = ({ kind: "known"; value: string } & Holder) | { kind: "unknown"; reason: string };
 
 interface Defined {
   variables: Map<string, Variable>;
@@ -33,11 +35,12 @@ export async function postBuilt(parent: KubeObject, manifests: Manifest[], scope
   let isStrict: Promise<boolean> | undefined;
   const filled: Manifest[] = [];
   for (const { object, origin } of manifests) {
-    const [reasons, unset] = [new Set<string>(), new Set<string>()];
+    const [reasons, unset, borrowed] = [new Set<string>(), new Set<string>(), new Set<string>()];
     let result = object;
     function valueOf(name: string, hasDefault: boolean): string | null {
       const variable = variables.get(name) ?? others;
       if (!variable && !hasDefault) unset.add(name);
+      if (variable?.kind === "known" && variable.isBorrowed) borrowed.add(name);
       if (variable?.kind !== "unknown")
         return variable?.isSecret ? scope.secret(variable.value) : (variable?.value ?? "");
       if (reasons.size < 3) reasons.add(`The variable ${name} is not known. ${variable.reason}`);
@@ -55,6 +58,10 @@ export async function postBuilt(parent: KubeObject, manifests: Manifest[], scope
     }
     const [unknown] = reasons;
     if (unknown !== undefined) scope.problems.push(new FetchError(`${describeRef(refOf(object))}: ${unknown}`));
+    if (borrowed.size > 0) {
+      const isRenamed = placesThatDiffer(result, object).some(isInName);
+      result = noting(result, { borrows: true, ...(isRenamed && { borrowsName: true }) });
+    }
     filled.push({ object: noting(result, { unknown }), origin });
   }
   return filled;
@@ -63,19 +70,21 @@ export async function postBuilt(parent: KubeObject, manifests: Manifest[], scope
 async function variablesOf(parent: KubeObject, scope: Scope): Promise<Defined> {
   const defined: Defined = { variables: new Map() };
   const { namespace } = refOf(parent);
-  function define(name: string, value: string | null, isSecret: boolean): void {
+  function define(name: string, value: string | null, { isSecret, isBorrowed }: Holder): void {
     if (!/^[_a-z]\w*$/i.test(name)) throw new FetchError(`Flux refuses ${name} as the name of a variable.`);
     const reason = "SOPS encrypted it, and Driftgate does not decrypt.";
     defined.variables.set(
       name,
-      value === null ? { kind: "unknown", reason } : { kind: "known", value: value.replaceAll("\n", ""), isSecret },
+      value === null
+        ? { kind: "unknown", reason }
+        : { kind: "known", value: value.replaceAll("\n", ""), isSecret, isBorrowed },
     );
   }
 
   for (const reference of listAt(parent, "spec", "postBuild", "substituteFrom")) {
     const [kind = "", name = ""] = ["kind", "name"].map((key) => textAt(reference, key));
     const read = await scope.data(kind, namespace, name);
-    if (read.kind === "found") for (const [key, value] of read.data) define(key, value, read.isSecret);
+    if (read.kind === "found") for (const [key, value] of read.data) define(key, value, read);
     else if (read.kind === "unreadable" || get(reference, "optional") !== true) {
       const missing = `${describeRef({ apiVersion: "v1", kind, namespace, name })} is neither in the folder nor in the cluster.`;
       const reason = read.kind === "missing" ? missing : read.reason;
@@ -87,7 +96,7 @@ async function variablesOf(parent: KubeObject, scope: Scope): Promise<Defined> {
     }
   }
   for (const [name, value] of entriesAt(parent, "spec", "postBuild", "substitute"))
-    define(name, holdsCiphertext(keyText(value)) ? null : keyText(value), false);
+    define(name, holdsCiphertext(keyText(value)) ? null : keyText(value), { isSecret: false });
   return defined;
 }
 
