@@ -1,14 +1,12 @@
-import { readFile } from "node:fs/promises";
 import type { Cluster } from "../cluster/cluster";
 import { connectCluster } from "../cluster/connect";
 import { leftBehind } from "../discovery/left-behind";
 import { startEngine } from "../engine/engine";
 import { planTrial, type StartEngine, type TrialRequest } from "../engine/preview/trial";
-import { decodeText, type Manifest } from "../manifest/parse";
-import { readSettingsText } from "../manifest/settings-text";
-import { rulesSchema, sourceSettingsSchema, type Trial } from "../model/records";
+import type { Manifest } from "../manifest/parse";
+import { sourceSettingsSchema, type Trial } from "../model/records";
 import { describeUnseen } from "../report/drift";
-import { fitsSelector, type Rule } from "../rules/rule";
+import { fitsSelector } from "../rules/rule";
 import { placer } from "../sources/placement";
 import { countPlanned } from "../store/previews";
 import type { Reader } from "../store/store";
@@ -17,6 +15,7 @@ import { targetOf, type ClusterFlags } from "./cluster-flags";
 import { printTrial, type Format } from "./diff-output";
 import { readWanted, type RenderFlags, type Wanted } from "./diff-render";
 import { selected } from "./manifest-input";
+import { readRules } from "./rules-file";
 import { say, withProgress } from "./terminal";
 
 export interface DiffFlags extends RenderFlags, ClusterFlags {
@@ -87,16 +86,4 @@ function planWithProgress(cluster: Cluster, request: TrialRequest): Promise<Tria
   const total = plural(request.manifests.length, "object");
   const status = async (): Promise<string> => `Planned ${store ? await countPlanned(store) : 0} of ${total}`;
   return withProgress(status, planTrial(start, cluster, request));
-}
-
-export async function readRules(file: string): Promise<Rule[]> {
-  const text = readSettingsText(decodeText(await readFile(file), file));
-  if (text.kind === "unreadable") throw new Error(`${file}, line ${text.error.line ?? 1}: ${text.error.message}`);
-  const parsed = rulesSchema.safeParse(text.value ?? []);
-  if (parsed.success) return parsed.data;
-  throw new Error(
-    parsed.error.issues
-      .map(({ path, message }) => `${file}, line ${text.lineOf(path as (string | number)[])}: ${message}`)
-      .join("\n"),
-  );
 }

@@ -1,5 +1,4 @@
 import { connectCluster } from "../cluster/connect";
-import { startEngine } from "../engine/engine";
 import { findDrift } from "../engine/preview/drift";
 import { describeRef } from "../manifest/identity";
 import { printJson } from "../manifest/json-text";
@@ -14,8 +13,8 @@ import {
   type DriftReport,
 } from "../report/drift";
 import { targetOf, type ClusterFlags } from "./cluster-flags";
-import { readRules } from "./diff";
 import { planLines, styled, type Format, type Line } from "./diff-output";
+import { readRules } from "./rules-file";
 import { hasColour, print, printable, say, withProgress } from "./terminal";
 
 export interface DriftFlags extends ClusterFlags {
@@ -32,7 +31,7 @@ export async function runDrift(flags: DriftFlags): Promise<number> {
   try {
     say(`Looking for drift in the cluster ${cluster.name}`);
     const request = { namespaces: flags.namespace, exclude: flags.exclude, rules };
-    const report = await withProgress(() => "Reading and comparing", findDrift(startEngine, cluster, request));
+    const report = await withProgress(() => "Reading and comparing", findDrift(cluster, request));
     const problem = cluster.problem();
     if (problem !== null) throw new Error(problem);
     await print(textOf(report, flags.output));

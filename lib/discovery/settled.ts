@@ -20,12 +20,13 @@ interface Differing {
 }
 
 /**
- * Why a difference may be the deployer's own work, or null if it is drift. Call it after `observed` was read. Helm
+ * Why a difference may be the deployer's own work, or null if it is drift or there is none. Call it after `observed` was read. Helm
  * stores a pending record before it writes anything, so a fresh list of its records shows any work that `observed` does.
  * Other evidence is in the object itself. Nothing is remembered, so this holds after a restart too.
  */
 export async function whyUnsettled(cluster: Cluster, differing: Differing): Promise<string | null> {
-  const { source, manifest, observed } = differing;
+  const { source, manifest, observed, plan } = differing;
+  if (plan.verdict === "in-sync" || plan.verdict === "skipped") return null;
   const { evidence, uncertain } = provenanceOf(manifest).applied ?? {};
   const isFromRecord = evidence === "helm-record" || uncertain !== undefined;
   if (!isFromRecord && !(observed && stillSpeaksFor(manifest, traceOf(observed))))

@@ -51,7 +51,7 @@ import { WriteQueue } from "./write/write-queue";
 export interface Engine {
   readonly sources: Pick<
     Sources,
-    "put" | "suspend" | "delete" | "push" | "rollBack" | "refresh" | "poke" | "stepsOfTrial" | "putDiscovered"
+    "put" | "suspend" | "delete" | "push" | "rollBack" | "refresh" | "poke" | "stepsOfTrial"
   >;
   readonly previewSettings: (source: string, settings: SourceSettings) => Promise<SettingsPreview>;
   readonly editRules: (source: string, edit: RulesEdit, by: Actor) => Promise<SourceRules>;

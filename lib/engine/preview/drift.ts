@@ -1,31 +1,33 @@
-import pino from "pino";
+import { hash } from "node:crypto";
+import { giveWay } from "../../async/give-way";
 import { Semaphore } from "../../async/locks";
 import type { Cluster } from "../../cluster/cluster";
 import { refToCompare } from "../../discovery/applied";
 import { Finder, type Findings } from "../../discovery/finder";
 import { loadOf, nameFor, refsToCompare, settingsOf, tracking, type Group } from "../../discovery/group";
 import { Inventory } from "../../discovery/inventory";
-import { identityOf, type KubeObject } from "../../manifest/identity";
+import { identityOf } from "../../manifest/identity";
 import { provenanceOf } from "../../manifest/provenance";
 import { describeUnit } from "../../model/discovered";
-import type { DiscoveredSettings, DiscoverSettings } from "../../model/records";
-import { planApplied, shapeOfKind } from "../../plan";
-import { driftReport, type DriftReport, type DriftSource } from "../../report/drift";
+import type { DiscoverSettings } from "../../model/records";
+import { VERDICTS } from "../../plan/types";
+import { driftReport, type DriftObject, type DriftReport, type DriftSource } from "../../report/drift";
+import { groupChanges } from "../../report/group-changes";
+import { changeOf } from "../../report/group-summary";
+import { summarise } from "../../report/summary";
+import { isChange } from "../../report/trial";
 import { expiryOf, type Rule } from "../../rules/rule";
-import { placedAt, placeOf } from "../../sources/placement";
-import { countVerdicts } from "../../store/facets";
-import { openScratchStore } from "../../store/previews";
-import { isBeingDeleted } from "../queue/situation";
-import { readTrial, type StartEngine } from "./trial";
+import { planDeployed } from "./deployed";
 
 export interface DriftRequest extends Pick<DiscoverSettings, "namespaces" | "exclude"> {
   rules: Rule[];
 }
 
 const CONCURRENT_SOURCES = 16;
+const CONCURRENT_PLANS = 16;
 
 /** Plans all that was deployed to a cluster, as a server that discovers it would, and saves nothing. */
-export async function findDrift(start: StartEngine, cluster: Cluster, request: DriftRequest): Promise<DriftReport> {
+export async function findDrift(cluster: Cluster, request: DriftRequest): Promise<DriftReport> {
   const inventory = new Inventory(cluster, request);
   await inventory.take();
   if (!inventory.hasSeenAnything)
@@ -35,80 +37,66 @@ export async function findDrift(start: StartEngine, cluster: Cluster, request: D
   const traced = inventory.notes().flatMap(({ trace }) => (trace?.home ? [refToCompare(trace)] : []));
   return tracking(cluster, traced, async () => {
     const findings = await new Finder(cluster, inventory).find();
-    return tracking(cluster, findings.groups.flatMap(refsToCompare), () => planAll(start, cluster, findings, rules));
+    return tracking(cluster, findings.groups.flatMap(refsToCompare), () => planAll(cluster, findings, rules));
   });
 }
 
-async function planAll(start: StartEngine, cluster: Cluster, findings: Findings, rules: Rule[]): Promise<DriftReport> {
-  const store = await openScratchStore();
-  const engine = await start({ store, cluster, log: pino({ enabled: false }) });
+async function planAll(cluster: Cluster, findings: Findings, rules: Rule[]): Promise<DriftReport> {
   const names = new Set<string>();
-  const sourceOf = new Map<string, string>();
-  const slots = new Semaphore(CONCURRENT_SOURCES);
+  const objects: DriftObject[] = [];
+  const [loads, plans] = [new Semaphore(CONCURRENT_SOURCES), new Semaphore(CONCURRENT_PLANS)];
 
-  async function plan(group: Group, name: string): Promise<DriftSource> {
+  async function planGroup(group: Group, name: string): Promise<DriftSource> {
     const load = await loadOf(cluster, group);
-    const settings = settingsOf(group, load, { mode: "observe", rules });
-    const manifests = [];
-    for (const each of load.manifests) if (!(await isInSync(cluster, each.object, settings))) manifests.push(each);
-    if (manifests.length > 0) await engine.sources.putDiscovered(name, settings, { ...load, manifests });
+    const source = settingsOf(group, load, { mode: "observe", rules });
+    const counts = Object.fromEntries(VERDICTS.map((verdict) => [verdict, 0])) as DriftSource["counts"];
+    const planning = load.manifests.map(async ({ object: manifest }) => {
+      await plans.acquire();
+      // So that the API server works on dry runs meanwhile.
+      await giveWay();
+      const planned = planDeployed(cluster, { manifest, source, release: load.release });
+      const { ref, plan } = await planned.finally(() => plans.release());
+      const { verdict } = plan;
+      counts[verdict]++;
+      if (verdict === "in-sync") return;
+      const id = digestOf(`${name} ${identityOf(ref)}`);
+      const object = { source: name, id, cluster: cluster.name, ...ref, verdict, summary: summarise(plan), plan };
+      objects.push(object);
+    });
+    await Promise.all(planning);
 
-    const counts = await countVerdicts(store, name);
-    counts["in-sync"] += load.manifests.length - manifests.length;
-    const { deployer, evidence, records, warnings } = settings;
+    const { deployer, evidence, records, warnings } = source;
     const weak = load.manifests.filter(({ object }) => provenanceOf(object).applied?.evidence === "managed-fields");
-    const release = records && { release: records.latest };
-    return {
-      name,
-      title: describeUnit(group),
-      deployer,
-      evidence,
-      ...release,
-      warnings,
-      counts,
-      byOwnership: weak.length,
-    };
+    const [title, release] = [describeUnit(group), records && { release: records.latest }];
+    return { name, title, deployer, evidence, ...release, warnings, counts, byOwnership: weak.length };
   }
 
-  try {
-    const sources = await Promise.all(
-      findings.groups.map(async (group) => {
-        const name = nameFor(group, null, (each) => names.has(each));
-        names.add(name);
-        for (const ref of group.refs) sourceOf.set(identityOf(ref), name);
-        await slots.acquire();
-        return plan(group, name).finally(() => slots.release());
-      }),
-    );
-    await engine.stop();
-    const trial = await readTrial(store, "", cluster.name);
-    const objects = trial.objects.map((object) => ({ source: sourceOf.get(identityOf(object)) ?? "", ...object }));
-    const unseen = { kinds: findings.gaps, unaccounted: findings.unaccounted };
-    return driftReport({ ...trial, sources, objects, unseen });
-  } finally {
-    await engine.stop();
-    await store.close();
-  }
+  const sources = await Promise.all(
+    findings.groups.map(async (group) => {
+      const name = nameFor(group, null, (each) => names.has(each));
+      names.add(name);
+      await loads.acquire();
+      return planGroup(group, name).finally(() => loads.release());
+    }),
+  );
+  objects.sort((a, b) => (orderOf(a) < orderOf(b) ? -1 : 1));
+  const changes = objects.filter(({ verdict }) => isChange(verdict));
+  const grouped = groupChanges(
+    changes.map(({ id, apiVersion, kind, namespace, name, plan }) => ({
+      id,
+      object: { apiVersion, kind, namespace, name },
+      change: changeOf(plan, digestOf),
+    })),
+  );
+  const unseen = { kinds: findings.gaps, unaccounted: findings.unaccounted };
+  return driftReport({ cluster: cluster.name, ...grouped, sources, objects, unseen });
 }
 
-/** Whether the planner finds so with no question to the API server. Nearly all are, and they need no engine or store. */
-async function isInSync(cluster: Cluster, manifest: KubeObject, source: DiscoveredSettings): Promise<boolean> {
-  const resolution = await cluster.resolve(manifest);
-  if (resolution.kind !== "served") return false;
-  const ref = placeOf(manifest, source.namespace, resolution.namespaced);
-  const tracked = cluster.track(ref, () => undefined);
-  const read = await tracked.current();
-  tracked.stop();
-  if (read.kind !== "found" || isBeingDeleted(read.object)) return false;
-  const [desired, shape, { rules, adopt }] = [placedAt(manifest, ref), shapeOfKind(resolution.openApi, ref), source];
-  const step = planApplied({
-    desired,
-    previous: desired,
-    observed: read.object,
-    shape,
-    rules,
-    adopt,
-    detail: "brief",
-  }).next();
-  return step.done === true && step.value.plan.verdict === "in-sync";
+function orderOf({ namespace, kind, name, id }: DriftObject): string {
+  return `${namespace ?? ""} ${kind} ${name} ${id}`;
+}
+
+/** It needs no key, since it is given only what the report shows. */
+function digestOf(text: string): string {
+  return hash("sha256", text).slice(0, 24);
 }

@@ -28,7 +28,7 @@ export type StartEngine = (parts: {
   store: Store;
   cluster: Cluster;
   log: Logger;
-}) => Promise<{ sources: Pick<Sources, "put" | "putDiscovered">; stop(): Promise<void> }>;
+}) => Promise<{ sources: Pick<Sources, "put">; stop(): Promise<void> }>;
 
 export interface TrialRequest {
   name: string;
@@ -128,7 +128,7 @@ export async function planTrial(
 }
 
 /** With `versionsOf`, each object has its cause, and only those of the change are grouped. */
-export async function readTrial(
+async function readTrial(
   store: Store,
   source: string,
   cluster: string,

@@ -15,7 +15,7 @@ export async function whyNotDriftYet(
   plan: Plan,
 ): Promise<string | null> {
   const { source, ref, manifest } = wanted;
-  if (!isDiscovered(source) || plan.verdict === "in-sync" || plan.verdict === "skipped") return null;
+  if (!isDiscovered(source)) return null;
   return whyUnsettled(cluster, { source, ref, manifest, observed: situation.observed, plan });
 }
 
