@@ -28,9 +28,9 @@ export function DriftRow(drift: Drift): ReactNode {
           <code>{path || WHOLE_OBJECT}</code>
         </p>
         <p className={styles.facts}>
-          <span>{manager === null ? UNNAMED_WRITER : `By ${manager}`}</span> <span>{source}</span>{" "}
+          <span>{manager === null ? UNNAMED_WRITER : `By ${manager}`}</span> <span>Source {source}</span>{" "}
           {ending === null || endedAt === null ? (
-            <Impact {...drift} />
+            <Impact {...drift} lead="If put back: " />
           ) : (
             <span>
               Ended <Age at={endedAt} />: {DRIFT_ENDINGS[ending]} {endedBy !== null && `by ${endedBy}`}
@@ -56,13 +56,14 @@ export function Began({ firstSeenAt, beganUnseen }: Drift): ReactNode {
 }
 
 /** The gravest thing that putting it back would do. */
-export function Impact({ impact }: Drift): ReactNode {
+export function Impact({ impact, lead }: Drift & { lead?: string }): ReactNode {
   const worst = impact === null ? null : worstImpact([{ kind: impact }]);
   if (!worst) return null;
   const isDanger = worst.risk === "danger";
   return (
     <span className={styles.impact} data-tone={isDanger ? "red" : "amber"}>
       {isDanger && <TriangleAlert />}
+      {lead}
       {worst.message}
     </span>
   );

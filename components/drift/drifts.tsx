@@ -10,6 +10,7 @@ import { byId, PagedList } from "@/components/list/paged-list";
 import { usePages } from "@/components/list/use-pages";
 import { useView } from "@/components/list/use-view";
 import { api } from "@/components/live/api";
+import { WithinRoles } from "@/components/access/within-roles";
 import { Empty } from "@/components/ui/empty";
 import { hrefOf } from "@/components/ui/href";
 import type { Drift, Page } from "@/lib/model/records";
@@ -38,7 +39,8 @@ export function Drifts({ initial }: { initial: { query: DriftFilter; page: Page<
     <NoMatch unfiltered={hrefOf("/drift", { view: view.name })} />
   ) : (
     <Empty icon={CircleCheck} title="Nothing has drifted">
-      A field is listed here when it changes in the cluster and not in its manifest.
+      <p>A field is listed here when it changes in the cluster and not in its manifest.</p>
+      <WithinRoles />
     </Empty>
   );
   return (

@@ -30,7 +30,8 @@ export function FightCard({ fight, untitled = false }: { fight: Fight; untitled?
         )}
         <p>{describeFight(fight)}</p>
         <p className={styles.muted}>
-          Cluster {cluster} · seen by {listOf(sources)} · began <Age at={startedAt} /> · last seen <Age at={lastAt} />
+          Cluster {cluster} · seen by the {sources.length === 1 ? "source" : "sources"} {listOf(sources)} · began{" "}
+          <Age at={startedAt} /> · last seen <Age at={lastAt} />
         </p>
         {fields.length > 0 && (
           <dl>

@@ -3,6 +3,7 @@
 import { Swords } from "lucide-react";
 import Link from "next/link";
 import type { ReactNode } from "react";
+import { WithinRoles } from "@/components/access/within-roles";
 import { ListPage } from "@/components/list/list-page";
 import { usePages } from "@/components/list/use-pages";
 import { api } from "@/components/live/api";
@@ -41,12 +42,13 @@ export function Fights({ first }: { first: Page<Fight> }): ReactNode {
           </p>
           <p>
             Driftgate looks for the first two in every object that it tracks. To see the third, and objects that have no
-            manifest, add a gate under{" "}
+            manifest, an admin can add a gate under{" "}
             <Link href="/sources" prefetch={false}>
               Sources
             </Link>
             .
           </p>
+          <WithinRoles />
         </Empty>
       )}
       {sections.map(({ title, fights }) => (

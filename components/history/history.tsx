@@ -3,6 +3,7 @@
 import { History as HistoryIcon } from "lucide-react";
 import type { ReactNode } from "react";
 import { useIdentity } from "@/components/access/identity";
+import { WithinRoles } from "@/components/access/within-roles";
 import { ifRenderedFor, isFiltered } from "@/components/list/filter";
 import { Filters, NoMatch } from "@/components/list/filters";
 import { ListPage, Tabs, Toolbar } from "@/components/list/list-page";
@@ -41,7 +42,8 @@ export function History({ initial }: { initial: { query: HistoryFilter; page: Pa
   }));
   const nothingYet = (
     <Empty icon={HistoryIcon} title="Nothing has happened yet">
-      Every decision and write will be listed here, with who made it and the diff as it was.
+      <p>Every decision and write will be listed here, with who made it and the diff as it was.</p>
+      <WithinRoles />
     </Empty>
   );
 

@@ -45,7 +45,7 @@ export const ENTRY_LOOKS: Record<AuditType, { label: string; tone: Tone; icon: L
   superseded: STATE_LOOKS.superseded,
   resolved: STATE_LOOKS.resolved,
   withdrawn: STATE_LOOKS.withdrawn,
-  pushed: { label: "Pushed", tone: "grey", icon: FileUp },
+  pushed: { label: "Revision", tone: "grey", icon: FileUp },
   orphaned: VERDICT_LOOKS.orphaned,
   "rules-changed": { label: "Rules", tone: "violet", icon: ScrollText },
   "rule-expired": { label: "Expired", tone: "violet", icon: ScrollText },

@@ -11,7 +11,7 @@ export const SUBJECTS: { name: string; label: string; types: EntryType[] }[] = [
   { name: "writes", label: "Writes", types: ["applied", "failed", "step-skipped", "step-retried"] },
   { name: "comments", label: "Comments", types: ["commented"] },
   { name: "plans", label: "Plans", types: ["opened", "superseded", "resolved", "withdrawn"] },
-  { name: "pushes", label: "Pushes", types: ["pushed"] },
+  { name: "pushes", label: "Revisions", types: ["pushed"] },
   { name: "rules", label: "Rules", types: ["rules-changed", "rule-expired", "rule-ended"] },
   { name: "sources", label: "Settings", types: ["source-changed", "source-deleted"] },
   { name: "links", label: "Links", types: ["shared", "share-revoked"] },

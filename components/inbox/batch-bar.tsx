@@ -1,10 +1,8 @@
 import type { ReactNode } from "react";
-import { useIdentity } from "@/components/access/identity";
 import { useKeys } from "@/components/keys/use-keys";
 import type { Pages } from "@/components/list/use-pages";
 import { Button } from "@/components/ui/button";
 import type { ReconciliationRow } from "@/lib/model/records";
-import { whyForbidden } from "@/lib/model/requirement";
 import { whyNot } from "@/lib/model/why-not";
 import styles from "./inbox.module.css";
 import type { Selection } from "./use-selection";
@@ -19,7 +17,6 @@ const isApprovable = (row: ReconciliationRow): boolean => whyNot("approve", row)
 
 export function BatchBar({ pages, selection, onDecide }: Props): ReactNode {
   const { items = [], hasMore, isStandIn } = pages;
-  const forbidden = whyForbidden(useIdentity(), "approver");
   const some = selection.rows.size > 0;
   const all = some && !hasMore && items.filter(isApprovable).every(({ id }) => selection.rows.has(id));
   const clear = (): void => selection.replace([]);
@@ -53,10 +50,8 @@ export function BatchBar({ pages, selection, onDecide }: Props): ReactNode {
         </label>
         {some && (
           <>
-            <Button disabledReason={forbidden} onClick={() => onDecide("reject")}>
-              Reject…
-            </Button>
-            <Button variant="primary" disabledReason={forbidden} onClick={() => onDecide("approve")}>
+            <Button onClick={() => onDecide("reject")}>Reject…</Button>
+            <Button variant="primary" onClick={() => onDecide("approve")}>
               Approve…
             </Button>
           </>

@@ -1,8 +1,10 @@
 import { useState, type ReactNode } from "react";
+import { useIdentity } from "@/components/access/identity";
 import { BatchDialog, type BatchDecision } from "@/components/batch/batch-dialog";
 import type { Shortcut } from "@/components/keys/shortcuts";
 import { byId, PagedList } from "@/components/list/paged-list";
 import type { Pages } from "@/components/list/use-pages";
+import { maySomewhere } from "@/lib/model/may";
 import type { ReconciliationRow } from "@/lib/model/records";
 import { BatchBar } from "./batch-bar";
 import { InboxRow } from "./inbox-row";
@@ -11,12 +13,13 @@ import { useSelection } from "./use-selection";
 interface Props {
   pages: Pages<ReconciliationRow>;
   total: number | undefined;
-  /** Whether rows can be selected and decided. */
+  /** Whether the rows await a decision. */
   isOpen: boolean;
   empty: ReactNode;
 }
 
 export function Reconciliations({ pages, total, isOpen, empty }: Props): ReactNode {
+  const decides = maySomewhere(useIdentity(), "approver") && isOpen;
   const selection = useSelection(pages);
   const [batch, setBatch] = useState<{ decision: BatchDecision; rows: ReconciliationRow[] }>();
 
@@ -39,12 +42,12 @@ export function Reconciliations({ pages, total, isOpen, empty }: Props): ReactNo
         pages={pages}
         idOf={byId}
         total={total}
-        keys={isOpen ? keys : undefined}
-        toolbar={isOpen && <BatchBar pages={pages} selection={selection} onDecide={begin} />}
+        keys={decides ? keys : undefined}
+        toolbar={decides && <BatchBar pages={pages} selection={selection} onDecide={begin} />}
         empty={empty}
       >
         {(row) => (
-          <InboxRow row={row} selected={selection.rows.has(row.id)} onToggle={isOpen ? selection.toggle : undefined} />
+          <InboxRow row={row} selected={selection.rows.has(row.id)} onToggle={decides ? selection.toggle : undefined} />
         )}
       </PagedList>
       {batch && <BatchDialog {...batch} onDecided={() => selection.replace([])} onClose={() => setBatch(undefined)} />}

@@ -17,8 +17,10 @@ export function AwaitingReview({ review: { pending, failed, sources } }: Pick<Su
       <CircleX /> {numeral(failed)} failed
     </Link>
   );
+  const isCutShort = sources.reduce((sum, source) => sum + source.pending, 0) < pending;
+  const all = isCutShort && <Link href={hrefOf("/", { state: "pending" })}>See all</Link>;
   return (
-    <Panel title="Awaiting review" area="review" aside={failures}>
+    <Panel title="Awaiting review" area="review" aside={failures || all}>
       <Headline href={hrefOf("/", { state: "pending" })} figure={numeral(pending)}>
         {pending === 1 ? "change" : "changes"}
       </Headline>

@@ -64,6 +64,7 @@ export const FieldItem = memo(function FieldItem({ field, href, chosen, onKeep }
         {chosen && <span className={styles.reason}>{field.reason} </span>}
         {open && (manager !== undefined || isDrifted) && (
           <span className={styles.writer} data-keepable={keepable}>
+            {!isDrifted && "last set by "}
             <b>{manager}</b> {manager !== undefined && isDrifted && "· "}
             {isDrifted && <Since drift={field.drift} />}
           </span>

@@ -43,7 +43,7 @@ export function OverrideDialog({ reconciliation: { object, plan, approval }, onC
       }
     >
       <p>
-        This sets aside {listOf(approval?.policies ?? [])}
+        This sets aside the {approval?.policies.length === 1 ? "policy" : "policies"} {listOf(approval?.policies ?? [])}
         {isGated
           ? ". Driftgate writes nothing itself. The requester must try again."
           : " and writes the change now."}{" "}

@@ -1,10 +1,11 @@
 import { ShieldCheck, Snowflake } from "lucide-react";
 import type { ReactNode } from "react";
+import { WithinRoles } from "@/components/access/within-roles";
 import { ListPage } from "@/components/list/list-page";
 import { Empty } from "@/components/ui/empty";
 import { Notice } from "@/components/ui/notice";
 import type { FreezeWindow, Policy, PolicyList } from "@/lib/model/records";
-import { describeFreeze } from "@/lib/model/why-not";
+import { describeFreeze, describeTime } from "@/lib/model/why-not";
 import { plural } from "@/lib/text/wording";
 import styles from "./policies.module.css";
 
@@ -13,7 +14,10 @@ export function Policies({ items }: PolicyList): ReactNode {
     <ListPage title="Policies">
       {items.length === 0 ? (
         <Empty icon={ShieldCheck} title="No policies">
-          One approval is enough for any change. To ask for more, add <code>policies</code> to driftgate.yaml.
+          <p>
+            One approval is enough for any change. To ask for more, add <code>policies</code> to driftgate.yaml.
+          </p>
+          <WithinRoles />
         </Empty>
       ) : (
         <p className={styles.muted}>
@@ -82,7 +86,10 @@ function demandsOf(policy: Policy): string[] {
 
 function describeWindow(window: FreezeWindow): ReactNode {
   const reason = window.reason ? `: ${window.reason}` : "";
-  if (!("cron" in window)) return `From ${window.from} until ${window.until}${reason}`;
+  if (!("cron" in window)) {
+    const [from, until] = [window.from, window.until].map((time) => describeTime(new Date(time).toISOString()));
+    return `From ${from} until ${until}${reason}`;
+  }
   return (
     <>
       For {window.duration} from <code>{window.cron}</code> in {window.timeZone}

@@ -61,7 +61,11 @@ export function ObjectHeader({
       <div className={styles.decide}>{actions}</div>
       <div className={styles.details}>
         <p className={styles.facts}>
-          Cluster <b>{object.cluster}</b> · source <b>{object.source}</b> ·{" "}
+          Cluster <b>{object.cluster}</b> · source{" "}
+          <Link href={`/sources/${object.source}`} prefetch={false}>
+            <b>{object.source}</b>
+          </Link>{" "}
+          ·{" "}
           {revisionId === null ? (
             <>
               requested by <b>{object.requester}</b>

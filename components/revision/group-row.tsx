@@ -23,7 +23,7 @@ interface Props {
 const MOST_REFUSALS = 3;
 
 export function GroupRow({ group, open, current, onToggle, onFocus }: Props): ReactNode {
-  const { rowsOf, linkTo, controls } = useReading();
+  const { rowsOf, linkTo, controls, footer } = useReading();
   const { title, verdict, risk, impacts, warnings, caveat, reconciliationIds } = group;
   const rows = rowsOf(reconciliationIds);
   const stated = rows.filter((row) => row.state !== null);
@@ -82,7 +82,7 @@ export function GroupRow({ group, open, current, onToggle, onFocus }: Props): Re
             </button>
           </p>
         )}
-        {controls?.footer(group)}
+        {footer?.(group)}
       </div>
     </article>
   );

@@ -18,9 +18,9 @@ export interface Reading {
     decide: (decision: DecisionKind, ids: readonly string[]) => void;
     checkbox: (ids: readonly string[], label: string) => ReactNode;
     buttons: (group: Group) => ReactNode;
-    /** Under a group's lines. */
-    footer: (group: Group) => ReactNode;
   };
+  /** Under a group's lines. */
+  footer?: (group: Group) => ReactNode;
 }
 
 export const ReadingContext = createContext<Reading | null>(null);

@@ -14,7 +14,7 @@ const RISK_LOOKS = {
   routine: { tone: "grey", icon: null },
 };
 
-export function RevisionTitle({ source }: { source: string }): ReactNode {
+export function RevisionTitle({ source }: { source: ReactNode }): ReactNode {
   return (
     <h1>
       <span>Revision of</span> {source}

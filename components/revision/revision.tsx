@@ -18,7 +18,7 @@ import { hrefOf } from "@/components/ui/href";
 import { Notices } from "@/components/ui/notice";
 import { may } from "@/lib/model/may";
 import type { DecisionKind, ReconciliationRow } from "@/lib/model/records";
-import { whyNot } from "@/lib/model/why-not";
+import { whyNot, whyNotFor } from "@/lib/model/why-not";
 import { countObjects } from "@/lib/report/count-objects";
 import { plural } from "@/lib/text/wording";
 import { GroupButtons, RevisionButtons } from "./decide-buttons";
@@ -37,6 +37,8 @@ import { Unplanned } from "./unplanned";
 import { useRevision } from "./use-revision";
 import { useSelection } from "./use-selection";
 
+const DECISIONS: DecisionKind[] = ["approve", "reject", "reopen"];
+
 /** `initialJson` is a Revision, as text: React's serialiser would drop `__proto__`, a legal ConfigMap key. */
 export function RevisionReview({ initialJson }: { initialJson: string }): ReactNode {
   const { seen, live, rows, unseen, catchUp } = useRevision(initialJson);
@@ -46,7 +48,12 @@ export function RevisionReview({ initialJson }: { initialJson: string }): ReactN
   const all = seen.groups.flatMap(({ reconciliationIds }) => reconciliationIds);
   const selected = all.filter((id) => selection.ids.has(id));
   const scope = rowsOf(selected.length > 0 ? selected : all);
-  const seesAll = may(useIdentity(), "viewer", { source: seen.source, cluster: seen.cluster, namespace: null });
+  const identity = useIdentity();
+  // What was open when the page was loaded counts too, so that the rows hold still once they are decided.
+  const decides = [...seen.reconciliations, ...rows].some((row) =>
+    DECISIONS.some((decision) => whyNotFor(identity, decision, row) === null),
+  );
+  const seesAll = may(identity, "viewer", { source: seen.source, cluster: seen.cluster, namespace: null });
   const seesNone = !seesAll && Object.values(live.counts).every((count) => count === 0);
 
   function begin(decision: DecisionKind, some: ReconciliationRow[]): void {
@@ -56,29 +63,36 @@ export function RevisionReview({ initialJson }: { initialJson: string }): ReactN
   }
 
   useKeys("Revision", [
-    { keys: ["A"], label: "Approve the selection, or everything", run: () => begin("approve", scope) },
-    { keys: ["R"], label: "Reject the selection, or everything", run: () => begin("reject", scope) },
+    decides && { keys: ["A"], label: "Approve the selection, or everything", run: () => begin("approve", scope) },
+    decides && { keys: ["R"], label: "Reject the selection, or everything", run: () => begin("reject", scope) },
     selected.length > 0 && { keys: ["Escape"], label: "Clear the selection", run: selection.clear },
   ]);
 
+  const controls: Reading["controls"] = {
+    select: selection.toggle,
+    decide: (decision, ids) => begin(decision, rowsOf(ids)),
+    checkbox: (ids, label) => <SelectBox selection={selection} ids={ids} label={label} />,
+    buttons: (group) => <GroupButtons rows={rowsOf(group.reconciliationIds)} onDecide={begin} />,
+  };
   const reading: Reading = {
     rowsOf,
     linkTo: (id, field) => hrefOf(`/reconciliations/${id}`, { field }),
     readPlan: async (id, signal) => (await api("GET /reconciliations/{id}", { params: { id }, signal })).plan,
-    controls: {
-      select: selection.toggle,
-      decide: (decision, ids) => begin(decision, rowsOf(ids)),
-      checkbox: (ids, label) => <SelectBox selection={selection} ids={ids} label={label} />,
-      buttons: (group) => <GroupButtons rows={rowsOf(group.reconciliationIds)} onDecide={begin} />,
-      footer: (group) => <GroupFooter rows={rowsOf(group.reconciliationIds)} />,
-    },
+    controls: decides ? controls : undefined,
+    footer: (group) => <GroupFooter rows={rowsOf(group.reconciliationIds)} />,
   };
 
   return (
     <ReadingContext value={reading}>
       <div className={styles.top}>
         <div className={styles.title}>
-          <RevisionTitle source={seen.source} />
+          <RevisionTitle
+            source={
+              <Link href={`/sources/${seen.source}`} prefetch={false}>
+                {seen.source}
+              </Link>
+            }
+          />
           <ShareButton subject={{ revisionId: seen.id }} place={{ cluster: seen.cluster, source: seen.source }} />
           <RevisionExports id={seen.id} />
           <RollBack revision={live} />
@@ -106,7 +120,7 @@ export function RevisionReview({ initialJson }: { initialJson: string }): ReactN
         <>
           <div className={styles.bar}>
             <label>
-              <SelectBox selection={selection} ids={all} label="Select all" />
+              {decides && <SelectBox selection={selection} ids={all} label="Select all" />}
               {plural(countObjects(rows), "object")} in {plural(seen.groups.length, "row")}, the riskiest first
             </label>
             <p role="status">

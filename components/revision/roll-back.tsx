@@ -45,7 +45,7 @@ export function RollBack({ revision }: { revision: Revision }): ReactNode {
           }
         >
           <p>
-            Back to: <OriginLine origin={to.origin} by={to.createdBy} /> <Age at={to.createdAt} />.
+            This revision: <OriginLine origin={to.origin} by={to.createdBy} /> <Age at={to.createdAt} />.
           </p>
           <p>
             This makes a new revision of those manifests. Nothing is written until it is approved, and its page says

@@ -1,9 +1,14 @@
 import type { ReactNode } from "react";
 import type { Token } from "@/lib/model/records";
 import { describeTime, stoppageOf } from "@/lib/model/why-not";
+import styles from "./share.module.css";
 
 export function Moment({ at }: { at: string }): ReactNode {
-  return <time dateTime={at}>{describeTime(at)}</time>;
+  return (
+    <time dateTime={at} className={styles.moment}>
+      {describeTime(at)}
+    </time>
+  );
 }
 
 export function Expiry({ at }: { at: string }): ReactNode {

@@ -6,7 +6,7 @@ import { useKeys } from "@/components/keys/use-keys";
 
 const SECTIONS = [
   { href: "/overview", label: "Overview", key: "v", icon: LayoutDashboard, under: ["/drift"] },
-  { href: "/", label: "Inbox", key: "i", icon: Inbox, under: ["/reconciliations", "/revisions"] },
+  { href: "/", label: "Inbox", key: "i", icon: Inbox, under: ["/reconciliations", "/revisions", "/previews"] },
   { href: "/objects", label: "Objects", key: "o", icon: Boxes, under: ["/objects"] },
   {
     href: "/sources",
@@ -15,7 +15,7 @@ const SECTIONS = [
     icon: FolderGit2,
     under: ["/sources", "/shares", "/policies", "/writers"],
   },
-  { href: "/fights", label: "Fights", key: "f", icon: Swords, under: [] },
+  { href: "/fights", label: "Fights", key: "f", icon: Swords, under: ["/fights"] },
   { href: "/history", label: "History", key: "h", icon: History, under: ["/audit"] },
   { href: "/compare", label: "Compare", key: "c", icon: GitCompareArrows, under: [] },
 ];

@@ -97,8 +97,8 @@ export function SignIn({ next, provider, failure }: Props): ReactNode {
           {attempt.kind === "sent" ? "Signing in…" : "Sign in"}
         </Button>
         <p>
-          Driftgate prints a sign-in link when it starts: open it, or paste it here. If the server was given{" "}
-          <code>DRIFTGATE_ADMIN_TOKEN</code>, use that value.
+          The token is the value of <code>DRIFTGATE_ADMIN_TOKEN</code>, or else in the file <code>admin-token</code> in
+          the server’s data folder. If Driftgate printed a sign-in link when it started, you can paste that.
         </p>
       </form>
     </main>

@@ -7,6 +7,7 @@ import { Button } from "@/components/ui/button";
 import { Dialog } from "@/components/ui/dialog";
 import { Notice } from "@/components/ui/notice";
 import { ShowMore, useShown } from "@/components/ui/show-more";
+import { may } from "@/lib/model/may";
 import type { RulesEdit, Source, SourceRules } from "@/lib/model/records";
 import { whyFixed, whyNotEditRules } from "@/lib/model/source-rights";
 import { SOURCE_TYPES } from "@/lib/model/source-types";
@@ -26,7 +27,9 @@ interface Removal {
 
 export function Rules({ source, initial }: { source: Source; initial: () => SourceRules }): ReactNode {
   const { name } = source;
-  const forbidden = whyNotEditRules(useIdentity(), source);
+  const identity = useIdentity();
+  const forbidden = whyNotEditRules(identity, source);
+  const seesAll = may(identity, "viewer", { source: name, cluster: source.cluster, namespace: null });
   const client = useQueryClient();
   const queryKey = ["rules", name];
   const { data: current } = useQuery({
@@ -63,10 +66,10 @@ export function Rules({ source, initial }: { source: Source; initial: () => Sour
     >
       {rules.length === 0 && (
         <p className={styles.muted}>
-          No rules.{" "}
+          {seesAll ? "No rules." : "No rules that you may see."}{" "}
           {SOURCE_TYPES[source.type].rulesAdmitWrites
             ? "An ignore rule lets changes to a field pass."
-            : "Write one here, or choose Keep on a drifted field in a review."}
+            : "An admin can write one here, and an approver can choose Keep on a drifted field in a review."}
         </p>
       )}
       <ul className={styles.items} aria-label="Rules">

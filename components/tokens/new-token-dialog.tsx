@@ -101,7 +101,7 @@ export function NewTokenDialog({ onClose }: { onClose: () => void }): ReactNode 
         <label key={key}>
           {label}
           <Input
-            placeholder="All of yours, or: one, two"
+            placeholder="All of yours, or names with commas"
             autoCapitalize="none"
             spellCheck={false}
             value={limits[key]}

@@ -1,5 +1,7 @@
+"use client";
+
 import Link from "next/link";
-import type { ComponentProps, ReactNode } from "react";
+import { useState, type ComponentProps, type MouseEvent, type ReactNode } from "react";
 import styles from "./button.module.css";
 
 type Variant = "plain" | "primary" | "danger" | "quiet";
@@ -9,19 +11,44 @@ type Props = ComponentProps<"button"> & { variant?: Variant; disabledReason?: st
 /**
  * The second half of a double click does nothing. By then another button may be under the pointer: the next row's
  * Revoke, or the one that overwrites a colleague's work.
+ *
+ * With a `disabledReason` it can still be focused and pressed, and then says the reason: a tooltip needs a mouse.
  */
 export function Button({ variant = "plain", disabledReason, onClick, ...rest }: Props): ReactNode {
-  const obstacle = disabledReason && { disabled: true, title: disabledReason };
+  const [said, say] = useState<string>();
+  const obstacle = disabledReason && {
+    disabled: false,
+    "aria-disabled": true,
+    title: disabledReason,
+    "data-blocked": true,
+  };
+
+  function press(event: MouseEvent<HTMLButtonElement>): void {
+    if (disabledReason) say(disabledReason);
+    if (disabledReason || event.detail > 1) event.preventDefault();
+    else onClick?.(event);
+  }
+
   return (
-    <button
-      type="button"
-      {...rest}
-      {...obstacle}
-      onClick={(event) => (event.detail > 1 ? event.preventDefault() : onClick?.(event))}
-      className={styles.button}
-      data-variant={variant}
-    />
+    <>
+      <button type="button" {...rest} {...obstacle} onClick={press} className={styles.button} data-variant={variant} />
+      {said !== undefined && said === disabledReason && (
+        <span
+          ref={showPopover}
+          popover="auto"
+          role="alert"
+          className={styles.reason}
+          onToggle={({ newState }) => newState === "closed" && say(undefined)}
+        >
+          {said}
+        </span>
+      )}
+    </>
   );
+}
+
+function showPopover(element: HTMLElement | null): void {
+  element?.showPopover();
 }
 
 export function ButtonLink({

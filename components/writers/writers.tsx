@@ -3,6 +3,7 @@
 import { PenLine } from "lucide-react";
 import Link from "next/link";
 import type { ReactNode } from "react";
+import { WithinRoles } from "@/components/access/within-roles";
 import { ListPage } from "@/components/list/list-page";
 import { Value } from "@/components/plan/value";
 import { Age } from "@/components/ui/age";
@@ -33,7 +34,8 @@ export function Writers({ initial }: { initial: WriterList }): ReactNode {
     <ListPage title="Writers">
       {writers.length === 0 ? (
         <Empty icon={PenLine} title="No unknown writers">
-          When a program that Driftgate does not know adds a field to one of your objects, it is listed here.
+          <p>When a program that Driftgate does not know adds a field to one of your objects, it is listed here.</p>
+          <WithinRoles />
         </Empty>
       ) : (
         <p className={styles.muted}>

@@ -4,7 +4,7 @@ import { apiClient } from "../support/api-client";
 import { spawnDriftgate, startServe } from "../support/driftgate";
 import { configMap } from "../support/engine";
 import { reviewedSource } from "../support/reviewed-source";
-import { startTeam } from "../support/team";
+import { GROUP_ROLES, startTeam } from "../support/team";
 import { removeFolder, temporaryFolder } from "../support/temporary-folder";
 import { startTestCluster } from "../support/test-cluster";
 
@@ -12,7 +12,8 @@ const test = base.extend({
   team: [
     async ({}, use) => {
       const cluster = await startTestCluster();
-      const server = await startTeam({ kubeconfig: cluster.kubeconfig });
+      const roles = [...GROUP_ROLES, { role: "viewer", groups: ["tenants"], namespaces: ["tenant"] }];
+      const server = await startTeam({ kubeconfig: cluster.kubeconfig, config: { roles } });
       const app = await reviewedSource(
         cluster,
         server.api,
@@ -109,6 +110,59 @@ test("a viewer's buttons are disabled, and say why", async ({ page, context, tea
       await expect(button).toHaveAccessibleDescription(reason);
     }
   }
+
+  // A phone and a keyboard show no tooltip.
+  const said = page.getByRole("alert").filter({ hasText: "admin role" });
+  await page.getByRole("button", { name: "Delete" }).press("Enter");
+  await expect(said).toBeVisible();
+  await expect(page.getByRole("dialog")).toHaveCount(0);
+  await expectAccessible(page);
+  await page.keyboard.press("Escape");
+  await expect(said).toHaveCount(0);
+  await page.getByRole("button", { name: "Edit settings" }).click({ force: true });
+  await expect(said).toBeVisible();
+  await expect(page.getByRole("dialog")).toHaveCount(0);
+});
+
+test("a viewer gets nothing to select, and finds the source from a review and a revision", async ({
+  page,
+  context,
+  team,
+}) => {
+  await context.addCookies([(await team.person("vic", ["viewers"])).browserCookie]);
+  const revision = `/revisions/${team.app.revisionId}`;
+  for (const path of ["/", revision]) {
+    await page.goto(path);
+    await expect(page.getByRole("link", { name: /ConfigMap .*web/ })).toBeVisible();
+    await expect(page.getByRole("checkbox")).toHaveCount(0);
+  }
+  for (const path of [revision, team.review]) {
+    await page.goto(path);
+    await page.getByRole("link", { name: team.app.source, exact: true }).click();
+    await expect(page).toHaveURL(`/sources/${team.app.source}`);
+  }
+});
+
+test("an empty page tells someone with limits that it covers only their part", async ({ page, context, team }) => {
+  const caveat = page.getByText("This page covers only what your roles let you see.");
+  await context.addCookies([(await team.person("vic", ["viewers"])).browserCookie]);
+  await page.goto("/fights");
+  await expect(page.getByRole("heading", { name: "Nothing is fighting" })).toBeVisible();
+  await expect(caveat).toHaveCount(0);
+
+  await context.addCookies([(await team.person("tess", ["tenants"])).browserCookie]);
+  for (const path of ["/fights", "/drift", "/history", "/policies", "/writers"]) {
+    await page.goto(path);
+    await expect(caveat).toBeVisible();
+  }
+});
+
+test("a review's diff does not widen the page", async ({ page, context, team }) => {
+  await context.addCookies([(await team.person("vic", ["viewers"])).browserCookie]);
+  await page.setViewportSize({ width: 1280, height: 800 });
+  await page.goto(team.review);
+  await expect(page.locator(".monaco-diff-editor .view-line").first()).toBeVisible();
+  await expect.poll(() => page.evaluate(() => document.documentElement.scrollWidth)).toBe(1280);
 });
 
 test("a token is made, shown once, used and revoked", async ({ page, context, team }) => {

@@ -1,6 +1,7 @@
 import { ApiError } from "../model/error";
 import { ADMIN_PERSON, describeGrant, describeGrants, mayEverywhere, maySomewhere } from "../model/may";
 import type { Identity, IssuedToken, NewToken, Page, PageQuery, Token } from "../model/records";
+import { describeTime } from "../model/why-not";
 import { commonGrants } from "../policy/grants";
 import { recheckApprovals } from "../review/enforce";
 import { revokeShares } from "../review/shares";
@@ -38,7 +39,7 @@ export async function createToken(store: Store, caller: Identity, request: NewTo
   return store.transaction(async (transaction) => {
     await addToken(transaction, made, hashOf(secret), caller.person);
     const token = await getToken(transaction, caller, made.id);
-    const message = `${describeGrants(grants)}, until ${token.expiresAt}${token.pipeline ? ", for no person" : ""}`;
+    const message = `${describeGrants(grants)}, until ${describeTime(token.expiresAt)}${token.pipeline ? ", for no person" : ""}`;
     await appendAudit(transaction, { type: "token-created", by: caller, summary: summaryOf(token), message });
     return { ...token, grants, token: secret };
   });

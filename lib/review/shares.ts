@@ -14,6 +14,7 @@ import {
   type Shared,
   type SharedReconciliation,
 } from "../model/records";
+import { describeTime } from "../model/why-not";
 import { MAX_UNPLANNED } from "../report/export-markdown";
 import { groupChanges } from "../report/group-changes";
 import { changeOf, type ChangeSummary } from "../report/group-summary";
@@ -51,7 +52,11 @@ export function createShare(store: Store, by: Identity, request: NewShare): Prom
       expiresAt: new Date(now + request.expiresInSeconds * 1000).toISOString(),
     };
     await addShare(transaction, share, hashOf(token), by);
-    await record(transaction, share, { type: "shared", by, message: `The link works until ${share.expiresAt}.` });
+    await record(transaction, share, {
+      type: "shared",
+      by,
+      message: `The link works until ${describeTime(share.expiresAt)}.`,
+    });
     return { ...(await getShare(transaction, share.id)), token };
   });
 }

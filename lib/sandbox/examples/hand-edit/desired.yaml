@@ -9,7 +9,7 @@ metadata:
   annotations:
     driftgate.io/note: >-
       The manifest has not changed: someone raised the memory limit with kubectl edit. The field says which manager
-      did it and when, and approval would revert it.
+      did it, and approval would revert it.
 spec:
   replicas: 2
   selector:
