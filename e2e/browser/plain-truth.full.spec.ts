@@ -45,7 +45,7 @@ test("a change that cannot be seen is spelt out, and long names and values fit a
   );
   await open(page, await app.reviewOf(name));
   await expect(fields(page).filter({ hasText: "data.word" })).toContainText("ad⟨U+200B⟩min");
-  await expect(fields(page).filter({ hasText: "data.lines" })).toContainText("␍");
+  await expect(fields(page).filter({ hasText: "data.lines" })).toContainText("⟨CR⟩");
   await expect(fields(page).filter({ hasText: "data.accent" })).toContainText("cafe⟨U+0301⟩");
   expect(await fields(page).filter({ hasText: "data.gap" }).innerText()).toContain('"a  b"');
   await diffIsDrawn(page);
@@ -53,7 +53,7 @@ test("a change that cannot be seen is spelt out, and long names and values fit a
   await expectFitsAPhone(page);
   await page.getByRole("link", { name: /^revision/ }).click();
   await expect(page.getByRole("article")).toContainText(/U\+200B/);
-  await expect(page.getByRole("article")).toContainText("␍");
+  await expect(page.getByRole("article")).toContainText("⟨CR⟩");
   await expectFitsAPhone(page);
   for (const path of ["/", "/objects", "/history"]) {
     await open(page, path);
@@ -94,6 +94,7 @@ test("an observer promises no write for an object that was deleted", async ({
   await open(page, `/objects/${(await api.object({ source: app.namespace, name: "web" })).id}`);
   await cluster.kubectl(["delete", "configmap", "web", "-n", app.namespace]);
   await expect(page.getByRole("main")).toContainText("Missing from the cluster");
+  await expect(page.getByRole("list", { name: "Timeline" })).toContainText("The object was deleted");
   await expect(page.getByRole("main")).not.toContainText(/puts? back|will be/i);
   // Nor before the page's scripts have run.
   expect(await (await page.request.get(page.url())).text()).not.toMatch(/<b>Puts back|Will be created/);
@@ -160,6 +161,8 @@ test("a missing --- is named, a broken commit reaches the inbox, and its source 
   await button(page, "Preview").click();
   await button(page, "Save anyway").click();
   await expect(page.getByRole("main")).toContainText("Only reports drift");
+  await open(page, "/");
+  await expect(page.getByRole("main")).toContainText("shop does not load");
 });
 
 test("the inbox leads to all the sources that fail, and to no other", async ({

@@ -66,6 +66,12 @@ describe("a demo's life", { timeout: 120_000 }, () => {
     expect(plan.fields.filter((field) => field.triggers)).toMatchObject([{ path, manager, class: "drifted" }]);
   });
 
+  test("no object's file gives away where Driftgate is installed", async () => {
+    const files = (await demo.api.get("/objects?limit=1000")).items.flatMap(({ file }) => file ?? []);
+    expect(files).toContain("new-port/desired.yaml");
+    expect(files.filter((file) => file.startsWith("/"))).toEqual([]);
+  });
+
   test("what the server filled in is explained", async () => {
     expect(await quietClassesOf("collector")).toMatchObject({ "spec.clusterIP": "allocated" });
     expect(await quietClassesOf("storefront")).toMatchObject({

@@ -1,3 +1,4 @@
+import { escapeUnseen } from "../text/visible";
 import { groupOf, type KubeObject } from "./identity";
 import { entriesAt, equal, get, isObject, objectOf, omit, textAt, type Json, type JsonObject } from "./json";
 import { provenanceOf, PROVENANCE, valueIn } from "./provenance";
@@ -169,7 +170,7 @@ function escapesOf(plain: string[]): string[] {
   const escapeAsGo = (text: string): string =>
     escape(text).replace(/[<>&]/g, (mark) => `\\u00${mark.charCodeAt(0).toString(16)}`);
   if (plain.every((text) => NEVER_ESCAPED.test(text))) return plain;
-  const once = plain.flatMap((text) => [text, escape(text), escapeAsGo(text)]);
+  const once = plain.flatMap((text) => [text, escape(text), escapeAsGo(text), escapeUnseen(escape(text))]);
   return [...once, ...once.map(escape)];
 }
 

@@ -96,7 +96,8 @@ function entriesOf<Row extends DriftRow>(
     const [first] = alike;
     const { id, object_id, source, kind, namespace, name } = first;
     const paths = new Set(alike.map(({ path }) => shorten(withoutValues(path), LONGEST_PATH) || "The object"));
-    const summary = `${listOf([...paths])} ${describe(first)}`;
+    const isWhole = alike.every(({ path }) => path === "");
+    const summary = `${listOf([...paths])} ${isWhole ? "was " : ""}${describe(first)}`;
     const subject = { source, object_id, summary, revision_id: null, reconciliation_id: null };
     return { drift_id: id, ...auditRow({ type }, subject, `${kind} ${namespace && `${namespace}/`}${name}`) };
   });

@@ -1,10 +1,11 @@
 import { expect, test } from "vitest";
 import { parsePath, printPath } from "../manifest/field-path";
+import { withoutValues } from "../manifest/secret";
 import { shown } from "../report/export-markdown";
 import { escapeUnseen, visible } from "./visible";
 
 test.each([
-  ["a\r\nb", "a␍\nb"],
+  ["a\r\nb", "a⟨CR⟩\nb"],
   ["x\u200by", "x⟨U+200B⟩y"],
   ["\ufeffa\u00a0b\u202e", "⟨U+FEFF⟩a⟨U+00A0⟩b⟨U+202E⟩"],
   ["\u{e0041}\u3164", "⟨U+E0041⟩⟨U+3164⟩"],
@@ -24,7 +25,12 @@ test.each(["a\u00a0b", "a\u200bb", "e\u0301", "a\u{e0041}", "a\u3164"])("%j show
   expect(parsePath(printPath(path))).toEqual(path);
 });
 
+test("a Secret's value is still found in a path that spells it out", () => {
+  const value = "hunter\u00a0two";
+  expect(withoutValues([value])(printPath([{ value }]))).not.toContain("hunter");
+});
+
 test("a pull request's comment shows them too", () => {
   expect(shown({ value: "ad\u200bmin" })).toBe('`"ad⟨U+200B⟩min"`');
-  expect(shown({ excerpt: "a\r\n\tb", complete: true })).toBe("`a␍\\n\\tb`");
+  expect(shown({ excerpt: "a\r\n\tb", complete: true })).toBe("`a⟨CR⟩\\n\\tb`");
 });

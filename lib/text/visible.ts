@@ -20,7 +20,7 @@ function spelt(text: string, spell: (character: string) => string): string {
 export function visible(text: string): string {
   return spelt(text, (character) => {
     const point = (character.codePointAt(0) ?? 0).toString(16).toUpperCase().padStart(4, "0");
-    return character === "\r" ? "␍" : `⟨U+${point}⟩`;
+    return character === "\r" ? "⟨CR⟩" : `⟨U+${point}⟩`;
   });
 }
 
