@@ -1,6 +1,6 @@
 import { flagsCredential, mayBeCredential, namesCredential, tellingOf } from "./credential-names";
 import { maskText } from "./credential-text";
-import { equal, get, isObject, objectOf, textAt, type Json, type JsonObject } from "./json";
+import { equal, get, isObject, listAt, objectOf, textAt, type Json, type JsonObject } from "./json";
 import { parseJson, printJson } from "./json-text";
 import { pointerOf } from "./patch";
 import { MASKED, MASKED_CHANGED } from "./secret";
@@ -17,11 +17,17 @@ export interface Site {
   place: string;
   /** `all` holds for everything inside, and `scalars` only for this value, or the plain items of this list. */
   hides: "all" | "scalars" | null;
+  /** For an item of a list, or a container's `args`, the end of the command line so far. */
+  lead?: string;
 }
 
 export const ROOT: Site = { name: "", pointer: "", place: "", hides: null };
 
-const BASE64 = /^[A-Za-z\d+/]{16,}={0,2}$/;
+/** Fields that hold the value of what a field beside them names. */
+const VALUE_FIELD = /^(?:values?|default|defaultValue|string)$/i;
+/** The private parts of a JSON Web Key. */
+const PRIVATE_PART = /^(?:d|k|p|q|dp|dq|qi)$/;
+const LONGEST_LEAD = 300;
 /** JSON in a string is searched as an object, down to this many levels in all. Below that it is searched as text. */
 const DEEPEST = 200;
 
@@ -38,20 +44,30 @@ export class ObjectMask {
   siteOf(site: Site, holder: JsonObject, name: string): Site {
     const step = pointerOf([name]);
     const pointer = site.pointer + step;
-    const label = textAt(holder, "name") ?? textAt(holder, "key") ?? "";
     // A ConfigMap's keys are its user's own words, and say nothing of each other.
     const hasSibling = (other: string): boolean => site.name !== "data" && Object.hasOwn(holder, other);
-    const isPaired = /^value$/i.test(name) && tellingOf(label || (textAt(holder, "Name") ?? "")) !== null;
-    const isSecretData = name === "stringData" || (name === "data" && holder.kind === "Secret");
+    const isPaired = VALUE_FIELD.test(name)
+      ? tellingOf(labelOf(holder)) !== null
+      : PRIVATE_PART.test(name) && hasSibling("kty");
+    const isSecretData =
+      name === "stringData" || (name === "data" && (holder.kind === "Secret" || tellingOf(site.name) === "strong"));
     const hidesAll = site.hides === "all" || isSecretData || this.passwords.has(pointer);
     const hides = hidesAll ? "all" : isPaired || namesCredential(name, site.name, hasSibling) ? "scalars" : null;
-    return { name, pointer, place: site.place + step, hides };
+    const lead = name === "args" ? listAt(holder, "command").reduce(withArgument, "") : "";
+    return { name, pointer, place: site.place + step, hides, lead };
   }
 
   mask(value: Json, site: Site = ROOT, depth = 0): Json {
     if (value === null || typeof value === "boolean" || value === MASKED || value === MASKED_CHANGED) return value;
-    if (Array.isArray(value))
-      return value.map((item, index) => this.mask(item, siteOfItem(site, item, value[index - 1]), depth + 1));
+    if (Array.isArray(value)) {
+      let { lead = "" } = site;
+      return value.map((item, index) => {
+        const previous = index > 0 ? value[index - 1] : lead.split(" ").at(-1);
+        const itemSite = siteOfItem({ ...site, lead }, item, previous);
+        lead = withArgument(lead, item);
+        return this.mask(item, itemSite, depth + 1);
+      });
+    }
     if (isObject(value))
       return objectOf(
         Object.entries(value).map(([name, child]) => [
@@ -76,10 +92,20 @@ export class ObjectMask {
       if (equal(masked, embedded)) return text;
       return printJson(masked, text.trim().includes("\n") ? 2 : undefined) + (text.endsWith("\n") ? "\n" : "");
     }
-    const decoded = text.length % 4 === 0 && BASE64.test(text) ? atob(text) : "";
-    if (/^[\s -~]+$/.test(decoded) && maskText(decoded) !== decoded) return this.replace(text, site.place);
-    return maskText(text, (credential, name) => this.replace(credential, `${site.place} ${name}`));
+    return maskText(text, (credential, name) => this.replace(credential, `${site.place} ${name}`), site.lead);
   }
+}
+
+/** What an object such as a variable, a header or an operation of a JSON patch calls its value. */
+function labelOf(holder: JsonObject): string {
+  if (Object.hasOwn(holder, "op")) return textAt(holder, "path")?.split("/").at(-1) ?? "";
+  // A selector's values are those of a label.
+  if (Object.hasOwn(holder, "operator") && Object.hasOwn(holder, "values")) return "";
+  return ["name", "key", "Name", "header"].map((key) => textAt(holder, key)).find(Boolean) ?? "";
+}
+
+function withArgument(lead: string, item: Json): string {
+  return typeof item === "string" ? `${lead} ${item}`.slice(-LONGEST_LEAD) : "";
 }
 
 function siteOfItem(list: Site, item: Json, previous: Json | undefined): Site {

@@ -5,13 +5,17 @@ const wordSet = (words: string): Set<string> => new Set(words.split(/\s+/));
 /** Kinds of key that are credentials. Each counts as one word with its `key`, so that `API_KEY_STRIPE` tells. */
 const KINDS_OF_KEY = "api|access|secret|private|master|license|account|auth|encryption|signing|shared";
 const KEY_IN_TWO_WORDS = new RegExp(`\\b(${KINDS_OF_KEY}) (keys?)\\b`, "g");
+/** Names by which well-known programs take a credential, though their words do not say so. */
+const SYNONYMS = /\b(?:secure json data|basic auth (?:users|user info)|auth pass|honeycomb team)$/;
 /** These tell wherever they stand in a name, also at the end of a longer word, as in `PGPASSWORD`. */
 const STRONG = new RegExp(
   `(?:passwor?d|passwd|passphrase|passcode|secret|token|credential|(?:${KINDS_OF_KEY})key|` +
     "(?:require|db|pg|key|store|root|admin|user|bind)(?:pass|pw|pwd)|masterauth|^pwd|^cred)s?$",
 );
 /** These tell only at the end of a name: `KEY_PREFIX` and `AUTH_REALM` are settings. */
-const WEAK = wordSet("key keys pass pw auth authorization bearer jwt psk salt pepper pin sig cookie");
+const WEAK = wordSet(
+  "key keys pass pw auth authorization bearer jwt psk salt pepper pin sig signature cookie pat sas hmac passin passout",
+);
 /** Words that leave the end of a name where it was, as in `client-key-data`. */
 const FILLERS = wordSet("value data b base encoded hash hex pem plain raw string text txt old new prod production dev");
 
@@ -49,7 +53,7 @@ function wordsOf(name: string): string[] {
 const tellingOfShort = remembering(MOST_REMEMBERED, (name): { telling: Telling } => {
   // An annotation's prefix is a domain, which says whose it is and not what it holds.
   const spaced = wordsOf(name.replace(/^[^/.]*\.[^/]*\//, "")).join(" ");
-  const words = spaced.replace(KEY_IN_TWO_WORDS, "$1$2").split(" ");
+  const words = spaced.replace(SYNONYMS, "credentials").replace(KEY_IN_TWO_WORDS, "$1$2").split(" ");
   while (words.length > 1 && FILLERS.has(words.at(-1) ?? "")) words.pop();
   const at = words.findLastIndex((word, index) => STRONG.test(word) || (index === words.length - 1 && WEAK.has(word)));
   const [before = "", word] = [words[at - 1], words[at]];

@@ -63,6 +63,52 @@ test.for([
   "AccountKey=CANARY==;EndpointSuffix=plain",
   "host=plain password=CANARY dbname=shop",
   "app:CANARY@tcp(plain:3306)/shop",
+  "user:CANARY@plain.example.com:3128",
+  "app:CANARY@/plain",
+  "nats://CANARY@plain:4222",
+  "postgres%3A%2F%2Fapp%3ACANARY%40plain",
+  "postgres:\\/\\/app:CANARY@plain",
+  "https://plain/x?X-Amz-Signature=CANARY&a=1",
+  `https://plain/api/x?code=CANARY${"0".repeat(30)}==`,
+  "https://api.telegram.org/bot123:CANARY plain",
+  "https://plain.webhook.office.com/webhookb2/CANARY@2/IncomingWebhook/CANARY",
+  `https://plain/hooks/CANARY${"0".repeat(20)}`,
+  "sqlplus scott/CANARY@plain",
+  'org.Login required username="plain" user_admin="CANARY" user_bob="CANARY";',
+  "basic.auth.user.info=me:CANARY\nhost=plain",
+  "redis-cli -h plain \\\n  -a 'CANARY CANARY' ping",
+  'command: ["redis-cli", "-a", "CANARY", "plain"]',
+  "sshpass -p CANARY ssh plain",
+  "docker login -u me -p CANARY plain",
+  "mongosh -u plain -p CANARY",
+  "sqlcmd -S plain -U sa -P CANARY",
+  "ldapsearch -D cn=plain -w CANARY",
+  "htpasswd -bc file plain CANARY",
+  "mc alias set plain http://store me CANARY",
+  "rabbitmqctl add_user plain CANARY",
+  "vault login CANARY && echo plain",
+  "openssl pkcs12 -passin pass:CANARY -in plain",
+  "echo CANARY | docker login plain --password-stdin",
+  "curl -su 123:CANARY --proxy-user me:CANARY plain",
+  'curl -H "Authorization:Basic CANARY" -H "X-Api-Key:CANARY" plain',
+  "a=plain,Authorization=Basic CANARY",
+  "Basic CANARYbWU6eA== plain",
+  "    Header Authorization Basic CANARY\n    Header X-Api-Key CANARY\n    Host plain",
+  "ALTER USER plain IDENTIFIED WITH mysql_native_password BY 'CANARY';",
+  "CREATE USER plain IDENTIFIED BY CANARY;",
+  "user plain on >CANARY ~* +@all",
+  "sentinel auth-pass plain CANARY",
+  "stats auth plain:CANARY",
+  "  auth_pass CANARY\n  interface plain",
+  '{default_pass, <<"CANARY">>}, plain',
+  "plain:{SHA}CANARYabcdefghijklmnopqrstu=",
+  "basic_auth_users:\n  alice: CANARY\nhost: plain",
+  "secureJsonData:\n  httpHeaderValue1: CANARY\nurl: plain",
+  "GITHUB_PAT=CANARY\nHOST=plain",
+  "- op: add\n  path: /data/password\n  value: CANARY\n- op: add\n  path: /data/host\n  value: plain",
+  "kind: Secret\nmetadata:\n  name: plain\ndata:\n  db: CANARY\n",
+  `plain sk-proj-CANARY${"0".repeat(20)} hvs.CANARY${"0".repeat(20)} npm_CANARY${"0".repeat(30)}`,
+  `plain\n${PEM("OpenVPN Static key V1")}`,
   `plain\n${PEM("RSA PRIVATE KEY")}`,
   `plain\n${PEM("OPENSSH PRIVATE KEY").slice(0, 45)}`,
 ])("masks %j", (text) => {
@@ -84,6 +130,13 @@ test.for([
   "ssh://git@example.com/shop postgres://app@db/shop",
   "proxy_pass http://backend;",
   "Token expired",
+  "Basic authentication needs a bearer certificate",
+  "web:1.2@sha256:0123456789abcdef",
+  "docker run -u 1000:1000 -p 80:80 web && mkdir -p /data && ssh -p 22 host",
+  "mongod --port 27017 && vault login -method=kubernetes",
+  'redis-cli -a "$REDIS_PASSWORD" ping',
+  "kind: ConfigMap\ndata:\n  level: debug",
+  `file: ${btoa("level = debug\nhost = db\n")}`,
   "privateKey:\n  algorithm: RSA\n  encoding: PKCS8\n  size: 2048\n  rotationPolicy: Always",
   'Secret "db" is invalid: secrets "db" not found',
   PEM("CERTIFICATE"),
@@ -91,11 +144,17 @@ test.for([
   expect(maskText(text)).toBe(text);
 });
 
+test("masks a credential in base64 inside a file", () => {
+  for (const hidden of [PEM("RSA PRIVATE KEY"), "# é\npassword=CANARY\n"])
+    expect(maskText(`file: ${Buffer.from(hidden).toString("base64")}\nhost: a`)).toBe("file: <masked>\nhost: a");
+});
+
 // With a pattern that is not linear, a text of this size would take hours.
 test.for([
   ...["a", "A", " ", "\n", "\\", "://a:", "https://a", "password", "password ", "password:\n", 'password="\\'],
   ...['password=\\"', "password=[", "--token ", "<password>", "<password ", "<password><![CDATA[", "mysql ", "eyJ-"],
   ...["name: token\n", "-----BEGIN PRIVATE KEY----- ", "a:", "token: a\n ", "password:\n a: b\n"],
+  ...["redis-cli ", "login ", "echo a|", "-u", "path: /a", "user a on ", "%3A%2F%2F", "aaaa ", "YWFh"],
 ])("gets through a megabyte of %j", { timeout: 60_000 }, (unit) => {
   for (const lead of ["", "password: ", 'token="', "-----BEGIN PRIVATE KEY-----x"]) {
     const text = `${lead}${unit.repeat(1e6 / unit.length)}\nx://a:CANARY@b`;

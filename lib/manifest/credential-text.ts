@@ -1,3 +1,4 @@
+import { COMMAND_FORMS, FORMS } from "./credential-forms";
 import { flagsCredential, mayBeCredential, namesCredential, tellingOf } from "./credential-names";
 import { MASKED } from "./secret";
 
@@ -10,30 +11,15 @@ interface Span {
   name: string;
 }
 
-/** Credentials that are known by their form. The first group is the credential. */
-const FORMS = Object.entries({
-  "private key": /-----BEGIN [A-Z\d ]{0,30}PRIVATE KEY(?: BLOCK)?-----\s*([^]*?)(?:\s{0,80}-----END |$)/dg,
-  "URL password": /:\/\/[^\s/:"]{0,256}:(?!\d{1,5}[/,?])((?:(?!:\/\/)[^\s"]){1,2048})@/dg,
-  "URL token": /https?:\/\/([\w.~%-]{1,2048})(?::(?:x-oauth-basic)?)?@/dg,
-  "Go DSN": /(?<![^\s"'=])[\w.-]{1,64}:(\S{1,256})@(?:tcp|unix)\(/dg,
-  "Oracle DSN": /jdbc:oracle:\w{1,8}:\w{1,64}\/([^\s@]{1,256})@/dg,
-  "HTTP user": /(?<!\S)(?:-u|--user)[ =]["']?[a-z][\w.@-]{0,63}:([^\s"']+)/dgi,
-  "HTTP bearer": /\bBearer ([\w.~+/=-]{8,})/dg,
-  "MySQL flag": /\b(?:mysql|mariadb)[\w-]{0,12} [^\n|;&]{0,200}?(?<= )-p["']?([^\s"']+)/dg,
-  SQL: /\b(?:identified by|password) '([^'\n]{1,256})'/dgi,
-  netrc: /\blogin \S{1,256}\s{1,80}password (\S+)/dg,
-  webhook: /(?:hooks\.slack\.com\/services|discord\.com\/api\/webhooks)\/([\w/-]+)/dg,
-  hash: /(\$(?:2[aby]|apr1|argon2id?|[56])\$[\w$./+=,]{16,})/dg,
-  issued: /(?<![\w-])((?:gh[opsur]_|github_pat_|glpat-|xox[abps]-|[rs]k_live_|AGE-SECRET-KEY-)[\w-]{16,})/dg,
-  PagerDuty: /\brouting_key["']?[:=] ?["']?([a-z\d]{32})\b/dgi,
-  JWT: /(?<![\w-])(eyJ[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]*)/dg,
-});
+const BASE64 = /(?<![\w+/])([A-Za-z\d+/]{14,}={0,2})/dg;
+const BINARY = /[^\s -~\x80-\xff]/;
 
 const NAME = /[\w.-]+/g;
 /** All that may come before a name that opens its line. */
 const LINE_OPENING = /^[ \t]*(?:[#;]+ ?|- +)?(?:export +)?["']?$/;
 /** A command that sets the name after it, as in a Dockerfile or a web server's configuration. */
-const SETTER = /^[ \t]*(?:ENV|SetEnv|set|\w+_(?:header|param)|(?:RequestHeader|http-request) set(?:-header)?) +\$?$/;
+const SETTER =
+  /^[ \t]*(?:ENV|SetEnv|set|Header|\w+_(?:header|param)|(?:RequestHeader|http-request) set(?:-header)?) +\$?$/;
 const LONGEST_OPENING = 200;
 
 const ASSIGNS = /(?:\\{0,7}["'])?\]?[ \t]*(?:=>|:=|=(?!=)|:(?!\/\/))[ \t]*/y;
@@ -48,7 +34,9 @@ const NAMED_VALUE =
 /** The same pair with its value first, as an item of a YAML list or an element of XML. */
 const VALUE_FIRST =
   /(?:^ {0,200}- value: ([^\r\n]*)\r?\n {1,200}name: ["']?|<\w{1,40} value="([^"]*)" (?:name|key)=")(?<name>[\w.-]+)/dgm;
-const AFTER_NAMING = /\b(?:name|key)(?:\\{0,7}["'])?(?: ?[:=] {0,9}(?:\\{0,7}["'])?|>)$/i;
+const AFTER_NAMING =
+  /\b(?:name|key)(?:\\{0,7}["'])?(?: ?[:=] {0,9}(?:\\{0,7}["'])?|>)$|\bpath: ["']?(?:\/[\w.~-]+)*\/$/i;
+const AFTER_HEADER_FLAG = /(?:-H|--header)[ =]?["']?$/;
 
 const QUOTED = /"""([^]*?)(?:"""|$)|"((?:[^"\\]|\\[^])*)|'((?:[^']|'')*)|\\{1,7}"((?:[^"\\]|\\+[^"\\])*)|\[([^\]]*)/dy;
 const ELEMENT = /<!\[CDATA\[([^]*?)(?:\]\]>|$)|([^<]*)(?=<\/)/dy;
@@ -62,9 +50,16 @@ const BLOCK_MARK = /(?:[|>][+\d-]{0,2})?[ \t]*(?=\r?\n)/y;
 const LINE = /\r?\n([ \t]*)([^\r\n]*)/y;
 const ENTRY = /^(?:- +)?["']?[\w./-]+["']?:(?: |$)/;
 
-/** Masks the credentials in a file, a command, an address or a sentence. `mask` gives what takes the place of each. */
-export function maskText(text: string, mask: (credential: string, name: string) => string = () => MASKED): string {
-  const spans = [...spansByForm(text), ...spansByName(text)]
+/**
+ * Masks the credentials in a file, a command, an address or a sentence. `mask` gives what takes the place of each. If
+ * the text is one of a list of arguments, `lead` has those before it.
+ */
+export function maskText(
+  text: string,
+  mask: (credential: string, name: string) => string = () => MASKED,
+  lead = "",
+): string {
+  const spans = [...spansByForm(text), ...spansInCommand(text, lead), ...spansByName(text)]
     .filter(({ start, end, name }) => mayBeCredential(name, text.slice(start, end)))
     .sort((a, b) => a.start - b.start);
   const merged: Span[] = [];
@@ -80,10 +75,27 @@ export function maskText(text: string, mask: (credential: string, name: string) 
   return pieces.join("") + text.slice(merged.at(-1)?.end ?? 0);
 }
 
-function* spansByForm(text: string): Generator<Span> {
-  for (const [name, form] of FORMS) {
+function* spansOfForms(forms: typeof FORMS, text: string): Generator<Span> {
+  for (const [name, form] of forms) {
     form.lastIndex = 0;
     for (let match; (match = form.exec(text));) yield spanOf(match, name);
+  }
+}
+
+/** A password that is an argument of its own ends with that, whatever spaces or quotes it has. */
+function* spansInCommand(text: string, lead: string): Generator<Span> {
+  const offset = lead === "" ? 0 : lead.length + 1;
+  for (const { start, end, name } of spansOfForms(COMMAND_FORMS, lead === "" ? text : `${lead} ${text}`)) {
+    const isOwnArgument = offset > 0 && !/\s/.test(text.slice(0, start - offset));
+    if (start >= offset) yield { start: start - offset, end: isOwnArgument ? text.length : end - offset, name };
+  }
+}
+
+function* spansByForm(text: string): Generator<Span> {
+  yield* spansOfForms(FORMS, text);
+  for (const match of text.matchAll(BASE64)) {
+    const decoded = match[0].length % 4 === 0 ? atob(match[0]) : "";
+    if (decoded !== "" && !BINARY.test(decoded) && maskText(decoded) !== decoded) yield spanOf(match, "base64");
   }
   for (const match of text.matchAll(VALUE_FIRST)) {
     const name = match.groups?.name ?? "";
@@ -115,6 +127,7 @@ interface Found {
 function* spansByName(text: string): Generator<Span> {
   /** The YAML keys above the present line. */
   const above: { name: string; column: number; children: Set<string> }[] = [];
+  const secretData = /\bkind: ["']?Secret\b/.test(text) ? ["stringData", "data"] : ["stringData"];
   for (let at = 0, match; (match = matchAt(NAME, text, at));) {
     const [name] = match;
     at = match.index + name.length;
@@ -125,11 +138,9 @@ function* spansByName(text: string): Generator<Span> {
     if (opensLine && text[at] === ":") {
       while ((above.at(-1)?.column ?? -1) >= before.length) above.pop();
       const parent = above.at(-1);
-      tells = namesCredential(
-        name,
-        parent?.name ?? "",
-        (sibling) => sibling === "name" && !!parent?.children.has(sibling),
-      );
+      tells =
+        secretData.includes(parent?.name ?? "") ||
+        namesCredential(name, parent?.name ?? "", (sibling) => sibling === "name" && !!parent?.children.has(sibling));
       parent?.children.add(name);
       above.push({ name, column: before.length, children: new Set() });
     }
@@ -166,7 +177,7 @@ function valueOf(found: Found): Span | null {
   if (assigns) {
     const start = end + assigns[0].length;
     // With no space after it, a colon is more often that of `host:port` or `image:tag`.
-    const isTight = assigns[0] === ":" && /\S/.test(text[start] ?? "");
+    const isTight = assigns[0] === ":" && /\S/.test(text[start] ?? "") && !AFTER_HEADER_FLAG.test(before);
     if (isTight && !(opensLine && (/pass/i.test(name) || (/\D/.test(text[start] ?? "") && name.includes(".")))))
       return null;
     return opensLine ? withBlock(found, start, before.length) : read(assigns, TO_COMMA);
