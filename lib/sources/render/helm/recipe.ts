@@ -40,6 +40,7 @@ export async function helmRecipe(inputs: Inputs, folder: string, options: Render
     layers.push([file, bytes]);
   }
   const valueFiles = [files.get("values.yaml") ?? Buffer.of(), ...layers.map(([, bytes]) => bytes)];
+  const subchartValues = [...files].filter(([path]) => path.endsWith("/values.yaml")).map(([, bytes]) => bytes);
 
   const render = (): Promise<Rendered> =>
     inScratchFolder(async (scratch) => {
@@ -56,7 +57,7 @@ export async function helmRecipe(inputs: Inputs, folder: string, options: Render
         view,
         releaseName,
         values: printJson([valueFiles.map(String), values, ...flags]),
-        hasSealedValues: [...valueFiles.map(String), printJson(values)].some(holdsCiphertext),
+        hasSealedValues: [...valueFiles, ...subchartValues, printJson(values)].map(String).some(holdsCiphertext),
         readsClock: filesThatMention(/\{\{[^{}]{0,500}\bnow\b/).length > 0,
         filesThatMention,
         held: cluster.held,

@@ -7,7 +7,7 @@ import { counterparts, placesThatDiffer } from "./draws";
 import { Lookups, WITH_DECOYS } from "./lookups";
 import { noneIfChartFault, type Studied, type Subject } from "./study";
 
-const SEALED = /ENC\[AES256_GCM,data:[^\]\s]*\]/g;
+const SEALED = /(["']?)ENC\[AES256_GCM,data:[^\]\s]*\]\1/g;
 const MADE_FROM = "Its chart makes a part of it from a value that SOPS encrypted, and Driftgate does not decrypt.";
 const SWITCHED = "A value that SOPS encrypted decides whether its chart makes it, and Driftgate does not decrypt.";
 
@@ -52,10 +52,10 @@ function renderOtherwise({ templating }: Subject, revision: number | null, { loo
   return templating.render({ revision, lookUp, editValues: withOtherCiphertext }).catch(noneIfChartFault);
 }
 
-/** To a template, any ciphertext is true, and as a number it is 0. */
+/** To a template, any ciphertext is true, and as a number it is 0. A switch or a number loses its quotes too. */
 function withOtherCiphertext(values: string): string {
   return values.replace(SEALED, (sealed) => {
-    if (sealed.endsWith("type:bool]")) return "false";
-    return /type:(int|float)]$/.test(sealed) ? "1" : sealed.replace("data:", "data:AAAA");
+    if (sealed.includes("type:bool]")) return "false";
+    return /type:(int|float)]/.test(sealed) ? "1" : sealed.replace("data:", "data:AAAA");
   });
 }
