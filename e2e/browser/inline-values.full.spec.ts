@@ -71,11 +71,7 @@ test("the delete of an object that a missing separator swallowed names that caus
   const map = (name) => `apiVersion: v1\nkind: ConfigMap\nmetadata: {name: ${name}, namespace: ${namespace}}\n`;
   await driftgate.api.call("PUT", `/sources/${namespace}`, { type: "push", prune: true });
   await push(`${map("a")}---\n${map("b")}`);
-  await open(page, await app.reviewOf("a"));
-  await button(page, "Approve").click();
-  await expect
-    .poll(async () => (await driftgate.api.get(`/objects?source=${namespace}&name=a`)).items[0].verdict)
-    .toBe("in-sync");
+  await driftgate.api.approve(await driftgate.api.reconciliation({ namespace, name: "a" }));
 
   await push(map("a") + map("b"));
   await open(page, await app.reviewOf("a"));
