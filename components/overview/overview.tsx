@@ -39,9 +39,9 @@ export function Overview({ initial }: { initial: { query: SummaryQuery; summary:
       {failing > 0 && (
         <Notice
           tone="amber"
-          title={<Link href="/sources?view=failing">{counted(failing, "source")} with an error</Link>}
+          title={<Link href="/sources?view=failing">{counted(failing, "source")} with an error.</Link>}
         >
-          may be counted as last loaded, or not at all.
+          The figures count what such a source last loaded, if anything.
         </Notice>
       )}
       {total === 0 ? <NoSources /> : <Panels {...summary} />}

@@ -59,7 +59,7 @@ function NewWriter({ manager, objects: [object], objectCount }: Writer): ReactNo
             </Link>
           </>
         )}
-        . What it adds stays, unless it is a person.
+        . This is not drift unless a person did it.
         {error && (
           <span role="alert">
             {" "}

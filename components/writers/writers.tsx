@@ -39,7 +39,8 @@ export function Writers({ initial }: { initial: WriterList }): ReactNode {
         </Empty>
       ) : (
         <p className={styles.muted}>
-          Field managers that Driftgate does not know by name. A mark holds for every source and cluster.
+          Field managers that Driftgate does not know by name. The fields that they add are left alone, unless an admin
+          marks one as a person: then they are drift. A mark holds for every source and cluster.
         </p>
       )}
       {writers.map((writer) => (
@@ -85,7 +86,7 @@ function WriterCard({ manager, state, objects, objectCount, markedBy, markedAt }
               {describeRef(object)}
             </Link>{" "}
             <span className={styles.muted}>
-              in {object.source}, <Age at={object.seenAt} />
+              in the source {object.source}, <Age at={object.seenAt} />
             </span>
           </dt>
           {object.fields.map(({ path, value }) => (
