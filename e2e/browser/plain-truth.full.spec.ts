@@ -106,7 +106,7 @@ test("an observer promises no write for an object that was deleted", async ({
     spec: { storageClassName, accessModes: ["ReadWriteOnce"], resources: { requests: { storage: "1Gi" } } },
   });
   await cluster.admin.create(claim("slow"), { manager: "kubectl-create" });
-  await api.push(app.namespace, [claim("fast")], { mode: "observe" });
+  await api.push(app.namespace, [web, claim("fast")], { mode: "observe" });
   await open(page, `/objects/${(await api.object({ source: app.namespace, name: "data" })).id}`);
   await expect(page.getByRole("main")).toContainText(/If it were written: .*Data may be lost/);
 });
