@@ -1,4 +1,6 @@
-import { afterAll, beforeAll, expect, test } from "vitest";
+import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
+import { connectCluster } from "../../lib/cluster/connect";
+import { findDrift } from "../../lib/engine/preview/drift";
 import { canariesIn, canary } from "../support/canary";
 import { startCommand } from "../support/command";
 import { deployersIn, IMAGE, openCrd, web, withMetadata } from "../support/deployers";
@@ -204,4 +206,37 @@ test("it names a failed release, a damaged record and what it may not list, and 
   expect(stdout).toContain("damaged: edited by kubectl-set");
   expect(stdout).toContain("Its Helm records may not be listed");
   expect(stdout).toMatch(/May not list in unsound-\w+: .*ConfigMap/);
+});
+
+test("a kind in use is listed once, and a difference in that list counts only if it is still there", async () => {
+  const scene = await deployersIn(cluster, "gathered");
+  await scene.release(Array.from({ length: 60 }, (_, n) => configMap(`map-${100 + n}`, { a: "1" })));
+  const set = (name, a) => scene.kubectl("patch", "configmap", name, "-p", JSON.stringify({ data: { a } }));
+  // The first of these is on the page of metadata, and the others on the one that comes whole.
+  for (const name of ["map-100", "map-158"]) await set(name, "2");
+  await scene.kubectl("delete", "configmap", "map-157");
+
+  const rule = { apiGroups: [""], resources: ["configmaps", "secrets"], verbs: ["get", "list"] };
+  const reader = await cluster.restrictedUser([rule], scene.namespace);
+  for (const { kubeconfig } of [cluster, reader]) {
+    await set("map-159", "2");
+    const connected = connectCluster({ kubeconfig });
+    onTestFinished(() => connected.close());
+    const tracked = new Set();
+    const track = (ref, onChange) => (tracked.add(ref.name), connected.track(ref, onChange));
+    async function gather(selection, onObject) {
+      const listed = await connected.survey.gather(selection, onObject);
+      if (selection.resource.kind === "ConfigMap") await set("map-159", "1");
+      return listed;
+    }
+    const watched = { ...connected, track, survey: { ...connected.survey, gather } };
+    const { objects, counts } = await findDrift(watched, { namespaces: [scene.namespace], rules: [] });
+    expect(objects.map(({ name, verdict }) => `${verdict} ${name}`).sort()).toEqual([
+      "create map-157",
+      "update map-100",
+      "update map-158",
+    ]);
+    expect(counts["in-sync"]).toBe(57);
+    expect(["map-100", "map-155"].map((name) => tracked.has(name))).toEqual([true, false]);
+  }
 });

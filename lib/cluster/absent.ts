@@ -25,6 +25,7 @@ export function absentCluster(name: string): ClusterLink {
     survey: {
       kinds: () => Promise.resolve(failure(message)),
       list: () => Promise.resolve(failure(message)),
+      gather: () => Promise.resolve(failure(message)),
       watch: () => ({ stop: () => undefined }),
     },
     reloadCatalog: () => Promise.resolve(),

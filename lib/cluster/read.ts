@@ -45,15 +45,19 @@ function isKubeObject(value: Json | undefined): value is KubeObject {
   return textAt(value, "metadata", "name") !== undefined;
 }
 
-/** A consistent list, handed over a page at a time so that it is never in memory whole, until `onPage` has enough. */
+/**
+ * A consistent list, handed over a page at a time so that it is never in memory whole, until `onPage` has enough. If
+ * that wishes for `whole`, the next page has whole objects, whatever `accept` is.
+ */
 export async function listPages(
   transport: Transport,
   { resource, scope, signal, accept, firstPageSize = PAGE_SIZE }: Listing,
-  onPage: (page: Page) => "more" | "enough",
+  onPage: (page: Page) => "more" | "whole" | "enough",
 ): Promise<Listed> {
   let query: Record<string, string> = { limit: String(Math.min(firstPageSize, PAGE_SIZE)) };
-  for (;;) {
-    const reply = await transport.send({ path: selectionPathOf(resource, scope, query), accept, signal });
+  for (let wish: ReturnType<typeof onPage> = "more"; ;) {
+    const path = selectionPathOf(resource, scope, query);
+    const reply = await transport.send({ path, accept: wish === "whole" ? undefined : accept, signal });
     if (reply.kind === "failure") return reply;
     const { metadata } = reply.body;
     // Taken for an empty list, a proxy's own JSON would make every object missing.
@@ -62,7 +66,7 @@ export async function listPages(
 
     const [version = "", next] = [textAt(metadata, "resourceVersion"), textAt(metadata, "continue")];
     const remaining = get(metadata, "remainingItemCount");
-    const wish = onPage({
+    wish = onPage({
       items: listAt(reply.body, "items").filter(isKubeObject),
       version,
       // A page may be short, or empty, and still not be the last.

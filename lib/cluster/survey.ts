@@ -31,11 +31,18 @@ export interface SurveyListener {
 export interface Survey {
   kinds(): Promise<StoredKinds | Failure>;
   list(selection: Selection, onObject: (object: KubeObject) => void, signal?: AbortSignal): Promise<Listed>;
+  /**
+   * `list`, for a caller that would go on to read the objects for which `onObject` gives true. A page comes whole if
+   * that was most of the page before it, so that a kind in use is not listed twice.
+   */
+  gather(selection: Selection, onObject: (object: KubeObject, isWhole: boolean) => boolean): Promise<Listed>;
   /** Goes on until it is stopped. Where watching is forbidden, it lists now and then. */
   watch(selection: Selection, listener: SurveyListener): { stop(): void };
 }
 
 const LONGEST_PAUSE_MS = 30_000;
+/** The size of the first page, by which `gather` judges the second. */
+const SAMPLE = 50;
 
 export function surveyOf(transport: Transport, catalog: Catalog, watchSeconds: number): Survey {
   return {
@@ -52,6 +59,18 @@ export function surveyOf(transport: Transport, catalog: Catalog, watchSeconds: n
       return listPages(transport, { resource, scope, accept, signal }, ({ items }) => {
         for (const item of items) onObject(typed(item, resource));
         return "more";
+      });
+    },
+    gather({ resource, scope, whole = false }, onObject) {
+      const accept = whole ? undefined : metadataOnly("PartialObjectMetadataList");
+      const { apiVersion, kind } = resource;
+      let isWhole = whole;
+      return listPages(transport, { resource, scope, accept, firstPageSize: SAMPLE }, ({ items }) => {
+        const wanted = items.filter((item) =>
+          onObject(typed(Object.assign({ apiVersion, kind }, item), resource), isWhole),
+        );
+        isWhole = whole || 2 * wanted.length > items.length;
+        return isWhole ? "whole" : "more";
       });
     },
     watch: ({ resource, scope, whole }, listener) =>

@@ -1,4 +1,5 @@
 import type { Cluster } from "../cluster/cluster";
+import type { Read } from "../cluster/resource";
 import type { KubeObject, ObjectRef } from "../manifest/identity";
 import { noting, provenanceOf, withProvenance } from "../manifest/provenance";
 import { appliedPartOf, shapeOfKind, withoutUnknownFields } from "../plan";
@@ -7,6 +8,12 @@ import { manifestIn, traceOf, type Trace } from "./trace";
 /** The object, under the version in which it will be compared. */
 export function refToCompare({ ref, lastApplied }: Trace): ObjectRef {
   return lastApplied ? { ...ref, apiVersion: lastApplied.apiVersion } : ref;
+}
+
+/** From its kind's list, if the caller tracks it. */
+export function readTracked(cluster: Cluster, ref: ObjectRef): Promise<Read> {
+  const tracking = cluster.track(ref, () => undefined);
+  return tracking.current().finally(() => tracking.stop());
 }
 
 /** Whether a manifest that was read from this object is still what its deployer last applied. */
@@ -41,10 +48,9 @@ export async function appliedManifestOf(
   });
 }
 
-async function fromOwnership(cluster: Cluster, { ref, uid, applier }: Trace): Promise<KubeObject | null> {
+async function fromOwnership(cluster: Cluster, { ref, uid, applier, object }: Trace): Promise<KubeObject | null> {
   if (!applier) return null;
-  const tracking = cluster.track(ref, () => undefined);
-  let read = await tracking.current().finally(() => tracking.stop());
+  let read: Read = object ? { kind: "found", object } : await readTracked(cluster, ref);
   // The object's watch is not the one that told of the change.
   const isBehind = read.kind !== "found" || traceOf(read.object)?.applier?.stamp !== applier.stamp;
   if (isBehind) read = await cluster.read(ref);

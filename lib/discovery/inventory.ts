@@ -4,7 +4,7 @@ import { groupKindOf, groupOf, type ObjectRef } from "../manifest/identity";
 import type { DiscoverSettings } from "../model/records";
 import { fitsGlob, soleText } from "../text/glob";
 import { isDeployersKind, mayExcuse } from "./excuses";
-import { Shelf, type Note } from "./shelf";
+import { Shelf, type Note, type Upkeep } from "./shelf";
 
 /** A kind that could not be listed. */
 export interface Gap {
@@ -29,11 +29,11 @@ export class Inventory {
   /** The namespaces to include, if they are all given by name. */
   readonly #named: string[] | undefined;
 
-  /** With `onChange` it stays current until `stop`. That is given the new note, if one object has changed. */
+  /** With a listener it stays current until `stop`. */
   constructor(
     private readonly cluster: Cluster,
     private readonly settings: Pick<DiscoverSettings, "namespaces" | "exclude">,
-    private readonly onChange?: (note: Note | null) => void,
+    private readonly upkeep: Upkeep = "once",
   ) {
     const names = settings.namespaces?.map((pattern) => soleText(pattern));
     this.#named = names?.every((name): name is string => Boolean(name)) ? names : undefined;
@@ -57,7 +57,7 @@ export class Inventory {
       const known = before.get(key);
       const selection = { resource, scope, whole: mayExcuse(groupKindOf(resource)) };
       const isKept = known && !(retryForbidden && known.isDenied);
-      const shelf = isKept ? known : new Shelf(this.cluster.survey, selection, this.covers, this.onChange);
+      const shelf = isKept ? known : new Shelf(this.cluster.survey, selection, this.covers, this.upkeep);
       shelves.set(key, shelf);
       await shelf.ready;
       return shelf;

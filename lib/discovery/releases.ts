@@ -90,7 +90,10 @@ export function whyUnsound(state: ReleaseState): string | null {
 export async function readRelease(cluster: Cluster, { unit, state, records }: Release): Promise<ReadRelease> {
   const decoded: (RecordedRelease | null)[] = [];
   for (const record of records) {
-    const reply = await cluster.get(pathOf(recordResource(state.kind), refOf(record)));
+    const reply =
+      "data" in record
+        ? ({ kind: "success", body: record } as const)
+        : await cluster.get(pathOf(recordResource(state.kind), refOf(record)));
     if (reply.kind === "failure")
       return reply.code === 403
         ? { kind: "forbidden", message: "Its Helm record may not be read." }

@@ -2,8 +2,9 @@ import type { Listed } from "../cluster/read";
 import type { Failure } from "../cluster/reply";
 import { keyOfScope } from "../cluster/resource";
 import type { Selection, Survey } from "../cluster/survey";
+import { shareFields } from "../cluster/tracked-object";
 import { refOf, type KubeObject } from "../manifest/identity";
-import { equal, get, textAt } from "../manifest/json";
+import { equal, get, put, textAt } from "../manifest/json";
 import { RECORD_KINDS } from "../sources/helm-records";
 import { excuseIn, type Excuse } from "./excuses";
 import { traceOf, type Trace } from "./trace";
@@ -11,12 +12,18 @@ import { traceOf, type Trace } from "./trace";
 /** All that is kept of one object. */
 export interface Note {
   trace: Trace | null;
-  /** The name and labels of one of Helm's records. */
+  /** The name and labels of one of Helm's records, and its data if that was gathered. */
   record: KubeObject | null;
   excuse: Excuse | null;
 }
 
-/** What is known of one selection's objects. It is listed once, or kept current if there is an `onChange`. */
+/**
+ * `once`: one list. `gather`: one list, which also keeps whole the deployed objects that come so. With a listener, the
+ * notes stay current. It is given the new note, if one object has changed.
+ */
+export type Upkeep = "once" | "gather" | ((note: Note | null) => void);
+
+/** What is known of one selection's objects. */
 export class Shelf {
   notes = new Map<string, Note>();
   /** Why it has never been listed. After that, what was last seen stands through an outage. */
@@ -25,14 +32,16 @@ export class Shelf {
   readonly ready: Promise<unknown>;
   #wasListed = false;
   #watch: { stop(): void } | undefined;
+  private readonly onChange: ((note: Note | null) => void) | undefined;
 
   constructor(
     private readonly survey: Survey,
     readonly selection: Selection,
     private readonly covers: (namespace: string | null) => boolean,
-    private readonly onChange?: (note: Note | null) => void,
+    private readonly upkeep: Upkeep,
   ) {
-    this.ready = !onChange
+    this.onChange = typeof upkeep === "function" ? upkeep : undefined;
+    this.ready = !this.onChange
       ? this.#list()
       : new Promise((resolve) => {
           this.#watch = survey.watch(selection, {
@@ -52,11 +61,20 @@ export class Shelf {
 
   async #list(signal?: AbortSignal): Promise<Listed> {
     const notes = new Map<string, Note>();
-    const keep = (object: KubeObject): void => {
+    const keep = (object: KubeObject, isWhole = false): boolean => {
       const note = this.#noteOf(object);
-      if (note) notes.set(keyOfScope(refOf(object)), note);
+      if (!note) return false;
+      notes.set(keyOfScope(refOf(object)), note);
+      const { trace, record } = note;
+      const isWanted = Boolean(trace?.home) || textAt(record, "metadata", "labels", "status") === "deployed";
+      if (!isWanted || !isWhole) return isWanted;
+      shareFields(object);
+      if (trace) trace.object = object;
+      if (record) put(record, "data", object.data);
+      return true;
     };
-    const listed = await this.survey.list(this.selection, keep, signal);
+    const { survey, selection, upkeep } = this;
+    const listed = await (upkeep === "gather" ? survey.gather(selection, keep) : survey.list(selection, keep, signal));
     if (listed.kind === "listed") {
       [this.notes, this.failure, this.#wasListed] = [notes, null, true];
       this.onChange?.(null);

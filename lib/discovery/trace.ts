@@ -33,6 +33,8 @@ export type Trace = {
   applier: { manager: string; stamp: string } | null;
   /** Null if neither of those two is there. */
   home: Home | null;
+  /** The whole object, if the inventory gathered it. */
+  object?: KubeObject;
 };
 
 interface Entry {

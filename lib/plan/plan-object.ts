@@ -86,7 +86,10 @@ export function* planObject(input: PlanInput): Asking<Planned> {
     : sparingForerunners(allClaims, provenanceOf(input.desired).applied?.evidence);
   const filled = fillPlaceholders({
     desired: manifest,
-    previous: cleaned(input.previous && withStandingValues(input.previous, observed).manifest),
+    previous:
+      input.previous === given
+        ? manifest
+        : cleaned(input.previous && withStandingValues(input.previous, observed).manifest),
     observed,
     shape,
     claims: allClaims,

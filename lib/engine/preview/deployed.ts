@@ -1,13 +1,14 @@
 import { whyUnserved } from "../../cluster/catalog";
 import type { Cluster } from "../../cluster/cluster";
 import type { Read, Resolution } from "../../cluster/resource";
+import { readTracked } from "../../discovery/applied";
 import { whyUnsettled } from "../../discovery/settled";
 import { hasTtl, SELF_DELETING } from "../../kinds/workloads";
 import { groupKindOf, type KubeObject, type ObjectRef } from "../../manifest/identity";
 import { scrub } from "../../manifest/secret";
 import type { DiscoveredSettings } from "../../model/records";
 import { barePlan, helmAsDeployer, planApplied, shapeOfKind, whySkipped, withMarks } from "../../plan";
-import type { Plan } from "../../plan/types";
+import type { Plan, Planned } from "../../plan/types";
 import { placedAt, placeOf } from "../../sources/placement";
 import { askCluster } from "../queue/ask-cluster";
 import { describeDeletion, isBeingDeleted } from "../queue/situation";
@@ -17,6 +18,8 @@ export interface Deployed {
   manifest: KubeObject;
   source: DiscoveredSettings;
   release: { name: string; namespace: string } | undefined;
+  /** The object, if the inventory gathered it. It may be older than the record that has the manifest. */
+  gathered: (ref: ObjectRef) => KubeObject | undefined;
 }
 
 const TRIES = 5;
@@ -33,7 +36,7 @@ export async function planDeployed(cluster: Cluster, deployed: Deployed): Promis
 }
 
 async function planAt(cluster: Cluster, deployed: Deployed, ref: ObjectRef, resolution: Resolution): Promise<Plan> {
-  const { manifest, source, release } = deployed;
+  const { manifest, source, release, gathered } = deployed;
   const previous = placedAt(manifest, ref);
   let observed: KubeObject | null = null;
   const bare = (verdict: "unknown" | "skipped", message: string, desired: KubeObject | null = previous): Plan => {
@@ -48,7 +51,10 @@ async function planAt(cluster: Cluster, deployed: Deployed, ref: ObjectRef, reso
   const [{ openApi }, { rules, adopt }] = [resolution, source];
   try {
     for (let tries = 0; tries < TRIES; tries++) {
-      const read = await (tries === 0 ? readTracked(cluster, ref) : cluster.read(ref));
+      const object = tries === 0 ? gathered(ref) : undefined;
+      const read: Read = object
+        ? { kind: "found", object }
+        : await (tries === 0 ? readTracked(cluster, ref) : cluster.read(ref));
       observed = read.kind === "found" ? read.object : null;
       if (read.kind === "failed") return bare("unknown", read.message);
       if (observed && isBeingDeleted(observed)) return bare("unknown", describeDeletion(observed));
@@ -59,8 +65,9 @@ async function planAt(cluster: Cluster, deployed: Deployed, ref: ObjectRef, reso
       const shape = shapeOfKind(openApi, ref);
       const asking = planApplied({ desired, previous, observed, shape, rules, adopt, detail: "brief" });
       const situation = { kind: "comparable", observed, openApi, awaits: null, observing: true } as const;
-      const plan = (await askCluster(cluster, asking, situation))?.planned.plan;
-      if (!plan) continue;
+      const planned = (await askCluster(cluster, asking, situation))?.planned;
+      if (!planned || (object && mayBeOutdated(planned))) continue;
+      const { plan } = planned;
       const unsettled = await whyUnsettled(cluster, { source, ref, manifest, observed, plan });
       return unsettled === null ? plan : bare("unknown", unsettled);
     }
@@ -73,8 +80,7 @@ async function planAt(cluster: Cluster, deployed: Deployed, ref: ObjectRef, reso
   }
 }
 
-/** From its kind's list, if the caller tracks it. */
-function readTracked(cluster: Cluster, ref: ObjectRef): Promise<Read> {
-  const tracking = cluster.track(ref, () => undefined);
-  return tracking.current().finally(() => tracking.stop());
+/** A patch's dry run is guarded, so one that passes proves the object current. Any other difference needs a read. */
+function mayBeOutdated({ plan: { verdict }, proposal, doubt }: Planned): boolean {
+  return verdict !== "in-sync" && !(proposal?.write.verb === "update" && doubt === null);
 }

@@ -6,7 +6,7 @@ import { refToCompare } from "../../discovery/applied";
 import { Finder, type Findings } from "../../discovery/finder";
 import { loadOf, nameFor, refsToCompare, settingsOf, tracking, type Group } from "../../discovery/group";
 import { Inventory } from "../../discovery/inventory";
-import { identityOf } from "../../manifest/identity";
+import { identityOf, type ObjectRef } from "../../manifest/identity";
 import { provenanceOf } from "../../manifest/provenance";
 import { describeUnit } from "../../model/discovered";
 import type { DiscoverSettings } from "../../model/records";
@@ -17,7 +17,7 @@ import { changeOf } from "../../report/group-summary";
 import { summarise } from "../../report/summary";
 import { isChange } from "../../report/trial";
 import { expiryOf, type Rule } from "../../rules/rule";
-import { planDeployed } from "./deployed";
+import { planDeployed, type Deployed } from "./deployed";
 
 export interface DriftRequest extends Pick<DiscoverSettings, "namespaces" | "exclude"> {
   rules: Rule[];
@@ -28,20 +28,29 @@ const CONCURRENT_PLANS = 16;
 
 /** Plans all that was deployed to a cluster, as a server that discovers it would, and saves nothing. */
 export async function findDrift(cluster: Cluster, request: DriftRequest): Promise<DriftReport> {
-  const inventory = new Inventory(cluster, request);
+  const inventory = new Inventory(cluster, request, "gather");
   await inventory.take();
   if (!inventory.hasSeenAnything)
     throw new Error(cluster.problem() ?? "These credentials may list nothing here. Name a namespace with -n.");
   const rules = request.rules.filter((rule) => expiryOf(rule) > Date.now());
-  // The API server lists the objects that bear a deployer's trace while Helm's records are being decoded.
-  const traced = inventory.notes().flatMap(({ trace }) => (trace?.home ? [refToCompare(trace)] : []));
-  return tracking(cluster, traced, async () => {
+  const traces = inventory.notes().flatMap(({ trace }) => (trace?.home ? [trace] : []));
+  const objects = new Map(traces.map(({ ref, object }) => [ref.apiVersion + identityOf(ref), object]));
+  const gathered: Deployed["gathered"] = (ref) => objects.get(ref.apiVersion + identityOf(ref));
+  const unread = (refs: ObjectRef[]): ObjectRef[] => refs.filter((ref) => !gathered(ref));
+  // The API server lists the other objects that bear a deployer's trace while Helm's records are being decoded.
+  return tracking(cluster, unread(traces.map(refToCompare)), async () => {
     const findings = await new Finder(cluster, inventory).find();
-    return tracking(cluster, findings.groups.flatMap(refsToCompare), () => planAll(cluster, findings, rules));
+    const refs = unread(findings.groups.flatMap(refsToCompare));
+    return tracking(cluster, refs, () => planAll(cluster, findings, rules, gathered));
   });
 }
 
-async function planAll(cluster: Cluster, findings: Findings, rules: Rule[]): Promise<DriftReport> {
+async function planAll(
+  cluster: Cluster,
+  findings: Findings,
+  rules: Rule[],
+  gathered: Deployed["gathered"],
+): Promise<DriftReport> {
   const names = new Set<string>();
   const objects: DriftObject[] = [];
   const [loads, plans] = [new Semaphore(CONCURRENT_SOURCES), new Semaphore(CONCURRENT_PLANS)];
@@ -54,7 +63,7 @@ async function planAll(cluster: Cluster, findings: Findings, rules: Rule[]): Pro
       await plans.acquire();
       // So that the API server works on dry runs meanwhile.
       await giveWay();
-      const planned = planDeployed(cluster, { manifest, source, release: load.release });
+      const planned = planDeployed(cluster, { manifest, source, release: load.release, gathered });
       const { ref, plan } = await planned.finally(() => plans.release());
       const { verdict } = plan;
       counts[verdict]++;
