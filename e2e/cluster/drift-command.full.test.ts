@@ -240,3 +240,18 @@ test("a kind in use is listed once, and a difference in that list counts only if
     expect(["map-100", "map-155"].map((name) => tracked.has(name))).toEqual([true, false]);
   }
 });
+
+test("a Job that has expired and an object that is left alone are no drift, and one on its way out is named", async () => {
+  const scene = await deployersIn(cluster, "standing");
+  const template = { spec: { restartPolicy: "Never", containers: [{ name: "job", image: "job:1" }] } };
+  await scene.release([
+    { apiVersion: "batch/v1", kind: "Job", metadata: { name: "once" }, spec: { ttlSecondsAfterFinished: 9, template } },
+    withMetadata(configMap("alone", {}), { annotations: { "kustomize.toolkit.fluxcd.io/reconcile": "disabled" } }),
+    withMetadata(configMap("held", {}), { finalizers: ["example.com/hold"] }),
+  ]);
+  await scene.kubectl("delete", "job/once", "configmap/alone", "configmap/held", "--wait=false");
+
+  const { code, found, report, byName } = await drift(scene);
+  expect([code, found, report.counts.skipped]).toEqual([2, { held: "unknown" }, 2]);
+  expect(byName.held.summary).toContain("example.com/hold");
+});
