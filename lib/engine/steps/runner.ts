@@ -14,10 +14,12 @@ import { AGAIN_MS, describeWait, lookAt, type Look } from "./look";
 
 const RETRY_MS = 1000;
 const LONGEST_REST_MS = 1000;
+const GATHER_MS_AN_OBJECT = 0.1;
 
 /** What the runner keeps in mind of a source between two looks. None of it has to outlast a restart. */
 interface Followed {
   isQueued: boolean;
+  isGathering?: boolean;
   /** How many of its loads are being planned. */
   loads: number;
   restsUntil: number;
@@ -87,12 +89,23 @@ export class Runner {
 
   /** A plan in the source has changed. */
   replanned(name: string): void {
-    if (!this.#sources.get(name)?.loads) this.wake(name);
+    if (!this.#sources.get(name)?.loads) this.#gather(name);
   }
 
   /** The health of one of its objects has changed. */
   fared(name: string): void {
-    if (this.#sources.get(name)?.watchesHealth) this.wake(name);
+    if (this.#sources.get(name)?.watchesHealth) this.#gather(name);
+  }
+
+  /** A look reads the whole source, so the news of single objects waits for more, the longer the larger it is. */
+  #gather(name: string): void {
+    const followed = this.#followed(name);
+    if (followed.isGathering) return;
+    followed.isGathering = true;
+    void pause(this.context.registry.inSource(name).length * GATHER_MS_AN_OBJECT, this.signal).then(() => {
+      followed.isGathering = false;
+      this.wake(name);
+    });
   }
 
   /** Looks at the source once `planning` is over, so that whoever pushed a revision finds its hooks with it. */
