@@ -12,7 +12,7 @@ import { ListPage, Toolbar } from "@/components/list/list-page";
 import { byId, PagedList } from "@/components/list/paged-list";
 import { Search } from "@/components/list/search";
 import { usePages } from "@/components/list/use-pages";
-import { useView } from "@/components/list/use-view";
+import { addressWith, useView } from "@/components/list/use-view";
 import { api } from "@/components/live/api";
 import { Empty } from "@/components/ui/empty";
 import { hrefOf } from "@/components/ui/href";
@@ -89,7 +89,7 @@ export function Audit({ initial }: { initial: { query: AuditFilter; page: Page<A
 
 /** While it is typed in, it keeps its own value: the address follows later, and would wipe a date that is half there. */
 function Day({ name, label }: { name: string; label: string }): ReactNode {
-  const { params, hrefWith } = useView();
+  const { params } = useView();
   const [draft, setDraft] = useState<string>();
   return (
     <label>
@@ -101,7 +101,7 @@ function Day({ name, label }: { name: string; label: string }): ReactNode {
         onChange={({ target: { value } }) => {
           setDraft(value);
           // A year starts as 0002, and so on.
-          if (!value.startsWith("0")) history.replaceState(null, "", hrefWith({ [name]: value }));
+          if (!value.startsWith("0")) history.replaceState(null, "", addressWith({ [name]: value }));
         }}
         onBlur={() => setDraft(undefined)}
       />

@@ -8,7 +8,7 @@ import type { ObjectFacets } from "@/lib/model/records";
 import type { Verdict } from "@/lib/plan/types";
 import { NO_NAMESPACE } from "./filter";
 import styles from "./list.module.css";
-import { useView } from "./use-view";
+import { addressWith, useView } from "./use-view";
 
 export interface Choice {
   /** The address's parameter. */
@@ -39,7 +39,7 @@ export function choicesOf(facets: ObjectFacets | undefined, names: Facet[]): Cho
 }
 
 export function Filters({ choices }: { choices: Choice[] }): ReactNode {
-  const { params, hrefWith } = useView();
+  const { params } = useView();
   const group = useRef<HTMLDivElement>(null);
   useKeys("Find", [
     { keys: ["f"], label: "Filter (Esc leaves)", run: () => group.current?.querySelector("select")?.focus() },
@@ -55,7 +55,7 @@ export function Filters({ choices }: { choices: Choice[] }): ReactNode {
             aria-label={label}
             data-active={chosen !== ""}
             value={chosen}
-            onChange={(event) => visit(hrefWith({ [name]: event.target.value }))}
+            onChange={(event) => visit(addressWith({ [name]: event.target.value }))}
             onKeyDown={({ key, currentTarget }) => key === "Escape" && currentTarget.blur()}
           >
             <option value="">All {label.toLowerCase()}s</option>

@@ -2,13 +2,13 @@ import { useEffect, useEffectEvent, useRef, useState, type ReactNode } from "rea
 import { useKeys } from "@/components/keys/use-keys";
 import { Input } from "@/components/ui/input";
 import { MAX_SEARCH_LENGTH } from "./filter";
-import { useView } from "./use-view";
+import { addressWith, useView } from "./use-view";
 
 const PAUSE_MS = 150;
 
 /** Shows the address's search, except between a keystroke and the pause that puts it there. */
 export function Search({ label }: { label: string }): ReactNode {
-  const { params, hrefWith } = useView();
+  const { params } = useView();
   const input = useRef<HTMLInputElement>(null);
   const q = params.get("q") ?? "";
   const [draft, setDraft] = useState<string>();
@@ -16,7 +16,7 @@ export function Search({ label }: { label: string }): ReactNode {
   useKeys("Find", [{ keys: ["/"], label: "Search", run: () => input.current?.select() }]);
 
   function commit(): void {
-    if (draft !== undefined) history.replaceState(null, "", hrefWith({ q: draft }));
+    if (draft !== undefined) history.replaceState(null, "", addressWith({ q: draft }));
   }
   // Once the focus has left, the search is in the address already, and changing that again would cancel a navigation.
   const onPause = useEffectEvent(() => document.activeElement === input.current && commit());

@@ -12,6 +12,15 @@ export function useView(): View {
   const [path, params] = [usePathname(), useSearchParams()];
   return {
     params,
-    hrefWith: (changes) => hrefOf(path, { ...Object.fromEntries(params), row: null, at: null, ...changes }),
+    hrefWith: (changes) => changed(path, params, changes),
   };
+}
+
+/** `hrefWith`, for an event's handler. What was last rendered trails the address, and would undo a change just made. */
+export function addressWith(changes: SearchParams): string {
+  return changed(location.pathname, new URLSearchParams(location.search), changes);
+}
+
+function changed(path: string, params: URLSearchParams, changes: SearchParams): string {
+  return hrefOf(path, { ...Object.fromEntries(params), row: null, at: null, ...changes });
 }

@@ -27,6 +27,17 @@ test("history keeps who, when and why, and leads to the diff as it was", async (
   await expect(rows(page)).toHaveText([/^Planned/, /^Applied/, /^Approved/, /^Planned/]);
 });
 
+test("a search that ends in the same instant as a choice of view keeps both", async ({ page }) => {
+  await open(page, "/history");
+  await page.getByRole("searchbox").focus();
+  await page.evaluate(() => {
+    document.execCommand("insertText", false, "shop");
+    document.querySelector('a[href*="view=decisions"]').click();
+    document.activeElement.blur();
+  });
+  await expect(page).toHaveURL("/history?view=decisions&q=shop");
+});
+
 test("markup in a name, a label, a comment or a rule stays text in every list", async ({
   page,
   app,

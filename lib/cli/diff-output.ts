@@ -9,7 +9,8 @@ import { countsOfChange, describeFolded, ownPart } from "../report/causes";
 import { previewOf } from "../report/group-preview";
 import { valueAfter } from "../report/group-summary";
 import { isChange, tallyOf, trialMarkdown, type ReportedTrial } from "../report/trial";
-import { hasColour, print, printable } from "./terminal";
+import { escapeUnseen } from "../text/visible";
+import { hasColour, print } from "./terminal";
 
 const FORMATS = ["text", "json", "markdown"] as const;
 export type Format = (typeof FORMATS)[number];
@@ -28,7 +29,9 @@ export function printTrial(trial: ReportedTrial, format: Format, url?: string): 
   if (format === "text") return print(diffText(trial, hasColour()));
   // The escapes are JSON's own, so values survive them.
   return print(
-    printable(format === "json" ? `${printJson({ ...trial, ...(url && { url }) }, 2)}\n` : trialMarkdown(trial, url)),
+    escapeUnseen(
+      format === "json" ? `${printJson({ ...trial, ...(url && { url }) }, 2)}\n` : trialMarkdown(trial, url),
+    ),
   );
 }
 
@@ -56,7 +59,7 @@ function diffText(trial: ReportedTrial, colour: boolean): string {
 export function styled(lines: readonly Line[], colour: boolean): string {
   return lines
     .map(([style, text]) => {
-      const safe = printable(text).replaceAll("\n", "\\n");
+      const safe = escapeUnseen(text).replaceAll("\n", "\\n");
       return colour && style !== "plain" ? `\x1b[${STYLES[style]}m${safe}\x1b[0m\n` : `${safe}\n`;
     })
     .join("");

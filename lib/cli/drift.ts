@@ -12,10 +12,11 @@ import {
   type DriftObject,
   type DriftReport,
 } from "../report/drift";
+import { escapeUnseen } from "../text/visible";
 import { targetOf, type ClusterFlags } from "./cluster-flags";
 import { planLines, styled, type Format, type Line } from "./diff-output";
 import { readRules } from "./rules-file";
-import { hasColour, print, printable, say, withProgress } from "./terminal";
+import { hasColour, print, say, withProgress } from "./terminal";
 
 export interface DriftFlags extends ClusterFlags {
   namespace?: string[];
@@ -44,7 +45,7 @@ export async function runDrift(flags: DriftFlags): Promise<number> {
 }
 
 function textOf(report: DriftReport, format: Format): string {
-  if (format !== "text") return printable(format === "json" ? `${printJson(report, 2)}\n` : driftMarkdown(report));
+  if (format !== "text") return escapeUnseen(format === "json" ? `${printJson(report, 2)}\n` : driftMarkdown(report));
   const sections = sectionsOf(report).flatMap(({ source, objects }): Line[] => [
     ["heading", `${source.title} (by ${EVIDENCE_NAMES[source.evidence]})`],
     ...source.warnings.map((warning): Line => ["warning", `  Warning: ${warning}`]),

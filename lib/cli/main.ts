@@ -6,6 +6,7 @@ import { loadConfig } from "../config/load";
 import { NO_CONFIG, type ServerSettings } from "../config/schema";
 import { dataFolder } from "../sandbox/user-folders";
 import { checkCanListen } from "../server/listen";
+import { escapeUnseen } from "../text/visible";
 import { withoutEquals } from "./cluster-flags";
 import {
   addBackupCommands,
@@ -31,7 +32,7 @@ import {
   withConfig,
   type ClusterChoice,
 } from "./settings";
-import { flushed, outliveReaders, printable } from "./terminal";
+import { flushed, outliveReaders } from "./terminal";
 
 type ServeFlags = Omit<ServeOptions, "targets" | "manifests" | "config"> &
   ClusterChoice & { filename?: string[]; config?: string };
@@ -142,7 +143,7 @@ async function run(): Promise<void> {
     process.exitCode = EXIT_ERROR;
     if (error instanceof Said) process.exitCode = error.exitCode;
     // Not the console, which `serve` turns into its JSON log.
-    else process.stderr.write(`error: ${printable(error instanceof Error ? error.message : String(error))}\n`);
+    else process.stderr.write(`error: ${escapeUnseen(error instanceof Error ? error.message : String(error))}\n`);
   }
   if (isServer) setTimeout(() => process.exit(), LOG_PATIENCE_MS);
   await flushed();

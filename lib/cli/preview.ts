@@ -3,9 +3,10 @@ import type { RevisionFlag, SourcePreview } from "../model/records";
 import type { Verdict } from "../plan/types";
 import { countsOfChange } from "../report/causes";
 import { tallyOf } from "../report/trial";
+import { escapeUnseen } from "../text/visible";
 import { printTrial, type Format } from "./diff-output";
 import { clientOf } from "./settings";
-import { print, printable, say, withProgress } from "./terminal";
+import { print, say, withProgress } from "./terminal";
 
 export interface PreviewFlags {
   server: string;
@@ -33,7 +34,7 @@ export async function showPreview(
   const own = preview.objects.filter(({ cause }) => cause !== "drift");
   say(`Preview of ${preview.source}: ${tallyOf(counts)}\nIt cannot be approved, and expires at ${preview.expiresAt}.`);
   if (!format) for (const line of troublesOf(preview.flags, own)) say(line);
-  await (format ? printTrial(preview, format, url) : print(`${printable(url)}\n`));
+  await (format ? printTrial(preview, format, url) : print(`${escapeUnseen(url)}\n`));
   const isPartial = own.some(({ plan }) => plan.problems.some(({ code }) => code === "unrendered"));
   return isPartial || counts.invalid + counts.unknown > 0 ? 2 : 0;
 }

@@ -6,12 +6,13 @@ import { tallyOf } from "../report/trial";
 import { findProgram, run } from "../sources/program";
 import { bodyOf } from "../sources/types/push";
 import { plural } from "../text/wording";
+import { escapeUnseen } from "../text/visible";
 import type { Format } from "./diff-output";
 import { readInput, type InputFlags } from "./manifest-input";
 import { showPreview, troublesOf } from "./preview";
 import { statusOf, waitForOutcome } from "./push-wait";
 import { clientOf } from "./settings";
-import { print, printable, say, withProgress } from "./terminal";
+import { print, say, withProgress } from "./terminal";
 
 export interface PushFlags extends InputFlags {
   server: string;
@@ -55,7 +56,7 @@ export async function runPush(name: string, flags: PushFlags): Promise<number> {
     client("PUT /sources/{name}/manifests", { ...request, query }),
   );
   say(`Pushed to ${name}: ${tallyOf(counts)}`);
-  await print(`${printable(url)}\n`);
+  await print(`${escapeUnseen(url)}\n`);
   // The push has succeeded, whether or not more can be said of it.
   const revision = await client("GET /revisions/{id}", { params: { id: revisionId } }).catch(() => undefined);
   for (const line of troublesOf(pushed.flags, revision?.unplanned ?? [])) say(line);

@@ -3,11 +3,6 @@ import { escapeUnseen } from "../text/visible";
 
 const LOGGED_EVERY_SECONDS = 10;
 
-/** Escapes whatever could move the cursor, restyle the terminal, reorder text or go unseen. Line breaks and tabs stay. */
-export function printable(text: string): string {
-  return escapeUnseen(text);
-}
-
 export function hasColour(): boolean {
   return process.stdout.isTTY && !process.env.NO_COLOR && process.env.TERM !== "dumb";
 }
@@ -33,7 +28,7 @@ export async function flushed(): Promise<void> {
 }
 
 export function say(text: string): void {
-  console.error(printable(text));
+  console.error(escapeUnseen(text));
 }
 
 /** Shows how far long work has come: in place on a terminal, and otherwise as a line now and then, if it has moved. */
@@ -50,7 +45,7 @@ export async function withProgress<Result>(
     const seconds = Math.round((Date.now() - started) / 1000);
     // A line that wraps could not be drawn over.
     if (stderr.isTTY)
-      stderr.write(`\r\x1b[K${printable(`${text} (${seconds} s)`).slice(0, (stderr.columns || 80) - 1)}`);
+      stderr.write(`\r\x1b[K${escapeUnseen(`${text} (${seconds} s)`).slice(0, (stderr.columns || 80) - 1)}`);
     else if (text !== logged && seconds - loggedAt >= LOGGED_EVERY_SECONDS) {
       say(text);
       [logged, loggedAt] = [text, seconds];

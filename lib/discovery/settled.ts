@@ -20,9 +20,9 @@ interface Differing {
 }
 
 /**
- * Why a difference may be the deployer's own work, or null if it is drift or there is none. Call it after `observed` was read. Helm
- * stores a pending record before it writes anything, so a fresh list of its records shows any work that `observed` does.
- * Other evidence is in the object itself. Nothing is remembered, so this holds after a restart too.
+ * Why a difference may be the deployer's own work, or null if it is drift or there is none. Call it after `observed`
+ * was read. Helm stores a pending record before it writes anything, so a fresh list of its records shows any work that
+ * `observed` does. Other evidence is in the object itself. Nothing is remembered, so this holds after a restart too.
  */
 export async function whyUnsettled(cluster: Cluster, differing: Differing): Promise<string | null> {
   const { source, manifest, observed, plan } = differing;
