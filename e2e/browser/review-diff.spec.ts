@@ -18,7 +18,7 @@ test("a one-line dashboard and a config file are compared inside, and the rest f
 
   await expect(fields(page)).toHaveText([
     /^data\.dashboard changed − +"expr": "rate\(before\)" \+ +"expr": "rate\(after\)"/,
-    /^data\.file changed line 121 −\s+option120 = before \+\s+option120 = after/,
+    /^data\.file changed line 121 − ⇥option120 = before \+ ⇥option120 = after/,
   ]);
   for (const text of ["rate(", "option120"]) {
     const [from, to] = [line(page, "observed", text), line(page, "desired", text)];
