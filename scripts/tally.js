@@ -1,7 +1,12 @@
 /**
  * @typedef {{ passed: number, failed: number, skipped: number }} Counts
- * @typedef {{ numPassedTests: number, numFailedTests: number, numTotalTests: number }} VitestReport
- * @typedef {{ stats: { expected: number, unexpected: number, flaky: number, skipped: number } }} PlaywrightReport
+ * @typedef {{ fullName: string, status: string, failureMessages: string[] }} VitestTest
+ * @typedef {{ name: string, status: string, message: string, assertionResults: VitestTest[] }} VitestFile
+ * @typedef {{ numPassedTests: number, numFailedTests: number, numTotalTests: number, testResults: VitestFile[] }} VitestReport
+ * @typedef {{ title: string, file: string, ok: boolean, tests: { results: { error?: { stack?: string } }[] }[] }} Spec
+ * @typedef {{ specs?: Spec[], suites?: Suite[] }} Suite
+ * @typedef {Suite & { stats: { expected: number, unexpected: number, flaky: number, skipped: number } }} PlaywrightReport
+ * @typedef {{ file: string, test: string, error: string }} Failure
  */
 
 /**
@@ -15,6 +20,31 @@ export function countsOf(report) {
   }
   const { numPassedTests: passed, numFailedTests: failed, numTotalTests } = report;
   return { passed, failed, skipped: numTotalTests - passed - failed };
+}
+
+/**
+ * @param {VitestReport | PlaywrightReport} report
+ * @returns {Failure[]}
+ */
+export function failuresOf(report) {
+  if ("stats" in report) return failuresIn(report);
+  return report.testResults.flatMap(({ name: file, message, assertionResults }) => [
+    ...(message ? [{ file, test: "outside its tests", error: message }] : []),
+    ...assertionResults
+      .filter(({ status }) => status === "failed")
+      .map(({ fullName, failureMessages }) => ({ file, test: fullName, error: failureMessages[0] ?? "" })),
+  ]);
+}
+
+/**
+ * @param {Suite} suite
+ * @returns {Failure[]}
+ */
+function failuresIn({ specs = [], suites = [] }) {
+  const own = specs
+    .filter(({ ok }) => !ok)
+    .map(({ file, title, tests }) => ({ file, test: title, error: tests[0]?.results[0]?.error?.stack ?? "" }));
+  return [...own, ...suites.flatMap(failuresIn)];
 }
 
 /**

@@ -1,11 +1,13 @@
 import { existsSync, readFileSync, rmSync } from "node:fs";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { parseArgs } from "node:util";
 import { installChromium } from "./chromium.js";
 import { installFromDebian, isRootOnDebian } from "./debian.js";
 import { ROOT, run } from "./run.js";
 import { setUp } from "./set-up.js";
-import { countsOf, tally } from "./tally.js";
+import { countsOf, failuresOf, tally } from "./tally.js";
+
+const ERROR_LINES = 8;
 
 // `--slow` runs only what a plain run leaves out, and `--full` runs both.
 const { full, slow } = parseArgs({ options: { full: { type: "boolean" }, slow: { type: "boolean" } } }).values;
@@ -53,9 +55,15 @@ async function inTurn(steps) {
     if (reportFile) rmSync(reportFile, { force: true });
     const began = Date.now();
     const ok = await run(`node_modules/.bin/${command}`.split(" "));
-    const counts =
-      reportFile && existsSync(reportFile) ? countsOf(JSON.parse(readFileSync(reportFile, "utf8"))) : undefined;
-    outcomes.push({ name, ok, counts, seconds: Math.round((Date.now() - began) / 1000) });
+    const seconds = Math.round((Date.now() - began) / 1000);
+    const results = reportFile && existsSync(reportFile) ? JSON.parse(readFileSync(reportFile, "utf8")) : undefined;
+    outcomes.push({
+      name,
+      ok,
+      seconds,
+      counts: results && countsOf(results),
+      failures: results ? failuresOf(results) : [],
+    });
   }
   return outcomes;
 }
@@ -73,6 +81,9 @@ const outcomes = [
   ...(slow || full ? await sideBySide(SLOW) : []),
 ];
 
+// The other lane's output may have buried a failure, and a CI service may keep only the end of the log.
+for (const { file, test, error } of outcomes.flatMap(({ failures }) => failures))
+  console.log(`\nFAILED  ${basename(file)}: ${test}\n${error.split("\n", ERROR_LINES).join("\n")}`);
 console.log();
 for (const { name, ok, seconds } of outcomes) console.log(`${ok ? "ok    " : "FAILED"}  ${name} (${seconds} s)`);
 const { passed, failed, skipped } = tally(outcomes);
