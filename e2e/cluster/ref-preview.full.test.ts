@@ -190,6 +190,21 @@ test("a branch's chart learns nothing of a Secret, and what the base makes of on
   expect(JSON.stringify([plain, probed, failed])).not.toContain("canary");
 });
 
+test("a branch gets no inline value that a Secret holds, even one that decoys could not trace", async () => {
+  const { name, repository, serve, branch, preview } = await start();
+  const values = { zone: "east", mode: "strict", sshkey: "canary-one", dsn: "canary-two" };
+  const checks = `{{- if ne .Values.mode "strict" }}{{ fail "No such mode" }}{{ end }}
+{{- if not (regexMatch "^(canary|withheld)" .Values.dsn) }}{{ fail "No such address" }}{{ end }}`;
+  const db = `${checks}\napiVersion: v1\nkind: Secret\nmetadata: {name: db}\nstringData: {dsn: {{ .Values.dsn }} }\n`;
+  repository.commit("First", { ...chart(".", { k: "1" }), "templates/db.yaml": db });
+  await serve({ helm: { values } });
+  const probes = Object.keys(values).map((key, index) => [`n${index}`, `trunc 6 .Values.${key}`]);
+  branch("probes", chart(".", Object.fromEntries(probes)));
+
+  const { data } = planOf(await preview("probes"), `${name}-settings`).desired;
+  expect(data).toEqual({ n0: "east", n1: "strict", n2: "withhe", n3: "withhe" });
+});
+
 test("under Flux, derived objects change and go, and a guess at a Secret's variable is not confirmed", async () => {
   const { name, repository, map, serve, branch, preview } = await start();
   const labels = { "kustomize.toolkit.fluxcd.io/name": "apps", "kustomize.toolkit.fluxcd.io/namespace": name };

@@ -73,7 +73,6 @@ export class Merges {
     const { url, credential, namespace, helm } = settings;
     const isInReach = reach ? await reachTest(store, source, reach) : () => true;
     const home = { url, credential };
-    const trace = await valueTrace(store, name);
 
     return fetcher.visit({ home, signal }, async (visit): Promise<MergeLoad> => {
       const place = { access: fetcher.access, declared: source.declaredIn !== null, visit };
@@ -103,10 +102,14 @@ export class Merges {
         if (outages[0] !== undefined) throw new ApiError("unavailable", outages[0]);
         return error;
       };
-      const open = async (files: string, commit: string, cluster: ClusterAccess): Promise<Opened> => {
+      const open = async (
+        files: string,
+        commit: string,
+        cluster: ClusterAccess,
+        values?: JsonObject,
+      ): Promise<Opened> => {
         const checkout = await visit.checkOut(mirror, files);
         const inputs = visit.inputsOf(checkout, url);
-        const values = helm?.values && cluster.hidesSecret && withoutSecrets(helm.values as JsonObject, trace);
         const rendering = await prepareRendering(inputs, normalize(`${settings.path}/.`), {
           ...renderSettingsOf(settings),
           ...(values && { helm: { ...helm, values } }),
@@ -146,14 +149,16 @@ export class Merges {
         reaches: (objects) => own.reaches(objects) && isInReach({ ...objects, name: "" }),
         held: () => Promise.resolve(held.map((each) => heldOf(each, namespace))),
       });
+      const values = helm?.values && withoutSecrets(helm.values as JsonObject, await valueTrace(store, name), base);
       const isOfFilesAlone = !(opened instanceof Error) && ["plain", "kustomize"].includes(opened.renderer);
       const blindBase =
         isOfFilesAlone || rendered instanceof Error
           ? undefined
-          : await open(branch.hash, branch.hash, blind("base", base.map(nameOnly)))
+          : await open(branch.hash, branch.hash, blind("base", base.map(nameOnly)), values)
               .then(render)
               .catch((error: unknown) => void faultOf(error));
-      const merged = await open(merge.tree, ref.commit, blind("merge", blindBase ?? base.map(nameOnly))).catch(faultOf);
+      const seenByMerge = blind("merge", blindBase ?? base.map(nameOnly));
+      const merged = await open(merge.tree, ref.commit, seenByMerge, values).catch(faultOf);
       const blindMerge = merged instanceof Error ? merged : await render(merged).catch(faultOf);
       if (blindMerge instanceof Error) {
         // Helm's complaints may quote what it looked up, and Kustomize's a whole Secret. The parser's quote no value.

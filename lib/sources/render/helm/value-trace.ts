@@ -56,7 +56,7 @@ export async function traceValues(
  * For what a decoy cannot clear. A chart may prefer the live Secret to the value that it was made from. And a salted
  * hash differs at every rendering, so any value that shows nowhere else may be in it.
  */
-function suspicionOf(manifests: readonly Manifest[]): (text: string) => boolean {
+export function suspicionOf(manifests: readonly Manifest[]): (text: string) => boolean {
   const objects = manifests.map(({ object }) => object);
   const data = objects.filter(isSecret).flatMap((secret) => textsOfLeaves(secret.data));
   const hidden = data.map((encoded) => Buffer.from(encoded, "base64").toString()).join("\n");
