@@ -140,6 +140,20 @@ test("where kube-system is no longer readable, writes wait for an admin, and the
   await server.untilState(review, "applied");
 });
 
+test("the right to read kube-system is seen to be back, even while there is nothing to send", async () => {
+  const [namespace, proxy] = [await home.namespace(), await faultyProxy(home.kubeconfig)];
+  const server = await serve(proxy.kubeconfigFor());
+  await server.api.push("shop", [configMap("settings", {})], { namespace });
+  await until("the watch", () => proxy.watching(namespace) === 1);
+
+  proxy.setFault((request, response) => isIdentityCheck(request) && answerStatus(response, 403, "Forbidden"));
+  proxy.dropWatches(namespace);
+  await server.untilUnconfirmed();
+  await until("the watch to open again", () => proxy.watching(namespace) === 1);
+  proxy.setFault(null);
+  await until("the notice to go", async () => (await server.status()).problem === null);
+});
+
 test("a recreate that was under way when etcd was wiped is not finished there", async () => {
   const frozen = (level) => inNamespace("default", configMap("frozen", { level }, { immutable: true }));
   await other.admin.apply(frozen("1"), { manager: "kubectl" });

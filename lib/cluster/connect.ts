@@ -70,7 +70,12 @@ function connectTo(
   const listeners: ((what: Topic) => void)[] = [];
   const trackers = new Map<string, KindTracker>();
   const check: IdentityCheck | undefined = memory
-    ? new IdentityCheck({ ask: () => transport.identify(), fingerprint: () => fingerprintOf(access), memory })
+    ? new IdentityCheck({
+        ask: () => transport.identify(),
+        fingerprint: () => fingerprintOf(access),
+        memory,
+        isClosed: () => transport.closed.aborted,
+      })
     : parent?.check;
   const transport = new Transport(access, () => (parent?.announce ?? announce)("health"), check);
   const catalog = parent?.catalog ?? new Catalog(transport, () => announce("catalog"));

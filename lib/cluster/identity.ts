@@ -36,6 +36,8 @@ export const ANY_IDENTITY: Identity = { doubt: () => undefined, obstacle: () => 
 
 /** How long an answer holds while nothing casts doubt on it. */
 const TRUSTED_MS = { write: 1000, read: 60_000 };
+/** A cluster that is not recognised is asked this often, since with quiet watches no request may come to ask it. */
+const ASK_AGAIN_MS = 5_000;
 
 type Finding = Recognition | { kind: "failed"; message: string };
 
@@ -44,6 +46,7 @@ interface Parts {
   ask(): Promise<Reply>;
   fingerprint(): string;
   memory: Memory;
+  isClosed(): boolean;
 }
 
 /** All requests that are due share one question, so a batch of writes costs one a second, and reading one a minute. */
@@ -53,6 +56,7 @@ export class IdentityCheck implements Identity {
   private latest: { finding: Promise<Finding>; askedAt: number } | undefined;
   private readonly listeners: ((now: Recognition) => void)[] = [];
   private recognising: Promise<unknown> = Promise.resolve();
+  private askingAgain: NodeJS.Timeout | undefined;
 
   constructor(private readonly parts: Parts) {}
 
@@ -80,7 +84,12 @@ export class IdentityCheck implements Identity {
   private ask(): { finding: Promise<Finding>; askedAt: number } {
     const askedAt = performance.now();
     const latest = { finding: this.find(), askedAt: Infinity };
-    void latest.finding.then(({ kind }) => (latest.askedAt = kind === "failed" ? -Infinity : askedAt));
+    void latest.finding.then(({ kind }) => {
+      latest.askedAt = kind === "failed" ? -Infinity : askedAt;
+      clearTimeout(this.askingAgain);
+      if (this.recognition.kind === "same" || this.parts.isClosed()) return;
+      this.askingAgain = setTimeout(() => (this.latest = this.ask()), ASK_AGAIN_MS).unref();
+    });
     return latest;
   }
 
