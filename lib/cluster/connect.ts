@@ -77,7 +77,7 @@ function connectTo(
         isClosed: () => transport.closed.aborted,
       })
     : parent?.check;
-  const transport = new Transport(access, () => (parent?.announce ?? announce)("health"), check);
+  const transport: Transport = new Transport(access, () => (parent?.announce ?? announce)("health"), check);
   const catalog = parent?.catalog ?? new Catalog(transport, () => announce("catalog"));
   const rightsTo = rightsChecker(transport);
   const isDenied = denialChecker(rightsTo);
