@@ -16,9 +16,9 @@ const STRONG = new RegExp(
 const WEAK = wordSet(
   "key keys pass pw auth authorization bearer jwt psk salt pepper pin sig signature cookie pat sas hmac passin passout",
 );
-/** A weak word tells at the end of a longer one too, as in `sshkey`, unless the whole is an ordinary word. */
-const RUN_TOGETHER =
-  /^(?!(?:mon|don|tur|hot|turn|whis|hoc|joc)keys?$|(?:by|com|encom|sur|over)pass$)(\w{2,})(keys?|pass|pwd?)$/;
+/** A weak word tells at the end of a longer one too, as in `sshkey`, unless that is a word of its own. */
+const RUN_TOGETHER = /^(\w{2,})(keys?|pass|pwd?)$/;
+const OWN_WORD = /(?:(?:val|mon|don|tur|hot|turn|new|missing|pub|public)keys?|(?:by|com|over|ask)pass|oldpwd)$/;
 /** Words that leave the end of a name where it was, as in `client-key-data`. */
 const FILLERS = wordSet("value data b base encoded hash hex pem plain raw string text txt old new prod production dev");
 
@@ -59,7 +59,7 @@ const tellingOfShort = remembering(MOST_REMEMBERED, (name): { telling: Telling }
   const words = spaced.replace(SYNONYMS, "credentials").replace(KEY_IN_TWO_WORDS, "$1$2").split(" ");
   while (words.length > 1 && FILLERS.has(words.at(-1) ?? "")) words.pop();
   const last = words.pop() ?? "";
-  words.push(...(STRONG.test(last) ? last : last.replace(RUN_TOGETHER, "$1 $2")).split(" "));
+  words.push(...(STRONG.test(last) || OWN_WORD.test(last) ? last : last.replace(RUN_TOGETHER, "$1 $2")).split(" "));
   const at = words.findLastIndex((word, index) => STRONG.test(word) || (index === words.length - 1 && WEAK.has(word)));
   const [before = "", word] = [words[at - 1], words[at]];
   if (word === undefined || words[0] === "existing") return { telling: null };

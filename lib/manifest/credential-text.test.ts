@@ -132,6 +132,8 @@ test.for([
   "ssh://git@example.com/shop postgres://app@db/shop",
   "proxy_pass http://backend;",
   "hotkey: F1\nmonkey: chaos\ncompass: north\ncachekey: page\ntopologykey: zone\nProxyPass: http://web",
+  "valkey: cache.svc:6379\nsshpubkey: AAAA\nGIT_ASKPASS=echo\nauthbypass: /healthz",
+  "openssl req -x509 -newkey rsa:4096 && helm template --option missingkey=error",
   "Token expired",
   "Basic authentication needs a bearer certificate",
   "web:1.2@sha256:0123456789abcdef",
