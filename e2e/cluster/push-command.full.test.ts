@@ -62,6 +62,15 @@ test("sends the commit and each object's file, which the server's errors name to
   expect(await push(["-Rf", folder])).toMatchObject(ended(2, "twin.yaml, document 1, line 1"));
 });
 
+test("the revision and the preview say that a pushed file seems to lack a ---", async () => {
+  const yaml = (own) => `apiVersion: v1\nkind: ConfigMap\nmetadata: {name: ${own}}\n`;
+  const args = ["-f", folderOf({ "all.yaml": yaml("a") + yaml("b") })];
+  const flags = [{ kind: "run-together", message: expect.stringContaining("only ConfigMap b is read") }];
+  expect(JSON.parse((await push([...args, "--preview", "-ojson"])).stdout).flags).toEqual(flags);
+  await push(args);
+  expect((await api.get(`/revisions/${(await api.object({ source: name })).revisionId}`)).flags).toEqual(flags);
+});
+
 test("--wait exits by the outcome", async () => {
   const guarded = await push(
     ["--wait", "--timeout", "1"],

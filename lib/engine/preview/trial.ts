@@ -13,6 +13,7 @@ import { changeOf } from "../../report/group-summary";
 import { isChange } from "../../report/trial";
 import { withoutRepeatedHooks } from "../../sources/checks";
 import { placeOf } from "../../sources/placement";
+import { runTogether } from "../../sources/run-together";
 import type { Sources } from "../../sources/sources";
 import { objectHeads } from "../../store/desired";
 import { countVerdicts } from "../../store/facets";
@@ -120,7 +121,7 @@ export async function planTrial(
       });
     }
     const flags = flagsFor(manifests.length, countsOfChange(trial));
-    return { ...trial, flags: [...flags, ...(await hiddenByRule(store, name))] };
+    return { ...trial, flags: [...flags, ...runTogether(manifests), ...(await hiddenByRule(store, name))] };
   } finally {
     await engine.stop();
     await store.close();

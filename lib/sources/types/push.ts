@@ -15,7 +15,14 @@ const NOTHING =
 
 /** Begins a last line that says where each object was read. To any other reader it is a comment. */
 const ORIGINS = "\n# driftgate-origins: ";
-const originsSchema = z.array(z.object({ file: z.string().max(4096).optional(), document: z.int(), line: z.int() }));
+const originsSchema = z.array(
+  z.object({
+    file: z.string().max(4096).optional(),
+    document: z.int(),
+    line: z.int(),
+    repeatsKind: z.literal(true).optional(),
+  }),
+);
 
 /** What a push loads. The commit is as its submitter stated it. */
 export function pushed(manifests: readonly Manifest[], by: Actor, stated?: StatedCommit): Load {
