@@ -20,6 +20,10 @@ async function serve(templates, values) {
   return Object.assign(scene, {
     read: async () => (await withReadableValues(store, await scene.source())).helm.values,
     save: (values) => put("app", { type: "directory", path, namespace, intervalSeconds: 3600, helm: { values } }),
+    edits: async () =>
+      (await listHistory(store, { type: ["source-changed"], limit: 9 }, { withValues: true })).items
+        .map(({ message }) => message)
+        .join("\n"),
     lastEdit: async (options) => (await listHistory(store, { type: ["source-changed"], limit: 1 }, options)).items[0],
   });
 }
@@ -111,4 +115,16 @@ test("the history names each changed value, and has the readable ones only for e
   await scene.gate.stop();
   for (const name of readdirSync(scene.gate.dataDir))
     expect(readFileSync(join(scene.gate.dataDir, name), "latin1")).not.toMatch(/-secret|-zone/);
+});
+
+test("the history masks a value that later reached a Secret, also once the source has dropped it", async () => {
+  const db = secretTemplate("db", { dsn: "{{ .Values.db.dsn }}", code: '"{{ .Values.db.code }}"' });
+  const scene = await serve({ db: `{{ if .Values.db.on }}${db}{{ end }}` }, { db: { on: false } });
+  await scene.save({ zone: "east", db: { on: false, dsn: "one-secret", code: 97531 } });
+  expect(await scene.edits()).toMatch(/"one-secret".*97531/);
+
+  await scene.save({ zone: "east", db: { on: true, dsn: "one-secret", code: 97531 } });
+  await scene.save({ zone: "east", db: { on: false } });
+  expect(await scene.edits()).toContain('"east"');
+  expect(await scene.edits()).not.toMatch(/one-secret|97531/);
 });

@@ -192,17 +192,26 @@ test("a branch's chart learns nothing of a Secret, and what the base makes of on
 
 test("a branch gets no inline value that a Secret holds, even one that decoys could not trace", async () => {
   const { name, repository, serve, branch, preview } = await start();
-  const values = { zone: "east", mode: "strict", sshkey: "canary-one", dsn: "canary-two" };
-  const checks = `{{- if ne .Values.mode "strict" }}{{ fail "No such mode" }}{{ end }}
-{{- if not (regexMatch "^(canary|withheld)" .Values.dsn) }}{{ fail "No such address" }}{{ end }}`;
-  const db = `${checks}\napiVersion: v1\nkind: Secret\nmetadata: {name: db}\nstringData: {dsn: {{ .Values.dsn }} }\n`;
-  repository.commit("First", { ...chart(".", { k: "1" }), "templates/db.yaml": db });
-  await serve({ helm: { values } });
-  const probes = Object.keys(values).map((key, index) => [`n${index}`, `trunc 6 .Values.${key}`]);
+  const held = { sshkey: "canary-one", dsn: "canary-two", login: "canary&three", phrase: "canary-four" };
+  const db = `{{- if ne .Values.mode "strict" }}{{ fail "No such mode" }}{{ end }}
+{{- range list .Values.dsn .Values.login }}{{ if not (regexMatch "^(canary|withheld)" .) }}{{ fail "No" }}{{ end }}{{ end }}
+apiVersion: v1
+kind: Secret
+metadata: {name: db}
+stringData:
+  dsn: {{ .Values.dsn }}
+  login: {{ print "me:" .Values.login | b64enc }}
+  auth: {{ htpasswd "me" .Values.phrase | quote }}
+`;
+  const base = chart(".", { zone: ".Values.zone", copies: 'ternary 2 1 (eq .Values.layout "replication")' });
+  repository.commit("First", { ...base, "templates/db.yaml": db });
+  const open = { zone: "east", mode: "strict", layout: "replication" };
+  await serve({ helm: { values: { ...open, ...held } } });
+  const probes = Object.keys({ ...open, ...held }).map((key, index) => [`n${index}`, `trunc 6 .Values.${key}`]);
   branch("probes", chart(".", Object.fromEntries(probes)));
 
   const { data } = planOf(await preview("probes"), `${name}-settings`).desired;
-  expect(data).toEqual({ n0: "east", n1: "strict", n2: "withhe", n3: "withhe" });
+  expect(Object.values(data)).toEqual(["east", "strict", "replic", "withhe", "withhe", "withhe", "withhe"]);
 });
 
 test("under Flux, derived objects change and go, and a guess at a Secret's variable is not confirmed", async () => {

@@ -5,7 +5,8 @@ import { MASKED } from "../manifest/secret";
 import { ApiError } from "../model/error";
 import type { SourceSettings } from "../model/records";
 import { isFetched } from "../model/source-types";
-import { inlineValues, saveValueTrace, valueTrace, type InlineValues, type ValueTrace } from "../store/loads";
+import { inlineValues, type InlineValues } from "../store/loads";
+import { saveValueTrace, valueTrace, type ValueTrace } from "../store/value-traces";
 import { findSource, type StoredSource } from "../store/sources";
 import type { Reader, Transaction } from "../store/store";
 import { fetchingModuleOf } from "./types";
@@ -49,10 +50,10 @@ function readable<Value extends Json>(value: Value, { plain }: ValueTrace): Valu
   return mapLeaves(value, (leaf) => (plain.includes(String(leaf)) ? leaf : MASKED));
 }
 
-/** A value stays secret for as long as the source has it, even if the chart stops using it. */
+/** A value stays secret even if the chart or the source stops using it, since the history may hold it. */
 export function nextTrace(before: ValueTrace, values: InlineValues, found: ValueTrace | undefined): ValueTrace {
   const held = textsOfLeaves(values as Json | undefined);
-  const secret = held.filter((text) => before.secret.includes(text) || found?.secret.includes(text));
+  const secret = [...new Set([...before.secret, ...held.filter((text) => found?.secret.includes(text))])];
   return { secret, plain: held.filter((text) => found?.plain.includes(text) && !secret.includes(text)) };
 }
 

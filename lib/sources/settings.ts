@@ -12,9 +12,8 @@ import {
   saveInputsHash,
   saveLastCommit,
   saveStirredAt,
-  saveValueTrace,
-  valueTrace,
 } from "../store/loads";
+import { saveValueTrace, valueTrace } from "../store/value-traces";
 import { findSource, moveSource, type StoredSource } from "../store/sources";
 import type { Store, Transaction } from "../store/store";
 import { addEdit } from "../store/submissions";

@@ -1,4 +1,5 @@
 import { sql, type Expression } from "kysely";
+import { MASKED } from "../manifest/secret";
 import {
   ADMIN_TYPES,
   ENTRY_TYPES,
@@ -11,6 +12,7 @@ import {
 import type { AddressColumns, Tables } from "./db/tables";
 import { nextId } from "./ids";
 import { readPage, REF_COLUMNS, refFrom, searching } from "./lists";
+import { secretValues } from "./value-traces";
 import { messageAsSeen } from "./as-seen";
 import type { Reader, Transaction } from "./store";
 
@@ -34,6 +36,7 @@ export interface AuditOptions {
 }
 
 const ADDRESS = ["cluster", ...REF_COLUMNS] as const;
+const JSON_LITERAL = /"(?:[^"\\]|\\.)*"|(?<=[ :,[])-?\d[\d.e+-]*/g;
 
 type Row = Tables["history"];
 type Subject = Pick<Row, "source" | "revision_id" | "reconciliation_id" | "object_id" | "summary">;
@@ -81,6 +84,12 @@ export async function appendAudit(
   changed.add("history");
 }
 
+/** An entry cannot be changed, so a value that has reached a Secret since is masked as the entry is read. */
+function withoutValues(message: string, secrets: readonly string[]): string {
+  const literals = new Set(secrets.flatMap((text) => [text, JSON.stringify(text)]));
+  return message.replace(JSON_LITERAL, (literal) => (literals.has(literal) ? MASKED : literal));
+}
+
 /** "override" finds the type `overridden`, and "token" finds `token-created`. */
 function isOfTypeNamed(word: string): Expression<unknown> {
   const stem = `-${word.replace(/(?<=...)e$/, "")}`;
@@ -103,10 +112,11 @@ export async function listAuditUsers({ db }: Reader): Promise<{ items: { person:
 
 /** Newest first, unless `order` says otherwise. */
 export async function listAudit(
-  { db, vault, grants }: Reader,
+  reader: Reader,
   query: AuditQuery & { reconciliation?: string },
   { without, order = "desc", withValues }: AuditOptions = {},
 ): Promise<Page<AuditEntry>> {
+  const { db, vault, grants } = reader;
   const { who, source, object, reconciliation, type = [], since, until, q } = query;
   let select = db
     .selectFrom("history")
@@ -125,10 +135,12 @@ export async function listAudit(
   if (since) select = select.where("history.created_at", ">=", new Date(since).toISOString());
   if (until) select = select.where("history.created_at", "<", new Date(until).toISOString());
   if (q) select = select.where(searching("history", q, isOfTypeNamed));
+  const secrets = withValues ? await secretValues(reader) : undefined;
   return readPage(select, query, ["history.id", order], (row) => {
     // An entry about a reconciliation, or about drift, has that one's whole address.
     const joined = row as unknown as AddressColumns;
-    const [message] = withValues && row.sealed_message ? (vault.unseal(row.sealed_message) as [string]) : [row.message];
+    const [sealed] = secrets && row.sealed_message ? (vault.unseal(row.sealed_message) as [string]) : [];
+    const message = sealed === undefined ? row.message : withoutValues(sealed, secrets?.(row.source) ?? []);
     return {
       id: row.id,
       type: row.type,

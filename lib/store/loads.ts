@@ -6,13 +6,6 @@ import type { Reader, Transaction } from "./store";
 
 export type InlineValues = HelmSettings["values"];
 
-/** What a chart does with its inline values, each given as text. Of one that is in neither list, nothing is known. */
-export interface ValueTrace {
-  /** Those that no Secret depends on. */
-  plain: string[];
-  secret: string[];
-}
-
 /** A chart's inline values may hold passwords, so they are kept encrypted, and apart from the settings. */
 export async function saveInlineValues({ db, vault }: Transaction, name: string, values: InlineValues): Promise<void> {
   await db
@@ -25,19 +18,6 @@ export async function saveInlineValues({ db, vault }: Transaction, name: string,
 export async function inlineValues({ db, vault }: Reader, name: string): Promise<InlineValues> {
   const row = await db.selectFrom("sources").select("sealed_values").where("name", "=", name).executeTakeFirst();
   return row?.sealed_values ? (vault.unseal(row.sealed_values) as InlineValues) : undefined;
-}
-
-export async function saveValueTrace({ db, vault }: Transaction, name: string, trace: ValueTrace): Promise<void> {
-  await db
-    .updateTable("sources")
-    .set({ sealed_trace: vault.seal(trace) })
-    .where("name", "=", name)
-    .execute();
-}
-
-export async function valueTrace({ db, vault }: Reader, name: string): Promise<ValueTrace> {
-  const row = await db.selectFrom("sources").select("sealed_trace").where("name", "=", name).executeTakeFirst();
-  return row?.sealed_trace ? (vault.unseal(row.sealed_trace) as ValueTrace) : { plain: [], secret: [] };
 }
 
 /** A keyed hash of what the source's current revision was rendered from. Null if it was pushed. */

@@ -7,7 +7,7 @@ import { provenanceOf, withProvenance } from "../../manifest/provenance";
 import { ApiError, FetchError } from "../../model/error";
 import type { Reach } from "../../model/may";
 import type { PreviewedRef } from "../../model/records";
-import { valueTrace } from "../../store/loads";
+import { valueTrace } from "../../store/value-traces";
 import { getSource } from "../../store/sources";
 import type { Store } from "../../store/store";
 import { listOf } from "../../text/wording";
@@ -149,7 +149,7 @@ export class Merges {
         reaches: (objects) => own.reaches(objects) && isInReach({ ...objects, name: "" }),
         held: () => Promise.resolve(held.map((each) => heldOf(each, namespace))),
       });
-      const values = helm?.values && withoutSecrets(helm.values as JsonObject, await valueTrace(store, name), base);
+      const values = helm?.values && withoutSecrets(helm.values as JsonObject, await valueTrace(store, name));
       const isOfFilesAlone = !(opened instanceof Error) && ["plain", "kustomize"].includes(opened.renderer);
       const blindBase =
         isOfFilesAlone || rendered instanceof Error

@@ -3,14 +3,13 @@ import { credentialsIn } from "../../manifest/credential-mask";
 import type { KubeObject } from "../../manifest/identity";
 import { entriesAt, get, isNumeric, isObject, objectOf, textAt, type Json, type JsonObject } from "../../manifest/json";
 import { printJson } from "../../manifest/json-text";
-import { mapLeaves, textsOfLeaves } from "../../manifest/leaves";
-import { ManifestError, type Manifest } from "../../manifest/parse";
+import { mapLeaves } from "../../manifest/leaves";
+import { ManifestError } from "../../manifest/parse";
 import { replacedIn, valueIn, type Place } from "../../manifest/provenance";
 import { FetchError } from "../../model/error";
-import type { ValueTrace } from "../../store/loads";
+import type { ValueTrace } from "../../store/value-traces";
 import { WRITTEN_FOR } from "../helm-record-form";
 import { valuesIn } from "../render/gitops/values";
-import { suspicionOf } from "../render/helm/value-trace";
 
 const HOLDS_VALUES = /\.ya?ml$|^values$/;
 
@@ -61,12 +60,8 @@ export function withStandIns(live: KubeObject, places: readonly Place[]): JsonOb
   );
 }
 
-/**
- * A source's inline values are not in its repository, so a branch is not given the secret ones. One that could not be
- * traced is secret if a Secret of the base may hold it. The rest stay, since a chart may refuse any other value there.
- */
-export function withoutSecrets(values: JsonObject, trace: ValueTrace, base: readonly Manifest[]): JsonObject {
-  const untraced = textsOfLeaves(values).filter((text) => !trace.plain.includes(text));
-  const secrets = new Set([...credentialsIn(values), ...trace.secret, ...untraced.filter(suspicionOf(base))]);
+/** A source's inline values are not in its repository, so a branch is not given the secret ones. */
+export function withoutSecrets(values: JsonObject, trace: ValueTrace): JsonObject {
+  const secrets = new Set([...credentialsIn(values), ...trace.secret]);
   return mapLeaves(values, (leaf, at) => (secrets.has(String(leaf)) ? standInFor(leaf, `/${at.join("/")}`) : leaf));
 }

@@ -2,7 +2,7 @@ import type { KubeObject, ObjectRef } from "../../manifest/identity";
 import type { JsonObject } from "../../manifest/json";
 import type { Manifest } from "../../manifest/parse";
 import type { HelmSettings, Renderer } from "../../model/records";
-import type { ValueTrace } from "../../store/loads";
+import type { ValueTrace } from "../../store/value-traces";
 import type { LoadedRelease } from "../../store/releases";
 import type { Remotes } from "./remotes";
 

@@ -19,7 +19,7 @@ export interface ChartSubject extends Subject {
   values: string;
   /** Whether SOPS encrypted any of them. */
   hasSealedValues: boolean;
-  /** The chart's files whose text fits, which for a packed chart is its archive. */
+  /** The chart's files whose text fits, which for a packed chart is its archive. Inline values are the file "". */
   filesThatMention: (pattern: RegExp) => string[];
   held: () => Promise<HeldManifest[]>;
 }

@@ -6,22 +6,27 @@ import { mapLeaves, textsOfLeaves } from "../../../manifest/leaves";
 import type { Manifest } from "../../../manifest/parse";
 import { provenanceOf } from "../../../manifest/provenance";
 import { isSecret } from "../../../manifest/secret";
-import type { ValueTrace } from "../../../store/loads";
+import type { ValueTrace } from "../../../store/value-traces";
 import { decoyOf } from "../gitops/decoys";
 import { counterparts } from "./draws";
 import { Lookups } from "./lookups";
-import { noneIfChartFault, type Subject } from "./study";
+import type { ChartSubject } from "./render-release";
+import { DISTINCTIVE_LENGTH } from "./standing";
+import { noneIfChartFault } from "./study";
 
 const MOST_RENDERINGS = 24;
 /** A shorter text is found in a Secret by chance. */
 const SHORTEST_SOUGHT = 4;
+const WORD = /^[\w.-]{1,63}$/;
+const BASE64 = /[A-Za-z0-9+/]{12,}/g;
 
 /**
  * Finds the inline values that reach a Secret, in whatever form, by rendering with decoys in their place. A group that
- * makes a difference is halved. Nothing is learnt of a value whose decoy the chart refuses, or that switches a Secret off.
+ * makes a difference is halved. Decoys tell nothing of a value whose decoy the chart refuses, or that switches a Secret
+ * off. Such a value is secret if a Secret seems to hold it, unless it is a word that the chart itself spells out.
  */
 export async function traceValues(
-  { templating, view }: Subject,
+  { templating, view, filesThatMention }: ChartSubject,
   values: JsonObject,
   { manifests, revision }: { manifests: readonly Manifest[]; revision: number | null },
 ): Promise<ValueTrace> {
@@ -49,17 +54,38 @@ export async function traceValues(
     else if (half > 0) groups.unshift(group.slice(0, half), group.slice(half));
     else if (effect === "data") trace.secret.push(...group);
   }
+
+  const isChoice = (text: string): boolean =>
+    WORD.test(text) && filesThatMention(new RegExp(`\\b${text.replaceAll(".", "\\.")}\\b`)).some((path) => path !== "");
+  const seemsHeld = likenessTo(secrets);
+  const untraced = texts.filter((text) => !trace.plain.includes(text) && !trace.secret.includes(text));
+  trace.secret.push(...untraced.filter((text) => (suspects.includes(text) || seemsHeld(text)) && !isChoice(text)));
   return trace;
+}
+
+const decoded = (encoded: string): string => Buffer.from(encoded, "base64").toString();
+
+/** Finds a text that was escaped, indented or encoded on its way into a Secret, by its longest word. */
+function likenessTo(secrets: readonly Manifest[]): (text: string) => boolean {
+  const data = secrets.flatMap(({ object }) => textsOfLeaves(object.data)).map(decoded);
+  const held = data.flatMap((text) => [text, ...(text.match(BASE64) ?? []).map(decoded)]).join("\n");
+  return (text) => {
+    const [longest = ""] = text.split(/\W+/).sort((one, other) => other.length - one.length);
+    return (
+      (text.length >= SHORTEST_SOUGHT && held.includes(text)) ||
+      (longest.length >= DISTINCTIVE_LENGTH && held.includes(longest))
+    );
+  };
 }
 
 /**
  * For what a decoy cannot clear. A chart may prefer the live Secret to the value that it was made from. And a salted
  * hash differs at every rendering, so any value that shows nowhere else may be in it.
  */
-export function suspicionOf(manifests: readonly Manifest[]): (text: string) => boolean {
+function suspicionOf(manifests: readonly Manifest[]): (text: string) => boolean {
   const objects = manifests.map(({ object }) => object);
   const data = objects.filter(isSecret).flatMap((secret) => textsOfLeaves(secret.data));
-  const hidden = data.map((encoded) => Buffer.from(encoded, "base64").toString()).join("\n");
+  const hidden = data.map(decoded).join("\n");
   const shown = textsOfLeaves(objects.filter((object) => !isSecret(object))).join("\n");
   const isHashed = hidden.search(SALTED_HASH) >= 0;
   return (text) =>
