@@ -135,12 +135,14 @@ export async function listAudit(
   if (since) select = select.where("history.created_at", ">=", new Date(since).toISOString());
   if (until) select = select.where("history.created_at", "<", new Date(until).toISOString());
   if (q) select = select.where(searching("history", q, isOfTypeNamed));
-  const secrets = withValues ? await secretValues(reader) : undefined;
+  const secretsOf = withValues ? await secretValues(reader) : undefined;
   return readPage(select, query, ["history.id", order], (row) => {
     // An entry about a reconciliation, or about drift, has that one's whole address.
     const joined = row as unknown as AddressColumns;
-    const [sealed] = secrets && row.sealed_message ? (vault.unseal(row.sealed_message) as [string]) : [];
-    const message = sealed === undefined ? row.message : withoutValues(sealed, secrets?.(row.source) ?? []);
+    const message =
+      secretsOf && row.sealed_message
+        ? withoutValues((vault.unseal(row.sealed_message) as [string])[0], secretsOf(row.source))
+        : row.message;
     return {
       id: row.id,
       type: row.type,

@@ -44,7 +44,9 @@ export async function traceValues(
     return secrets.every((secret, index) => hasSameData(secret, others[index])) ? "none" : "data";
   }
 
-  const suspects = texts.filter(suspicionOf(manifests));
+  const encoded = secrets.flatMap(({ object }) => textsOfLeaves(object.data));
+  const hidden = encoded.map(decoded).join("\n");
+  const suspects = texts.filter(suspicionOf(manifests, encoded, hidden));
   const groups = [texts.filter((text) => !suspects.includes(text)), ...suspects.map((text) => [text])];
   for (let left = MOST_RENDERINGS, group; left > 0 && (group = groups.shift());) {
     if (group.length === 0) continue;
@@ -57,7 +59,7 @@ export async function traceValues(
 
   const isChoice = (text: string): boolean =>
     WORD.test(text) && filesThatMention(new RegExp(`\\b${text.replaceAll(".", "\\.")}\\b`)).some((path) => path !== "");
-  const seemsHeld = likenessTo(secrets);
+  const seemsHeld = likenessTo(hidden);
   const untraced = texts.filter((text) => !trace.plain.includes(text) && !trace.secret.includes(text));
   trace.secret.push(...untraced.filter((text) => (suspects.includes(text) || seemsHeld(text)) && !isChoice(text)));
   return trace;
@@ -66,9 +68,8 @@ export async function traceValues(
 const decoded = (encoded: string): string => Buffer.from(encoded, "base64").toString();
 
 /** Finds a text that was escaped, indented or encoded on its way into a Secret, by its longest word. */
-function likenessTo(secrets: readonly Manifest[]): (text: string) => boolean {
-  const data = secrets.flatMap(({ object }) => textsOfLeaves(object.data)).map(decoded);
-  const held = data.flatMap((text) => [text, ...(text.match(BASE64) ?? []).map(decoded)]).join("\n");
+function likenessTo(hidden: string): (text: string) => boolean {
+  const held = [hidden, ...(hidden.match(BASE64) ?? []).map(decoded)].join("\n");
   return (text) => {
     const [longest = ""] = text.split(/\W+/).sort((one, other) => other.length - one.length);
     return (
@@ -82,14 +83,12 @@ function likenessTo(secrets: readonly Manifest[]): (text: string) => boolean {
  * For what a decoy cannot clear. A chart may prefer the live Secret to the value that it was made from. And a salted
  * hash differs at every rendering, so any value that shows nowhere else may be in it.
  */
-function suspicionOf(manifests: readonly Manifest[]): (text: string) => boolean {
+function suspicionOf(manifests: readonly Manifest[], encoded: string[], hidden: string): (text: string) => boolean {
   const objects = manifests.map(({ object }) => object);
-  const data = objects.filter(isSecret).flatMap((secret) => textsOfLeaves(secret.data));
-  const hidden = data.map(decoded).join("\n");
   const shown = textsOfLeaves(objects.filter((object) => !isSecret(object))).join("\n");
   const isHashed = hidden.search(SALTED_HASH) >= 0;
   return (text) =>
-    (text.length >= SHORTEST_SOUGHT && (hidden.includes(text) || data.includes(text))) ||
+    (text.length >= SHORTEST_SOUGHT && (hidden.includes(text) || encoded.includes(text))) ||
     (isHashed && !shown.includes(text));
 }
 
